@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glib.h>
+
+#define TS_ERROR (ts_error_quark())
+
+typedef enum {
+    TS_ERROR_INPUT,  /* a trace or another input cannot be used */
+    TS_ERROR_OUTPUT, /* a result cannot be written */
+    TS_ERROR_USAGE,  /* the request itself is wrong */
+} TsError;
+
+GQuark ts_error_quark(void);
+
+/* Sets `error` and returns FALSE, for `return ts_fail(...)`. */
+gboolean ts_fail(GError **error, TsError code, const char *format, ...) G_GNUC_PRINTF(3, 4);

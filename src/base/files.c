@@ -1,0 +1,29 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
+{
+    remove(path);
+    return 0;
+}
+
+void ts_remove_tree(const char *path)
+{
+    const int open_folders = 32;
+    nftw(path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
+}
+
+gboolean ts_write_at(int fd, const void *data, gsize size, guint64 offset)
+{
+    for (gsize done = 0; done < size;) {
+        const gssize written = pwrite(fd, (const char *)data + done, size - done, offset + done);
+        if (written < 0 && errno != EINTR)
+            return FALSE;
+        done += MAX(written, 0);
+    }
+    return TRUE;
+}

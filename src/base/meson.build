@@ -1,0 +1,1 @@
+base_sources = files('error.c', 'files.c', 'parallel.c', 'paths.c', 'text.c')

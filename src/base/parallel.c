@@ -1,0 +1,40 @@
+#include "base/parallel.h"
+
+enum {
+    MAX_THREADS = 16
+};
+
+typedef struct {
+    TsJobFunc func;
+    gpointer data;
+    guint n_jobs;
+    gint next;
+} Batch;
+
+static gpointer take_jobs(gpointer data)
+{
+    Batch *batch = data;
+    for (guint job; (job = g_atomic_int_add(&batch->next, 1)) < batch->n_jobs;)
+        batch->func(job, batch->data);
+    return NULL;
+}
+
+guint ts_parallel_width(void)
+{
+    return MIN(g_get_num_processors(), MAX_THREADS);
+}
+
+void ts_parallel_for(guint n_jobs, TsJobFunc func, gpointer data)
+{
+    Batch batch = {func, data, n_jobs, 0};
+    GThread *threads[MAX_THREADS] = {0};
+    const guint n_threads = MIN(ts_parallel_width(), n_jobs);
+
+    /* A thread that cannot start leaves its jobs to the others. */
+    for (guint i = 1; i < n_threads; i++)
+        threads[i] = g_thread_try_new("ts-job", take_jobs, &batch, NULL);
+    take_jobs(&batch);
+    for (guint i = 1; i < n_threads; i++)
+        if (threads[i])
+            g_thread_join(threads[i]);
+}

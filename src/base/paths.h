@@ -1,0 +1,13 @@
+/* Where our own programs and data are, in the build folder or an installation. */
+#pragma once
+
+#include <glib.h>
+
+/* A helper program or folder beside the library, such as "timeslice-reader". Free with g_free(). */
+char *ts_private_path(const char *name);
+
+/* A shipped file such as "example": the build folder's copy if there is one. Free with g_free(). */
+char *ts_data_path(const char *name);
+
+/* Takes the user's language and binds our translations. Numbers keep the C locale. */
+void ts_init_locale(void);

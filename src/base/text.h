@@ -1,0 +1,26 @@
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* Borrowed bytes from a trace: not terminated, and not known to be UTF-8. */
+typedef struct {
+    const char *bytes;
+    gsize length;
+} TsText;
+
+static inline TsText ts_text_of(const char *string)
+{
+    return (TsText){string, strlen(string)};
+}
+
+static inline gboolean ts_text_equals(TsText text, const char *string)
+{
+    return text.length == strlen(string) && (text.length == 0 || memcmp(text.bytes, string, text.length) == 0);
+}
+
+/* A valid UTF-8 copy. Free with g_free(). */
+char *ts_text_dup(TsText text);
+
+/* Valid UTF-8 with control characters spelt out (\x1b), safe on a terminal or one line. Free with g_free(). */
+char *ts_text_printable(const char *string);
