@@ -1,0 +1,74 @@
+/* timeslice-reader TRACE SCRATCH: decodes TRACE into the store open as descriptor 3.
+ * It prints "progress PERMILLE" lines while it gets on, and "error CAUSE" before it fails. */
+#include "base/files.h"
+#include "base/paths.h"
+#include "readers/reader.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    STORE_FD = 3,
+    REPORT_INTERVAL_NS = 50 * 1000 * 1000,
+};
+
+typedef struct {
+    const char *scratch;
+    sigset_t stop_signals;
+    pid_t parent;
+    gint is_merging;
+} Watch;
+
+/* Reports progress, and cleans up if told to stop or left without a parent. */
+static gpointer watch(gpointer data)
+{
+    const Watch *self = data;
+    const struct timespec interval = {0, REPORT_INTERVAL_NS};
+    guint reported = 0;
+
+    while (sigtimedwait(&self->stop_signals, NULL, &interval) < 0 && getppid() == self->parent) {
+        guint permille;
+        guint heartbeat;
+        ts_progress_read(&permille, &heartbeat);
+        /* The merge is our own code and always ends. */
+        if (heartbeat != reported || g_atomic_int_get(&self->is_merging))
+            dprintf(STDOUT_FILENO, "progress %u\n", permille);
+        reported = heartbeat;
+    }
+    ts_remove_tree(self->scratch);
+    _exit(EXIT_FAILURE);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3) {
+        g_printerr("This helper is started by timeslice.\n");
+        return 2;
+    }
+    ts_init_locale();
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    static Watch self;
+    self.scratch = argv[2];
+    self.parent = getppid();
+    sigemptyset(&self.stop_signals);
+    sigaddset(&self.stop_signals, SIGTERM);
+    sigaddset(&self.stop_signals, SIGINT);
+    sigaddset(&self.stop_signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &self.stop_signals, NULL);
+    g_thread_unref(g_thread_new("ts-watch", watch, &self));
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TsStoreWriter) writer = ts_store_writer_new(STORE_FD);
+    const gboolean was_read = ts_read_path(argv[1], self.scratch, 0, writer, &error);
+    g_atomic_int_set(&self.is_merging, TRUE);
+    ts_remove_tree(self.scratch);
+    if (was_read && ts_store_writer_finish(writer, &error))
+        return EXIT_SUCCESS;
+
+    g_autofree char *cause = ts_text_printable(error->message);
+    dprintf(STDOUT_FILENO, "error %s\n", cause);
+    return EXIT_FAILURE;
+}

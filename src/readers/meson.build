@@ -1,0 +1,6 @@
+reader_sources += files('progress.c', 'reader.c')
+subdir('ctf')
+subdir('dat')
+subdir('packed')
+subdir('perfetto')
+subdir('text')

@@ -1,0 +1,76 @@
+#include "readers/reader.h"
+
+#include "base/compare.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_CONTAINER_DEPTH = 4
+};
+
+static GSList *readers;
+
+static int compare_readers(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(((const TsReader *)a)->order, ((const TsReader *)b)->order);
+}
+
+void ts_reader_register(const TsReader *reader)
+{
+    readers = g_slist_insert_sorted(readers, (gpointer)reader, compare_readers);
+}
+
+static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+{
+    for (const GSList *link = readers; link; link = link->next) {
+        const TsReader *reader = link->data;
+        if (reader->recognises(source))
+            return reader->read(source, writer, error);
+    }
+    if (source->kind == TS_SOURCE_DIRECTORY)
+        return ts_fail(error, TS_ERROR_INPUT, _("the folder holds no CTF trace (no “metadata” file below it)"));
+    return ts_fail(error, TS_ERROR_INPUT, _("it is not a CTF, trace.dat, ftrace text, Perfetto or perf trace"));
+}
+
+static gboolean has_content(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    const gboolean any = file && fgetc(file) != EOF;
+    if (file)
+        fclose(file);
+    return any;
+}
+
+gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStoreWriter *writer, GError **error)
+{
+    TsSource source = {TS_SOURCE_PIPE, path, NULL, 0, scratch, depth};
+    struct stat status;
+
+    if (depth > MAX_CONTAINER_DEPTH)
+        return ts_fail(error, TS_ERROR_INPUT, _("it is packed more than %d times over"), MAX_CONTAINER_DEPTH);
+    if (g_str_equal(path, "-"))
+        return read_source(&source, writer, error);
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return ts_fail(error, TS_ERROR_INPUT, "%s", g_strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        source.kind = TS_SOURCE_DIRECTORY;
+    else if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
+        return ts_fail(error, TS_ERROR_INPUT, _("it is a device or socket, not a file"));
+    /* Files in tracefs state a size of 0 whatever they hold. */
+    else if (S_ISREG(status.st_mode) && status.st_size == 0 && !has_content(path))
+        return ts_fail(error, TS_ERROR_INPUT, _("the file is empty"));
+    if (!S_ISREG(status.st_mode) || status.st_size == 0)
+        return read_source(&source, writer, error);
+
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return FALSE;
+    source.kind = TS_SOURCE_FILE;
+    source.bytes = (const guint8 *)g_mapped_file_get_contents(file);
+    source.size = g_mapped_file_get_length(file);
+    return read_source(&source, writer, error);
+}

@@ -1,0 +1,38 @@
+/* A reader fills a store from one format. Readers run in the helper process and know no scheduling. */
+#pragma once
+
+#include "base/error.h"
+#include "base/registry.h"
+#include "readers/progress.h"
+#include "store/store.h"
+#include "store/writer.h"
+
+typedef enum {
+    TS_SOURCE_FILE,
+    TS_SOURCE_DIRECTORY,
+    TS_SOURCE_PIPE, /* standard input ("-"), a FIFO or a file of no stated size: it can be read once */
+} TsSourceKind;
+
+typedef struct {
+    TsSourceKind kind;
+    const char *path;
+    const guint8 *bytes; /* all of a TS_SOURCE_FILE, mapped and not terminated; else NULL */
+    gsize size;
+    const char *scratch; /* a folder to create at need, which is removed afterwards */
+    guint depth;         /* how many containers lie around it */
+} TsSource;
+
+typedef struct {
+    int order; /* readers are asked from the lowest; one that tests a magic number comes before one that guesses
+                */
+    gboolean (*recognises)(const TsSource *source);
+    /* An error gives the cause as a clause ("its header is cut short"): the file's name is put before it. */
+    gboolean (*read)(const TsSource *source, TsStoreWriter *writer, GError **error);
+} TsReader;
+
+/* For TS_REGISTER. */
+void ts_reader_register(const TsReader *reader);
+
+/* Tells the format of `path` from its content and reads it. A container calls this on what it has unpacked. */
+gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStoreWriter *writer,
+                      GError **error);

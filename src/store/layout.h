@@ -1,0 +1,59 @@
+/* The store's file: a header, chunks in the order they were finished, the merged order, the directory.
+ * It is in this machine's byte order and is never exchanged. */
+#pragma once
+
+#include "store/event.h"
+
+#define TS_STORE_MAGIC "TSSTORE1"
+#define TS_CHUNK_BITS 13
+#define TS_CHUNK_EVENTS (1U << TS_CHUNK_BITS)
+#define TS_MAX_CHUNKS (1U << (32 - TS_CHUNK_BITS))
+#define TS_MAX_CLASSES G_MAXUINT16
+#define TS_MAX_RECORD_SIZE (16U << 20)
+
+typedef struct {
+    char magic[8];
+    guint64 n_events;
+    guint64 order_offset; /* of n_events values of chunk << TS_CHUNK_BITS | slot */
+    guint64 directory_offset;
+    guint64 directory_size;
+    guint64 padding;
+} TsStoreHeader;
+
+/* A chunk is a slot per event, one more slot that holds the end of the last record, and then the records. */
+typedef struct {
+    gint64 time;
+    guint32 record_offset;
+    guint16 class_id;
+    guint16 cpu;
+} TsSlot;
+
+typedef struct {
+    guint64 offset;
+    gint64 min_time;
+    gint64 max_time;
+    guint32 n_events;
+    guint32 stream;
+    guint32 sequence; /* within the stream */
+    guint32 is_sorted;
+} TsChunkEntry;
+
+#define TS_UNKNOWN_COUNT (-1)
+
+/* Events are missing between two times. G_MININT64 and G_MAXINT64 stand for the trace's ends. */
+typedef struct {
+    gint64 begin;
+    gint64 end;
+    gint64 count;   /* or TS_UNKNOWN_COUNT */
+    guint32 cpu;    /* TS_NO_CPU: any */
+    guint32 buffer; /* as its streams have */
+} TsLoss;
+
+/* The directory is one GVariant: the number of CPUs, classes, their counts, streams, chunk entries, losses,
+ * task notes, warnings, and named blobs. */
+#define TS_FIELD_VARIANT "(^ayuuuuuu)"
+#define TS_CLASS_VARIANT "(^ay^ay^ayu@a(ayuuuuuu))"
+#define TS_CLASS_TYPE "(ayayayua(ayuuuuuu))"
+#define TS_STREAMS_TYPE "a(su)"
+#define TS_TASK_NOTES_TYPE "a(iis)"
+#define TS_DIRECTORY_TYPE "(ua" TS_CLASS_TYPE "ay" TS_STREAMS_TYPE "ayay" TS_TASK_NOTES_TYPE "asa{sv})"

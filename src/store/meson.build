@@ -1,0 +1,1 @@
+store_sources = files('event.c', 'merge.c', 'store.c', 'symbols.c', 'writer.c')

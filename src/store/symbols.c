@@ -1,0 +1,73 @@
+#include "store/symbols.h"
+
+#include "base/compare.h"
+
+/* No function is this long: an address further from a symbol lies in a gap of the table. */
+#define MAX_SYMBOL_SIZE (1 << 20)
+
+typedef struct {
+    guint64 address;
+    const char *name;
+} Symbol;
+
+struct TsSymbols {
+    char *text;
+    GArray *sorted;
+};
+
+static int compare_symbols(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(((const Symbol *)a)->address, ((const Symbol *)b)->address);
+}
+
+TsSymbols *ts_symbols_new(TsText kallsyms)
+{
+    TsSymbols *symbols = g_new(TsSymbols, 1);
+    symbols->text = ts_text_dup(kallsyms);
+    symbols->sorted = g_array_new(FALSE, FALSE, sizeof(Symbol));
+
+    char *lines = NULL;
+    for (char *line = strtok_r(symbols->text, "\r\n", &lines); line; line = strtok_r(NULL, "\r\n", &lines)) {
+        char *rest;
+        char *words = NULL;
+        Symbol symbol = {g_ascii_strtoull(line, &rest, 16), NULL};
+        const char *type = strtok_r(rest, " \t", &words);
+        symbol.name = type ? strtok_r(NULL, " \t", &words) : NULL;
+        /* An unprivileged reader of kallsyms gets zeros; "$x" and "$d" are ARM's section marks. */
+        if (symbol.address && symbol.name && symbol.name[0] != '$')
+            g_array_append_val(symbols->sorted, symbol);
+    }
+    g_array_sort(symbols->sorted, compare_symbols);
+    return symbols;
+}
+
+void ts_symbols_free(TsSymbols *symbols)
+{
+    g_free(symbols->text);
+    g_array_unref(symbols->sorted);
+    g_free(symbols);
+}
+
+guint ts_symbols_count(const TsSymbols *symbols)
+{
+    return symbols->sorted->len;
+}
+
+const char *ts_symbols_find(const TsSymbols *symbols, guint64 address, guint64 *start)
+{
+    const Symbol *sorted = (const Symbol *)symbols->sorted->data;
+    guint low = 0;
+    guint high = symbols->sorted->len;
+    while (low < high) {
+        const guint middle = low + (high - low) / 2;
+        if (sorted[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == 0 || address - sorted[low - 1].address > MAX_SYMBOL_SIZE)
+        return NULL;
+    if (start)
+        *start = sorted[low - 1].address;
+    return sorted[low - 1].name;
+}

@@ -1,0 +1,16 @@
+/* Kernel addresses to names, from text in the form of /proc/kallsyms. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct TsSymbols TsSymbols;
+
+/* Copies what it needs. Lines of another form are passed over. */
+TsSymbols *ts_symbols_new(TsText kallsyms);
+void ts_symbols_free(TsSymbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsSymbols, ts_symbols_free)
+
+guint ts_symbols_count(const TsSymbols *symbols);
+
+/* The symbol that holds `address`, or NULL. `start`, if given, receives where it begins. */
+const char *ts_symbols_find(const TsSymbols *symbols, guint64 address, guint64 *start);

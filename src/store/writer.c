@@ -1,0 +1,322 @@
+#include "store/writer.h"
+
+#include "base/compare.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "store/merge.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+
+enum {
+    FIRST_SLOT_ROOM = 256,
+    FIRST_RECORD_ROOM = 16 << 10,
+    FULL_CHUNK_BYTES = 2 << 20,
+    MAX_WARNINGS = 100,
+};
+
+struct TsStoreWriter {
+    int fd;
+    GMutex lock;
+    GError *error;
+    guint64 end;
+    guint n_cpus;
+    GPtrArray *classes;    /* GVariant */
+    GHashTable *class_ids; /* GBytes of that variant to its id */
+    guint64 *class_counts;
+    GPtrArray *streams;
+    GVariantBuilder stream_names;
+    GVariantBuilder task_notes;
+    GArray *chunks;
+    GArray *losses;
+    GPtrArray *warnings;
+    GVariantDict *blobs;
+};
+
+static void free_stream(gpointer data)
+{
+    TsStreamWriter *stream = data;
+    g_free(stream->slots);
+    g_free(stream->records);
+    g_free(stream);
+}
+
+TsStoreWriter *ts_store_writer_new(int fd)
+{
+    TsStoreWriter *writer = g_new0(TsStoreWriter, 1);
+    writer->fd = fd;
+    writer->end = sizeof(TsStoreHeader);
+    g_mutex_init(&writer->lock);
+    writer->classes = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
+    writer->class_ids = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    writer->class_counts = g_new0(guint64, TS_MAX_CLASSES + 1);
+    writer->streams = g_ptr_array_new_with_free_func(free_stream);
+    g_variant_builder_init(&writer->stream_names, G_VARIANT_TYPE(TS_STREAMS_TYPE));
+    g_variant_builder_init(&writer->task_notes, G_VARIANT_TYPE(TS_TASK_NOTES_TYPE));
+    writer->chunks = g_array_new(FALSE, FALSE, sizeof(TsChunkEntry));
+    writer->losses = g_array_new(FALSE, FALSE, sizeof(TsLoss));
+    writer->warnings = g_ptr_array_new_with_free_func(g_free);
+    writer->blobs = g_variant_dict_new(NULL);
+    return writer;
+}
+
+void ts_store_writer_free(TsStoreWriter *writer)
+{
+    g_mutex_clear(&writer->lock);
+    g_clear_error(&writer->error);
+    g_ptr_array_unref(writer->classes);
+    g_hash_table_unref(writer->class_ids);
+    g_free(writer->class_counts);
+    g_ptr_array_unref(writer->streams);
+    g_variant_builder_clear(&writer->stream_names);
+    g_variant_builder_clear(&writer->task_notes);
+    g_array_unref(writer->chunks);
+    g_array_unref(writer->losses);
+    g_ptr_array_unref(writer->warnings);
+    g_variant_dict_unref(writer->blobs);
+    g_free(writer);
+}
+
+/* Only the first failure is kept. Call with the lock held. */
+static GError **first_error(TsStoreWriter *writer)
+{
+    return writer->error ? NULL : &writer->error;
+}
+
+static gboolean fail_to_write(GError **error, int cause)
+{
+    return ts_fail(error, TS_ERROR_OUTPUT, _("cannot write the decoded events: %s"), g_strerror(cause));
+}
+
+gboolean ts_store_writer_has_failed(TsStoreWriter *writer)
+{
+    return g_atomic_pointer_get(&writer->error) != NULL;
+}
+
+static GVariant *describe_class(const TsClass *klass)
+{
+    GVariantBuilder fields;
+    g_variant_builder_init(&fields, G_VARIANT_TYPE("a(ayuuuuuu)"));
+    for (const TsField *field = klass->fields; klass->n_fields && field < klass->fields + klass->n_fields;
+         field++)
+        g_variant_builder_add(&fields, TS_FIELD_VARIANT, field->name, field->type, field->place, field->flags,
+                              field->offset, field->size, field->element_size);
+    return g_variant_ref_sink(g_variant_new(TS_CLASS_VARIANT, klass->name, klass->system ? klass->system : "",
+                                            klass->print_format ? klass->print_format : "", klass->flags,
+                                            g_variant_builder_end(&fields)));
+}
+
+guint ts_store_writer_add_class(TsStoreWriter *writer, const TsClass *klass)
+{
+    g_autoptr(GVariant) description = describe_class(klass);
+    g_autoptr(GBytes) key = g_variant_get_data_as_bytes(description);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    gpointer known;
+
+    if (g_hash_table_lookup_extended(writer->class_ids, key, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    if (writer->classes->len == TS_MAX_CLASSES) {
+        ts_fail(first_error(writer), TS_ERROR_INPUT, _("it has more than %u kinds of event"), TS_MAX_CLASSES);
+        return 0;
+    }
+    g_hash_table_insert(writer->class_ids, g_steal_pointer(&key), GUINT_TO_POINTER(writer->classes->len));
+    g_ptr_array_add(writer->classes, g_steal_pointer(&description));
+    return writer->classes->len - 1;
+}
+
+TsStreamWriter *ts_store_writer_add_stream(TsStoreWriter *writer, const char *name, guint buffer)
+{
+    g_autofree char *valid_name = g_utf8_make_valid(name, -1);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    TsStreamWriter *stream = g_new0(TsStreamWriter, 1);
+    stream->store = writer;
+    stream->index = writer->streams->len;
+    g_ptr_array_add(writer->streams, stream);
+    g_variant_builder_add(&writer->stream_names, "(su)", valid_name, buffer);
+    return stream;
+}
+
+static guint64 reserve(TsStoreWriter *writer, guint64 size)
+{
+    const guint64 offset = writer->end;
+    writer->end += (size + 15) & ~(guint64)15;
+    return offset;
+}
+
+/* Gives the chunk its place in the file and counts its events. FALSE if the store has already failed. */
+static gboolean enter_chunk(TsStreamWriter *stream, TsChunkEntry *chunk, gsize size)
+{
+    TsStoreWriter *writer = stream->store;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+
+    if (writer->chunks->len == TS_MAX_CHUNKS)
+        ts_fail(first_error(writer), TS_ERROR_INPUT, _("it has more events than Timeslice can number"));
+    if (writer->error)
+        return FALSE;
+    for (const TsSlot *slot = stream->slots; slot < stream->slots + stream->n_slots; slot++) {
+        chunk->is_sorted &= slot->time >= chunk->max_time;
+        chunk->min_time = MIN(chunk->min_time, slot->time);
+        chunk->max_time = MAX(chunk->max_time, slot->time);
+        writer->class_counts[slot->class_id]++;
+        if (slot->cpu >= writer->n_cpus && slot->cpu != TS_NO_CPU)
+            writer->n_cpus = slot->cpu + 1;
+    }
+    chunk->offset = reserve(writer, size);
+    g_array_append_val(writer->chunks, *chunk);
+    return TRUE;
+}
+
+static void write_chunk(TsStreamWriter *stream)
+{
+    if (stream->n_slots == 0)
+        return;
+    TsStoreWriter *writer = stream->store;
+    const gsize slot_bytes = (stream->n_slots + 1) * sizeof(TsSlot);
+    TsChunkEntry chunk = {0, G_MAXINT64, G_MININT64, stream->n_slots, stream->index, stream->n_chunks++, TRUE};
+
+    stream->slots[stream->n_slots] = (TsSlot){.record_offset = stream->used};
+    if (enter_chunk(stream, &chunk, slot_bytes + stream->used) &&
+        !(ts_write_at(writer->fd, stream->slots, slot_bytes, chunk.offset) &&
+          ts_write_at(writer->fd, stream->records, stream->used, chunk.offset + slot_bytes))) {
+        const int cause = errno;
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+        fail_to_write(first_error(writer), cause);
+    }
+    stream->n_slots = 0;
+    stream->used = 0;
+}
+
+void ts_stream_writer_make_room(TsStreamWriter *stream, guint32 size)
+{
+    g_assert(size >= sizeof(TsRecordHeader) && size <= TS_MAX_RECORD_SIZE);
+    if (stream->n_slots == TS_CHUNK_EVENTS || stream->used >= FULL_CHUNK_BYTES)
+        write_chunk(stream);
+    if (stream->n_slots == stream->slot_room) {
+        stream->slot_room = MAX(stream->slot_room * 2, FIRST_SLOT_ROOM);
+        stream->slots = g_renew(TsSlot, stream->slots, stream->slot_room + 1);
+    }
+    if (size > stream->room - stream->used) {
+        stream->room = MAX((stream->used + size) * 2, FIRST_RECORD_ROOM);
+        stream->records = g_realloc(stream->records, stream->room);
+    }
+}
+
+void ts_stream_writer_flush(TsStreamWriter *stream)
+{
+    write_chunk(stream);
+    g_clear_pointer(&stream->slots, g_free);
+    g_clear_pointer(&stream->records, g_free);
+    stream->slot_room = 0;
+    stream->room = 0;
+}
+
+void ts_store_writer_add_loss(TsStoreWriter *writer, const TsLoss *loss)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    g_array_append_val(writer->losses, *loss);
+}
+
+void ts_store_writer_declare_cpus(TsStoreWriter *writer, guint n_cpus)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    writer->n_cpus = MAX(writer->n_cpus, n_cpus);
+}
+
+void ts_store_writer_note_task(TsStoreWriter *writer, gint32 tid, gint32 tgid, TsText name)
+{
+    g_autofree char *valid_name = ts_text_dup(name);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    g_variant_builder_add(&writer->task_notes, "(iis)", tid, tgid, valid_name);
+}
+
+static GVariant *new_bytes(const void *data, gsize size)
+{
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, data, size, 1);
+}
+
+void ts_store_writer_set_blob(TsStoreWriter *writer, const char *key, const void *data, gsize size)
+{
+    g_autofree char *valid_key = g_utf8_make_valid(key, -1);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    g_variant_dict_insert_value(writer->blobs, valid_key, new_bytes(data, size));
+}
+
+void ts_store_writer_set_property(TsStoreWriter *writer, const char *key, const char *value)
+{
+    g_autofree char *valid = g_utf8_make_valid(value, -1);
+    ts_store_writer_set_blob(writer, key, valid, strlen(valid) + 1);
+}
+
+void ts_store_writer_warn(TsStoreWriter *writer, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *raw = g_strdup_vprintf(format, args);
+    va_end(args);
+
+    g_autofree char *text = ts_text_printable(raw);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    if (writer->warnings->len < MAX_WARNINGS &&
+        !g_ptr_array_find_with_equal_func(writer->warnings, text, g_str_equal, NULL))
+        g_ptr_array_add(writer->warnings, g_steal_pointer(&text));
+}
+
+static int compare_chunks(gconstpointer left, gconstpointer right)
+{
+    const TsChunkEntry *a = left;
+    const TsChunkEntry *b = right;
+    return a->stream != b->stream ? TS_COMPARE(a->stream, b->stream) : TS_COMPARE(a->sequence, b->sequence);
+}
+
+static int compare_losses(gconstpointer left, gconstpointer right)
+{
+    const TsLoss *a = left;
+    const TsLoss *b = right;
+    return a->begin != b->begin ? TS_COMPARE(a->begin, b->begin) : TS_COMPARE(a->cpu, b->cpu);
+}
+
+static GVariant *describe_store(TsStoreWriter *writer)
+{
+    GVariant *classes = g_variant_new_array(G_VARIANT_TYPE(TS_CLASS_TYPE), (GVariant **)writer->classes->pdata,
+                                            writer->classes->len);
+    return g_variant_ref_sink(
+        g_variant_new("(u@*@*@*@*@*@*@*@*)", writer->n_cpus, classes,
+                      new_bytes(writer->class_counts, writer->classes->len * sizeof(guint64)),
+                      g_variant_builder_end(&writer->stream_names),
+                      new_bytes(writer->chunks->data, writer->chunks->len * sizeof(TsChunkEntry)),
+                      new_bytes(writer->losses->data, writer->losses->len * sizeof(TsLoss)),
+                      g_variant_builder_end(&writer->task_notes),
+                      g_variant_new_strv((const char *const *)writer->warnings->pdata, writer->warnings->len),
+                      g_variant_dict_end(writer->blobs)));
+}
+
+gboolean ts_store_writer_finish(TsStoreWriter *writer, GError **error)
+{
+    for (guint i = 0; i < writer->streams->len; i++)
+        ts_stream_writer_flush(writer->streams->pdata[i]);
+    if (writer->n_cpus > TS_MAX_CPUS)
+        ts_fail(first_error(writer), TS_ERROR_INPUT, _("it has more than %u CPUs"), TS_MAX_CPUS);
+    if (writer->error) {
+        g_propagate_error(error, g_error_copy(writer->error));
+        return FALSE;
+    }
+
+    g_array_sort(writer->chunks, compare_chunks);
+    g_array_sort(writer->losses, compare_losses);
+    const TsChunkEntry *chunks = (const TsChunkEntry *)writer->chunks->data;
+    TsStoreHeader header = {0};
+    memcpy(header.magic, TS_STORE_MAGIC, sizeof header.magic);
+    for (guint i = 0; i < writer->chunks->len; i++)
+        header.n_events += chunks[i].n_events;
+    header.order_offset = reserve(writer, header.n_events * sizeof(guint32));
+
+    g_autoptr(GVariant) directory = describe_store(writer);
+    header.directory_size = g_variant_get_size(directory);
+    header.directory_offset = reserve(writer, header.directory_size);
+    if (!ts_write_at(writer->fd, g_variant_get_data(directory), header.directory_size,
+                     header.directory_offset) ||
+        !ts_merge_chunks(writer->fd, chunks, writer->chunks->len, header.order_offset) ||
+        !ts_write_at(writer->fd, &header, sizeof header, 0))
+        return fail_to_write(error, errno);
+    return TRUE;
+}

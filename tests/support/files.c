@@ -1,0 +1,41 @@
+#include "files.h"
+
+#include "base/files.h"
+
+char *ts_test_fixture(const char *name)
+{
+    return g_test_build_filename(G_TEST_DIST, "fixtures", name, NULL);
+}
+
+char *ts_test_reference(const char *name)
+{
+    const char *root = g_getenv("TIMESLICE_REFERENCE_TRACES");
+    g_autofree char *path = root ? g_build_filename(root, name, NULL)
+                                 : g_test_build_filename(G_TEST_DIST, "../../shared/traces", name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&path);
+    g_test_skip_printf("the reference trace %s is not here", name);
+    return NULL;
+}
+
+static void remove_folder(gpointer path)
+{
+    ts_remove_tree(path);
+    g_free(path);
+}
+
+const char *ts_test_folder(void)
+{
+    char *path = g_dir_make_tmp("timeslice-test-XXXXXX", NULL);
+    g_assert_nonnull(path);
+    g_test_queue_destroy(remove_folder, path);
+    return path;
+}
+
+const char *ts_test_file(const char *name, const void *bytes, gssize size)
+{
+    char *path = g_build_filename(ts_test_folder(), name, NULL);
+    g_test_queue_free(path);
+    g_assert_true(g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    return path;
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "files.h"
+#include "store/store.h"
+
+/* Runs the readers in this process. NULL with `error` set if they refuse. */
+TsStore *ts_test_read(const char *path, GError **error);
+
+/* Events whose short name is `name`. */
+guint64 ts_test_count(const TsStore *store, const char *name);
