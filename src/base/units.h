@@ -1,0 +1,28 @@
+/* Times and numbers as people read and write them. Free the results with g_free(). */
+#pragma once
+
+#include <glib.h>
+
+/* Three significant digits: "840 ns", "21.0 ms", "3.31 s". */
+char *ts_format_duration(gint64 ns);
+
+/* Seconds with all nine decimals: "189.670000123". */
+char *ts_format_time(gint64 ns);
+
+/* "17,406". */
+char *ts_format_count(gint64 count);
+
+/* "1.5s", "200ms", "50us", "10ns", "2min"; exact. The unit is required, except after 0. */
+gboolean ts_parse_duration(const char *text, gint64 *ns, GError **error);
+
+/* A trace time in seconds ("5123.25"), or an offset from `start` ("+200ms"). */
+gboolean ts_parse_time(const char *text, gint64 start, gint64 *ns, GError **error);
+
+typedef struct {
+    gint64 first;
+    gint64 last;
+} TsNumberRange;
+
+/* "0,2-5" as an array of TsNumberRange. */
+GArray *ts_parse_number_list(const char *text, GError **error);
+gboolean ts_number_list_contains(const GArray *list, gint64 number);

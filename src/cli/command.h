@@ -1,0 +1,68 @@
+/* A subcommand of `timeslice`, and the option handling that they share. */
+#pragma once
+
+#include "base/error.h"
+#include "base/registry.h"
+#include "reports/output.h"
+#include "reports/query.h"
+
+typedef enum {
+    TS_EXIT_DONE = 0,
+    TS_EXIT_UNUSABLE = 1,
+    TS_EXIT_USAGE = 2,
+    TS_EXIT_CHECK_FAILED = 3,
+} TsExitStatus;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* "TRACE" */
+    const char *summary;   /* N_() */
+    int order;
+    /* argv[0] is the command's name. If it sets `error`, that is printed and decides the status instead. */
+    TsExitStatus (*run)(int argc, char **argv, GError **error);
+} TsCommand;
+
+/* For TS_REGISTER. */
+void ts_command_register(const TsCommand *command);
+
+/* Groups of shared options. */
+typedef enum {
+    TS_ARGUMENTS_LOAD = 1 << 0,   /* --no-cache */
+    TS_ARGUMENTS_RANGE = 1 << 1,  /* --begin --end */
+    TS_ARGUMENTS_FILTER = 1 << 2, /* --cpu --tid --comm */
+    TS_ARGUMENTS_JSON = 1 << 3,   /* --json */
+    TS_ARGUMENTS_TABLE = 1 << 4,  /* --json --csv --sort --limit --all-columns */
+} TsArgumentGroups;
+
+typedef struct TsArguments TsArguments;
+
+TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups);
+void ts_arguments_free(TsArguments *arguments);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsArguments, ts_arguments_free)
+
+/* For the command's own GOptionEntry list and description. */
+GOptionContext *ts_arguments_context(TsArguments *arguments);
+
+/* Accepts a report's or a lane provider's options too. `specs` may be NULL; a name already known is passed over. */
+void ts_arguments_add_options(TsArguments *arguments, const TsOptionSpec *specs);
+
+/* Parses, and demands from `min_operands` to `max_operands` words that are not options. */
+gboolean ts_arguments_parse(TsArguments *arguments, int argc, char **argv, guint min_operands, guint max_operands,
+                            GError **error);
+
+/* NULL past the last. */
+const char *ts_arguments_operand(const TsArguments *arguments, guint index);
+TsOptions *ts_arguments_options(const TsArguments *arguments);
+const TsOutput *ts_arguments_output(const TsArguments *arguments);
+
+/* Opens a trace, with progress on a terminal, and prints its warnings. */
+TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GError **error);
+
+/* The range, filter and options that were given. */
+TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError **error);
+
+/* Sorts, limits and prints the table as asked; its notes and what it lacks go to standard error. */
+gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error);
+
+/* "timeslice: warning: ..." on standard error, with control characters spelt out. */
+void ts_print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);

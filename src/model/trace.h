@@ -1,0 +1,126 @@
+/* An open trace: its events and the scheduling model built from them. Any thread may read it. */
+#pragma once
+
+#include "model/tracks/counter.h"
+#include "model/tracks/spans.h"
+#include "store/store.h"
+#include "store/symbols.h"
+
+#include <gio/gio.h>
+
+#define TS_NO_TASK TS_NO_REF
+#define TS_NO_PRIO G_MININT16
+#define TS_NO_TIME G_MININT64
+
+/* One life of a tid. */
+typedef struct {
+    guint index;
+    gint32 tid;
+    gint32 tgid;       /* or TS_NO_PID */
+    const char *name;  /* its last; valid UTF-8; "<...>" if the trace has none */
+    gint64 birth;      /* its fork, or the trace's start */
+    gint64 death;      /* its last switch-out, or the trace's end */
+    guint earlier_life; /* of the same tid, or TS_NO_TASK */
+    gint16 prio;       /* its last, on the kernel's scale; or TS_NO_PRIO */
+    TsCounter *prios;  /* a sample per change; NULL if it never changed */
+    TsSpans states;    /* from birth to death */
+} TsTask;
+
+typedef enum {
+    TS_WAKEUP_NEW_TASK = 1 << 0,
+    TS_WAKEUP_FOREIGN = 1 << 1, /* under another scheduler */
+} TsWakeupFlags;
+
+/* A wake-up that reached a switch-in. */
+typedef struct {
+    gint64 time;
+    gint64 latency;
+    guint32 task;
+    guint32 waker; /* the task that had `waker_cpu`, even if an interrupt did the waking; or TS_NO_TASK */
+    guint32 event; /* the index of the event that began it; its flags tell interrupt context */
+    guint16 cpu;   /* where the task then ran */
+    guint16 waker_cpu;
+    gint16 prio;
+    guint16 flags; /* TsWakeupFlags */
+} TsWakeup;
+
+/* A switch that named another task than the one running. */
+typedef struct {
+    guint32 event;
+    gint32 running_tid;
+    gint32 named_tid;
+    gboolean is_explained; /* by a loss or an offline CPU */
+} TsContradiction;
+
+/* What the trace's events can support. */
+typedef enum {
+    TS_HAS_SWITCHES = 1 << 0,
+    TS_HAS_WAKEUPS = 1 << 1,
+    TS_HAS_WAKEUP_TARGETS = 1 << 2, /* sched_wakeup, which names the run queue */
+    TS_HAS_MIGRATIONS = 1 << 3,     /* sched_migrate_task */
+    TS_HAS_FOREIGN_SWITCHES = 1 << 4,
+    TS_HAS_FOREIGN_WAKEUPS = 1 << 5,
+} TsEvidence;
+
+typedef struct {
+    gint64 begin;
+    gint64 end;
+    TsEvidence evidence;
+    guint n_cpus;
+    TsSpans *cpus; /* the owner of each, from begin to end; idle is TS_SPAN_NONE */
+    guint n_tasks;
+    TsTask **tasks; /* in order of appearance */
+    guint n_wakeups;
+    TsWakeup *wakeups; /* by time */
+    guint n_contradictions;
+    TsContradiction *contradictions;
+    guint n_losses;
+    TsLoss *losses; /* those of the store that may have taken scheduling events */
+    GHashTable *newest_lives;
+} TsSchedule;
+
+#define TS_TYPE_TRACE (ts_trace_get_type())
+G_DECLARE_FINAL_TYPE(TsTrace, ts_trace, TS, TRACE, GObject)
+
+/* Takes `store` and runs the scheduling core over it. NULL only if cancelled. Slow: see TsLoader. */
+TsTrace *ts_trace_new(const char *path, TsStore *store, GCancellable *cancellable, GError **error);
+
+/* As it was opened, and a short UTF-8 name for titles ("ab-after" for ab-after/trace.dat). */
+const char *ts_trace_path(TsTrace *trace);
+const char *ts_trace_title(TsTrace *trace);
+
+const TsStore *ts_trace_store(TsTrace *trace);
+const TsSchedule *ts_trace_schedule(TsTrace *trace);
+
+/* The reader's and the model's warnings, as sentences. Ends with NULL. */
+const char *const *ts_trace_warnings(TsTrace *trace);
+
+/* `events` and `lost_events` as docs/definitions.md has them. */
+guint64 ts_trace_count_events(TsTrace *trace);
+guint64 ts_trace_count_lost(TsTrace *trace);
+
+/* The trace's own kernel symbols, parsed at the first call; there may be none. */
+const TsSymbols *ts_trace_symbols(TsTrace *trace);
+
+/* The life of `tid` at `time` (else its nearest), or NULL. */
+const TsTask *ts_schedule_find_task(const TsSchedule *schedule, gint32 tid, gint64 time);
+
+/* Who owns `cpu` at `time`. NULL if it is idle or that is not known. */
+const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 time);
+
+/* The first wake-up that starts at or after `time`; n_wakeups if there is none. */
+guint ts_schedule_seek_wakeup(const TsSchedule *schedule, gint64 time);
+
+/* What a decoder builds when it is first wanted, such as interrupts or PELT curves. */
+typedef struct {
+    /* May want other layers. Returns NULL only if cancelled; it must not keep a reference to the trace. */
+    gpointer (*build)(TsTrace *trace, GCancellable *cancellable);
+    GDestroyNotify free;
+} TsLayerType;
+
+/* Builds the layer once, however many threads ask, and keeps it as long as the trace. Slow: call it in a worker.
+ * NULL only if cancelled. */
+gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellable *cancellable);
+
+/* The layer if it is built already, else NULL. Never waits. */
+gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type);

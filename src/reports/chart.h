@@ -1,0 +1,50 @@
+/* The data of a picture that goes with a table. src/draw paints it, and the terminal shows it as bars. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    TS_CHART_HISTOGRAM, /* bins side by side; `values` has a row of bins per series */
+    TS_CHART_BREAKDOWN, /* parts of one whole, as a stacked bar with a list; one row */
+    TS_CHART_BARS,      /* a labelled bar per column; one row */
+    TS_CHART_MATRIX,    /* a coloured grid */
+} TsChartKind;
+
+typedef enum {
+    TS_UNIT_NUMBER,
+    TS_UNIT_NS,
+    TS_UNIT_PERCENT,
+    TS_UNIT_KHZ,
+} TsUnit;
+
+typedef struct {
+    TsChartKind kind;
+    char *title;
+    char *note; /* a sentence below it, or NULL */
+    guint n_rows;
+    guint n_columns;
+    double *values; /* row after row */
+    TsUnit value_unit;
+    char **row_labels;    /* entries may be NULL */
+    char **column_labels; /* likewise */
+    char **colour_names;  /* per column: the task whose colour it takes, or NULL */
+    char *row_title;      /* of a matrix's axes, or NULL */
+    char *column_title;
+    double *edges; /* of a histogram: n_columns + 1 */
+    TsUnit edge_unit;
+    gboolean is_logarithmic; /* the edges grow by a factor */
+} TsChart;
+
+/* All values 0 and all labels NULL. It owns every string put into it. */
+TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n_columns);
+void ts_chart_free(TsChart *chart);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsChart, ts_chart_free)
+
+/* A log-scale histogram of durations that spans `min_ns` to `max_ns`, to fill with ts_chart_count(). */
+TsChart *ts_chart_new_durations(const char *title, guint n_series, gint64 min_ns, gint64 max_ns);
+
+/* Adds `weight` to the histogram's bin for `value`; the outer bins take what lies beyond. */
+void ts_chart_count(TsChart *chart, guint series, double value, double weight);
+
+/* "21.0 ms", "54 %", "1.2 GHz". Free with g_free(). */
+char *ts_format_unit(double value, TsUnit unit);

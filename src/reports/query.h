@@ -1,0 +1,39 @@
+/* The range and filter that a report answers for. */
+#pragma once
+
+#include "base/options.h"
+#include "model/trace.h"
+
+typedef struct {
+    gint64 begin; /* within the trace */
+    gint64 end;
+    gboolean includes_end; /* when the range reaches the trace's end, whose events belong to it */
+    GArray *cpus;          /* TsNumberRange; NULL for all */
+    GArray *tids;          /* likewise */
+    char *comm;            /* a glob; NULL for all */
+    TsOptions *options;    /* the report's own */
+} TsQuery;
+
+/* The whole trace, with no filter. */
+TsQuery *ts_query_new(TsTrace *trace);
+TsQuery *ts_query_copy(const TsQuery *query);
+void ts_query_free(TsQuery *query);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsQuery, ts_query_free)
+
+/* Clips the range to the trace. */
+void ts_query_set_range(TsQuery *query, TsTrace *trace, gint64 begin, gint64 end);
+
+/* Narrows it to one tid, or one CPU. */
+void ts_query_set_tid(TsQuery *query, gint32 tid);
+void ts_query_set_cpu(TsQuery *query, guint cpu);
+
+/* Whether a moment is in the range. Ranges that touch never count a moment twice. */
+static inline gboolean ts_query_has_time(const TsQuery *query, gint64 time)
+{
+    return time >= query->begin && (time < query->end || (query->includes_end && time == query->end));
+}
+
+gboolean ts_query_has_cpu(const TsQuery *query, guint cpu);
+
+/* By tid and name. Ask once per task, not per event. */
+gboolean ts_query_has_task(const TsQuery *query, const TsTask *task);

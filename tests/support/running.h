@@ -1,0 +1,31 @@
+#pragma once
+
+#include "files.h"
+#include "reports/table.h"
+
+#include <json-glib/json-glib.h>
+
+typedef struct {
+    int status; /* minus the signal, if one ended it */
+    char *out;
+    char *err;
+} TsTestRun;
+
+/* Runs the built `timeslice` with these arguments. The result is freed when the test ends. */
+const TsTestRun *ts_test_run(const char *first, ...) G_GNUC_NULL_TERMINATED;
+
+/* Asserts that the run succeeded and parses what it printed. Freed when the test ends. */
+JsonObject *ts_test_json(const TsTestRun *run);
+
+/* The first of the "rows" whose member `key` is `value`; asserts that there is one. */
+JsonObject *ts_test_row(JsonObject *result, const char *key, gint64 value);
+
+/* Loads a trace through the helper and asserts that it opens. Freed when the test ends. */
+TsTrace *ts_test_load(const char *path);
+TsTrace *ts_test_load_fixture(const char *name);
+
+/* The same for ftrace text given in place. */
+TsTrace *ts_test_load_text(const char *text);
+
+/* The one task of this name; asserts that there is one. */
+const TsTask *ts_test_task(TsTrace *trace, const char *name);
