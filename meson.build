@@ -38,6 +38,7 @@ includes = include_directories('.', 'src')
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
 math_dep = cc.find_library('m')
 
+subdir('data')
 subdir('src')
 if get_option('tests')
   subdir('tests')

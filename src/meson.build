@@ -4,10 +4,17 @@ core_sources = []
 core_deps = [gio_dep, math_dep]
 reader_sources = []
 reader_deps = []
+printer_sources = []
+printer_deps = []
 cli_sources = []
 cli_deps = []
+window_sources = []
+window_deps = []
 record_sources = []
 record_deps = []
+
+# What the command line, the window and the tests start.
+helper_programs = []
 
 subdir('record')
 if record_sources.length() > 0
@@ -25,18 +32,57 @@ endif
 subdir('base')
 subdir('store')
 subdir('readers')
+subdir('model')
+subdir('decoders')
+subdir('reports')
+subdir('lanes')
+subdir('draw')
+subdir('plugins')
+subdir('cli')
+subdir('ui')
 
 store_lib = static_library('store', base_sources, store_sources,
   include_directories: includes,
-  dependencies: gio_dep,
+  dependencies: [gio_dep, math_dep],
   pic: true,
 )
 store_dep = declare_dependency(link_with: store_lib, include_directories: includes, dependencies: gio_dep)
 
 readers_lib = static_library('readers', reader_sources, dependencies: [store_dep, reader_deps])
 readers_dep = declare_dependency(link_whole: readers_lib, dependencies: [store_dep, reader_deps])
-reader_program = executable('timeslice-reader', 'readers/main.c',
+helper_programs += executable('timeslice-reader', 'readers/main.c',
   dependencies: readers_dep,
   install: true,
   install_dir: pkglibdir,
 )
+if printer_sources.length() > 0
+  helper_programs += executable('timeslice-printer', printer_sources,
+    dependencies: [store_dep, printer_deps],
+    install: true,
+    install_dir: pkglibdir,
+  )
+endif
+
+core_lib = shared_library('timeslice', core_sources,
+  include_directories: includes,
+  link_whole: store_lib,
+  link_args: '-Wl,-Bsymbolic-functions',
+  dependencies: core_deps,
+  install: true,
+  install_dir: pkglibdir,
+)
+core_dep = declare_dependency(link_with: core_lib, include_directories: includes, dependencies: core_deps)
+
+cli_program = executable('timeslice', cli_sources,
+  dependencies: [core_dep, cli_deps],
+  install: true,
+  install_rpath: pkglibdir,
+)
+if window_sources.length() > 0
+  window_program = executable('timeslice-window', window_sources,
+    dependencies: [core_dep, window_deps],
+    install: true,
+    install_dir: pkglibdir,
+    install_rpath: pkglibdir,
+  )
+endif

@@ -1,1 +1,2 @@
 store_sources = files('event.c', 'merge.c', 'store.c', 'symbols.c', 'writer.c')
+subdir('printing')

@@ -5,3 +5,10 @@ reader_support_dep = declare_dependency(
   include_directories: support_includes,
   dependencies: readers_dep,
 )
+
+support_deps = [core_dep, dependency('json-glib-1.0')]
+support_dep = declare_dependency(
+  link_with: static_library('support', 'files.c', dependencies: support_deps),
+  include_directories: support_includes,
+  dependencies: support_deps,
+)

@@ -1,0 +1,2 @@
+subdir('scenarios')
+subdir('schemas')

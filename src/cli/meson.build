@@ -1,0 +1,7 @@
+cli_sources += files('main.c')
+subdir('check')
+subdir('compare')
+subdir('events')
+subdir('export')
+subdir('plugins')
+subdir('synth')

@@ -1,0 +1,4 @@
+subdir('core')
+subdir('markers')
+subdir('scheduling')
+subdir('signals')

@@ -1,0 +1,3 @@
+subdir('markers')
+subdir('scheduling')
+subdir('signals')

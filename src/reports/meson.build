@@ -1,0 +1,5 @@
+subdir('compare')
+subdir('core')
+subdir('events')
+subdir('scheduling')
+subdir('signals')
