@@ -1,0 +1,212 @@
+#include "readers/dat/pages.h"
+
+#include "readers/progress.h"
+
+#include <glib/gi18n.h>
+#include <kbuffer.h>
+
+/* A page starts with a timestamp and a long, `commit`: the size of its entries, and these flags. */
+#define COMMIT_SIZE_MASK ((1U << 27) - 1)
+#define COMMIT_HAS_LOST_COUNT (1U << 30)
+#define COMMIT_LOST_EVENTS (1U << 31)
+
+/* An absolute timestamp among the entries has only the low bits. */
+#define ABSOLUTE_TIME_MASK (((guint64)1 << 59) - 1)
+#define MAX_RAW_TIME ((guint64)1 << 62)
+#define MAX_LOST_COUNT ((guint64)1 << 40)
+
+enum {
+    MIN_ENTRY_SIZE = 8,
+    PAGES_PER_REPORT = 256,
+};
+
+typedef struct {
+    const TsDatFile *file;
+    const TsDatStream *stream;
+    TsDatClasses *classes;
+    TsDatClass **class_table;
+    TsStreamWriter *out;
+    struct kbuffer *kbuffer;
+    guint long_size;
+    guint32 page_size;
+    gboolean is_clock_raw;
+    gint64 last_time;
+    gboolean is_losing; /* until the next event */
+    gint64 lost_count;
+    gboolean is_damaged;
+} Walk;
+
+static void end_loss(Walk *walk, gint64 time)
+{
+    const TsLoss loss = {walk->last_time, time, walk->lost_count, walk->stream->cpu, walk->stream->buffer};
+    ts_store_writer_add_loss(walk->file->writer, &loss);
+    walk->is_losing = FALSE;
+}
+
+static void begin_loss(Walk *walk, gint64 count)
+{
+    if (!walk->is_losing || walk->lost_count == TS_UNKNOWN_COUNT)
+        walk->lost_count = count;
+    else if (count != TS_UNKNOWN_COUNT)
+        walk->lost_count += count;
+    walk->is_losing = TRUE;
+}
+
+static void note_damage(Walk *walk, const char *place)
+{
+    if (!walk->is_damaged)
+        ts_store_writer_warn(
+            walk->file->writer,
+            _("The data of CPU %u is damaged, first at byte %zu of the file. The damaged pages "
+              "are left out."),
+            walk->stream->cpu, (gsize)(place - walk->file->whole.rest.bytes));
+    walk->is_damaged = TRUE;
+    begin_loss(walk, TS_UNKNOWN_COUNT);
+}
+
+static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
+{
+    const guint cpu = walk->stream->cpu;
+    const gint64 time =
+        walk->is_clock_raw ? (gint64)raw_time : ts_dat_clock_convert(&walk->file->clock, cpu, raw_time);
+    const guint16 type =
+        ts_load_integer((const guint8 *)record.bytes, sizeof type, FALSE, walk->file->whole.swapped);
+    const TsDatClass *klass = g_atomic_pointer_get(&walk->class_table[type]);
+
+    if (G_UNLIKELY(!klass))
+        klass = ts_dat_classes_add(walk->classes, type);
+    if (G_UNLIKELY(walk->is_losing))
+        end_loss(walk, time);
+    walk->last_time = time;
+    if (G_UNLIKELY(klass->message_offset))
+        ts_dat_classes_append_message(walk->classes, klass, record, time, cpu, walk->out);
+    else
+        memcpy(ts_stream_writer_append(walk->out, time, cpu, klass->id, record.length), record.bytes,
+               record.length);
+}
+
+/* Steps with kbuffer_raw_get(), which lets each length be checked: kbuffer_next_event() follows a damaged one
+ * out of the page, or round in a circle. */
+static gboolean read_entries(Walk *walk, const char *page, TsText entries, guint64 time)
+{
+    const char *end = entries.bytes + entries.length;
+    struct kbuffer_raw_info entry = {.next = (void *)entries.bytes};
+
+    while (end - (const char *)entry.next >= MIN_ENTRY_SIZE) {
+        if (!kbuffer_raw_get(walk->kbuffer, (void *)page, &entry))
+            return FALSE;
+        if (G_UNLIKELY(entry.length < 0 || (const char *)entry.next > end))
+            return entry.type == KBUFFER_TYPE_PADDING && entry.delta == 0; /* which fills the rest of a page */
+
+        time = entry.type == KBUFFER_TYPE_TIME_STAMP ? (time & ~ABSOLUTE_TIME_MASK) | entry.delta
+                                                     : time + entry.delta;
+        if (entry.type >= KBUFFER_TYPE_PADDING)
+            continue;
+        if (G_UNLIKELY((gsize)entry.length < sizeof(TsRecordHeader) || time > MAX_RAW_TIME))
+            return FALSE;
+        append_record(walk, time, (TsText){(const char *)entry.next - entry.length, entry.length});
+    }
+    return TRUE;
+}
+
+static gboolean read_page(Walk *walk, TsText bytes)
+{
+    TsCursor page = ts_cursor_over(&walk->file->whole, bytes);
+    const guint64 time = ts_cursor_number(&page, sizeof time);
+    const guint32 commit = ts_cursor_number(&page, walk->long_size);
+    const TsText entries = ts_cursor_bytes(&page, commit & COMMIT_SIZE_MASK);
+
+    /* Zeros are what a file system leaves of pages that never reached the disk. */
+    if (page.overran || (time == 0 && commit == 0))
+        return FALSE;
+    if (commit & COMMIT_LOST_EVENTS) {
+        const guint64 count = commit & COMMIT_HAS_LOST_COUNT ? ts_cursor_number(&page, walk->long_size) : 0;
+        begin_loss(walk, count > 0 && count < MAX_LOST_COUNT ? (gint64)count : TS_UNKNOWN_COUNT);
+    }
+    return read_entries(walk, bytes.bytes, entries, time);
+}
+
+/* FALSE if the file ends before the stream does. */
+static gboolean read_plain(Walk *walk, TsCursor *data)
+{
+    guint n_pages = 0;
+    for (guint64 left = walk->stream->size; left > 0;) {
+        const TsText page = ts_cursor_bytes(data, MIN(left, walk->page_size));
+        if (data->overran)
+            return FALSE;
+        if (!read_page(walk, page))
+            note_damage(walk, page.bytes);
+        left -= page.length;
+        if (++n_pages % PAGES_PER_REPORT == 0) {
+            ts_progress_add((guint64)PAGES_PER_REPORT * walk->page_size);
+            if (ts_store_writer_has_failed(walk->file->writer))
+                break;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean read_packed(Walk *walk, TsCursor *data)
+{
+    g_autoptr(TsDatUnpacker) unpacker = ts_dat_unpacker_new(walk->file->compression);
+    const guint32 n_chunks = ts_cursor_number(data, sizeof n_chunks);
+    if (data->overran)
+        return FALSE;
+
+    /* The stream's size leaves out the count. */
+    const gboolean is_whole = walk->stream->size <= data->rest.length;
+    TsCursor chunks = ts_cursor_over(data, is_whole ? ts_cursor_bytes(data, walk->stream->size) : data->rest);
+    for (guint32 i = 0; i < n_chunks && !chunks.overran && !ts_store_writer_has_failed(walk->file->writer);
+         i++) {
+        const char *place = chunks.rest.bytes;
+        TsText pages;
+        if (!ts_dat_unpack(unpacker, &chunks, &pages)) {
+            if (is_whole || !chunks.overran)
+                note_damage(walk, place);
+            pages.length = 0;
+        }
+        for (gsize at = 0; at < pages.length; at += walk->page_size)
+            if (!read_page(walk, (TsText){pages.bytes + at, MIN(walk->page_size, pages.length - at)}))
+                note_damage(walk, place);
+        ts_progress_add(chunks.rest.bytes - place);
+    }
+    if (is_whole && !chunks.overran && chunks.rest.length > sizeof n_chunks)
+        note_damage(walk, chunks.rest.bytes);
+    return is_whole || !chunks.overran;
+}
+
+void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDatStream *stream,
+                        TsStreamWriter *out)
+{
+    const TsDatBuffer *buffer = &g_array_index(file->buffers, TsDatBuffer, stream->buffer);
+    const guint long_size = ts_dat_classes_long_size(classes);
+    TsCursor data = ts_cursor_at(&file->whole, stream->offset);
+    Walk walk = {
+        .file = file,
+        .stream = stream,
+        .classes = classes,
+        .class_table = ts_dat_classes_table(classes),
+        .out = out,
+        .kbuffer = kbuffer_alloc(long_size == sizeof(guint64) ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
+                                 file->is_big_endian ? KBUFFER_ENDIAN_BIG : KBUFFER_ENDIAN_LITTLE),
+        .long_size = long_size,
+        .page_size = buffer->page_size,
+        .is_clock_raw = ts_dat_clock_is_raw(&file->clock),
+        .last_time = G_MININT64,
+    };
+
+    if (!(buffer->is_packed ? read_packed : read_plain)(&walk, &data)) {
+        if (walk.last_time == G_MININT64)
+            ts_store_writer_warn(file->writer, _("The file is cut short at byte %zu: CPU %u has no events."),
+                                 file->whole.rest.length, stream->cpu);
+        else
+            ts_store_writer_warn(file->writer,
+                                 _("The file is cut short at byte %zu: the events of CPU %u end at %.6f s."),
+                                 file->whole.rest.length, stream->cpu, (double)walk.last_time / 1e9);
+        begin_loss(&walk, TS_UNKNOWN_COUNT);
+    }
+    if (walk.is_losing)
+        end_loss(&walk, G_MAXINT64);
+    kbuffer_free(walk.kbuffer);
+    ts_stream_writer_flush(out);
+}
