@@ -1,0 +1,1 @@
+core_deps += [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]
