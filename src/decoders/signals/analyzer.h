@@ -1,0 +1,25 @@
+/* How sched-analyzer names things. The CPU or task of a counter is known only from its track's name. */
+#pragma once
+
+#include "base/text.h"
+
+#define TS_ANALYZER_BALANCE "load-balance"
+#define TS_ANALYZER_IPI "ipi"
+#define TS_ANALYZER_IDLE_MISS "cpu-idle"
+
+typedef enum {
+    TS_ANALYZER_OF_TRACE,
+    TS_ANALYZER_OF_CPU,
+    TS_ANALYZER_OF_TASK,
+} TsAnalyzerOwner;
+
+typedef struct {
+    TsAnalyzerOwner owner;
+    gint64 number; /* the CPU, which may be junk, or the tid */
+    TsText comm;
+    char signal[48];           /* our name for it */
+    gboolean holds_both_parts; /* the name was cut so short that util_est and its ewma share the track */
+} TsAnalyzerTrack;
+
+/* FALSE if `name` is not that of one of its counters. */
+gboolean ts_analyzer_parse_track(TsText name, TsAnalyzerTrack *track);
