@@ -1,0 +1,58 @@
+/* Hard IRQs, softirqs, and vectors (x86's, and ARM's IPIs), as nested slices on each CPU. */
+#pragma once
+
+#include "model/trace.h"
+#include "model/tracks/slices.h"
+
+#define TS_NO_INTERRUPT_NUMBER (-1)
+
+typedef enum {
+    TS_INTERRUPT_HARD = 1 << 0,
+    TS_INTERRUPT_SOFT = 1 << 1,
+    TS_INTERRUPT_VECTOR = 1 << 2,
+    TS_INTERRUPT_ANY = TS_INTERRUPT_HARD | TS_INTERRUPT_SOFT | TS_INTERRUPT_VECTOR,
+} TsInterruptKind;
+
+/* Each handler of a shared line is a source of its own. */
+typedef struct {
+    TsInterruptKind kind;
+    gint64 number; /* or TS_NO_INTERRUPT_NUMBER */
+    char *name;    /* "virtio0-requests", "RCU", "local_timer"; NULL if the trace has none */
+    gboolean is_timer;
+} TsInterruptSource;
+
+/* Entries or exits whose other half is missing, where neither a loss nor an end of the trace explains it. */
+typedef struct {
+    guint count;
+    guint32 first_event; /* or TS_NO_EVENT */
+} TsUnpaired;
+
+typedef struct {
+    const TsStore *store;
+    guint n_cpus;
+    TsSlices **cpus;  /* a slice's label is also the index of its source */
+    TsLabels *labels; /* "IRQ 25 virtio0-requests", "RCU softirq", "local_timer" */
+    GArray *sources;  /* TsInterruptSource */
+    TsUnpaired unpaired_entries;
+    TsUnpaired unpaired_exits;
+} TsInterrupts;
+
+/* Whether the trace has the entry events of any interrupt. Quick. */
+gboolean ts_has_interrupts(const TsStore *store);
+
+/* The layer, which is empty without such events. Slow at first: call it in a worker. NULL only if cancelled. */
+const TsInterrupts *ts_interrupts(TsTrace *trace, GCancellable *cancellable);
+
+static inline const TsInterruptSource *ts_interrupts_source(const TsInterrupts *interrupts, guint label)
+{
+    return &g_array_index(interrupts->sources, TsInterruptSource, label);
+}
+
+/* "hard", "soft" or "vector". */
+const char *ts_interrupt_kind_name(TsInterruptKind kind);
+
+/* From a softirq's first raise to its entry; negative if the trace does not tell. */
+gint64 ts_interrupts_raise_delay(const TsInterrupts *interrupts, const TsSlice *slice);
+
+/* The innermost interrupt of one of these kinds in which an event was logged, or NULL. */
+const TsSlice *ts_interrupts_around(const TsInterrupts *interrupts, guint32 event, TsInterruptKind kinds);

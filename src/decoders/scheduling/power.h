@@ -1,0 +1,22 @@
+/* The frequency and the idle state of each CPU, from cpu_frequency and cpu_idle. */
+#pragma once
+
+#include "model/trace.h"
+
+#define TS_FREQUENCY_EVENTS "cpu_frequency|power_cpu_frequency"
+#define TS_IDLE_EVENTS "cpu_idle|power_cpu_idle"
+
+/* The value of an idle-state counter while the CPU is in none. */
+#define TS_NOT_IDLE (-1.0)
+
+/* A counter is NaN before its first sample, and from a loss to the next sample. */
+typedef struct {
+    guint n_cpus;     /* at least the trace's */
+    TsCounter **cpus; /* NULL for a CPU that no event names */
+    double highest;   /* of all samples; 0 without any */
+} TsPower;
+
+/* Layers, in kHz and in cpuidle's state numbers. Slow at first: call them in a worker. NULL only if cancelled.
+ */
+const TsPower *ts_frequencies(TsTrace *trace, GCancellable *cancellable);
+const TsPower *ts_idle_states(TsTrace *trace, GCancellable *cancellable);
