@@ -1,0 +1,7 @@
+reader_sources += files('events.c', 'folders.c', 'graph.c', 'reader.c', 'repair.c', 'stream.c', 'values.c')
+
+babeltrace_dep = dependency('babeltrace2', version: '>= 2.0')
+reader_deps += declare_dependency(
+  dependencies: babeltrace_dep,
+  compile_args: '-DTS_READS_CTF_2=@0@'.format(babeltrace_dep.version().version_compare('>= 2.1').to_int()),
+)

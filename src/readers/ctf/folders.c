@@ -1,0 +1,155 @@
+#include "readers/ctf/folders.h"
+
+#include "base/error.h"
+#include "readers/progress.h"
+#include "store/event.h"
+
+#include <babeltrace2/babeltrace.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+#define METADATA_MAGIC 0x75d11d57U
+
+enum {
+    MAX_FOLDERS = 20000,
+    RECORD_SEPARATOR = 0x1e, /* starts each fragment of CTF 2 metadata */
+};
+
+typedef struct __attribute__((packed)) {
+    guint32 magic;
+    guint8 uuid[16];
+    guint32 checksum;
+    guint32 content_bits;
+    guint32 packet_bits;
+    guint8 schemes[3];
+    guint8 major;
+    guint8 minor;
+} MetadataPacket;
+
+gboolean ts_ctf_has_magic(const void *bytes, gsize size, guint32 magic)
+{
+    const guint32 swapped = GUINT32_SWAP_LE_BE(magic);
+    return size >= sizeof magic &&
+           (memcmp(bytes, &magic, sizeof magic) == 0 || memcmp(bytes, &swapped, sizeof magic) == 0);
+}
+
+gboolean ts_ctf_is_trace_folder(const char *folder)
+{
+    g_autofree char *metadata = g_build_filename(folder, TS_CTF_METADATA, NULL);
+    return g_file_test(metadata, G_FILE_TEST_IS_REGULAR);
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+void ts_ctf_sort_names(GPtrArray *names)
+{
+    g_ptr_array_sort(names, compare_names);
+}
+
+/* Hidden entries are left out, as libbabeltrace2 leaves them. */
+static void add_children(const char *folder, GFileTest kind, GPtrArray *paths)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (name[0] != '.' && !g_str_equal(name, TS_CTF_METADATA) && g_file_test(path, kind))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        ts_progress_add(0);
+    }
+}
+
+/* Links can lead to one folder by several paths. */
+static gboolean is_first_visit(GHashTable *visited, const char *folder)
+{
+    struct stat status;
+    return stat(folder, &status) == 0 &&
+           g_hash_table_add(visited,
+                            g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino));
+}
+
+GPtrArray *ts_ctf_find_folders(const char *top)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_add(queue, g_strdup(top));
+    for (guint i = 0; i < queue->len; i++) {
+        const char *folder = queue->pdata[i];
+        if (!is_first_visit(visited, folder))
+            continue;
+        if (ts_ctf_is_trace_folder(folder))
+            g_ptr_array_add(found, g_strdup(folder));
+        if (queue->len < MAX_FOLDERS)
+            add_children(folder, G_FILE_TEST_IS_DIR, queue);
+    }
+    ts_ctf_sort_names(found);
+    return found;
+}
+
+GPtrArray *ts_ctf_list_streams(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    add_children(folder, G_FILE_TEST_IS_REGULAR, paths);
+    ts_ctf_sort_names(paths);
+    return paths;
+}
+
+static gboolean has_whole_packets(TsText metadata)
+{
+    for (gsize at = 0; at < metadata.length;) {
+        MetadataPacket packet;
+        if (metadata.length - at < sizeof packet)
+            return FALSE;
+        memcpy(&packet, metadata.bytes + at, sizeof packet);
+        const gboolean swapped = packet.magic != METADATA_MAGIC;
+        const guint32 content = (swapped ? GUINT32_SWAP_LE_BE(packet.content_bits) : packet.content_bits) / 8;
+        const guint32 size = (swapped ? GUINT32_SWAP_LE_BE(packet.packet_bits) : packet.packet_bits) / 8;
+        if (content < sizeof packet || content > size || content > metadata.length - at)
+            return FALSE;
+        at += size;
+    }
+    return TRUE;
+}
+
+static gboolean check_version(TsText metadata, gboolean has_packets, GError **error)
+{
+    const gboolean is_ctf_2 = has_packets ? metadata.bytes[offsetof(MetadataPacket, major)] == 2
+                                          : metadata.bytes[0] == RECORD_SEPARATOR;
+    if (is_ctf_2)
+        return TS_READS_CTF_2 ||
+               ts_fail(
+                   error, TS_ERROR_INPUT,
+                   _("it is a CTF 2 trace, which needs libbabeltrace2 2.1 or later, and Timeslice was built "
+                     "with %u.%u"),
+                   bt_version_get_major(), bt_version_get_minor());
+
+    g_autoptr(GRegex) pattern =
+        g_regex_new("\\btrace\\s*\\{\\s*major = (\\d{1,3});\\s*minor = (\\d{1,3});", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match_full(pattern, metadata.bytes, metadata.length, 0, 0, &match, NULL))
+        return TRUE;
+    g_autofree char *version = g_match_info_expand_references(match, "\\1.\\2", NULL);
+    return g_str_equal(version, "1.8") ||
+           ts_fail(error, TS_ERROR_INPUT, _("it is CTF version %s, which libbabeltrace2 does not read"),
+                   version);
+}
+
+gboolean ts_ctf_check_metadata(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, TS_CTF_METADATA, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return FALSE;
+
+    const TsText metadata = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    const gboolean has_packets = ts_ctf_has_magic(metadata.bytes, metadata.length, METADATA_MAGIC);
+    if (metadata.length == 0)
+        return ts_fail(error, TS_ERROR_INPUT, _("its CTF metadata is empty"));
+    if (has_packets && !has_whole_packets(metadata))
+        return ts_fail(error, TS_ERROR_INPUT, _("its CTF metadata is cut short or damaged"));
+    return check_version(metadata, has_packets, error);
+}

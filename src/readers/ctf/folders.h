@@ -1,0 +1,24 @@
+/* A CTF trace on disk is a folder with a file named "metadata" and one file or more for each stream. */
+#pragma once
+
+#include <glib.h>
+
+#define TS_CTF_METADATA "metadata"
+#define TS_CTF_PACKET_MAGIC 0xc1fc1fc1U
+
+/* Whether `bytes` start with `magic` in either byte order. */
+gboolean ts_ctf_has_magic(const void *bytes, gsize size, guint32 magic);
+
+gboolean ts_ctf_is_trace_folder(const char *folder);
+
+/* The trace folders at or below `top`, by name. */
+GPtrArray *ts_ctf_find_folders(const char *top);
+
+/* The paths of a trace folder's stream files, by name. */
+GPtrArray *ts_ctf_list_streams(const char *folder);
+
+/* Refuses, with the cause, metadata that libbabeltrace2 would refuse without one or would never finish. */
+gboolean ts_ctf_check_metadata(const char *folder, GError **error);
+
+/* Sorts a GPtrArray of strings so that "cpu2" comes before "cpu10". */
+void ts_ctf_sort_names(GPtrArray *names);

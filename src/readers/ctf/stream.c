@@ -1,0 +1,352 @@
+#include "readers/ctf/stream.h"
+
+#include "base/parallel.h"
+#include "readers/ctf/events.h"
+#include "readers/ctf/values.h"
+#include "readers/progress.h"
+#include "store/store.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    BATCHES_PER_REPORT = 256,
+    /* The library does not tell how far it has read, so progress within a stream is an estimate. */
+    USUAL_EVENT_BYTES = 28,
+    /* Some tracers stamp a packet a little after its first event. */
+    EARLY_EVENT_TOLERANCE_NS = 1000 * 1000 * 1000,
+};
+
+typedef struct {
+    TsCtfTree *tree;
+    const char *group;
+    GPtrArray *graphs;
+    guint64 bytes_per_port;
+    GMutex lock; /* held from taking a port until its stream is in the store, which fixes their order */
+    guint next_port;
+    gboolean is_described;
+} Trace;
+
+typedef struct {
+    Trace *trace;
+    TsStoreWriter *writer;
+    bt_message_iterator *iterator;
+    const bt_stream_class *type; /* NULL until the stream has begun */
+    char *name;
+    guint buffer;
+    TsStreamWriter *out;
+    TsCtfEvents *events;
+    GArray *losses; /* kept until the stream's CPU is known */
+    guint cpu;
+    gint64 packet_time;
+    gint64 last_time;
+    gboolean has_clock;
+    gboolean is_skipping; /* the rest of a damaged packet */
+    gboolean is_damaged;
+    gboolean has_failed;
+    guint64 n_events;
+    guint64 bytes_reported;
+} Stream;
+
+static const char *environment(const bt_trace *trace, const char *key)
+{
+    const bt_value *value = bt_trace_borrow_environment_entry_value_by_name_const(trace, key);
+    return value && bt_value_is_string(value) ? bt_value_string_get(value) : NULL;
+}
+
+static gboolean is_user_space(const bt_trace *trace)
+{
+    return g_strcmp0(environment(trace, "domain"), "ust") == 0;
+}
+
+static void describe_trace(TsCtfTree *tree, const bt_trace *trace, const bt_clock_class *clock)
+{
+    static const char *const properties[][2] = {
+        {"hostname", TS_PROPERTY_HOST},
+        {"host", TS_PROPERTY_HOST},
+        {"kernel_release", TS_PROPERTY_KERNEL},
+        {"release", TS_PROPERTY_KERNEL},
+        {"machine", TS_PROPERTY_MACHINE},
+        {"cpu_capacities", TS_PROPERTY_CPU_CAPACITIES},
+        {"cpu_clusters", TS_PROPERTY_CPU_CLUSTERS},
+        {"cpu_nodes", TS_PROPERTY_CPU_NODES},
+    };
+    /* What a kernel trace tells outranks a user-space one. */
+    if (is_user_space(trace) && tree->n_kernel_traces > 0)
+        return;
+    tree->n_kernel_traces += !is_user_space(trace);
+
+    for (guint i = 0; i < G_N_ELEMENTS(properties); i++)
+        if (environment(trace, properties[i][0]))
+            ts_store_writer_set_property(tree->writer, properties[i][1], environment(trace, properties[i][0]));
+    const char *tracer = environment(trace, "tracer_name");
+    if (tracer)
+        ts_store_writer_set_property(tree->writer, TS_PROPERTY_TRACER,
+                                     g_str_has_prefix(tracer, "lttng") ? "lttng" : tracer);
+    if (clock && bt_clock_class_get_name(clock))
+        ts_store_writer_set_property(tree->writer, TS_PROPERTY_CLOCK, bt_clock_class_get_name(clock));
+
+    const bt_value *n_cpus = bt_trace_borrow_environment_entry_value_by_name_const(trace, "cpu_count");
+    if (n_cpus && bt_value_is_signed_integer(n_cpus))
+        ts_store_writer_declare_cpus(tree->writer, CLAMP(bt_value_integer_signed_get(n_cpus), 0, G_MAXINT32));
+}
+
+/* Each LTTng channel is a class of streams. */
+static guint find_buffer(const Trace *trace, const bt_stream_class *type)
+{
+    GPtrArray *channels = trace->tree->channels;
+    g_autofree char *name =
+        g_strdup_printf("%s/%" G_GUINT64_FORMAT, trace->group, (guint64)bt_stream_class_get_id(type));
+    guint buffer = channels->len;
+
+    if (!g_ptr_array_find_with_equal_func(channels, name, g_str_equal, &buffer))
+        g_ptr_array_add(channels, g_steal_pointer(&name));
+    return buffer;
+}
+
+static void begin_stream(Stream *stream, const bt_stream *source)
+{
+    const bt_trace *trace = bt_stream_borrow_trace_const(source);
+
+    stream->type = bt_stream_borrow_class_const(source);
+    const bt_clock_class *clock = bt_stream_class_borrow_default_clock_class_const(stream->type);
+    stream->has_clock = clock != NULL;
+    stream->name = g_path_get_basename(bt_stream_get_name(source) ? bt_stream_get_name(source) : "stream");
+    stream->buffer = find_buffer(stream->trace, stream->type);
+
+    /* Names repeat between the traces of a tree, and in the store one name is one stream. */
+    g_autofree char *unique =
+        stream->buffer ? g_strdup_printf("%u/%s", stream->buffer, stream->name) : g_strdup(stream->name);
+    stream->out = ts_store_writer_add_stream(stream->writer, unique, stream->buffer);
+    stream->events = ts_ctf_events_new(stream->out, is_user_space(trace) ? TS_CLASS_USER_SPACE : 0);
+    if (!stream->trace->is_described)
+        describe_trace(stream->trace->tree, trace, clock);
+    stream->trace->is_described = TRUE;
+    if (!clock) {
+        ts_store_writer_set_property(stream->writer, TS_PROPERTY_CLOCK_IS_NOT_NS, "1");
+        ts_store_writer_warn(stream->writer,
+                             _("Some streams have no clock. Their events are numbered instead, so "
+                               "times and durations are not real."));
+    }
+}
+
+static gint64 time_of(const bt_clock_snapshot *snapshot, gint64 fallback)
+{
+    int64_t time;
+    if (bt_clock_snapshot_get_ns_from_origin(snapshot, &time) == BT_CLOCK_SNAPSHOT_GET_NS_FROM_ORIGIN_STATUS_OK)
+        return time;
+    bt_current_thread_clear_error();
+    return fallback;
+}
+
+static void add_loss(Stream *stream, gint64 begin, gint64 end, gint64 count)
+{
+    const TsLoss loss = {begin, end, count, TS_NO_CPU, stream->buffer};
+    g_array_append_val(stream->losses, loss);
+}
+
+static void begin_packet(Stream *stream, const bt_message *message)
+{
+    const bt_field *context =
+        bt_packet_borrow_context_field_const(bt_message_packet_beginning_borrow_packet_const(message));
+    const bt_field *cpu =
+        context ? bt_field_structure_borrow_member_field_by_name_const(context, "cpu_id") : NULL;
+    const TsCtfKind kind = cpu ? ts_ctf_kind_of(bt_field_borrow_class_const(cpu)) : TS_CTF_STRUCTURE;
+
+    if (ts_ctf_is_integer(kind))
+        stream->cpu = ts_ctf_check_cpu(stream->writer, ts_ctf_integer(cpu, kind));
+    if (bt_stream_class_packets_have_beginning_default_clock_snapshot(stream->type))
+        stream->packet_time =
+            time_of(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message), G_MININT64);
+    if (stream->is_skipping)
+        add_loss(stream, stream->last_time, stream->packet_time, TS_UNKNOWN_COUNT);
+    stream->is_skipping = FALSE;
+}
+
+static void read_event(Stream *stream, const bt_message *message)
+{
+    const gint64 time = stream->has_clock
+                            ? time_of(bt_message_event_borrow_default_clock_snapshot_const(message), G_MININT64)
+                            : (gint64)stream->n_events;
+    stream->n_events++;
+    if (G_UNLIKELY(time == G_MININT64 || (time < stream->packet_time &&
+                                          (guint64)stream->packet_time - time > EARLY_EVENT_TOLERANCE_NS))) {
+        stream->is_skipping = TRUE;
+        stream->is_damaged = TRUE;
+    }
+    if (G_UNLIKELY(stream->is_skipping))
+        return;
+    stream->last_time = time;
+    ts_ctf_events_append(stream->events, bt_message_event_borrow_event_const(message), time, stream->cpu);
+}
+
+static void read_discarded_events(Stream *stream, const bt_message *message)
+{
+    uint64_t count;
+    gint64 begin = stream->last_time;
+    gint64 end = G_MAXINT64;
+
+    if (bt_message_discarded_events_get_count(message, &count) != BT_PROPERTY_AVAILABILITY_AVAILABLE ||
+        count > G_MAXUINT32)
+        count = TS_UNKNOWN_COUNT;
+    if (bt_stream_class_discarded_events_have_default_clock_snapshots(stream->type)) {
+        begin =
+            time_of(bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const(message), begin);
+        end = time_of(bt_message_discarded_events_borrow_end_default_clock_snapshot_const(message), end);
+    }
+    add_loss(stream, begin, end, (gint64)count);
+}
+
+static void read_discarded_packets(Stream *stream, const bt_message *message)
+{
+    gint64 begin = stream->last_time;
+    gint64 end = G_MAXINT64;
+
+    if (bt_stream_class_discarded_packets_have_default_clock_snapshots(stream->type)) {
+        begin =
+            time_of(bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const(message), begin);
+        end = time_of(bt_message_discarded_packets_borrow_end_default_clock_snapshot_const(message), end);
+    }
+    add_loss(stream, begin, end, TS_UNKNOWN_COUNT);
+}
+
+static void read_message(Stream *stream, const bt_message *message)
+{
+    switch (bt_message_get_type(message)) {
+    case BT_MESSAGE_TYPE_EVENT:
+        read_event(stream, message);
+        break;
+    case BT_MESSAGE_TYPE_STREAM_BEGINNING:
+        begin_stream(stream, bt_message_stream_beginning_borrow_stream_const(message));
+        break;
+    case BT_MESSAGE_TYPE_PACKET_BEGINNING:
+        begin_packet(stream, message);
+        break;
+    case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
+        read_discarded_events(stream, message);
+        break;
+    case BT_MESSAGE_TYPE_DISCARDED_PACKETS:
+        read_discarded_packets(stream, message);
+        break;
+    default:
+        break;
+    }
+}
+
+/* FALSE once there is no more to read. */
+static gboolean read_batch(Stream *stream)
+{
+    bt_message_array_const messages;
+    uint64_t n_messages;
+    const bt_message_iterator_next_status status =
+        stream->iterator ? bt_message_iterator_next(stream->iterator, &messages, &n_messages)
+                         : BT_MESSAGE_ITERATOR_NEXT_STATUS_ERROR;
+
+    if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
+        stream->has_failed = status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END;
+        bt_current_thread_clear_error();
+        return FALSE;
+    }
+    for (guint i = 0; i < n_messages; i++) {
+        read_message(stream, messages[i]);
+        bt_message_put_ref(messages[i]);
+    }
+    return TRUE;
+}
+
+static void report_progress(Stream *stream, guint64 bytes)
+{
+    bytes = MIN(bytes, stream->trace->bytes_per_port);
+    ts_progress_add(bytes - stream->bytes_reported);
+    stream->bytes_reported = bytes;
+}
+
+static void warn_of_damage(const Stream *stream, const char *port)
+{
+    const char *name = stream->name ? stream->name : port;
+
+    if (stream->has_failed && stream->last_time == G_MININT64)
+        ts_store_writer_warn(stream->writer,
+                             _("The stream “%s” is damaged, and none of its events can be read."), name);
+    else if (stream->has_failed)
+        ts_store_writer_warn(stream->writer,
+                             _("The stream “%s” is damaged after %.6f s. Its later events are left out."), name,
+                             (double)stream->last_time / 1e9);
+    else if (stream->is_damaged)
+        ts_store_writer_warn(stream->writer,
+                             _("The stream “%s” has damaged packets. Each is left out from where its "
+                               "times stop making sense."),
+                             name);
+}
+
+static void end_stream(Stream *stream, const char *port)
+{
+    warn_of_damage(stream, port);
+    if (stream->out) {
+        if (stream->has_failed || stream->is_skipping ||
+            g_hash_table_contains(stream->trace->tree->cut_ports, port))
+            add_loss(stream, stream->last_time, G_MAXINT64, TS_UNKNOWN_COUNT);
+        ts_ctf_events_free(stream->events);
+        ts_stream_writer_flush(stream->out);
+    }
+    for (guint i = 0; i < stream->losses->len; i++) {
+        TsLoss *loss = &g_array_index(stream->losses, TsLoss, i);
+        loss->cpu = stream->cpu;
+        ts_store_writer_add_loss(stream->writer, loss);
+    }
+    report_progress(stream, G_MAXUINT64);
+    bt_message_iterator_put_ref(stream->iterator);
+    g_array_unref(stream->losses);
+    g_free(stream->name);
+}
+
+/* FALSE if every port has been taken. */
+static gboolean read_next_port(Trace *trace, TsCtfGraph *graph)
+{
+    const GPtrArray *ports = ts_ctf_graph_ports(graph);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
+    if (trace->next_port >= ports->len)
+        return FALSE;
+
+    const char *port = ports->pdata[trace->next_port++];
+    Stream stream = {
+        .trace = trace,
+        .writer = trace->tree->writer,
+        .iterator = ts_ctf_graph_open_port(graph, port),
+        .losses = g_array_new(FALSE, FALSE, sizeof(TsLoss)),
+        .cpu = TS_NO_CPU,
+        .packet_time = G_MININT64,
+        .last_time = G_MININT64,
+    };
+    gboolean has_more = read_batch(&stream);
+    g_clear_pointer(&locker, g_mutex_locker_free);
+
+    for (guint n_batches = 1; has_more; n_batches++) {
+        has_more = read_batch(&stream) && !ts_store_writer_has_failed(stream.writer);
+        if (n_batches % BATCHES_PER_REPORT == 0)
+            report_progress(&stream, stream.n_events * USUAL_EVENT_BYTES);
+    }
+    end_stream(&stream, port);
+    return TRUE;
+}
+
+static void read_ports(TsCtfGraph *graph, gpointer trace)
+{
+    while (read_next_port(trace, graph))
+        continue;
+}
+
+static void run_graph(guint job, gpointer data)
+{
+    Trace *trace = data;
+    ts_ctf_graph_run(trace->graphs->pdata[job], read_ports, trace);
+}
+
+void ts_ctf_read_streams(TsCtfTree *tree, const char *group, GPtrArray *graphs, guint64 n_bytes)
+{
+    const guint n_ports = ts_ctf_graph_ports(graphs->pdata[0])->len;
+    Trace trace = {tree, group, graphs, n_bytes / MAX(n_ports, 1)};
+
+    g_mutex_init(&trace.lock);
+    ts_parallel_for(graphs->len, run_graph, &trace);
+    g_mutex_clear(&trace.lock);
+}
