@@ -1,0 +1,266 @@
+/* A task's name may hold anything, so a head is read backwards from the colon after the time. */
+#include "readers/text/head.h"
+
+enum {
+    MAX_HEAD_LENGTH = 256,
+    TASK_COLUMN = 16,
+    LATENCY_TASK_COLUMN = 8,
+    MIN_FLAGS = 3,
+    MAX_FLAGS = 9,
+    MIN_REAL_TIME_FLAGS = 6,
+    NS_PER_US = 1000,
+    NS_PER_SECOND = 1000000000,
+    /* The kernel's common_flags that TsEventFlags does not name. */
+    HARD_IRQS_OFF = 0x02,
+    PREEMPT_RESCHED = 0x20,
+    BH_OFF = 0x80,
+};
+
+static const guint8 irq_state_flags[256] = {
+    ['d'] = TS_EVENT_IRQS_OFF,
+    ['D'] = TS_EVENT_IRQS_OFF | BH_OFF,
+    ['b'] = BH_OFF,
+    ['*'] = TS_EVENT_IRQS_OFF | HARD_IRQS_OFF,
+    ['#'] = HARD_IRQS_OFF,
+    ['X'] = HARD_IRQS_OFF,
+};
+
+static const guint8 resched_flags[256] = {
+    ['N'] = TS_EVENT_NEED_RESCHED | PREEMPT_RESCHED,
+    ['B'] = TS_EVENT_NEED_RESCHED | PREEMPT_RESCHED,
+    ['n'] = TS_EVENT_NEED_RESCHED,
+    ['L'] = TS_EVENT_NEED_RESCHED,
+    ['p'] = PREEMPT_RESCHED,
+    ['b'] = PREEMPT_RESCHED,
+};
+
+static const guint8 context_flags[256] = {
+    ['h'] = TS_EVENT_IN_HARDIRQ, ['H'] = TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ,
+    ['s'] = TS_EVENT_IN_SOFTIRQ, ['Z'] = TS_EVENT_IN_NMI | TS_EVENT_IN_HARDIRQ,
+    ['z'] = TS_EVENT_IN_NMI,     ['~'] = TS_EVENT_IN_NMI,
+};
+
+static gboolean is_flag(char c)
+{
+    return c == '.' || g_ascii_isalnum(c) || c == '*' || c == '#' || c == '~';
+}
+
+static gboolean is_time_char(char c)
+{
+    return ts_is_digit(c) || c == '.';
+}
+
+static gboolean is_tgid_padding(char c)
+{
+    return c == '-' || c == ' ';
+}
+
+static gboolean is_in_word(char c)
+{
+    return !ts_is_blank(c);
+}
+
+static gboolean read_flags(TsText flags, TsLineHead *head)
+{
+    if (flags.length < MIN_FLAGS || flags.length > MAX_FLAGS || ts_is_digit(flags.bytes[0]))
+        return FALSE;
+    const guint8 *letters = (const guint8 *)flags.bytes;
+    /* PREEMPT_RT puts a column for lazy preemption before the context. */
+    const guint context = flags.length >= MIN_REAL_TIME_FLAGS && !context_flags[letters[2]] ? 3 : 2;
+    head->has_flags = TRUE;
+    head->header.flags =
+        irq_state_flags[letters[0]] | resched_flags[letters[1]] | context_flags[letters[context]];
+    if (context + 1 < flags.length)
+        head->header.preempt_count = MAX(g_ascii_xdigit_value(letters[context + 1]), 0);
+    return TRUE;
+}
+
+gboolean ts_take_fixed_point(TsText *text, gint64 unit, gint64 *ns, gint64 *resolution)
+{
+    static const gint64 powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
+    TsText rest = *text;
+    guint64 whole;
+    guint64 fraction = 0;
+    gint64 step = 0;
+
+    if (!ts_take_decimal(&rest, G_MAXINT64, &whole))
+        return FALSE;
+    if (ts_skip(&rest, ".")) {
+        const gsize before = rest.length;
+        if (!ts_take_decimal(&rest, G_MAXINT64, &fraction) || before - rest.length >= G_N_ELEMENTS(powers))
+            return FALSE;
+        step = (guint32)unit / (guint32)powers[before - rest.length];
+    }
+    if (__builtin_mul_overflow(whole, unit, ns) || __builtin_add_overflow(*ns, fraction * step, ns))
+        return FALSE;
+    *resolution = step;
+    *text = rest;
+    return TRUE;
+}
+
+/* "149.422790", "86400000000001", or the latency format's "862811us!". */
+static gboolean take_last_time(TsText *text, TsLineHead *head)
+{
+    gboolean is_microseconds = FALSE;
+    if (text->length && !ts_is_digit(ts_last_char(*text))) {
+        is_microseconds = ts_skip_last(text, "us");
+        text->length -= !is_microseconds;
+        if (!is_microseconds && !ts_skip_last(text, "us"))
+            return FALSE;
+        is_microseconds = TRUE;
+    }
+    TsText digits = ts_take_last_while(text, is_time_char);
+    const gint64 unit = is_microseconds                            ? NS_PER_US
+                        : memchr(digits.bytes, '.', digits.length) ? NS_PER_SECOND
+                                                                   : 1;
+    if (!ts_take_fixed_point(&digits, unit, &head->time, &head->resolution) || digits.length)
+        return FALSE;
+    if (is_microseconds)
+        head->resolution = NS_PER_US;
+    return ts_skip_last_blanks(text);
+}
+
+static gboolean take_last_id(TsText *text, gint32 *id)
+{
+    guint64 number;
+    if (!ts_take_last_decimal(text, G_MAXINT32, &number))
+        return FALSE;
+    *id = number;
+    return TRUE;
+}
+
+/* perf has -1 for a task that is gone. */
+static gboolean take_last_perf_id(TsText *text, gint32 *id)
+{
+    *id = TS_NO_PID;
+    return ts_skip_last(text, "-1") || take_last_id(text, id);
+}
+
+/* "comm 201" or "comm 200/201". */
+static gboolean read_perf_task(TsText text, TsLineHead *head)
+{
+    head->style = TS_STYLE_PERF;
+    if (!take_last_perf_id(&text, &head->header.pid) ||
+        (ts_skip_last(&text, "/") && !take_last_perf_id(&text, &head->tgid)) || !ts_skip_last_blanks(&text))
+        return FALSE;
+    ts_skip_blanks(&text);
+    head->comm = text;
+    return head->resolution != 0;
+}
+
+/* "instance: comm-136 (  136)", with or without its first and last parts. */
+static gboolean read_ftrace_task(TsText text, gsize column_width, TsLineHead *head)
+{
+    if (ts_skip_last(&text, ")")) {
+        take_last_id(&text, &head->tgid);
+        ts_take_last_while(&text, is_tgid_padding);
+        if (!ts_skip_last(&text, "("))
+            return FALSE;
+        ts_skip_last_blanks(&text);
+    }
+    if (!take_last_id(&text, &head->header.pid) || !ts_skip_last(&text, "-"))
+        return FALSE;
+    if (text.length > column_width) {
+        TsText rest = text;
+        TsText word = ts_take_while(&rest, is_in_word);
+        if (rest.length && ts_skip_last(&word, ":")) {
+            head->instance = word;
+            text = rest;
+        }
+    }
+    ts_skip_blanks(&text);
+    head->comm = text;
+    return TRUE;
+}
+
+static gboolean read_columns(TsText text, TsLineHead *head)
+{
+    guint64 cpu;
+    if (!take_last_time(&text, head))
+        return FALSE;
+
+    const TsText before_time = text;
+    TsText flags = ts_take_last_while(&text, is_flag);
+    ts_skip_last_blanks(&text);
+    if (ts_is_digit(ts_first_char(flags))) {
+        /* The latency format's "0d..2.", or the tid of a perf sample that has no CPU. */
+        if (!ts_take_decimal(&flags, TS_MAX_CPUS - 1, &cpu) || !flags.length)
+            return read_perf_task(before_time, head);
+        head->cpu = cpu;
+        return read_flags(flags, head) && read_ftrace_task(text, LATENCY_TASK_COLUMN, head);
+    }
+    if ((flags.length && !read_flags(flags, head)) || !ts_skip_last(&text, "]") ||
+        !ts_take_last_decimal(&text, TS_MAX_CPUS - 1, &cpu) || !ts_skip_last(&text, "["))
+        return FALSE;
+    head->cpu = cpu;
+    ts_skip_last_blanks(&text);
+    const gboolean is_gone = !flags.length && (ts_ends_with(text, " -1") || ts_ends_with(text, "/-1"));
+    return (!is_gone && read_ftrace_task(text, TASK_COLUMN, head)) ||
+           (!flags.length && read_perf_task(text, head));
+}
+
+static void reset(TsLineHead *head)
+{
+    *head = (TsLineHead){.comm = {"", 0}, .tgid = TS_NO_PID, .header.pid = TS_NO_PID, .cpu = TS_NO_CPU};
+}
+
+/* Takes the column up to the first bar that has "-pid" before it. */
+static void take_graph_task(TsText *text, TsLineHead *head)
+{
+    for (gsize bar = 0; bar < MIN(text->length, 2 * TASK_COLUMN); bar++) {
+        TsText column = {text->bytes, bar};
+        gint32 pid;
+        if (text->bytes[bar] != '|' || !ts_skip_last_blanks(&column) || !take_last_id(&column, &pid) ||
+            !ts_skip_last(&column, "-"))
+            continue;
+        ts_skip_blanks(&column);
+        head->comm = column;
+        head->header.pid = pid;
+        ts_take(text, bar + 1);
+        return;
+    }
+}
+
+/* "168.867775 |   0)    bash-136    |  d..2. |", where task and flags are optional. */
+static gboolean parse_graph_head(TsText line, TsLineHead *head)
+{
+    guint64 cpu;
+    ts_skip_blanks(&line);
+    if (!ts_take_fixed_point(&line, NS_PER_SECOND, &head->time, &head->resolution) || !head->resolution ||
+        !ts_skip(&line, " |") || !ts_skip_blanks(&line) || !ts_take_decimal(&line, TS_MAX_CPUS - 1, &cpu) ||
+        !ts_skip(&line, ")"))
+        return FALSE;
+    head->style = TS_STYLE_GRAPH;
+    head->cpu = cpu;
+    take_graph_task(&line, head);
+    head->body = line;
+
+    ts_skip_blanks(&line);
+    const TsText flags = ts_take_while(&line, is_flag);
+    ts_skip_blanks(&line);
+    if (ts_skip(&line, "|") && read_flags(flags, head))
+        head->body = line;
+    return TRUE;
+}
+
+gboolean ts_parse_line_head(TsText line, TsLineHead *head)
+{
+    if (line.length <= TASK_COLUMN || line.length > TS_MAX_LINE_LENGTH)
+        return FALSE;
+    reset(head);
+    if (memchr(line.bytes, '|', TASK_COLUMN + 1) && parse_graph_head(line, head))
+        return TRUE;
+
+    const char *limit = line.bytes + MIN(line.length, MAX_HEAD_LENGTH);
+    for (const char *colon = line.bytes + TS_MAX_COMM_LENGTH; (colon = memchr(colon, ':', limit - colon));
+         colon++) {
+        /* What is short enough to be a task's name is not taken for a head. */
+        if (read_columns(ts_text_between(line.bytes, colon), head) &&
+            colon - head->comm.bytes >= TS_MAX_COMM_LENGTH) {
+            head->body = ts_text_between(colon + 1, ts_text_end(line));
+            return ts_skip_blanks(&head->body);
+        }
+        reset(head);
+    }
+    return FALSE;
+}

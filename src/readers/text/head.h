@@ -1,0 +1,30 @@
+/* The columns before an event's name: task, CPU, flags and time. */
+#pragma once
+
+#include "readers/text/cursor.h"
+#include "store/event.h"
+
+typedef enum {
+    TS_STYLE_FTRACE, /* the kernel's and trace-cmd's */
+    TS_STYLE_PERF,
+    TS_STYLE_GRAPH, /* the kernel's function_graph */
+} TsLineStyle;
+
+typedef struct {
+    TsLineStyle style;
+    TsText instance; /* empty for the top buffer */
+    TsText comm;
+    gint32 tgid; /* or TS_NO_PID */
+    TsRecordHeader header;
+    gboolean has_flags;
+    guint cpu;
+    gint64 time;
+    gint64 resolution; /* of the time in ns; 0 if it is a bare number */
+    TsText body;       /* the rest of the line */
+} TsLineHead;
+
+/* FALSE if the line is no event. */
+gboolean ts_parse_line_head(TsText line, TsLineHead *head);
+
+/* "12.345" counted in `unit` ns, exactly. `resolution` is the worth of the last digit, or 0 without a point. */
+gboolean ts_take_fixed_point(TsText *text, gint64 unit, gint64 *ns, gint64 *resolution);

@@ -1,0 +1,263 @@
+#include "readers/text/part.h"
+
+#include "readers/progress.h"
+#include "readers/text/body.h"
+#include "readers/text/remarks.h"
+
+enum {
+    PROGRESS_STEP = 1 << 20,
+    MIN_TIME_DIGITS = 6,
+};
+
+#define MAX_PERF_LOSS G_MAXUINT32
+
+typedef struct {
+    gboolean has_events;
+    gint64 first_time;
+    gint64 last_time;
+    guint open_losses; /* one more than the index of the first that waits for this CPU's next event, or 0 */
+} Cpu;
+
+/* An end that lies in another part is G_MININT64 or G_MAXINT64 until the parts are joined. */
+typedef struct {
+    TsLoss loss;
+    gboolean is_overwritten_start;
+} Loss;
+
+typedef struct {
+    TsText comm;
+    gint32 tgid;
+} Task;
+
+static inline Cpu *get_cpu(TsTextPart *part, guint number)
+{
+    if (number >= part->cpus->len)
+        g_array_set_size(part->cpus, number + 1);
+    return &g_array_index(part->cpus, Cpu, number);
+}
+
+static void open_loss(TsTextPart *part, guint number, gint64 count, gboolean is_overwritten_start)
+{
+    Cpu *cpu = get_cpu(part, number);
+    const Loss loss = {{cpu->has_events ? cpu->last_time : G_MININT64, G_MAXINT64, count, number},
+                       is_overwritten_start};
+    g_array_append_val(part->losses, loss);
+    if (!cpu->open_losses)
+        cpu->open_losses = part->losses->len;
+}
+
+static void note_time(TsTextPart *part, const TsLineHead *head)
+{
+    part->resolution = MAX(part->resolution, head->resolution);
+    part->has_bare_times |= !head->resolution;
+    if (head->cpu == TS_NO_CPU)
+        return;
+    Cpu *cpu = get_cpu(part, head->cpu);
+    for (guint i = cpu->open_losses; i && i <= part->losses->len; i++) {
+        TsLoss *loss = &g_array_index(part->losses, Loss, i - 1).loss;
+        if (loss->cpu == head->cpu)
+            loss->end = head->time;
+    }
+    *cpu = (Cpu){TRUE, cpu->has_events ? cpu->first_time : head->time, head->time};
+}
+
+/* "<...>", "<7952>" and perf's ":7952" stand for a name that is not known. */
+static gboolean is_placeholder(TsText comm)
+{
+    if (ts_text_equals(comm, "<...>"))
+        return TRUE;
+    if (!ts_skip(&comm, ":") && !(ts_skip(&comm, "<") && ts_skip_last(&comm, ">")))
+        return FALSE;
+    return ts_take_while(&comm, ts_is_digit).length && !comm.length;
+}
+
+static void note_task(TsTextPart *part, const TsLineHead *head)
+{
+    if (head->header.pid <= 0)
+        return;
+    Task *task = g_hash_table_lookup(part->tasks, GINT_TO_POINTER(head->header.pid));
+    if (!task) {
+        task = g_new(Task, 1);
+        *task = (Task){ts_text_of(""), TS_NO_PID};
+        g_hash_table_insert(part->tasks, GINT_TO_POINTER(head->header.pid), task);
+    }
+    if (!is_placeholder(head->comm))
+        task->comm = head->comm;
+    if (head->tgid != TS_NO_PID)
+        task->tgid = head->tgid;
+}
+
+static gboolean read_remark(TsTextPart *part, TsText line)
+{
+    const TsRemark remark = ts_parse_remark(line);
+    TsStoreWriter *writer = part->stream->store;
+    if (remark.n_cpus)
+        ts_store_writer_declare_cpus(writer, remark.n_cpus);
+    if (remark.property) {
+        g_autofree char *value = ts_text_dup(remark.value);
+        ts_store_writer_set_property(writer, remark.property, value);
+    }
+    if (remark.kind == TS_REMARK_LOSS || remark.kind == TS_REMARK_CPU_STARTS)
+        open_loss(part, remark.cpu, remark.count, remark.kind == TS_REMARK_CPU_STARTS);
+    else if (remark.kind == TS_REMARK_OVERWRITTEN)
+        part->n_overwritten += remark.count;
+    return remark.kind != TS_REMARK_NONE;
+}
+
+static gboolean read_perf_loss(TsTextPart *part, const TsLineHead *head)
+{
+    TsText body = head->body;
+    guint64 count;
+    if (!ts_skip(&body, "PERF_RECORD_LOST lost ") || !ts_take_decimal(&body, MAX_PERF_LOSS, &count))
+        return FALSE;
+    if (head->cpu != TS_NO_CPU)
+        open_loss(part, head->cpu, count, FALSE);
+    else
+        ts_store_writer_add_loss(part->stream->store, &(TsLoss){head->time, head->time, count, TS_NO_CPU});
+    return TRUE;
+}
+
+/* Tells a damaged first event from a prompt. */
+static gboolean has_timestamp(TsText line)
+{
+    guint n_digits = 0;
+    for (gsize i = 0; i < line.length; n_digits = ts_is_digit(line.bytes[i++]) ? n_digits + 1 : 0)
+        if (line.bytes[i] == ':' && n_digits >= MIN_TIME_DIGITS)
+            return TRUE;
+    return FALSE;
+}
+
+/* Only some endings show that nothing is missing after them: no priority or CPU column has a fourth digit. */
+static gboolean is_visibly_whole(TsText line)
+{
+    if (ts_ends_with(line, "]") || ts_ends_with(line, "*/"))
+        return TRUE;
+    return ts_take_last_while(&line, ts_is_digit).length == 3 &&
+           (ts_ends_with(line, "next_prio=") || ts_ends_with(line, "target_cpu=") ||
+            ts_ends_with(line, "CPU:"));
+}
+
+static gboolean read_line(TsTextPart *part, TsBodyReader *reader, TsText line, TsLineEnd end, TsText *below)
+{
+    TsLineHead head;
+    /* A task's name may start with "#" too, but only the latency format's is long enough to start the line. */
+    if (ts_starts_with(line, "# ") || !ts_parse_line_head(line, &head))
+        return read_remark(part, line) || (part->is_preamble && !has_timestamp(line));
+    if (head.style == TS_STYLE_PERF && read_perf_loss(part, &head))
+        return TRUE;
+    if (!ts_body_reader_read(reader, &head, end, below, &part->n_lines))
+        return FALSE;
+    note_time(part, &head);
+    note_task(part, &head);
+    return TRUE;
+}
+
+void ts_text_part_read(TsTextPart *part)
+{
+    g_autoptr(TsBodyReader) reader = ts_body_reader_new(part->stream);
+    TsText rest = part->text;
+    gsize unreported = rest.length;
+
+    part->cpus = g_array_new(FALSE, TRUE, sizeof(Cpu));
+    part->losses = g_array_new(FALSE, FALSE, sizeof(Loss));
+    part->tasks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    while (rest.length && !ts_store_writer_has_failed(part->stream->store)) {
+        const TsText line = ts_take_line(&rest);
+        const TsLineEnd end =
+            !rest.length && ts_last_char(part->text) != '\n' ? TS_LINE_UNENDED : TS_LINE_ENDED;
+        part->n_lines++;
+        const gboolean is_understood = read_line(part, reader, line, end, &rest);
+        if (end == TS_LINE_UNENDED) {
+            part->is_cut_short = !is_understood || !is_visibly_whole(line);
+            part->lost_last_line = !is_understood;
+        } else if (!is_understood && part->n_strange++ == 0) {
+            part->first_strange = part->n_lines;
+        }
+        if (unreported - rest.length >= PROGRESS_STEP || !rest.length) {
+            ts_progress_add(unreported - rest.length);
+            unreported = rest.length;
+        }
+    }
+    ts_stream_writer_flush(part->stream);
+}
+
+static gint64 *new_times(gint64 initial)
+{
+    gint64 *times = g_new(gint64, TS_MAX_CPUS);
+    for (guint i = 0; i < TS_MAX_CPUS; i++)
+        times[i] = initial;
+    return times;
+}
+
+static void find_loss_ends(TsTextPart *parts, guint n_parts)
+{
+    g_autofree gint64 *next_times = new_times(G_MAXINT64);
+    for (TsTextPart *part = parts + n_parts; part-- > parts;) {
+        for (guint i = 0; i < part->losses->len; i++) {
+            TsLoss *loss = &g_array_index(part->losses, Loss, i).loss;
+            if (loss->end == G_MAXINT64)
+                loss->end = next_times[loss->cpu];
+        }
+        for (guint cpu = 0; cpu < part->cpus->len; cpu++)
+            if (get_cpu(part, cpu)->has_events)
+                next_times[cpu] = get_cpu(part, cpu)->first_time;
+    }
+}
+
+static void add_losses(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
+{
+    g_autofree gint64 *last_times = new_times(G_MININT64);
+    gint64 n_overwritten = 0;
+
+    find_loss_ends(parts, n_parts);
+    for (TsTextPart *part = parts; part < parts + n_parts; part++) {
+        n_overwritten += part->n_overwritten;
+        for (guint i = 0; i < part->losses->len; i++) {
+            Loss *entry = &g_array_index(part->losses, Loss, i);
+            if (entry->loss.begin == G_MININT64)
+                entry->loss.begin = last_times[entry->loss.cpu];
+            /* The header has counted these. */
+            if (entry->is_overwritten_start && n_overwritten)
+                entry->loss.count = 0;
+            ts_store_writer_add_loss(writer, &entry->loss);
+        }
+        for (guint cpu = 0; cpu < part->cpus->len; cpu++)
+            if (get_cpu(part, cpu)->has_events)
+                last_times[cpu] = get_cpu(part, cpu)->last_time;
+    }
+    if (n_overwritten)
+        ts_store_writer_add_loss(writer, &(TsLoss){G_MININT64, G_MININT64, n_overwritten, TS_NO_CPU});
+}
+
+/* Each task is noted once, with the last of what its lines say. */
+static void add_tasks(const TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
+{
+    g_autoptr(GHashTable) tasks = g_hash_table_new(NULL, NULL);
+    GHashTableIter iter;
+    gpointer tid;
+    Task *task;
+
+    for (const TsTextPart *part = parts; part < parts + n_parts; part++)
+        for (g_hash_table_iter_init(&iter, part->tasks);
+             g_hash_table_iter_next(&iter, &tid, (gpointer *)&task);) {
+            const Task *earlier = g_hash_table_lookup(tasks, tid);
+            if (earlier && !task->comm.length)
+                task->comm = earlier->comm;
+            if (earlier && task->tgid == TS_NO_PID)
+                task->tgid = earlier->tgid;
+            g_hash_table_insert(tasks, tid, task);
+        }
+    for (g_hash_table_iter_init(&iter, tasks); g_hash_table_iter_next(&iter, &tid, (gpointer *)&task);)
+        ts_store_writer_note_task(writer, GPOINTER_TO_INT(tid), task->tgid, task->comm);
+}
+
+void ts_text_parts_finish(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
+{
+    add_losses(parts, n_parts, writer);
+    add_tasks(parts, n_parts, writer);
+    for (TsTextPart *part = parts; part < parts + n_parts; part++) {
+        g_array_unref(part->cpus);
+        g_array_unref(part->losses);
+        g_hash_table_unref(part->tasks);
+    }
+}

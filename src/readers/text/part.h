@@ -1,0 +1,28 @@
+/* A run of whole lines, read by one thread. What needs the neighbouring parts is kept for afterwards. */
+#pragma once
+
+#include "readers/text/head.h"
+#include "store/writer.h"
+
+typedef struct {
+    TsText text;
+    gboolean is_preamble; /* above the first event, where anything may stand */
+    TsStreamWriter *stream;
+
+    guint64 n_lines;
+    guint64 n_strange;     /* lines that are not understood */
+    guint64 first_strange; /* counted from 1 within the part */
+    gboolean is_cut_short; /* in its last line */
+    gboolean lost_last_line;
+    gint64 n_overwritten;
+    gint64 resolution; /* the coarsest of its times, in ns */
+    gboolean has_bare_times;
+    GArray *cpus;
+    GArray *losses;
+    GHashTable *tasks;
+} TsTextPart;
+
+void ts_text_part_read(TsTextPart *part);
+
+/* Gives the store the losses and tasks of all parts, and frees what they hold. */
+void ts_text_parts_finish(TsTextPart *parts, guint n_parts, TsStoreWriter *writer);

@@ -1,0 +1,25 @@
+/* Lines that are no events: headers, losses and decoration. */
+#pragma once
+
+#include "readers/text/cursor.h"
+#include "store/writer.h"
+
+typedef enum {
+    TS_REMARK_NONE, /* the line is something else */
+    TS_REMARK_OTHER,
+    TS_REMARK_HEADER,      /* one that only a trace has */
+    TS_REMARK_LOSS,        /* before the CPU's next event */
+    TS_REMARK_CPU_STARTS,  /* the CPU's earlier events were overwritten */
+    TS_REMARK_OVERWRITTEN, /* how many were, on all CPUs */
+} TsRemarkKind;
+
+typedef struct {
+    TsRemarkKind kind;
+    guint cpu;
+    gint64 count;         /* of lost events, or TS_UNKNOWN_COUNT */
+    guint n_cpus;         /* 0 if the line does not say */
+    const char *property; /* one that the line gives, or NULL */
+    TsText value;
+} TsRemark;
+
+TsRemark ts_parse_remark(TsText line);
