@@ -1,0 +1,9 @@
+#include "base/paths.h"
+#include "ui/application.h"
+
+int main(int argc, char **argv)
+{
+    ts_init_locale();
+    g_autoptr(TsApplication) application = ts_application_new();
+    return g_application_run(G_APPLICATION(application), argc, argv);
+}
