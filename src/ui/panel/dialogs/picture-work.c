@@ -1,0 +1,80 @@
+#include "ui/panel/dialogs/picture-work.h"
+
+#include "ui/panel/feedback.h"
+#include "ui/panel/work.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    TsPicture *picture;
+    char *path; /* or NULL for a texture */
+    TsPictureDone done;
+    TsPictureResult result;
+} PictureWork;
+
+/* Takes the surface. */
+static GdkTexture *make_texture(cairo_surface_t *surface)
+{
+    cairo_surface_flush(surface);
+    int height = cairo_image_surface_get_height(surface);
+    gsize stride = cairo_image_surface_get_stride(surface);
+    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(
+        cairo_image_surface_get_data(surface), stride * height, (GDestroyNotify)cairo_surface_destroy, surface);
+    return gdk_memory_texture_new(cairo_image_surface_get_width(surface), height, GDK_MEMORY_DEFAULT, pixels,
+                                  stride);
+}
+
+static void picture_run(gpointer data, GCancellable *cancellable)
+{
+    PictureWork *work = data;
+    TsPictureResult *result = &work->result;
+    if (work->path) {
+        ts_picture_save(work->picture, work->path, cancellable, &result->error);
+    } else if (ts_picture_measure(work->picture, &result->width, &result->height, cancellable,
+                                  &result->error)) {
+        cairo_surface_t *surface = ts_picture_render(work->picture, cancellable, &result->error);
+        result->texture = surface ? make_texture(surface) : NULL;
+    }
+}
+
+static void picture_done(gpointer widget, gpointer data)
+{
+    PictureWork *work = data;
+    work->done(widget, &work->result);
+}
+
+static void picture_free(gpointer data)
+{
+    PictureWork *work = data;
+    ts_picture_free(work->picture);
+    g_free(work->path);
+    g_clear_object(&work->result.texture);
+    g_clear_error(&work->result.error);
+    g_free(work);
+}
+
+void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, const char *path,
+                               TsPictureDone done)
+{
+    static const TsWorkType type = {picture_run, picture_done, picture_free};
+    PictureWork *work = g_new(PictureWork, 1);
+    *work = (PictureWork){picture, g_strdup(path), done};
+    ts_work_start(slot, &type, work, widget);
+}
+
+void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, TsPictureDone done)
+{
+    ts_picture_save_in_worker(widget, slot, picture, NULL, done);
+}
+
+static void put_on_clipboard(GtkWidget *widget, const TsPictureResult *result)
+{
+    if (result->texture)
+        gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), result->texture);
+    ts_toast(widget, "%s", result->error ? result->error->message : _("Copied to the clipboard"));
+}
+
+void ts_picture_copy_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture)
+{
+    ts_picture_render_in_worker(widget, slot, picture, put_on_clipboard);
+}

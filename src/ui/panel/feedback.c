@@ -1,0 +1,58 @@
+#include "ui/panel/feedback.h"
+
+#include <glib/gi18n-lib.h>
+
+#define CHOOSER_KEY "ts-file-chooser"
+#define ACTION_KEY "ts-action"
+
+void ts_toast(gpointer widget, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gtk_widget_activate_action(widget, "panel.toast", "s", text);
+}
+
+void ts_copy_text(gpointer widget, const char *text)
+{
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+    ts_toast(widget, _("Copied to the clipboard"));
+}
+
+char *ts_describe_saved(const char *path)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+    return g_strdup_printf(_("Saved “%s”"), name);
+}
+
+static void on_response(GtkFileChooser *chooser, int response, GtkWidget *widget)
+{
+    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    const char *action = g_object_get_data(G_OBJECT(chooser), ACTION_KEY);
+    g_object_set_data(G_OBJECT(widget), CHOOSER_KEY, NULL);
+    if (file && g_file_peek_path(file))
+        gtk_widget_activate_action(widget, action, "^ay", g_file_peek_path(file));
+    else if (file)
+        ts_toast(widget, _("Choose a file on this computer"));
+}
+
+static void drop_chooser(gpointer chooser)
+{
+    gtk_native_dialog_destroy(chooser);
+    g_object_unref(chooser);
+}
+
+void ts_choose_file(gpointer widget, const char *new_name, const char *action)
+{
+    GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
+        new_name ? _("Save As") : _("Choose a File"), GTK_WINDOW(gtk_widget_get_root(widget)),
+        new_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    if (new_name)
+        gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), new_name);
+    g_object_set_data(G_OBJECT(chooser), ACTION_KEY, (gpointer)action);
+    g_object_set_data_full(widget, CHOOSER_KEY, chooser, drop_chooser);
+    g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), widget, G_CONNECT_DEFAULT);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}

@@ -1,0 +1,17 @@
+/* Asking and telling the user, from any widget in the panel or its dialogs. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Plain text. It goes to the nearest "panel.toast" action. */
+void ts_toast(gpointer widget, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Puts text on the clipboard and says so. */
+void ts_copy_text(gpointer widget, const char *text);
+
+/* The words for a file that was written. Free with g_free(). */
+char *ts_describe_saved(const char *path);
+
+/* Asks for a file to write, or to read if `new_name` is NULL. Unless the user cancels, it then activates the
+ * widget's `action` (a static string) with the path as a bytestring. */
+void ts_choose_file(gpointer widget, const char *new_name, const char *action);

@@ -1,0 +1,26 @@
+#include "ui/panel/look.h"
+
+#include <adwaita.h>
+
+const TsTheme *ts_look_theme(void)
+{
+    return ts_theme_get(adw_style_manager_get_dark(adw_style_manager_get_default()));
+}
+
+GdkRGBA ts_look_task_colour(const char *name)
+{
+    TsColour colour = ts_theme_task_colour(ts_look_theme(), name);
+    return (GdkRGBA){(colour >> 16 & 0xff) / 255.0f, (colour >> 8 & 0xff) / 255.0f, (colour & 0xff) / 255.0f,
+                     1};
+}
+
+void ts_look_load_style(void)
+{
+    static GtkCssProvider *style;
+    if (style)
+        return;
+    style = gtk_css_provider_new();
+    gtk_css_provider_load_from_resource(style, TS_PANEL_RESOURCE("style.css"));
+    gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),
+                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}

@@ -1,0 +1,15 @@
+/* The colours and style that the panel shares with the timeline. */
+#pragma once
+
+#include "draw/theme.h"
+
+#include <gtk/gtk.h>
+
+#define TS_PANEL_RESOURCE(name) "/org/timeslice/Timeslice/panel/" name
+
+/* Light or dark, as the application is now. */
+const TsTheme *ts_look_theme(void);
+GdkRGBA ts_look_task_colour(const char *name);
+
+/* Adds the panel's style sheet to the display, once. */
+void ts_look_load_style(void);

@@ -1,0 +1,17 @@
+/* Controls for a list of TsOptionSpec: the first few in a row, and the rest in a popover.
+ *
+ * Signal "changed": the user changed a value. */
+#pragma once
+
+#include "base/options.h"
+
+#include <gtk/gtk.h>
+
+#define TS_TYPE_OPTION_BAR (ts_option_bar_get_type())
+G_DECLARE_FINAL_TYPE(TsOptionBar, ts_option_bar, TS, OPTION_BAR, GtkBox)
+
+/* `specs` may be NULL, and must outlast the bar. */
+GtkWidget *ts_option_bar_new(const TsOptionSpec *specs);
+
+/* Those that differ from their defaults. Borrowed. */
+TsOptions *ts_option_bar_get_options(TsOptionBar *self);

@@ -1,0 +1,194 @@
+#include "ui/panel/pages/page.h"
+
+/* A drag changes the selection on every frame. */
+#define SELECTION_REST_MS 120
+
+typedef struct {
+    TsSession *session;
+    guint side;
+    gboolean is_stale;
+    guint refresh_timer;
+    GCancellable *working;
+} TsPagePrivate;
+
+enum {
+    PROP_SESSION = 1,
+    PROP_BUSY,
+};
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TsPage, ts_page, ADW_TYPE_BIN)
+
+gpointer ts_page_new(GType type, TsSession *session)
+{
+    return g_object_new(type, "session", session, NULL);
+}
+
+static TsPagePrivate *private_of(gpointer page)
+{
+    return ts_page_get_instance_private(TS_PAGE(page));
+}
+
+TsSession *ts_page_session(gpointer page)
+{
+    return private_of(page)->session;
+}
+
+guint ts_page_side(gpointer page)
+{
+    return private_of(page)->side;
+}
+
+TsTrace *ts_page_trace(gpointer page)
+{
+    return ts_session_trace(ts_page_session(page), ts_page_side(page));
+}
+
+TsQuery *ts_page_new_query(gpointer page, guint side)
+{
+    TsTrace *trace = ts_session_trace(ts_page_session(page), side);
+    TsQuery *query = ts_query_new(trace);
+    gint64 begin, end;
+    if (ts_session_get_selection(ts_page_session(page), side, &begin, &end))
+        ts_query_set_range(query, trace, begin, end);
+    return query;
+}
+
+void ts_page_watch(gpointer page, const char *signal, GCallback method)
+{
+    g_signal_connect_object(ts_page_session(page), signal, method, page, G_CONNECT_SWAPPED);
+}
+
+gboolean ts_page_is_busy(TsPage *self)
+{
+    return private_of(self)->working || private_of(self)->refresh_timer;
+}
+
+static void stop(TsPage *self)
+{
+    TsPagePrivate *private = private_of(self);
+    private->is_stale |= private->working != NULL;
+    ts_work_cancel(&private->working);
+    g_clear_handle_id(&private->refresh_timer, g_source_remove);
+}
+
+static void on_refresh_due(gpointer page)
+{
+    private_of(page)->refresh_timer = 0;
+    private_of(page)->is_stale = FALSE;
+    TS_PAGE_GET_CLASS(page)->refresh(page);
+    g_object_notify(page, "busy");
+}
+
+static void invalidate_after(TsPage *self, guint delay_ms)
+{
+    stop(self);
+    private_of(self)->is_stale = TRUE;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        private_of(self)->refresh_timer = g_timeout_add_once(delay_ms, on_refresh_due, self);
+    g_object_notify(G_OBJECT(self), "busy");
+}
+
+void ts_page_invalidate(gpointer page)
+{
+    invalidate_after(page, 0);
+}
+
+void ts_page_set_side(TsPage *self, guint side)
+{
+    if (private_of(self)->side == side || TS_PAGE_GET_CLASS(self)->shows_both_sides)
+        return;
+    private_of(self)->side = side;
+    ts_page_invalidate(self);
+}
+
+typedef struct {
+    const TsWorkType *type;
+    gpointer data;
+} PageWork;
+
+static void page_work_run(gpointer data, GCancellable *cancellable)
+{
+    PageWork *work = data;
+    work->type->run(work->data, cancellable);
+}
+
+static void page_work_done(gpointer page, gpointer data)
+{
+    PageWork *work = data;
+    work->type->done(page, work->data);
+    g_object_notify(page, "busy");
+}
+
+static void page_work_free(gpointer data)
+{
+    PageWork *work = data;
+    work->type->free(work->data);
+    g_free(work);
+}
+
+void ts_page_start(gpointer page, const TsWorkType *type, gpointer data)
+{
+    static const TsWorkType page_work = {page_work_run, page_work_done, page_work_free};
+    PageWork *work = g_new(PageWork, 1);
+    *work = (PageWork){type, data};
+    ts_work_start(&private_of(page)->working, &page_work, work, page);
+}
+
+static void on_selection_changed(TsPage *self)
+{
+    invalidate_after(self, SELECTION_REST_MS);
+}
+
+static void ts_page_map(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(ts_page_parent_class)->map(widget);
+    if (private_of(widget)->is_stale)
+        ts_page_invalidate(widget);
+}
+
+static void ts_page_unmap(GtkWidget *widget)
+{
+    stop(TS_PAGE(widget));
+    GTK_WIDGET_CLASS(ts_page_parent_class)->unmap(widget);
+}
+
+static void ts_page_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    private_of(object)->session = g_value_dup_object(value);
+    if (TS_PAGE_GET_CLASS(object)->follows_selection)
+        ts_page_watch(object, "selection-changed", G_CALLBACK(on_selection_changed));
+}
+
+static void ts_page_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_boolean(value, ts_page_is_busy(TS_PAGE(object)));
+}
+
+static void ts_page_dispose(GObject *object)
+{
+    stop(TS_PAGE(object));
+    g_clear_object(&private_of(object)->session);
+    G_OBJECT_CLASS(ts_page_parent_class)->dispose(object);
+}
+
+static void ts_page_class_init(TsPageClass *klass)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(klass);
+    object_class->set_property = ts_page_set_property;
+    object_class->get_property = ts_page_get_property;
+    object_class->dispose = ts_page_dispose;
+    GTK_WIDGET_CLASS(klass)->map = ts_page_map;
+    GTK_WIDGET_CLASS(klass)->unmap = ts_page_unmap;
+    g_object_class_install_property(
+        object_class, PROP_SESSION,
+        g_param_spec_object("session", NULL, NULL, TS_TYPE_SESSION,
+                            G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
+    g_object_class_install_property(
+        object_class, PROP_BUSY,
+        g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void ts_page_init(TsPage *self)
+{
+    private_of(self)->is_stale = TRUE;
+}

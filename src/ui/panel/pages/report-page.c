@@ -1,0 +1,221 @@
+#include "ui/panel/pages/report-page.h"
+
+#include "base/text.h"
+#include "ui/panel/look.h"
+#include "ui/panel/pages/option-bar.h"
+#include "ui/panel/pages/result-view.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _TsReportPage {
+    TsPage parent;
+    TsResultView *result;
+    GtkDropDown *chooser;
+    GtkStringList *titles;
+    GtkLabel *summary;
+    GtkStack *option_bars; /* by the report's name */
+    GtkCheckButton *only_picked;
+    GtkLabel *only_picked_label;
+
+    GPtrArray *reports;
+    gboolean needs_task; /* the report refused to run without one */
+    gboolean is_leading; /* a row of this page is changing the session */
+};
+
+G_DEFINE_FINAL_TYPE(TsReportPage, ts_report_page, TS_TYPE_PAGE)
+
+static const TsReport *current_report(TsReportPage *self)
+{
+    return self->reports->pdata[gtk_drop_down_get_selected(self->chooser)];
+}
+
+static const TsTask *picked_task(TsReportPage *self)
+{
+    guint task = ts_session_picked_task(ts_page_session(self), ts_page_side(self));
+    return task == TS_NO_TASK ? NULL : ts_trace_schedule(ts_page_trace(self))->tasks[task];
+}
+
+typedef struct {
+    const TsReport *report;
+    TsTrace *trace;
+    TsQuery *query;
+    const TsTask *picked;
+    gboolean needs_task;
+    TsTable *table;
+    GError *error;
+} Run;
+
+static gboolean run_query(Run *run, GCancellable *cancellable)
+{
+    g_clear_error(&run->error);
+    run->table = ts_report_run(run->report, run->trace, run->query, cancellable, &run->error);
+    return !g_error_matches(run->error, TS_ERROR, TS_ERROR_USAGE);
+}
+
+static void run_report(gpointer data, GCancellable *cancellable)
+{
+    Run *run = data;
+    if (run_query(run, cancellable) || run->query->tids)
+        return;
+    run->needs_task = TRUE;
+    if (run->picked) {
+        ts_query_set_tid(run->query, run->picked->tid);
+        run_query(run, cancellable);
+    }
+}
+
+static void show_run(gpointer owner, gpointer data)
+{
+    TsReportPage *self = owner;
+    Run *run = data;
+    self->needs_task = run->needs_task;
+    gtk_widget_set_sensitive(GTK_WIDGET(self->only_picked), !run->needs_task);
+    if (run->table)
+        ts_result_view_show_table(self->result, run->table, run->report->name, _("Nothing to Report Here"));
+    else
+        ts_result_view_show_message(self->result, _("No Result"), run->error->message);
+}
+
+static void run_free(gpointer data)
+{
+    Run *run = data;
+    g_clear_pointer(&run->table, ts_table_unref);
+    g_clear_error(&run->error);
+    ts_query_free(run->query);
+    g_object_unref(run->trace);
+    g_free(run);
+}
+
+static void show_picked(TsReportPage *self)
+{
+    const TsTask *task = picked_task(self);
+    gtk_widget_set_visible(GTK_WIDGET(self->only_picked), task != NULL);
+    if (!task)
+        return;
+    g_autofree char *name = ts_text_printable(task->name);
+    /* Translators: a task's name. */
+    g_autofree char *label = g_strdup_printf(_("Only %s"), name);
+    gtk_label_set_text(self->only_picked_label, label);
+}
+
+static void follow_picked(TsReportPage *self)
+{
+    TsTarget target = TS_NO_TARGET;
+    target.task = ts_session_picked_task(ts_page_session(self), ts_page_side(self));
+    ts_result_view_follow(self->result, &target);
+}
+
+static void ts_report_page_refresh(TsPage *page)
+{
+    static const TsWorkType work = {run_report, show_run, run_free};
+    TsReportPage *self = TS_REPORT_PAGE(page);
+    TsTable *shown = ts_table_grid_get_table(ts_result_view_get_grid(self->result));
+    if (shown && ts_table_trace(shown) != ts_page_trace(self)) {
+        ts_result_view_show_message(self->result, NULL, NULL);
+        follow_picked(self);
+    }
+    show_picked(self);
+
+    Run *run = g_new(Run, 1);
+    *run = (Run){current_report(self), g_object_ref(ts_page_trace(self)),
+                 ts_page_new_query(self, ts_page_side(self)), picked_task(self)};
+    TsOptionBar *bar = TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars));
+    g_clear_pointer(&run->query->options, g_hash_table_unref);
+    run->query->options = ts_options_copy(ts_option_bar_get_options(bar));
+    if (run->picked && gtk_check_button_get_active(self->only_picked))
+        ts_query_set_tid(run->query, run->picked->tid);
+    ts_page_start(self, &work, run);
+}
+
+static void on_pick_changed(TsReportPage *self)
+{
+    gboolean depends_on_pick = self->needs_task || gtk_check_button_get_active(self->only_picked);
+    if (self->is_leading && depends_on_pick)
+        return;
+    show_picked(self);
+    if (depends_on_pick)
+        ts_page_invalidate(self);
+    if (!self->is_leading)
+        follow_picked(self);
+}
+
+static void on_row_picked(TsReportPage *self)
+{
+    TsTableGrid *grid = ts_result_view_get_grid(self->result);
+    TsTarget target = ts_table_target(ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid));
+    self->is_leading = TRUE;
+    ts_session_show_target(ts_page_session(self), ts_page_side(self), &target);
+    self->is_leading = FALSE;
+}
+
+static void on_report_chosen(TsReportPage *self)
+{
+    const TsReport *report = current_report(self);
+    gtk_stack_set_visible_child_name(self->option_bars, report->name);
+    gtk_label_set_text(self->summary, _(report->summary));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->summary), _(report->summary));
+    ts_result_view_show_message(self->result, NULL, NULL);
+    ts_page_invalidate(self);
+}
+
+void ts_report_page_add(TsReportPage *self, const TsReport *report)
+{
+    GtkWidget *bar = ts_option_bar_new(report->options);
+    g_signal_connect_object(bar, "changed", G_CALLBACK(ts_page_invalidate), self, G_CONNECT_SWAPPED);
+    gtk_stack_add_named(self->option_bars, bar, report->name);
+    g_ptr_array_add(self->reports, (gpointer)report);
+    gtk_string_list_append(self->titles, _(report->title));
+    gtk_widget_set_visible(GTK_WIDGET(self->chooser), self->reports->len > 1);
+}
+
+void ts_report_page_show(TsReportPage *self, const TsReport *report, const TsTarget *target)
+{
+    guint index;
+    if (g_ptr_array_find(self->reports, report, &index))
+        gtk_drop_down_set_selected(self->chooser, index);
+    ts_result_view_follow(self->result, target);
+}
+
+static void ts_report_page_constructed(GObject *object)
+{
+    G_OBJECT_CLASS(ts_report_page_parent_class)->constructed(object);
+    ts_page_watch(object, "pick-changed", G_CALLBACK(on_pick_changed));
+}
+
+static void ts_report_page_dispose(GObject *object)
+{
+    TsReportPage *self = TS_REPORT_PAGE(object);
+    if (self->chooser)
+        g_signal_handlers_disconnect_by_data(self->chooser, self);
+    gtk_widget_dispose_template(GTK_WIDGET(self), TS_TYPE_REPORT_PAGE);
+    g_clear_pointer(&self->reports, g_ptr_array_unref);
+    G_OBJECT_CLASS(ts_report_page_parent_class)->dispose(object);
+}
+
+static void ts_report_page_class_init(TsReportPageClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->constructed = ts_report_page_constructed;
+    G_OBJECT_CLASS(klass)->dispose = ts_report_page_dispose;
+    TS_PAGE_CLASS(klass)->refresh = ts_report_page_refresh;
+    TS_PAGE_CLASS(klass)->follows_selection = TRUE;
+
+    g_type_ensure(TS_TYPE_RESULT_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("report-page.ui"));
+    gtk_widget_class_bind_template_child(widget_class, TsReportPage, result);
+    gtk_widget_class_bind_template_child(widget_class, TsReportPage, chooser);
+    gtk_widget_class_bind_template_child(widget_class, TsReportPage, titles);
+    gtk_widget_class_bind_template_child(widget_class, TsReportPage, summary);
+    gtk_widget_class_bind_template_child(widget_class, TsReportPage, option_bars);
+    gtk_widget_class_bind_template_child(widget_class, TsReportPage, only_picked);
+    gtk_widget_class_bind_template_child(widget_class, TsReportPage, only_picked_label);
+    gtk_widget_class_bind_template_callback(widget_class, on_report_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_row_picked);
+    gtk_widget_class_bind_template_callback(widget_class, ts_page_invalidate);
+}
+
+static void ts_report_page_init(TsReportPage *self)
+{
+    self->reports = g_ptr_array_new();
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

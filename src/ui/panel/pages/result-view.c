@@ -1,0 +1,322 @@
+#include "ui/panel/pages/result-view.h"
+
+#include "ui/panel/look.h"
+#include "ui/panel/pages/chart-view.h"
+#include "ui/panel/pages/command.h"
+#include "ui/panel/work.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_SEARCHED_ROWS 100000
+#define SHARE_OF_ONE_CHART 0.34
+#define SHARE_OF_CHARTS 0.54
+
+struct _TsResultView {
+    GtkWidget parent;
+    GtkPaned *paned;
+    AdwBin *toolbar;
+    GtkStack *stack;
+    TsTableView *table;
+    GtkLabel *message_title;
+    GtkLabel *message_detail;
+    AdwBin *message_command;
+    GtkLabel *notes;
+    AdwBin *notes_command;
+    GtkWidget *chart_window;
+    GtkBox *charts;
+
+    TsTarget followed;
+    gboolean is_new_table;   /* as against the same one sorted anew */
+    GPtrArray *table_charts; /* kept while only the selected row changes; or NULL */
+    guint n_charts;
+    double dragged_share; /* of the width that the user gave the charts, or 0 */
+    gboolean is_allocating;
+    GCancellable *charting;
+};
+
+enum {
+    PROP_TOOLBAR = 1,
+};
+
+static guint row_picked_signal;
+
+G_DEFINE_FINAL_TYPE(TsResultView, ts_result_view, GTK_TYPE_WIDGET)
+
+TsTableGrid *ts_result_view_get_grid(TsResultView *self)
+{
+    return ts_table_view_get_grid(self->table);
+}
+
+/* Fills the chart views from `next` on, adding more as needed. Returns the first one left over. */
+static GtkWidget *fill_chart_views(TsResultView *self, GtkWidget *next, GPtrArray *charts)
+{
+    for (guint i = 0; charts && i < charts->len; i++) {
+        GtkWidget *view = next ? next : g_object_new(TS_TYPE_CHART_VIEW, NULL);
+        ts_chart_view_set_chart(TS_CHART_VIEW(view), charts, i);
+        if (!next)
+            gtk_box_append(self->charts, view);
+        next = gtk_widget_get_next_sibling(view);
+        self->n_charts++;
+    }
+    return next;
+}
+
+static void show_charts(TsResultView *self, GPtrArray *row_charts)
+{
+    self->n_charts = 0;
+    GtkWidget *spare = fill_chart_views(self, gtk_widget_get_first_child(GTK_WIDGET(self->charts)), row_charts);
+    spare = fill_chart_views(self, spare, self->table_charts);
+    while (spare) {
+        GtkWidget *next = gtk_widget_get_next_sibling(spare);
+        gtk_box_remove(self->charts, spare);
+        spare = next;
+    }
+    gtk_widget_set_visible(self->chart_window, self->n_charts > 0);
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
+typedef struct {
+    TsTable *table;
+    guint row;
+    GPtrArray *table_charts;
+    GPtrArray *row_charts;
+} Charting;
+
+static void charting_run(gpointer data, GCancellable *cancellable)
+{
+    Charting *charting = data;
+    if (charting->row != TS_NO_ROW)
+        charting->row_charts = ts_table_charts(charting->table, charting->row);
+    if (!charting->table_charts && !g_cancellable_is_cancelled(cancellable))
+        charting->table_charts = ts_table_charts(charting->table, TS_NO_ROW);
+}
+
+static void charting_done(gpointer owner, gpointer data)
+{
+    TsResultView *self = owner;
+    Charting *charting = data;
+    if (!self->table_charts)
+        self->table_charts = g_ptr_array_ref(charting->table_charts);
+    show_charts(self, charting->row_charts);
+}
+
+static void charting_free(gpointer data)
+{
+    Charting *charting = data;
+    ts_table_unref(charting->table);
+    g_clear_pointer(&charting->table_charts, g_ptr_array_unref);
+    g_clear_pointer(&charting->row_charts, g_ptr_array_unref);
+    g_free(charting);
+}
+
+static void update_charts(TsResultView *self)
+{
+    static const TsWorkType work = {charting_run, charting_done, charting_free};
+    TsTableGrid *grid = ts_result_view_get_grid(self);
+    TsTable *table = ts_table_grid_get_table(grid);
+    if (!table || ts_table_n_rows(table) == 0) {
+        ts_work_cancel(&self->charting);
+        show_charts(self, NULL);
+        return;
+    }
+    Charting *charting = g_new(Charting, 1);
+    *charting = (Charting){ts_table_ref(table), ts_table_grid_get_selected(grid),
+                           self->table_charts ? g_ptr_array_ref(self->table_charts) : NULL};
+    ts_work_start(&self->charting, &work, charting, self);
+}
+
+/* 0 if the row has nothing to do with what is wanted. */
+static int closeness(const TsTarget *wanted, TsTarget row)
+{
+    gboolean same_task = wanted->task != TS_NO_TASK && row.task == wanted->task;
+    gboolean same_cpu = wanted->task == TS_NO_TASK && wanted->cpu != TS_NO_CPU && row.cpu == wanted->cpu;
+    gboolean same_time = wanted->begin != TS_NO_TIME && row.begin == wanted->begin;
+    gboolean same_lane = wanted->lane && g_strcmp0(row.lane, wanted->lane) == 0;
+    return 2 * (same_task || same_cpu) + 2 * same_time + same_lane;
+}
+
+/* The nearest row, and `preferred` unless another is nearer. */
+static guint find_followed(TsResultView *self, TsTable *table, guint preferred)
+{
+    guint n_rows = table ? MIN(ts_table_n_rows(table), MOST_SEARCHED_ROWS) : 0;
+    if (n_rows == 0)
+        return TS_NO_ROW;
+    guint best = preferred == TS_NO_ROW ? 0 : preferred;
+    int best_closeness = closeness(&self->followed, ts_table_target(table, best));
+    for (guint row = 0; row < n_rows; row++) {
+        int row_closeness = closeness(&self->followed, ts_table_target(table, row));
+        if (row_closeness > best_closeness) {
+            best = row;
+            best_closeness = row_closeness;
+        }
+    }
+    return best;
+}
+
+void ts_result_view_follow(TsResultView *self, const TsTarget *target)
+{
+    self->followed = *target;
+    TsTableGrid *grid = ts_result_view_get_grid(self);
+    guint row = find_followed(self, ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid));
+    if (row == ts_table_grid_get_selected(grid))
+        return;
+    ts_table_grid_select(grid, row);
+    ts_table_grid_reveal(grid, row);
+    update_charts(self);
+}
+
+static void on_table_shown(TsResultView *self)
+{
+    TsTableGrid *grid = ts_result_view_get_grid(self);
+    guint row = find_followed(self, ts_table_grid_get_table(grid), TS_NO_ROW);
+    ts_table_grid_select(grid, row);
+    if (self->is_new_table) {
+        ts_table_grid_reveal(grid, row);
+        g_clear_pointer(&self->table_charts, g_ptr_array_unref);
+    }
+    self->is_new_table = FALSE;
+    update_charts(self);
+}
+
+static void on_row_picked(TsResultView *self, TsTableGrid *grid)
+{
+    self->followed = ts_table_target(ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid));
+    update_charts(self);
+    g_signal_emit(self, row_picked_signal, 0);
+}
+
+static void set_label(GtkLabel *label, const char *text)
+{
+    gtk_label_set_text(label, text ? text : "");
+    gtk_widget_set_visible(GTK_WIDGET(label), text && *text);
+}
+
+static void set_command(AdwBin *place, const char *command)
+{
+    adw_bin_set_child(place, command ? ts_command_widget_new(command) : NULL);
+    gtk_widget_set_visible(GTK_WIDGET(place), command != NULL);
+}
+
+static void set_table(TsResultView *self, TsTable *table, const char *name)
+{
+    self->is_new_table = TRUE;
+    ts_table_view_set_table(self->table, table, name);
+    gtk_stack_set_visible_child_name(self->stack, table ? "table" : "message");
+}
+
+void ts_result_view_show_message(TsResultView *self, const char *title, const char *detail)
+{
+    set_label(self->message_title, title);
+    set_label(self->message_detail, detail);
+    set_command(self->message_command, NULL);
+    set_table(self, NULL, NULL);
+}
+
+static char *join_notes(const TsTable *table)
+{
+    g_autofree char *notes = g_strjoinv(" ", (char **)ts_table_notes(table));
+    const char *events = ts_table_missing_events(table);
+    if (!events)
+        return g_steal_pointer(&notes);
+    /* Translators: a list of event names. A command follows. */
+    g_autofree char *missing = g_strdup_printf(_("The trace lacks %s. To record them:"), events);
+    return g_strconcat(notes, *notes ? " " : "", missing, NULL);
+}
+
+void ts_result_view_show_table(TsResultView *self, TsTable *table, const char *name, const char *if_empty)
+{
+    g_autofree char *notes = join_notes(table);
+    if (ts_table_n_rows(table) == 0) {
+        ts_result_view_show_message(self, ts_table_missing_events(table) ? _("Not Recorded") : if_empty, notes);
+        set_command(self->message_command, ts_table_missing_command(table));
+        return;
+    }
+    set_label(self->notes, notes);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), notes);
+    set_command(self->notes_command, ts_table_missing_command(table));
+    set_table(self, table, name);
+}
+
+static void on_divider_moved(TsResultView *self)
+{
+    int width = gtk_widget_get_width(GTK_WIDGET(self));
+    if (!self->is_allocating && width > 0)
+        self->dragged_share = 1 - (double)gtk_paned_get_position(self->paned) / width;
+}
+
+static void ts_result_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                                   int *natural, int *minimum_baseline, int *natural_baseline)
+{
+    gtk_widget_measure(GTK_WIDGET(TS_RESULT_VIEW(widget)->paned), orientation, -1, minimum, natural, NULL,
+                       NULL);
+}
+
+static void ts_result_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    TsResultView *self = TS_RESULT_VIEW(widget);
+    double share = self->n_charts > 1 ? SHARE_OF_CHARTS : SHARE_OF_ONE_CHART;
+    self->is_allocating = TRUE;
+    if (self->dragged_share <= 0 || gtk_widget_get_width(GTK_WIDGET(self->paned)) != width)
+        gtk_paned_set_position(self->paned,
+                               width * (1 - (self->dragged_share > 0 ? self->dragged_share : share)));
+    gtk_widget_measure(GTK_WIDGET(self->paned), GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
+    gtk_widget_allocate(GTK_WIDGET(self->paned), width, height, -1, NULL);
+    self->is_allocating = FALSE;
+}
+
+static void ts_result_view_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    adw_bin_set_child(TS_RESULT_VIEW(object)->toolbar, g_value_get_object(value));
+}
+
+static void ts_result_view_dispose(GObject *object)
+{
+    TsResultView *self = TS_RESULT_VIEW(object);
+    ts_work_cancel(&self->charting);
+    gtk_widget_dispose_template(GTK_WIDGET(self), TS_TYPE_RESULT_VIEW);
+    g_clear_pointer(&self->table_charts, g_ptr_array_unref);
+    G_OBJECT_CLASS(ts_result_view_parent_class)->dispose(object);
+}
+
+static void bind_template(GtkWidgetClass *klass)
+{
+    g_type_ensure(TS_TYPE_TABLE_VIEW);
+    gtk_widget_class_set_template_from_resource(klass, TS_PANEL_RESOURCE("result-view.ui"));
+    gtk_widget_class_bind_template_child(klass, TsResultView, paned);
+    gtk_widget_class_bind_template_child(klass, TsResultView, toolbar);
+    gtk_widget_class_bind_template_child(klass, TsResultView, stack);
+    gtk_widget_class_bind_template_child(klass, TsResultView, table);
+    gtk_widget_class_bind_template_child(klass, TsResultView, message_title);
+    gtk_widget_class_bind_template_child(klass, TsResultView, message_detail);
+    gtk_widget_class_bind_template_child(klass, TsResultView, message_command);
+    gtk_widget_class_bind_template_child(klass, TsResultView, notes);
+    gtk_widget_class_bind_template_child(klass, TsResultView, notes_command);
+    gtk_widget_class_bind_template_child(klass, TsResultView, chart_window);
+    gtk_widget_class_bind_template_child(klass, TsResultView, charts);
+    gtk_widget_class_bind_template_callback(klass, on_table_shown);
+    gtk_widget_class_bind_template_callback(klass, on_divider_moved);
+}
+
+static void ts_result_view_class_init(TsResultViewClass *klass)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(klass);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    object_class->set_property = ts_result_view_set_property;
+    object_class->dispose = ts_result_view_dispose;
+    widget_class->measure = ts_result_view_measure;
+    widget_class->size_allocate = ts_result_view_size_allocate;
+    g_object_class_install_property(
+        object_class, PROP_TOOLBAR,
+        g_param_spec_object("toolbar", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+    row_picked_signal =
+        g_signal_new("row-picked", TS_TYPE_RESULT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    bind_template(widget_class);
+}
+
+static void ts_result_view_init(TsResultView *self)
+{
+    self->followed = TS_NO_TARGET;
+    gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_object(ts_result_view_get_grid(self), "row-picked", G_CALLBACK(on_row_picked), self,
+                            G_CONNECT_SWAPPED);
+}

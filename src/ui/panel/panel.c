@@ -1,0 +1,195 @@
+#include "ui/panel/panel.h"
+
+#include "base/units.h"
+#include "ui/panel/look.h"
+#include "ui/panel/pages/overview-page.h"
+#include "ui/panel/pages/report-page.h"
+
+#include <glib/gi18n-lib.h>
+
+#define TS_TYPE_PANEL (ts_panel_get_type())
+G_DECLARE_FINAL_TYPE(TsPanel, ts_panel, TS, PANEL, AdwBin)
+
+struct _TsPanel {
+    AdwBin parent;
+    TsSession *session;
+    GtkStack *pages; /* TsPage, by untranslated title */
+    GtkSpinner *spinner;
+    GtkWidget *whole_trace;
+    GtkWidget *selection;
+    GtkLabel *selection_label;
+    GtkWidget *sides;
+    GtkToggleButton *side_a;
+    GtkToggleButton *side_b;
+};
+
+G_DEFINE_FINAL_TYPE(TsPanel, ts_panel, ADW_TYPE_BIN)
+
+static guint current_side(TsPanel *self)
+{
+    return gtk_toggle_button_get_active(self->side_b) ? 1 : 0;
+}
+
+/* What stands to the right of the tabs. */
+static void update_status(TsPanel *self)
+{
+    TsPage *page = self->session ? TS_PAGE(gtk_stack_get_visible_child(self->pages)) : NULL;
+    if (!page || !ts_session_trace(self->session, current_side(self)))
+        return;
+    gint64 begin, end;
+    gboolean follows = TS_PAGE_GET_CLASS(page)->follows_selection;
+    gboolean has_selection = ts_session_get_selection(self->session, current_side(self), &begin, &end);
+    gtk_widget_set_visible(self->whole_trace, follows && !has_selection);
+    gtk_widget_set_visible(self->selection, follows && has_selection);
+    if (has_selection) {
+        g_autofree char *length = ts_format_duration(end - begin);
+        /* Translators: a length of time. */
+        g_autofree char *label = g_strdup_printf(_("Selected %s"), length);
+        gtk_label_set_text(self->selection_label, label);
+    }
+    gtk_widget_set_visible(self->sides, ts_session_n_traces(self->session) == 2 &&
+                                            !TS_PAGE_GET_CLASS(page)->shows_both_sides);
+    gtk_spinner_set_spinning(self->spinner, ts_page_is_busy(page));
+}
+
+static void on_side_toggled(TsPanel *self)
+{
+    for (GtkWidget *page = gtk_widget_get_first_child(GTK_WIDGET(self->pages)); page;
+         page = gtk_widget_get_next_sibling(page))
+        ts_page_set_side(TS_PAGE(page), current_side(self));
+    update_status(self);
+}
+
+static gpointer add_page(TsPanel *self, GType type, const char *title)
+{
+    GtkWidget *page = ts_page_new(type, self->session);
+    g_signal_connect_object(page, "notify::busy", G_CALLBACK(update_status), self, G_CONNECT_SWAPPED);
+    gtk_stack_add_titled(self->pages, page, title, _(title));
+    return page;
+}
+
+static gboolean is_offered(TsPanel *self, const TsReport *report)
+{
+    for (guint side = 0; report->page && side < ts_session_n_traces(self->session); side++)
+        if (!report->applies || report->applies(report, ts_session_trace(self->session, side)))
+            return TRUE;
+    return FALSE;
+}
+
+static void add_report_pages(TsPanel *self)
+{
+    for (const GSList *link = ts_reports(); link; link = link->next) {
+        const TsReport *report = link->data;
+        if (!is_offered(self, report))
+            continue;
+        gpointer page = gtk_stack_get_child_by_name(self->pages, report->page);
+        if (!page)
+            page = add_page(self, TS_TYPE_REPORT_PAGE, report->page);
+        if (TS_IS_REPORT_PAGE(page))
+            ts_report_page_add(page, report);
+    }
+}
+
+static void show_finding(TsPanel *self, const TsFinding *finding)
+{
+    ts_session_clear_selection(self->session);
+    ts_session_show_target(self->session, current_side(self), &finding->target);
+    const TsReport *report = finding->report ? ts_report_find(finding->report) : NULL;
+    GtkWidget *page = report && report->page ? gtk_stack_get_child_by_name(self->pages, report->page) : NULL;
+    if (!TS_IS_REPORT_PAGE(page))
+        return;
+    ts_report_page_show(TS_REPORT_PAGE(page), report, &finding->target);
+    gtk_stack_set_visible_child(self->pages, page);
+}
+
+static void name_side(TsPanel *self, GtkToggleButton *button, guint side)
+{
+    TsTrace *trace = ts_session_trace(self->session, side);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(button), trace ? ts_trace_title(trace) : NULL);
+}
+
+static void rebuild(TsPanel *self)
+{
+    for (GtkWidget *page; (page = gtk_widget_get_last_child(GTK_WIDGET(self->pages)));) {
+        /* Whoever still holds the page, it must stop following a session whose traces it no longer knows. */
+        g_signal_handlers_disconnect_by_data(self->session, page);
+        gtk_stack_remove(self->pages, page);
+    }
+    gtk_toggle_button_set_active(self->side_a, TRUE);
+    name_side(self, self->side_a, 0);
+    name_side(self, self->side_b, 1);
+    if (ts_session_n_traces(self->session) == 0)
+        return;
+
+    TsOverviewPage *overview = add_page(self, TS_TYPE_OVERVIEW_PAGE, N_("Overview"));
+    g_signal_connect_object(overview, "finding-activated", G_CALLBACK(show_finding), self, G_CONNECT_SWAPPED);
+    add_report_pages(self);
+}
+
+gboolean ts_panel_show_page(GtkWidget *panel, const char *page)
+{
+    GtkStack *pages = TS_PANEL(panel)->pages;
+    GtkWidget *child = gtk_stack_get_child_by_name(pages, page);
+    if (child)
+        gtk_stack_set_visible_child(pages, child);
+    return child != NULL;
+}
+
+void ts_panel_find_events(GtkWidget *panel)
+{
+    if (ts_panel_show_page(panel, "Events"))
+        gtk_widget_grab_focus(gtk_stack_get_visible_child(TS_PANEL(panel)->pages));
+}
+
+GtkWidget *ts_panel_new(TsSession *session)
+{
+    TsPanel *self = g_object_new(TS_TYPE_PANEL, NULL);
+    self->session = g_object_ref(session);
+    g_signal_connect_object(session, "traces-changed", G_CALLBACK(rebuild), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "selection-changed", G_CALLBACK(update_status), self, G_CONNECT_SWAPPED);
+    rebuild(self);
+    return GTK_WIDGET(self);
+}
+
+static void toast(GtkWidget *widget, const char *action, GVariant *text)
+{
+    ts_session_toast(TS_PANEL(widget)->session, "%s", g_variant_get_string(text, NULL));
+}
+
+static void clear_selection(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    ts_session_clear_selection(TS_PANEL(widget)->session);
+}
+
+static void ts_panel_dispose(GObject *object)
+{
+    g_clear_object(&TS_PANEL(object)->session);
+    gtk_widget_dispose_template(GTK_WIDGET(object), TS_TYPE_PANEL);
+    G_OBJECT_CLASS(ts_panel_parent_class)->dispose(object);
+}
+
+static void ts_panel_class_init(TsPanelClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = ts_panel_dispose;
+    gtk_widget_class_install_action(widget_class, "panel.toast", "s", toast);
+    gtk_widget_class_install_action(widget_class, "panel.clear-selection", NULL, clear_selection);
+    gtk_widget_class_set_css_name(widget_class, "reportpanel");
+    gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("panel.ui"));
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, pages);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, spinner);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, whole_trace);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, selection);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, selection_label);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, sides);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, side_a);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, side_b);
+    gtk_widget_class_bind_template_callback(widget_class, update_status);
+    gtk_widget_class_bind_template_callback(widget_class, on_side_toggled);
+}
+
+static void ts_panel_init(TsPanel *self)
+{
+    ts_look_load_style();
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

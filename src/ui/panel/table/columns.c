@@ -1,0 +1,63 @@
+#include "ui/panel/table/columns.h"
+
+#define MARGIN 4
+#define LEAST_TEXT_WIDTH 130
+#define MOST_SPARE_WIDTH 36
+
+gboolean ts_column_is_figure(const TsColumn *column)
+{
+    return column->type != TS_COLUMN_TEXT && column->type != TS_COLUMN_TASK_NAME &&
+           column->type != TS_COLUMN_LIST && column->type != TS_COLUMN_BOOLEAN;
+}
+
+GArray *ts_columns_new(const TsTable *table, gboolean with_details)
+{
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(TsShownColumn));
+    for (guint i = 0; table && i < ts_table_n_columns(table); i++) {
+        TsShownColumn shown = {i, ts_table_column(table, i)};
+        if (with_details || !(shown.column->flags & TS_COLUMN_DETAIL))
+            g_array_append_val(columns, shown);
+    }
+    return columns;
+}
+
+/* Gives each column what it wants, but text no more than `cap`. Returns the sum. */
+static int set_widths(GArray *columns, int cap)
+{
+    int total = 0;
+    for (guint i = 0; i < columns->len; i++) {
+        TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);
+        int wanted = ts_column_is_figure(shown->column) ? shown->wanted : MIN(shown->wanted, cap);
+        shown->width = MAX(shown->least, wanted);
+        total += shown->width;
+    }
+    return total;
+}
+
+static int widest_cap(GArray *columns, int room)
+{
+    int low = LEAST_TEXT_WIDTH;
+    int high = MAX(room, low);
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (set_widths(columns, middle) <= room)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+int ts_columns_place(GArray *columns, int width)
+{
+    int room = width - MARGIN;
+    int spare = room - set_widths(columns, widest_cap(columns, room));
+    int x = MARGIN;
+    for (guint i = 0; i < columns->len; i++) {
+        TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);
+        shown->x = x;
+        shown->width += CLAMP(spare / (int)columns->len, 0, MOST_SPARE_WIDTH);
+        x += shown->width;
+    }
+    return x;
+}

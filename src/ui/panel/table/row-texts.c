@@ -1,0 +1,40 @@
+#include "ui/panel/table/row-texts.h"
+
+TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
+{
+    guint n_columns = ts_table_n_columns(table);
+    TsRowTexts *texts = g_new(TsRowTexts, 1);
+    *texts = (TsRowTexts){first, count, n_columns, g_new0(TsCellText, (gsize)count * n_columns)};
+
+    ts_table_prefetch(table, first, count);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    TsCellText *out = texts->cells;
+    for (guint row = first; row < first + count; row++) {
+        for (guint column = 0; column < n_columns; column++, out++) {
+            TsColumnType type = ts_table_column(table, column)->type;
+            TsCell cell = ts_table_cell(table, row, column, scratch);
+            out->text = ts_cell_format(cell, type);
+            out->is_null = cell.kind == TS_CELL_NULL;
+            if (type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT)
+                out->task_name = g_strdup(cell.text);
+        }
+    }
+    return texts;
+}
+
+void ts_row_texts_free(TsRowTexts *texts)
+{
+    for (gsize i = 0; i < (gsize)texts->count * texts->n_columns; i++) {
+        g_free(texts->cells[i].text);
+        g_free(texts->cells[i].task_name);
+    }
+    g_free(texts->cells);
+    g_free(texts);
+}
+
+const TsCellText *ts_row_texts_get(const TsRowTexts *texts, guint row)
+{
+    if (!texts || row < texts->first || row - texts->first >= texts->count)
+        return NULL;
+    return &texts->cells[(gsize)(row - texts->first) * texts->n_columns];
+}
