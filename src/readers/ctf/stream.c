@@ -12,8 +12,8 @@ enum {
     BATCHES_PER_REPORT = 256,
     /* The library does not tell how far it has read, so progress within a stream is an estimate. */
     USUAL_EVENT_BYTES = 28,
-    /* Some tracers stamp a packet a little after its first event. */
-    EARLY_EVENT_TOLERANCE_NS = 1000 * 1000 * 1000,
+    /* How far outside its packet's times an event may lie before that counts as damage. */
+    PACKET_TIME_TOLERANCE_NS = 10 * 1000 * 1000,
 };
 
 typedef struct {
@@ -152,14 +152,35 @@ static void begin_packet(Stream *stream, const bt_message *message)
         context ? bt_field_structure_borrow_member_field_by_name_const(context, "cpu_id") : NULL;
     const TsCtfKind kind = cpu ? ts_ctf_kind_of(bt_field_borrow_class_const(cpu)) : TS_CTF_STRUCTURE;
 
-    if (ts_ctf_is_integer(kind))
-        stream->cpu = ts_ctf_check_cpu(stream->writer, ts_ctf_integer(cpu, kind));
     if (bt_stream_class_packets_have_beginning_default_clock_snapshot(stream->type))
         stream->packet_time =
             time_of(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message), G_MININT64);
     if (stream->is_skipping)
         add_loss(stream, stream->last_time, stream->packet_time, TS_UNKNOWN_COUNT);
     stream->is_skipping = FALSE;
+    if (!ts_ctf_is_integer(kind))
+        return;
+    if (stream->cpu != TS_NO_CPU && ts_ctf_integer(cpu, kind) >= TS_MAX_CPUS)
+        stream->is_skipping = stream->is_damaged = TRUE;
+    else
+        stream->cpu = ts_ctf_check_cpu(stream->writer, ts_ctf_integer(cpu, kind));
+}
+
+static inline gboolean is_well_before(gint64 time, gint64 limit)
+{
+    return time < limit && (guint64)limit - time > PACKET_TIME_TOLERANCE_NS;
+}
+
+/* A packet's end is told only after its events, which by then are stored. */
+static void end_packet(Stream *stream, const bt_message *message)
+{
+    if (!bt_stream_class_packets_have_end_default_clock_snapshot(stream->type))
+        return;
+    const gint64 end = time_of(bt_message_packet_end_borrow_default_clock_snapshot_const(message), G_MAXINT64);
+    if (end > stream->packet_time && is_well_before(end, stream->last_time)) {
+        add_loss(stream, stream->packet_time, stream->last_time, TS_UNKNOWN_COUNT);
+        stream->is_damaged = TRUE;
+    }
 }
 
 static void read_event(Stream *stream, const bt_message *message)
@@ -168,11 +189,8 @@ static void read_event(Stream *stream, const bt_message *message)
                             ? time_of(bt_message_event_borrow_default_clock_snapshot_const(message), G_MININT64)
                             : (gint64)stream->n_events;
     stream->n_events++;
-    if (G_UNLIKELY(time == G_MININT64 || (time < stream->packet_time &&
-                                          (guint64)stream->packet_time - time > EARLY_EVENT_TOLERANCE_NS))) {
-        stream->is_skipping = TRUE;
-        stream->is_damaged = TRUE;
-    }
+    if (G_UNLIKELY(time == G_MININT64 || is_well_before(time, stream->packet_time)))
+        stream->is_skipping = stream->is_damaged = TRUE;
     if (G_UNLIKELY(stream->is_skipping))
         return;
     stream->last_time = time;
@@ -220,6 +238,9 @@ static void read_message(Stream *stream, const bt_message *message)
         break;
     case BT_MESSAGE_TYPE_PACKET_BEGINNING:
         begin_packet(stream, message);
+        break;
+    case BT_MESSAGE_TYPE_PACKET_END:
+        end_packet(stream, message);
         break;
     case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
         read_discarded_events(stream, message);
@@ -273,8 +294,7 @@ static void warn_of_damage(const Stream *stream, const char *port)
                              (double)stream->last_time / 1e9);
     else if (stream->is_damaged)
         ts_store_writer_warn(stream->writer,
-                             _("The stream “%s” has damaged packets. Each is left out from where its "
-                               "times stop making sense."),
+                             _("The stream “%s” has damaged packets. The time they cover counts as unknown."),
                              name);
 }
 

@@ -3,7 +3,6 @@
 #include "readers/progress.h"
 
 #include <glib/gi18n.h>
-#include <kbuffer.h>
 
 /* A page starts with a timestamp and a long, `commit`: the size of its entries, and these flags. */
 #define COMMIT_SIZE_MASK ((1U << 27) - 1)
@@ -16,8 +15,18 @@
 #define MAX_LOST_COUNT ((guint64)1 << 40)
 
 enum {
-    MIN_ENTRY_SIZE = 8,
+    WORD = 4,
+    TYPE_BITS = 5,
+    DELTA_BITS = 27,
+    PREFETCH_DISTANCE = 1024,
     PAGES_PER_REPORT = 256,
+};
+
+enum {
+    TYPE_LONG = 0,     /* the second word is the length, itself included */
+    TYPE_PADDING = 29, /* likewise; with no time, it fills the rest of the page */
+    TYPE_TIME_EXTEND = 30,
+    TYPE_ABSOLUTE_TIME = 31,
 };
 
 typedef struct {
@@ -26,7 +35,6 @@ typedef struct {
     TsDatClasses *classes;
     TsDatClass **class_table;
     TsStreamWriter *out;
-    struct kbuffer *kbuffer;
     guint long_size;
     guint32 page_size;
     gboolean is_clock_raw;
@@ -85,26 +93,46 @@ static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
                record.length);
 }
 
-/* Steps with kbuffer_raw_get(), which lets each length be checked: kbuffer_next_event() follows a damaged one
- * out of the page, or round in a circle. */
-static gboolean read_entries(Walk *walk, const char *page, TsText entries, guint64 time)
+static inline guint32 word_at(const Walk *walk, const char *at)
 {
+    return ts_load_integer((const guint8 *)at, WORD, FALSE, walk->file->whole.swapped);
+}
+
+/* An entry starts with a word of type and time since the last one. A type up to 28 is the record's length in
+ * words; with the others a second word follows. libtraceevent's kbuffer does this too, but it follows a damaged
+ * length out of the page, and it takes a fifth of the time of reading a file. */
+static gboolean read_entries(Walk *walk, TsText entries, guint64 time)
+{
+    const gboolean is_big_endian = walk->file->is_big_endian;
     const char *end = entries.bytes + entries.length;
-    struct kbuffer_raw_info entry = {.next = (void *)entries.bytes};
 
-    while (end - (const char *)entry.next >= MIN_ENTRY_SIZE) {
-        if (!kbuffer_raw_get(walk->kbuffer, (void *)page, &entry))
-            return FALSE;
-        if (G_UNLIKELY(entry.length < 0 || (const char *)entry.next > end))
-            return entry.type == KBUFFER_TYPE_PADDING && entry.delta == 0; /* which fills the rest of a page */
+    for (const char *at = entries.bytes; end - at >= 2 * WORD;) {
+        const guint32 head = word_at(walk, at);
+        const guint type = is_big_endian ? head >> DELTA_BITS : head & ((1U << TYPE_BITS) - 1);
+        const guint64 delta = is_big_endian ? head & ((1U << DELTA_BITS) - 1) : head >> TYPE_BITS;
+        TsText record = {at + WORD, type * WORD};
 
-        time = entry.type == KBUFFER_TYPE_TIME_STAMP ? (time & ~ABSOLUTE_TIME_MASK) | entry.delta
-                                                     : time + entry.delta;
-        if (entry.type >= KBUFFER_TYPE_PADDING)
+        __builtin_prefetch(at + PREFETCH_DISTANCE);
+        time += delta;
+        if (G_UNLIKELY(type >= TYPE_TIME_EXTEND)) {
+            const guint64 high = (guint64)word_at(walk, at + WORD) << DELTA_BITS;
+            time = type == TYPE_ABSOLUTE_TIME ? ((time - delta) & ~ABSOLUTE_TIME_MASK) | high | delta
+                                              : time + high;
+            at += 2 * WORD;
             continue;
-        if (G_UNLIKELY((gsize)entry.length < sizeof(TsRecordHeader) || time > MAX_RAW_TIME))
+        }
+        if (G_UNLIKELY(type == TYPE_PADDING && delta == 0))
+            break;
+        if (G_UNLIKELY(type == TYPE_LONG || type == TYPE_PADDING))
+            record = (TsText){at + 2 * WORD, (word_at(walk, at + WORD) - 1) / WORD * WORD};
+        if (G_UNLIKELY(record.length > (gsize)(end - record.bytes) || time > MAX_RAW_TIME))
             return FALSE;
-        append_record(walk, time, (TsText){(const char *)entry.next - entry.length, entry.length});
+        at = record.bytes + record.length;
+        if (G_UNLIKELY(type == TYPE_PADDING))
+            continue;
+        if (G_UNLIKELY(record.length < sizeof(TsRecordHeader)))
+            return FALSE;
+        append_record(walk, time, record);
     }
     return TRUE;
 }
@@ -123,7 +151,7 @@ static gboolean read_page(Walk *walk, TsText bytes)
         const guint64 count = commit & COMMIT_HAS_LOST_COUNT ? ts_cursor_number(&page, walk->long_size) : 0;
         begin_loss(walk, count > 0 && count < MAX_LOST_COUNT ? (gint64)count : TS_UNKNOWN_COUNT);
     }
-    return read_entries(walk, bytes.bytes, entries, time);
+    return read_entries(walk, entries, time);
 }
 
 /* FALSE if the file ends before the stream does. */
@@ -179,7 +207,6 @@ void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDa
                         TsStreamWriter *out)
 {
     const TsDatBuffer *buffer = &g_array_index(file->buffers, TsDatBuffer, stream->buffer);
-    const guint long_size = ts_dat_classes_long_size(classes);
     TsCursor data = ts_cursor_at(&file->whole, stream->offset);
     Walk walk = {
         .file = file,
@@ -187,9 +214,7 @@ void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDa
         .classes = classes,
         .class_table = ts_dat_classes_table(classes),
         .out = out,
-        .kbuffer = kbuffer_alloc(long_size == sizeof(guint64) ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
-                                 file->is_big_endian ? KBUFFER_ENDIAN_BIG : KBUFFER_ENDIAN_LITTLE),
-        .long_size = long_size,
+        .long_size = ts_dat_classes_long_size(classes),
         .page_size = buffer->page_size,
         .is_clock_raw = ts_dat_clock_is_raw(&file->clock),
         .last_time = G_MININT64,
@@ -207,6 +232,5 @@ void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDa
     }
     if (walk.is_losing)
         end_loss(&walk, G_MAXINT64);
-    kbuffer_free(walk.kbuffer);
     ts_stream_writer_flush(out);
 }
