@@ -18,3 +18,23 @@ char *ts_text_printable(const char *string)
     }
     return g_string_free(out, FALSE);
 }
+
+guint ts_text_width(const char *string)
+{
+    guint width = 0;
+    for (const char *at = string; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        width += character < 0x80 ? 1 : g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+    }
+    return width;
+}
+
+void ts_append_padded(GString *out, const char *string, guint width, gboolean to_right)
+{
+    if (!to_right)
+        g_string_append(out, string);
+    for (guint used = ts_text_width(string); used < width; used++)
+        g_string_append_c(out, ' ');
+    if (to_right)
+        g_string_append(out, string);
+}

@@ -24,3 +24,9 @@ char *ts_text_dup(TsText text);
 
 /* Valid UTF-8 with control characters spelt out (\x1b), safe on a terminal or one line. Free with g_free(). */
 char *ts_text_printable(const char *string);
+
+/* The terminal cells that valid UTF-8 takes. */
+guint ts_text_width(const char *string);
+
+/* Appends `string` with spaces before it (`to_right`) or after it, to fill `width` cells. */
+void ts_append_padded(GString *out, const char *string, guint width, gboolean to_right);

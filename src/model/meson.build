@@ -1,0 +1,20 @@
+core_sources += files(
+  'building/builder.c',
+  'building/gaps.c',
+  'building/overlay.c',
+  'building/replay.c',
+  'building/roster.c',
+  'loading/cache.c',
+  'loading/decoding.c',
+  'loading/loader.c',
+  'scan.c',
+  'schedule.c',
+  'trace.c',
+  'tracks/counter.c',
+  'tracks/instants.c',
+  'tracks/labels.c',
+  'tracks/slices.c',
+  'tracks/spans.c',
+  'warnings.c',
+)
+core_deps += dependency('libxxhash')

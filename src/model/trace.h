@@ -16,14 +16,14 @@
 typedef struct {
     guint index;
     gint32 tid;
-    gint32 tgid;       /* or TS_NO_PID */
-    const char *name;  /* its last; valid UTF-8; "<...>" if the trace has none */
-    gint64 birth;      /* its fork, or the trace's start */
-    gint64 death;      /* its last switch-out, or the trace's end */
+    gint32 tgid;        /* or TS_NO_PID */
+    const char *name;   /* its last; valid UTF-8; "<...>" if the trace has none */
+    gint64 birth;       /* its fork, or the trace's start */
+    gint64 death;       /* its last switch-out, or the trace's end */
     guint earlier_life; /* of the same tid, or TS_NO_TASK */
-    gint16 prio;       /* its last, on the kernel's scale; or TS_NO_PRIO */
-    TsCounter *prios;  /* a sample per change; NULL if it never changed */
-    TsSpans states;    /* from birth to death */
+    gint16 prio;        /* its last, on the kernel's scale; or TS_NO_PRIO */
+    TsCounter *prios;   /* a sample per change; NULL if it never changed */
+    TsSpans states;     /* from birth to death */
 } TsTask;
 
 typedef enum {
@@ -60,6 +60,7 @@ typedef enum {
     TS_HAS_MIGRATIONS = 1 << 3,     /* sched_migrate_task */
     TS_HAS_FOREIGN_SWITCHES = 1 << 4,
     TS_HAS_FOREIGN_WAKEUPS = 1 << 5,
+    TS_HAS_FORKS = 1 << 6,
 } TsEvidence;
 
 typedef struct {
@@ -82,7 +83,7 @@ typedef struct {
 #define TS_TYPE_TRACE (ts_trace_get_type())
 G_DECLARE_FINAL_TYPE(TsTrace, ts_trace, TS, TRACE, GObject)
 
-/* Takes `store` and runs the scheduling core over it. NULL only if cancelled. Slow: see TsLoader. */
+/* Takes `store` and runs the scheduling core over it. Slow: see TsLoader. */
 TsTrace *ts_trace_new(const char *path, TsStore *store, GCancellable *cancellable, GError **error);
 
 /* As it was opened, and a short UTF-8 name for titles ("ab-after" for ab-after/trace.dat). */
@@ -118,8 +119,8 @@ typedef struct {
     GDestroyNotify free;
 } TsLayerType;
 
-/* Builds the layer once, however many threads ask, and keeps it as long as the trace. Slow: call it in a worker.
- * NULL only if cancelled. */
+/* Builds the layer once, however many threads ask, and keeps it as long as the trace. Slow: call it in a
+ * worker. NULL only if cancelled. */
 gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellable *cancellable);
 
 /* The layer if it is built already, else NULL. Never waits. */

@@ -24,15 +24,22 @@ gboolean ts_spellings_contain(const char *spellings, const char *name)
     return FALSE;
 }
 
-const TsField *ts_class_find_field(const TsClass *klass, const char *spellings)
+static const TsField *find_field(const TsClass *klass, const char *spellings, TsFieldFlags context)
 {
     while (*spellings) {
         const TsText spelling = next_spelling(&spellings);
         for (guint i = 0; i < klass->n_fields; i++)
-            if (ts_text_equals(spelling, klass->fields[i].name))
+            if ((klass->fields[i].flags & TS_FIELD_CONTEXT) == context &&
+                ts_text_equals(spelling, klass->fields[i].name))
                 return &klass->fields[i];
     }
     return NULL;
+}
+
+const TsField *ts_class_find_field(const TsClass *klass, const char *spellings)
+{
+    const TsField *field = find_field(klass, spellings, 0);
+    return field ? field : find_field(klass, spellings, TS_FIELD_CONTEXT);
 }
 
 double ts_event_real(const TsEvent *event, const TsField *field)

@@ -93,7 +93,8 @@ typedef struct {
 /* The name without perf's "system:" before it. */
 const char *ts_class_short_name(const TsClass *klass);
 
-/* The first of `spellings` ("prev_pid|prev_tid") that the class has, or NULL. Call once per class. */
+/* The first of `spellings` ("prev_pid|prev_tid") that the class has, or NULL. The payload's fields outrank the
+ * context's. Call once per class. */
 const TsField *ts_class_find_field(const TsClass *klass, const char *spellings);
 
 /* Whether `name` is one of `spellings` ("a|b|c"). */

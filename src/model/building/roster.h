@@ -1,0 +1,77 @@
+/* The tasks met so far: which life a tid stands for, and its name, priority and process. */
+#pragma once
+
+#include "model/builder.h"
+#include "model/building/gaps.h"
+
+#define TS_NO_WAKEUP G_MAXUINT
+
+/* What one scheduler has done with a task. */
+typedef struct {
+    TsSpans states;           /* empty until the scheduler meets the task */
+    gint64 ran_until;         /* or TS_NO_TIME */
+    guint wakeup;             /* the pending one, or TS_NO_WAKEUP */
+    guint16 running_on;       /* or TS_NO_CPU */
+    guint16 last_cpu;         /* likewise */
+    guint8 is_queued;         /* its wake-up has completed */
+    guint8 kind_if_not_woken; /* what its TS_SPAN_WAKING really was, should another waking follow */
+} TsProgress;
+
+typedef struct {
+    gint32 tid;
+    gint16 prio;
+    guint8 has_run;
+    guint8 is_exiting;
+    guint8 is_dead;
+    guint8 is_forked;
+    guint8 is_replaced; /* by a later life of its tid */
+    TsTask *task;
+    TsText names[TS_N_SCHEDULERS];
+    TsProgress under[TS_N_SCHEDULERS];
+} TsLife;
+
+#define TS_ROSTER_RECENT 4096
+
+typedef struct {
+    const TsGaps *gaps;
+    gboolean sees_forks;
+    GPtrArray *lives;
+    GHashTable *newest;               /* from tid to TsLife */
+    TsLife *recent[TS_ROSTER_RECENT]; /* in front of `newest`, by the tid's low bits */
+} TsRoster;
+
+void ts_roster_init(TsRoster *roster, const TsGaps *gaps, gboolean sees_forks);
+
+/* The newest life of a tid, even a dead one; a first is made at need. NULL for idle and for no tid. */
+TsLife *ts_roster_mention(TsRoster *roster, gint32 tid);
+
+TsLife *ts_roster_find_slowly(TsRoster *roster, gint32 tid, gint64 time);
+
+/* The life of a tid that shows a sign of life at `time`. NULL for idle and for no tid. */
+static inline TsLife *ts_roster_find(TsRoster *roster, gint32 tid, gint64 time)
+{
+    if (tid <= 0)
+        return NULL;
+    TsLife *life = roster->recent[tid % TS_ROSTER_RECENT];
+    return life && life->tid == tid && !life->is_dead ? life : ts_roster_find_slowly(roster, tid, time);
+}
+
+/* Starts a life, unless the newest has yet to run: several events announce one birth. */
+TsLife *ts_roster_fork(TsRoster *roster, gint32 tid, gint64 time);
+
+void ts_life_change_prio(TsLife *life, gint64 time, gint16 prio);
+
+/* `life` may be NULL. The foreign scheduler's priorities do not replace Linux's. */
+static inline void ts_life_describe(TsLife *life, TsScheduler scheduler, gint64 time, const TsThread *thread)
+{
+    if (!life)
+        return;
+    if (thread->name.length > 0 && thread->name.bytes[0])
+        life->names[scheduler] = thread->name;
+    if (G_UNLIKELY(thread->prio != life->prio) && thread->prio != TS_NO_PRIO &&
+        (scheduler == TS_SCHEDULER_LINUX || life->prio == TS_NO_PRIO))
+        ts_life_change_prio(life, time, thread->prio);
+}
+
+/* Names the tasks, hands them to `schedule` and clears the roster. */
+void ts_roster_finish(TsRoster *roster, TsSchedule *schedule);

@@ -1,0 +1,17 @@
+/* Runs the helper process that decodes a trace, so that its crash or stall costs only a message. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct {
+    const char *helper; /* the program */
+    const char *path;
+    const char *scratch; /* a folder that the helper may make; it is gone afterwards */
+    int store_fd;
+    guint stall_ms; /* how long the helper may show no progress */
+    void (*on_progress)(double fraction, gpointer data);
+    gpointer data;
+} TsDecoding;
+
+/* Returns once the helper is gone. An error gives the cause as a clause, or is G_IO_ERROR_CANCELLED. */
+gboolean ts_decode(const TsDecoding *decoding, GCancellable *cancellable, GError **error);

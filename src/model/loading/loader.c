@@ -1,0 +1,191 @@
+#include "model/loader.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "model/loading/cache.h"
+#include "model/loading/decoding.h"
+
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+enum {
+    STALL_MS = 20 * 1000,
+    WORTH_KEEPING_US = G_USEC_PER_SEC,
+    DECODING_PERMILLE = 850, /* building the model is the rest */
+};
+
+struct _TsLoader {
+    GObject parent;
+    char *path;
+    gboolean use_cache;
+    gint permille;
+    gint is_notification_pending;
+    GMainContext *context; /* of an asynchronous load */
+};
+
+G_DEFINE_FINAL_TYPE(TsLoader, ts_loader, G_TYPE_OBJECT)
+
+static GParamSpec *fraction_property;
+
+static void ts_loader_finalize(GObject *object)
+{
+    TsLoader *self = TS_LOADER(object);
+    g_free(self->path);
+    g_clear_pointer(&self->context, g_main_context_unref);
+    G_OBJECT_CLASS(ts_loader_parent_class)->finalize(object);
+}
+
+static void ts_loader_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_double(value, ts_loader_get_fraction(TS_LOADER(object)));
+}
+
+static void ts_loader_class_init(TsLoaderClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = ts_loader_finalize;
+    G_OBJECT_CLASS(klass)->get_property = ts_loader_get_property;
+    fraction_property =
+        g_param_spec_double("fraction", NULL, NULL, 0, 1, 0, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+    g_object_class_install_property(G_OBJECT_CLASS(klass), 1, fraction_property);
+}
+
+static void ts_loader_init(TsLoader *self)
+{
+    self->use_cache = TRUE;
+}
+
+TsLoader *ts_loader_new(const char *path)
+{
+    TsLoader *self = g_object_new(TS_TYPE_LOADER, NULL);
+    self->path = g_strdup(path);
+    return self;
+}
+
+void ts_loader_set_use_cache(TsLoader *loader, gboolean use_cache)
+{
+    loader->use_cache = use_cache;
+}
+
+double ts_loader_get_fraction(TsLoader *loader)
+{
+    return g_atomic_int_get(&loader->permille) / 1000.0;
+}
+
+static gboolean notify_fraction(gpointer data)
+{
+    TsLoader *self = data;
+    g_atomic_int_set(&self->is_notification_pending, FALSE);
+    g_object_notify_by_pspec(G_OBJECT(self), fraction_property);
+    return G_SOURCE_REMOVE;
+}
+
+static void set_permille(TsLoader *self, int permille)
+{
+    g_atomic_int_set(&self->permille, permille);
+    if (!self->context) {
+        notify_fraction(self);
+    } else if (g_atomic_int_compare_and_exchange(&self->is_notification_pending, FALSE, TRUE)) {
+        g_autoptr(GSource) idle = g_idle_source_new();
+        g_source_set_priority(idle, G_PRIORITY_DEFAULT);
+        g_source_set_callback(idle, notify_fraction, g_object_ref(self), g_object_unref);
+        g_source_attach(idle, self->context);
+    }
+}
+
+static void on_decoding_progress(double fraction, gpointer data)
+{
+    set_permille(data, CLAMP(fraction, 0, 1) * DECODING_PERMILLE);
+}
+
+/* A nameless file, in the cache folder if that can be written, since the temporary one may be memory. */
+static int create_store_file(char **folder, GError **error)
+{
+    *folder = ts_cache_folder();
+    int fd = open(*folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
+        return fd;
+    g_free(*folder);
+    *folder = g_strdup(g_get_tmp_dir());
+    g_autofree char *path = NULL;
+    fd = g_file_open_tmp("timeslice-XXXXXX", &path, error);
+    if (fd >= 0) {
+        unlink(path);
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+    }
+    return fd;
+}
+
+static int decode(TsLoader *self, const char *key, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *folder = NULL;
+    const int fd = create_store_file(&folder, error);
+    if (fd < 0)
+        return -1;
+    g_autofree char *helper = ts_private_path("timeslice-reader");
+    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *scratch = g_strconcat(folder, "/timeslice-", unique, NULL);
+    const gint64 started = g_get_monotonic_time();
+    if (!ts_decode(&(TsDecoding){helper, self->path, scratch, fd, STALL_MS, on_decoding_progress, self},
+                   cancellable, error)) {
+        close(fd);
+        return -1;
+    }
+    if (key && g_get_monotonic_time() - started >= WORTH_KEEPING_US) {
+        g_autofree char *key_now = ts_cache_key(self->path);
+        if (g_strcmp0(key, key_now) == 0)
+            ts_cache_keep(key, fd, TS_CACHE_LIMIT);
+    }
+    return fd;
+}
+
+static TsTrace *load(TsLoader *self, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *key = self->use_cache ? ts_cache_key(self->path) : NULL;
+    int fd = key ? ts_cache_find(key) : -1;
+    if (fd < 0)
+        fd = decode(self, key, cancellable, error);
+    if (fd < 0)
+        return NULL;
+    TsStore *store = ts_store_open(fd, error);
+    close(fd);
+    set_permille(self, DECODING_PERMILLE);
+    return store ? ts_trace_new(self->path, store, cancellable, error) : NULL;
+}
+
+TsTrace *ts_loader_load(TsLoader *loader, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    TsTrace *trace = load(loader, cancellable, &cause);
+    if (trace) {
+        set_permille(loader, 1000);
+    } else if (!g_cancellable_set_error_if_cancelled(cancellable, error)) {
+        g_autofree char *name =
+            ts_text_printable(g_str_equal(loader->path, "-") ? _("Standard input") : loader->path);
+        ts_fail(error, TS_ERROR_INPUT, _("Cannot open “%s”: %s"), name, cause->message);
+    }
+    return trace;
+}
+
+static void load_in_worker(GTask *task, gpointer loader, gpointer data, GCancellable *cancellable)
+{
+    GError *error = NULL;
+    TsTrace *trace = ts_loader_load(loader, cancellable, &error);
+    if (trace)
+        g_task_return_pointer(task, trace, g_object_unref);
+    else
+        g_task_return_error(task, error);
+}
+
+void ts_loader_load_async(TsLoader *loader, GCancellable *cancellable, GAsyncReadyCallback callback,
+                          gpointer data)
+{
+    g_autoptr(GTask) task = g_task_new(loader, cancellable, callback, data);
+    loader->context = g_main_context_ref_thread_default();
+    g_task_run_in_thread(task, load_in_worker);
+}
+
+TsTrace *ts_loader_load_finish(TsLoader *loader, GAsyncResult *result, GError **error)
+{
+    return g_task_propagate_pointer(G_TASK(result), error);
+}

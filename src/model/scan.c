@@ -1,0 +1,101 @@
+#include "model/scan.h"
+
+enum {
+    EVENTS_PER_BATCH = 1 << 16, /* between looks at the cancellable */
+    PREFETCH_DISTANCE = 16,
+};
+
+typedef struct Binding Binding;
+struct Binding {
+    TsEventHandler handle;
+    gpointer state;
+    Binding *next;
+    const TsField *fields[TS_MAX_BOUND_FIELDS];
+};
+
+struct TsScan {
+    const TsStore *store;
+    Binding **by_class;
+    guint64 n_wanted;
+};
+
+TsScan *ts_scan_new(const TsStore *store)
+{
+    TsScan *scan = g_new(TsScan, 1);
+    *scan = (TsScan){store, g_new0(Binding *, store->n_classes), 0};
+    return scan;
+}
+
+void ts_scan_free(TsScan *scan)
+{
+    for (guint i = 0; i < scan->store->n_classes; i++)
+        for (Binding *binding = scan->by_class[i], *next; binding; binding = next) {
+            next = binding->next;
+            g_free(binding);
+        }
+    g_free(scan->by_class);
+    g_free(scan);
+}
+
+void ts_scan_bind(TsScan *scan, const TsClass *klass, const TsEventRule *rule, gpointer state)
+{
+    Binding *binding = g_new0(Binding, 1);
+    binding->handle = rule->handle;
+    binding->state = state;
+    for (guint i = 0; i < TS_MAX_BOUND_FIELDS; i++)
+        binding->fields[i] = rule->fields[i] ? ts_class_find_field(klass, rule->fields[i]) : NULL;
+
+    Binding **last = &scan->by_class[klass->id];
+    if (!*last)
+        scan->n_wanted += klass->count;
+    while (*last)
+        last = &(*last)->next;
+    *last = binding;
+}
+
+gboolean ts_scan_add_rules(TsScan *scan, const TsEventRule *rules, guint n_rules, gpointer state)
+{
+    gboolean any = FALSE;
+    for (guint i = 0; i < scan->store->n_classes; i++) {
+        const TsClass *klass = &scan->store->classes[i];
+        for (guint rule = 0; klass->count > 0 && rule < n_rules; rule++)
+            if (ts_spellings_contain(rules[rule].events, ts_class_short_name(klass))) {
+                ts_scan_bind(scan, klass, &rules[rule], state);
+                any = TRUE;
+            }
+    }
+    return any;
+}
+
+/* Returns how many of the events were wanted. */
+static guint run_batch(const TsScan *scan, guint first, guint end)
+{
+    const TsStore *store = scan->store;
+    guint n_handled = 0;
+    for (guint index = first; index < end; index++) {
+        if (end - index > PREFETCH_DISTANCE)
+            __builtin_prefetch(ts_store_slot(store, index + PREFETCH_DISTANCE));
+        const Binding *binding = scan->by_class[ts_store_slot(store, index)->class_id];
+        if (!binding)
+            continue;
+        const TsEvent event = ts_store_event(store, index);
+        /* The next records of this CPU, which has its turn again soon. */
+        __builtin_prefetch(event.record + 192);
+        for (; binding; binding = binding->next)
+            binding->handle(binding->state, &event, index, binding->fields);
+        n_handled++;
+    }
+    return n_handled;
+}
+
+gboolean ts_scan_run(TsScan *scan, GCancellable *cancellable)
+{
+    const guint n_events = scan->store->n_events;
+    guint64 n_handled = 0;
+    for (guint64 first = 0; first < n_events && n_handled < scan->n_wanted; first += EVENTS_PER_BATCH) {
+        if (g_cancellable_is_cancelled(cancellable))
+            return FALSE;
+        n_handled += run_batch(scan, first, MIN(first + EVENTS_PER_BATCH, n_events));
+    }
+    return TRUE;
+}

@@ -1,0 +1,176 @@
+#include "model/trace.h"
+
+#include "base/error.h"
+#include "model/builder.h"
+#include "model/warnings.h"
+
+#include <glib/gi18n-lib.h>
+
+/* Further out, the difference of two times could overflow. */
+#define MAX_TIME (G_MAXINT64 / 2)
+
+enum {
+    LAYER_POLL_US = 20 * 1000
+};
+
+struct _TsTrace {
+    GObject parent;
+    char *path;
+    char *title;
+    TsStore *store;
+    TsSchedule schedule;
+    GStrv warnings;
+    TsSymbols *symbols;
+    GMutex lock;
+    GCond layer_done;
+    GHashTable *layers; /* from TsLayerType to the layer, which is NULL while it is being built */
+    GSList *built;      /* the TsLayerTypes, newest first, since a layer may borrow from older ones */
+};
+
+G_DEFINE_FINAL_TYPE(TsTrace, ts_trace, G_TYPE_OBJECT)
+
+static void ts_trace_finalize(GObject *object)
+{
+    TsTrace *self = TS_TRACE(object);
+    for (const GSList *link = self->built; link; link = link->next)
+        ((const TsLayerType *)link->data)->free(g_hash_table_lookup(self->layers, link->data));
+    g_slist_free(self->built);
+    g_hash_table_unref(self->layers);
+    g_mutex_clear(&self->lock);
+    g_cond_clear(&self->layer_done);
+    g_clear_pointer(&self->symbols, ts_symbols_free);
+    g_strfreev(self->warnings);
+    ts_schedule_clear(&self->schedule);
+    ts_store_free(self->store);
+    g_free(self->title);
+    g_free(self->path);
+    G_OBJECT_CLASS(ts_trace_parent_class)->finalize(object);
+}
+
+static void ts_trace_class_init(TsTraceClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = ts_trace_finalize;
+}
+
+static void ts_trace_init(TsTrace *self)
+{
+    g_mutex_init(&self->lock);
+    g_cond_init(&self->layer_done);
+    self->layers = g_hash_table_new(NULL, NULL);
+}
+
+/* Tools give every trace the same few names, so its folder says more. */
+static char *make_title(const char *path)
+{
+    if (g_str_equal(path, "-"))
+        return g_strdup(_("Standard input"));
+    g_autofree char *place = g_canonicalize_filename(path, NULL);
+    for (;;) {
+        g_autofree char *name = g_filename_display_basename(place);
+        g_autofree char *parent = g_path_get_dirname(place);
+        g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+        if (!ts_spellings_contain("trace|perf|metadata|kernel|session|ctf", stem) || g_str_equal(parent, "/"))
+            return ts_text_printable(name);
+        g_free(place);
+        place = g_steal_pointer(&parent);
+    }
+}
+
+TsTrace *ts_trace_new(const char *path, TsStore *store, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TsTrace) self = g_object_new(TS_TYPE_TRACE, NULL);
+    self->path = g_strdup(path);
+    self->title = make_title(path);
+    self->store = store;
+    if (store->first_time < -MAX_TIME || store->last_time > MAX_TIME) {
+        ts_fail(error, TS_ERROR_INPUT, _("a timestamp lies more than 146 years from the clock’s origin"));
+        return NULL;
+    }
+    ts_schedule_build(&self->schedule, store, cancellable);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        return NULL;
+    self->warnings = ts_list_warnings(self);
+    return g_steal_pointer(&self);
+}
+
+const char *ts_trace_path(TsTrace *trace)
+{
+    return trace->path;
+}
+
+const char *ts_trace_title(TsTrace *trace)
+{
+    return trace->title;
+}
+
+const TsStore *ts_trace_store(TsTrace *trace)
+{
+    return trace->store;
+}
+
+const TsSchedule *ts_trace_schedule(TsTrace *trace)
+{
+    return &trace->schedule;
+}
+
+const char *const *ts_trace_warnings(TsTrace *trace)
+{
+    return (const char *const *)trace->warnings;
+}
+
+guint64 ts_trace_count_events(TsTrace *trace)
+{
+    guint64 count = 0;
+    for (guint i = 0; i < trace->store->n_classes; i++)
+        if (!(trace->store->classes[i].flags & TS_CLASS_TRACK_EVENT))
+            count += trace->store->classes[i].count;
+    return count;
+}
+
+guint64 ts_trace_count_lost(TsTrace *trace)
+{
+    guint64 count = 0;
+    for (guint i = 0; i < trace->store->n_losses; i++)
+        count = MIN(count + MAX(trace->store->losses[i].count, 0), G_MAXINT64);
+    return count;
+}
+
+const TsSymbols *ts_trace_symbols(TsTrace *trace)
+{
+    if (g_once_init_enter(&trace->symbols))
+        g_once_init_leave(&trace->symbols, ts_symbols_new(ts_store_blob(trace->store, TS_BLOB_KALLSYMS)));
+    return trace->symbols;
+}
+
+gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellable *cancellable)
+{
+    gpointer layer = NULL;
+    g_mutex_lock(&trace->lock);
+    while (g_hash_table_lookup_extended(trace->layers, type, NULL, &layer)) {
+        if (layer || g_cancellable_is_cancelled(cancellable)) {
+            g_mutex_unlock(&trace->lock);
+            return layer;
+        }
+        g_cond_wait_until(&trace->layer_done, &trace->lock, g_get_monotonic_time() + LAYER_POLL_US);
+    }
+    g_hash_table_insert(trace->layers, (gpointer)type, NULL);
+    g_mutex_unlock(&trace->lock);
+
+    layer = type->build(trace, cancellable);
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
+    if (layer) {
+        g_hash_table_insert(trace->layers, (gpointer)type, layer);
+        trace->built = g_slist_prepend(trace->built, (gpointer)type);
+    } else {
+        g_hash_table_remove(trace->layers, type);
+    }
+    g_cond_broadcast(&trace->layer_done);
+    return layer;
+}
+
+gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
+    return g_hash_table_lookup(trace->layers, type);
+}

@@ -1,0 +1,177 @@
+#include "model/tracks/counter.h"
+
+#include "base/compare.h"
+#include "model/tracks/peaks.h"
+#include "model/tracks/search.h"
+
+enum {
+    BLOCK = 16 /* samples to an index entry */
+};
+
+struct TsCounterIndex {
+    TsPeaks highest;
+    TsPeaks lowest; /* of the negated values */
+};
+
+TsCounter *ts_counter_new(void)
+{
+    return g_new0(TsCounter, 1);
+}
+
+void ts_counter_free(TsCounter *counter)
+{
+    if (!counter)
+        return;
+    if (counter->index) {
+        g_free(counter->index->highest.nodes);
+        g_free(counter->index->lowest.nodes);
+        g_free(counter->index);
+    }
+    g_free(counter->times);
+    g_free(counter->values);
+    g_free(counter);
+}
+
+static void set_room(TsCounter *counter, guint room)
+{
+    counter->room = room;
+    counter->times = g_renew(gint64, counter->times, room);
+    counter->values = g_renew(double, counter->values, room);
+}
+
+void ts_counter_append(TsCounter *counter, gint64 time, double value)
+{
+    if (G_UNLIKELY(counter->n == counter->room))
+        set_room(counter, ts_more_room(counter->room));
+    counter->times[counter->n] = time;
+    counter->values[counter->n++] = value;
+}
+
+typedef struct {
+    gint64 time;
+    double value;
+} Sample;
+
+static int compare_samples(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(((const Sample *)a)->time, ((const Sample *)b)->time);
+}
+
+static void sort_samples(TsCounter *counter)
+{
+    g_autoptr(GArray) samples = g_array_sized_new(FALSE, FALSE, sizeof(Sample), counter->n);
+    for (guint i = 0; i < counter->n; i++)
+        g_array_append_vals(samples, &(Sample){counter->times[i], counter->values[i]}, 1);
+    g_array_sort(samples, compare_samples);
+    for (guint i = 0; i < counter->n; i++) {
+        counter->times[i] = g_array_index(samples, Sample, i).time;
+        counter->values[i] = g_array_index(samples, Sample, i).value;
+    }
+}
+
+void ts_counter_close(TsCounter *counter, gint64 end)
+{
+    guint sorted = 1;
+    while (sorted < counter->n && counter->times[sorted - 1] <= counter->times[sorted])
+        sorted++;
+    if (sorted < counter->n)
+        sort_samples(counter);
+    set_room(counter, counter->n);
+    counter->end = counter->n ? MAX(end, counter->times[counter->n - 1]) : end;
+}
+
+double ts_counter_at(const TsCounter *counter, gint64 time)
+{
+    const guint after = ts_seek_after(counter->times, 0, counter->n, time);
+    return after > 0 && time <= counter->end ? counter->values[after - 1] : NAN;
+}
+
+guint ts_counter_seek(const TsCounter *counter, gint64 time)
+{
+    return ts_seek_time(counter->times, sizeof(gint64), 0, counter->n, time);
+}
+
+double ts_counter_mean(const TsCounter *counter, gint64 begin, gint64 end)
+{
+    double area = 0;
+    gint64 known = 0;
+    const guint next = ts_counter_seek(counter, begin);
+    for (guint i = next ? next - 1 : 0; i < counter->n && counter->times[i] < end; i++) {
+        const gint64 until = i + 1 < counter->n ? counter->times[i + 1] : counter->end;
+        const gint64 ns = MIN(until, end) - MAX(counter->times[i], begin);
+        if (ns > 0 && !isnan(counter->values[i])) {
+            area += counter->values[i] * ns;
+            known += ns;
+        }
+    }
+    return known ? area / known : NAN;
+}
+
+/* NaN compares false, so it is passed over. */
+static inline void widen(const TsCounter *counter, guint low, guint high, double *min, double *max)
+{
+    for (guint i = low; i < high; i++) {
+        *min = counter->values[i] < *min ? counter->values[i] : *min;
+        *max = counter->values[i] > *max ? counter->values[i] : *max;
+    }
+}
+
+static TsCounterIndex *build_index(const TsCounter *counter)
+{
+    const guint n_blocks = counter->n / BLOCK;
+    TsCounterIndex *index = g_new(TsCounterIndex, 1);
+    TsPeak *highest = ts_peaks_init(&index->highest, n_blocks);
+    TsPeak *lowest = ts_peaks_init(&index->lowest, n_blocks);
+    for (guint block = 0; block < n_blocks; block++) {
+        double min = INFINITY;
+        double max = -INFINITY;
+        widen(counter, block * BLOCK, (block + 1) * BLOCK, &min, &max);
+        highest[block] = (TsPeak){max, block};
+        lowest[block] = (TsPeak){-min, block};
+    }
+    ts_peaks_build(&index->highest);
+    ts_peaks_build(&index->lowest);
+    return index;
+}
+
+void ts_counter_prepare(const TsCounter *counter)
+{
+    TsCounterIndex **index = (TsCounterIndex **)&counter->index;
+    if (g_once_init_enter(index))
+        g_once_init_leave(index, build_index(counter));
+}
+
+static void find_extremes(const TsCounter *counter, guint low, guint high, TsCounterColumn *column)
+{
+    double min = INFINITY;
+    double max = -INFINITY;
+    if (high - low < 2 * BLOCK) {
+        widen(counter, low, high, &min, &max);
+    } else {
+        const guint first_block = (low + BLOCK - 1) / BLOCK;
+        const guint end_block = high / BLOCK;
+        ts_counter_prepare(counter);
+        min = -ts_peaks_find(&counter->index->lowest, first_block, end_block).key;
+        max = ts_peaks_find(&counter->index->highest, first_block, end_block).key;
+        widen(counter, low, first_block * BLOCK, &min, &max);
+        widen(counter, end_block * BLOCK, high, &min, &max);
+    }
+    column->min = min <= max ? min : NAN;
+    column->max = min <= max ? max : NAN;
+}
+
+void ts_counter_columns(const TsCounter *counter, const gint64 *edges, guint n_columns,
+                        TsCounterColumn *columns)
+{
+    guint low = n_columns ? ts_counter_seek(counter, edges[0]) : 0;
+    guint stride = 0;
+    for (guint i = 0; i < n_columns; i++) {
+        const guint high = ts_seek_near(counter->times, low, counter->n, stride, edges[i + 1]);
+        const gboolean enters_with_value = low > 0 && edges[i] <= counter->end;
+        stride = high - low;
+        find_extremes(counter, low - enters_with_value, high, &columns[i]);
+        columns[i].n_samples = stride;
+        columns[i].last = stride || enters_with_value ? counter->values[high - 1] : NAN;
+        low = high;
+    }
+}

@@ -1,0 +1,31 @@
+#include "model/tracks/instants.h"
+
+#include "model/tracks/search.h"
+
+TsInstants *ts_instants_new(const TsLabels *labels)
+{
+    TsInstants *instants = g_new0(TsInstants, 1);
+    instants->labels = labels;
+    return instants;
+}
+
+void ts_instants_free(TsInstants *instants)
+{
+    if (instants)
+        g_free(instants->items);
+    g_free(instants);
+}
+
+void ts_instants_append(TsInstants *instants, const TsInstant *instant)
+{
+    if (instants->n == instants->room) {
+        instants->room = ts_more_room(instants->room);
+        instants->items = g_renew(TsInstant, instants->items, instants->room);
+    }
+    instants->items[instants->n++] = *instant;
+}
+
+guint ts_instants_seek(const TsInstants *instants, gint64 time)
+{
+    return ts_seek_time(instants->items, sizeof(TsInstant), 0, instants->n, time);
+}

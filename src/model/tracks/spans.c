@@ -1,0 +1,147 @@
+#include "model/tracks/spans.h"
+
+#include "model/tracks/peaks.h"
+#include "model/tracks/search.h"
+
+enum {
+    BLOCK = 8 /* spans to an index entry */
+};
+
+struct TsSpanIndex {
+    TsSpanTotals *before; /* the totals before each block */
+    TsPeaks longest;
+};
+
+void ts_spans_grow(TsSpans *spans)
+{
+    spans->room = ts_more_room(spans->room);
+    spans->times = g_renew(gint64, spans->times, spans->room + 1);
+    spans->values = g_renew(TsSpanValue, spans->values, spans->room);
+}
+
+void ts_spans_close(TsSpans *spans, gint64 end)
+{
+    spans->room = spans->n;
+    spans->times = g_renew(gint64, spans->times, spans->n + 1);
+    spans->values = g_renew(TsSpanValue, spans->values, spans->n);
+    spans->times[spans->n] = spans->n ? MAX(end, spans->times[spans->n - 1]) : end;
+}
+
+void ts_spans_clear(TsSpans *spans)
+{
+    if (spans->index) {
+        g_free(spans->index->before);
+        g_free(spans->index->longest.nodes);
+        g_free(spans->index);
+    }
+    g_free(spans->times);
+    g_free(spans->values);
+    *spans = (TsSpans){0};
+}
+
+guint ts_spans_at(const TsSpans *spans, gint64 time)
+{
+    if (spans->n == 0 || time < spans->times[0] || time > spans->times[spans->n])
+        return TS_NO_SPAN;
+    return ts_seek_after(spans->times, 0, spans->n, time) - 1;
+}
+
+guint ts_spans_seek(const TsSpans *spans, gint64 time)
+{
+    return spans->n ? ts_seek_time(spans->times, sizeof(gint64), 1, spans->n + 1, time) - 1 : 0;
+}
+
+static inline void add_span(const TsSpans *spans, guint i, gint64 ns, TsSpanTotals *totals, TsPeak *longest)
+{
+    const TsSpanValue value = spans->values[i];
+    totals->ns[value.kind] += ns;
+    if (value.foreign && ts_span_is_running(value))
+        totals->foreign_run_ns += ns;
+    if (value.kind > TS_SPAN_UNKNOWN)
+        *longest = ts_peak_max(*longest, (TsPeak){ns, i});
+}
+
+static inline void add_spans(const TsSpans *spans, guint low, guint high, TsSpanTotals *totals, TsPeak *longest)
+{
+    for (guint i = low; i < high; i++)
+        add_span(spans, i, spans->times[i + 1] - spans->times[i], totals, longest);
+}
+
+static TsSpanIndex *build_index(const TsSpans *spans)
+{
+    const guint n_blocks = spans->n / BLOCK;
+    TsSpanIndex *index = g_new(TsSpanIndex, 1);
+    TsPeak *leaves = ts_peaks_init(&index->longest, n_blocks);
+    index->before = g_new(TsSpanTotals, n_blocks + 1);
+    index->before[0] = (TsSpanTotals){0};
+    for (guint block = 0; block < n_blocks; block++) {
+        index->before[block + 1] = index->before[block];
+        leaves[block] = TS_NO_PEAK;
+        add_spans(spans, block * BLOCK, (block + 1) * BLOCK, &index->before[block + 1], &leaves[block]);
+    }
+    ts_peaks_build(&index->longest);
+    return index;
+}
+
+void ts_spans_prepare(const TsSpans *spans)
+{
+    TsSpanIndex **index = (TsSpanIndex **)&spans->index;
+    if (g_once_init_enter(index))
+        g_once_init_leave(index, build_index(spans));
+}
+
+/* The same as add_spans(), through the index where that is quicker. */
+static inline void add_many(const TsSpans *spans, guint low, guint high, TsSpanTotals *totals, TsPeak *longest)
+{
+    if (high - low < 2 * BLOCK) {
+        add_spans(spans, low, high, totals, longest);
+        return;
+    }
+    ts_spans_prepare(spans);
+    const guint first_block = (low + BLOCK - 1) / BLOCK;
+    const guint end_block = high / BLOCK;
+    const TsSpanTotals *from = &spans->index->before[first_block];
+    const TsSpanTotals *to = &spans->index->before[end_block];
+    add_spans(spans, low, first_block * BLOCK, totals, longest);
+    for (guint kind = 0; kind < TS_N_SPAN_KINDS; kind++)
+        totals->ns[kind] += to->ns[kind] - from->ns[kind];
+    totals->foreign_run_ns += to->foreign_run_ns - from->foreign_run_ns;
+    *longest = ts_peak_max(*longest, ts_peaks_find(&spans->index->longest, first_block, end_block));
+    add_spans(spans, end_block * BLOCK, high, totals, longest);
+}
+
+void ts_spans_columns(const TsSpans *spans, const gint64 *edges, guint n_columns, TsSpanColumn *columns)
+{
+    guint first = n_columns ? ts_spans_seek(spans, edges[0]) : 0;
+    guint stride = 0;
+    for (guint i = 0; i < n_columns; i++) {
+        TsSpanColumn *column = &columns[i];
+        const gint64 begin = edges[i];
+        const gint64 end = edges[i + 1];
+        *column = (TsSpanColumn){.first = TS_NO_SPAN, .last = TS_NO_SPAN, .longest = TS_NO_SPAN};
+        while (first < spans->n && spans->times[first + 1] <= begin)
+            first++;
+        if (first == spans->n || spans->times[first] >= MAX(end, begin + 1))
+            continue;
+
+        const guint last = ts_seek_near(spans->times, first + 1, spans->n, stride, end) - 1;
+        TsPeak longest = TS_NO_PEAK;
+        add_span(spans, first, ts_spans_overlap(spans, first, begin, end), &column->totals, &longest);
+        if (last > first) {
+            add_many(spans, first + 1, last, &column->totals, &longest);
+            add_span(spans, last, ts_spans_overlap(spans, last, begin, end), &column->totals, &longest);
+        }
+        column->first = first;
+        column->last = last;
+        column->longest = longest.item;
+        stride = last - first;
+        first = last;
+    }
+}
+
+TsSpanTotals ts_spans_totals(const TsSpans *spans, gint64 begin, gint64 end)
+{
+    TsSpanColumn column;
+    ts_spans_columns(spans, (const gint64[]){begin, end}, 1, &column);
+    return column.totals;
+}
