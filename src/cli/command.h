@@ -43,12 +43,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsArguments, ts_arguments_free)
 /* For the command's own GOptionEntry list and description. */
 GOptionContext *ts_arguments_context(TsArguments *arguments);
 
-/* Accepts a report's or a lane provider's options too. `specs` may be NULL; a name already known is passed over. */
+/* Accepts a report's or a lane provider's options too. `specs` may be NULL; a name already known is passed
+ * over. */
 void ts_arguments_add_options(TsArguments *arguments, const TsOptionSpec *specs);
 
 /* Parses, and demands from `min_operands` to `max_operands` words that are not options. */
-gboolean ts_arguments_parse(TsArguments *arguments, int argc, char **argv, guint min_operands, guint max_operands,
-                            GError **error);
+gboolean ts_arguments_parse(TsArguments *arguments, int argc, char **argv, guint min_operands,
+                            guint max_operands, GError **error);
 
 /* NULL past the last. */
 const char *ts_arguments_operand(const TsArguments *arguments, guint index);
@@ -60,6 +61,9 @@ TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GErro
 
 /* The range, filter and options that were given. */
 TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError **error);
+
+/* The table in the order of --sort. */
+TsTable *ts_arguments_sort(const TsArguments *arguments, TsTable *table, GError **error);
 
 /* Sorts, limits and prints the table as asked; its notes and what it lacks go to standard error. */
 gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error);

@@ -1,4 +1,131 @@
-int main(void)
+/* timeslice: runs a subcommand, or executes the window. */
+#include "base/compare.h"
+#include "base/paths.h"
+#include "cli/command.h"
+#include "config.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <unistd.h>
+
+static GSList *commands;
+
+static int compare_commands(gconstpointer a, gconstpointer b)
 {
-    return 2;
+    const TsCommand *x = a;
+    const TsCommand *y = b;
+    return x->order != y->order ? TS_COMPARE(x->order, y->order) : strcmp(x->name, y->name);
+}
+
+void ts_command_register(const TsCommand *command)
+{
+    commands = g_slist_insert_sorted(commands, (gpointer)command, compare_commands);
+}
+
+/* Returns only if the program cannot be started. */
+static TsExitStatus execute(const char *name, const char *if_absent, char **argv, GError **error)
+{
+    g_autofree char *program = ts_private_path(name);
+    char *own_name = argv[0];
+    argv[0] = program;
+    execv(program, argv);
+    argv[0] = own_name;
+    if (errno == ENOENT)
+        ts_fail(error, TS_ERROR_INPUT, "%s", if_absent);
+    else
+        ts_fail(error, TS_ERROR_INPUT, "%s: %s", program, g_strerror(errno));
+    return TS_EXIT_UNUSABLE;
+}
+
+static TsExitStatus run_recorder(int argc, char **argv, GError **error)
+{
+    return execute("timeslice-record", _("This build has no recorder, which needs clang and libbpf"), argv,
+                   error);
+}
+
+static const TsCommand record_command = {
+    "record", "-o DIR", N_("Record the scheduler, PELT and load balancing with eBPF"), 80, run_recorder,
+};
+TS_REGISTER(ts_command_register, record_command)
+
+static TsExitStatus print_help(GError **error)
+{
+    printf(
+        "%s\n  timeslice [--no-cache] [--example | TRACE [TRACE]]\n  timeslice COMMAND [OPTION…]\n\n%s\n\n%s\n",
+        _("Usage:"),
+        _("Views Linux scheduler traces. Without a command it opens the window; two traces open side by side.\n"
+          "TRACE is an LTTng or CTF folder, trace.dat, ftrace text, a Perfetto or perf file, an archive of\n"
+          "one, or - for standard input."),
+        _("Commands:"));
+    for (const GSList *link = commands; link; link = link->next) {
+        const TsCommand *command = link->data;
+        printf("  %-9s %s\n", command->name, _(command->summary));
+    }
+    printf("\n%s\n", _("“timeslice COMMAND --help” lists a command’s options."));
+    ts_output_finish(stdout, error);
+    return TS_EXIT_DONE;
+}
+
+static TsExitStatus dispatch(int argc, char **argv, GError **error)
+{
+    const char *first = argc > 1 ? argv[1] : "-";
+    for (const GSList *link = commands; link; link = link->next) {
+        const TsCommand *command = link->data;
+        if (g_str_equal(first, command->name))
+            return command->run(argc - 1, argv + 1, error);
+    }
+    if (ts_spellings_contain("--help|-h", first))
+        return print_help(error);
+    if (g_str_equal(first, "--version")) {
+        printf("timeslice %s\n", TS_VERSION);
+        ts_output_finish(stdout, error);
+        return TS_EXIT_DONE;
+    }
+    const gboolean is_bad_option = first[0] == '-' && !ts_spellings_contain("-|--|--no-cache|--example", first);
+    const gboolean is_bad_command =
+        first[0] != '-' && !strpbrk(first, "./") && !g_file_test(first, G_FILE_TEST_EXISTS);
+    if (is_bad_option || is_bad_command) {
+        ts_fail(error, TS_ERROR_USAGE, _("“%s” is not a command or a trace; see “timeslice --help”"), first);
+        return TS_EXIT_USAGE;
+    }
+    return execute("timeslice-window", _("This build has no window; see “timeslice --help”"), argv, error);
+}
+
+static void print_line(const char *kind, const char *message)
+{
+    g_autofree char *printable = ts_text_printable(message);
+    fprintf(stderr, "timeslice: %s%s\n", kind, printable);
+}
+
+void ts_print_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    print_line(_("warning: "), message);
+}
+
+static void on_file_too_large(int number)
+{
+    /* The write then fails with a cause. Unlike an ignored signal, a handler does not pass to other programs.
+     */
+}
+
+int main(int argc, char **argv)
+{
+    ts_init_locale();
+    signal(SIGXFSZ, on_file_too_large);
+    g_autoptr(GError) error = NULL;
+    const TsExitStatus status = dispatch(argc, argv, &error);
+    if (!error)
+        return status;
+    /* Our own lines, such as one that points into a filter, stay apart. */
+    g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
+    for (guint i = 0; lines[i]; i++)
+        print_line("", lines[i]);
+    const gboolean is_usage =
+        error->domain == G_OPTION_ERROR || g_error_matches(error, TS_ERROR, TS_ERROR_USAGE);
+    return is_usage ? TS_EXIT_USAGE : TS_EXIT_UNUSABLE;
 }

@@ -1,4 +1,4 @@
-cli_sources += files('main.c')
+cli_sources += files('arguments.c', 'info.c', 'main.c', 'report.c')
 subdir('check')
 subdir('compare')
 subdir('events')

@@ -1,3 +1,4 @@
+core_sources += files('lane.c')
 subdir('markers')
 subdir('scheduling')
 subdir('signals')

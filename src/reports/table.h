@@ -1,5 +1,6 @@
 /* The one table that the panel, text, CSV, JSON and the comparison all read. It is an interface, so rows need
- * not exist before they are asked for. Once returned by its report it never changes, and any thread may read it. */
+ * not exist before they are asked for. Once returned by its report it never changes, and any thread may read
+ * it. */
 #pragma once
 
 #include "model/trace.h"
@@ -7,6 +8,7 @@
 #include "reports/chart.h"
 
 #define TS_NO_ROW G_MAXUINT
+#define TS_PREFETCH_ROWS 2048
 
 typedef enum {
     TS_COLUMN_COUNT,
@@ -109,6 +111,8 @@ typedef struct {
     TsCell (*cell)(gconstpointer data, guint row, guint column, GString *scratch);
     TsTarget (*target)(gconstpointer data, guint row); /* may be NULL */
     GDestroyNotify free;                               /* may be NULL */
+    /* Only of a slow source, whose cells wait on another process unless this has just fetched their rows. */
+    void (*prefetch)(gconstpointer data, const guint *rows, guint n_rows);
 } TsRowSource;
 
 /* Adds TsCharts about one row, or about the whole table for TS_NO_ROW. It may be slow. */
@@ -122,7 +126,8 @@ TsTable *ts_table_ref(TsTable *table);
 void ts_table_unref(TsTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsTable, ts_table_unref)
 
-/* For a table from ts_table_new(). Copies one cell per column, with their text and items. `target` may be NULL. */
+/* For a table from ts_table_new(). Copies one cell per column, with their text and items. `target` may be NULL.
+ */
 void ts_table_add_row(TsTable *table, const TsCell *cells, const TsTarget *target);
 
 /* `func` gets the rows as they were added, however the table is sorted later. */
@@ -142,6 +147,11 @@ const TsColumn *ts_table_column(const TsTable *table, guint column);
 /* -1 if there is none. */
 int ts_table_find_column(const TsTable *table, const char *key);
 
+/* The cells of a slow table are for a worker to read, each batch of at most TS_PREFETCH_ROWS after a prefetch.
+ */
+gboolean ts_table_is_slow(const TsTable *table);
+void ts_table_prefetch(const TsTable *table, guint first, guint count);
+
 /* Text lasts until `scratch` is used again. */
 TsCell ts_table_cell(const TsTable *table, guint row, guint column, GString *scratch);
 TsTarget ts_table_target(const TsTable *table, guint row);
@@ -159,8 +169,15 @@ const char *ts_table_missing_command(const TsTable *table);
 /* The same rows in another order: stable, with nulls last. Slow: call it in a worker. */
 TsTable *ts_table_sorted(TsTable *table, guint column, gboolean descending);
 
+/* Whether cells of this type are figures, which stand to the right. */
+static inline gboolean ts_column_is_numeric(const TsColumn *column)
+{
+    return column->type < TS_COLUMN_TEXT;
+}
+
 /* The order that a first click gives: figures from the largest, the rest from the smallest. */
 gboolean ts_column_sorts_descending(const TsColumn *column);
 
-/* A cell for people: "21.0 ms", "17,406", "–" for null. Control characters are spelt out. Free with g_free(). */
+/* A cell for people: "21.0 ms", "17,406", "–" for null. Control characters are spelt out. Free with g_free().
+ */
 char *ts_cell_format(TsCell cell, TsColumnType type);

@@ -8,7 +8,7 @@ reader_support_dep = declare_dependency(
 
 support_deps = [core_dep, dependency('json-glib-1.0')]
 support_dep = declare_dependency(
-  link_with: static_library('support', 'files.c', dependencies: support_deps),
+  link_with: static_library('support', 'files.c', 'running.c', dependencies: support_deps),
   include_directories: support_includes,
   dependencies: support_deps,
 )

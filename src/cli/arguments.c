@@ -1,0 +1,277 @@
+#include "base/units.h"
+#include "cli/command.h"
+#include "model/loader.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* An option of a report or a lane provider. */
+typedef struct {
+    const TsOptionSpec *spec;
+    gboolean is_present;
+    char *value;
+} OwnOption;
+
+/* Text is taken as G_OPTION_ARG_FILENAME, which leaves its bytes alone in any locale. */
+struct TsArguments {
+    const TsCommand *command;
+    GOptionContext *context;
+    GPtrArray *own_options;
+    TsOptions *options;
+    GStrv operands;
+    TsOutput output;
+    gboolean no_cache;
+    gboolean json;
+    gboolean csv;
+    char *begin;
+    char *end;
+    char *cpus;
+    char *tids;
+    char *comm;
+    char *sort;
+    char *limit;
+};
+
+static void free_own_option(gpointer option)
+{
+    g_free(((OwnOption *)option)->value);
+    g_free(option);
+}
+
+static void add_entry(TsArguments *self, GOptionEntry entry)
+{
+    g_option_context_add_main_entries(self->context, (const GOptionEntry[]){entry, G_OPTION_ENTRY_NULL},
+                                      GETTEXT_PACKAGE);
+}
+
+static void add_flag(TsArguments *self, const char *name, gboolean *value, const char *description)
+{
+    add_entry(self, (GOptionEntry){name, 0, 0, G_OPTION_ARG_NONE, value, description});
+}
+
+static void add_text(TsArguments *self, const char *name, char **value, const char *placeholder,
+                     const char *description)
+{
+    add_entry(self, (GOptionEntry){name, 0, 0, G_OPTION_ARG_FILENAME, value, description, placeholder});
+}
+
+TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups)
+{
+    TsArguments *self = g_new0(TsArguments, 1);
+    g_autofree char *program = g_strconcat("timeslice ", command->name, NULL);
+    g_set_prgname(program);
+    self->command = command;
+    self->context = g_option_context_new(command->arguments);
+    self->own_options = g_ptr_array_new_with_free_func(free_own_option);
+    self->options = ts_options_new();
+    self->output.limit = G_MAXUINT;
+    g_option_context_set_summary(self->context, _(command->summary));
+    add_entry(self, (GOptionEntry){G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->operands});
+
+    if (groups & (TS_ARGUMENTS_JSON | TS_ARGUMENTS_TABLE))
+        add_flag(self, "json", &self->json, N_("Print JSON"));
+    if (groups & TS_ARGUMENTS_TABLE) {
+        add_flag(self, "csv", &self->csv, N_("Print CSV"));
+        add_flag(self, "all-columns", &self->output.all_columns, N_("Print every column as text too"));
+        add_text(self, "sort", &self->sort, "COLUMN[:asc|:desc]",
+                 N_("Sort by this column, figures from the largest"));
+        add_text(self, "limit", &self->limit, "N", N_("Print at most this many rows"));
+    }
+    if (groups & TS_ARGUMENTS_RANGE) {
+        add_text(self, "begin", &self->begin, "T", N_("Start at a trace time (5123.25) or an offset (+200ms)"));
+        add_text(self, "end", &self->end, "T", N_("End at a trace time or an offset"));
+    }
+    if (groups & TS_ARGUMENTS_FILTER) {
+        add_text(self, "cpu", &self->cpus, "LIST", N_("Only these CPUs, such as 0,2-5"));
+        add_text(self, "tid", &self->tids, "LIST", N_("Only these threads"));
+        add_text(self, "comm", &self->comm, "GLOB", N_("Only tasks whose name matches"));
+    }
+    if (groups & TS_ARGUMENTS_LOAD)
+        add_flag(self, "no-cache", &self->no_cache, N_("Neither use nor fill the cache of decoded traces"));
+    return self;
+}
+
+void ts_arguments_free(TsArguments *arguments)
+{
+    char *texts[] = {arguments->begin, arguments->end,  arguments->cpus, arguments->tids,
+                     arguments->comm,  arguments->sort, arguments->limit};
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_option_context_free(arguments->context);
+    g_ptr_array_unref(arguments->own_options);
+    g_hash_table_unref(arguments->options);
+    g_strfreev(arguments->operands);
+    g_free(arguments);
+}
+
+GOptionContext *ts_arguments_context(TsArguments *arguments)
+{
+    return arguments->context;
+}
+
+static gboolean is_named(gconstpointer option, gconstpointer name)
+{
+    return g_str_equal(((const OwnOption *)option)->spec->name, name);
+}
+
+void ts_arguments_add_options(TsArguments *arguments, const TsOptionSpec *specs)
+{
+    for (const TsOptionSpec *spec = specs; spec && spec->name; spec++) {
+        if (g_ptr_array_find_with_equal_func(arguments->own_options, spec->name, is_named, NULL))
+            continue;
+        OwnOption *option = g_new0(OwnOption, 1);
+        option->spec = spec;
+        g_ptr_array_add(arguments->own_options, option);
+        if (spec->type == TS_OPTION_FLAG)
+            add_flag(arguments, spec->name, &option->is_present, spec->description);
+        else
+            add_text(arguments, spec->name, &option->value, spec->values, spec->description);
+    }
+}
+
+static gboolean parse_list(const char *text, GArray **list, GError **error)
+{
+    return !text || (*list = ts_parse_number_list(text, error)) != NULL;
+}
+
+/* Refuses what can be refused before a trace takes time to load. */
+static gboolean check_values(TsArguments *self, GError **error)
+{
+    g_autoptr(GArray) cpus = NULL;
+    g_autoptr(GArray) tids = NULL;
+    guint64 limit = G_MAXUINT;
+    gint64 time;
+    if (self->json && self->csv)
+        return ts_fail(error, TS_ERROR_USAGE, _("Choose either --json or --csv"));
+    if (self->limit && !g_ascii_string_to_unsigned(self->limit, 10, 0, G_MAXUINT, &limit, NULL))
+        return ts_fail(error, TS_ERROR_USAGE, _("--limit takes a number of rows, not “%s”"), self->limit);
+    self->output.limit = limit;
+    self->output.format = self->json ? TS_OUTPUT_JSON : self->csv ? TS_OUTPUT_CSV : TS_OUTPUT_TEXT;
+    return parse_list(self->cpus, &cpus, error) && parse_list(self->tids, &tids, error) &&
+           (!self->begin || ts_parse_time(self->begin, 0, &time, error)) &&
+           (!self->end || ts_parse_time(self->end, 0, &time, error));
+}
+
+gboolean ts_arguments_parse(TsArguments *arguments, int argc, char **argv, guint min_operands,
+                            guint max_operands, GError **error)
+{
+    if (!g_option_context_parse(arguments->context, &argc, &argv, error))
+        return FALSE;
+    const guint n_operands = arguments->operands ? g_strv_length(arguments->operands) : 0;
+    if (n_operands < min_operands || n_operands > max_operands)
+        return ts_fail(error, TS_ERROR_USAGE, "%s timeslice %s %s", _("Usage:"), arguments->command->name,
+                       arguments->command->arguments);
+    for (guint i = 0; i < arguments->own_options->len; i++) {
+        const OwnOption *option = arguments->own_options->pdata[i];
+        ts_options_set(arguments->options, option->spec->name, option->is_present ? "" : option->value);
+    }
+    return check_values(arguments, error);
+}
+
+const char *ts_arguments_operand(const TsArguments *arguments, guint index)
+{
+    return arguments->operands && index < g_strv_length(arguments->operands) ? arguments->operands[index]
+                                                                             : NULL;
+}
+
+TsOptions *ts_arguments_options(const TsArguments *arguments)
+{
+    return arguments->options;
+}
+
+const TsOutput *ts_arguments_output(const TsArguments *arguments)
+{
+    return &arguments->output;
+}
+
+static void show_progress(TsLoader *loader)
+{
+    fprintf(stderr, "\r%s %3.0f %%", _("Reading…"), 100 * ts_loader_get_fraction(loader));
+}
+
+TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GError **error)
+{
+    const gboolean is_watched = isatty(STDERR_FILENO);
+    g_autoptr(TsLoader) loader = ts_loader_new(path);
+    ts_loader_set_use_cache(loader, !arguments->no_cache);
+    if (is_watched)
+        g_signal_connect(loader, "notify::fraction", G_CALLBACK(show_progress), NULL);
+    TsTrace *trace = ts_loader_load(loader, NULL, error);
+    if (is_watched)
+        fputs("\r\033[K", stderr);
+    for (const char *const *warning = trace ? ts_trace_warnings(trace) : NULL; warning && *warning; warning++)
+        ts_print_warning("%s: %s", path, *warning);
+    return trace;
+}
+
+static gboolean apply_range(const TsArguments *self, TsTrace *trace, TsQuery *query, GError **error)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    gint64 begin = schedule->begin;
+    gint64 end = schedule->end;
+    if ((self->begin && !ts_parse_time(self->begin, schedule->begin, &begin, error)) ||
+        (self->end && !ts_parse_time(self->end, schedule->begin, &end, error)))
+        return FALSE;
+    if (begin > schedule->end || end < schedule->begin) {
+        g_autofree char *first = ts_format_time(schedule->begin);
+        g_autofree char *last = ts_format_time(schedule->end);
+        return ts_fail(
+            error, TS_ERROR_USAGE,
+            _("The range lies outside the trace, which runs from %s to %s; an offset is written +1.5s"), first,
+            last);
+    }
+    if (begin > end)
+        return ts_fail(error, TS_ERROR_USAGE, _("--begin is later than --end"));
+    ts_query_set_range(query, trace, begin, end);
+    return TRUE;
+}
+
+TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError **error)
+{
+    g_autoptr(TsQuery) query = ts_query_new(trace);
+    g_hash_table_unref(query->options);
+    query->options = ts_options_copy(arguments->options);
+    query->comm = g_strdup(arguments->comm);
+    if (!apply_range(arguments, trace, query, error) || !parse_list(arguments->cpus, &query->cpus, error) ||
+        !parse_list(arguments->tids, &query->tids, error))
+        return NULL;
+    return g_steal_pointer(&query);
+}
+
+TsTable *ts_arguments_sort(const TsArguments *arguments, TsTable *table, GError **error)
+{
+    if (!arguments->sort)
+        return ts_table_ref(table);
+    g_auto(GStrv) parts = g_strsplit(arguments->sort, ":", 2);
+    const int column = parts[0] ? ts_table_find_column(table, parts[0]) : -1;
+    if (column >= 0 && (!parts[1] || ts_spellings_contain("asc|desc", parts[1])))
+        return ts_table_sorted(table, column,
+                               parts[1] ? g_str_equal(parts[1], "desc")
+                                        : ts_column_sorts_descending(ts_table_column(table, column)));
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (guint i = 0; i < ts_table_n_columns(table); i++)
+        g_string_append_printf(keys, "%s%s", i ? ", " : "", ts_table_column(table, i)->key);
+    ts_fail(error, TS_ERROR_USAGE, _("Cannot sort by “%s”; the columns are %s"), arguments->sort, keys->str);
+    return NULL;
+}
+
+gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error)
+{
+    g_autoptr(TsTable) sorted = ts_arguments_sort(arguments, table, error);
+    if (!sorted)
+        return FALSE;
+    /* GLib ignores SIGPIPE once it has run a helper, but a reader that has seen enough is no error. */
+    signal(SIGPIPE, SIG_DFL);
+    if (!ts_table_write(sorted, &arguments->output, stdout, error))
+        return FALSE;
+    if (ts_table_missing_events(table))
+        ts_print_warning(_("The trace lacks %s. Record with: %s"), ts_table_missing_events(table),
+                         ts_table_missing_command(table));
+    for (const char *const *note = ts_table_notes(table); *note; note++) {
+        g_autofree char *printable = ts_text_printable(*note);
+        fprintf(stderr, "%s\n", printable);
+    }
+    return TRUE;
+}
