@@ -28,6 +28,29 @@ TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n
     return chart;
 }
 
+static char **copy_labels(char *const *labels, guint n)
+{
+    char **copy = g_new(char *, n);
+    for (guint i = 0; i < n; i++)
+        copy[i] = g_strdup(labels[i]);
+    return copy;
+}
+
+TsChart *ts_chart_copy(const TsChart *chart)
+{
+    TsChart *copy = g_memdup2(chart, sizeof *chart);
+    copy->title = g_strdup(chart->title);
+    copy->note = g_strdup(chart->note);
+    copy->values = g_memdup2(chart->values, sizeof(double) * chart->n_rows * chart->n_columns);
+    copy->row_labels = copy_labels(chart->row_labels, chart->n_rows);
+    copy->column_labels = copy_labels(chart->column_labels, chart->n_columns);
+    copy->colour_names = copy_labels(chart->colour_names, chart->n_columns);
+    copy->row_title = g_strdup(chart->row_title);
+    copy->column_title = g_strdup(chart->column_title);
+    copy->edges = g_memdup2(chart->edges, sizeof(double) * (chart->n_columns + 1));
+    return copy;
+}
+
 static void free_labels(char **labels, guint n)
 {
     for (guint i = 0; i < n; i++)

@@ -37,6 +37,7 @@ typedef struct {
 
 /* All values 0 and all labels NULL. It owns every string put into it. */
 TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n_columns);
+TsChart *ts_chart_copy(const TsChart *chart);
 void ts_chart_free(TsChart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsChart, ts_chart_free)
 

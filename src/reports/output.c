@@ -101,7 +101,10 @@ static void append_row(const Writer *writer, guint row)
             g_string_append(out, i ? ", " : "");
             ts_json_append_string(out, column->key);
             g_string_append(out, ": ");
-            append_json(out, cell, column->type);
+            if (column->flags & TS_COLUMN_JSON)
+                g_string_append(out, cell.text);
+            else
+                append_json(out, cell, column->type);
         } else if (writer->format == TS_OUTPUT_CSV) {
             g_string_append(out, i ? "," : "");
             append_csv(out, cell, column->type);
@@ -147,6 +150,13 @@ static void append_heading(const Writer *writer, guint n_rows)
     g_string_append_c(writer->out, '\n');
 }
 
+static gboolean is_shown(const TsColumn *column, const TsOutput *output)
+{
+    if (column->flags & TS_COLUMN_JSON)
+        return output->format == TS_OUTPUT_JSON;
+    return output->format != TS_OUTPUT_TEXT || output->all_columns || !(column->flags & TS_COLUMN_DETAIL);
+}
+
 gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file, GError **error)
 {
     g_autofree guint *columns = g_new(guint, ts_table_n_columns(table));
@@ -155,8 +165,7 @@ gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file
     g_autoptr(GString) out = g_string_new(NULL);
     Writer writer = {table, output->format, 0, columns, widths, scratch, out};
     for (guint column = 0; column < ts_table_n_columns(table); column++)
-        if (output->format != TS_OUTPUT_TEXT || output->all_columns ||
-            !(ts_table_column(table, column)->flags & TS_COLUMN_DETAIL))
+        if (is_shown(ts_table_column(table, column), output))
             columns[writer.n_columns++] = column;
 
     const guint n_rows = MIN(ts_table_n_rows(table), output->limit);

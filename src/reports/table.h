@@ -29,6 +29,7 @@ typedef enum {
     TS_COLUMN_SUBJECT = 1 << 1, /* these cells together name the row in any trace */
     TS_COLUMN_TOTAL = 1 << 2,   /* grows with the trace's length, so is compared per second */
     TS_COLUMN_LEVEL = 1 << 3,   /* a mean or a share, compared as it is */
+    TS_COLUMN_JSON = 1 << 4,    /* its text is a JSON value, which CSV leaves out */
 } TsColumnFlags;
 
 typedef struct {
