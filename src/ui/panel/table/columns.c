@@ -4,12 +4,6 @@
 #define LEAST_TEXT_WIDTH 130
 #define MOST_SPARE_WIDTH 36
 
-gboolean ts_column_is_figure(const TsColumn *column)
-{
-    return column->type != TS_COLUMN_TEXT && column->type != TS_COLUMN_TASK_NAME &&
-           column->type != TS_COLUMN_LIST && column->type != TS_COLUMN_BOOLEAN;
-}
-
 GArray *ts_columns_new(const TsTable *table, gboolean with_details)
 {
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(TsShownColumn));
@@ -27,7 +21,7 @@ static int set_widths(GArray *columns, int cap)
     int total = 0;
     for (guint i = 0; i < columns->len; i++) {
         TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);
-        int wanted = ts_column_is_figure(shown->column) ? shown->wanted : MIN(shown->wanted, cap);
+        int wanted = ts_column_is_numeric(shown->column) ? shown->wanted : MIN(shown->wanted, cap);
         shown->width = MAX(shown->least, wanted);
         total += shown->width;
     }

@@ -19,6 +19,3 @@ GArray *ts_columns_new(const TsTable *table, gboolean with_details);
 
 /* Figures are never cut short; text gives way to them. Returns the width used, which may exceed `width`. */
 int ts_columns_place(GArray *columns, int width);
-
-/* Whether its cells stand to the right. */
-gboolean ts_column_is_figure(const TsColumn *column);

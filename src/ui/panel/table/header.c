@@ -14,9 +14,9 @@ static GtkWidget *make_heading(const TsColumn *column, GtkWidget *arrow, gboolea
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
     gtk_widget_set_direction(box, GTK_TEXT_DIR_LTR);
-    gtk_widget_set_halign(box, ts_column_is_figure(column) ? GTK_ALIGN_END : GTK_ALIGN_START);
+    gtk_widget_set_halign(box, ts_column_is_numeric(column) ? GTK_ALIGN_END : GTK_ALIGN_START);
     gtk_box_append(GTK_BOX(box), gtk_label_new(_(column->title)));
-    if (ts_column_is_figure(column))
+    if (ts_column_is_numeric(column))
         gtk_box_prepend(GTK_BOX(box), arrow);
     else
         gtk_box_append(GTK_BOX(box), arrow);

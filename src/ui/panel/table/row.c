@@ -42,7 +42,7 @@ static PangoLayout *make_layout(TsTableRow *self, const char *text, const TsColu
     pango_layout_set_single_paragraph_mode(layout, TRUE);
     pango_layout_set_auto_dir(layout, FALSE);
     pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
-    if (ts_column_is_figure(column)) {
+    if (ts_column_is_numeric(column)) {
         g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
         pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
         pango_layout_set_attributes(layout, attributes);
