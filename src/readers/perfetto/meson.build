@@ -1,0 +1,7 @@
+reader_sources += files('clocks.c', 'ftrace.c', 'packets.c', 'payloads.c', 'perfetto.c', 'sequence.c', 'tracks.c')
+reader_sources += custom_target('perfetto-messages',
+  input: 'messages.proto',
+  output: ['messages.pb-c.c', 'messages.pb-c.h'],
+  command: [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+)
+reader_deps += [dependency('libprotobuf-c'), dependency('libzstd'), dependency('zlib')]

@@ -1,0 +1,249 @@
+/* The reader of Perfetto's protobuf traces: hands each packet's contents to the part that knows them. */
+#include "readers/perfetto/ftrace.h"
+#include "readers/perfetto/tracks.h"
+#include "readers/reader.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    PACKETS_TO_RECOGNISE = 3
+};
+
+typedef struct {
+    gint32 tgid;
+    char *name;
+} Task;
+
+typedef struct {
+    TsStoreWriter *store;
+    GHashTable *sequences;
+    GHashTable *tasks;
+    TsClocks clocks;
+    TsFtrace *ftrace;
+    TsTracks *tracks;
+    gsize reported;
+    unsigned long long n_damaged;
+    unsigned long long first_damage;
+    unsigned long long n_unusable_events;
+    gboolean has_dropped_events;
+    gboolean has_other_machines;
+} Reading;
+
+static void free_task(gpointer data)
+{
+    g_free(((Task *)data)->name);
+    g_free(data);
+}
+
+static void note_task(Reading *self, gint64 tid, gint32 tgid, TsText name)
+{
+    if (tid <= 0 || tid > G_MAXINT32)
+        return;
+    Task *task = g_hash_table_lookup(self->tasks, GINT_TO_POINTER(tid));
+    if (!task) {
+        task = g_new(Task, 1);
+        *task = (Task){TS_NO_PID, g_strdup("")};
+        g_hash_table_insert(self->tasks, GINT_TO_POINTER(tid), task);
+    }
+    if (tgid > 0)
+        task->tgid = tgid;
+    if (name.length) {
+        g_free(task->name);
+        task->name = ts_text_dup(name);
+    }
+}
+
+static void report_task(gpointer tid, gpointer data, gpointer store)
+{
+    const Task *task = data;
+    ts_store_writer_note_task(store, GPOINTER_TO_INT(tid), task->tgid, ts_text_of(task->name));
+}
+
+/* A kernel thread's name may have a slash too, but not at its start. */
+static TsText program_name(const Pf__Process *process)
+{
+    const TsText path = process->n_cmdline ? ts_text_of_bytes(process->cmdline[0]) : ts_text_of("");
+    if (!path.length || (path.bytes[0] != '/' && path.bytes[0] != '.'))
+        return path;
+    const char *slash = memrchr(path.bytes, '/', path.length);
+    return slash ? (TsText){slash + 1, path.bytes + path.length - slash - 1} : path;
+}
+
+static void read_tasks(Reading *self, const Pf__Packet *packet)
+{
+    const Pf__ProcessTree *tree = packet->process_tree;
+    for (gsize i = 0; tree && i < tree->n_processes; i++)
+        note_task(self, tree->processes[i]->pid, tree->processes[i]->pid, program_name(tree->processes[i]));
+    for (gsize i = 0; tree && i < tree->n_threads; i++)
+        note_task(self, tree->threads[i]->tid, tree->threads[i]->tgid,
+                  ts_text_of_bytes(tree->threads[i]->name));
+
+    const Pf__TrackDescriptor *track = packet->track_descriptor;
+    if (track && track->process)
+        note_task(self, track->process->pid, track->process->pid, ts_text_of_bytes(track->process->name));
+    if (track && track->thread)
+        note_task(self, track->thread->tid, track->thread->pid, ts_text_of_bytes(track->thread->name));
+}
+
+static void set_property(const Reading *self, const char *key, ProtobufCBinaryData bytes)
+{
+    g_autofree char *value = ts_text_dup(ts_text_of_bytes(bytes));
+    if (*value)
+        ts_store_writer_set_property(self->store, key, value);
+}
+
+static void read_cpu_info(const Reading *self, const Pf__CpuInfo *info)
+{
+    g_autoptr(GString) capacities = g_string_new(NULL);
+    ts_store_writer_declare_cpus(self->store, info->n_cpus);
+    for (gsize i = 0; i < info->n_cpus; i++) {
+        if (!info->cpus[i]->capacity)
+            return;
+        g_string_append_printf(capacities, "%s%u", i ? "," : "", info->cpus[i]->capacity);
+    }
+    if (capacities->len)
+        ts_store_writer_set_property(self->store, TS_PROPERTY_CPU_CAPACITIES, capacities->str);
+}
+
+static void read_system_info(const Reading *self, const Pf__SystemInfo *info)
+{
+    ts_store_writer_declare_cpus(self->store, info->num_cpus);
+    if (info->utsname) {
+        set_property(self, TS_PROPERTY_KERNEL, info->utsname->release);
+        set_property(self, TS_PROPERTY_MACHINE, info->utsname->machine);
+    }
+}
+
+static TsSequence *get_sequence(Reading *self, guint id)
+{
+    TsSequence *sequence = g_hash_table_lookup(self->sequences, GUINT_TO_POINTER(id));
+    if (!sequence) {
+        sequence = g_new0(TsSequence, 1);
+        g_hash_table_insert(self->sequences, GUINT_TO_POINTER(id), sequence);
+    }
+    return sequence;
+}
+
+/* FALSE if the packet is damaged. */
+static gboolean read_contents(Reading *self, const Pf__Packet *packet, TsArena *arena)
+{
+    TsSequence *sequence = get_sequence(self, packet->sequence_id);
+    guint64 time = 0;
+
+    ts_sequence_update(sequence, packet);
+    if (packet->clock_snapshot)
+        ts_clocks_add_snapshot(&self->clocks, sequence, packet->clock_snapshot);
+    /* A snapshot's own time is no step on the clock that it starts. */
+    const gboolean has_time = (!packet->clock_snapshot || packet->track_event) &&
+                              ts_clocks_time_packet(&self->clocks, sequence, packet, &time);
+
+    read_tasks(self, packet);
+    if (packet->system_info)
+        read_system_info(self, packet->system_info);
+    if (packet->cpu_info)
+        read_cpu_info(self, packet->cpu_info);
+    if (packet->ftrace_stats)
+        ts_ftrace_add_stats(self->ftrace, packet->ftrace_stats);
+    if (packet->track_descriptor)
+        ts_tracks_describe(self->tracks, packet->track_descriptor);
+    if (packet->track_event) {
+        self->has_dropped_events |= sequence->n_drops > 0;
+        self->n_unusable_events +=
+            !has_time || time > G_MAXINT64 || ts_sequence_lacks_state(sequence, packet) ||
+            !ts_tracks_add_event(self->tracks, packet->track_event, time, sequence, arena);
+    }
+    return !packet->ftrace_events || ts_ftrace_add_bundle(self->ftrace, packet->ftrace_events, sequence, arena);
+}
+
+static gboolean read_packet(const Pf__Packet *packet, TsArena *arena, gsize offset, gpointer data)
+{
+    Reading *self = data;
+    ts_progress_add(offset - self->reported);
+    self->reported = offset;
+    if (packet && packet->machine_id) {
+        self->has_other_machines = TRUE;
+    } else if (!packet || !read_contents(self, packet, arena)) {
+        if (self->n_damaged++ == 0)
+            self->first_damage = offset;
+        ts_ftrace_add_gap(self->ftrace);
+    }
+    return !ts_store_writer_has_failed(self->store);
+}
+
+static void warn(const Reading *self, TsPacketsEnd end, unsigned long long end_offset)
+{
+    TsStoreWriter *store = self->store;
+    if (end == TS_PACKETS_CUT_SHORT)
+        ts_store_writer_warn(store, _("The file is cut short in the packet that starts at byte %llu."),
+                             end_offset);
+    if (end == TS_PACKETS_BROKEN)
+        ts_store_writer_warn(store, _("The file is damaged at byte %llu, and the rest is left out."),
+                             end_offset);
+    if (self->n_damaged)
+        ts_store_writer_warn(store,
+                             ngettext("%llu damaged packet is left out, at byte %llu.",
+                                      "%llu damaged packets are left out; the first is at byte %llu.",
+                                      self->n_damaged),
+                             self->n_damaged, self->first_damage);
+    if (self->n_unusable_events)
+        ts_store_writer_warn(store,
+                             ngettext("%llu track event is left out, for want of its clock, names or type.",
+                                      "%llu track events are left out, for want of their clock, names or type.",
+                                      self->n_unusable_events),
+                             self->n_unusable_events);
+    if (self->has_dropped_events)
+        ts_store_writer_warn(store, _("Some track events were dropped while recording."));
+    if (self->has_other_machines)
+        ts_store_writer_warn(store, _("The file holds several machines. Only the host is shown."));
+}
+
+static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+{
+    const TsText file = {(const char *)source->bytes, source->size};
+    g_autoptr(GHashTable) sequences = g_hash_table_new_full(NULL, NULL, NULL, ts_sequence_free);
+    g_autoptr(GHashTable) tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
+    g_autoptr(TsDraftWriter) drafts = ts_draft_writer_new(writer);
+    Reading self = {writer, sequences, tasks};
+    g_autoptr(TsFtrace) ftrace = self.ftrace = ts_ftrace_new(writer, drafts, &self.clocks);
+    g_autoptr(TsTracks) tracks = self.tracks = ts_tracks_new(writer, drafts, file);
+    gsize end_offset;
+
+    ts_progress_begin(file.length);
+    const TsPacketsEnd end = ts_walk_packets(file, read_packet, &self, &end_offset);
+    ts_clocks_clear(&self.clocks);
+    if (end == TS_PACKETS_TOO_LARGE)
+        return ts_fail(error, TS_ERROR_INPUT, _("its packet at byte %llu is larger than %d MiB"),
+                       (unsigned long long)end_offset, TS_MAX_PACKET_SIZE >> 20);
+    if (end != TS_PACKETS_ENDED)
+        ts_ftrace_add_gap(ftrace);
+    ts_ftrace_finish(ftrace);
+    g_hash_table_foreach(tasks, report_task, writer);
+    warn(&self, end, end_offset);
+    ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT, "perfetto");
+    ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT_DETAIL, "Perfetto");
+    ts_store_writer_set_property(writer, TS_PROPERTY_TRACER, "perfetto");
+    ts_store_writer_set_property(writer, TS_PROPERTY_CLOCK, "boot");
+    return TRUE;
+}
+
+/* `n_sound` becomes 0 at the first damage. */
+static gboolean count_sound(const Pf__Packet *packet, TsArena *arena, gsize offset, gpointer data)
+{
+    guint *n_sound = data;
+    *n_sound = packet ? *n_sound + 1 : 0;
+    return packet && *n_sound < PACKETS_TO_RECOGNISE;
+}
+
+/* There is no magic number, and a packet's tag is also a newline. */
+static gboolean recognises(const TsSource *source)
+{
+    guint n_sound = 0;
+    gsize end_offset;
+    return source->kind == TS_SOURCE_FILE &&
+           ts_walk_packets((TsText){(const char *)source->bytes, source->size}, count_sound, &n_sound,
+                           &end_offset) != TS_PACKETS_BROKEN &&
+           n_sound > 0;
+}
+
+static const TsReader perfetto_reader = {50, recognises, read_source};
+TS_REGISTER(ts_reader_register, perfetto_reader)
