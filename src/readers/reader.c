@@ -24,13 +24,35 @@ void ts_reader_register(const TsReader *reader)
     readers = g_slist_insert_sorted(readers, (gpointer)reader, compare_readers);
 }
 
+static const TsReader *find_reader(const TsSource *source)
+{
+    for (const GSList *link = readers; link; link = link->next)
+        if (((const TsReader *)link->data)->recognises(source))
+            return link->data;
+    return NULL;
+}
+
+static void set_contents(TsSource *source, GMappedFile *file)
+{
+    source->kind = TS_SOURCE_FILE;
+    source->bytes = (const guint8 *)g_mapped_file_get_contents(file);
+    source->size = g_mapped_file_get_length(file);
+}
+
+gboolean ts_file_is_recognised(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    TsSource source = {.path = path};
+    if (file)
+        set_contents(&source, file);
+    return source.size && find_reader(&source);
+}
+
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    for (const GSList *link = readers; link; link = link->next) {
-        const TsReader *reader = link->data;
-        if (reader->recognises(source))
-            return reader->read(source, writer, error);
-    }
+    const TsReader *reader = find_reader(source);
+    if (reader)
+        return reader->read(source, writer, error);
     if (source->kind == TS_SOURCE_DIRECTORY)
         return ts_fail(error, TS_ERROR_INPUT, _("the folder holds no CTF trace (no “metadata” file below it)"));
     return ts_fail(error, TS_ERROR_INPUT, _("it is not a CTF, trace.dat, ftrace text, Perfetto or perf trace"));
@@ -69,8 +91,6 @@ gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStor
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
     if (!file)
         return FALSE;
-    source.kind = TS_SOURCE_FILE;
-    source.bytes = (const guint8 *)g_mapped_file_get_contents(file);
-    source.size = g_mapped_file_get_length(file);
+    set_contents(&source, file);
     return read_source(&source, writer, error);
 }

@@ -36,3 +36,6 @@ void ts_reader_register(const TsReader *reader);
 /* Tells the format of `path` from its content and reads it. A container calls this on what it has unpacked. */
 gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStoreWriter *writer,
                       GError **error);
+
+/* Whether some reader takes the regular file for one of its own. */
+gboolean ts_file_is_recognised(const char *path);
