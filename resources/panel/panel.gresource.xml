@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/timeslice/Timeslice/panel">
     <file>chart-view.ui</file>
+    <file>events-page.ui</file>
     <file>export-dialog.ui</file>
     <file>overview-page.ui</file>
     <file>panel.ui</file>

@@ -2,6 +2,8 @@
 
 #include "base/units.h"
 #include "ui/panel/look.h"
+#include "ui/panel/pages/changes-page.h"
+#include "ui/panel/pages/events-page.h"
 #include "ui/panel/pages/overview-page.h"
 #include "ui/panel/pages/report-page.h"
 
@@ -47,7 +49,7 @@ static void update_status(TsPanel *self)
         g_autofree char *label = g_strdup_printf(_("Selected %s"), length);
         gtk_label_set_text(self->selection_label, label);
     }
-    gtk_widget_set_visible(self->sides, ts_session_n_traces(self->session) == 2 &&
+    gtk_widget_set_visible(self->sides, ts_session_n_traces(self->session) == TS_N_SIDES &&
                                             !TS_PAGE_GET_CLASS(page)->shows_both_sides);
     gtk_spinner_set_spinning(self->spinner, ts_page_is_busy(page));
 }
@@ -123,7 +125,12 @@ static void rebuild(TsPanel *self)
 
     TsOverviewPage *overview = add_page(self, TS_TYPE_OVERVIEW_PAGE, N_("Overview"));
     g_signal_connect_object(overview, "finding-activated", G_CALLBACK(show_finding), self, G_CONNECT_SWAPPED);
+    if (ts_session_n_traces(self->session) == TS_N_SIDES) {
+        GtkWidget *changes = add_page(self, TS_TYPE_CHANGES_PAGE, N_("Changes"));
+        gtk_stack_set_visible_child(self->pages, changes);
+    }
     add_report_pages(self);
+    add_page(self, TS_TYPE_EVENTS_PAGE, N_("Events"));
 }
 
 gboolean ts_panel_show_page(GtkWidget *panel, const char *page)

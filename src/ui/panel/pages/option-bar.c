@@ -18,9 +18,12 @@ static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE(TsOptionBar, ts_option_bar, GTK_TYPE_BOX)
 
-TsOptions *ts_option_bar_get_options(TsOptionBar *self)
+void ts_option_bar_apply(TsOptionBar *self, TsOptions *options)
 {
-    return self->options;
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, self->options);
+    for (gpointer name, value; g_hash_table_iter_next(&iter, &name, &value);)
+        ts_options_set(options, name, value);
 }
 
 static void set_option(TsOptionBar *self, gpointer control, const char *value)

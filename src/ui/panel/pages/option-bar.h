@@ -13,5 +13,5 @@ G_DECLARE_FINAL_TYPE(TsOptionBar, ts_option_bar, TS, OPTION_BAR, GtkBox)
 /* `specs` may be NULL, and must outlast the bar. */
 GtkWidget *ts_option_bar_new(const TsOptionSpec *specs);
 
-/* Those that differ from their defaults. Borrowed. */
-TsOptions *ts_option_bar_get_options(TsOptionBar *self);
+/* Sets in `options` those that differ from their defaults. */
+void ts_option_bar_apply(TsOptionBar *self, TsOptions *options);

@@ -119,9 +119,7 @@ static void ts_report_page_refresh(TsPage *page)
     Run *run = g_new(Run, 1);
     *run = (Run){current_report(self), g_object_ref(ts_page_trace(self)),
                  ts_page_new_query(self, ts_page_side(self)), picked_task(self)};
-    TsOptionBar *bar = TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars));
-    g_clear_pointer(&run->query->options, g_hash_table_unref);
-    run->query->options = ts_options_copy(ts_option_bar_get_options(bar));
+    ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run->query->options);
     if (run->picked && gtk_check_button_get_active(self->only_picked))
         ts_query_set_tid(run->query, run->picked->tid);
     ts_page_start(self, &work, run);

@@ -6,10 +6,11 @@
 
 GArray *ts_columns_new(const TsTable *table, gboolean with_details)
 {
+    TsColumnFlags hidden = TS_COLUMN_JSON | (with_details ? 0 : TS_COLUMN_DETAIL);
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(TsShownColumn));
     for (guint i = 0; table && i < ts_table_n_columns(table); i++) {
         TsShownColumn shown = {i, ts_table_column(table, i)};
-        if (with_details || !(shown.column->flags & TS_COLUMN_DETAIL))
+        if (!(shown.column->flags & hidden))
             g_array_append_val(columns, shown);
     }
     return columns;

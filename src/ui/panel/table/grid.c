@@ -20,6 +20,7 @@ struct _TsTableGrid {
     GCancellable *fetching;
     guint selected;
     guint to_reveal; /* at the next allocation, when the height is known */
+    gboolean reveals_at_top;
     int row_height;
     GtkAdjustment *adjustments[2]; /* by GtkOrientation */
 };
@@ -146,6 +147,8 @@ static double revealing_position(TsTableGrid *self, int page)
     if (self->to_reveal == TS_NO_ROW)
         return position;
     double top = (double)self->to_reveal * self->row_height;
+    if (self->reveals_at_top)
+        return top;
     double nearest = MIN(MAX(position, top + self->row_height - page), top);
     if (fabs(nearest - position) <= page)
         return nearest;
@@ -257,7 +260,14 @@ guint ts_table_grid_get_selected(TsTableGrid *self)
 void ts_table_grid_reveal(TsTableGrid *self, guint row)
 {
     self->to_reveal = row < count_rows(self) ? row : TS_NO_ROW;
+    self->reveals_at_top = FALSE;
     gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
+void ts_table_grid_scroll_to(TsTableGrid *self, guint row)
+{
+    ts_table_grid_reveal(self, row);
+    self->reveals_at_top = TRUE;
 }
 
 guint ts_table_grid_row_at(TsTableGrid *self, double y)

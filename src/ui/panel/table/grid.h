@@ -22,6 +22,9 @@ guint ts_table_grid_get_selected(TsTableGrid *self);
 /* Scrolls as little as brings the row into sight, or to its middle if it is far off. */
 void ts_table_grid_reveal(TsTableGrid *self, guint row);
 
+/* Puts the row at the top, as far as the table's end allows. */
+void ts_table_grid_scroll_to(TsTableGrid *self, guint row);
+
 /* The row at a height in the widget, or TS_NO_ROW. */
 guint ts_table_grid_row_at(TsTableGrid *self, double y);
 

@@ -36,7 +36,7 @@ static void show_order(TsTableView *self)
 static gboolean has_details(const TsTable *table)
 {
     for (guint i = 0; table && i < ts_table_n_columns(table); i++)
-        if (ts_table_column(table, i)->flags & TS_COLUMN_DETAIL)
+        if ((ts_table_column(table, i)->flags & (TS_COLUMN_DETAIL | TS_COLUMN_JSON)) == TS_COLUMN_DETAIL)
             return TRUE;
     return FALSE;
 }
