@@ -1,0 +1,11 @@
+core_sources += files(
+  'hrtimers.c',
+  'inheritance.c',
+  'interrupt-events.c',
+  'interrupts.c',
+  'losses.c',
+  'power.c',
+  'stacks.c',
+  'timers.c',
+  'walk.c',
+)

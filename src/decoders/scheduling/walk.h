@@ -33,6 +33,9 @@ const guint32 *ts_walk_wakeups_of(const TsWalk *walk, guint task, guint *count);
 /* Who or what made a wake-up. It acted on `wakeup->waker_cpu` at `wakeup->time`. */
 TsWaker ts_walk_waker(const TsWalk *walk, const TsWakeup *wakeup);
 
+/* "task", "interrupt" or "timer"; NULL for TS_WAKER_UNKNOWN. */
+const char *ts_waker_kind_name(TsWakerKind kind);
+
 /* One hop back: the wake-up that had set the waker going. NULL ends the walk: at an interrupt or a timer, or
  * where the trace does not tell. Each hop is earlier than the last. */
 const TsWakeup *ts_walk_back(const TsWalk *walk, const TsWakeup *wakeup);

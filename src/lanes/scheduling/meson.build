@@ -1,0 +1,1 @@
+core_sources += files('cpu-lanes.c', 'own-slices.c', 'priority-lanes.c')

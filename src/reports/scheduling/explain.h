@@ -4,6 +4,9 @@
 #include "model/trace.h"
 #include "reports/chart.h"
 
+/* Priorities below it are real-time. */
+#define TS_FIRST_NORMAL_PRIO 100
+
 typedef enum {
     TS_CAUSE_TASK,       /* `subject` is the task that held the CPU */
     TS_CAUSE_INTERRUPT,  /* `subject` is the interrupt's label in the interrupts layer */

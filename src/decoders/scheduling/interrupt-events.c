@@ -1,0 +1,47 @@
+#include "decoders/scheduling/interrupt-events.h"
+
+#define LTTNG_VECTOR_PREFIX "x86_irq_vectors_"
+
+static const struct {
+    TsInterruptEventKind kind;
+    const char *stems;
+} kinds[] = {
+    {TS_INTERRUPT_EVENT_HARD, "irq_handler"},
+    {TS_INTERRUPT_EVENT_SOFT, "softirq|irq_softirq"},
+    {TS_INTERRUPT_EVENT_IPI, "ipi"},
+    {TS_INTERRUPT_EVENT_VECTOR,
+     "local_timer|reschedule|call_function|call_function_single|irq_work|spurious_apic|"
+     "error_apic|x86_platform_ipi|threshold_apic|deferred_error_apic|thermal_apic"},
+};
+
+TsInterruptEvent ts_interrupt_event_of(const TsClass *klass)
+{
+    const char *name = ts_class_short_name(klass);
+    if (g_str_has_prefix(name, LTTNG_VECTOR_PREFIX))
+        name += strlen(LTTNG_VECTOR_PREFIX);
+    const char *suffix = strrchr(name, '_');
+    if (!suffix || !ts_spellings_contain("_entry|_exit", suffix) || klass->count == 0 ||
+        klass->flags & (TS_CLASS_USER_SPACE | TS_CLASS_TRACK_EVENT))
+        return (TsInterruptEvent){TS_INTERRUPT_EVENT_NONE};
+
+    g_autofree char *stem = g_strndup(name, suffix - name);
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (ts_spellings_contain(kinds[i].stems, stem))
+            return (TsInterruptEvent){kinds[i].kind, g_str_equal(suffix, "_exit"), {name, suffix - name}};
+    }
+    return (TsInterruptEvent){TS_INTERRUPT_EVENT_NONE};
+}
+
+const char *ts_softirq_name(gint64 vector)
+{
+    static const char *const names[] = {"HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
+                                        "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
+    return vector >= 0 && vector < (gint64)G_N_ELEMENTS(names) ? names[vector] : NULL;
+}
+
+gboolean ts_interrupt_name_is_timer(const char *name)
+{
+    return ts_spellings_contain("local_timer|TIMER|HRTIMER|timer|arch_timer|arch_mem_timer|twd|riscv-timer|"
+                                "Timer broadcast interrupts",
+                                name);
+}
