@@ -73,23 +73,6 @@ static guint64 count_bytes(const char *folder)
     return total;
 }
 
-/* Any visible file beside the metadata would be taken for a stream. */
-static void add_symbols(TsStoreWriter *writer, const char *folder)
-{
-    static const char *const places[] = {".kallsyms", "../kallsyms", "../kallsyms.txt"};
-
-    for (guint i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *path = g_build_filename(folder, places[i], NULL);
-        g_autoptr(GMappedFile) file =
-            g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-        if (file && g_mapped_file_get_length(file) > 0) {
-            ts_store_writer_set_blob(writer, TS_BLOB_KALLSYMS, g_mapped_file_get_contents(file),
-                                     g_mapped_file_get_length(file));
-            return;
-        }
-    }
-}
-
 static gboolean is_named(gconstpointer group, gconstpointer name)
 {
     return g_str_equal(((const Group *)group)->name, name);
@@ -114,7 +97,6 @@ static guint64 add_folder(Reading *reading, const char *folder)
     const guint64 n_bytes = count_bytes(folder);
     g_ptr_array_add(group->folders, g_strdup(folder));
     group->n_bytes += n_bytes;
-    add_symbols(reading->tree.writer, folder);
     return n_bytes;
 }
 

@@ -11,6 +11,10 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+enum {
+    MAGIC_SIZE = 4
+};
+
 /* Each stream file is tried alone in `copy`, while the others there are hidden. */
 typedef struct {
     char *copy;
@@ -43,8 +47,8 @@ static gboolean link_file(const Repair *repair, const char *original, GError **e
     return symlink(target, path) == 0 || fail_to_copy(error);
 }
 
-/* Where packets may end, rising from 0: before each magic number, and one more packet's length after the last.
- */
+/* Where packets may end, rising from 0: before each magic number, whole or cut, and one more packet's length
+ * after the last. */
 static GArray *find_packet_ends(TsText stream)
 {
     GArray *ends = g_array_new(FALSE, FALSE, sizeof(gsize));
@@ -54,14 +58,19 @@ static GArray *find_packet_ends(TsText stream)
     g_array_append_val(ends, end);
     if (!ts_ctf_has_magic(stream.bytes, stream.length, TS_CTF_PACKET_MAGIC))
         return ends;
-    for (const char *next; (next = memmem(stream.bytes + end + 1, stream.length - end - 1, stream.bytes, 4));) {
+    for (const char *next;
+         (next = memmem(stream.bytes + end + 1, stream.length - end - 1, stream.bytes, MAGIC_SIZE));) {
         last_size = next - stream.bytes - end;
         end += last_size;
         g_array_append_val(ends, end);
     }
-    end += last_size;
-    if (last_size > 0 && end < stream.length)
+    if (last_size > 0 && end + last_size < stream.length) {
+        end += last_size;
         g_array_append_val(ends, end);
+    }
+    for (gsize at = MAX(end + 1, stream.length - MAGIC_SIZE + 1); at < stream.length; at++)
+        if (memcmp(stream.bytes + at, stream.bytes, stream.length - at) == 0)
+            g_array_append_val(ends, at);
     return ends;
 }
 

@@ -1,0 +1,267 @@
+#include "traces.h"
+
+#include <unistd.h>
+
+#define EVENT_LINE "^\\[(\\d+)\\.(\\d+)\\] (\\S+): (?:\\{ cpu_id = (\\d+) \\})?(.*)$"
+
+/* Whether babeltrace2's `text` has each of the event's numbers, and each of its plain names. */
+static gboolean has_same_fields(const TsEvent *event, const char *text)
+{
+    for (const TsField *field = event->klass->fields; field < event->klass->fields + event->klass->n_fields;
+         field++) {
+        const gboolean is_name = field->type == TS_FIELD_TEXT && g_str_has_suffix(field->name, "comm");
+        if (!is_name &&
+            (!ts_field_is_integer(field) || field->flags & TS_FIELD_HEX || g_str_equal(field->name, "flags")))
+            continue;
+        g_autoptr(GString) value = g_string_new("");
+        ts_event_append_value(event, field, value);
+        g_autofree char *member =
+            g_strdup_printf(is_name ? " %s = \"%s\"" : " %s = %s", field->name, value->str);
+        if (!strpbrk(value->str, "\"'?") && !strstr(text, member))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Equal times of different streams may come in either order. */
+static void assert_has_event(const TsStore *store, const GMatchInfo *line)
+{
+    g_autofree char *digits = g_match_info_expand_references(line, "\\1\\2", NULL);
+    g_auto(GStrv) parts = g_match_info_fetch_all(line);
+    const gint64 time = g_ascii_strtoll(digits, NULL, 10);
+
+    for (guint i = ts_store_find_time(store, time);
+         i < store->n_events && ts_store_slot(store, i)->time == time; i++) {
+        const TsEvent event = ts_store_event(store, i);
+        if (g_str_equal(event.klass->name, parts[3]) &&
+            (!*parts[4] || event.cpu == g_ascii_strtoull(parts[4], NULL, 10)) &&
+            has_same_fields(&event, parts[5]))
+            return;
+    }
+    g_error("not in the store: %s", parts[0]);
+}
+
+static void compare_with_babeltrace(const TsStore *store, const char *path)
+{
+    const char *command[] = {"babeltrace2", "--clock-seconds", "--no-delta", "--fields=emf", path, NULL};
+    g_autoptr(GRegex) pattern = g_regex_new(EVENT_LINE, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autofree char *text = NULL;
+    guint n_events = 0;
+
+    if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
+                      NULL, &text, NULL, NULL, NULL)) {
+        g_test_skip("babeltrace2 is not installed");
+        return;
+    }
+    for (char *rest = text, *line; (line = strsep(&rest, "\n")) && *line; n_events++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        g_assert_true(g_regex_match(pattern, line, 0, &match));
+        assert_has_event(store, match);
+    }
+    g_assert_cmpuint(store->n_events, ==, n_events);
+}
+
+static void test_fixture(void)
+{
+    g_autofree char *path = ts_test_fixture("lttng-analyses");
+    const TsStore *store = ts_test_ctf_read(path);
+
+    g_assert_cmpuint(store->n_events, ==, TS_TEST_LTTNG_EVENTS);
+    g_assert_cmpuint(store->n_cpus, ==, 4);
+    g_assert_null(store->warnings[0]);
+    g_assert_cmpstr(store->streams[3].name, ==, "channel0_3");
+    g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_TRACER), ==, "lttng");
+    g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_KERNEL), ==, "6.1.0-59-amd64");
+    compare_with_babeltrace(store, path);
+}
+
+static void test_paths(void)
+{
+    const char *top = ts_test_folder();
+    const char *trace = ts_test_ctf_copy(top, "a/b c/kernel");
+    g_assert_cmpint(symlink(top, ts_test_ctf_path(top, "a/loop")), ==, 0);
+
+    const char *const paths[] = {top, trace, ts_test_ctf_path(trace, "metadata"),
+                                 ts_test_ctf_path(trace, "channel0_2")};
+    for (guint i = 0; i < G_N_ELEMENTS(paths); i++)
+        g_assert_cmpuint(ts_test_ctf_read(paths[i])->n_events, ==, TS_TEST_LTTNG_EVENTS);
+    ts_test_ctf_assert_refused(ts_test_folder(), "no CTF trace");
+}
+
+static void test_overlapping_snapshots(void)
+{
+    const char *top = ts_test_folder();
+    ts_test_ctf_copy(top, "snapshot-0/kernel");
+    ts_test_ctf_copy(top, "snapshot-1/kernel");
+
+    const TsStore *store = ts_test_ctf_read(top);
+    g_assert_cmpuint(store->n_events, ==, TS_TEST_LTTNG_EVENTS);
+    g_assert_null(store->warnings[0]);
+}
+
+/* A big-endian trace of one event at 1 µs, whose `fields` hold `payload`. */
+static const char *write_event(const char *top, const char *environment, const char *fields,
+                               const char *payload, gsize size)
+{
+    g_autofree char *metadata = g_strdup_printf(
+        "/* CTF 1.8 */\n"
+        "typealias integer { size = 8; align = 8; signed = false; } := u8;\n"
+        "typealias integer { size = 16; align = 8; signed = true; } := s16;\n"
+        "typealias integer { size = 64; align = 8; signed = false; base = 16; } := x64;\n"
+        "trace { major = 1; minor = 8; byte_order = be; };\n"
+        "env { %s };\n"
+        "clock { name = c; freq = 1000000; };\n"
+        "stream { event.header := struct { integer { size = 8; map = clock.c.value; } timestamp; }; };\n"
+        "event { name = \"sample\"; fields := struct { %s }; };\n",
+        environment, fields);
+    g_autoptr(GString) stream = g_string_append_len(g_string_new("\1"), payload, size);
+
+    ts_test_ctf_put(top, "sample/metadata", metadata, -1);
+    ts_test_ctf_put(top, "sample/stream", stream->str, stream->len);
+    return top;
+}
+
+static void assert_fields(const TsEvent *event, const char *expected)
+{
+    g_autoptr(GString) text = g_string_new("");
+    ts_event_append_fields(event, text);
+    g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void test_field_types(void)
+{
+    static const char fields[] =
+        "s16 number; floating_point { exp_dig = 8; mant_dig = 24; align = 8; } real; "
+        "string text; u8 comm[4]; u8 n; s16 list[n]; enum : u8 { a, b } tag; "
+        "variant <tag> { u8 a; string b; } choice; struct { u8 x; u8 y[2]; } nested; u8 _cpu_id;";
+    static const char payload[] = "\xff\xfe"
+                                  "\x3f\xc0\0\0"
+                                  "hi\0"
+                                  "ls\0z"
+                                  "\2\0\7\xff\xff"
+                                  "\1"
+                                  "bee\0"
+                                  "\4\5\6"
+                                  "\3";
+    const TsStore *store =
+        ts_test_ctf_read(write_event(ts_test_folder(), "", fields, payload, sizeof payload - 1));
+    const TsEvent event = ts_store_event(store, 0);
+
+    assert_fields(&event, "number=-2 real=1.5 text=hi comm=ls n=2 list=[7, -1] tag=1 choice=bee "
+                          "nested={x=4, y=[5, 6]} cpu_id=3");
+    g_assert_cmpint(event.time, ==, 1000);
+    g_assert_cmpuint(event.cpu, ==, 3);
+    g_assert_cmpint(ts_event_pid(&event), ==, TS_NO_PID);
+}
+
+static void test_perf_spellings(void)
+{
+    static const char fields[] =
+        "u8 perf_cpu; x64 perf_callchain[4]; u8 common_flags; s16 common_pid; s16 pid;";
+    static const char payload[] = "\2"
+                                  "\xff\xff\xff\xff\xff\xff\xff\x80"
+                                  "\0\0\0\0\0\0\0\x10"
+                                  "\xff\xff\xff\xff\xff\xff\xfe\0"
+                                  "\0\0\0\0\0\0\0\x20"
+                                  "\x08"
+                                  "\0\x09"
+                                  "\0\x05";
+    const TsStore *store =
+        ts_test_ctf_read(write_event(ts_test_folder(), "", fields, payload, sizeof payload - 1));
+    const TsEvent event = ts_store_event(store, 0);
+
+    assert_fields(&event,
+                  "pid=5 perf_cpu=2 perf_callchain=[0xffffffffffffff80, 0x10, 0xfffffffffffffe00, 0x20] "
+                  "callstack_kernel=[0x10] common_flags=8 common_pid=9");
+    g_assert_cmpuint(event.cpu, ==, 2);
+    g_assert_cmpint(ts_event_pid(&event), ==, 9);
+    g_assert_cmpint(ts_event_flags(&event), ==, TS_EVENT_IN_HARDIRQ);
+}
+
+static void test_recorder_environment(void)
+{
+    static const char environment[] =
+        "tracer_name = \"timeslice\"; cpu_count = 3; cpu_capacities = \"512,512,1024\"; "
+        "cpu_clusters = \"0,0,1\"; cpu_nodes = \"0,0,0\";";
+    const TsStore *store = ts_test_ctf_read(write_event(ts_test_folder(), environment, "u8 x;", "\1", 1));
+
+    g_assert_cmpuint(store->n_cpus, ==, 3);
+    g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_TRACER), ==, "timeslice");
+    g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_CPU_CAPACITIES), ==, "512,512,1024");
+    g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_CPU_CLUSTERS), ==, "0,0,1");
+    g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_CPU_NODES), ==, "0,0,0");
+}
+
+static void test_tree(void)
+{
+    const char *top = ts_test_folder();
+    ts_test_ctf_copy(top, "kernel");
+
+    const TsStore *store =
+        ts_test_ctf_read(write_event(top, "domain = \"ust\"; hostname = \"other\";", "u8 x;", "\1", 1));
+    g_assert_cmpuint(store->n_events, ==, TS_TEST_LTTNG_EVENTS + 1);
+    g_assert_true(ts_store_event(store, 0).klass->flags & TS_CLASS_USER_SPACE);
+    g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_HOST), ==, "guest");
+    g_assert_null(store->warnings[0]);
+
+    store = ts_test_ctf_read(write_event(top, "domain = \"kernel\";", "u8 x;", "\1", 1));
+    g_assert_nonnull(strstr(store->warnings[0], "2 separate kernel recordings"));
+}
+
+static void test_reference(gconstpointer name)
+{
+    g_autofree char *path = ts_test_reference(name);
+    if (path)
+        compare_with_babeltrace(ts_test_ctf_read(path), path);
+}
+
+static void test_discarded(void)
+{
+    g_autofree char *path = ts_test_reference("recorded/lttng-discarded");
+    if (!path)
+        return;
+    const TsStore *store = ts_test_ctf_read(path);
+    gint64 total = 0;
+
+    g_assert_cmpuint(store->n_losses, ==, 32);
+    for (const TsLoss *loss = store->losses; loss < store->losses + store->n_losses; loss++) {
+        g_assert_cmpuint(loss->cpu, <, 4);
+        g_assert_cmpint(loss->begin, <, loss->end);
+        total += loss->count;
+    }
+    g_assert_cmpint(total, ==, 13341);
+}
+
+static void test_version_2(void)
+{
+    g_autofree char *path = ts_test_reference("recorded/lttng-ctf2");
+    if (path && TS_READS_CTF_2)
+        g_assert_cmpuint(ts_test_ctf_read(path)->n_events, ==, TS_TEST_LTTNG_EVENTS);
+    else if (path)
+        ts_test_ctf_assert_refused(path, "CTF 2");
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const references[] = {
+        "recorded/lttng-rotated",      "recorded/lttng-snapshot", "recorded/perf/ctf",
+        "public/ctf-big-endian",       "public/ctf-perf-arm32",   "public/ctf-tracefile-rotation",
+        "synthetic/cpu-id-in-payload",
+    };
+
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/ctf/fixture", test_fixture);
+    g_test_add_func("/ctf/paths", test_paths);
+    g_test_add_func("/ctf/overlapping-snapshots", test_overlapping_snapshots);
+    g_test_add_func("/ctf/field-types", test_field_types);
+    g_test_add_func("/ctf/perf-spellings", test_perf_spellings);
+    g_test_add_func("/ctf/recorder-environment", test_recorder_environment);
+    g_test_add_func("/ctf/tree", test_tree);
+    g_test_add_func("/ctf/discarded", test_discarded);
+    g_test_add_func("/ctf/version-2", test_version_2);
+    for (guint i = 0; i < G_N_ELEMENTS(references); i++) {
+        g_autofree char *name = g_strconcat("/ctf/", references[i], NULL);
+        g_test_add_data_func(name, references[i], test_reference);
+    }
+    return g_test_run();
+}
