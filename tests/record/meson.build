@@ -1,0 +1,19 @@
+if record_sources.length() == 0
+  subdir_done()
+endif
+
+test('record',
+  executable('test-record', 'test-record.c', dependencies: record_writing_dep),
+  env: test_env, protocol: 'tap', suite: 'record', depends: record_program, timeout: 300,
+)
+
+workload = executable('workload', 'workload.c', dependencies: gio_dep)
+
+# Not among the tests, since it downloads kernels and takes minutes.
+run_target('guest-test',
+  command: [
+    find_program('guest_test.py'), record_program, workload, get_option('viewer') ? [cli_program] : [],
+    '--results', meson.current_build_dir(),
+  ],
+  depends: helper_programs,
+)

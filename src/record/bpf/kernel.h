@@ -1,0 +1,107 @@
+/* The members of kernel types that we read. libbpf finds their places in the running kernel (CO-RE), and
+ * ignores a name's ___suffix, which here marks an older layout. */
+#pragma once
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+enum {
+    UCLAMP_MIN,
+    UCLAMP_MAX,
+    UCLAMP_CNT
+};
+
+enum cpu_idle_type {
+    CPU_IDLE
+};
+
+struct sched_avg {
+    unsigned long load_avg, runnable_avg, util_avg;
+    unsigned int util_est;
+};
+
+struct util_est {
+    unsigned int enqueued, ewma;
+};
+
+struct sched_avg___before_6_8 {
+    struct util_est util_est;
+};
+
+struct sched_entity {
+    struct cfs_rq *my_q;
+    struct sched_avg avg;
+};
+
+struct thread_info {
+    unsigned int cpu;
+};
+
+struct cpumask {
+    unsigned long bits[1];
+};
+
+struct uclamp_se {
+    unsigned int value : 11;
+};
+
+struct task_struct {
+    struct thread_info thread_info;
+    unsigned int __state;
+    int exit_state, prio, pid, tgid;
+    char comm[16];
+    struct sched_entity se;
+    struct cpumask cpus_mask;
+    struct uclamp_se uclamp[UCLAMP_CNT];
+};
+
+struct task_struct___before_5_16 {
+    unsigned int cpu;
+};
+
+struct cfs_rq {
+    struct sched_avg avg;
+    struct rq *rq;
+};
+
+struct root_domain {
+    _Bool overloaded, overutilized;
+};
+
+struct root_domain___before_6_10 {
+    int overload;
+};
+
+struct sched_domain {
+    struct sched_domain *parent;
+    unsigned int busy_factor, balance_interval;
+    int level;
+};
+
+struct uclamp_rq {
+    unsigned int value;
+};
+
+struct rq {
+    int cpu;
+    unsigned int nr_running;
+    unsigned long cpu_capacity, misfit_task_load;
+    struct cfs_rq cfs;
+    struct sched_avg avg_rt, avg_dl, avg_irq, avg_hw;
+    struct uclamp_rq uclamp[UCLAMP_CNT];
+    struct root_domain *rd;
+    struct sched_domain *sd;
+};
+
+struct rq___before_6_10 {
+    struct sched_avg avg_thermal;
+};
+
+struct irqaction {
+    const char *name;
+};
+
+struct linux_binprm {
+    const char *filename;
+};
+
+#pragma clang attribute pop

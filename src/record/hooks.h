@@ -1,0 +1,35 @@
+/* Which eBPF program goes where in the kernel, under every name that the place has had. */
+#pragma once
+
+#include "record/object.h"
+
+typedef enum {
+    TS_GROUP_ALWAYS = 1 << 0,
+    TS_GROUP_IRQ = 1 << 1,
+    TS_GROUP_POWER = 1 << 2,
+    TS_GROUP_PELT = 1 << 3,
+    TS_GROUP_TASK_PELT = 1 << 4,
+    TS_GROUP_NR_RUNNING = 1 << 5,
+    TS_GROUP_BALANCE = 1 << 6,
+    TS_GROUP_IPI = 1 << 7,
+    TS_GROUP_ALL = (1 << 8) - 1,
+} TsSignalGroups;
+
+typedef struct TsHooks TsHooks;
+
+/* Before `object` is loaded: leaves out the programs that are not wanted or that this kernel cannot take. */
+TsHooks *ts_hooks_new(TsBpfObject *object, TsSignalGroups groups, GError **error);
+
+/* Detaches. */
+void ts_hooks_free(TsHooks *hooks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsHooks, ts_hooks_free)
+
+/* After it is loaded. Fails only if a hook of TS_GROUP_ALWAYS does. `kallsyms` is the text of /proc/kallsyms.
+ */
+gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error);
+
+/* The names of those that are wanted and not attached, with commas; empty for none. */
+const char *ts_hooks_missing(const TsHooks *hooks);
+
+/* How often the kernel passed over a program because it was already running on that CPU. */
+guint64 ts_hooks_skipped_runs(const TsHooks *hooks);

@@ -1,0 +1,257 @@
+#!/usr/bin/env python3
+"""Records in a guest under each kernel, and judges the traces through babeltrace2 and ftrace."""
+
+import argparse
+import bisect
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Optional
+
+HERE = Path(__file__).resolve().parent
+GUEST_RUN = HERE.parent.parent / "build-aux" / "guest-run"
+KERNELS = ["linux-image-amd64", "linux-image-6.12-amd64"]
+CPUS = 3
+
+# Each phase, and the phases that it may be called from; None is the top.
+CALLERS: dict[str, set[Optional[str]]] = {
+    "run_rebalance_domains": {None, "nohz_idle_balance"},
+    "nohz_idle_balance": {None, "run_rebalance_domains"},
+    "rebalance_domains": {"run_rebalance_domains", "nohz_idle_balance"},
+    "balance_fair": {None},
+    "pick_next_task_fair": {None},
+    "newidle_balance": {"pick_next_task_fair", "balance_fair"},
+    "load_balance": {"rebalance_domains", "newidle_balance"},
+}
+
+
+@dataclass
+class Event:
+    seconds: float
+    name: str
+    cpu: int
+    fields: dict[str, str]
+
+    def __getitem__(self, field: str) -> int:
+        return int(self.fields[field])
+
+
+@dataclass
+class Trace:
+    events: list[Event]
+    discarded: int
+
+    def named(self, name: str, **fields: str) -> list[Event]:
+        return [event for event in self.events if event.name == name and fields.items() <= event.fields.items()]
+
+
+def read_trace(folder: Path) -> Trace:
+    printed = subprocess.run(
+        ["babeltrace2", "--clock-seconds", "--no-delta", folder], capture_output=True, text=True, check=True
+    )
+    events = []
+    for time, name, cpu, rest in re.findall(r"^\[(\S+)\] \S+ (\w+): { cpu_id = (\d+) }(.*)", printed.stdout, re.M):
+        fields = {key: value.strip('"') for key, value in re.findall(r'(\w+) = ("[^"]*"|-?\d+)', rest)}
+        events.append(Event(float(time), name, int(cpu), fields))
+    return Trace(events, sum(map(int, re.findall(r"discarded (\d+) event", printed.stderr))))
+
+
+def read_ftrace_switches(text: str, cpu: int) -> list[Event]:
+    return [
+        Event(float(time), "sched_switch", cpu, dict(re.findall(r"(\w+)=(.*?)(?= ==>| \w+=|$)", rest)))
+        for time, rest in re.findall(rf"\[{cpu:03}\] \S+ +([\d.]+): sched_switch: (.*)", text)
+    ]
+
+
+def time_average(samples: list[Event], field: str) -> float:
+    area = sum((b.seconds - a.seconds) * (a[field] + b[field]) / 2 for a, b in zip(samples, samples[1:]))
+    return area / (samples[-1].seconds - samples[0].seconds)
+
+
+class Recordings(unittest.TestCase):
+    """What scenarios.sh has left in `folder`."""
+
+    folder: ClassVar[Path]
+    viewer: ClassVar[Optional[Path]]
+    main: ClassVar[Trace]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.main = read_trace(cls.folder / "main")
+
+    def text(self, name: str) -> str:
+        return (self.folder / name).read_text()
+
+    def outcome(self, scenario: str, status: int) -> str:
+        """Asserts the exit status and returns stderr."""
+        messages = self.text(f"{scenario}.err")
+        self.assertEqual(int(self.text(f"{scenario}.status")), status, messages)
+        return messages
+
+    def count_in(self, messages: str, label: str) -> int:
+        return int(re.findall(rf"{label}.*?: ([\d,]+)", messages)[0].replace(",", ""))
+
+    def test_every_event_is_read_back(self) -> None:
+        self.assertEqual(len(self.main.events), self.count_in(self.outcome("main", 0), "Events written"))
+        self.assertEqual(self.main.discarded, 0)
+
+    def test_half_busy_task_has_half_utilisation(self) -> None:
+        samples = self.main.named("sched_pelt_se", comm="half")
+        settled = [sample for sample in samples if sample.seconds > samples[0].seconds + 0.3]
+        average = time_average(settled, "util")
+        print(f"util_avg {average:.0f}", end=" ", file=sys.stderr)
+        self.assertAlmostEqual(average, 512, delta=60)
+
+    def test_real_time_and_deadline_signals_are_apart(self) -> None:
+        self.assertGreater(max(event["util"] for event in self.main.named("sched_pelt_rt", cpu="2")), 50)
+        self.assertGreater(max(event["util"] for event in self.main.named("sched_pelt_dl")), 10)
+        self.assertGreater(max(event["util"] for event in self.main.named("sched_pelt_cfs", cpu="1")), 400)
+        self.assertGreater(max(event["util_est"] for event in self.main.named("sched_util_est_se", comm="half")), 400)
+
+    def test_switches_equal_those_of_ftrace(self) -> None:
+        compared = ("prev_pid", "prev_prio", "prev_state", "next_pid", "next_prio")
+        for cpu in range(CPUS):
+            ours = [event for event in self.main.named("sched_switch") if event.cpu == cpu]
+            theirs = read_ftrace_switches(self.text("main.ftrace"), cpu)
+            # ftrace hooked the tracepoint first, so it stamps each switch just before we do. It rounds to 1 µs.
+            times = [event.seconds - 0.5e-6 for event in theirs]
+            span = theirs[bisect.bisect(times, ours[0].seconds) - 1 : bisect.bisect(times, ours[-1].seconds)]
+            print(f"{len(ours)}/{len(span)}", end=" ", file=sys.stderr)
+            self.assertGreater(len(ours), 20)
+            self.assertEqual(len(ours), len(span))
+            for our, their in zip(ours, span):
+                self.assertEqual([our.fields[key] for key in compared], [their.fields[key] for key in compared])
+
+    def test_balance_phases_nest(self) -> None:
+        stacks: dict[int, list[Event]] = defaultdict(list)
+        switched = set()
+        for event in self.main.events:
+            stack = stacks[event.cpu]
+            if event.name == "sched_switch":
+                self.assertEqual(stack, [])
+                switched.add(event.cpu)
+            elif event.cpu not in switched:
+                continue  # The recording may have begun inside a phase.
+            elif event.name == "sched_balance_entry":
+                self.assertIn(stack[-1].fields["phase"] if stack else None, CALLERS[event.fields["phase"]], event)
+                self.assertIn(event["cpu"], range(CPUS))
+                if event.fields["phase"] == "load_balance":
+                    self.assertEqual(event["cpu"], stack[-1]["cpu"])
+                stack.append(event)
+            elif event.name == "sched_balance_exit":
+                self.assertEqual(stack.pop().fields["phase"], event.fields["phase"])
+        seen = {event.fields["phase"] for event in self.main.named("sched_balance_entry")}
+        self.assertEqual(seen, set(CALLERS))
+
+    def test_balancer_state(self) -> None:
+        self.assertEqual({event["overloaded"] for event in self.main.named("sched_overloaded")}, {0, 1})
+        intervals = [event["interval_ms"] for event in self.main.named("sched_balance_interval")]
+        self.assertTrue(0 < min(intervals) < max(intervals) < 10000)
+        moved = sum(event["moved"] for event in self.main.named("sched_balance_exit", phase="load_balance"))
+        self.assertIn(moved, range(len(self.main.named("sched_migrate_task")) + 1))
+
+    def test_nr_running_follows_its_changes(self) -> None:
+        for cpu in range(CPUS):
+            samples = self.main.named("sched_update_nr_running", cpu=str(cpu))
+            self.assertTrue(samples)
+            for before, after in zip(samples, samples[1:]):
+                self.assertEqual(before["nr_running"] + after["change"], after["nr_running"])
+
+    def test_affinity(self) -> None:
+        self.assertEqual(self.main.named("sched_task_affinity", comm="half")[-1].fields["cpus"], "1")
+        self.assertEqual(self.main.named("sched_task_affinity", comm="burst")[-1].fields["cpus"], f"0-{CPUS - 1}")
+
+    def test_stacks_have_names(self) -> None:
+        sleep = self.main.named("sched_switch", prev_comm="half", prev_state="S")[0]
+        self.assertRegex(sleep.fields["callstack_kernel"], r"^__schedule\\n.*nanosleep")
+        wakings = self.main.named("sched_waking", comm="half")
+        self.assertTrue(any("hrtimer_wakeup" in event.fields["callstack_kernel"] for event in wakings))
+
+    def test_ipis_are_named_or_said_to_be_missing(self) -> None:
+        callsites = {event.fields["callsite"] for event in self.main.named("ipi_send_cpu")}
+        self.assertEqual(not callsites, "ipi_send_cpu" in self.outcome("main", 0))
+        for callsite in callsites:
+            self.assertRegex(callsite, r"^[a-z_]")
+
+    def test_viewer_agrees_and_finds_no_fault(self) -> None:
+        if not self.viewer:
+            self.skipTest("built without the viewer")
+        for scenario in ("main", "interrupted", "lossy"):
+            trace = read_trace(self.folder / scenario)
+            info = json.loads(subprocess.check_output([self.viewer, "info", self.folder / scenario, "--json"]))
+            self.assertEqual((info["events"], info["lost_events"]), (len(trace.events), trace.discarded))
+            self.assertEqual(info["cpus"], CPUS)
+        for scenario in ("main", "interrupted"):
+            check = subprocess.run([self.viewer, "check", self.folder / scenario], capture_output=True, text=True)
+            self.assertEqual(check.returncode, 0, check.stdout + check.stderr)
+
+    def test_interrupt_leaves_a_whole_narrowed_trace(self) -> None:
+        trace = read_trace(self.folder / "interrupted")
+        self.assertEqual(len(trace.events), self.count_in(self.outcome("interrupted", 0), "Events written"))
+        self.assertEqual({event.fields["comm"] for event in trace.named("sched_pelt_se")}, {"kept"})
+        self.assertTrue(trace.named("sched_switch", next_comm="dropped"))
+        self.assertFalse(trace.named("sched_pelt_cfs") + trace.named("sched_balance_entry"))
+
+    def test_losses_are_counted(self) -> None:
+        lost = self.count_in(self.outcome("lossy", 0), "Events lost")
+        self.assertGreater(lost, 0)
+        self.assertEqual(read_trace(self.folder / "lossy").discarded, lost)
+
+    def test_duration_ends_a_command(self) -> None:
+        self.outcome("timed", 0)
+        self.assertTrue(read_trace(self.folder / "timed").named("sched_process_exec"))
+
+    def test_sudo_user_runs_the_command_and_owns_the_trace(self) -> None:
+        self.assertIn("code 7", self.outcome("sudo", 0))
+        self.assertEqual(self.text("sudo.out").split(), ["65534", "65534"])
+        self.assertEqual(set(self.text("sudo.owners").split()), {"65534:65534"})
+
+    def test_refusals_leave_nothing(self) -> None:
+        for scenario, cause in (("no-command", "/no/such/program"), ("unprivileged", "CAP_BPF")):
+            self.assertIn(cause, self.outcome(scenario, 1))
+            self.assertFalse((self.folder / scenario).exists())
+
+    def test_nothing_is_overwritten(self) -> None:
+        self.assertIn("already exists", self.outcome("taken", 1))
+        self.assertEqual(self.text("taken/metadata"), "kept\n")
+
+    def test_capabilities_suffice(self) -> None:
+        self.outcome("capable", 0)
+        self.assertTrue(read_trace(self.folder / "capable").named("sched_pelt_cfs"))
+
+    def test_full_disk_leaves_what_fitted(self) -> None:
+        self.assertIn("No space left", self.outcome("full", 1))
+        self.assertGreater(len(read_trace(self.folder / "full").events), 1000)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("recorder", type=Path)
+    parser.add_argument("workload", type=Path)
+    parser.add_argument("viewer", type=Path, nargs="?")
+    parser.add_argument("--kernel", action="append", help="a kernel meta-package, instead of Debian 12's two")
+    parser.add_argument("--results", type=Path, default=Path.cwd(), help="where a failed run's files are kept")
+    arguments = parser.parse_args()
+    Recordings.viewer = arguments.viewer and arguments.viewer.resolve()
+    for kernel in arguments.kernel or KERNELS:
+        print(f"Recording under {kernel}", file=sys.stderr)
+        Recordings.folder = Path(tempfile.mkdtemp(prefix=f"{kernel}.", dir=arguments.results))
+        guest = [GUEST_RUN, "-k", kernel, "-c", str(CPUS), "-t", "900", Recordings.folder, "bash"]
+        scenarios = [HERE / "scenarios.sh", arguments.recorder.resolve(), arguments.workload.resolve()]
+        tests = unittest.defaultTestLoader.loadTestsFromTestCase(Recordings)
+        if subprocess.call(guest + scenarios) or not unittest.TextTestRunner(verbosity=2).run(tests).wasSuccessful():
+            print(f"The guest's files are in {Recordings.folder}", file=sys.stderr)
+            return 1
+        shutil.rmtree(Recordings.folder)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

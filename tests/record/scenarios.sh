@@ -1,0 +1,64 @@
+#!/bin/bash
+# The half of the guest test that runs in the guest: scenarios.sh RECORDER WORKLOAD
+# Each scenario leaves its trace NAME, and NAME.out, NAME.err and NAME.status, for guest_test.py to judge.
+set -u
+recorder=$1 workload=$2 results=$PWD
+[[ $(uname -n) == guest ]] || { echo "Run this through guest_test.py" >&2; exit 2; }
+cd /run || exit
+as_nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+
+note() {
+    local name=$1
+    shift
+    "$@" >"$name.out" 2>"$name.err"
+    echo $? >"$name.status"
+}
+
+record() {
+    note "$1" "$recorder" -o "$@"
+}
+
+# Sends each signal in turn, with some work before it, once the recording runs.
+record_with_signals() {
+    local name=$1 signals=$2 signal
+    shift 2
+    "$recorder" -o "$name" "$@" 2>"$name.err" &
+    until grep -qs ^Recording "$name.err" || ! kill -0 $!; do sleep 0.1; done
+    for signal in $signals; do
+        "$workload" 1000 kept,run=500,period=2000 dropped,run=500,period=2000
+        kill "-$signal" $!
+    done
+    wait $!
+    echo $? >"$name.status"
+}
+
+# Outside /run, the build may lie where only root can look.
+mkdir -m 777 results && cp "$recorder" recorder && cd results || exit
+recorder=/run/recorder
+
+tracing=/sys/kernel/tracing
+echo mono >$tracing/trace_clock
+echo 16384 >$tracing/buffer_size_kb
+echo 1 >$tracing/events/sched/sched_switch/enable
+record main --stacks -- "$workload" 5000 half,run=8000,period=16000,cpu=1 \
+    fifo,run=2000,period=20000,fifo=50,cpu=2 deadline,run=1000,period=40000,deadline=10000 \
+    burst,run=1000,period=1000,from=1000000,until=1300000{,,,,}
+echo 0 >$tracing/events/sched/sched_switch/enable
+cat $tracing/trace >main.ftrace
+
+record_with_signals interrupted INT --signals task-pelt --comm 'ke*'
+record_with_signals lossy "STOP CONT TERM" --signals sched --buffer-size 16
+record timed --signals sched --duration 500ms -- sleep 1000
+SUDO_UID=65534 SUDO_GID=65534 record sudo --signals sched -- sh -c 'id -u; id -G; exit 7'
+stat -c %u:%g sudo sudo/* >sudo.owners
+record no-command --signals sched -- /no/such/program
+mkdir taken && echo kept >taken/metadata
+record taken --duration 1s
+note unprivileged "${as_nobody[@]}" "$recorder" -o unprivileged --duration 1s
+note capable "${as_nobody[@]}" --inh-caps=+bpf,+perfmon --ambient-caps=+bpf,+perfmon \
+    "$recorder" -o capable --signals pelt --duration 500ms
+
+mkdir full && mount -t tmpfs -o size=400k none full
+record full --buffer-size 256 -- "$workload" 60000 busy,run=50,period=500{,}
+
+cp -r . "$results"
