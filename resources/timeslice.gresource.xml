@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/timeslice/Timeslice">
+    <file>compare-bar.ui</file>
+    <file>lane-search.ui</file>
+    <file>lanes-sidebar.ui</file>
+    <file>loading-page.ui</file>
+    <file>marker-editor.ui</file>
+    <file>start-page.ui</file>
+    <file>style.css</file>
+    <file>warning-bar.ui</file>
+    <file>window.ui</file>
+    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+  </gresource>
+  <gresource prefix="/org/timeslice/Timeslice/icons/scalable/actions">
+    <file alias="timeslice-interleaved-symbolic.svg">icons/timeslice-interleaved-symbolic.svg</file>
+    <file alias="timeslice-panel-symbolic.svg">icons/timeslice-panel-symbolic.svg</file>
+    <file alias="timeslice-side-by-side-symbolic.svg">icons/timeslice-side-by-side-symbolic.svg</file>
+    <file alias="timeslice-stacked-symbolic.svg">icons/timeslice-stacked-symbolic.svg</file>
+    <file alias="timeslice-swap-symbolic.svg">icons/timeslice-swap-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/org/timeslice/Timeslice/icons/scalable/apps">
+    <file alias="org.timeslice.Timeslice.svg">../data/icons/org.timeslice.Timeslice.svg</file>
+  </gresource>
+</gresources>

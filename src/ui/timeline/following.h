@@ -1,0 +1,10 @@
+/* Following the picked task: from run to run, and back to whoever woke it. */
+#pragma once
+
+#include "ui/timeline/lane-area.h"
+
+/* `direction` is 1 for the next run or -1 for the one before. */
+void ts_follow_runs(TsLaneArea *area, int direction);
+
+/* Shows the task's last wake-up and picks the waker, so that the next call goes one hop further. */
+void ts_follow_waker(TsLaneArea *area);

@@ -1,0 +1,347 @@
+#include "ui/timeline/lane-area.h"
+
+#include "ui/timeline/hover-card.h"
+#include "ui/timeline/texture.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#define MIN_WIDTH (TS_LABEL_WIDTH + 60)
+#define SCROLL_STEP 30
+
+struct _TsLaneArea {
+    GtkWidget parent;
+    TsSession *session;
+    TsView *view;
+    guint pane;
+    TsPainter *painter;
+    GdkTexture *rows; /* NULL when they must be painted again */
+    guint n_paints;
+    GtkAdjustment *adjustments[2]; /* by GtkOrientation; only the vertical one moves */
+
+    GtkWidget *card;
+    TsHit hover;
+    graphene_point_t hover_point;
+    double pointer_x;
+
+    char *focus_key;
+    TsSide focus_side;
+    gboolean is_revealing; /* the focused row has yet to be scrolled to */
+};
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(TsLaneArea, ts_lane_area, GTK_TYPE_WIDGET,
+                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
+
+enum {
+    PROP_HADJUSTMENT = 1,
+    PROP_VADJUSTMENT,
+    PROP_HSCROLL_POLICY,
+    PROP_VSCROLL_POLICY
+};
+
+static guint restyled_signal;
+
+TsSession *ts_lane_area_session(TsLaneArea *self)
+{
+    return self->session;
+}
+
+TsPainter *ts_lane_area_painter(TsLaneArea *self)
+{
+    if (!self->painter) {
+        const gboolean is_dark = adw_style_manager_get_dark(adw_style_manager_get_default());
+        const PangoFontDescription *font =
+            pango_context_get_font_description(gtk_widget_get_pango_context(GTK_WIDGET(self)));
+        self->painter = ts_painter_new(ts_theme_get(is_dark), pango_font_description_get_family(font));
+    }
+    return self->painter;
+}
+
+TsFrame ts_lane_area_frame(TsLaneArea *self)
+{
+    GtkAdjustment *scroll = self->adjustments[GTK_ORIENTATION_VERTICAL];
+    return (TsFrame){
+        .view = self->view,
+        .pane = self->pane,
+        .width = MAX(gtk_widget_get_width(GTK_WIDGET(self)), MIN_WIDTH),
+        .label_width = TS_LABEL_WIDTH,
+        .height = gtk_widget_get_height(GTK_WIDGET(self)),
+        .scroll = scroll ? (int)gtk_adjustment_get_value(scroll) : 0,
+    };
+}
+
+gboolean ts_lane_area_is_live(TsLaneArea *self)
+{
+    return ts_view_get_trace(self->view, self->pane) && self->pane < ts_view_count_panes(self->view);
+}
+
+TsSide ts_lane_area_side(TsLaneArea *self)
+{
+    const TsRow *row = ts_lane_area_focus_row(self);
+    return row ? row->side : self->pane;
+}
+
+guint ts_lane_area_count_paints(TsLaneArea *self)
+{
+    return self->n_paints;
+}
+
+TsHit ts_lane_area_hover(TsLaneArea *self, double x, double y)
+{
+    const TsFrame frame = ts_lane_area_frame(self);
+    self->hover = ts_hit_test(&frame, x, y);
+    self->hover_point = GRAPHENE_POINT_INIT(x, y);
+    g_autofree char *text = ts_hit_describe(&frame, &self->hover);
+    ts_hover_card_set_text(self->card, text);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text ? text : "",
+                                   -1);
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    return self->hover;
+}
+
+void ts_lane_area_clear_hover(TsLaneArea *self)
+{
+    self->hover.part = TS_HIT_NOTHING;
+    ts_hover_card_set_text(self->card, NULL);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+double ts_lane_area_pointer_x(TsLaneArea *self)
+{
+    return self->pointer_x;
+}
+
+void ts_lane_area_set_pointer_x(TsLaneArea *self, double x)
+{
+    self->pointer_x = x >= TS_LABEL_WIDTH ? x : -1;
+}
+
+guint ts_lane_area_focus_index(TsLaneArea *self)
+{
+    if (!self->focus_key || !ts_lane_area_is_live(self))
+        return TS_NO_ROW;
+    return ts_view_find_row(self->view, self->pane, self->focus_side, self->focus_key);
+}
+
+const TsRow *ts_lane_area_focus_row(TsLaneArea *self)
+{
+    const guint index = ts_lane_area_focus_index(self);
+    return index == TS_NO_ROW ? NULL : ts_view_get_row(self->view, self->pane, index);
+}
+
+static void update_accessible_name(TsLaneArea *self)
+{
+    const TsRow *row = ts_lane_area_focus_row(self);
+    g_autofree char *name = row ? ts_row_describe(self->view, row) : g_strdup(_("Lanes"));
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void ts_lane_area_reveal(TsLaneArea *self, TsSide side, const char *key)
+{
+    g_autofree char *earlier = self->focus_key;
+    self->focus_key = g_strdup(key);
+    self->focus_side = side;
+    self->is_revealing = TRUE;
+    update_accessible_name(self);
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void ts_lane_area_set_focus_index(TsLaneArea *self, guint index)
+{
+    const TsRow *row = ts_view_get_row(self->view, self->pane, index);
+    ts_lane_area_reveal(self, row->side, row->key);
+}
+
+static void repaint_rows(TsLaneArea *self)
+{
+    g_clear_object(&self->rows);
+    ts_lane_area_clear_hover(self);
+}
+
+static void restyle(TsLaneArea *self)
+{
+    g_clear_pointer(&self->painter, ts_painter_free);
+    repaint_rows(self);
+    g_signal_emit(self, restyled_signal, 0);
+}
+
+static void on_view_changed(TsLaneArea *self, guint changes)
+{
+    if (changes & TS_CHANGED_TRACES)
+        g_clear_pointer(&self->focus_key, g_free);
+    if (changes & TS_CHANGES_TO_LANES)
+        repaint_rows(self);
+    if (changes & (TS_CHANGED_TRACES | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT))
+        gtk_widget_queue_allocate(GTK_WIDGET(self));
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void on_reveal_row(TsLaneArea *self, guint side, const char *key)
+{
+    if (side == self->pane || ts_view_count_panes(self->view) == 1)
+        ts_lane_area_reveal(self, side, key);
+}
+
+static void on_focus_changed(TsLaneArea *self)
+{
+    if (gtk_widget_has_focus(GTK_WIDGET(self)))
+        update_accessible_name(self);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* Only the part that has ink becomes a node, since GTK rasterises and uploads all of a Cairo node. */
+static void snapshot_overlay(TsLaneArea *self, GtkSnapshot *snapshot, const TsFrame *frame)
+{
+    const guint focus_row =
+        gtk_widget_has_visible_focus(GTK_WIDGET(self)) ? ts_lane_area_focus_index(self) : TS_NO_ROW;
+    const cairo_rectangle_t whole = {0, 0, frame->width, frame->height};
+    cairo_surface_t *recording = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &whole);
+    cairo_t *cr = cairo_create(recording);
+    ts_paint_overlay(ts_lane_area_painter(self), cr, frame,
+                     self->hover.part == TS_HIT_NOTHING ? NULL : &self->hover, focus_row);
+    cairo_destroy(cr);
+
+    cairo_rectangle_t ink;
+    cairo_recording_surface_ink_extents(recording, &ink.x, &ink.y, &ink.width, &ink.height);
+    if (ink.width > 0 && ink.height > 0) {
+        cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(ink.x, ink.y, ink.width, ink.height));
+        cairo_set_source_surface(cr, recording, 0, 0);
+        cairo_paint(cr);
+        cairo_destroy(cr);
+    }
+    cairo_surface_destroy(recording);
+}
+
+static void ts_lane_area_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    TsLaneArea *self = TS_LANE_AREA(widget);
+    if (!ts_lane_area_is_live(self))
+        return;
+    const TsFrame frame = ts_lane_area_frame(self);
+    if (!self->rows) {
+        ts_view_request_rows(self->view, self->pane, frame.scroll, frame.scroll + frame.height);
+        self->rows = ts_texture_paint(widget, ts_paint_rows, ts_lane_area_painter(self), &frame);
+        self->n_paints++;
+    }
+    ts_texture_snapshot(self->rows, widget, snapshot);
+    snapshot_overlay(self, snapshot, &frame);
+    gtk_widget_snapshot_child(widget, self->card, snapshot);
+}
+
+static void update_scrolling(TsLaneArea *self, int height)
+{
+    GtkAdjustment *scroll = self->adjustments[GTK_ORIENTATION_VERTICAL];
+    const int rows_height = ts_lane_area_is_live(self) ? ts_view_get_height(self->view, self->pane) : 0;
+    gtk_adjustment_configure(scroll, gtk_adjustment_get_value(scroll), 0, MAX(rows_height, height), SCROLL_STEP,
+                             MAX(height - SCROLL_STEP, SCROLL_STEP), height);
+
+    const TsRow *row = self->is_revealing ? ts_lane_area_focus_row(self) : NULL;
+    if (row) {
+        self->is_revealing = FALSE;
+        gtk_adjustment_clamp_page(scroll, row->y, row->y + row->height);
+    }
+}
+
+static void ts_lane_area_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    TsLaneArea *self = TS_LANE_AREA(widget);
+    const int scale = gtk_widget_get_scale_factor(widget);
+    if (self->rows && (gdk_texture_get_width(self->rows) != width * scale ||
+                       gdk_texture_get_height(self->rows) != height * scale))
+        repaint_rows(self);
+    update_scrolling(self, height);
+    ts_hover_card_place(self->card, (int)self->hover_point.x, (int)self->hover_point.y, width, height);
+}
+
+static void ts_lane_area_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                                 int *natural, int *minimum_baseline, int *natural_baseline)
+{
+    *minimum = *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? MIN_WIDTH : 0;
+}
+
+static void ts_lane_area_set_property(GObject *object, guint id, const GValue *value, GParamSpec *property)
+{
+    TsLaneArea *self = TS_LANE_AREA(object);
+    if (id != PROP_HADJUSTMENT && id != PROP_VADJUSTMENT)
+        return;
+    GtkAdjustment **adjustment = &self->adjustments[id - PROP_HADJUSTMENT];
+    if (g_set_object(adjustment, g_value_get_object(value)) && *adjustment)
+        g_signal_connect_object(*adjustment, "value-changed", G_CALLBACK(repaint_rows), self,
+                                G_CONNECT_SWAPPED);
+}
+
+static void ts_lane_area_get_property(GObject *object, guint id, GValue *value, GParamSpec *property)
+{
+    if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
+        g_value_set_object(value, TS_LANE_AREA(object)->adjustments[id - PROP_HADJUSTMENT]);
+    else
+        g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+}
+
+static void ts_lane_area_dispose(GObject *object)
+{
+    TsLaneArea *self = TS_LANE_AREA(object);
+    g_clear_pointer(&self->card, gtk_widget_unparent);
+    G_OBJECT_CLASS(ts_lane_area_parent_class)->dispose(object);
+}
+
+static void ts_lane_area_finalize(GObject *object)
+{
+    TsLaneArea *self = TS_LANE_AREA(object);
+    g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+    g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
+    g_clear_object(&self->rows);
+    g_clear_pointer(&self->painter, ts_painter_free);
+    g_free(self->focus_key);
+    g_object_unref(self->session);
+    G_OBJECT_CLASS(ts_lane_area_parent_class)->finalize(object);
+}
+
+static void ts_lane_area_class_init(TsLaneAreaClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->set_property = ts_lane_area_set_property;
+    object_class->get_property = ts_lane_area_get_property;
+    object_class->dispose = ts_lane_area_dispose;
+    object_class->finalize = ts_lane_area_finalize;
+    g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
+    g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
+    g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+    g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+    restyled_signal =
+        g_signal_new("restyled", TS_TYPE_LANE_AREA, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    widget_class->snapshot = ts_lane_area_snapshot;
+    widget_class->size_allocate = ts_lane_area_size_allocate;
+    widget_class->measure = ts_lane_area_measure;
+    gtk_widget_class_set_css_name(widget_class, "lanes");
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_ROW);
+}
+
+static void ts_lane_area_init(TsLaneArea *self)
+{
+    self->pointer_x = -1;
+    self->card = ts_hover_card_new();
+    gtk_widget_set_parent(self->card, GTK_WIDGET(self));
+    gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
+    gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
+    g_signal_connect(self, "notify::scale-factor", G_CALLBACK(restyle), NULL);
+    g_signal_connect(self, "state-flags-changed", G_CALLBACK(on_focus_changed), NULL);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(restyle), self,
+                            G_CONNECT_SWAPPED);
+}
+
+TsLaneArea *ts_lane_area_new(TsSession *session, guint pane)
+{
+    TsLaneArea *self = g_object_new(TS_TYPE_LANE_AREA, NULL);
+    self->session = g_object_ref(session);
+    self->view = ts_session_view(session);
+    self->pane = pane;
+    update_accessible_name(self);
+    g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "reveal-row", G_CALLBACK(on_reveal_row), self, G_CONNECT_SWAPPED);
+    return self;
+}

@@ -1,0 +1,29 @@
+/* Moving through time from the keyboard or a menu. A direction is 1 for later or -1 for earlier. */
+#pragma once
+
+#include "ui/timeline/lane-area.h"
+
+/* At the pointer, else at the selection if that is in sight, else at the middle. */
+void ts_navigate_zoom(TsLaneArea *area, double factor);
+void ts_navigate_zoom_step(TsLaneArea *area, int direction);
+void ts_navigate_pan(TsLaneArea *area, int direction);
+
+/* Fits the selection; without one, or if it is fitted already, the whole trace. */
+void ts_navigate_fit(TsLaneArea *area);
+void ts_navigate_fit_all(TsLaneArea *area);
+
+void ts_navigate_move_cursor(TsLaneArea *area, int direction);
+void ts_navigate_extend_selection(TsLaneArea *area, int direction);
+
+/* Shows the details of what the focused row has at the cursor. */
+TsHit ts_navigate_inspect(TsLaneArea *area);
+
+/* Drops the selection and the picked task. */
+void ts_navigate_clear(TsLaneArea *area);
+
+/* The selection if it is in sight; else an empty range at the pointer or the middle. */
+TsRange ts_navigate_place(TsLaneArea *area);
+
+/* Marks both ends of that place. Returns the index of the first. */
+guint ts_navigate_mark(TsLaneArea *area);
+void ts_navigate_to_marker(TsLaneArea *area, int direction);

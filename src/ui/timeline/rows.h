@@ -1,0 +1,26 @@
+/* What can be done to a row. Those that take an area act on its focused row, and do nothing without one.
+ * A direction is 1 or -1. */
+#pragma once
+
+#include "ui/timeline/lane-area.h"
+
+/* The command that records what a notice row lacks. NULL for other rows, and for NULL. */
+const char *ts_row_command(const TsRow *row);
+void ts_row_toggle(TsView *view, const TsRow *row);
+void ts_row_resize(TsView *view, const TsRow *row, int height);
+
+/* Moves the focus by `count` rows, as far as there are any. */
+void ts_rows_move_focus(TsLaneArea *area, int count);
+void ts_rows_move_focus_by_page(TsLaneArea *area, int direction);
+void ts_rows_move(TsLaneArea *area, int direction);
+void ts_rows_grow(TsLaneArea *area, int direction);
+void ts_rows_expand(TsLaneArea *area);
+void ts_rows_pin(TsLaneArea *area);
+void ts_rows_hide(TsLaneArea *area);
+void ts_rows_copy_command(TsLaneArea *area);
+
+/* Picks the row's task or the one at the cursor; else copies its command or expands it. */
+void ts_rows_activate(TsLaneArea *area);
+
+/* Moves the row towards `y` in the pane. */
+void ts_rows_drag(TsLaneArea *area, double y);

@@ -1,0 +1,132 @@
+/* From paths to traces in the session. */
+#include "base/error.h"
+#include "base/paths.h"
+#include "draw/view/saved.h"
+#include "ui/recent.h"
+#include "ui/window-private.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    TsWindow *window;
+    GCancellable *cancellable;
+    TsOpenMode mode;
+    GStrv given;
+    GPtrArray *trace_paths; /* borrowed from `given` or `saved` */
+    TsSavedView *saved;
+} Opening;
+
+static void opening_free(Opening *opening)
+{
+    g_object_unref(opening->window);
+    g_object_unref(opening->cancellable);
+    g_strfreev(opening->given);
+    g_ptr_array_unref(opening->trace_paths);
+    g_clear_pointer(&opening->saved, ts_saved_view_free);
+    g_free(opening);
+    g_application_release(g_application_get_default());
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Opening, opening_free)
+
+/* It keeps the program running, even past the window, until its readers have ended. */
+static Opening *opening_new(TsWindow *window, const char *const *paths, TsOpenMode mode)
+{
+    g_application_hold(g_application_get_default());
+    Opening *opening = g_new(Opening, 1);
+    *opening = (Opening){
+        .window = g_object_ref(window),
+        .cancellable = g_cancellable_new(),
+        .mode = ts_session_n_traces(window->session) > 0 && !paths[1] ? mode : TS_OPEN_INSTEAD,
+        .given = g_strdupv((GStrv)paths),
+        .trace_paths = g_ptr_array_new_null_terminated(TS_N_SIDES, NULL, TRUE),
+    };
+    return opening;
+}
+
+static gboolean find_trace_paths(Opening *opening, GError **error)
+{
+    for (char **path = opening->given; *path; path++) {
+        if (opening->saved || !ts_saved_view_sniff(*path)) {
+            g_ptr_array_add(opening->trace_paths, *path);
+            continue;
+        }
+        opening->saved = ts_saved_view_read(*path, error);
+        if (!opening->saved)
+            return FALSE;
+    }
+    if (opening->trace_paths->len > TS_N_SIDES)
+        return ts_fail(error, TS_ERROR_USAGE, _("A window shows one trace or two, not more."));
+    if (opening->trace_paths->len == 0 && opening->mode == TS_OPEN_INSTEAD)
+        for (TsSide side = 0; side < TS_N_SIDES && ts_saved_view_trace_path(opening->saved, side); side++)
+            g_ptr_array_add(opening->trace_paths, (gpointer)ts_saved_view_trace_path(opening->saved, side));
+    return TRUE;
+}
+
+static void apply_saved_view(const Opening *opening)
+{
+    g_autoptr(GError) error = NULL;
+    if (opening->saved && !ts_saved_view_apply(opening->saved, opening->window->view, &error))
+        ts_window_show_error(opening->window, _("Part of the View Does Not Apply"), error);
+}
+
+static void remember(char **paths)
+{
+    g_autofree char *example = ts_data_path(TS_EXAMPLE_NAME);
+    for (; *paths; paths++)
+        if (!g_str_equal(*paths, example) && !g_str_equal(*paths, "-") && !g_str_has_prefix(*paths, "/dev/"))
+            ts_recent_add(*paths);
+}
+
+static void on_loaded(GObject *page, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(Opening) opening = data;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) traces = ts_loading_page_load_finish(TS_LOADING_PAGE(page), result, &error);
+    if (g_cancellable_is_cancelled(opening->cancellable))
+        return;
+    TsWindow *self = opening->window;
+    g_clear_object(&self->opening);
+    if (!traces) {
+        ts_window_update(self);
+        ts_window_show_error(self, _("Could Not Open the Trace"), error);
+        return;
+    }
+    if (opening->mode == TS_OPEN_BESIDE)
+        ts_session_set_traces(self->session, ts_session_trace(self->session, TS_SIDE_A), traces->pdata[0]);
+    else
+        ts_session_set_traces(self->session, traces->pdata[0], traces->len > 1 ? traces->pdata[1] : NULL);
+    apply_saved_view(opening);
+    remember(opening->given);
+}
+
+void ts_window_cancel_opening(TsWindow *self)
+{
+    g_cancellable_cancel(self->opening);
+    g_clear_object(&self->opening);
+}
+
+void ts_window_open(TsWindow *self, const char *const *paths, TsOpenMode mode)
+{
+    g_autoptr(Opening) opening = opening_new(self, paths, mode);
+    g_autoptr(GError) error = NULL;
+    if (!find_trace_paths(opening, &error)) {
+        ts_window_show_error(self, _("Could Not Open"), error);
+        return;
+    }
+    if (opening->trace_paths->len == 0) {
+        apply_saved_view(opening);
+        return;
+    }
+    ts_window_cancel_opening(self);
+    self->opening = g_object_ref(opening->cancellable);
+    ts_window_update(self);
+    const char *const *trace_paths = (const char *const *)opening->trace_paths->pdata;
+    ts_loading_page_load_async(self->loading_page, trace_paths, self->use_cache, self->opening, on_loaded,
+                               g_steal_pointer(&opening));
+}
+
+gboolean ts_window_is_opening(TsWindow *self)
+{
+    return self->opening != NULL;
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/loading-page.h"
+#include "ui/window.h"
+
+struct _TsWindow {
+    AdwApplicationWindow parent;
+    TsSession *session;
+    TsView *view;
+    gboolean use_cache;
+    GCancellable *opening; /* NULL unless traces are loading */
+    GCancellable *copying;
+    GtkNativeDialog *chooser;
+    AdwToast *toast; /* weak */
+    TsTimeline *timeline;
+    GtkWidget *panel;
+
+    AdwWindowTitle *title;
+    AdwToastOverlay *toasts;
+    GtkStack *pages;
+    TsLoadingPage *loading_page;
+    GtkWidget *trace_tools;
+    GtkWidget *view_tools;
+    GtkBox *bars;
+    GtkPaned *paned;
+    GtkRevealer *sidebar;
+    GtkBox *lanes;
+    GtkWidget *drop_zones;
+    GtkWidget *open_zone;
+    GtkWidget *compare_zone;
+    GtkWidget *search;
+};
+
+/* Shows the page, title and actions that fit what is open or loading. */
+void ts_window_update(TsWindow *self);
+void ts_window_show_error(TsWindow *self, const char *heading, const GError *error);
+
+void ts_window_cancel_opening(TsWindow *self);
+void ts_window_add_file_actions(TsWindow *self);
+void ts_window_accept_drops(TsWindow *self);

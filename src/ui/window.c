@@ -1,0 +1,327 @@
+#include "base/units.h"
+#include "draw/picture.h"
+#include "ui/bars/compare-bar.h"
+#include "ui/bars/lane-search.h"
+#include "ui/bars/lanes-sidebar.h"
+#include "ui/bars/warning-bar.h"
+#include "ui/panel/panel.h"
+#include "ui/panel/work.h"
+#include "ui/settings.h"
+#include "ui/start-page.h"
+#include "ui/timeline/commands.h"
+#include "ui/timeline/texture.h"
+#include "ui/window-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#define TIMELINE_SHARE 0.6
+#define MIN_PICTURE_WIDTH 800
+
+G_DEFINE_FINAL_TYPE(TsWindow, ts_window, ADW_TYPE_APPLICATION_WINDOW)
+
+TsSession *ts_window_session(TsWindow *self)
+{
+    return self->session;
+}
+
+TsTimeline *ts_window_timeline(TsWindow *self)
+{
+    return self->timeline;
+}
+
+void ts_window_show_error(TsWindow *self, const char *heading, const GError *error)
+{
+    g_autofree char *message = g_utf8_make_valid(error->message, -1);
+    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, message);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+/* The newest takes the place of the one before, so that repeated keys are answered at once. */
+static void show_toast(TsWindow *self, const char *text)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    if (self->toast)
+        adw_toast_dismiss(self->toast);
+    g_set_weak_pointer(&self->toast, adw_toast_new(markup));
+    adw_toast_overlay_add_toast(self->toasts, self->toast);
+}
+
+static char *describe_losses(TsTrace *trace)
+{
+    if (ts_trace_store(trace)->n_losses == 0)
+        return g_strdup(_("nothing lost"));
+    if (ts_trace_count_lost(trace) == 0)
+        return g_strdup(_("some lost"));
+    g_autofree char *lost = ts_format_count((gint64)ts_trace_count_lost(trace));
+    return g_strdup_printf(_("%s lost"), lost);
+}
+
+static char *describe_trace(TsTrace *trace)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const guint64 n_events = ts_trace_count_events(trace);
+    g_autofree char *cpus = g_strdup_printf(ngettext("%u CPU", "%u CPUs", schedule->n_cpus), schedule->n_cpus);
+    g_autofree char *length = ts_format_duration(schedule->end - schedule->begin);
+    g_autofree char *count = ts_format_count((gint64)n_events);
+    g_autofree char *events = g_strdup_printf(ngettext("%s event", "%s events", n_events), count);
+    g_autofree char *losses = describe_losses(trace);
+    return g_strjoin(" · ", cpus, length, events, losses, NULL);
+}
+
+static void update_title(TsWindow *self)
+{
+    TsTrace *a = ts_session_trace(self->session, TS_SIDE_A);
+    TsTrace *b = ts_session_trace(self->session, TS_SIDE_B);
+    g_autofree char *title = b ? g_strdup_printf(_("%s and %s"), ts_trace_title(a), ts_trace_title(b))
+                               : g_strdup(a ? ts_trace_title(a) : "Timeslice");
+    g_autofree char *about_a = a ? describe_trace(a) : NULL;
+    g_autofree char *about_b = b ? describe_trace(b) : NULL;
+    g_autofree char *about_both = b ? g_strdup_printf("A: %s    B: %s", about_a, about_b) : NULL;
+    gtk_window_set_title(GTK_WINDOW(self), title);
+    adw_window_title_set_title(self->title, title);
+    adw_window_title_set_subtitle(self->title, b ? about_both : about_a);
+}
+
+static void enable_action(TsWindow *self, const char *name, gboolean is_enabled)
+{
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name)),
+                                is_enabled);
+}
+
+void ts_window_update(TsWindow *self)
+{
+    static const char *const trace_actions[] = {
+        "compare-file", "compare-folder", "apply-view", "save-view",    "export",
+        "copy-picture", "find-events",    "find-lanes", "switch-focus", "close-traces",
+    };
+    const gboolean shows_trace = !self->opening && ts_session_n_traces(self->session) > 0;
+    const char *idle_page = shows_trace ? "trace" : "start";
+    gtk_stack_set_visible_child_name(self->pages, self->opening ? "loading" : idle_page);
+    gtk_widget_set_visible(self->trace_tools, shows_trace);
+    gtk_widget_set_visible(self->view_tools, shows_trace);
+    for (guint i = 0; i < G_N_ELEMENTS(trace_actions); i++)
+        enable_action(self, trace_actions[i], shows_trace);
+    update_title(self);
+    if (shows_trace)
+        gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+}
+
+typedef struct {
+    TsPicture *picture;
+    cairo_surface_t *image;
+    GError *error;
+} Copy;
+
+static void render_copy(gpointer data, GCancellable *cancellable)
+{
+    Copy *copy = data;
+    copy->image = ts_picture_render(copy->picture, cancellable, &copy->error);
+}
+
+static void offer_copy(gpointer window, gpointer data)
+{
+    TsWindow *self = window;
+    const Copy *copy = data;
+    if (!copy->image) {
+        ts_window_show_error(self, _("Could Not Copy the Picture"), copy->error);
+        return;
+    }
+    g_autoptr(GdkTexture) texture = ts_texture_new_for_surface(copy->image);
+    gdk_clipboard_set_texture(gtk_widget_get_clipboard(GTK_WIDGET(self)), texture);
+    ts_session_toast(self->session, _("Picture copied"));
+}
+
+static void free_copy(gpointer data)
+{
+    Copy *copy = data;
+    ts_picture_free(copy->picture);
+    g_clear_pointer(&copy->image, cairo_surface_destroy);
+    g_clear_error(&copy->error);
+    g_free(copy);
+}
+
+static void on_copy_picture(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    static const TsWorkType copying = {render_copy, offer_copy, free_copy};
+    TsWindow *self = window;
+    const TsPictureOptions options = {
+        .width = MAX(gtk_widget_get_width(GTK_WIDGET(self->timeline)), MIN_PICTURE_WIDTH),
+        .scale = gtk_widget_get_scale_factor(GTK_WIDGET(self)),
+        .is_dark = adw_style_manager_get_dark(adw_style_manager_get_default()),
+    };
+    Copy *copy = g_new0(Copy, 1);
+    copy->picture = ts_picture_new_timeline(self->view, &options);
+    ts_work_start(&self->copying, &copying, copy, self);
+}
+
+static void on_export(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    ts_export_dialog_present(self, ts_window_session(self));
+}
+
+static void on_cancel(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    ts_window_cancel_opening(self);
+    ts_window_update(self);
+}
+
+static void on_close_traces(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    ts_session_set_traces(ts_window_session(self), NULL, NULL);
+}
+
+static void on_find_events(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    TsWindow *self = window;
+    gtk_widget_set_visible(self->panel, TRUE);
+    ts_panel_find_events(self->panel);
+}
+
+static void on_find_lanes(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    ts_lane_search_start(TS_LANE_SEARCH(TS_WINDOW(window)->search));
+}
+
+static void on_switch_focus(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    TsWindow *self = window;
+    if (!gtk_widget_get_focus_child(GTK_WIDGET(self->timeline)) ||
+        !gtk_widget_child_focus(self->panel, GTK_DIR_TAB_FORWARD))
+        gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+}
+
+static void add_toggle(TsWindow *self, const char *name, gpointer object, const char *property)
+{
+    g_autoptr(GPropertyAction) action = g_property_action_new(name, object, property);
+    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
+}
+
+static void add_actions(TsWindow *self)
+{
+    static const GActionEntry entries[] = {
+        {"export", on_export},
+        {"copy-picture", on_copy_picture},
+        {"cancel", on_cancel},
+        {"close-traces", on_close_traces},
+        {"find-events", on_find_events},
+        {"find-lanes", on_find_lanes},
+        {"switch-focus", on_switch_focus},
+    };
+    g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+    add_toggle(self, "show-lanes", self->sidebar, "reveal-child");
+    add_toggle(self, "show-panel", self->panel, "visible");
+    ts_window_add_file_actions(self);
+    ts_commands_install(GTK_WIDGET(self), self->timeline);
+}
+
+static void on_sidebar_toggled(TsWindow *self)
+{
+    if (!gtk_revealer_get_reveal_child(self->sidebar) && gtk_widget_get_focus_child(GTK_WIDGET(self->sidebar)))
+        gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+}
+
+static void add_parts(TsWindow *self)
+{
+    self->timeline = ts_timeline_new(self->session);
+    self->search = ts_lane_search_new(self->timeline);
+    self->panel = ts_panel_new(self->session);
+    gtk_box_append(self->bars, ts_warning_bar_new(self->session));
+    gtk_box_append(self->bars, ts_compare_bar_new(self->session));
+    gtk_box_append(self->lanes, self->search);
+    gtk_box_append(self->lanes, GTK_WIDGET(self->timeline));
+    gtk_revealer_set_child(self->sidebar, ts_lanes_sidebar_new(self->session));
+    gtk_paned_set_end_child(self->paned, self->panel);
+    g_signal_connect_swapped(self->sidebar, "notify::reveal-child", G_CALLBACK(on_sidebar_toggled), self);
+}
+
+static void restore_size(TsWindow *self)
+{
+    const int height = g_settings_get_int(ts_settings(), "window-height");
+    gtk_window_set_default_size(GTK_WINDOW(self), g_settings_get_int(ts_settings(), "window-width"), height);
+    gtk_paned_set_position(self->paned, (int)(height * TIMELINE_SHARE));
+    if (g_settings_get_boolean(ts_settings(), "window-maximized"))
+        gtk_window_maximize(GTK_WINDOW(self));
+}
+
+static gboolean ts_window_close_request(GtkWindow *window)
+{
+    TsWindow *self = TS_WINDOW(window);
+    int width;
+    int height;
+    gtk_window_get_default_size(window, &width, &height);
+    g_settings_set_int(ts_settings(), "window-width", width);
+    g_settings_set_int(ts_settings(), "window-height", height);
+    g_settings_set_boolean(ts_settings(), "window-maximized", gtk_window_is_maximized(window));
+    ts_window_cancel_opening(self);
+    /* The panel's helper programs and the workers stop with their traces. */
+    ts_session_set_traces(self->session, NULL, NULL);
+    return GTK_WINDOW_CLASS(ts_window_parent_class)->close_request(window);
+}
+
+static void ts_window_dispose(GObject *object)
+{
+    TsWindow *self = TS_WINDOW(object);
+    ts_work_cancel(&self->copying);
+    g_clear_object(&self->chooser);
+    g_clear_weak_pointer(&self->toast);
+    G_OBJECT_CLASS(ts_window_parent_class)->dispose(object);
+}
+
+static void ts_window_finalize(GObject *object)
+{
+    g_object_unref(TS_WINDOW(object)->session);
+    G_OBJECT_CLASS(ts_window_parent_class)->finalize(object);
+}
+
+static void ts_window_class_init(TsWindowClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = ts_window_dispose;
+    G_OBJECT_CLASS(class)->finalize = ts_window_finalize;
+    GTK_WINDOW_CLASS(class)->close_request = ts_window_close_request;
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    g_type_ensure(TS_TYPE_START_PAGE);
+    g_type_ensure(TS_TYPE_LOADING_PAGE);
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/timeslice/Timeslice/window.ui");
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, loading_page);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, trace_tools);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, view_tools);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, bars);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, paned);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, sidebar);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, lanes);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, drop_zones);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, open_zone);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, compare_zone);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_slash, 0, "win.find-lanes", NULL);
+}
+
+static void ts_window_init(TsWindow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->session = ts_session_new();
+    self->view = ts_session_view(self->session);
+    add_parts(self);
+    add_actions(self);
+    ts_window_accept_drops(self);
+    restore_size(self);
+    g_signal_connect_object(self->session, "traces-changed", G_CALLBACK(ts_window_update), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->session, "toast", G_CALLBACK(show_toast), self, G_CONNECT_SWAPPED);
+    ts_window_update(self);
+}
+
+TsWindow *ts_window_new(GtkApplication *application, gboolean use_cache)
+{
+    TsWindow *self = g_object_new(TS_TYPE_WINDOW, "application", application, NULL);
+    self->use_cache = use_cache;
+    return self;
+}
