@@ -175,7 +175,7 @@ void ts_session_step_to(TsSession *self, guint side, const TsTarget *target)
     const TsRange visible = ts_view_get_range(self->view, side);
     const gint64 middle = range.begin + (range.end - range.begin) / 2;
     const double share = (double)(range.end - range.begin) / (double)(visible.end - visible.begin);
-    if (share < MIN_VISIBLE_SHARE || share > 1)
+    if (share > 0 && (share < MIN_VISIBLE_SHARE || share > 1))
         ts_view_frame(self->view, side, range);
     else if (range.begin < visible.begin || range.end > visible.end)
         ts_view_frame(self->view, side, (TsRange){middle, middle});

@@ -1,0 +1,158 @@
+/* Two traces in one window, and saved views. */
+#include "driver.h"
+
+#include "support/running.h"
+
+#define BOTH "ab-before.dat ab-after.dat"
+
+static const char *title_of(Driver *driver, TsSide side)
+{
+    TsTrace *trace = ts_session_trace(driver->session, side);
+    return trace ? ts_trace_title(trace) : "";
+}
+
+static gint64 first_run(Driver *driver, TsSide side, const char *name)
+{
+    const TsSpans *states = &ts_test_task(ts_session_trace(driver->session, side), name)->states;
+    guint span = 0;
+    while (!ts_span_is_running(states->values[span]))
+        span++;
+    return states->times[span];
+}
+
+static void press(Driver *driver, const char *text)
+{
+    WAIT_FOR(find_text(driver->window, text));
+    click_widget(find_text(driver->window, text));
+}
+
+static graphene_rect_t place_of(Driver *driver, guint pane)
+{
+    graphene_rect_t place;
+    driver_settle(driver);
+    g_assert_true(gtk_widget_compute_bounds(GTK_WIDGET(driver_area(driver, pane)), GTK_WIDGET(driver->window), &place));
+    return place;
+}
+
+static void test_link(Driver *driver, gconstpointer fixtures)
+{
+    const gint64 whole = visible_length(driver, TS_SIDE_A);
+    point_at_row(driver, 1, "cpu:1", 400);
+    xdotool("key w");
+    WAIT_FOR(visible_length(driver, TS_SIDE_A) < whole);
+    drag_by(GDK_BUTTON_PRIMARY, 100, 0);
+    TsRange a;
+    TsRange b;
+    WAIT_FOR(ts_session_get_selection(driver->session, TS_SIDE_A, &a.begin, &a.end));
+    g_assert_true(ts_session_get_selection(driver->session, TS_SIDE_B, &b.begin, &b.end));
+    g_assert_cmpint(b.begin - a.begin, ==, ts_view_get_offset(driver->view));
+
+    xdotool("key alt+k");
+    WAIT_FOR(!ts_view_get_linked(driver->view));
+    const gint64 length = visible_length(driver, TS_SIDE_A);
+    point_at_row(driver, 1, "cpu:1", 450);
+    xdotool("key w");
+    WAIT_FOR(visible_length(driver, TS_SIDE_B) < length);
+    g_assert_cmpint(visible_length(driver, TS_SIDE_A), ==, length);
+}
+
+static void test_arrangements(Driver *driver, gconstpointer fixtures)
+{
+    g_assert_cmpfloat(place_of(driver, 1).origin.x, >, place_of(driver, 0).size.width);
+    press(driver, "Stacked");
+    WAIT_FOR(place_of(driver, 1).origin.x == place_of(driver, 0).origin.x);
+    g_assert_cmpfloat(place_of(driver, 1).origin.y, >, place_of(driver, 0).origin.y);
+    press(driver, "Interleaved");
+    WAIT_FOR(!gtk_widget_get_mapped(GTK_WIDGET(driver_area(driver, 1))));
+    driver_settle(driver);
+    g_assert_cmpuint(ts_view_find_row(driver->view, 0, TS_SIDE_B, "cpu:1"), ==,
+                     ts_view_find_row(driver->view, 0, TS_SIDE_A, "cpu:1") + 1);
+}
+
+static void test_swap_and_close(Driver *driver, gconstpointer fixtures)
+{
+    press(driver, "Swap A and B");
+    WAIT_FOR(g_str_equal(title_of(driver, TS_SIDE_A), "ab-after"));
+    g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(driver->window)), ==, "ab-after and ab-before");
+    press(driver, "Close Trace A");
+    WAIT_FOR(ts_session_n_traces(driver->session) == 1);
+    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before");
+    g_assert_null(find_text(driver->window, "Swap A and B"));
+}
+
+static void test_drags_offset(Driver *driver, gconstpointer fixtures)
+{
+    const TsFrame frame = ts_lane_area_frame(driver_area(driver, 1));
+    xdotool("key w w");
+    point_at_row(driver, 1, "cpu:1", 400);
+    const gint64 time = ts_frame_time_at(&frame, TS_SIDE_B, 400);
+    const TsRange a = ts_view_get_range(driver->view, TS_SIDE_A);
+    xdotool("keydown ctrl");
+    drag_by(GDK_BUTTON_PRIMARY, 60, 0);
+    xdotool("keyup ctrl");
+    WAIT_FOR(G_APPROX_VALUE(ts_frame_x_of(&frame, TS_SIDE_B, time), 460, 2));
+    g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).begin, ==, a.begin);
+    g_assert_nonnull(find_text(driver->window, "after A"));
+}
+
+static void test_aligns_on_first_run(Driver *driver, gconstpointer fixtures)
+{
+    xdotool("key alt+a");
+    press(driver, "first run");
+    xdotool("key Tab");
+    xdotool("type fifo-hog");
+    xdotool("key Return");
+    WAIT_FOR(find_text(driver->window, "fifo-hog") && find_text(driver->window, "first run"));
+    xdotool("key ctrl+a");
+    xdotool("type duty10");
+    xdotool("key Return");
+    WAIT_FOR(!find_text(driver->window, "first run"));
+    g_assert_cmpint(ts_view_get_offset(driver->view), ==,
+                    first_run(driver, TS_SIDE_B, "duty10") - first_run(driver, TS_SIDE_A, "duty10"));
+}
+
+static void test_second_by_dialog(Driver *driver, gconstpointer fixtures)
+{
+    g_autofree char *path = ts_test_fixture("ab-after.dat");
+    choose_path(driver, "ctrl+d", path);
+    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before");
+    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after");
+}
+
+static void test_saved_view(Driver *driver, gconstpointer fixtures)
+{
+    g_autofree char *path = g_build_filename(ts_test_folder(), "look.timeslice", NULL);
+    g_autofree char *other = ts_test_fixture("basic.dat");
+    point_at_row(driver, 0, "cpu:2", 400);
+    xdotool("click 1 key w w p m");
+    WAIT_FOR(ts_view_get_markers(driver->view, TS_SIDE_A)->len == 1);
+    const TsRange range = ts_view_get_range(driver->view, TS_SIDE_A);
+    choose_path(driver, "ctrl+s", path);
+    WAIT_FOR(g_str_equal(driver->toast, "View saved"));
+
+    ts_window_open(driver->window, (const char *const[]){other, NULL}, TS_OPEN_INSTEAD);
+    driver_settle(driver);
+    ts_view_reset_rows(driver->view);
+    ts_window_open(driver->window, (const char *const[]){path, NULL}, TS_OPEN_BESIDE);
+    g_assert_true(driver_row(driver, 0, "cpu:2")->is_pinned);
+    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "basic");
+
+    choose_path(driver, "ctrl+o", path);
+    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after");
+    g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).begin, ==, range.begin);
+    g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).end, ==, range.end);
+    g_assert_cmpuint(ts_view_get_markers(driver->view, TS_SIDE_A)->len, ==, 1);
+}
+
+int main(int argc, char **argv)
+{
+    driver_init(&argc, &argv);
+    driver_add("/comparing/link", BOTH, test_link);
+    driver_add("/comparing/arrangements", BOTH, test_arrangements);
+    driver_add("/comparing/swap-and-close", BOTH, test_swap_and_close);
+    driver_add("/comparing/drags-offset", BOTH, test_drags_offset);
+    driver_add("/comparing/aligns-on-first-run", BOTH, test_aligns_on_first_run);
+    driver_add("/comparing/second-by-dialog", "ab-before.dat", test_second_by_dialog);
+    driver_add("/comparing/saved-view", BOTH, test_saved_view);
+    return g_test_run();
+}
