@@ -1,4 +1,4 @@
-core_sources += files('lane.c')
+core_sources += files('lane.c', 'plots.c')
 subdir('markers')
 subdir('scheduling')
 subdir('signals')

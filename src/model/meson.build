@@ -9,6 +9,7 @@ core_sources += files(
   'loading/loader.c',
   'scan.c',
   'schedule.c',
+  'subject.c',
   'trace.c',
   'tracks/counter.c',
   'tracks/instants.c',

@@ -1,0 +1,1 @@
+core_sources += files('filter.c', 'filter-parser.c', 'table.c')

@@ -1,0 +1,10 @@
+/* The thread that logged an event. */
+#pragma once
+
+#include "model/trace.h"
+
+/* Where the event carries no pid, it is the CPU's owner. TS_NO_PID if that is not known; 0 for idle. */
+gint32 ts_event_tid(const TsSchedule *schedule, const TsEvent *event);
+
+/* Its name: "<idle>" for idle, and NULL if it is not known. */
+const char *ts_event_task_name(TsTrace *trace, const TsEvent *event);
