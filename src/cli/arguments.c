@@ -206,6 +206,18 @@ TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GErro
     return trace;
 }
 
+gboolean ts_check_within_trace(TsTrace *trace, gint64 begin, gint64 end, GError **error)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    if (begin <= schedule->end && end >= schedule->begin)
+        return TRUE;
+    g_autofree char *first = ts_format_time(schedule->begin);
+    g_autofree char *last = ts_format_time(schedule->end);
+    return ts_fail(error, TS_ERROR_USAGE,
+                   _("That time lies outside the trace, which runs from %s to %s; an offset is written +1.5s"),
+                   first, last);
+}
+
 static gboolean apply_range(const TsArguments *self, TsTrace *trace, TsQuery *query, GError **error)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
@@ -214,14 +226,8 @@ static gboolean apply_range(const TsArguments *self, TsTrace *trace, TsQuery *qu
     if ((self->begin && !ts_parse_time(self->begin, schedule->begin, &begin, error)) ||
         (self->end && !ts_parse_time(self->end, schedule->begin, &end, error)))
         return FALSE;
-    if (begin > schedule->end || end < schedule->begin) {
-        g_autofree char *first = ts_format_time(schedule->begin);
-        g_autofree char *last = ts_format_time(schedule->end);
-        return ts_fail(
-            error, TS_ERROR_USAGE,
-            _("The range lies outside the trace, which runs from %s to %s; an offset is written +1.5s"), first,
-            last);
-    }
+    if (!ts_check_within_trace(trace, begin, end, error))
+        return FALSE;
     if (begin > end)
         return ts_fail(error, TS_ERROR_USAGE, _("--begin is later than --end"));
     ts_query_set_range(query, trace, begin, end);

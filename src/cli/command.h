@@ -59,6 +59,9 @@ const TsOutput *ts_arguments_output(const TsArguments *arguments);
 /* Opens a trace, with progress on a terminal, and prints its warnings. */
 TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GError **error);
 
+/* Refuses a range that misses the trace altogether. */
+gboolean ts_check_within_trace(TsTrace *trace, gint64 begin, gint64 end, GError **error);
+
 /* The range, filter and options that were given. */
 TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError **error);
 
