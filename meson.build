@@ -39,6 +39,7 @@ gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
 math_dep = cc.find_library('m')
 
 subdir('data')
+subdir('po')
 subdir('src')
 if get_option('tests')
   subdir('tests')
