@@ -97,3 +97,16 @@ gboolean ts_signals_claims_track_event(TsText name, TsText category)
            (ts_text_equals(category, TS_ANALYZER_IDLE_MISS) && ts_text_equals(name, "cpu_idle_miss")) ||
            ts_analyzer_parse_track(name, &track);
 }
+
+gboolean ts_bind_track_events(TsScan *scan, const TsStore *store, const char *kind, const TsEventRule *rule,
+                              gpointer state)
+{
+    gboolean has_any = FALSE;
+    for (guint id = 0; id < store->n_classes; id++) {
+        if (store->classes[id].count > 0 && g_str_equal(store->classes[id].name, kind)) {
+            ts_scan_bind(scan, &store->classes[id], rule, state);
+            has_any = TRUE;
+        }
+    }
+    return has_any;
+}

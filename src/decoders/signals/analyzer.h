@@ -1,7 +1,7 @@
 /* How sched-analyzer names things. The CPU or task of a counter is known only from its track's name. */
 #pragma once
 
-#include "base/text.h"
+#include "model/scan.h"
 
 #define TS_ANALYZER_BALANCE "load-balance"
 #define TS_ANALYZER_IPI "ipi"
@@ -23,3 +23,7 @@ typedef struct {
 
 /* FALSE if `name` is not that of one of its counters. */
 gboolean ts_analyzer_parse_track(TsText name, TsAnalyzerTrack *track);
+
+/* Binds `rule` to the track events of one kind, such as "track_event:begin". FALSE if there are none. */
+gboolean ts_bind_track_events(TsScan *scan, const TsStore *store, const char *kind, const TsEventRule *rule,
+                              gpointer state);

@@ -1,0 +1,10 @@
+core_sources += files(
+  'balance.c',
+  'distribution.c',
+  'episode.c',
+  'ipis.c',
+  'samples.c',
+  'selection.c',
+  'signals.c',
+  'wasted.c',
+)

@@ -1,0 +1,16 @@
+/* The signals that the trace itself holds, whatever carried them. */
+#pragma once
+
+#include "decoders/signals/signal-set.h"
+
+/* `own_spellings` is the text of a key file that ts_spellings_parse() accepts, or NULL. Slow: call it in a
+ * worker. NULL only if cancelled. */
+const TsSignalSet *ts_recorded_signals(TsTrace *trace, const char *own_spellings, GCancellable *cancellable);
+
+/* The carriers. Each appends to an unclosed set and returns FALSE if cancelled. */
+gboolean ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsSignalSet *set,
+                               GCancellable *cancellable);
+gboolean ts_read_analyzer_counters(TsTrace *trace, TsSignalSet *set, GCancellable *cancellable);
+
+/* For the carriers: the life of `tid` at `time`, or the bare tid. */
+TsSubject ts_tid_subject(const TsSchedule *schedule, gint32 tid, gint64 time);

@@ -1,0 +1,50 @@
+/* How many tasks each CPU had, and who waited for it. */
+#pragma once
+
+#include "model/trace.h"
+
+/* The value of `surplus` while a CPU is idle. */
+#define TS_IDLE_SURPLUS (-1.0)
+
+/* A task that is runnable and not running. */
+typedef struct {
+    gint64 begin;
+    gint64 end;
+    guint32 task;
+    guint32 outlasted_by; /* the last earlier wait that ends later, or G_MAXUINT32 */
+} TsWait;
+
+/* The counters are NaN where nothing is known. */
+typedef struct {
+    TsCounter *length; /* the running task and those that wait: nr_running where it is recorded, else derived */
+    TsCounter *surplus; /* the tasks that wait while the CPU is busy, or TS_IDLE_SURPLUS */
+    GArray *waits;      /* TsWait, by begin */
+} TsRunQueue;
+
+typedef struct {
+    guint n_cpus;
+    TsRunQueue *cpus;
+    double longest; /* of all lengths */
+    gboolean is_recorded;
+    gboolean has_waits; /* the trace has the wake-ups that they start with */
+    gint64 compared_ns; /* summed over the CPUs: both a recorded and a derived length are known */
+    gint64 agreeing_ns; /* and they are equal */
+} TsRunQueues;
+
+/* The layer. Slow at first: call it in a worker. NULL only if cancelled. */
+const TsRunQueues *ts_run_queues(TsTrace *trace, GCancellable *cancellable);
+
+/* Whether the trace can tell run-queue lengths. It may read the recorded signals: call it in a worker. */
+gboolean ts_has_run_queues(TsTrace *trace, GCancellable *cancellable);
+
+/* The waits that reach into a range, latest first. */
+typedef struct {
+    const GArray *waits;
+    gint64 begin;
+    guint32 next;
+} TsWaitIter;
+
+TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end);
+
+/* NULL after the last. */
+const TsWait *ts_wait_iter_next(TsWaitIter *iter);

@@ -1,0 +1,51 @@
+/* The band of wasted cores, and the heat map of run-queue lengths. */
+#include "decoders/signals/families.h"
+#include "lanes/signals/listing.h"
+#include "reports/signals/episode.h"
+
+/* One task is a CPU well used. The scale ends soon after, so that a single waiting task stands out. */
+#define HOTTEST_LENGTH 3
+
+static gboolean load_band(TsLane *lane, GCancellable *cancellable)
+{
+    const TsWasted *wasted = ts_wasted(lane->trace, cancellable);
+    lane->data = (gpointer)wasted;
+    lane->slices = wasted ? wasted->episodes : NULL;
+    return wasted != NULL;
+}
+
+static void describe_episode(const TsLane *lane, guint item, GString *out)
+{
+    ts_episode_describe(lane->data, lane->slices->items[item].begin, lane->slices->items[item].end, out);
+}
+
+static gboolean load_heat_map(TsLane *lane, GCancellable *cancellable)
+{
+    const TsRunQueues *queues = ts_run_queues(lane->trace, cancellable);
+    for (guint cpu = 0; queues && cpu < queues->n_cpus; cpu++) {
+        g_autofree char *label = g_strdup_printf(queues->is_recorded ? _("CPU %u") : _("CPU %u, derived"), cpu);
+        ts_lane_add_curve(lane, queues->cpus[cpu].length, label, TS_CURVE_FILLED);
+    }
+    lane->axis_max = HOTTEST_LENGTH;
+    return queues != NULL;
+}
+
+static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+                 GCancellable *cancellable)
+{
+    if (!ts_owner_is_trace(owner) || !ts_has_run_queues(trace, cancellable))
+        return;
+    const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
+    TsLane *band =
+        ts_list_lane(lanes, trace, owner, TS_LANE_BAND, "wasted", _("Wasted cores"), TS_TOPIC_RUN_QUEUES);
+    band->is_default = n_cpus != 1;
+    band->load = load_band;
+    band->describe = describe_episode;
+    TsLane *map = ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues", _("Run-queue length"),
+                               TS_TOPIC_RUN_QUEUES);
+    map->is_default = n_cpus > TS_FEW_CPUS;
+    map->load = load_heat_map;
+}
+
+static const TsLaneProvider wasted_lanes = {.order = 10, .list = list};
+TS_REGISTER(ts_lane_provider_register, wasted_lanes)

@@ -1,0 +1,42 @@
+/* The part of a signal that a query asks about. */
+#pragma once
+
+#include "decoders/signals/curves.h"
+#include "decoders/signals/settings.h"
+#include "reports/report.h"
+
+#define TS_SIGNALS_PAGE N_("Signals")
+
+// clang-format off
+#define TS_RUNNING_OPTION \
+    {"running", TS_OPTION_FLAG, N_("Only while running"), N_("Keep only the time in which the task ran, or the CPU was busy")}
+// clang-format on
+
+typedef struct {
+    TsShape whole;
+    TsShape shape;          /* NaN while the subject does not run, if only that time is wanted */
+    const TsSpans *running; /* then the subject's spans; else NULL */
+    gint64 begin;
+    gint64 last; /* the range's last moment */
+    gint64 end;
+    TsCounter *masked;
+} TsSelection;
+
+/* A filter on tasks picks their signals, and one on CPUs alone theirs. */
+gboolean ts_query_has_signal(const TsQuery *query, TsTrace *trace, const TsSignal *signal);
+
+void ts_selection_init(TsSelection *selection, TsTrace *trace, const TsQuery *query, TsSubject subject,
+                       TsShape shape);
+void ts_selection_clear(TsSelection *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsSelection, ts_selection_clear)
+
+/* The guint indexes, in the whole curve, of the samples that are selected. */
+GArray *ts_selection_samples(const TsSelection *selection);
+
+/* Where a row about a signal leads. */
+TsTarget ts_signal_target(const TsSignal *signal);
+
+void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set);
+
+/* A simulated value is rounded to what the simulation can tell. */
+TsCell ts_signal_cell(double value, gboolean is_simulated);
