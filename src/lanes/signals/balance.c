@@ -61,5 +61,5 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     lane->describe = describe;
 }
 
-static const TsLaneProvider balance_lanes = {.order = 310, .list = list};
+static const TsLaneProvider balance_lanes = {.order = 30, .list = list};
 TS_REGISTER(ts_lane_provider_register, balance_lanes)

@@ -297,5 +297,5 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
 }
 
 static const TsOptionSpec options[] = {TS_SIGNAL_OPTIONS, {NULL}};
-static const TsLaneProvider curve_lanes = {300, options, ts_signal_settings_check, list};
+static const TsLaneProvider curve_lanes = {20, options, ts_signal_settings_check, list};
 TS_REGISTER(ts_lane_provider_register, curve_lanes)

@@ -43,5 +43,5 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     }
 }
 
-static const TsLaneProvider instant_lanes = {.order = 320, .list = list};
+static const TsLaneProvider instant_lanes = {.order = 50, .list = list};
 TS_REGISTER(ts_lane_provider_register, instant_lanes)

@@ -205,7 +205,7 @@ static const TsReport balance_report = {
     .title = N_("Phases"),
     .summary = N_("The load balancer's phases on each CPU, and how many passes moved a task"),
     .page = N_("Balance"),
-    .order = 700,
+    .order = 70,
     .run = run,
     .find = find,
 };

@@ -124,7 +124,7 @@ static const TsReport ipis_report = {
     .title = N_("IPIs"),
     .summary = N_("Inter-processor interrupts by sender, target, callsite and callback"),
     .page = N_("Balance"),
-    .order = 710,
+    .order = 71,
     .run = run,
 };
 TS_REGISTER(ts_report_register, ipis_report)

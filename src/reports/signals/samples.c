@@ -224,7 +224,7 @@ static const TsReport samples_report = {
     .title = N_("Samples"),
     .summary = N_("The values of one signal of one CPU or task, or their histogram and residency"),
     .page = TS_SIGNALS_PAGE,
-    .order = 610,
+    .order = 61,
     .options = options,
     .run = run,
 };

@@ -322,7 +322,7 @@ static const TsReport wasted_report = {
     .title = N_("Wasted cores"),
     .summary = N_("Episodes in which CPUs idled while tasks waited, the worst first"),
     .page = N_("Wasted cores"),
-    .order = 800,
+    .order = 80,
     .run = run,
     .find = find,
 };
