@@ -28,6 +28,7 @@ static const Tracepoint tracepoints[] = {
     {TS_GROUP_ALWAYS, "sched_process_exit"},
     {TS_GROUP_ALWAYS, "sched_process_free"},
     {TS_GROUP_ALWAYS, "task_rename"},
+    {TS_GROUP_ALWAYS, "cpuhp_enter"},
     {TS_GROUP_IRQ, "irq_handler_entry"},
     {TS_GROUP_IRQ, "irq_handler_exit"},
     {TS_GROUP_IRQ, "softirq_entry"},

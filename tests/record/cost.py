@@ -7,7 +7,6 @@
 import platform
 import re
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -52,7 +51,7 @@ def main() -> None:
     if platform.node() != "guest" or len(sys.argv) != 2:
         sys.exit(__doc__)
     timeslice = [str(Path(sys.argv[1]).resolve()), "-o", "trace"]
-    recorders = {
+    recorders: dict[str, list[str]] = {
         "none": [],
         "trace-cmd, sched": ["trace-cmd", "record", *(f"-e{name}" for name in SCHED_EVENTS.split()), "--"],
         "timeslice, sched": [*timeslice, "--signals", "sched", "--"],
@@ -66,7 +65,7 @@ def main() -> None:
     print("| Recorder | µs per loop | Start and stop, CPU s | Further CPU s | Most lost | MB |")
     for name in recorders:
         costs = [each[name] for each in rounds]
-        median = Cost(*map(statistics.median_low, zip(*costs)))
+        median = sorted(costs)[ROUNDS // 2]
         fixed = idle[name].recorder_cpu_s
         print(
             f"| {name} | {median.us_per_loop:.0f} | {fixed:.1f} | {median.recorder_cpu_s - fixed:.1f} "

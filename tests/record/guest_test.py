@@ -130,6 +130,9 @@ class Recordings(unittest.TestCase):
                 self.assertEqual([our.fields[key] for key in compared], [their.fields[key] for key in compared])
 
     def test_balance_phases_nest(self) -> None:
+        # Newer kernels inline some phases, whose callees then show at the top.
+        missing = set(CALLERS) & set(re.findall(r"\w+", self.outcome("main", 0)))
+        self.assertNotIn("load_balance", missing)
         stacks: dict[int, list[Event]] = defaultdict(list)
         switched = set()
         for event in self.main.events:
@@ -140,15 +143,17 @@ class Recordings(unittest.TestCase):
             elif event.cpu not in switched:
                 continue  # The recording may have begun inside a phase.
             elif event.name == "sched_balance_entry":
-                self.assertIn(stack[-1].fields["phase"] if stack else None, CALLERS[event.fields["phase"]], event)
+                callers = CALLERS[event.fields["phase"]]
+                if stack or not callers & missing:
+                    self.assertIn(stack[-1].fields["phase"] if stack else None, callers, event)
                 self.assertIn(event["cpu"], range(CPUS))
-                if event.fields["phase"] == "load_balance":
+                if event.fields["phase"] == "load_balance" and stack:
                     self.assertEqual(event["cpu"], stack[-1]["cpu"])
                 stack.append(event)
             elif event.name == "sched_balance_exit":
                 self.assertEqual(stack.pop().fields["phase"], event.fields["phase"])
         seen = {event.fields["phase"] for event in self.main.named("sched_balance_entry")}
-        self.assertEqual(seen, set(CALLERS))
+        self.assertEqual(seen, set(CALLERS) - missing)
 
     def test_balancer_state(self) -> None:
         self.assertEqual({event["overloaded"] for event in self.main.named("sched_overloaded")}, {0, 1})
@@ -179,6 +184,17 @@ class Recordings(unittest.TestCase):
         self.assertEqual(not callsites, "ipi_send_cpu" in self.outcome("main", 0))
         for callsite in callsites:
             self.assertRegex(callsite, r"^[a-z_]")
+
+    def test_clamps_are_recorded_or_said_to_be_missing(self) -> None:
+        tasks = self.main.named("uclamp_util_se", comm="boosted", uclamp_avg="700", uclamp_min="700")
+        queues = self.main.named("uclamp_util_cfs", cpu="0", uclamp_min="700", uclamp_max="1024")
+        missing = "uclamp" in self.outcome("main", 0)
+        self.assertEqual((not tasks, not queues), (missing, missing))
+
+    def test_cpu_is_recorded_again_after_hotplug(self) -> None:
+        trace = read_trace(self.folder / "hotplug")
+        self.assertTrue(trace.named("cpuhp_enter", cpu="2"))
+        self.assertEqual(trace.named("sched_switch", prev_comm="returned")[-1].cpu, 2)
 
     def test_viewer_agrees_and_finds_no_fault(self) -> None:
         if not self.viewer:

@@ -40,7 +40,8 @@ tracing=/sys/kernel/tracing
 echo mono >$tracing/trace_clock
 echo 16384 >$tracing/buffer_size_kb
 echo 1 >$tracing/events/sched/sched_switch/enable
-record main --stacks -- "$workload" 5000 half,run=8000,period=16000,cpu=1 \
+[[ -e /proc/sys/kernel/sched_util_clamp_min ]] && boost=700 || boost=0
+record main --stacks -- "$workload" 5000 boosted,run=500,period=50000,cpu=0,uclamp=$boost half,run=8000,period=16000,cpu=1 \
     fifo,run=2000,period=20000,fifo=50,cpu=2 deadline,run=1000,period=40000,deadline=10000 \
     burst,run=1000,period=1000,from=1000000,until=1300000{,,,,}
 echo 0 >$tracing/events/sched/sched_switch/enable
@@ -48,6 +49,8 @@ cat $tracing/trace >main.ftrace
 
 record_with_signals interrupted INT --signals task-pelt --comm 'ke*'
 record_with_signals lossy "STOP CONT TERM" --signals sched --buffer-size 16
+record hotplug --signals sched -- bash -c "for state in 0 1; do echo \$state >/sys/devices/system/cpu/cpu2/online; done
+    ${workload@Q} 1000 returned,run=500,period=5000,cpu=2"
 record timed --signals sched --duration 500ms -- sleep 1000
 SUDO_UID=65534 SUDO_GID=65534 record sudo --signals sched -- sh -c 'id -u; id -G; exit 7'
 stat -c %u:%g sudo sudo/* >sudo.owners

@@ -1,7 +1,12 @@
-/* Interrupts, power states and IPIs. */
+/* Hotplug, interrupts, power states and IPIs. */
 #pragma once
 
 #include "emit.h"
+
+TRACEPOINT(cpuhp_enter, unsigned int cpu, int target, int step)
+{
+    return EMIT(cpuhp_enter, cpu, target, step);
+}
 
 TRACEPOINT(irq_handler_entry, int irq, struct irqaction *action)
 {

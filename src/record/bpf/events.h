@@ -55,6 +55,7 @@ typedef struct {
     EVENT(sched_process_free, TsComm comm; __s32 pid, prio;) \
     EVENT(task_rename, __s32 pid; TsComm oldcomm, newcomm;) \
     EVENT(sched_task_affinity, TsTaskName task; TsCpuMask cpus;) \
+    EVENT(cpuhp_enter, __s32 cpu, target, idx;) \
     EVENT(irq_handler_entry, __s32 irq; char name[64];) \
     EVENT(irq_handler_exit, __s32 irq, ret;) \
     EVENT(softirq_entry, __u32 vec;) \
