@@ -1,0 +1,5 @@
+kshark_dep = dependency('libkshark', required: get_option('benchmark'), include_type: 'system')
+if kshark_dep.found()
+  executable('kshark-load', 'kshark-load.c', dependencies: kshark_dep)
+  executable('filter-time', 'filter-time.c', dependencies: core_dep)
+endif
