@@ -5,6 +5,8 @@
 
 /* A handler in an interrupt, inside a handler in a softirq. */
 #define MAX_NESTING 2
+/* Further from the trace's monotonic clock than this, a timer is on another clock. */
+#define MAX_CLOCK_DISTANCE_NS 1000000000
 
 typedef struct {
     gint64 address;
@@ -33,6 +35,7 @@ typedef struct {
     guint n_cpus;
     CpuState *cpus;
     gboolean is_clock_ns;
+    gboolean is_clock_monotonic;
 } Builder;
 
 enum {
@@ -83,7 +86,9 @@ static void on_entry(gpointer data, const TsEvent *event, guint index, const TsF
     const gint64 now = ts_event_int(event, fields[FIELD_TIME], TS_NO_TIME);
     if (now != cpu->now) {
         cpu->now = now;
-        cpu->time_of_now = event->time;
+        const gboolean is_same_clock = builder->is_clock_monotonic && now >= 0 && now <= event->time &&
+                                       event->time - now < MAX_CLOCK_DISTANCE_NS;
+        cpu->time_of_now = is_same_clock ? now : event->time;
     }
     if (cpu->n_open == MAX_NESTING)
         memmove(cpu->open, cpu->open + 1, --cpu->n_open * sizeof(Handler));
@@ -125,8 +130,13 @@ static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timer
     g_autoptr(TsLosses) losses = ts_losses_new(store, is_hrtimer_class);
     g_autoptr(GHashTable) armed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autofree CpuState *cpus = g_new0(CpuState, store->n_cpus);
-    Builder builder = {timers,        losses, armed,
-                       store->n_cpus, cpus,   !ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS)};
+    Builder builder = {timers,
+                       losses,
+                       armed,
+                       store->n_cpus,
+                       cpus,
+                       !ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS),
+                       g_strcmp0(ts_store_property(store, TS_PROPERTY_CLOCK), "mono") == 0};
     g_autoptr(TsScan) scan = ts_scan_new(store);
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), &builder);
     ts_scan_run(scan, cancellable);

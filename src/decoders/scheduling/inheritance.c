@@ -13,10 +13,10 @@ typedef struct {
     const TsSchedule *schedule;
     TsInheritance *inheritance;
     TsLosses *losses;
+    int prio_shift;
 } Builder;
 
 enum {
-    FIELD_PID,
     FIELD_TID,
     FIELD_OLD,
     FIELD_NEW
@@ -44,15 +44,15 @@ static void end_boost(const Builder *builder, TsBoost *boost, gint64 time, gbool
 static void on_setprio(gpointer data, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Builder *builder = data;
-    const gboolean is_lttng = fields[FIELD_TID] && !(fields[FIELD_TID]->flags & TS_FIELD_CONTEXT);
-    const gint32 tid = ts_event_int(event, fields[is_lttng ? FIELD_TID : FIELD_PID], TS_NO_PID);
+
+    const gint32 tid = ts_event_int(event, fields[FIELD_TID], TS_NO_PID);
     const TsTask *task = ts_schedule_find_task(builder->schedule, tid, event->time);
     TsBoost boost = {event->time,
                      TS_NO_TIME,
                      index,
                      TS_NO_TASK,
-                     read_prio(event, fields[FIELD_OLD], is_lttng ? LTTNG_PRIO_SHIFT : 0),
-                     read_prio(event, fields[FIELD_NEW], is_lttng ? LTTNG_PRIO_SHIFT : 0)};
+                     read_prio(event, fields[FIELD_OLD], builder->prio_shift),
+                     read_prio(event, fields[FIELD_NEW], builder->prio_shift)};
     if (!task || boost.own_prio == TS_NO_PRIO || boost.prio == TS_NO_PRIO)
         return;
 
@@ -103,12 +103,14 @@ static gboolean is_inheritance_class(const TsClass *klass)
 
 static gpointer build_inheritance(TsTrace *trace, GCancellable *cancellable)
 {
-    static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {"pid", "tid", "oldprio", "newprio"}};
+    static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {"tid|pid", "oldprio", "newprio"}};
     TsInheritance *inheritance = g_new(TsInheritance, 1);
     inheritance->boosts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(TsLosses) losses = ts_losses_new(ts_trace_store(trace), is_inheritance_class);
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
-    Builder builder = {ts_trace_schedule(trace), inheritance, losses};
+    const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
+    Builder builder = {ts_trace_schedule(trace), inheritance, losses,
+                       g_strcmp0(tracer, "lttng") == 0 ? LTTNG_PRIO_SHIFT : 0};
     ts_scan_add_rules(scan, &rule, 1, &builder);
     if (!ts_scan_run(scan, cancellable)) {
         free_inheritance(inheritance);

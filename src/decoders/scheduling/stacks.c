@@ -180,6 +180,12 @@ guint32 ts_stacks_of_switch_out(const TsStacks *stacks, gint32 tid, gint64 time)
     return TS_NO_STACK;
 }
 
+static char *name_address(guint64 address, const TsSymbols *symbols)
+{
+    const char *name = ts_symbols_find(symbols, address, NULL);
+    return name ? g_strdup(name) : g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
+}
+
 static void list_addresses(const TsEvent *event, const TsField *field, const TsSymbols *symbols,
                            GPtrArray *frames)
 {
@@ -191,17 +197,25 @@ static void list_addresses(const TsEvent *event, const TsField *field, const TsS
             break;
         if (address >= (FIRST_MARK & mask))
             continue;
-        const char *name = ts_symbols_find(symbols, address, NULL);
-        g_ptr_array_add(frames, name ? g_strdup(name) : g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address));
+        g_ptr_array_add(frames, name_address(address, symbols));
     }
 }
 
-static void list_lines(TsText text, GPtrArray *frames)
+/* A kernel that cannot name an address prints it as "0x..." or "<...>". */
+static char *name_line(const char *line, const TsSymbols *symbols)
+{
+    char *end;
+    const guint64 address = g_ascii_strtoull(line + (line[0] == '<'), &end, 16);
+    const gboolean is_address = line[0] == '<' ? g_str_equal(end, ">") : g_str_has_prefix(line, "0x") && !*end;
+    return is_address ? name_address(address, symbols) : g_strdup(line);
+}
+
+static void list_lines(TsText text, const TsSymbols *symbols, GPtrArray *frames)
 {
     g_autofree char *copy = ts_text_dup(text);
     char *rest = NULL;
     for (const char *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-        g_ptr_array_add(frames, g_strdup(line));
+        g_ptr_array_add(frames, name_line(line, symbols));
 }
 
 static gboolean is_tracer_frame(const char *function)
@@ -215,13 +229,13 @@ static gboolean is_tracer_frame(const char *function)
     return FALSE;
 }
 
-void ts_stacks_append_functions(const TsStacks *stacks, guint32 number, const TsSymbols *symbols, GString *out)
+char **ts_stacks_functions(const TsStacks *stacks, guint32 number, const TsSymbols *symbols)
 {
     const Stack *stack = stacks->stacks->pdata[number];
     const TsEvent event = ts_store_event(stacks->store, stack->event);
-    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *frames = g_ptr_array_new_with_free_func(g_free);
     if (stack->field->type == TS_FIELD_TEXT)
-        list_lines(stack->bytes, frames);
+        list_lines(stack->bytes, symbols, frames);
     else
         list_addresses(&event, stack->field, symbols, frames);
 
@@ -235,6 +249,7 @@ void ts_stacks_append_functions(const TsStacks *stacks, guint32 number, const Ts
         if (is_tracer_frame(frames->pdata[i]))
             first = i + 1;
     }
-    for (guint i = first; i < frames->len; i++)
-        g_string_append_printf(out, i > first ? "\n%s" : "%s", (const char *)frames->pdata[i]);
+    g_ptr_array_remove_range(frames, 0, first);
+    g_ptr_array_add(frames, NULL);
+    return (char **)g_ptr_array_free(frames, FALSE);
 }

@@ -20,6 +20,6 @@ guint ts_stacks_count(const TsStacks *stacks);
 guint32 ts_stacks_of_event(const TsStacks *stacks, guint32 event);
 guint32 ts_stacks_of_switch_out(const TsStacks *stacks, gint32 tid, gint64 time);
 
-/* Appends a function on each line, innermost first, without the tracer's own frames. An address that `symbols`
- * lacks is given in hex. */
-void ts_stacks_append_functions(const TsStacks *stacks, guint32 number, const TsSymbols *symbols, GString *out);
+/* Innermost first, without the tracer's own frames. An address that `symbols` lacks is given in hex. Free with
+ * g_strfreev(). */
+char **ts_stacks_functions(const TsStacks *stacks, guint32 number, const TsSymbols *symbols);

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "decoders/scheduling/interrupts.h"
+#include "decoders/scheduling/stacks.h"
 #include "decoders/scheduling/timers.h"
 
 #include <glib/gi18n-lib.h>
@@ -12,18 +13,74 @@ struct TsWalk {
     const TsTimers *timers;
     guint32 *starts;  /* per task and one more: where its wake-ups begin below */
     guint32 *wakeups; /* task after task */
+    const TsStacks *stacks;
+    TsWakerKind *stack_kinds;
+    gboolean sees_interrupts; /* even the timer's, which on x86 takes events of its own */
 };
+
+TsWakerKind ts_waker_kind_of_stack(const char *const *functions)
+{
+    static const char timers[] = "__hrtimer_run_queues|hrtimer_wakeup|call_timer_fn|process_timeout";
+    static const char interrupts[] = "__do_softirq|handle_softirqs|handle_irq_event|common_interrupt|do_IRQ|"
+                                     "apic_timer_interrupt|gic_handle_irq|el0_interrupt|el1_interrupt";
+    TsWakerKind kind = TS_WAKER_UNKNOWN;
+    for (; *functions; functions++) {
+        if (ts_spellings_contain(timers, *functions))
+            return TS_WAKER_TIMER;
+        if (ts_spellings_contain(interrupts, *functions) || strstr(*functions, "sysvec_"))
+            return TS_WAKER_INTERRUPT;
+        if (!g_str_has_prefix(*functions, "0x"))
+            kind = TS_WAKER_TASK;
+    }
+    return kind;
+}
+
+TsWaker ts_waker_refine(TsWaker waker, TsWakerKind of_stack)
+{
+    if (of_stack == TS_WAKER_TASK)
+        waker.is_inferred = FALSE;
+    else if (of_stack > waker.kind)
+        waker = (TsWaker){of_stack, TS_NO_TASK, waker.kind == TS_WAKER_TASK ? NULL : waker.name};
+    return waker;
+}
+
+static TsWakerKind *classify_stacks(TsTrace *trace, const TsStacks *stacks)
+{
+    TsWakerKind *kinds = g_new(TsWakerKind, ts_stacks_count(stacks));
+    for (guint i = 0; i < ts_stacks_count(stacks); i++) {
+        g_auto(GStrv) functions = ts_stacks_functions(stacks, i, ts_trace_symbols(trace));
+        kinds[i] = ts_waker_kind_of_stack((const char *const *)functions);
+    }
+    return kinds;
+}
+
+static gboolean has_timer_interrupt(const TsInterrupts *interrupts)
+{
+    for (guint i = 0; i < interrupts->sources->len; i++) {
+        const TsInterruptSource *source = ts_interrupts_source(interrupts, i);
+        if (source->is_timer && source->kind != TS_INTERRUPT_SOFT)
+            return TRUE;
+    }
+    return FALSE;
+}
 
 static gpointer build_walk(TsTrace *trace, GCancellable *cancellable)
 {
     const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
     const TsTimers *timers = interrupts ? ts_timers(trace, cancellable) : NULL;
-    if (!timers)
+    const TsStacks *stacks = timers ? ts_stacks(trace, cancellable) : NULL;
+    if (!stacks)
         return NULL;
     const TsSchedule *schedule = ts_trace_schedule(trace);
     TsWalk *walk = g_new(TsWalk, 1);
-    *walk = (TsWalk){schedule, interrupts, timers, g_new0(guint32, schedule->n_tasks + 1),
-                     g_new(guint32, schedule->n_wakeups + 1)};
+    *walk = (TsWalk){schedule,
+                     interrupts,
+                     timers,
+                     g_new0(guint32, schedule->n_tasks + 1),
+                     g_new(guint32, schedule->n_wakeups + 1),
+                     stacks,
+                     classify_stacks(trace, stacks),
+                     has_timer_interrupt(interrupts)};
     for (guint i = 0; i < schedule->n_wakeups; i++)
         walk->starts[schedule->wakeups[i].task]++;
     for (guint task = 1; task <= schedule->n_tasks; task++)
@@ -36,6 +93,7 @@ static gpointer build_walk(TsTrace *trace, GCancellable *cancellable)
 static void free_walk(gpointer data)
 {
     TsWalk *walk = data;
+    g_free(walk->stack_kinds);
     g_free(walk->starts);
     g_free(walk->wakeups);
     g_free(walk);
@@ -99,7 +157,7 @@ static gboolean was_idle(const TsSchedule *schedule, guint cpu, gint64 time)
     return span != TS_NO_SPAN && schedule->cpus[cpu].values[span].kind == TS_SPAN_NONE;
 }
 
-TsWaker ts_walk_waker(const TsWalk *walk, const TsWakeup *wakeup)
+static TsWaker find_waker(const TsWalk *walk, const TsWakeup *wakeup)
 {
     const TsInterrupts *interrupts = walk->interrupts;
     const TsEvent event = ts_store_event(interrupts->store, wakeup->event);
@@ -115,11 +173,19 @@ TsWaker ts_walk_waker(const TsWalk *walk, const TsWakeup *wakeup)
     if (slice || (kinds != 0 && kinds != TS_INTERRUPT_ANY))
         return (TsWaker){TS_WAKER_INTERRUPT, TS_NO_TASK, name};
     if (wakeup->waker != TS_NO_TASK)
-        return (TsWaker){TS_WAKER_TASK, wakeup->waker, walk->schedule->tasks[wakeup->waker]->name};
+        return (TsWaker){TS_WAKER_TASK, wakeup->waker, walk->schedule->tasks[wakeup->waker]->name,
+                         kinds != 0 && !walk->sees_interrupts && !(wakeup->flags & TS_WAKEUP_NEW_TASK)};
     /* With nothing against it, what wakes a task on an idle CPU is an interrupt. */
     if (kinds != 0 && was_idle(walk->schedule, wakeup->waker_cpu, wakeup->time))
         return (TsWaker){TS_WAKER_INTERRUPT, TS_NO_TASK};
     return (TsWaker){TS_WAKER_UNKNOWN, TS_NO_TASK};
+}
+
+TsWaker ts_walk_waker(const TsWalk *walk, const TsWakeup *wakeup)
+{
+    const guint32 stack = ts_stacks_of_event(walk->stacks, wakeup->event);
+    return ts_waker_refine(find_waker(walk, wakeup),
+                           stack == TS_NO_STACK ? TS_WAKER_UNKNOWN : walk->stack_kinds[stack]);
 }
 
 const char *ts_waker_kind_name(TsWakerKind kind)
@@ -146,9 +212,9 @@ const TsWakeup *ts_walk_back(const TsWalk *walk, const TsWakeup *wakeup)
 static char *describe_timer(const TsWalk *walk, const TsWakeup *wakeup, const char *interrupt)
 {
     const TsTimer *timer = ts_timers_find(walk->timers, wakeup);
-    if (!timer)
+    if (!timer && interrupt)
         return g_strdup_printf(_("Woken by a timer (%s) on CPU %u"), interrupt, wakeup->waker_cpu);
-    if (timer->deadline == TS_NO_TIME || timer->deadline == timer->handler)
+    if (!timer || timer->deadline == TS_NO_TIME || timer->deadline == timer->handler)
         return g_strdup_printf(_("Woken by a timer on CPU %u"), wakeup->waker_cpu);
     g_autofree char *lateness = ts_format_duration(timer->handler - timer->deadline);
     return g_strdup_printf(_("Woken by a timer on CPU %u, which fired %s late"), wakeup->waker_cpu, lateness);
@@ -161,7 +227,8 @@ char *ts_walk_describe(const TsWalk *walk, const TsWakeup *wakeup)
     switch (waker.kind) {
     case TS_WAKER_TASK:
         return g_strdup_printf(wakeup->flags & TS_WAKEUP_NEW_TASK ? _("Started by %s (%d) on CPU %u")
-                                                                  : _("Woken by %s (%d) on CPU %u"),
+                               : waker.is_inferred ? _("Woken by %s (%d), or an interrupt of it, on CPU %u")
+                                                   : _("Woken by %s (%d) on CPU %u"),
                                waker.name, walk->schedule->tasks[waker.task]->tid, cpu);
     case TS_WAKER_TIMER:
         return describe_timer(walk, wakeup, waker.name);

@@ -5,6 +5,7 @@
 
 typedef struct TsWalk TsWalk;
 
+/* From the vaguest to the most exact. */
 typedef enum {
     TS_WAKER_UNKNOWN,
     TS_WAKER_TASK,
@@ -16,6 +17,8 @@ typedef struct {
     TsWakerKind kind;
     guint task;       /* of TS_WAKER_TASK; else TS_NO_TASK */
     const char *name; /* of the task or the interrupt, or NULL; lasts as long as the trace */
+    gboolean
+        is_inferred; /* the task had the CPU, but an interrupt that the trace cannot show may have done it */
 } TsWaker;
 
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. All calls on it are quick. */
@@ -32,6 +35,12 @@ const guint32 *ts_walk_wakeups_of(const TsWalk *walk, guint task, guint *count);
 
 /* Who or what made a wake-up. It acted on `wakeup->waker_cpu` at `wakeup->time`. */
 TsWaker ts_walk_waker(const TsWalk *walk, const TsWakeup *wakeup);
+
+/* What the functions of a waker's stack, innermost first, say of it. TS_WAKER_UNKNOWN if they have no names. */
+TsWakerKind ts_waker_kind_of_stack(const char *const *functions);
+
+/* The same waker in the light of its stack. */
+TsWaker ts_waker_refine(TsWaker waker, TsWakerKind of_stack);
 
 /* "task", "interrupt" or "timer"; NULL for TS_WAKER_UNKNOWN. */
 const char *ts_waker_kind_name(TsWakerKind kind);

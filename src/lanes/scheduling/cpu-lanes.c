@@ -81,5 +81,5 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
         add_lane(lanes, trace, owner, TS_LANE_SLICES, "idle", N_("Idle state"))->load = load_idle_states;
 }
 
-static const TsLaneProvider cpu_lanes = {.order = 40, .list = list};
+static const TsLaneProvider cpu_lanes = {.order = 400, .list = list};
 TS_REGISTER(ts_lane_provider_register, cpu_lanes)

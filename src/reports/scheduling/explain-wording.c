@@ -43,17 +43,29 @@ char *ts_cause_describe(TsTrace *trace, const TsCause *cause)
                        : g_strdup(_(kinds[cause->kind].words));
 }
 
-/* Worth saying only if the task's own CPU was busy for most of the wait. */
-static char *remark_on_idle_cpu(const TsSchedule *schedule, const TsWakeup *wakeup)
+static GArray *find_causes(TsTrace *trace, const TsWakeup *wakeup, gboolean from_timer)
 {
+    g_autoptr(TsExplainer) explainer = ts_explainer_new(trace, NULL);
+    ts_explainer_add(explainer, wakeup);
+    if (from_timer)
+        ts_explainer_add_timer(explainer, wakeup);
+    return ts_explainer_take(explainer);
+}
+
+/* Worth saying only if the main cause is that its own CPU was busy. */
+static char *remark_on_idle_cpu(TsTrace *trace, const TsWakeup *wakeup)
+{
+    g_autoptr(GArray) causes = find_causes(trace, wakeup, FALSE);
+    const TsCause *main_cause = causes->len > 0 ? &g_array_index(causes, TsCause, 0) : NULL;
+    if (!main_cause || (main_cause->kind != TS_CAUSE_TASK && main_cause->kind != TS_CAUSE_INTERRUPT))
+        return NULL;
+    const TsSchedule *schedule = ts_trace_schedule(trace);
     const gint64 end = wakeup->time + wakeup->latency;
-    guint idlest = wakeup->cpu;
+    guint idlest = 0;
     gint64 longest = 0;
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
         const gint64 idle = ts_spans_totals(&schedule->cpus[cpu], wakeup->time, end).ns[TS_SPAN_NONE];
-        if (cpu == wakeup->cpu && idle > wakeup->latency / 2)
-            return NULL;
-        if (cpu != wakeup->cpu && idle > longest) {
+        if (cpu != main_cause->cpu && idle > longest) {
             idlest = cpu;
             longest = idle;
         }
@@ -72,17 +84,13 @@ char **ts_explain_remarks(TsTrace *trace, const TsWakeup *wakeup)
     char **remarks = g_new0(char *, 3);
     /* Translators: this makes a sentence of "Woken by a timer on CPU 1". */
     remarks[0] = g_strdup_printf(_("%s."), waker);
-    remarks[1] = remark_on_idle_cpu(ts_trace_schedule(trace), wakeup);
+    remarks[1] = remark_on_idle_cpu(trace, wakeup);
     return remarks;
 }
 
 TsChart *ts_explain_chart(TsTrace *trace, const TsWakeup *wakeup, gboolean from_timer)
 {
-    g_autoptr(TsExplainer) explainer = ts_explainer_new(trace, NULL);
-    ts_explainer_add(explainer, wakeup);
-    if (from_timer)
-        ts_explainer_add_timer(explainer, wakeup);
-    g_autoptr(GArray) causes = ts_explainer_take(explainer);
+    g_autoptr(GArray) causes = find_causes(trace, wakeup, from_timer);
     gint64 total = 0;
     for (guint i = 0; i < causes->len; i++)
         total += g_array_index(causes, TsCause, i).ns;

@@ -80,6 +80,13 @@ gboolean ts_table_require_waits(TsTable *table, const TsQuery *query)
     return FALSE;
 }
 
+void ts_table_note_inferred_wakers(TsTable *table)
+{
+    ts_table_add_note(
+        table,
+        _("The trace does not show every interrupt, so a task named as waker may only have been interrupted."));
+}
+
 TsTarget ts_wait_target(const TsWait *wait)
 {
     const TsWakeup *wakeup = wait->wakeup;

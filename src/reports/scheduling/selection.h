@@ -46,6 +46,9 @@ GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *canc
 /* Says on the table what the trace lacks for ts_select_waits(), if anything. Call it after that. */
 gboolean ts_table_require_waits(TsTable *table, const TsQuery *query);
 
+/* For a table in which a TsWaker is inferred. */
+void ts_table_note_inferred_wakers(TsTable *table);
+
 TsTarget ts_wait_target(const TsWait *wait);
 
 /* For a loop: looks at the cancellable once in many steps. */

@@ -51,6 +51,7 @@ typedef struct {
     TsStackNames *names;
     GHashTable *row_set;
     GPtrArray *rows;
+    gboolean has_inferred_waker;
 } Tally;
 
 static guint hash_row(gconstpointer data)
@@ -196,8 +197,10 @@ static gint64 find_sleep(const TsTask *task, const TsWakeup *wakeup)
 
 static void count_wakeup(Tally *tally, const TsWalk *walk, const TsWakeup *wakeup)
 {
-    Row key = {tally->tasks[wakeup->task], ts_stack_names_of_event(tally->names, wakeup->event),
-               ts_walk_waker(walk, wakeup)};
+    const guint32 stack = ts_stack_names_of_event(tally->names, wakeup->event);
+    Row key = {tally->tasks[wakeup->task], stack,
+               ts_waker_refine(ts_walk_waker(walk, wakeup), ts_stack_names_waker_kind(tally->names, stack))};
+    tally->has_inferred_waker |= key.waker.is_inferred;
     if (tally->by_name)
         key.waker.task = TS_NO_TASK;
     const gint64 slept = find_sleep(tally->schedule->tasks[wakeup->task], wakeup);
@@ -245,6 +248,8 @@ static TsTable *run_wakers(const TsReport *report, TsTrace *trace, const TsQuery
     g_ptr_array_sort(tally.rows, compare_rows);
     for (guint i = 0; i < tally.rows->len; i++)
         add_waker_row(table, &tally, tally.rows->pdata[i]);
+    if (tally.has_inferred_waker)
+        ts_table_note_inferred_wakers(table);
     ts_stack_names_add_notes(tally.names, table);
     return table;
 }

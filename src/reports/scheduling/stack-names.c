@@ -9,6 +9,7 @@ typedef struct {
     char **functions;
     guint n_functions;
     TsCell *cells;
+    TsWakerKind waker_kind;
 } NamedStack;
 
 struct TsStackNames {
@@ -75,14 +76,14 @@ void ts_stack_names_free(TsStackNames *names)
     g_free(names);
 }
 
-static void add_named_stack(TsStackNames *names, const char *text)
+static void add_named_stack(TsStackNames *names, char **functions)
 {
-    NamedStack stack = {g_strsplit(text, "\n", -1)};
-    stack.n_functions = g_strv_length(stack.functions);
+    NamedStack stack = {functions, g_strv_length(functions)};
+    stack.waker_kind = ts_waker_kind_of_stack((const char *const *)functions);
     stack.cells = g_new(TsCell, stack.n_functions);
     for (guint i = 0; i < stack.n_functions; i++)
         stack.cells[i] = ts_cell_text(stack.functions[i]);
-    names->has_bare_address |= g_str_has_prefix(text, "0x");
+    names->has_bare_address |= stack.n_functions > 0 && stack.waker_kind == TS_WAKER_UNKNOWN;
     g_array_append_val(names->named, stack);
 }
 
@@ -91,11 +92,11 @@ static guint32 number_of(TsStackNames *names, guint32 stack)
     if (stack == TS_NO_STACK)
         return TS_NO_STACK;
     if (names->numbers[stack] == 0) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        ts_stacks_append_functions(names->stacks, stack, names->symbols, text);
-        names->numbers[stack] = ts_labels_add(names->texts, (TsText){text->str, text->len}) + 1;
+        g_auto(GStrv) functions = ts_stacks_functions(names->stacks, stack, names->symbols);
+        g_autofree char *text = g_strjoinv("\n", functions);
+        names->numbers[stack] = ts_labels_add(names->texts, ts_text_of(text)) + 1;
         if (names->numbers[stack] > names->named->len)
-            add_named_stack(names, text->str);
+            add_named_stack(names, g_steal_pointer(&functions));
     }
     const guint32 number = names->numbers[stack] - 1;
     return g_array_index(names->named, NamedStack, number).n_functions > 0 ? number : TS_NO_STACK;
@@ -117,6 +118,12 @@ TsCell ts_stack_names_list(const TsStackNames *names, guint32 number)
         return ts_cell_null();
     const NamedStack *stack = &g_array_index(names->named, NamedStack, number);
     return ts_cell_list(stack->cells, stack->n_functions);
+}
+
+TsWakerKind ts_stack_names_waker_kind(const TsStackNames *names, guint32 number)
+{
+    return number == TS_NO_STACK ? TS_WAKER_UNKNOWN
+                                 : g_array_index(names->named, NamedStack, number).waker_kind;
 }
 
 static gboolean is_schedulers_own(const char *function)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decoders/scheduling/stacks.h"
+#include "decoders/scheduling/walk.h"
 #include "reports/query.h"
 #include "reports/table.h"
 
@@ -21,6 +22,9 @@ guint32 ts_stack_names_of_switch_out(TsStackNames *names, gint32 tid, gint64 tim
  * TS_NO_STACK, and last as long as `names`. */
 TsCell ts_stack_names_list(const TsStackNames *names, guint32 number);
 TsCell ts_stack_names_caller(const TsStackNames *names, guint32 number);
+
+/* For ts_waker_refine(): the walk knows only the trace's own symbols. */
+TsWakerKind ts_stack_names_waker_kind(const TsStackNames *names, guint32 number);
 
 /* Tells the reader if there are no stacks, or no names for their addresses. */
 void ts_stack_names_add_notes(const TsStackNames *names, TsTable *table);

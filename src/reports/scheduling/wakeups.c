@@ -108,6 +108,18 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
         g_ptr_array_add(charts, ts_explain_chart(ts_table_trace(table), wait->wakeup, log->from_timer));
 }
 
+/* What the trace can show is the same throughout, so the first task to wake another tells. */
+static gboolean has_inferred_waker(const Log *log)
+{
+    for (guint i = 0; i < log->waits->len; i++) {
+        const TsWakeup *wakeup = g_array_index(log->waits, TsWait, i).wakeup;
+        const TsWaker waker = ts_walk_waker(log->walk, wakeup);
+        if (waker.kind == TS_WAKER_TASK && !(wakeup->flags & TS_WAKEUP_NEW_TASK))
+            return waker.is_inferred;
+    }
+    return FALSE;
+}
+
 static int compare_waits(gconstpointer a, gconstpointer b)
 {
     return TS_COMPARE(((const TsWait *)b)->ns, ((const TsWait *)a)->ns);
@@ -139,6 +151,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     TsTable *table = ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), waits->len, &source, log);
     ts_table_set_charts(table, add_charts, log, NULL);
     ts_table_require_waits(table, query);
+    if (has_inferred_waker(log))
+        ts_table_note_inferred_wakers(table);
     return table;
 }
 
