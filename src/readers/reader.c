@@ -48,7 +48,7 @@ gboolean ts_file_is_recognised(const char *path)
     return source.size && find_reader(&source);
 }
 
-static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+gboolean ts_read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
     const TsReader *reader = find_reader(source);
     if (reader)
@@ -75,7 +75,7 @@ gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStor
     if (depth > MAX_CONTAINER_DEPTH)
         return ts_fail(error, TS_ERROR_INPUT, _("it is packed more than %d times over"), MAX_CONTAINER_DEPTH);
     if (g_str_equal(path, "-"))
-        return read_source(&source, writer, error);
+        return ts_read_source(&source, writer, error);
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return ts_fail(error, TS_ERROR_INPUT, "%s", g_strerror(errno));
     if (S_ISDIR(status.st_mode))
@@ -86,11 +86,11 @@ gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStor
     else if (S_ISREG(status.st_mode) && status.st_size == 0 && !has_content(path))
         return ts_fail(error, TS_ERROR_INPUT, _("the file is empty"));
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
-        return read_source(&source, writer, error);
+        return ts_read_source(&source, writer, error);
 
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
     if (!file)
         return FALSE;
     set_contents(&source, file);
-    return read_source(&source, writer, error);
+    return ts_read_source(&source, writer, error);
 }

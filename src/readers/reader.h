@@ -37,5 +37,8 @@ void ts_reader_register(const TsReader *reader);
 gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStoreWriter *writer,
                       GError **error);
 
+/* The same for a source that is already open. */
+gboolean ts_read_source(const TsSource *source, TsStoreWriter *writer, GError **error);
+
 /* Whether some reader takes the regular file for one of its own. */
 gboolean ts_file_is_recognised(const char *path);

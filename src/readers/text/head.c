@@ -101,13 +101,11 @@ gboolean ts_take_fixed_point(TsText *text, gint64 unit, gint64 *ns, gint64 *reso
 /* "149.422790", "86400000000001", or the latency format's "862811us!". */
 static gboolean take_last_time(TsText *text, TsLineHead *head)
 {
-    gboolean is_microseconds = FALSE;
-    if (text->length && !ts_is_digit(ts_last_char(*text))) {
-        is_microseconds = ts_skip_last(text, "us");
-        text->length -= !is_microseconds;
-        if (!is_microseconds && !ts_skip_last(text, "us"))
+    const gboolean is_microseconds = text->length && !ts_is_digit(ts_last_char(*text));
+    if (is_microseconds) {
+        text->length -= !ts_ends_with(*text, "us");
+        if (!ts_skip_last(text, "us"))
             return FALSE;
-        is_microseconds = TRUE;
     }
     TsText digits = ts_take_last_while(text, is_time_char);
     const gint64 unit = is_microseconds                            ? NS_PER_US
@@ -227,8 +225,8 @@ static gboolean parse_graph_head(TsText line, TsLineHead *head)
     guint64 cpu;
     ts_skip_blanks(&line);
     if (!ts_take_fixed_point(&line, NS_PER_SECOND, &head->time, &head->resolution) || !head->resolution ||
-        !ts_skip(&line, " |") || !ts_skip_blanks(&line) || !ts_take_decimal(&line, TS_MAX_CPUS - 1, &cpu) ||
-        !ts_skip(&line, ")"))
+        head->resolution > NS_PER_US || !ts_skip(&line, " |") || !ts_skip_blanks(&line) ||
+        !ts_take_decimal(&line, TS_MAX_CPUS - 1, &cpu) || !ts_skip(&line, ")"))
         return FALSE;
     head->style = TS_STYLE_GRAPH;
     head->cpu = cpu;
@@ -258,7 +256,9 @@ gboolean ts_parse_line_head(TsText line, TsLineHead *head)
         if (read_columns(ts_text_between(line.bytes, colon), head) &&
             colon - head->comm.bytes >= TS_MAX_COMM_LENGTH) {
             head->body = ts_text_between(colon + 1, ts_text_end(line));
-            return ts_skip_blanks(&head->body);
+            /* Only in the latency format does a name reach the line's start; else this is a comment. */
+            return ts_skip_blanks(&head->body) &&
+                   (line.bytes[0] != '#' || head->comm.length == LATENCY_TASK_COLUMN);
         }
         reset(head);
     }

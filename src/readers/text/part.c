@@ -140,8 +140,7 @@ static gboolean is_visibly_whole(TsText line)
 static gboolean read_line(TsTextPart *part, TsBodyReader *reader, TsText line, TsLineEnd end, TsText *below)
 {
     TsLineHead head;
-    /* A task's name may start with "#" too, but only the latency format's is long enough to start the line. */
-    if (ts_starts_with(line, "# ") || !ts_parse_line_head(line, &head))
+    if (!ts_parse_line_head(line, &head))
         return read_remark(part, line) || (part->is_preamble && !has_timestamp(line));
     if (head.style == TS_STYLE_PERF && read_perf_loss(part, &head))
         return TRUE;

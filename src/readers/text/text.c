@@ -57,7 +57,7 @@ static Layout find_layout(TsText file)
 
     while (rest.length) {
         const TsText line = ts_take_line(&rest);
-        if (!ts_starts_with(line, "# ") && ts_parse_line_head(line, &head)) {
+        if (ts_parse_line_head(line, &head)) {
             layout.preamble = ts_text_between(file.bytes, line.bytes);
             layout.events = ts_text_between(line.bytes, ts_text_end(file));
             layout.style = head.style;
@@ -159,8 +159,19 @@ static gboolean explain_no_events(TsText preamble, GError **error)
     return ts_fail(error, TS_ERROR_INPUT, _("it has a trace's header, but none of its lines is an event"));
 }
 
+static gboolean has_bare_carriage_returns(TsText file)
+{
+    file.length = MIN(file.length, MAX_PREAMBLE);
+    const TsText line = ts_take_line(&file);
+    return !file.length && memchr(line.bytes, '\r', line.length);
+}
+
 gboolean ts_read_text(TsText file, gsize part_size, TsStoreWriter *writer, GError **error)
 {
+    if (has_bare_carriage_returns(file))
+        return ts_fail(error, TS_ERROR_INPUT,
+                       _("its lines end in a carriage return alone: save it with LF or CRLF"));
+
     const Layout layout = find_layout(file);
     g_autoptr(GArray) array = split(&layout, part_size, writer);
     TsTextPart *parts = (TsTextPart *)array->data;
