@@ -1,14 +1,14 @@
 /* Every colour that is painted, in light and dark. */
 #pragma once
 
-#include "model/tracks/spans.h"
-
 #include <cairo.h>
+#include <glib.h>
 
 /* 0xRRGGBB. */
 typedef guint32 TsColour;
 
 #define TS_N_SERIES 8
+#define TS_N_HUES 16
 
 typedef struct {
     gboolean is_dark;
@@ -22,17 +22,22 @@ typedef struct {
     TsColour warning;
     TsColour marker;
     TsColour neutral; /* the overview, and whatever has no colour of its own */
+    TsColour foreign; /* run under another scheduler */
     TsColour interrupt;
     TsColour waking;
     TsColour preempted;
     TsColour blocked;
-    TsColour series[TS_N_SERIES];
+    TsColour series[TS_N_SERIES]; /* of curves and charts */
+    TsColour hues[TS_N_HUES];     /* of tasks and slices */
 } TsTheme;
 
 const TsTheme *ts_theme_get(gboolean is_dark);
 
 /* From the name alone, so a task has one colour everywhere and in every trace. */
 TsColour ts_theme_task_colour(const TsTheme *theme, const char *name);
+
+/* Which of the theme's hues that is. */
+guint ts_hue_of(const char *name);
 
 /* A scale from 0 to 1 whose lightness only goes one way. */
 TsColour ts_theme_heat_colour(const TsTheme *theme, double level);

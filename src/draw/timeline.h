@@ -14,8 +14,9 @@ typedef struct {
     guint pane;
     int width; /* labels included */
     int label_width;
-    int height; /* of the rows' visible part */
-    int scroll; /* the pane's y at its top */
+    int height;        /* of the rows' visible part */
+    int scroll;        /* the pane's y at its top */
+    gboolean is_still; /* a picture, with nothing to click */
 } TsFrame;
 
 /* Between x in the frame and time in the visible range. x is kept near enough to the frame for Cairo. */
@@ -53,6 +54,8 @@ typedef struct {
     gint64 time; /* under the pointer, or TS_NO_TIME on a label */
     TsTarget
         target; /* the run, wait, slice or instant there, with its task and CPU; else only the row's owner */
+    guint item; /* that span, slice or instant in its track, or a heat map's curve; else TS_NO_SPAN */
+    gboolean is_on_overlay; /* `item` is a slice of the strip on a CPU's or task's row */
 } TsHit;
 
 /* x and y count from the top left of the rows' visible part. */
@@ -68,10 +71,11 @@ guint ts_hit_marker(const TsFrame *frame, double x);
 /* A row's accessible name: "CPU 1, 54 % busy". Free with g_free(). */
 char *ts_row_describe(TsView *view, const TsRow *row);
 
-/* Goes over the rows, and is transparent: selection, markers, matches, arrows, and the outline of `hover`,
+/* Goes over the rows, and is transparent: selection, markers, arrows, and the outline of `hover`,
  * which may be NULL. `focus_row` gets a focus ring, unless it is TS_NO_ROW. */
 void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsHit *hover,
                       guint focus_row);
 
-/* Explains the colours of the frame's rows. Returns its height; with a NULL `cr` it only measures. */
+/* Explains the colours of all the view's rows, so is for pictures. Returns its height; with a NULL `cr` it only
+ * measures. */
 int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame);

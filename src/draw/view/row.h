@@ -24,7 +24,12 @@ typedef struct {
     const char *parent_key; /* "" at the top */
     const char *title;
     TsLaneOwner owner;
-    TsLane *lane; /* of TS_ROW_LANE; else the TS_LANE_OVERLAY drawn on it, or NULL */
+    TsLane *lane;    /* of TS_ROW_LANE; else the TS_LANE_OVERLAY drawn on it, or NULL */
+    TsLane *twin;    /* the other side's match, while curves are overlaid; or NULL */
+    double axis_min; /* of curves: one scale for every lane of this name */
+    double axis_max;
+    double rank; /* among the rows of its parent */
+    guint group; /* of TS_ROW_GROUP: which cluster or process */
     guint depth;
     int y; /* within its pane */
     int height;

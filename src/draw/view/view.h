@@ -4,6 +4,7 @@
  * Signal "changed" (guint changes): TsViewChanges. Times are on the clock of the side that is named. */
 #pragma once
 
+#include "draw/view/range.h"
 #include "draw/view/row.h"
 
 typedef enum {
@@ -21,11 +22,6 @@ typedef enum {
     TS_CHANGES_TO_LANES =
         TS_CHANGED_TRACES | TS_CHANGED_RANGE | TS_CHANGED_PICK | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT,
 } TsViewChanges;
-
-typedef struct {
-    gint64 begin;
-    gint64 end;
-} TsRange;
 
 typedef struct {
     gint64 time;

@@ -1,0 +1,242 @@
+/* The words for what is under the pointer. */
+#include "draw/frame.h"
+
+#include "base/units.h"
+#include "draw/view/view-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* A task may be woken while it still runs, so its wake-up can lie a few before the wait's start. */
+#define WAKEUP_REACH 64
+
+G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *line = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_autofree char *printable = ts_text_printable(line);
+    g_string_append_printf(out, "%s%s", out->len > 0 ? "\n" : "", printable);
+}
+
+static void add_start(GString *out, gint64 time)
+{
+    g_autofree char *text = ts_format_time(time);
+    add_line(out, _("At %s s"), text);
+}
+
+static const TsWakeup *find_wakeup(const TsSchedule *schedule, guint task, gint64 begin, gint64 end)
+{
+    const guint place = ts_schedule_seek_wakeup(schedule, begin);
+    for (guint i = place - MIN(place, WAKEUP_REACH); i < MIN(place + WAKEUP_REACH, schedule->n_wakeups); i++) {
+        const TsWakeup *wakeup = &schedule->wakeups[i];
+        if (wakeup->task == task && wakeup->time + wakeup->latency == end)
+            return wakeup;
+    }
+    return NULL;
+}
+
+/* About the wake-up, if there was one, that the task's span `span` is a part of or directly follows. */
+static void add_waker(GString *out, TsTrace *trace, const TsTask *task, guint span)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsSpans *states = &task->states;
+    const gboolean has_run = ts_span_is_running(states->values[span]);
+    guint first = span;
+    guint end = span;
+    while (first > 0 && states->values[first - 1].kind == TS_SPAN_WAKING)
+        first--;
+    while (end < states->n && states->values[end].kind == TS_SPAN_WAKING)
+        end++;
+    const TsWakeup *wakeup =
+        first < end ? find_wakeup(schedule, task->index, states->times[first], states->times[end]) : NULL;
+    if (!wakeup)
+        return;
+    const TsEvent event = ts_store_event(ts_trace_store(trace), wakeup->event);
+    if (ts_event_flags(&event) & (TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ) || wakeup->waker == TS_NO_TASK)
+        add_line(out, _("Woken by an interrupt on CPU %u"), wakeup->waker_cpu);
+    else if (event.klass->flags & TS_CLASS_HAS_FLAGS)
+        add_line(out, _("Woken by %s on CPU %u"), schedule->tasks[wakeup->waker]->name, wakeup->waker_cpu);
+    else
+        add_line(out, _("Woken from CPU %2$u while %1$s ran there"), schedule->tasks[wakeup->waker]->name,
+                 wakeup->waker_cpu);
+    g_autofree char *latency = ts_format_duration(wakeup->latency);
+    if (has_run || end - first > 1)
+        add_line(out, _("Wake-up latency %s"), latency);
+}
+
+static void add_identity(GString *out, const TsTask *task, gint64 time)
+{
+    const double changed = task->prios ? ts_counter_at(task->prios, time) : NAN;
+    const int prio = task->prios ? (isnan(changed) ? TS_NO_PRIO : (int)changed) : task->prio;
+    if (prio == TS_NO_PRIO)
+        add_line(out, _("Thread %d"), task->tid);
+    else
+        add_line(out, _("Thread %d, priority %d"), task->tid, prio);
+}
+
+static void add_state(GString *out, const char *name, TsSpanValue value, guint cpu, const char *length)
+{
+    if (ts_span_is_running(value))
+        add_line(out, value.foreign ? _("%s ran %s out of band on CPU %u") : _("%s ran %s on CPU %u"), name,
+                 length, cpu);
+    else if (ts_span_is_runnable(value) && cpu != TS_NO_CPU)
+        add_line(out,
+                 value.kind == TS_SPAN_WAKING ? _("%s waited %s for CPU %u")
+                                              : _("%s was preempted for %s on CPU %u"),
+                 name, length, cpu);
+    else if (ts_span_is_runnable(value))
+        add_line(out, _("%s waited %s for a CPU"), name, length);
+    else
+        add_line(out,
+                 value.kind == TS_SPAN_BLOCKED ? _("%s slept uninterruptibly for %s") : _("%s slept for %s"),
+                 name, length);
+    if (value.kind == TS_SPAN_OPEN_RUN)
+        add_line(out, "%s", _("Inferred: the trace lacks its start or its end"));
+}
+
+/* Zoomed out, a pixel holds more than the one span. */
+static void add_pixel(GString *out, const TsFrame *frame, const TsHit *hit, const TsSpans *spans)
+{
+    const double x = ts_frame_x_of(frame, hit->side, hit->time);
+    const gint64 edges[] = {ts_frame_time_at(frame, hit->side, x - 0.5),
+                            ts_frame_time_at(frame, hit->side, x + 0.5) + 1};
+    TsSpanColumn sums;
+    ts_spans_columns(spans, edges, 1, &sums);
+    if (sums.first == TS_NO_SPAN || sums.last - sums.first < 3)
+        return;
+    const gint64 run = sums.totals.ns[TS_SPAN_RUN] + sums.totals.ns[TS_SPAN_OPEN_RUN];
+    g_autofree char *length = ts_format_duration(edges[1] - edges[0]);
+    add_line(out, _("The longest of several in this %s, %.0f %% of it running"), length,
+             100.0 * (double)run / (double)(edges[1] - edges[0]));
+}
+
+static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit)
+{
+    TsTrace *trace = ts_view_get_trace(frame->view, row->side);
+    const TsSpans *spans = ts_row_spans(frame->view, row);
+    const guint span = hit->item < spans->n      ? hit->item
+                       : row->kind == TS_ROW_CPU ? ts_spans_at(spans, hit->time)
+                                                 : TS_NO_SPAN;
+    if (span == TS_NO_SPAN)
+        return;
+    const TsSpanValue value = spans->values[span];
+    g_autofree char *length = ts_format_duration(spans->times[span + 1] - spans->times[span]);
+    if (value.kind == TS_SPAN_UNKNOWN) {
+        add_line(out, _("Unknown for %s"), length);
+        add_line(out, "%s", _("The trace does not tell what happened here"));
+    } else if (hit->target.task >= ts_trace_schedule(trace)->n_tasks) {
+        add_line(out, value.kind == TS_SPAN_NONE ? _("%s was idle for %s") : _("%s was busy for %s"),
+                 row->title, length);
+    } else {
+        const TsTask *task = ts_trace_schedule(trace)->tasks[hit->target.task];
+        const guint own = row->kind == TS_ROW_TASK ? span : ts_spans_at(&task->states, spans->times[span]);
+        add_state(out, task->name, value, hit->target.cpu, length);
+        if (own != TS_NO_SPAN && (ts_span_is_running(value) || value.kind == TS_SPAN_WAKING))
+            add_waker(out, trace, task, own);
+        add_identity(out, task, spans->times[span]);
+    }
+    add_start(out, spans->times[span]);
+    add_pixel(out, frame, hit, spans);
+}
+
+static void add_details(GString *out, const TsLane *lane, guint item)
+{
+    g_autoptr(GString) details = g_string_new("");
+    if (lane->describe)
+        lane->describe(lane, item, details);
+    g_auto(GStrv) lines = g_strsplit(details->str, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            add_line(out, "%s", *line);
+}
+
+static void describe_slice(GString *out, const TsLane *lane, guint item)
+{
+    const TsSlice *slice = &lane->slices->items[item];
+    g_autofree char *length = ts_format_duration(slice->end - slice->begin);
+    add_line(out, slice->is_unfinished ? _("%s, with no end in the trace") : _("%s, %s"),
+             ts_labels_name(lane->slices->labels, slice->label), length);
+    add_details(out, lane, item);
+    add_start(out, slice->begin);
+}
+
+static void add_values(GString *out, const TsLane *lane, guint first, guint last, gint64 time)
+{
+    for (guint i = first; i < last; i++) {
+        const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
+        const double value = ts_counter_at(curve->counter, time);
+        g_autofree char *text = isnan(value) ? g_strdup(_("unknown")) : ts_format_unit(value, lane->unit);
+        add_line(out, "%s: %s", curve->label ? curve->label : lane->title, text);
+    }
+}
+
+static void describe_curves(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit)
+{
+    const TsLane *lane = row->lane;
+    const gboolean is_one = hit->item < lane->curves->len;
+    add_line(out, "%s", lane->title);
+    add_values(out, lane, is_one ? hit->item : 0, is_one ? hit->item + 1 : lane->curves->len, hit->time);
+    if (row->twin && ts_lane_is_loaded(row->twin) && row->twin->curves) {
+        add_line(out, _("In %s:"), ts_trace_title(row->twin->trace));
+        add_values(out, row->twin, 0, row->twin->curves->len,
+                   ts_time_add(hit->time, ts_view_shift_from(frame->view, row->side)));
+    }
+    add_start(out, hit->time);
+}
+
+static void describe_lane(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit)
+{
+    const TsLane *lane = ts_row_loaded_lane(row);
+    if (!lane)
+        return;
+    if (lane->kind == TS_LANE_NOTICE && lane->missing_command) {
+        add_line(out, _("Record with: %s"), lane->missing_command);
+    } else if (lane->curves && lane->curves->len > 0) {
+        describe_curves(out, frame, row, hit);
+    } else if (lane->slices && hit->item < lane->slices->n) {
+        describe_slice(out, lane, hit->item);
+    } else if (lane->instants && hit->item < lane->instants->n) {
+        add_line(out, "%s", ts_labels_name(lane->instants->labels, lane->instants->items[hit->item].label));
+        add_details(out, lane, hit->item);
+        add_start(out, lane->instants->items[hit->item].time);
+    }
+}
+
+char *ts_hit_describe(const TsFrame *frame, const TsHit *hit)
+{
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit->row);
+    if (!row || row->kind == TS_ROW_GROUP)
+        return NULL;
+    if (hit->part != TS_HIT_LANE)
+        return hit->part == TS_HIT_LABEL ? ts_row_describe(frame->view, row) : NULL;
+    GString *out = g_string_new("");
+    if (row->kind == TS_ROW_LANE || hit->is_on_overlay)
+        describe_lane(out, frame, row, hit);
+    else
+        describe_span(out, frame, row, hit);
+    return g_string_free(out, out->len == 0);
+}
+
+char *ts_row_describe(TsView *view, const TsRow *row)
+{
+    TsTrace *trace = ts_view_get_trace(view, row->side);
+    const TsOutline *outline = ts_view_layout(view)->outlines[row->side];
+    const double usage = row->kind == TS_ROW_CPU || row->kind == TS_ROW_TASK ? ts_row_usage(view, row) : NAN;
+    GString *out = g_string_new("");
+    if (ts_view_count_sides(view) > 1)
+        g_string_append_printf(out, "%s: ", ts_trace_title(trace));
+    if (row->kind == TS_ROW_LANE && row->depth > 0)
+        g_string_append_printf(out, "%s, ",
+                               row->owner.task != TS_NO_TASK ? outline->tasks[row->owner.task].title
+                                                             : outline->cpus[row->owner.cpu].title);
+    if (row->kind == TS_ROW_TASK)
+        g_string_append_printf(out, _("%s, thread %d"), row->title,
+                               ts_trace_schedule(trace)->tasks[row->owner.task]->tid);
+    else
+        g_string_append(out, row->title);
+    if (!isnan(usage))
+        g_string_append_printf(out, _(", %.0f %% busy"), usage * 100);
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,53 @@
+/* The geometry that painting and hit testing share. */
+#pragma once
+
+#include "draw/timeline.h"
+
+#define TS_INDENT 12
+#define TS_EXPANDER_WIDTH 22
+
+typedef struct {
+    double top;
+    double bottom;
+} TsBand;
+
+typedef struct {
+    gint64 first; /* at or after the range's start */
+    gint64 step;
+} TsTicks;
+
+static inline int ts_frame_plot_width(const TsFrame *frame)
+{
+    return MAX(frame->width - frame->label_width, 1);
+}
+
+/* The side whose clock the ruler shows. */
+static inline TsSide ts_frame_side(const TsFrame *frame)
+{
+    return frame->pane == 0 ? TS_SIDE_A : TS_SIDE_B;
+}
+
+/* Whether rows of `side` are in this pane. */
+gboolean ts_frame_shows(const TsFrame *frame, TsSide side);
+
+TsTicks ts_frame_ticks(const TsFrame *frame);
+
+/* The visible rows, one after another: start with `*index` at TS_NO_ROW. NULL after the last. */
+const TsRow *ts_frame_next_row(const TsFrame *frame, guint *index);
+
+/* Within a row: where its data goes, the strip of its overlay, and part `index` of `count` equal ones. */
+TsBand ts_row_body(const TsRow *row);
+TsBand ts_row_strip(const TsRow *row);
+TsBand ts_band_part(TsBand band, guint index, guint count);
+
+/* How many depths of its slices a row has room for. */
+guint ts_row_count_depths(const TsRow *row);
+
+/* The track of a CPU's or task's own row. */
+const TsSpans *ts_row_spans(TsView *view, const TsRow *row);
+
+/* The row's lane once it is loaded, else NULL. */
+const TsLane *ts_row_loaded_lane(const TsRow *row);
+
+/* The share of the known time in the visible range that the row's CPU or task ran; NaN if none is known. */
+double ts_row_usage(TsView *view, const TsRow *row);

@@ -1,0 +1,124 @@
+/* What is under the pointer. */
+#include "draw/frame.h"
+
+#define REACH 2
+#define EDGE_HEIGHT 3
+
+/* The span under the pointer, or the longest near it if that one is empty or too thin to point at. */
+static guint find_span(const TsSpans *spans, gint64 time, const gint64 *near)
+{
+    if (spans->n == 0)
+        return TS_NO_SPAN;
+    const guint under = ts_spans_at(spans, time);
+    const TsSpanKind kind = under == TS_NO_SPAN ? TS_SPAN_NONE : spans->values[under].kind;
+    if (kind != TS_SPAN_NONE && spans->times[under + 1] - spans->times[under] >= (near[1] - near[0]) / REACH)
+        return under;
+    TsSpanColumn sums;
+    ts_spans_columns(spans, near, 1, &sums);
+    return sums.longest != TS_NO_SPAN ? sums.longest : kind != TS_SPAN_NONE ? under : TS_NO_SPAN;
+}
+
+static void hit_own_track(TsHit *hit, TsView *view, const TsRow *row, const gint64 *near)
+{
+    const TsSpans *spans = ts_row_spans(view, row);
+    hit->item = find_span(spans, hit->time, near);
+    if (hit->item == TS_NO_SPAN)
+        return;
+    const TsSpanValue value = spans->values[hit->item];
+    hit->target.begin = spans->times[hit->item];
+    hit->target.end = spans->times[hit->item + 1];
+    if (row->kind == TS_ROW_CPU && ts_span_is_running(value))
+        hit->target.task = value.ref;
+    else if (row->kind == TS_ROW_TASK && value.ref != TS_NO_REF)
+        hit->target.cpu = value.ref;
+}
+
+static gboolean hit_slice(TsHit *hit, const TsSlices *slices, guint depth, const gint64 *near)
+{
+    if (!slices || depth >= slices->n_rows)
+        return FALSE;
+    const TsSpans *spans = ts_slices_row(slices, depth);
+    const guint span = find_span(spans, hit->time, near);
+    if (span == TS_NO_SPAN)
+        return FALSE;
+    hit->item = spans->values[span].ref;
+    hit->target.begin = slices->items[hit->item].begin;
+    hit->target.end = slices->items[hit->item].end;
+    hit->target.event = slices->items[hit->item].event;
+    return TRUE;
+}
+
+static void hit_instant(TsHit *hit, const TsInstants *instants, const gint64 *near)
+{
+    guint nearest = ts_instants_seek(instants, hit->time);
+    if (nearest > 0 && (nearest == instants->n || hit->time - instants->items[nearest - 1].time <
+                                                      instants->items[nearest].time - hit->time))
+        nearest--;
+    if (nearest == instants->n || ABS(instants->items[nearest].time - hit->time) > near[1] - near[0])
+        return;
+    hit->item = nearest;
+    hit->target.begin = hit->target.end = instants->items[nearest].time;
+    hit->target.event = instants->items[nearest].event;
+}
+
+static guint part_at(const TsRow *row, double y, guint count)
+{
+    const TsBand body = ts_row_body(row);
+    return (guint)CLAMP((y - body.top) / (body.bottom - body.top) * count, 0, MAX(count, 1) - 1);
+}
+
+static void hit_lane(TsHit *hit, const TsRow *row, const TsLane *lane, double y, const gint64 *near)
+{
+    if (lane->kind == TS_LANE_INSTANTS && lane->instants)
+        hit_instant(hit, lane->instants, near);
+    else if (lane->kind == TS_LANE_HEAT_MAP && lane->curves && lane->curves->len > 0)
+        hit->item = part_at(row, y, lane->curves->len);
+    else
+        hit_slice(hit, lane->slices, part_at(row, y, ts_row_count_depths(row)), near);
+}
+
+/* The innermost interrupt wins. */
+static gboolean hit_strip(TsHit *hit, const TsSlices *slices, const gint64 *near)
+{
+    for (guint depth = 0;
+         hit_slice(hit, slices, depth, depth == 0 ? near : (gint64[]){hit->time, hit->time + 1}); depth++)
+        hit->is_on_overlay = TRUE;
+    return hit->is_on_overlay;
+}
+
+static TsHitPart label_part(const TsRow *row, double x, double y)
+{
+    if (row->is_expandable && (row->kind == TS_ROW_GROUP || x < TS_EXPANDER_WIDTH + row->depth * TS_INDENT))
+        return TS_HIT_EXPANDER;
+    return y >= row->height - EDGE_HEIGHT ? TS_HIT_ROW_EDGE : TS_HIT_LABEL;
+}
+
+TsHit ts_hit_test(const TsFrame *frame, double x, double y)
+{
+    TsHit hit = {TS_HIT_NOTHING,       ts_view_row_at(frame->view, frame->pane, y + frame->scroll),
+                 ts_frame_side(frame), TS_NO_TIME,
+                 TS_NO_TARGET,         TS_NO_SPAN};
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit.row);
+    hit.side = row ? row->side : hit.side;
+    if (x >= frame->label_width)
+        hit.time = ts_frame_time_at(frame, hit.side, x);
+    if (!row)
+        return hit;
+    y += frame->scroll - row->y;
+    hit.target.cpu = row->owner.cpu;
+    hit.target.task = row->owner.task;
+    hit.part = x < frame->label_width ? label_part(row, x, y) : TS_HIT_LANE;
+    if (hit.part != TS_HIT_LANE || row->kind == TS_ROW_GROUP)
+        return hit;
+
+    const gint64 near[] = {ts_frame_time_at(frame, hit.side, x - REACH),
+                           ts_frame_time_at(frame, hit.side, x + REACH) + 1};
+    const TsLane *lane = ts_row_loaded_lane(row);
+    if (row->kind == TS_ROW_LANE) {
+        if (lane)
+            hit_lane(&hit, row, lane, y, near);
+    } else if (!lane || y > ts_row_strip(row).bottom + 1 || !hit_strip(&hit, lane->slices, near)) {
+        hit_own_track(&hit, frame->view, row, near);
+    }
+    return hit;
+}

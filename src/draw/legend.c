@@ -1,0 +1,178 @@
+/* The key under a picture: the tasks and slices that cover most pixels, and each kind of mark that appears. */
+#include "draw/lanes/plot.h"
+
+#include "base/compare.h"
+
+#include <glib/gi18n-lib.h>
+
+#define LINE_HEIGHT 20
+#define SWATCH 12
+#define MOST_TASKS 12
+#define MOST_SLICES 10
+
+typedef struct {
+    const char *name;
+    TsColour colour;
+    double weight;
+    gboolean is_hatched;
+} Entry;
+
+typedef struct {
+    const TsTheme *theme;
+    const TsFrame *frame;
+    GHashTable *tasks; /* from name to Entry */
+    GHashTable *slices;
+    gint64 ns[TS_N_SPAN_KINDS];
+    gboolean has_foreign;
+    const TsLane *overlay;
+} Census;
+
+static void weigh(GHashTable *entries, const char *name, TsColour colour, double weight)
+{
+    Entry *entry = g_hash_table_lookup(entries, name);
+    if (!entry) {
+        entry = g_memdup2(&(Entry){name, colour}, sizeof(Entry));
+        g_hash_table_insert(entries, (gpointer)name, entry);
+    }
+    entry->weight += weight;
+}
+
+/* `lane` is NULL for a CPU's track. */
+static void weigh_track(Census *census, TsSide side, const TsSpans *spans, const TsLane *lane)
+{
+    const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(census->frame->view, side));
+    const int width = ts_frame_plot_width(census->frame);
+    g_auto(TsColumns) columns = ts_columns_new(ts_view_get_range(census->frame->view, side), width, width);
+    g_autofree TsSpanColumn *sums = g_new(TsSpanColumn, columns.n);
+    ts_spans_columns(spans, columns.edges, columns.n, sums);
+    for (guint i = 0; i < columns.n; i++) {
+        if (sums[i].longest == TS_NO_SPAN)
+            continue;
+        const guint ref = spans->values[sums[i].longest].ref;
+        const double weight = (double)(sums[i].totals.ns[TS_SPAN_RUN] + sums[i].totals.ns[TS_SPAN_OPEN_RUN]);
+        if (lane) {
+            const char *name = ts_labels_name(lane->slices->labels, lane->slices->items[ref].label);
+            weigh(census->slices, name, ts_slice_colour(census->theme, lane, name), weight);
+        } else if (ref < schedule->n_tasks) {
+            const char *name = schedule->tasks[ref]->name;
+            weigh(census->tasks, name, ts_theme_task_colour(census->theme, name), weight);
+        }
+    }
+}
+
+static void count_row(Census *census, const TsRow *row)
+{
+    const TsLane *lane = ts_row_loaded_lane(row);
+    if (row->kind == TS_ROW_LANE && lane && lane->kind == TS_LANE_SLICES)
+        for (guint depth = 0; depth < ts_row_count_depths(row); depth++)
+            weigh_track(census, row->side, ts_slices_row(lane->slices, depth), lane);
+    if (row->kind != TS_ROW_CPU && row->kind != TS_ROW_TASK)
+        return;
+    const TsSpans *spans = ts_row_spans(census->frame->view, row);
+    const TsRange range = ts_view_get_range(census->frame->view, row->side);
+    const TsSpanTotals totals = ts_spans_totals(spans, range.begin, range.end);
+    for (TsSpanKind kind = 0; kind < TS_N_SPAN_KINDS; kind++)
+        census->ns[kind] |= totals.ns[kind];
+    census->has_foreign |= totals.foreign_run_ns > 0;
+    if (lane && lane->slices && lane->slices->n > 0)
+        census->overlay = lane;
+    if (row->kind == TS_ROW_CPU)
+        weigh_track(census, row->side, spans, NULL);
+}
+
+static gint compare_weights(gconstpointer a, gconstpointer b)
+{
+    const Entry *first = a;
+    const Entry *second = b;
+    return first->weight == second->weight ? strcmp(first->name, second->name)
+                                           : TS_COMPARE(second->weight, first->weight);
+}
+
+static GArray *heaviest(GHashTable *table, guint most)
+{
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(table), compare_weights);
+    for (const GList *link = sorted; link && entries->len < most; link = link->next)
+        g_array_append_vals(entries, link->data, 1);
+    return entries;
+}
+
+static GArray *list_marks(const Census *census)
+{
+    const TsTheme *theme = census->theme;
+    const struct {
+        gboolean appears;
+        Entry entry;
+    } marks[] = {
+        {census->ns[TS_SPAN_WAKING] != 0, {_("Woken, waiting"), theme->waking}},
+        {census->ns[TS_SPAN_PREEMPTED] != 0, {_("Preempted"), theme->preempted}},
+        {census->ns[TS_SPAN_BLOCKED] != 0, {_("Uninterruptible"), theme->blocked}},
+        {census->has_foreign, {_("Out of band"), theme->foreign}},
+        {census->overlay != NULL, {census->overlay ? census->overlay->title : NULL, theme->interrupt}},
+        {census->ns[TS_SPAN_OPEN_RUN] != 0,
+         {_("Fainter: inferred"), ts_colour_mix(theme->neutral, theme->background, TS_OPEN_RUN_FADE)}},
+        {census->ns[TS_SPAN_UNKNOWN] != 0, {_("Unknown"), theme->neutral, .is_hatched = TRUE}},
+    };
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    for (guint i = 0; i < G_N_ELEMENTS(marks); i++)
+        g_array_append_vals(entries, &marks[i].entry, marks[i].appears);
+    return entries;
+}
+
+static void paint_swatch(cairo_t *cr, const Entry *entry, double x, double y)
+{
+    if (!entry->is_hatched) {
+        ts_fill_rounded(cr, entry->colour, (cairo_rectangle_t){x, y - SWATCH / 2.0, SWATCH, SWATCH}, 3);
+        return;
+    }
+    TsBoxes boxes;
+    ts_boxes_begin(&boxes, cr, x, SWATCH);
+    ts_boxes_hatch(&boxes, entry->colour, 0, boxes.width, y - SWATCH / 2.0, y + SWATCH / 2.0);
+    ts_boxes_end(&boxes);
+}
+
+/* Returns where the next group starts. */
+static int paint_group(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const char *title,
+                       const GArray *entries, int top)
+{
+    const TsTheme *theme = ts_painter_theme(painter);
+    const double room = MAX(MIN(ts_frame_plot_width(frame) - SWATCH - 12, 260), 1);
+    if (entries->len == 0)
+        return top;
+    if (cr)
+        ts_paint_text(painter, cr, title, TS_EXPANDER_WIDTH, top + LINE_HEIGHT / 2.0,
+                      (TsTextStyle){TS_FONT_SMALL, theme->dim_text});
+    double x = frame->label_width;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        const double width = SWATCH + 5 + MIN(ts_measure_text(painter, entry->name, TS_FONT_SMALL), room);
+        if (i > 0 && x + width > frame->width - 4) {
+            x = frame->label_width;
+            top += LINE_HEIGHT;
+        }
+        if (cr) {
+            paint_swatch(cr, entry, x, top + LINE_HEIGHT / 2.0);
+            ts_paint_text(painter, cr, entry->name, x + SWATCH + 5, top + LINE_HEIGHT / 2.0,
+                          (TsTextStyle){TS_FONT_SMALL, theme->text, .room = room});
+        }
+        x += width + 16;
+    }
+    return top + LINE_HEIGHT;
+}
+
+int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+{
+    g_autoptr(GHashTable) task_weights = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) slice_weights = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    Census census = {ts_painter_theme(painter), frame, task_weights, slice_weights};
+    const TsRow *row;
+    for (guint pane = 0; pane < ts_view_count_panes(frame->view); pane++)
+        for (guint i = 0; (row = ts_view_get_row(frame->view, pane, i)); i++)
+            count_row(&census, row);
+    g_autoptr(GArray) tasks = heaviest(task_weights, MOST_TASKS);
+    g_autoptr(GArray) slices = heaviest(slice_weights, MOST_SLICES);
+    g_autoptr(GArray) marks = list_marks(&census);
+    int y = paint_group(painter, cr, frame, _("Busiest tasks"), tasks, 8);
+    y = paint_group(painter, cr, frame, _("Slices"), slices, y);
+    return paint_group(painter, cr, frame, _("Marks"), marks, y) + 8;
+}
