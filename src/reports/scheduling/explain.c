@@ -83,7 +83,7 @@ static void split_by_interrupts(TsExplainer *explainer, Part part, guint depth, 
         if (row->values[i].kind == TS_SPAN_NONE || inner.end <= inner.begin)
             continue;
         const TsSlice *slice = &slices->items[row->values[i].ref];
-        if (slice->begin >= since) {
+        if (slice->begin >= since && !slice->is_unfinished) {
             inner.kind = TS_CAUSE_INTERRUPT;
             inner.subject = slice->label;
         }
