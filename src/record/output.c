@@ -169,7 +169,7 @@ static void advance(TsRecordOutput *output, Stream *stream, guint64 time, guint3
     const gint32 newly_lost = (gint32)(lost - (guint32)stream->lost);
     if (newly_lost > 0)
         end_packet(output, stream);
-    /* An interrupt between a record's reservation and its timestamp puts an earlier time behind it. */
+    /* A record that was interrupted after it was timed comes behind the interrupt's. */
     stream->time = MAX(stream->time, time);
     if (newly_lost > 0) {
         stream->lost += newly_lost;

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Prints what recording costs under `perf bench sched pipe`, beside trace-cmd. It runs in a guest:
 
-    build-aux/guest-run -k linux-image-6.12-amd64 -c 2 -t 900 build python3 "$PWD/tests/record/cost.py" src/timeslice-record
+    build-aux/guest-run -k linux-image-6.12-amd64 -c 2 -t 900 -q -accel -q tcg,thread=multi build \\
+        python3 "$PWD/tests/record/cost.py" src/timeslice-record
 """
 
 import platform

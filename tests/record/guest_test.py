@@ -190,6 +190,7 @@ class Recordings(unittest.TestCase):
         queues = self.main.named("uclamp_util_cfs", cpu="0", uclamp_min="700", uclamp_max="1024")
         missing = "uclamp" in self.outcome("main", 0)
         self.assertEqual((not tasks, not queues), (missing, missing))
+        self.assertEqual(self.main.named("uclamp_util_se", uclamp_max="0"), [])
 
     def test_cpu_is_recorded_again_after_hotplug(self) -> None:
         trace = read_trace(self.folder / "hotplug")

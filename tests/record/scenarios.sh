@@ -51,7 +51,7 @@ record_with_signals interrupted INT --signals task-pelt --comm 'ke*'
 record_with_signals lossy "STOP CONT TERM" --signals sched --buffer-size 16
 record hotplug --signals sched -- bash -c "for state in 0 1; do echo \$state >/sys/devices/system/cpu/cpu2/online; done
     ${workload@Q} 1000 returned,run=500,period=5000,cpu=2"
-record timed --signals sched --duration 500ms -- sleep 1000
+record timed --signals sched --duration 2s -- sleep 1000
 SUDO_UID=65534 SUDO_GID=65534 record sudo --signals sched -- sh -c 'id -u; id -G; exit 7'
 stat -c %u:%g sudo sudo/* >sudo.owners
 record no-command --signals sched -- /no/such/program

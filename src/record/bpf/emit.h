@@ -53,12 +53,15 @@ static __always_inline int emit(TsEventId id, const void *payload, __u32 payload
     const __u32 stack_offset = sizeof(TsRecord) + (payload_size + 7) / 8 * 8;
     const __u32 size = stack_offset + (stack_context ? sizeof(TsStack) : 0);
     void *ring = bpf_map_lookup_elem(&rings, &cpu);
+    /* Timed first: if an interrupt comes between, only this record is out of order, and not all of the
+     * interrupt's. */
+    const __u64 time = bpf_ktime_get_ns();
     TsRecord *record = ring ? bpf_ringbuf_reserve(ring, size, 0) : NULL;
     if (!record) {
         __sync_fetch_and_add(lost, 1);
         return 0;
     }
-    *record = (TsRecord){bpf_ktime_get_ns(), *lost, (__s32)bpf_get_current_pid_tgid(), id};
+    *record = (TsRecord){time, *lost, (__s32)bpf_get_current_pid_tgid(), id};
     __builtin_memcpy(record + 1, __builtin_assume_aligned(payload, 8), payload_size);
     if (stack_context) {
         record->stack_offset = stack_offset;

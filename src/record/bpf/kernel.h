@@ -41,7 +41,7 @@ struct cpumask {
 };
 
 struct uclamp_se {
-    unsigned int value : 11;
+    unsigned int value : 11, active : 1;
 };
 
 struct task_struct {
@@ -51,7 +51,7 @@ struct task_struct {
     char comm[16];
     struct sched_entity se;
     struct cpumask cpus_mask;
-    struct uclamp_se uclamp[UCLAMP_CNT];
+    struct uclamp_se uclamp_req[UCLAMP_CNT], uclamp[UCLAMP_CNT];
 };
 
 struct task_struct___before_5_16 {

@@ -125,6 +125,11 @@ TRACEPOINT(uclamp_se, struct sched_entity *entity)
         return 0;
     const struct uclamp_se *min = &task->uclamp[UCLAMP_MIN];
     const struct uclamp_se *max = &task->uclamp[UCLAMP_MAX];
+    /* The kernel works out no effective clamps until somebody first uses one. */
+    if (!BPF_CORE_READ_BITFIELD_PROBED(max, active) && !BPF_CORE_READ_BITFIELD_PROBED(max, value)) {
+        min = &task->uclamp_req[UCLAMP_MIN];
+        max = &task->uclamp_req[UCLAMP_MAX];
+    }
     EMIT_CHANGED(uclamp_util_se, task, name_of(task),
                  clamp(FIELD(entity, avg.util_avg), BPF_CORE_READ_BITFIELD_PROBED(min, value),
                        BPF_CORE_READ_BITFIELD_PROBED(max, value)));
