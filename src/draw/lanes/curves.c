@@ -44,7 +44,7 @@ static void join_samples(const TsCounter *counter, const gint64 *edges, guint n,
         } else if (next > first && i > 0 && sums[i - 1].n_samples > 0) {
             inside = sums[i];
         } else if (next > first) { /* the value that held on entry is from far back, so leave it out */
-            const gint64 from_first[] = {counter->times[first], edges[i + 1]};
+            const gint64 from_first[] = {counter->times[first] + 1, edges[i + 1]};
             ts_counter_columns(counter, from_first, 1, &inside);
         }
         const double leaving = value_between(counter, next, edges[i + 1]);
@@ -92,14 +92,11 @@ static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
     const TsBand band = curve_band(plot->row);
     const TsColour colour = ts_curve_colour(plot->theme, curve, is_twin);
     const double reach = curve->style == TS_CURVE_LIMIT ? 0.5 : 0.75;
-    double before = NAN;
     for (guint i = 0; i < columns->n; i++) {
-        const double held = curve->is_sloped || isnan(before) ? sums[i].min : before;
-        before = sums[i].last;
         if (isnan(sums[i].min))
             continue;
-        const double top = y_of(plot->row, band, MAX(sums[i].max, held)) - reach;
-        const double bottom = y_of(plot->row, band, MIN(sums[i].min, held)) + reach;
+        const double top = y_of(plot->row, band, sums[i].max) - reach;
+        const double bottom = y_of(plot->row, band, sums[i].min) + reach;
         const gboolean is_gap = curve->style == TS_CURVE_SIMULATED &&
                                 (int)(columns->xs[i] / plot->boxes.scale) % DASH_PITCH >= DASH_LENGTH;
         if (!is_gap)

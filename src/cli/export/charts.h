@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+#include "draw/view/view.h"
+#include "reports/report.h"
+
+/* The TsCharts of a report on the view's traces: those of its row `row` (from 1), or with 0 of the whole table.
+ */
+GPtrArray *ts_export_charts(const TsArguments *arguments, const TsReport *report, TsView *view, guint row,
+                            GError **error);
