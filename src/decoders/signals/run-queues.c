@@ -1,5 +1,6 @@
 #include "decoders/signals/run-queues.h"
 
+#include "decoders/signals/analyzer.h"
 #include "decoders/signals/recorded.h"
 #include "decoders/signals/time-heap.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     TsRunQueues *queues;
     guint n_scheduled; /* the CPUs that the schedule knows */
     TsCounter **waiting;
+    gint64 end; /* of what the switches tell */
 } Builder;
 
 /* A later value at the same time replaces the earlier, and a repeat is left out. */
@@ -82,9 +84,10 @@ static void compare_lengths(TsRunQueues *queues, double recorded, double derived
     queues->agreeing_ns += recorded == derived ? ns : 0;
 }
 
-static void merge_sources(TsRunQueues *queues, TsRunQueue *queue, const TsSchedule *schedule,
+static void merge_sources(const Builder *builder, TsRunQueue *queue, const TsSchedule *schedule,
                           const TsSpans *owners, Cursor waiting, Cursor recorded)
 {
+    TsRunQueues *queues = builder->queues;
     guint span = 0;
     for (gint64 time = schedule->begin, next; time < schedule->end; time = next) {
         const gint64 next_wait = move_cursor(&waiting, time);
@@ -93,8 +96,8 @@ static void merge_sources(TsRunQueues *queues, TsRunQueue *queue, const TsSchedu
         while (span < owners->n && owners->times[span + 1] <= time)
             span++;
         double busy = NAN;
-        if (span < owners->n) {
-            next = MIN(next, owners->times[span + 1]);
+        if (span < owners->n && time < builder->end) {
+            next = MIN(next, MIN(owners->times[span + 1], builder->end));
             if (owners->values[span].kind != TS_SPAN_UNKNOWN)
                 busy = ts_span_is_running(owners->values[span]);
         }
@@ -157,13 +160,13 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
         waiting[cpu] = ts_counter_new();
     }
 
-    Builder builder = {queues, n_scheduled, waiting};
+    Builder builder = {queues, n_scheduled, waiting, ts_kernel_events_end(ts_trace_store(trace))};
     const gboolean is_done = ts_walk_task_states(schedule, change_state, &builder, cancellable);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
         static const TsSpans no_owners;
         const TsSignal *signal = ts_signal_set_find(recorded, ts_cpu_subject(cpu), "nr_running");
         if (is_done)
-            merge_sources(queues, &queues->cpus[cpu], schedule,
+            merge_sources(&builder, &queues->cpus[cpu], schedule,
                           cpu < n_scheduled ? &schedule->cpus[cpu] : &no_owners, (Cursor){waiting[cpu], 0, 0},
                           (Cursor){signal ? signal->counter : NULL, 0, NAN});
         ts_counter_free(waiting[cpu]);

@@ -4,6 +4,7 @@
 #include "decoders/signals/simulation.h"
 
 #include "decoders/scheduling/power.h"
+#include "decoders/signals/analyzer.h"
 #include "decoders/signals/curves.h"
 #include "decoders/signals/polyline.h"
 #include "decoders/signals/time-heap.h"
@@ -63,6 +64,7 @@ typedef struct {
     double time_constant;
     Cpu *cpus;
     Task *tasks;
+    gint64 end; /* of what the switches tell */
 } Simulation;
 
 static void open_averages(Simulation *sim, Average *averages, guint n, TsSubject subject)
@@ -159,13 +161,16 @@ static double delay_at(const Cpu *cpu, gint64 time)
 /* The task's CPU is at `time` already. */
 static void advance_task(const Simulation *sim, Task *task, gint64 time)
 {
-    /* If the CPU idles as the task leaves it, its clock jumps at once. */
-    gboolean may_jump = task->delay > 0 && task->averages[RUNNABLE].contributors == 0;
+    /* If the CPU idles as the task goes to sleep, its clock jumps at once. A queued task is spared: its CPU
+     * idles only after a migration that the trace does not show. */
+    const gboolean is_queued = task->averages[RUNNABLE].contributors > 0;
+    gboolean may_jump = task->delay > 0 && !is_queued;
     while (task->time < time) {
         const gint64 end =
             may_jump ? task->time + 1 : step_end(sim, task->averages, N_TASK_AVERAGES, task->time, time);
         const double delay = delay_at(task->cpu, end);
-        decay(sim, task->averages, N_TASK_AVERAGES, (double)(end - task->time) - (delay - task->delay));
+        const double added_delay = is_queued ? MAX(delay - task->delay, 0) : delay - task->delay;
+        decay(sim, task->averages, N_TASK_AVERAGES, (double)(end - task->time) - added_delay);
         task->time = end;
         task->delay = delay;
         plot(task->averages, N_TASK_AVERAGES, end);
@@ -283,6 +288,17 @@ static gboolean is_known(TsSpanValue value)
     return value.kind != TS_SPAN_UNKNOWN;
 }
 
+static void cut_at(TsCounter *counter, gint64 end)
+{
+    counter->end = counter->times[counter->n - 1];
+    if (counter->end <= end)
+        return;
+    const double value = ts_shape_at((TsShape){counter, TRUE}, end);
+    counter->n = ts_counter_seek(counter, end);
+    ts_counter_append(counter, end, value);
+    ts_counter_append(counter, end, NAN);
+}
+
 /* Nothing is claimed where the schedule is not known, or for a class that never ran on the CPU. */
 static void finish_signal(const Simulation *sim, TsSignal *signal)
 {
@@ -297,6 +313,7 @@ static void finish_signal(const Simulation *sim, TsSignal *signal)
         counter->n = 0;
         return;
     }
+    cut_at(counter, sim->end);
     for (guint i = ts_spans_seek(spans, counter->times[0]); i < spans->n; i++) {
         if (!is_known(spans->values[i]) && spans->times[i + 1] > MAX(spans->times[i], counter->times[0])) {
             counter->end = spans->times[spans->n];
@@ -349,7 +366,8 @@ static TsSignalSet *build(TsTrace *trace, gconstpointer data, GCancellable *canc
         const TsPower *frequencies = ts_frequencies(trace, cancellable);
         g_autofree Cpu *cpus = g_new0(Cpu, schedule->n_cpus);
         g_autofree Task *tasks = g_new0(Task, schedule->n_tasks);
-        Simulation sim = {schedule, set, .time_constant = settings->half_life * PERIOD_NS / G_LN2, cpus, tasks};
+        Simulation sim = {schedule, set,   .time_constant = settings->half_life * PERIOD_NS / G_LN2,
+                          cpus,     tasks, ts_kernel_events_end(ts_trace_store(trace))};
         if (!frequencies || !simulate(&sim, settings, frequencies, cancellable))
             return NULL;
     }

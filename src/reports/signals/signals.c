@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* A simulated curve cannot know where it started, and takes this long to forget that. */
+#define WARM_UP_NS 300000000
+
 static const TsColumn columns[] = {
     {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT},
     {"tid", N_("TID"), TS_COLUMN_ID},
@@ -14,7 +17,7 @@ static const TsColumn columns[] = {
     {"max", N_("Max"), TS_COLUMN_REAL},
     {"mean", N_("Mean"), TS_COLUMN_REAL, TS_COLUMN_LEVEL, N_("Weighted by time")},
     {"error", N_("Error"), TS_COLUMN_REAL, 0,
-     N_("Mean absolute difference of the simulated curve from the recorded samples")},
+     N_("Mean absolute difference of the simulated curve from the recorded samples, after its first 300 ms")},
     {"cgroup", N_("Cgroup"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
 };
 
@@ -47,7 +50,7 @@ static double find_error(TsTable *table, const Rows *rows, const TsSignal *simul
     for (guint i = 0; i < samples->len; i++) {
         const guint sample = g_array_index(samples, guint, i);
         const double value = ts_shape_at((TsShape){simulated->counter, TRUE}, recorded->counter->times[sample]);
-        if (!isnan(value)) {
+        if (!isnan(value) && recorded->counter->times[sample] - simulated->counter->times[0] >= WARM_UP_NS) {
             sum += fabs(value - recorded->counter->values[sample]);
             count++;
         }

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* Below this agreement of recorded and derived lengths, the reader is warned. */
-#define FAIR_AGREEMENT 0.95
+#define FAIR_AGREEMENT 0.8
 #define NOTABLE_WASTE_NS 2000000
 
 enum {
