@@ -126,16 +126,19 @@ void ts_test_dat_mark_loss(TsTestDat *dat, guint count)
 
 static void put_format(const TsTestDat *dat, GByteArray *out, const char *name, guint id, const char *print)
 {
+    const gboolean is_stack = id == TS_TEST_STACK;
     g_autofree char *text =
         g_strdup_printf("name: %s\nID: %u\nformat:\n"
                         "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n"
                         "\tfield:unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;\n"
                         "\tfield:unsigned char common_preempt_count;\toffset:3;\tsize:1;\tsigned:0;\n"
                         "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n"
-                        "\tfield:long value;\toffset:8;\tsize:%u;\tsigned:1;\n"
-                        "\tfield:__data_loc char[] text;\toffset:%u;\tsize:4;\tsigned:1;\n\n"
+                        "\tfield:%s;\toffset:8;\tsize:%u;\tsigned:1;\n"
+                        "\tfield:%s;\toffset:%u;\tsize:%u;\tsigned:0;\n\n"
                         "print fmt: %s\n",
-                        name, id, dat->form.long_size, LOCATOR_OFFSET, print);
+                        name, id, is_stack ? "int size" : "long value", is_stack ? 4 : dat->form.long_size,
+                        is_stack ? "unsigned long caller[8]" : "__data_loc char[] text", LOCATOR_OFFSET,
+                        is_stack ? 8 * dat->form.long_size : 4, print);
     put_counted(dat, out, text, 8);
 }
 
@@ -152,6 +155,9 @@ static void put_part(const TsTestDat *dat, GByteArray *out, TsDatId id)
         put_counted(dat, out, page, 8);
         put_string(out, "header_event");
         put_counted(dat, out, "# compressed entry header\n", 8);
+    } else if (id == TS_DAT_FTRACE_EVENTS) {
+        ts_test_dat_put(dat, out, 1, 4);
+        put_format(dat, out, "kernel_stack", TS_TEST_STACK, "\"\"");
     } else if (id == TS_DAT_EVENT_FORMATS) {
         ts_test_dat_put(dat, out, 1, 4);
         put_string(out, "test");

@@ -9,6 +9,8 @@ enum {
     /* Each has a long, `value`, and a string, `text`. */
     TS_TEST_PROBE = 100,
     TS_TEST_CUSTOM = 101,
+    /* The same bytes, as a depth and callers. */
+    TS_TEST_STACK = 4,
 };
 
 typedef struct {

@@ -7,3 +7,5 @@ foreach name, deps : {'dat': [], 'dat-damage': [], 'printer': core_dep}
   test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [dat_support_dep, deps]),
     env: test_env, protocol: 'tap', suite: 'dat', depends: test_programs, timeout: 300)
 endforeach
+
+executable('fuzz-dat', 'fuzz-dat.c', dependencies: reader_fuzz_dep)

@@ -140,6 +140,31 @@ static void test_undescribed_event(void)
     g_assert_nonnull(strstr(store->warnings[0], "no usable description"));
 }
 
+static void test_stack_depth(void)
+{
+    TsTestDat *dat = ts_test_dat_new(usual);
+    g_autofree char *leftovers = g_strnfill(91, 'x');
+    ts_test_dat_add_page(dat, 0, SECOND);
+    ts_test_dat_add_event(dat, 1, TS_TEST_STACK, 2, leftovers);
+    ts_test_dat_add_event(dat, 1, TS_TEST_STACK, 1000, leftovers);
+
+    const TsStore *store = ts_test_dat_read(ts_test_dat_write(dat));
+    const TsEvent events[] = {ts_store_event(store, 0), ts_store_event(store, 1)};
+    const TsField *callers = ts_class_find_field(events[0].klass, "caller");
+    g_assert_cmpuint(ts_event_array_length(&events[0], callers), ==, 2);
+    g_assert_cmpuint(ts_event_array_length(&events[1], callers), ==, 12);
+}
+
+static void test_messages(void)
+{
+    g_autofree char *path = ts_test_reference("public/dat-arm64-util-est-printk/trace.dat.xz");
+    if (!path)
+        return;
+    const TsEvent event = ts_store_event(ts_test_dat_read(path), 0);
+    g_autofree char *message = ts_text_dup(ts_event_text(&event, ts_class_find_field(event.klass, "buf")));
+    g_assert_true(g_str_has_prefix(message, "evt=util_est_rq step=pre pid=6972 comm=sudo cpu=1 "));
+}
+
 static void test_fixture(void)
 {
     g_autofree char *path = ts_test_fixture("basic.dat");
@@ -197,5 +222,7 @@ int main(int argc, char **argv)
     g_test_add_func("/dat/time/counter", test_counter_clock);
     g_test_add_func("/dat/unknown-option", test_unknown_option);
     g_test_add_func("/dat/undescribed-event", test_undescribed_event);
+    g_test_add_func("/dat/stack-depth", test_stack_depth);
+    g_test_add_func("/dat/messages", test_messages);
     return g_test_run();
 }

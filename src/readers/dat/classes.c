@@ -157,6 +157,16 @@ static TsClassFlags class_flags(const TsDatFile *file)
     return TS_CLASS_HAS_FLAGS | (file->is_big_endian ? TS_CLASS_BIG_ENDIAN : 0);
 }
 
+static guint32 callers_offset(const TsClass *klass)
+{
+    const TsField *depth = ts_class_find_field(klass, "size");
+    const TsField *callers = ts_class_find_field(klass, "caller");
+    return g_str_equal(klass->name, "kernel_stack") && depth && depth->offset == sizeof(TsRecordHeader) &&
+                   callers && callers->offset >= depth->offset + sizeof(guint32)
+               ? callers->offset
+               : 0;
+}
+
 static TsDatClass add_described(TsDatClasses *classes, const TsDatFormat *format, const struct tep_event *event)
 {
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(TsField));
@@ -170,7 +180,8 @@ static TsDatClass add_described(TsDatClasses *classes, const TsDatFormat *format
     const TsClass klass = {event->name, format->system,
                            text,        class_flags(classes->file),
                            fields->len, (const TsField *)fields->data};
-    return (TsDatClass){ts_store_writer_add_class(classes->file->writer, &klass), message_offset};
+    return (TsDatClass){ts_store_writer_add_class(classes->file->writer, &klass), message_offset,
+                        callers_offset(&klass)};
 }
 
 static TsDatClass add_undescribed(const TsDatFile *file, guint16 type)

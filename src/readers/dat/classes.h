@@ -7,6 +7,7 @@
 typedef struct {
     guint id;
     guint32 message_offset; /* for trace_printk(): where the expanded text goes; else 0 */
+    guint32 callers_offset; /* for a kernel stack that tells its depth: where the addresses start; else 0 */
 } TsDatClass;
 
 typedef struct TsDatClasses TsDatClasses;

@@ -72,6 +72,20 @@ static void note_damage(Walk *walk, const char *place)
     begin_loss(walk, TS_UNKNOWN_COUNT);
 }
 
+static inline guint32 word_at(const Walk *walk, const char *at)
+{
+    return ts_load_integer((const guint8 *)at, WORD, FALSE, walk->file->whole.swapped);
+}
+
+/* Older kernels leave room for eight more callers, holding whatever was in the buffer before. */
+static gsize stack_length(const Walk *walk, TsText record, guint32 callers_offset)
+{
+    if (record.length < callers_offset)
+        return record.length;
+    const guint64 depth = word_at(walk, record.bytes + sizeof(TsRecordHeader));
+    return MIN(record.length, callers_offset + depth * walk->long_size);
+}
+
 static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
 {
     const guint cpu = walk->stream->cpu;
@@ -86,16 +100,13 @@ static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
     if (G_UNLIKELY(walk->is_losing))
         end_loss(walk, time);
     walk->last_time = time;
+    if (G_UNLIKELY(klass->callers_offset))
+        record.length = stack_length(walk, record, klass->callers_offset);
     if (G_UNLIKELY(klass->message_offset))
         ts_dat_classes_append_message(walk->classes, klass, record, time, cpu, walk->out);
     else
         memcpy(ts_stream_writer_append(walk->out, time, cpu, klass->id, record.length), record.bytes,
                record.length);
-}
-
-static inline guint32 word_at(const Walk *walk, const char *at)
-{
-    return ts_load_integer((const guint8 *)at, WORD, FALSE, walk->file->whole.swapped);
 }
 
 /* An entry starts with a word of type and time since the last one. A type up to 28 is the record's length in
