@@ -12,7 +12,41 @@ window_deps += declare_dependency(
   ],
 )
 
-# The panel's tests link these too.
-session_sources = []
-
 subdir('panel')
+if window_sources.length() == 0
+  subdir_done()
+endif
+
+window_sources += files(
+  'application.c',
+  'bars/compare-bar.c',
+  'bars/lane-search.c',
+  'bars/lanes-sidebar.c',
+  'bars/option-row.c',
+  'bars/warning-bar.c',
+  'loading-page.c',
+  'recent.c',
+  'session.c',
+  'settings.c',
+  'start-page.c',
+  'timeline/commands.c',
+  'timeline/following.c',
+  'timeline/hover-card.c',
+  'timeline/lane-area.c',
+  'timeline/marker-editor.c',
+  'timeline/navigation.c',
+  'timeline/pointer-overview.c',
+  'timeline/pointer-wheel.c',
+  'timeline/pointer.c',
+  'timeline/rows.c',
+  'timeline/strip.c',
+  'timeline/texture.c',
+  'timeline/timeline.c',
+  'window-files.c',
+  'window-opening.c',
+  'window.c',
+)
+window_sources += gnome.compile_resources('window-resources', '../../resources/timeslice.gresource.xml',
+  source_dir: '../../resources',
+  c_name: 'ts_window',
+)
