@@ -53,16 +53,26 @@ static gboolean is_empty_folder(const char *path)
     return folder && !g_dir_read_name(folder);
 }
 
+/* Whoever can write the parent folder must not be able to swap a link in, and be given its target. */
+static int open_made_folder(const char *path)
+{
+    /* A trailing slash would defeat O_NOFOLLOW. */
+    gsize length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    g_autofree char *name = g_strndup(path, length);
+    return open(name, O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+}
+
 TsRecordOutput *ts_record_output_new(const char *path, GError **error)
 {
     const gboolean made = mkdir(path, 0777) == 0;
-    if (!made && errno == EEXIST && !is_empty_folder(path)) {
+    const gboolean existed = !made && errno == EEXIST;
+    if (existed && !is_empty_folder(path)) {
         ts_fail(error, TS_ERROR_OUTPUT, _("“%s” already exists. Name a new or empty folder."), path);
         return NULL;
     }
-    const gboolean usable = made || g_file_test(path, G_FILE_TEST_IS_DIR);
-    /* Whoever can write the parent folder must not be able to swap a link in, and be given its target. */
-    const int folder = usable ? open(path, O_DIRECTORY | O_CLOEXEC | (made ? O_NOFOLLOW : 0)) : -1;
+    const int folder = made ? open_made_folder(path) : existed ? open(path, O_DIRECTORY | O_CLOEXEC) : -1;
     if (folder < 0) {
         fail_to_write(path, errno, error);
         return NULL;

@@ -154,6 +154,9 @@ static void test_folder(Fixture *fixture, gconstpointer data)
     g_autoptr(GError) error = NULL;
     g_assert_null(ts_record_output_new(fixture->trace, &error));
     assert_has(error->message, "already exists");
+    g_clear_error(&error);
+    g_assert_null(ts_record_output_new("/dev/null/trace", &error));
+    assert_has(error->message, g_strerror(ENOTDIR));
     g_clear_pointer(&fixture->output, ts_record_output_free);
     g_assert_false(g_file_test(fixture->trace, G_FILE_TEST_EXISTS));
 
