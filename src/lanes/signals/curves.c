@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#define AXIS_STEP 256
+
 /* What a lane is filled from. */
 typedef struct {
     TsSignalSettings *settings;
@@ -134,10 +136,14 @@ static gboolean load_family(TsLane *lane, GCancellable *cancellable)
         if (!simulated)
             return FALSE;
     }
-    lane->axis_max = source->family.least_top;
+    /* A small task gets a scale that shows it. */
+    lane->axis_max =
+        source->subject.tid == TS_NO_PID ? source->family.least_top : MIN(source->family.least_top, AXIS_STEP);
     const TsSignal *first = add_family(lane, source->recorded);
     const TsSignal *first_simulated = simulated ? add_family(lane, simulated) : NULL;
     first = first ? first : first_simulated;
+    if (source->family.least_top == TS_FULL_CAPACITY)
+        lane->axis_max = ceil(lane->axis_max / AXIS_STEP) * AXIS_STEP;
     if (first && source->subject.task != TS_NO_TASK)
         add_running_mark(lane, first);
     if (source->subject.cpu != TS_NO_CPU && ts_spellings_contain("util_avg|util_est", source->family.lane))
@@ -204,7 +210,9 @@ static void list_family(const Listing *listing, const TsFamily *family, gboolean
                                 listing->owner.cpu != TS_NO_CPU && schedule->evidence & TS_HAS_SWITCHES;
     if (!is_recorded && !is_simulated && !is_derived)
         return;
-    TsLane *lane = add_lane(listing, family, family->lane, family->title ? _(family->title) : family->lane);
+    const char *format = is_recorded ? "%s" : is_derived ? _("%s, derived") : _("%s, simulated");
+    g_autofree char *title = g_strdup_printf(format, family->title ? _(family->title) : family->lane);
+    TsLane *lane = add_lane(listing, family, family->lane, title);
     if (is_derived)
         lane->load = load_derived_length;
     if (g_str_equal(family->lane, "util_avg"))
@@ -213,8 +221,8 @@ static void list_family(const Listing *listing, const TsFamily *family, gboolean
 
     if (is_simulated && ts_signal_set_find(listing->recorded, listing->subject, family->signals)) {
         g_autofree char *name = g_strconcat(family->lane, "_error", NULL);
-        g_autofree char *title = g_strdup_printf(_("%s error"), family->lane);
-        add_lane(listing, family, name, title)->load = load_difference;
+        g_autofree char *error_title = g_strdup_printf(_("%s error"), family->lane);
+        add_lane(listing, family, name, error_title)->load = load_difference;
     }
 }
 

@@ -1,16 +1,24 @@
-/* The band of wasted cores, and the heat map of run-queue lengths. */
+/* The band and the curve of wasted cores, and the heat map of run-queue lengths. */
 #include "decoders/signals/families.h"
 #include "lanes/signals/listing.h"
 #include "reports/signals/episode.h"
 
 /* One task is a CPU well used. The scale ends soon after, so that a single waiting task stands out. */
-#define HOTTEST_LENGTH 3
+#define HOTTEST_LENGTH 4
 
 static gboolean load_band(TsLane *lane, GCancellable *cancellable)
 {
     const TsWasted *wasted = ts_wasted(lane->trace, cancellable);
     lane->data = (gpointer)wasted;
     lane->slices = wasted ? wasted->episodes : NULL;
+    return wasted != NULL;
+}
+
+static gboolean load_count(TsLane *lane, GCancellable *cancellable)
+{
+    const TsWasted *wasted = ts_wasted(lane->trace, cancellable);
+    if (wasted)
+        ts_lane_add_curve(lane, wasted->cores, _("cores"), TS_CURVE_FILLED);
     return wasted != NULL;
 }
 
@@ -41,6 +49,10 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     band->is_default = n_cpus != 1;
     band->load = load_band;
     band->describe = describe_episode;
+    TsLane *count = ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, "wasted_count", _("Number wasted"),
+                                 TS_TOPIC_RUN_QUEUES);
+    count->is_default = n_cpus > TS_FEW_CPUS;
+    count->load = load_count;
     TsLane *map = ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues", _("Run-queue length"),
                                TS_TOPIC_RUN_QUEUES);
     map->is_default = n_cpus > TS_FEW_CPUS;
