@@ -168,7 +168,7 @@ static void test_tprobes(void)
     g_assert_cmpint(sum_rows(ROWS("ipis", path), "", "count"), ==, 286);
 
     const TsRunQueues *queues = ts_run_queues(ts_test_load(path), NULL);
-    const double agreement = (double)queues->agreeing_ns / (double)queues->compared_ns;
+    const double agreement = queues->agreeing_ns / queues->compared_ns;
     g_test_message("derived and recorded lengths agree %.2f %% of the time", 100 * agreement);
     g_assert_cmpfloat(agreement, >, 0.99);
 }

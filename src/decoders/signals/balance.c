@@ -109,7 +109,7 @@ void ts_balance_enter(TsBalanceBuilder *builder, gint64 time, guint32 event, con
     ts_slices_enter(cpu->slices, time, edge->phase, event, cpu->passes->len);
     g_array_append_val(cpu->passes, pass);
     g_array_index(builder->last_times, gint64, edge->cpu) = time;
-    builder->balance->n_passes++;
+    builder->balance->traced_phases |= 1U << edge->phase;
 }
 
 static gboolean is_ended_by(const TsCpuBalance *cpu, guint depth, const TsPhaseEdge *edge)
@@ -228,7 +228,7 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     TsBalanceBuilder builder = {trace, balance, last_times, 0, known, owned};
 
     /* Two carriers in one trace would tell of the same calls. */
-    for (const TsBalanceCarrier *carrier = ts_balance_carriers; carrier->bind && balance->n_passes == 0;
+    for (const TsBalanceCarrier *carrier = ts_balance_carriers; carrier->bind && !balance->traced_phases;
          carrier++) {
         if (!read_carrier(&builder, carrier, cancellable)) {
             free_balance(balance);

@@ -46,7 +46,7 @@ typedef struct {
     guint n_cpus;
     TsCpuBalance *cpus;
     TsLabels *labels;
-    guint64 n_passes;
+    guint traced_phases;    /* a bit for each that has a slice */
     gboolean tells_moves;   /* by migrations or by return values */
     gboolean has_junk_cpus; /* the recorder's CPU arguments were wrong, and were left out */
 } TsBalance;

@@ -47,7 +47,9 @@ void ts_event_cpu_mask(const TsEvent *event, const TsField *field, TsMaskText fo
     g_array_set_size(cpus, 0);
     if (!field)
         return;
-    if (ts_field_is_integer(field)) {
+    if (ts_field_is_integer(field) && form == TS_MASK_TEXT_IS_LIST) {
+        add_bits(cpus, 1, ts_event_int(event, field, 0));
+    } else if (ts_field_is_integer(field)) {
         add_bits(cpus, ts_event_int(event, field, 0), 0);
     } else if (field->type == TS_FIELD_ARRAY) {
         const guint width = 8 * MIN(field->element_size, sizeof(guint64));

@@ -27,8 +27,8 @@ typedef struct {
     double longest; /* of all lengths */
     gboolean is_recorded;
     gboolean has_waits; /* the trace has the wake-ups that they start with */
-    gint64 compared_ns; /* summed over the CPUs: both a recorded and a derived length are known */
-    gint64 agreeing_ns; /* and they are equal */
+    double compared_ns; /* summed over the CPUs: both a recorded and a derived length are known */
+    double agreeing_ns; /* and they are equal */
 } TsRunQueues;
 
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. */

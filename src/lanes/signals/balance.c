@@ -49,7 +49,7 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     const TsBalance *balance = owner.task == TS_NO_TASK ? ts_balance(trace, cancellable) : NULL;
     if (!balance)
         return;
-    if (ts_owner_is_trace(owner) && balance->n_passes == 0)
+    if (ts_owner_is_trace(owner) && !balance->traced_phases)
         ts_list_notice(lanes, trace, "balance", _("Load balancing"), TS_TOPIC_BALANCE, TS_BALANCE_EVENTS);
     if (owner.cpu >= balance->n_cpus || balance->cpus[owner.cpu].slices->n == 0)
         return;

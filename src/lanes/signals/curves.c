@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define AXIS_STEP 256
+#define MAX_SHOWN_STRAYS 24
 
 /* What a lane is filled from. */
 typedef struct {
@@ -248,6 +249,7 @@ static void list_subject(const Listing *listing)
 static void list_strays(Listing listing)
 {
     const GPtrArray *signals = listing.recorded->signals;
+    guint n_listed = 0;
     for (guint i = 0; i < signals->len; i += ts_signal_set_list(listing.recorded, listing.subject).n) {
         const TsSignal *signal = signals->pdata[i];
         const TsSubject subject = signal->subject;
@@ -267,9 +269,10 @@ static void list_strays(Listing listing)
         listing.title_prefix = title;
         const guint first = listing.lanes->len;
         list_subject(&listing);
-        for (guint k = first;
-             ts_trace_schedule(listing.trace)->evidence & TS_HAS_SWITCHES && k < listing.lanes->len; k++)
-            ((TsLane *)listing.lanes->pdata[k])->is_default = FALSE;
+        const gboolean may_show =
+            !(ts_trace_schedule(listing.trace)->evidence & TS_HAS_SWITCHES) && n_listed++ < MAX_SHOWN_STRAYS;
+        for (guint k = first; k < listing.lanes->len; k++)
+            ((TsLane *)listing.lanes->pdata[k])->is_default &= may_show;
     }
 }
 

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "decoders/signals/settings.h"
 #include "reports/report.h"
+#include "reports/signals/phase-chart.h"
 
 #define LONG_PASS_NS 1000000
 
@@ -111,15 +112,14 @@ static TsChart *chart_durations(const Rows *rows, const Tally *tally)
 
 static TsChart *chart_phases(const Rows *rows)
 {
-    TsChart *chart = ts_chart_new(TS_CHART_BARS, _("Time in each phase"), 1, TS_N_PHASES);
-    chart->value_unit = TS_UNIT_NS;
-    chart->note = g_strdup(_("A phase includes those that it calls."));
-    for (TsPhase phase = 0; phase < TS_N_PHASES; phase++)
-        chart->column_labels[phase] = g_strdup(ts_phase_name(phase));
+    double totals[TS_N_PHASES] = {0};
     for (guint i = 0; i < rows->tallies->len; i++) {
         const Tally *tally = &g_array_index(rows->tallies, Tally, i);
-        chart->values[tally->phase] += (double)tally->total;
+        totals[tally->phase] += (double)tally->total;
     }
+    TsChart *chart = ts_chart_new_phases(_("Time in each phase"), rows->balance, totals);
+    chart->value_unit = TS_UNIT_NS;
+    chart->note = g_strdup(_("A phase includes those that it calls."));
     return chart;
 }
 
@@ -135,7 +135,7 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
 static void add_notes(TsTable *table, const Rows *rows)
 {
     const TsBalance *balance = rows->balance;
-    if (balance->n_passes == 0)
+    if (!balance->traced_phases)
         ts_table_set_missing(table, TS_BALANCE_EVENTS, TS_RECORD_COMMAND);
     else if (!balance->tells_moves)
         ts_table_add_note(table, "%s",

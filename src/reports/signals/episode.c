@@ -2,8 +2,7 @@
 
 #include "base/compare.h"
 #include "base/units.h"
-#include "decoders/signals/balance.h"
-#include "reports/chart.h"
+#include "reports/signals/phase-chart.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -68,18 +67,17 @@ static TsChart *chart_tasks(const TsWasted *wasted, GArray *tasks)
 
 static TsChart *chart_passes(const TsBalance *balance, gint64 begin, gint64 end)
 {
-    TsChart *chart = ts_chart_new(TS_CHART_BARS, _("Balance passes meanwhile"), 1, TS_N_PHASES);
-    for (TsPhase phase = 0; phase < TS_N_PHASES; phase++)
-        chart->column_labels[phase] = g_strdup(ts_phase_name(phase));
+    double counts[TS_N_PHASES] = {0};
     guint n_moved = 0;
     for (guint number = 0; number < balance->n_cpus; number++) {
         const TsCpuBalance *cpu = &balance->cpus[number];
         for (guint i = ts_slices_seek(cpu->slices, begin);
              i < cpu->slices->n && cpu->slices->items[i].begin < end; i++) {
-            chart->values[cpu->slices->items[i].label]++;
+            counts[cpu->slices->items[i].label]++;
             n_moved += cpu->slices->items[i].depth == 0 ? ts_pass_count_moved(ts_balance_pass(cpu, i)) : 0;
         }
     }
+    TsChart *chart = ts_chart_new_phases(_("Balance passes meanwhile"), balance, counts);
     if (balance->tells_moves)
         chart->note = g_strdup_printf(
             g_dngettext(GETTEXT_PACKAGE, "They moved %u task.", "They moved %u tasks.", n_moved), n_moved);
@@ -95,7 +93,7 @@ void ts_episode_add_charts(TsTrace *trace, const TsWasted *wasted, gint64 begin,
                                                     : chart_cpus(_("CPUs with waiting tasks"), crowded));
     g_ptr_array_add(charts, chart_cpus(_("Idle CPUs"), idle));
     const TsBalance *balance = ts_balance(trace, NULL);
-    if (balance->n_passes > 0)
+    if (balance->traced_phases)
         g_ptr_array_add(charts, chart_passes(balance, begin, end));
 }
 

@@ -3,6 +3,7 @@ core_sources += files(
   'distribution.c',
   'episode.c',
   'ipis.c',
+  'phase-chart.c',
   'samples.c',
   'selection.c',
   'signals.c',

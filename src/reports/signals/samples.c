@@ -84,10 +84,16 @@ static gboolean count_steps(Curve *curve, const char *text, guint *n_rows, GErro
         return FALSE;
     const TsSelection *selection = &curve->selection;
     const TsCounter *counter = selection->whole.counter;
-    const gint64 length = MIN(selection->last, counter->end) - selection->begin;
+    guint first = 0;
+    while (first + 1 < counter->n && isnan(counter->values[first]))
+        first++;
+    gint64 last = counter->end;
+    for (guint i = counter->n; i > first && isnan(counter->values[i - 1]); i--)
+        last = counter->times[i - 1] - 1;
+    const gint64 length = MIN(selection->last, last) - selection->begin;
     if (curve->step <= 0 || length / curve->step >= G_MAXINT32)
         return ts_fail(error, TS_ERROR_USAGE, _("The step “%s” is too short for this range."), text);
-    const gint64 lead = MAX(counter->times[0] - selection->begin, 0);
+    const gint64 lead = MAX(counter->times[first] - selection->begin, 0);
     const gint64 skipped = lead / curve->step + (lead % curve->step != 0);
     *n_rows = length < 0 ? 0 : MAX(length / curve->step + 1 - skipped, 0);
     curve->first_step = *n_rows ? selection->begin + skipped * curve->step : 0;

@@ -73,7 +73,7 @@ static TsCell list_tasks(const TsWasted *wasted, const Episode *episode, gboolea
                          GString *scratch)
 {
     g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, episode->begin, episode->end);
-    if (!tasks)
+    if (!tasks || tasks->len == 0)
         return ts_cell_null();
     ts_shares_rank(tasks);
     for (guint i = 0; i < tasks->len; i++) {
@@ -232,7 +232,7 @@ static void add_agreement_note(TsTable *table, const TsRunQueues *queues)
 {
     if (queues->compared_ns == 0)
         return;
-    const double agreement = (double)queues->agreeing_ns / (double)queues->compared_ns;
+    const double agreement = queues->agreeing_ns / queues->compared_ns;
     const char *format =
         agreement < FAIR_AGREEMENT
             ? _("The recorded run-queue lengths disagree with the switches: they are equal only %.1f %% "
