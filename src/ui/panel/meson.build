@@ -1,0 +1,31 @@
+window_sources += files(
+  'dialogs/export.c',
+  'dialogs/picture-work.c',
+  'dialogs/preferences.c',
+  'feedback.c',
+  'look.c',
+  'pages/chart-view.c',
+  'pages/command.c',
+  'pages/events-page.c',
+  'pages/option-bar.c',
+  'pages/overview-page.c',
+  'pages/page.c',
+  'pages/plot-menu.c',
+  'pages/report-page.c',
+  'pages/result-view.c',
+  'panel.c',
+  'table/columns.c',
+  'table/grid.c',
+  'table/header.c',
+  'table/row-texts.c',
+  'table/row.c',
+  'table/saving.c',
+  'table/view.c',
+  'work.c',
+)
+
+panel_resources = meson.project_source_root() / 'resources/panel'
+window_sources += gnome.compile_resources('panel-resources', panel_resources / 'panel.gresource.xml',
+  source_dir: panel_resources,
+  c_name: 'ts_panel',
+)

@@ -125,10 +125,6 @@ static void rebuild(TsPanel *self)
 
     TsOverviewPage *overview = add_page(self, TS_TYPE_OVERVIEW_PAGE, N_("Overview"));
     g_signal_connect_object(overview, "finding-activated", G_CALLBACK(show_finding), self, G_CONNECT_SWAPPED);
-    if (ts_session_n_traces(self->session) == TS_N_SIDES) {
-        GtkWidget *changes = add_page(self, TS_TYPE_CHANGES_PAGE, N_("Changes"));
-        gtk_stack_set_visible_child(self->pages, changes);
-    }
     add_report_pages(self);
     add_page(self, TS_TYPE_EVENTS_PAGE, N_("Events"));
 }

@@ -163,6 +163,7 @@ static void on_finding_activated(TsOverviewPage *self, GtkListBoxRow *row)
 
 static void ts_overview_page_dispose(GObject *object)
 {
+    adw_bin_set_child(ADW_BIN(object), NULL);
     gtk_widget_dispose_template(GTK_WIDGET(object), TS_TYPE_OVERVIEW_PAGE);
     g_clear_pointer(&TS_OVERVIEW_PAGE(object)->findings_shown, g_array_unref);
     G_OBJECT_CLASS(ts_overview_page_parent_class)->dispose(object);

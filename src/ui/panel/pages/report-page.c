@@ -185,6 +185,7 @@ static void ts_report_page_dispose(GObject *object)
     TsReportPage *self = TS_REPORT_PAGE(object);
     if (self->chooser)
         g_signal_handlers_disconnect_by_data(self->chooser, self);
+    adw_bin_set_child(ADW_BIN(self), NULL);
     gtk_widget_dispose_template(GTK_WIDGET(self), TS_TYPE_REPORT_PAGE);
     g_clear_pointer(&self->reports, g_ptr_array_unref);
     G_OBJECT_CLASS(ts_report_page_parent_class)->dispose(object);
