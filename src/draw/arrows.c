@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define PIXELS_PER_ARROW 24
-#define MOST_SCANNED 100000
+#define MOST_SCANNED 20000
 #define HEAD_LENGTH 6.5
 
 typedef struct {
@@ -53,6 +53,12 @@ static void add_arrow(const Arrows *all, gint64 from, double from_y, gint64 to, 
 {
     const Arrow arrow = {ts_frame_x_of(all->frame, all->side, from), from_y,
                          ts_frame_x_of(all->frame, all->side, to), cpu_y(all, to_cpu)};
+    for (guint i = 0; i < all->arrows->len; i++) {
+        const Arrow *other = &g_array_index(all->arrows, Arrow, i);
+        if (other->y0 == arrow.y0 && other->y1 == arrow.y1 &&
+            fabs(other->x0 - arrow.x0) + fabs(other->x1 - arrow.x1) < HEAD_LENGTH)
+            return;
+    }
     if (hypot(arrow.x1 - arrow.x0, arrow.y1 - arrow.y0) > 2 * HEAD_LENGTH)
         g_array_append_val(all->arrows, arrow);
 }
@@ -172,6 +178,6 @@ void ts_paint_arrows(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, Ts
     if (all.task != TS_NO_TASK)
         find_migrations(&all, &schedule->tasks[all.task]->states, MOST_SCANNED);
     for (guint cpu = 0; all.task == TS_NO_TASK && cpu < schedule->n_cpus; cpu++)
-        find_migrations(&all, &schedule->cpus[cpu], MOST_SCANNED / 10 / schedule->n_cpus + 100);
+        find_migrations(&all, &schedule->cpus[cpu], MOST_SCANNED / 4 / schedule->n_cpus + 100);
     paint_found(&all, cr, theme->marker, TRUE);
 }

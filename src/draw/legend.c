@@ -88,12 +88,13 @@ static gint compare_weights(gconstpointer a, gconstpointer b)
                                            : TS_COMPARE(second->weight, first->weight);
 }
 
-static GArray *heaviest(GHashTable *table, guint most)
+static GArray *heaviest(GHashTable *table, guint most, double least_share)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(table), compare_weights);
     for (const GList *link = sorted; link && entries->len < most; link = link->next)
-        g_array_append_vals(entries, link->data, 1);
+        if (((const Entry *)link->data)->weight >= least_share * ((const Entry *)sorted->data)->weight)
+            g_array_append_vals(entries, link->data, 1);
     return entries;
 }
 
@@ -169,8 +170,8 @@ int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
     for (guint pane = 0; pane < ts_view_count_panes(frame->view); pane++)
         for (guint i = 0; (row = ts_view_get_row(frame->view, pane, i)); i++)
             count_row(&census, row);
-    g_autoptr(GArray) tasks = heaviest(task_weights, MOST_TASKS);
-    g_autoptr(GArray) slices = heaviest(slice_weights, MOST_SLICES);
+    g_autoptr(GArray) tasks = heaviest(task_weights, MOST_TASKS, 0.005);
+    g_autoptr(GArray) slices = heaviest(slice_weights, MOST_SLICES, 0);
     g_autoptr(GArray) marks = list_marks(&census);
     int y = paint_group(painter, cr, frame, _("Busiest tasks"), tasks, 8);
     y = paint_group(painter, cr, frame, _("Slices"), slices, y);

@@ -167,7 +167,7 @@ static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame, c
         unit *= 1000;
 
     g_autofree char *origin = format_exact(base, 1000000000, grain, "s +");
-    write_label(painter, cr, frame, origin, TS_FONT_SMALL, 13);
+    write_label(painter, cr, frame, base ? origin : _("Trace time"), TS_FONT_SMALL, 13);
     for (gint64 time = ticks.first; time < range.end; time += ticks.step) {
         g_autofree char *text = format_exact(time - base, unit, ticks.step, units[unit_index]);
         const double x = round(ts_frame_x_of(frame, side, time));

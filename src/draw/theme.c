@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* The hues differ in lightness too, and leave yellow to waiting, so that they hold without red and green. */
+/* The hues were picked one by one, each the farthest in OKLab from those before, under normal sight,
+ * deuteranopia and protanopia. Yellow is left to waiting. */
 static const TsTheme light = {
     .background = 0xffffff,
     .heading = 0xf4f4f5,
@@ -20,8 +21,9 @@ static const TsTheme light = {
     .preempted = 0xc64600,
     .blocked = 0x3d3846,
     .series = {0x1c71d8, 0xe66100, 0x1a9c74, 0x9141ac, 0xb5835a, 0x2aa7c9, 0xd5508f, 0x5e5c64},
-    .hues = {0x3584e4, 0xf5874a, 0x57c785, 0xc488d8, 0x5bc0cb, 0xe0668c, 0xa3c95e, 0x7b6fd6, 0xcdab8f, 0x1f8f7a,
-             0x8fbcf2, 0xb0632f, 0xf2a7bb, 0x2b5f9e, 0x96459b, 0x7f9ba8},
+    .hues = {0xf58e9f, 0x904d4e, 0xa9655a, 0xe36654, 0xb84412, 0xf2823b, 0xb5771c, 0xfea92f, 0xf1c189, 0x95cb54,
+             0x227702, 0x60b474, 0x2dc4ae, 0x5ae5ce, 0x2e918c, 0x5db2cc, 0x8bd6fa, 0x2b6991, 0x2389e2, 0x5671d8,
+             0x8d90ff, 0x654db6, 0x9b86c1, 0xc4a5fb, 0xa95cbb, 0xf385d1, 0xa13170, 0xd863a0},
 };
 
 static const TsTheme dark = {
@@ -42,8 +44,9 @@ static const TsTheme dark = {
     .preempted = 0xe66100,
     .blocked = 0xc0bfbc,
     .series = {0x62a0ea, 0xffa348, 0x4fd1a5, 0xdc8add, 0xcdab8f, 0x6fd3ec, 0xf283b4, 0xc0bfbc},
-    .hues = {0x4a90e8, 0xeb8449, 0x52bd7f, 0xbd84d1, 0x55b7c2, 0xda678b, 0x9bbf5a, 0x857ade, 0xc2a287, 0x259c86,
-             0x8bb6ea, 0xb86c38, 0xe8a0b4, 0x3c6fb0, 0xa555aa, 0x7f9ba8},
+    .hues = {0xed8e9d, 0x965757, 0xac6c62, 0xe06c5b, 0xbb5027, 0xec8445, 0xb67c2f, 0xf5a63b, 0xe7bb88, 0x94c65a,
+             0x347f20, 0x65b377, 0x3ec1ac, 0x5fdcc7, 0x3d9590, 0x63b0c8, 0x8acef0, 0x3a7297, 0x358edf, 0x5e78d8,
+             0x8d92f8, 0x6d58ba, 0x9c88c0, 0xbfa2f3, 0xab63bb, 0xeb86cc, 0xa84078, 0xd66aa1},
 };
 
 const TsTheme *ts_theme_get(gboolean is_dark)
@@ -53,7 +56,8 @@ const TsTheme *ts_theme_get(gboolean is_dark)
 
 guint ts_hue_of(const char *name)
 {
-    guint32 hash = 2166136261U; /* FNV-1a, as GLib does not promise to keep its own */
+    /* FNV-1a, from a start that keeps the seven load-balancing phases far apart, with deuteranopia too. */
+    guint32 hash = 30264;
     for (const char *c = name; *c; c++)
         hash = (hash ^ (guchar)*c) * 16777619U;
     return (hash ^ (hash >> 16)) % TS_N_HUES;
@@ -66,9 +70,9 @@ TsColour ts_theme_task_colour(const TsTheme *theme, const char *name)
 
 TsColour ts_theme_heat_colour(const TsTheme *theme, double level)
 {
-    static const TsColour stops[2][5] = {
-        {0xf6f8fb, 0xa9cdee, 0xf0913f, 0xc7302f, 0x4d0f45},
-        {0x242529, 0x2b4f80, 0xc4503f, 0xf59c3c, 0xfdf0a8},
+    static const TsColour stops[2][4] = {
+        {0xf9fbfd, 0xa6cbee, 0xdc4f7c, 0x57082c},
+        {0x222326, 0x2c5082, 0xe0607e, 0xffe3b8},
     };
     const TsColour *scale = stops[theme->is_dark != FALSE];
     const guint last = G_N_ELEMENTS(stops[0]) - 1;
@@ -88,7 +92,7 @@ TsColour ts_colour_mix(TsColour from, TsColour to, double share)
 TsColour ts_colour_ink(TsColour fill)
 {
     const guint luma = (299 * (fill >> 16) + 587 * ((fill >> 8) & 0xff) + 114 * (fill & 0xff)) / 1000;
-    return luma > 135 ? 0x16161a : 0xffffff;
+    return luma > 125 ? 0x16161a : 0xffffff;
 }
 
 void ts_set_colour(cairo_t *cr, TsColour colour, double alpha)

@@ -8,7 +8,7 @@
 typedef guint32 TsColour;
 
 #define TS_N_SERIES 8
-#define TS_N_HUES 16
+#define TS_N_HUES 28
 
 typedef struct {
     gboolean is_dark;

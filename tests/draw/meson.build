@@ -1,0 +1,1 @@
+executable('benchmark-paint', 'benchmark-paint.c', dependencies: core_dep)

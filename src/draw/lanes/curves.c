@@ -1,4 +1,4 @@
-/* Curves and heat maps. Each column spans its least and greatest value, so no spike is lost. */
+/* Curves and heat maps. Each column of a curve spans its least and greatest value, so no spike is lost. */
 #include "draw/lanes/plot.h"
 
 #include <math.h>
@@ -7,14 +7,16 @@
 #define DASH_LENGTH 4
 
 /* A heat map's cells grow until there are about this many. */
-#define MOST_CELLS 50000
+#define MOST_CELLS 25000
+#define HEAT_STEPS 12
 
 TsColour ts_curve_colour(const TsTheme *theme, const TsCurve *curve, gboolean is_twin)
 {
     if (curve->style == TS_CURVE_LIMIT)
         return theme->neutral;
-    const TsColour colour = theme->series[(curve->colour + is_twin * (TS_N_SERIES / 2 + 2)) % TS_N_SERIES];
-    return curve->style == TS_CURVE_SIMULATED ? ts_colour_mix(colour, theme->text, 0.35) : colour;
+    /* Dashes alone are lost in a busy curve, so a simulation takes the next colour too. */
+    return theme
+        ->series[(curve->colour + (curve->style == TS_CURVE_SIMULATED) + (is_twin ? 6 : 0)) % TS_N_SERIES];
 }
 
 /* On the line from the sample before `next` to `next`. */
@@ -157,7 +159,41 @@ static void paint_heat_row(TsPlot *plot, const TsColumns *columns, const double 
     ts_boxes_flush(&plot->boxes);
 }
 
-/* Curves that must share a line of pixels show their greatest value. */
+static inline double mean_of(const TsCounter *counter, const TsCounterColumn *sums, const gint64 *edges)
+{
+    return sums->min < sums->max ? ts_counter_mean(counter, edges[0], edges[1]) : sums->max;
+}
+
+/* The area follows the mean, so that a long, wide episode outweighs a flicker. Any at all leaves a trace. */
+void ts_plot_band(TsPlot *plot)
+{
+    const TsLane *lane = plot->row->lane;
+    const TsCounter *counter = g_array_index(lane->curves, TsCurve, 0).counter;
+    const TsColumns *columns = plot->columns;
+    const TsBand band = ts_row_body(plot->row);
+    const TsColour colour = ts_slice_colour(plot->theme, lane, NULL);
+    ts_counter_columns(counter, columns->edges, columns->n, plot->counter_sums);
+    for (guint i = 0; i < columns->n; i++) {
+        const double mean = mean_of(counter, &plot->counter_sums[i], &columns->edges[i]);
+        if (mean > 0)
+            ts_boxes_add(&plot->boxes, colour, columns->xs[i], columns->xs[i + 1],
+                         fmin(round(y_of(plot->row, band, mean)), band.bottom - 1), band.bottom);
+    }
+}
+
+/* Raises each of `values` to the counter's mean over its column, to the nearest `step`. */
+static void raise_to_means(TsPlot *plot, const TsCounter *counter, const TsColumns *columns, double step,
+                           double *values)
+{
+    ts_counter_columns(counter, columns->edges, columns->n, plot->counter_sums);
+    for (guint i = 0; i < columns->n; i++) {
+        const double mean = round(mean_of(counter, &plot->counter_sums[i], &columns->edges[i]) / step) * step;
+        values[i] = isnan(values[i]) || mean > values[i] ? mean : values[i];
+    }
+}
+
+/* A cell shows its mean, as a brief wake-up on every CPU would hide a lasting imbalance. Curves that must share
+ * a line of pixels show the greatest of theirs. */
 void ts_plot_heat_map(TsPlot *plot)
 {
     const GArray *curves = plot->row->lane->curves;
@@ -165,20 +201,15 @@ void ts_plot_heat_map(TsPlot *plot)
         return;
     const TsBand body = ts_row_body(plot->row);
     const guint n_lines = MIN(curves->len, (guint)(body.bottom - body.top));
-    const guint n_cells = MIN(plot->columns->n, MAX(MOST_CELLS / curves->len, 200));
+    const guint n_cells = MIN(plot->columns->n, MAX(MOST_CELLS / curves->len, 160));
     g_auto(TsColumns) columns = ts_columns_new(plot->side->range, plot->boxes.width, n_cells);
     g_autofree double *values = g_new(double, columns.n);
     for (guint line = 0; line < n_lines; line++) {
         for (guint i = 0; i < columns.n; i++)
             values[i] = NAN;
-        for (guint curve = line * curves->len / n_lines; curve < (line + 1) * curves->len / n_lines; curve++) {
-            ts_counter_columns(g_array_index(curves, TsCurve, curve).counter, columns.edges, columns.n,
-                               plot->counter_sums);
-            for (guint i = 0; i < columns.n; i++)
-                values[i] = isnan(values[i]) || plot->counter_sums[i].max > values[i]
-                                ? plot->counter_sums[i].max
-                                : values[i];
-        }
+        for (guint curve = line * curves->len / n_lines; curve < (line + 1) * curves->len / n_lines; curve++)
+            raise_to_means(plot, g_array_index(curves, TsCurve, curve).counter, &columns,
+                           (plot->row->axis_max - plot->row->axis_min) / HEAT_STEPS, values);
         paint_heat_row(plot, &columns, values, ts_band_part(body, line, n_lines));
     }
 }

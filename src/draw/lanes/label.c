@@ -109,8 +109,9 @@ static void paint_curve_key(const Label *label, const TsLane *lane)
 
 static char *format_axis(double value, TsUnit unit)
 {
-    return unit == TS_UNIT_NUMBER && fabs(value) < 1e6 ? g_strdup_printf("%g", value)
-                                                       : ts_format_unit(value, unit);
+    return value == 0                                    ? g_strdup("0")
+           : unit == TS_UNIT_NUMBER && fabs(value) < 1e6 ? g_strdup_printf("%g", value)
+                                                         : ts_format_unit(value, unit);
 }
 
 static void paint_axis(Label *label, const TsLane *lane)
@@ -141,7 +142,7 @@ static void paint_heat_key(Label *label, const TsLane *lane)
             widest = fmax(widest, write_right(label, name, TS_FONT_TINY, MAX((band.top + band.bottom) / 2, 6)));
     }
     label->right -= widest;
-    const int n_steps = 5;
+    const int n_steps = 4;
     const int step = 17;
     for (int i = 0; i < n_steps && row->height >= 46 && label->x + n_steps * step <= label->right + 6; i++) {
         const double value = row->axis_min + (row->axis_max - row->axis_min) * i / (n_steps - 1);
@@ -158,7 +159,7 @@ static void paint_lane(Label *label)
 {
     const TsRow *row = label->plot->row;
     const TsLane *lane = ts_row_loaded_lane(row);
-    if (lane && lane->curves && row->height >= 28 && lane->kind == TS_LANE_CURVES)
+    if (lane && lane->curves && lane->curves->len > 0 && row->height >= 28 && lane->kind != TS_LANE_HEAT_MAP)
         paint_axis(label, lane);
     else if (lane && lane->curves && lane->curves->len > 0 && lane->kind == TS_LANE_HEAT_MAP)
         paint_heat_key(label, lane);

@@ -48,6 +48,7 @@ void ts_plot_slices(TsPlot *plot);
 void ts_plot_strip(TsPlot *plot);
 void ts_plot_instants(TsPlot *plot);
 void ts_plot_curves(TsPlot *plot);
+void ts_plot_band(TsPlot *plot);
 void ts_plot_heat_map(TsPlot *plot);
 void ts_plot_label(TsPlot *plot);
 

@@ -99,8 +99,10 @@ static void paint_lane(TsPlot *plot)
     switch (lane->kind) {
     case TS_LANE_SLICES:
     case TS_LANE_OVERLAY:
-    case TS_LANE_BAND:
         ts_plot_slices(plot);
+        break;
+    case TS_LANE_BAND:
+        (lane->curves && lane->curves->len > 0 ? ts_plot_band : ts_plot_slices)(plot);
         break;
     case TS_LANE_CURVES:
         ts_plot_curves(plot);

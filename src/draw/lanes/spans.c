@@ -321,7 +321,8 @@ static const char *slice_label(const Track *track, guint span)
 static void paint_slice_box(const Track *track, guint span, int x0, int x1)
 {
     const char *label = slice_label(track, span);
-    paint_run_box(track, span, ts_slice_colour(track->plot->theme, track->lane, label), label, x0, x1);
+    paint_run_box(track, span, ts_slice_colour(track->plot->theme, track->lane, label),
+                  track->lane->kind == TS_LANE_BAND ? NULL : label, x0, x1);
 }
 
 /* Slices are mostly far shorter than a pixel, so their share sets the strength of the colour, not a height. */

@@ -26,14 +26,14 @@ static GHashTable *index_rows(GArray *rows)
 
 static gboolean has_curves(const TsRow *row)
 {
-    return row->kind == TS_ROW_LANE &&
-           (row->lane->kind == TS_LANE_CURVES || row->lane->kind == TS_LANE_HEAT_MAP);
+    return row->kind == TS_ROW_LANE && (row->lane->kind == TS_LANE_CURVES ||
+                                        row->lane->kind == TS_LANE_HEAT_MAP || row->lane->kind == TS_LANE_BAND);
 }
 
-/* 1, 2, 3 ... 10 times a power of ten, at or beyond the value. */
+/* To two digits, away from zero. */
 static double round_outwards(double value)
 {
-    const double unit = pow(10, floor(log10(fabs(value))));
+    const double unit = pow(10, floor(log10(fabs(value))) - 1);
     return value == 0 ? 0 : copysign(ceil(fabs(value) / unit) * unit, value);
 }
 
@@ -42,7 +42,9 @@ static Axis axis_of(const TsLane *lane)
 {
     const gboolean is_fixed = lane->axis_max > lane->axis_min;
     Axis axis = is_fixed ? (Axis){lane->axis_min, lane->axis_max} : (Axis){0, 0};
-    if (is_fixed && lane->kind == TS_LANE_HEAT_MAP)
+    if (axis.max > 10 && axis.max != floor(axis.max))
+        axis.max = round_outwards(axis.max);
+    if (is_fixed && lane->kind != TS_LANE_CURVES)
         return axis;
     const TsRange extent = ts_trace_extent(lane->trace);
     const gint64 edges[] = {extent.begin, extent.end + 1};

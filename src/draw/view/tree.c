@@ -37,6 +37,8 @@ static int natural_lane_height(const TsLane *lane)
     case TS_LANE_OVERLAY:
         return 6 + SLICE_ROW_HEIGHT * (is_loaded && lane->slices ? (int)CLAMP(lane->slices->n_rows, 2, 10) : 2);
     case TS_LANE_CURVES:
+        if (lane->unit == TS_UNIT_KHZ) /* a few steps */
+            return 32;
         return MAX(48, 21 + 11 * (is_loaded && lane->curves ? (int)MIN(lane->curves->len, 8) : 0));
     case TS_LANE_HEAT_MAP: {
         const int n = is_loaded && lane->curves ? (int)CLAMP(lane->curves->len, 1, 512) : 1;
@@ -45,6 +47,7 @@ static int natural_lane_height(const TsLane *lane)
     case TS_LANE_NOTICE:
         return 36;
     case TS_LANE_BAND:
+        return 30;
     case TS_LANE_INSTANTS:
         break;
     }
