@@ -1,3 +1,4 @@
+#include "base/units.h"
 #include "panel/harness.h"
 #include "reports/report.h"
 #include "ui/panel/pages/chart-view.h"
