@@ -350,7 +350,8 @@ const TsSlice *ts_interrupts_around(const TsInterrupts *interrupts, guint32 even
         i++;
     while (i-- > 0) {
         const TsSlice *slice = &slices->items[i];
-        if (slice->end >= slot->time && !slice->is_unfinished && ts_interrupts_source(interrupts, slice->label)->kind & kinds)
+        if (slice->end >= slot->time && !slice->is_unfinished &&
+            ts_interrupts_source(interrupts, slice->label)->kind & kinds)
             return slice;
         if (slice->depth == 0)
             break;

@@ -32,8 +32,9 @@ static const Need needs[TS_N_NEEDS] = {
     [TS_NEED_INHERITANCE] = {N_("Priority inheritance"), TS_INHERITANCE_EVENTS, "", "", "", NULL},
 };
 
-/* x86 has events of its own for the timer and the other vectors. */
-static const Need x86_interrupts = {NULL, NULL, " -e irq -e irq_vectors", ",irq_*,x86_irq_vectors_*", " -e 'irq:*' -e 'irq_vectors:*'", ""};
+/* x86 has events of its own for the timer and the other vectors. perf may not sample all of them. */
+static const Need x86_interrupts = {
+    NULL, NULL, " -e irq -e irq_vectors", ",irq_*,x86_irq_vectors_*", " -e 'irq:*' -e 'irq_vectors:local_timer_*'", ""};
 
 gboolean ts_need_is_met(TsTrace *trace, TsNeed need)
 {
@@ -73,7 +74,8 @@ char *ts_need_command(TsTrace *trace, TsNeed need)
 {
     const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
     const char *machine = ts_store_property(ts_trace_store(trace), TS_PROPERTY_MACHINE);
-const Need *ways = need == TS_NEED_INTERRUPTS && g_strcmp0(machine, "x86_64") == 0 ? &x86_interrupts : &needs[need];
+    const Need *ways =
+        need == TS_NEED_INTERRUPTS && g_strcmp0(machine, "x86_64") == 0 ? &x86_interrupts : &needs[need];
     if (g_strcmp0(tracer, "timeslice") == 0 && ways->recorder)
         return g_strdup_printf("sudo timeslice record -o trace --duration 5s%s", ways->recorder);
     if (g_strcmp0(tracer, "perf") == 0)

@@ -121,9 +121,9 @@ TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
     add_facts(overview->facts, trace);
     add_lacks(overview->lacks, trace);
     /* Findings are weighed and worded as times. */
-if (ts_store_property(ts_trace_store(trace), TS_PROPERTY_CLOCK_IS_NOT_NS))
-    return g_steal_pointer(&overview);
-for (const GSList *link = ts_reports(); link; link = link->next) {
+    if (ts_store_property(ts_trace_store(trace), TS_PROPERTY_CLOCK_IS_NOT_NS))
+        return g_steal_pointer(&overview);
+    for (const GSList *link = ts_reports(); link; link = link->next) {
         const TsReport *report = link->data;
         if (report->find && (!report->applies || report->applies(report, trace)))
             report->find(report, trace, overview->findings, cancellable);
