@@ -98,7 +98,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
                     GError **error)
 {
     if (!query->tids && !query->comm) {
-        ts_fail(error, TS_ERROR_USAGE, _("Pick the task whose wait to explain (on the command line: --tid or --comm)"));
+        ts_fail(error, TS_ERROR_USAGE,
+                _("Pick the task whose wait to explain (on the command line: --tid or --comm)"));
         return NULL;
     }
     const char *at_text = ts_options_get(query->options, "at", "");

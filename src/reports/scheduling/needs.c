@@ -33,8 +33,12 @@ static const Need needs[TS_N_NEEDS] = {
 };
 
 /* x86 has events of its own for the timer and the other vectors. perf may not sample all of them. */
-static const Need x86_interrupts = {
-    NULL, NULL, " -e irq -e irq_vectors", ",irq_*,x86_irq_vectors_*", " -e 'irq:*' -e 'irq_vectors:local_timer_*'", ""};
+static const Need x86_interrupts = {NULL,
+                                    NULL,
+                                    " -e irq -e irq_vectors",
+                                    ",irq_*,x86_irq_vectors_*",
+                                    " -e 'irq:*' -e 'irq_vectors:local_timer_*'",
+                                    ""};
 
 gboolean ts_need_is_met(TsTrace *trace, TsNeed need)
 {

@@ -76,7 +76,8 @@ gboolean ts_table_require_waits(TsTable *table, const TsQuery *query)
     if (!ts_query_is_from_timer(query) || ts_timers_have_deadlines(ts_timers(trace, NULL)))
         return TRUE;
     if (ts_table_require(table, TS_NEED_TIMERS))
-        ts_table_add_note(table, _("No wake-up comes from a timer whose start and expiry are both in the trace."));
+        ts_table_add_note(table,
+                          _("No wake-up comes from a timer whose start and expiry are both in the trace."));
     return FALSE;
 }
 
