@@ -182,10 +182,8 @@ const TsRunQueues *ts_run_queues(TsTrace *trace, GCancellable *cancellable)
     return ts_trace_layer(trace, &layer, cancellable);
 }
 
-gboolean ts_has_run_queues(TsTrace *trace, GCancellable *cancellable)
+gboolean ts_has_recorded_lengths(TsTrace *trace, GCancellable *cancellable)
 {
-    if (ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES)
-        return TRUE;
     const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, cancellable);
     return recorded && count_recorded(recorded) > 0;
 }

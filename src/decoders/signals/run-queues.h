@@ -34,8 +34,8 @@ typedef struct {
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. */
 const TsRunQueues *ts_run_queues(TsTrace *trace, GCancellable *cancellable);
 
-/* Whether the trace can tell run-queue lengths. It may read the recorded signals: call it in a worker. */
-gboolean ts_has_run_queues(TsTrace *trace, GCancellable *cancellable);
+/* Whether the trace has nr_running. It reads the recorded signals: call it in a worker. */
+gboolean ts_has_recorded_lengths(TsTrace *trace, GCancellable *cancellable);
 
 /* The waits that reach into a range, latest first. */
 typedef struct {

@@ -51,14 +51,15 @@ static gboolean can_simulate(TsTrace *trace, TsSubject subject, const TsFamily *
     return ts_can_simulate(trace, subject, names[0]);
 }
 
-/* A signal has one colour, whether it is recorded or simulated. */
+/* A signal has one number, whether it is recorded or simulated. The painter gives a simulated curve the next.
+ */
 static guint find_colour(const TsLane *lane, const TsSignal *signal)
 {
     const Source *source = lane->data;
     g_auto(GStrv) names = g_strsplit(source->family.signals, "|", -1);
     for (guint i = 0; names[i]; i++) {
         if (g_str_equal(names[i], signal->full_name))
-            return i;
+            return 2 * i;
     }
     return lane->curves ? lane->curves->len : 0;
 }
@@ -211,7 +212,7 @@ static void list_family(const Listing *listing, const TsFamily *family, gboolean
                                 listing->owner.cpu != TS_NO_CPU && schedule->evidence & TS_HAS_SWITCHES;
     if (!is_recorded && !is_simulated && !is_derived)
         return;
-    const char *format = is_recorded ? "%s" : is_derived ? _("%s, derived") : _("%s, simulated");
+    const char *format = is_derived ? _("%s, derived") : "%s";
     g_autofree char *title = g_strdup_printf(format, family->title ? _(family->title) : family->lane);
     TsLane *lane = add_lane(listing, family, family->lane, title);
     if (is_derived)

@@ -1,4 +1,4 @@
-/* The band and the curve of wasted cores, and the heat map of run-queue lengths. */
+/* The band of wasted cores, and the heat map of run-queue lengths. */
 #include "decoders/signals/families.h"
 #include "lanes/signals/listing.h"
 #include "reports/signals/episode.h"
@@ -9,17 +9,12 @@
 static gboolean load_band(TsLane *lane, GCancellable *cancellable)
 {
     const TsWasted *wasted = ts_wasted(lane->trace, cancellable);
+    if (!wasted)
+        return FALSE;
     lane->data = (gpointer)wasted;
-    lane->slices = wasted ? wasted->episodes : NULL;
-    return wasted != NULL;
-}
-
-static gboolean load_count(TsLane *lane, GCancellable *cancellable)
-{
-    const TsWasted *wasted = ts_wasted(lane->trace, cancellable);
-    if (wasted)
-        ts_lane_add_curve(lane, wasted->cores, _("cores"), TS_CURVE_FILLED);
-    return wasted != NULL;
+    lane->slices = wasted->episodes;
+    ts_lane_add_curve(lane, wasted->cores, _("Wasted cores"), TS_CURVE_FILLED);
+    return TRUE;
 }
 
 static void describe_episode(const TsLane *lane, guint item, GString *out)
@@ -31,7 +26,7 @@ static gboolean load_heat_map(TsLane *lane, GCancellable *cancellable)
 {
     const TsRunQueues *queues = ts_run_queues(lane->trace, cancellable);
     for (guint cpu = 0; queues && cpu < queues->n_cpus; cpu++) {
-        g_autofree char *label = g_strdup_printf(queues->is_recorded ? _("CPU %u") : _("CPU %u, derived"), cpu);
+        g_autofree char *label = g_strdup_printf(_("CPU %u"), cpu);
         ts_lane_add_curve(lane, queues->cpus[cpu].length, label, TS_CURVE_FILLED);
     }
     lane->axis_max = HOTTEST_LENGTH;
@@ -41,7 +36,10 @@ static gboolean load_heat_map(TsLane *lane, GCancellable *cancellable)
 static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
-    if (!ts_owner_is_trace(owner) || !ts_has_run_queues(trace, cancellable))
+    if (!ts_owner_is_trace(owner))
+        return;
+    const gboolean is_recorded = ts_has_recorded_lengths(trace, cancellable);
+    if (!is_recorded && !(ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES))
         return;
     const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
     TsLane *band =
@@ -49,12 +47,9 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     band->is_default = n_cpus != 1;
     band->load = load_band;
     band->describe = describe_episode;
-    TsLane *count = ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, "wasted_count", _("Number wasted"),
-                                 TS_TOPIC_RUN_QUEUES);
-    count->is_default = n_cpus > TS_FEW_CPUS;
-    count->load = load_count;
-    TsLane *map = ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues", _("Run-queue length"),
-                               TS_TOPIC_RUN_QUEUES);
+    TsLane *map =
+        ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues",
+                     is_recorded ? _("Run-queue length") : _("Run queues, derived"), TS_TOPIC_RUN_QUEUES);
     map->is_default = n_cpus > TS_FEW_CPUS;
     map->load = load_heat_map;
 }
