@@ -25,6 +25,7 @@ struct TsArguments {
     gboolean no_cache;
     gboolean json;
     gboolean csv;
+    gboolean chart;
     char *begin;
     char *end;
     char *cpus;
@@ -79,6 +80,8 @@ TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups)
                  N_("Sort by this column, figures from the largest"));
         add_text(self, "limit", &self->limit, "N", N_("Print at most this many rows"));
     }
+    if (groups & TS_ARGUMENTS_CHART)
+        add_flag(self, "chart", &self->chart, N_("Draw charts below the table"));
     if (groups & TS_ARGUMENTS_RANGE) {
         add_text(self, "begin", &self->begin, "T", N_("Start at a trace time (5123.25) or an offset (+200ms)"));
         add_text(self, "end", &self->end, "T", N_("End at a trace time or an offset"));
@@ -145,6 +148,8 @@ static gboolean check_values(TsArguments *self, GError **error)
     gint64 time;
     if (self->json && self->csv)
         return ts_fail(error, TS_ERROR_USAGE, _("Choose either --json or --csv"));
+    if (self->chart && (self->json || self->csv))
+        return ts_fail(error, TS_ERROR_USAGE, _("--chart goes with text, not with --json or --csv"));
     if (self->limit && !g_ascii_string_to_unsigned(self->limit, 10, 0, G_MAXUINT, &limit, NULL))
         return ts_fail(error, TS_ERROR_USAGE, _("--limit takes a number of rows, not “%s”"), self->limit);
     self->output.limit = limit;
@@ -246,7 +251,7 @@ TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError
     return g_steal_pointer(&query);
 }
 
-TsTable *ts_arguments_sort(const TsArguments *arguments, TsTable *table, GError **error)
+static TsTable *sort_table(const TsArguments *arguments, TsTable *table, GError **error)
 {
     if (!arguments->sort)
         return ts_table_ref(table);
@@ -263,14 +268,28 @@ TsTable *ts_arguments_sort(const TsArguments *arguments, TsTable *table, GError 
     return NULL;
 }
 
+/* The table's own charts; if it has none or just one row, those of its first row. */
+static gboolean print_charts(TsTable *table, guint limit, GError **error)
+{
+    g_autoptr(GPtrArray) whole = ts_table_charts(table, TS_NO_ROW);
+    const guint n_rows = MIN(ts_table_n_rows(table), limit);
+    g_autoptr(GPtrArray) first =
+        n_rows == 1 || (n_rows > 0 && whole->len == 0) ? ts_table_charts(table, 0) : NULL;
+    const GPtrArray *charts = first && first->len > 0 ? first : whole;
+    for (guint i = 0; i < charts->len; i++)
+        ts_chart_write(charts->pdata[i], stdout);
+    return ts_output_finish(stdout, error);
+}
+
 gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error)
 {
-    g_autoptr(TsTable) sorted = ts_arguments_sort(arguments, table, error);
+    g_autoptr(TsTable) sorted = sort_table(arguments, table, error);
     if (!sorted)
         return FALSE;
     /* GLib ignores SIGPIPE once it has run a helper, but a reader that has seen enough is no error. */
     signal(SIGPIPE, SIG_DFL);
-    if (!ts_table_write(sorted, &arguments->output, stdout, error))
+    if (!ts_table_write(sorted, &arguments->output, stdout, error) ||
+        (arguments->chart && !print_charts(sorted, arguments->output.limit, error)))
         return FALSE;
     if (ts_table_missing_events(table))
         ts_print_warning(_("The trace lacks %s. Record with: %s"), ts_table_missing_events(table),

@@ -32,6 +32,7 @@ typedef enum {
     TS_ARGUMENTS_FILTER = 1 << 2, /* --cpu --tid --comm */
     TS_ARGUMENTS_JSON = 1 << 3,   /* --json */
     TS_ARGUMENTS_TABLE = 1 << 4,  /* --json --csv --sort --limit --all-columns */
+    TS_ARGUMENTS_CHART = 1 << 5,  /* --chart */
 } TsArgumentGroups;
 
 typedef struct TsArguments TsArguments;
@@ -64,9 +65,6 @@ gboolean ts_check_within_trace(TsTrace *trace, gint64 begin, gint64 end, GError 
 
 /* The range, filter and options that were given. */
 TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError **error);
-
-/* The table in the order of --sort. */
-TsTable *ts_arguments_sort(const TsArguments *arguments, TsTable *table, GError **error);
 
 /* Sorts, limits and prints the table as asked; its notes and what it lacks go to standard error. */
 gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error);

@@ -26,53 +26,31 @@ static const TsReport *find_named(int argc, char **argv)
     return NULL;
 }
 
-/* The table's own charts; if it has none or just one row, those of its first row. */
-static gboolean print_charts(const TsArguments *arguments, TsTable *table, GError **error)
-{
-    g_autoptr(TsTable) sorted = ts_arguments_sort(arguments, table, error);
-    g_autoptr(GPtrArray) whole = ts_table_charts(sorted, TS_NO_ROW);
-    const guint n_rows = MIN(ts_table_n_rows(sorted), ts_arguments_output(arguments)->limit);
-    g_autoptr(GPtrArray) first =
-        n_rows == 1 || (n_rows > 0 && whole->len == 0) ? ts_table_charts(sorted, 0) : NULL;
-    const GPtrArray *charts = first && first->len > 0 ? first : whole;
-    for (guint i = 0; i < charts->len; i++)
-        ts_chart_write(charts->pdata[i], stdout);
-    return ts_output_finish(stdout, error);
-}
-
-static gboolean run_report(const TsArguments *arguments, gboolean wants_charts, GError **error)
+static gboolean run_report(const TsArguments *arguments, GError **error)
 {
     const TsReport *report = ts_report_find(ts_arguments_operand(arguments, 0));
     if (!report)
         return ts_fail(error, TS_ERROR_USAGE,
                        _("There is no report “%s”; “timeslice report --help” lists them"),
                        ts_arguments_operand(arguments, 0));
-    if (wants_charts && ts_arguments_output(arguments)->format != TS_OUTPUT_TEXT)
-        return ts_fail(error, TS_ERROR_USAGE, _("--chart goes with text, not with --json or --csv"));
     if (!ts_options_check(ts_arguments_options(arguments), report->options, error))
         return FALSE;
     g_autoptr(TsTrace) trace = ts_arguments_load(arguments, ts_arguments_operand(arguments, 1), error);
     g_autoptr(TsQuery) query = trace ? ts_arguments_query(arguments, trace, error) : NULL;
     g_autoptr(TsTable) table = query ? ts_report_run(report, trace, query, NULL, error) : NULL;
-    return table && ts_arguments_print(arguments, table, error) &&
-           (!wants_charts || print_charts(arguments, table, error));
+    return table && ts_arguments_print(arguments, table, error);
 }
 
 static TsExitStatus run(int argc, char **argv, GError **error)
 {
-    gboolean wants_charts = FALSE;
-    const GOptionEntry entries[] = {
-        {"chart", 0, 0, G_OPTION_ARG_NONE, &wants_charts, N_("Draw the report’s charts below the table")},
-        G_OPTION_ENTRY_NULL,
-    };
     const TsReport *named = find_named(argc, argv);
     g_autofree char *description = named ? g_strconcat(_(named->summary), "\n", NULL) : list_reports();
-    g_autoptr(TsArguments) arguments = ts_arguments_new(
-        &report_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER | TS_ARGUMENTS_TABLE);
-    g_option_context_add_main_entries(ts_arguments_context(arguments), entries, GETTEXT_PACKAGE);
+    g_autoptr(TsArguments) arguments =
+        ts_arguments_new(&report_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER |
+                                              TS_ARGUMENTS_TABLE | TS_ARGUMENTS_CHART);
     g_option_context_set_description(ts_arguments_context(arguments), description);
     ts_arguments_add_options(arguments, named ? named->options : NULL);
-    return ts_arguments_parse(arguments, argc, argv, 2, 2, error) && run_report(arguments, wants_charts, error)
+    return ts_arguments_parse(arguments, argc, argv, 2, 2, error) && run_report(arguments, error)
                ? TS_EXIT_DONE
                : TS_EXIT_UNUSABLE;
 }

@@ -25,8 +25,9 @@ static void append_bars(GString *out, const TsChart *chart, guint row)
     for (guint column = 0; column < chart->n_columns; column++) {
         g_autofree char *label = column_label(chart, column);
         label_width = MAX(label_width, ts_text_width(label));
-        highest = fmax(highest, values[column]);
     }
+    for (gsize i = 0; i < (gsize)chart->n_rows * chart->n_columns; i++)
+        highest = fmax(highest, chart->values[i]);
     for (guint column = 0; column < chart->n_columns; column++) {
         g_autofree char *label = column_label(chart, column);
         g_autofree char *value = ts_format_unit(values[column], chart->value_unit);

@@ -81,3 +81,21 @@ const TsTask *ts_test_task(TsTrace *trace, const char *name)
             return schedule->tasks[i];
     g_error("no task is named %s", name);
 }
+
+TsTable *ts_test_report(TsTrace *trace, const char *name, const TsQuery *query)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TsQuery) whole = ts_query_new(trace);
+    TsTable *table = ts_report_run(ts_report_find(name), trace, query ? query : whole, NULL, &error);
+    g_assert_no_error(error);
+    g_test_queue_destroy((GDestroyNotify)ts_table_unref, table);
+    return table;
+}
+
+TsCell ts_test_figure(const TsTable *table, guint row, const char *key)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_assert_cmpint(ts_table_find_column(table, key), >=, 0);
+    g_assert_cmpuint(row, <, ts_table_n_rows(table));
+    return ts_table_cell(table, row, ts_table_find_column(table, key), scratch);
+}

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "files.h"
-#include "reports/table.h"
+#include "reports/report.h"
 
 #include <json-glib/json-glib.h>
 
@@ -29,3 +29,10 @@ TsTrace *ts_test_load_text(const char *text);
 
 /* The one task of this name; asserts that there is one. */
 const TsTask *ts_test_task(TsTrace *trace, const char *name);
+
+/* Runs a report over `query`, or the whole trace for NULL, and asserts that it succeeds. Freed when the test
+ * ends. */
+TsTable *ts_test_report(TsTrace *trace, const char *name, const TsQuery *query);
+
+/* A cell by its column's key. Text that the table builds on demand does not last. */
+TsCell ts_test_figure(const TsTable *table, guint row, const char *key);

@@ -51,11 +51,9 @@ static void build_state(TsTrace *trace, TsFindings *findings)
     TsSchedule schedule;
     ts_schedule_build(&schedule, store, NULL);
     if (store->n_losses > 0)
-        ts_findings_add(
-            findings, TS_VERDICT_NOTE, "lost-events",
-            ts_trace_count_lost(trace) ? (gint64)ts_trace_count_lost(trace) : TS_UNKNOWN_COUNT,
-            store->losses[0].begin,
-            g_strdup_printf(ngettext("in %u place", "in %u places", store->n_losses), store->n_losses));
+        ts_findings_add(findings, TS_VERDICT_NOTE, "lost-events",
+                        ts_trace_count_lost(trace) ? (gint64)ts_trace_count_lost(trace) : TS_UNKNOWN_COUNT,
+                        store->losses[0].begin, NULL);
     report_contradictions(trace, &schedule, TS_VERDICT_FAULT, findings);
     report_contradictions(trace, &schedule, TS_VERDICT_NOTE, findings);
     ts_schedule_clear(&schedule);

@@ -15,3 +15,10 @@ TsTable *ts_compare(TsTrace *a, const TsQuery *query_a, TsTrace *b, const TsQuer
 /* A telling instance of a row in trace A (`side` 0) or B (1), which is `trace`; TS_NO_TARGET where it has none.
  * The table may be a sorted one. */
 TsTarget ts_compare_target(const TsTable *table, guint row, guint side, TsTrace *trace);
+
+/* The option that holds limits such as "wake_latency_p99_ns>5ms", one on each line. A row that passes one is
+ * always listed, with "failed" set. */
+#define TS_COMPARE_LIMITS_OPTION "fail-if"
+
+/* Refuses a limit that is not well formed. Quick. */
+gboolean ts_compare_check_limit(const char *text, GError **error);

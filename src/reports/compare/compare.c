@@ -1,0 +1,129 @@
+#include "base/error.h"
+#include "reports/compare/change.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* The end of "kworker/u8:2" or "pool-17", but not of "duty10". */
+#define WORKER_NUMBER "(?<=[-_/:#. ])u?[0-9][-_/:.0-9]*H?$"
+
+enum {
+    MAX_EXPLAINED_ROWS = 100
+};
+
+const TsOptionSpec ts_compare_options[] = {
+    {"pool-workers", TS_OPTION_FLAG, N_("Pool numbered workers"),
+     N_("Take kworker/u8:2 and kworker/1:0 as one task")},
+    {"all", TS_OPTION_FLAG, N_("Show unchanged"), N_("List what did not change significantly too")},
+    {0},
+};
+
+static void free_change(gpointer data)
+{
+    TsChange *change = data;
+    if (!change)
+        return;
+    for (guint side = 0; side < TS_N_SIDES; side++)
+        g_clear_pointer(&change->waits[side], g_array_unref);
+    g_free(change->subject);
+    g_free(change->owner);
+    g_free(change->metric);
+    g_free(change->title);
+    g_free(change->cause);
+    g_free(change);
+}
+
+TsChange *ts_comparison_add(TsComparison *comparison, char *subject, char *owner, char *metric, char *title)
+{
+    TsChange *change = g_new0(TsChange, 1);
+    change->subject = subject;
+    change->owner = owner;
+    change->metric = metric;
+    change->title = title;
+    g_ptr_array_add(comparison->changes, change);
+    return change;
+}
+
+char *ts_pooled_name(GRegex *worker_number, const char *name)
+{
+    return worker_number ? g_regex_replace_literal(worker_number, name, -1, 0, "*", 0, NULL) : g_strdup(name);
+}
+
+double ts_change_percent(const TsChange *change)
+{
+    if (change->values[0] == change->values[1])
+        return 0;
+    return change->values[0] == 0 ? NAN
+                                  : 100 * (change->values[1] - change->values[0]) / fabs(change->values[0]);
+}
+
+static void keep_notable(GPtrArray *changes)
+{
+    guint n_kept = 0;
+    for (guint i = 0; i < changes->len; i++) {
+        TsChange *change = g_steal_pointer(&changes->pdata[i]);
+        if (change->is_significant || change->has_failed)
+            changes->pdata[n_kept++] = change;
+        else
+            free_change(change);
+    }
+    g_ptr_array_set_size(changes, n_kept);
+}
+
+static void name_causes(const TsComparison *comparison)
+{
+    for (guint i = 0; i < MIN(comparison->changes->len, MAX_EXPLAINED_ROWS); i++) {
+        TsChange *change = comparison->changes->pdata[i];
+        if (change->measure != TS_MEASURE_LATENCY || !change->is_significant)
+            continue;
+        g_autoptr(TsChart) causes =
+            ts_chart_causes(comparison->traces, comparison->worker_number, change, comparison->cancellable);
+        if (causes && causes->n_columns > 0)
+            change->cause = g_strdup(causes->column_labels[0]);
+    }
+}
+
+static gboolean take_side(TsComparison *comparison, guint side, GError **error)
+{
+    const TsStore *store = ts_trace_store(comparison->traces[side]);
+    const char *resolution = ts_store_property(store, TS_PROPERTY_RESOLUTION_NS);
+    comparison->resolution_ns =
+        MAX(comparison->resolution_ns, resolution ? g_ascii_strtoll(resolution, NULL, 10) : 1);
+    if (ts_trace_schedule(comparison->traces[side])->n_losses > 0)
+        g_ptr_array_add(comparison->notes,
+                        g_strdup_printf(_("%s lost events, which lowers its totals."), side ? "B" : "A"));
+    if (ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS))
+        g_ptr_array_add(comparison->notes,
+                        g_strdup_printf(_("The clock of %s does not count nanoseconds."), side ? "B" : "A"));
+    return comparison->queries[side]->end > comparison->queries[side]->begin ||
+           ts_fail(error, TS_ERROR_INPUT, _("There is no time to compare in %s"), side ? "B" : "A");
+}
+
+TsTable *ts_compare(TsTrace *a, const TsQuery *query_a, TsTrace *b, const TsQuery *query_b,
+                    GCancellable *cancellable, GError **error)
+{
+    TsOptions *options = query_a->options;
+    g_autoptr(GRegex) worker_number =
+        ts_options_get(options, "pool-workers", NULL) ? g_regex_new(WORKER_NUMBER, 0, 0, NULL) : NULL;
+    g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(free_change);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    TsComparison comparison = {{a, b}, {query_a, query_b}, worker_number, 1, changes, notes, cancellable};
+    if (!take_side(&comparison, 0, error) || !take_side(&comparison, 1, error))
+        return NULL;
+
+    ts_compare_latencies(&comparison);
+    ts_compare_figures(&comparison);
+    ts_rank_changes(changes);
+    name_causes(&comparison);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !ts_apply_limits(changes, ts_options_get(options, TS_COMPARE_LIMITS_OPTION, ""), error))
+        return NULL;
+    if (changes->len == 0 || !((const TsChange *)changes->pdata[0])->is_significant)
+        g_ptr_array_insert(notes, 0, g_strdup(_("Nothing changed significantly.")));
+    g_ptr_array_add(notes,
+                    g_strdup(_("One run a side is not a repeated experiment: a significant change (p < 0.01) "
+                               "tells these two runs apart, not their systems.")));
+    if (!ts_options_get(options, "all", NULL))
+        keep_notable(changes);
+    return ts_changes_table(&comparison);
+}

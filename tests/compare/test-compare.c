@@ -1,0 +1,127 @@
+#include "reports/compare/compare.h"
+#include "reports/compare/significance.h"
+#include "support/running.h"
+
+#include <math.h>
+
+static const char *before;
+static const char *after;
+
+static JsonArray *rows_of(const TsTestRun *run)
+{
+    return json_object_get_array_member(ts_test_json(run), "rows");
+}
+
+static JsonObject *find_row(JsonArray *rows, guint within, const char *subject, const char *metric)
+{
+    for (guint i = 0; i < MIN(within, json_array_get_length(rows)); i++) {
+        JsonObject *row = json_array_get_object_element(rows, i);
+        if (g_str_equal(json_object_get_string_member(row, "subject"), subject) &&
+            g_str_has_prefix(json_object_get_string_member(row, "metric"), metric))
+            return row;
+    }
+    g_error("no row for %s and %s", subject, metric);
+}
+
+static void test_planted_cause(void)
+{
+    JsonArray *rows = rows_of(ts_test_run("compare", before, after, "--json", NULL));
+    JsonObject *latency = find_row(rows, 5, "duty10", "wake_latency");
+    JsonObject *arrival = find_row(rows, 5, "fifo-hog", "run_ns_per_s");
+    g_assert_cmpstr(json_object_get_string_member(latency, "cause"), ==, "fifo-hog");
+    g_assert_cmpint(json_object_get_int_member(latency, "b"), ==, 20975230);
+    g_assert_cmpint(json_object_get_int_member(latency, "b_end_ns") -
+                        json_object_get_int_member(latency, "b_ts_ns"),
+                    ==, 20975230);
+    g_assert_cmpstr(json_object_get_string_member(arrival, "only_in"), ==, "B");
+    g_assert_true(json_object_get_null_member(arrival, "a"));
+    g_assert_true(json_object_get_null_member(arrival, "change_pct"));
+}
+
+static void test_itself(void)
+{
+    g_assert_cmpuint(json_array_get_length(rows_of(ts_test_run("compare", after, after, "--json", NULL))), ==,
+                     0);
+    JsonArray *all = rows_of(ts_test_run("compare", after, after, "--json", "--all", "--pool-workers", NULL));
+    g_assert_cmpfloat(
+        json_object_get_double_member(find_row(all, G_MAXUINT, "kworker/*", "run_ns"), "change_pct"), ==, 0);
+    find_row(all, G_MAXUINT, "duty10", "switch_ins_per_s");
+}
+
+static void test_own_text(void)
+{
+    g_autofree char *text = ts_test_reference("recorded/basic/tracefs.txt.xz");
+    g_autofree char *binary = ts_test_fixture("basic.dat");
+    if (text)
+        g_assert_cmpuint(json_array_get_length(rows_of(ts_test_run("compare", binary, text, "--json", NULL))),
+                         ==, 0);
+}
+
+static void test_totals_are_per_second(void)
+{
+    TsTrace *trace = ts_test_load(before);
+    g_autoptr(TsQuery) longer = ts_query_new(trace);
+    g_autoptr(TsQuery) shorter = ts_query_new(trace);
+    ts_query_set_range(longer, trace, longer->begin + 400000000, longer->begin + 3200000000);
+    ts_query_set_range(shorter, trace, longer->begin, longer->begin + 1400000000);
+    longer->comm = g_strdup("duty50");
+    shorter->comm = g_strdup("duty50");
+    ts_options_set(longer->options, "all", "");
+    g_autoptr(TsTable) table = ts_compare(trace, longer, trace, shorter, NULL, NULL);
+    guint row = 0;
+    while (!g_str_equal(ts_test_figure(table, row, "metric").text, "run_ns_per_s"))
+        row++;
+    g_assert_cmpfloat_with_epsilon(ts_test_figure(table, row, "a").real, 0.5e9, 0.02e9);
+    g_assert_cmpfloat_with_epsilon(ts_test_figure(table, row, "b").real, 0.5e9, 0.02e9);
+    g_assert_false(ts_test_figure(table, row, "significant").integer);
+    g_assert_cmpint(ts_compare_target(table, row, 1, trace).end, <=, shorter->end);
+}
+
+static void test_limits(void)
+{
+    static const struct {
+        const char *limit;
+        int status;
+    } cases[] = {
+        {"wake_latency_max_ns>20ms", 3},
+        {"wake_latency_max_ns>21ms", 0},
+        {"duty10:wake_latency_p99_ns>500%", 3},
+        {"duty50:run_ns_per_s>10%", 0},
+        {"CPU 1:cpus.usage_pct<60", 3},
+        {"wake_latncy_max_ns>1ms", 2},
+        {"wake_latency_max_ns", 2},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_assert_cmpint(ts_test_run("compare", before, after, "--fail-if", cases[i].limit, NULL)->status, ==,
+                        cases[i].status);
+}
+
+static void test_significance(void)
+{
+    /* Fisher's tea tasting: 17 of the 70 arrangements are as good as 3 cups of 4. */
+    g_assert_cmpfloat_with_epsilon(exp(ts_fisher_log_p(1, 4, 3, 4)), 2 * 17.0 / 70, 1e-12);
+    g_assert_cmpfloat_with_epsilon(exp(ts_fisher_log_p(4, 4, 0, 4)), 2 * 1.0 / 70, 1e-12);
+    g_assert_cmpfloat(ts_fisher_log_p(0, 3, 3, 3), >, log(0.01));
+
+    /* U is 25 with a mean of 12.5 and a variance of 275 / 12. */
+    const double low[] = {1, 2, 3, 4, 5, NAN};
+    const double high[] = {NAN, 6, 7, 8, 9, 10};
+    g_assert_cmpfloat_with_epsilon(exp(ts_mann_whitney_log_p(low, high, 6)), 0.012186, 1e-6);
+    g_assert_cmpfloat(ts_mann_whitney_log_p(low, low, 6), ==, 0);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_autofree char *a = ts_test_fixture("ab-before.dat");
+    g_autofree char *b = ts_test_fixture("ab-after.dat");
+    before = a;
+    after = b;
+    g_test_add_func("/compare/planted-cause", test_planted_cause);
+    g_test_add_func("/compare/itself", test_itself);
+    g_test_add_func("/compare/own-text", test_own_text);
+    g_test_add_func("/compare/totals-are-per-second", test_totals_are_per_second);
+    g_test_add_func("/compare/limits", test_limits);
+    g_test_add_func("/compare/significance", test_significance);
+    return g_test_run();
+}
