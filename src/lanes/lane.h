@@ -8,13 +8,13 @@
 #include "reports/table.h"
 
 typedef enum {
-    TS_LANE_SLICES,    /* `slices`, a row per depth */
-    TS_LANE_OVERLAY,   /* `slices`, drawn as a strip on their CPU's or task's own lane: interrupts */
-    TS_LANE_BAND,      /* `slices` of depth 0 in the warning colour, above all CPUs: wasted cores */
-    TS_LANE_CURVES,    /* `curves` on one axis */
-    TS_LANE_HEAT_MAP,  /* `curves`, one thin coloured row each */
-    TS_LANE_INSTANTS,  /* `instants`, with arrows for their links */
-    TS_LANE_NOTICE,    /* no data: `missing_events` and `missing_command` */
+    TS_LANE_SLICES,  /* `slices`, a row per depth */
+    TS_LANE_OVERLAY, /* `slices`, drawn as a strip on their CPU's or task's own lane: interrupts */
+    TS_LANE_BAND, /* `slices` of depth 0 in the warning colour, above all CPUs; one curve may give its height */
+    TS_LANE_CURVES,   /* `curves` on one axis */
+    TS_LANE_HEAT_MAP, /* `curves`, one thin coloured row each */
+    TS_LANE_INSTANTS, /* `instants`, with arrows for their links */
+    TS_LANE_NOTICE,   /* no data: `missing_events` and `missing_command` */
 } TsLaneKind;
 
 typedef enum {
@@ -45,9 +45,9 @@ struct TsLane {
     TsTrace *trace; /* not owned: whoever holds the lane keeps the trace alive */
     TsLaneOwner owner;
     TsLaneKind kind;
-    char *name;        /* under its owner, for --lanes and saved views: "util_avg"; the same in every trace */
-    char *title;       /* translated */
-    const char *topic; /* N_(): the heading that it is switched under, such as "PELT" */
+    char *name;          /* under its owner, for --lanes and saved views: "util_avg"; the same in every trace */
+    char *title;         /* translated */
+    const char *topic;   /* N_(): the heading that it is switched under, such as "PELT" */
     gboolean is_default; /* shown when its owner is */
     /* Fills in the data below, in a worker, when the lane is first needed. FALSE if cancelled. NULL if the
      * provider has filled it in already. */
@@ -76,9 +76,10 @@ typedef struct {
     const TsOptionSpec *options; /* such as the half-life; or NULL */
     /* Refuses a bad value of one of its options. Quick. May be NULL. */
     gboolean (*check)(TsTrace *trace, TsOptions *options, GError **error);
-    /* Appends the owner's lanes. It runs in a worker as a trace opens, and for a task when that is shown, so leave
-     * what is slow to `load` where the event classes alone tell which lanes there are. */
-    void (*list)(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes, GCancellable *cancellable);
+    /* Appends the owner's lanes. It runs in a worker as a trace opens, and for a task when that is shown, so
+     * leave what is slow to `load` where the event classes alone tell which lanes there are. */
+    void (*list)(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+                 GCancellable *cancellable);
 } TsLaneProvider;
 
 /* For TS_REGISTER. */

@@ -7,20 +7,13 @@
 static void warn_of_losses(TsTrace *trace, GPtrArray *warnings)
 {
     const TsStore *store = ts_trace_store(trace);
-    guint n_counted = 0;
     guint n_uncounted = 0;
-    for (guint i = 0; i < store->n_losses; i++) {
-        n_counted += store->losses[i].count > 0;
+    for (guint i = 0; i < store->n_losses; i++)
         n_uncounted += store->losses[i].count == TS_UNKNOWN_COUNT;
-    }
     g_autofree char *lost = ts_format_count(ts_trace_count_lost(trace));
-    if (n_counted > 0)
-        g_ptr_array_add(
-            warnings,
-            g_strdup_printf(ngettext("Lost events: %s, in %u place. The time around it is unknown.",
-                                     "Lost events: %s, in %u places. The time around them is unknown.",
-                                     n_counted),
-                            lost, n_counted));
+    if (ts_trace_count_lost(trace) > 0)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf(_("Lost events: %s. The time around them is unknown."), lost));
     if (n_uncounted > 0)
         g_ptr_array_add(
             warnings, g_strdup_printf(ngettext("Events were lost in %u place where the trace gives no count.",

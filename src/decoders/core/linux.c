@@ -194,6 +194,7 @@ static const TsEventRule rules[] = {
     {"task_rename", on_description, {"pid", "newcomm"}},
     {"sched_pi_setprio", on_description, {"tid|pid", "comm", "newprio"}},
     {"lttng_statedump_process_state", on_description, {"tid", "name", NULL, "pid", "status"}},
+    {"sched_task_affinity", on_description, {"pid", "comm", NULL, "tgid"}},
     {"cpuhp_enter", on_hotplug_step, {"cpu", "target"}},
 };
 

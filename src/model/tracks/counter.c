@@ -8,7 +8,13 @@ enum {
     BLOCK = 16 /* samples to an index entry */
 };
 
+typedef struct {
+    double area;
+    gint64 known_ns;
+} Integral;
+
 struct TsCounterIndex {
+    Integral *integrals; /* a tree like the peaks': prefix sums would let one huge value drown all later ones */
     TsPeaks highest;
     TsPeaks lowest; /* of the negated values */
 };
@@ -25,6 +31,7 @@ void ts_counter_free(TsCounter *counter)
     if (counter->index) {
         g_free(counter->index->highest.nodes);
         g_free(counter->index->lowest.nodes);
+        g_free(counter->index->integrals);
         g_free(counter->index);
     }
     g_free(counter->times);
@@ -91,20 +98,52 @@ guint ts_counter_seek(const TsCounter *counter, gint64 time)
     return ts_seek_time(counter->times, sizeof(gint64), 0, counter->n, time);
 }
 
+static Integral add_integrals(Integral a, Integral b)
+{
+    return (Integral){a.area + b.area, a.known_ns + b.known_ns};
+}
+
+static Integral integrate(const TsCounter *counter, guint low, guint high, gint64 begin, gint64 end)
+{
+    Integral sum = {0};
+    for (guint i = low; i < high; i++) {
+        const gint64 from = MAX(counter->times[i], begin);
+        const gint64 to = MIN(i + 1 < counter->n ? counter->times[i + 1] : counter->end, end);
+        if (to > from && !isnan(counter->values[i]))
+            sum = add_integrals(sum, (Integral){counter->values[i] * (to - from), to - from});
+    }
+    return sum;
+}
+
+static Integral integrate_blocks(const TsCounterIndex *index, guint low, guint high)
+{
+    Integral sum = {0};
+    for (low += index->highest.n, high += index->highest.n; low < high; low /= 2, high /= 2) {
+        if (low & 1)
+            sum = add_integrals(sum, index->integrals[low++]);
+        if (high & 1)
+            sum = add_integrals(sum, index->integrals[--high]);
+    }
+    return sum;
+}
+
 double ts_counter_mean(const TsCounter *counter, gint64 begin, gint64 end)
 {
-    double area = 0;
-    gint64 known = 0;
-    const guint next = ts_counter_seek(counter, begin);
-    for (guint i = next ? next - 1 : 0; i < counter->n && counter->times[i] < end; i++) {
-        const gint64 until = i + 1 < counter->n ? counter->times[i + 1] : counter->end;
-        const gint64 ns = MIN(until, end) - MAX(counter->times[i], begin);
-        if (ns > 0 && !isnan(counter->values[i])) {
-            area += counter->values[i] * ns;
-            known += ns;
-        }
+    const guint low = MAX(ts_counter_seek(counter, begin), 1) - 1;
+    const guint high = MAX(ts_counter_seek(counter, end), low);
+    Integral sum;
+    if (high - low <= 2 * BLOCK) {
+        sum = integrate(counter, low, high, begin, end);
+    } else {
+        /* The first sample and the last are cut by the range, so they stay out of the whole blocks. */
+        const guint first_block = low / BLOCK + 1;
+        const guint end_block = (high - 1) / BLOCK;
+        ts_counter_prepare(counter);
+        sum = add_integrals(integrate(counter, low, first_block * BLOCK, begin, end),
+                            integrate(counter, end_block * BLOCK, high, begin, end));
+        sum = add_integrals(sum, integrate_blocks(counter->index, first_block, end_block));
     }
-    return known ? area / known : NAN;
+    return sum.known_ns ? sum.area / sum.known_ns : NAN;
 }
 
 /* NaN compares false, so it is passed over. */
@@ -122,13 +161,18 @@ static TsCounterIndex *build_index(const TsCounter *counter)
     TsCounterIndex *index = g_new(TsCounterIndex, 1);
     TsPeak *highest = ts_peaks_init(&index->highest, n_blocks);
     TsPeak *lowest = ts_peaks_init(&index->lowest, n_blocks);
+    Integral *integrals = index->integrals = g_new(Integral, 2 * (gsize)n_blocks + 1);
     for (guint block = 0; block < n_blocks; block++) {
+        integrals[n_blocks + block] =
+            integrate(counter, block * BLOCK, (block + 1) * BLOCK, G_MININT64, G_MAXINT64);
         double min = INFINITY;
         double max = -INFINITY;
         widen(counter, block * BLOCK, (block + 1) * BLOCK, &min, &max);
         highest[block] = (TsPeak){max, block};
         lowest[block] = (TsPeak){-min, block};
     }
+    for (gsize i = n_blocks; i-- > 1;)
+        integrals[i] = add_integrals(integrals[2 * i], integrals[2 * i + 1]);
     ts_peaks_build(&index->highest);
     ts_peaks_build(&index->lowest);
     return index;

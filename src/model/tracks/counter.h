@@ -35,9 +35,10 @@ double ts_counter_at(const TsCounter *counter, gint64 time);
 /* The first sample at or after `time`; n if there is none. */
 guint ts_counter_seek(const TsCounter *counter, gint64 time);
 
-/* Weighted by time, over the part of the range where the value is known; else NaN. Scans the range. */
+/* Weighted by time, over the part of the range where the value is known; else NaN. */
 double ts_counter_mean(const TsCounter *counter, gint64 begin, gint64 end);
 
 /* As for spans. */
 void ts_counter_prepare(const TsCounter *counter);
-void ts_counter_columns(const TsCounter *counter, const gint64 *edges, guint n_columns, TsCounterColumn *columns);
+void ts_counter_columns(const TsCounter *counter, const gint64 *edges, guint n_columns,
+                        TsCounterColumn *columns);
