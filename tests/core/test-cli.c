@@ -1,0 +1,104 @@
+#include "support/running.h"
+
+static const char *trace;
+
+static void test_info(void)
+{
+    JsonObject *info = ts_test_json(ts_test_run("info", trace, "--json", NULL));
+    g_assert_cmpstr(json_object_get_string_member(info, "format"), ==, "dat");
+    g_assert_cmpint(json_object_get_int_member(info, "events"), ==, 17406);
+    g_assert_cmpint(json_object_get_int_member(info, "cpus"), ==, 4);
+    g_assert_cmpint(
+        json_object_get_int_member(json_object_get_object_member(info, "event_counts"), "sched_switch"), ==,
+        3074);
+    g_assert_cmpuint(json_array_get_length(json_object_get_array_member(info, "warnings")), ==, 0);
+    g_assert_nonnull(strstr(ts_test_run("info", trace, NULL)->out, "17,406"));
+}
+
+static void test_tasks(void)
+{
+    JsonObject *duty10 =
+        ts_test_row(ts_test_json(ts_test_run("report", "tasks", trace, "--json", NULL)), "tid", 393);
+    g_assert_cmpint(json_object_get_int_member(duty10, "run_ns"), ==, 299136810);
+    g_assert_cmpint(json_object_get_int_member(duty10, "switch_ins"), ==, 92);
+    g_assert_cmpint(json_object_get_int_member(duty10, "wakeups"), ==, 76);
+    g_assert_cmpint(json_object_get_int_member(duty10, "wake_latency_max_ns"), ==, 20975230);
+}
+
+static void test_ranges_add_up(void)
+{
+    JsonObject *before = ts_test_row(
+        ts_test_json(ts_test_run("report", "tasks", trace, "--json", "--end", "+1.5s", NULL)), "tid", 393);
+    JsonObject *after = ts_test_row(
+        ts_test_json(ts_test_run("report", "tasks", trace, "--json", "--begin", "+1.5s", NULL)), "tid", 393);
+    g_assert_cmpint(json_object_get_int_member(before, "run_ns") + json_object_get_int_member(after, "run_ns"),
+                    ==, 299136810);
+    g_assert_cmpint(
+        json_object_get_int_member(before, "wakeups") + json_object_get_int_member(after, "wakeups"), ==, 76);
+}
+
+static void test_filter_sort_limit(void)
+{
+    const TsTestRun *run = ts_test_run("report", "tasks", trace, "--csv", "--comm", "duty*", "--sort",
+                                       "run_ns:asc", "--limit", "1", NULL);
+    g_auto(GStrv) lines = g_strsplit(run->out, "\n", -1);
+    g_assert_cmpuint(g_strv_length(lines), ==, 3);
+    g_assert_true(g_str_has_prefix(lines[1], "393,duty10,"));
+}
+
+static void assert_refused(const TsTestRun *run, int status, const char *cause)
+{
+    g_assert_cmpint(run->status, ==, status);
+    g_assert_cmpstr(run->out, ==, "");
+    g_assert_nonnull(strstr(run->err, cause));
+}
+
+static void test_unusable_input(void)
+{
+    assert_refused(ts_test_run("info", "/no/such.dat", NULL), 1, "“/no/such.dat”: No such file");
+    assert_refused(ts_test_run("info", ts_test_file("empty", "", 0), NULL), 1, "empty”: the file is empty");
+    assert_refused(ts_test_run("info", ts_test_file("\033[2J", "\x89PNG\r\n", -1), NULL), 1,
+                   "\\x1b[2J”: it is not");
+}
+
+static void test_wrong_usage(void)
+{
+    assert_refused(ts_test_run("infoo", trace, NULL), 2, "infoo");
+    assert_refused(ts_test_run("info", NULL), 2, "timeslice info TRACE");
+    assert_refused(ts_test_run("report", "nothing", trace, NULL), 2, "nothing");
+    assert_refused(ts_test_run("report", "tasks", trace, "--cpu", "3-1", NULL), 2, "3-1");
+    assert_refused(ts_test_run("report", "tasks", trace, "--sort", "size", NULL), 2, "run_ns");
+    assert_refused(ts_test_run("report", "tasks", trace, "--end", "1.5", NULL), 2, "outside the trace");
+    assert_refused(ts_test_run("report", "tasks", trace, "--json", "--csv", NULL), 2, "either");
+}
+
+static void test_help(void)
+{
+    g_assert_nonnull(strstr(ts_test_run("--help", NULL)->out, "compare"));
+    g_assert_true(g_str_has_prefix(ts_test_run("--version", NULL)->out, "timeslice "));
+    g_assert_nonnull(strstr(ts_test_run("report", "latency", "--help", NULL)->out, "--by"));
+}
+
+static void test_no_scheduling_events(void)
+{
+    const TsTestRun *run =
+        ts_test_run("report", "cpus", ts_test_file("t", "a-1 [000] 1.000000: tick: n=1\n", -1), "--json", NULL);
+    g_assert_true(json_object_get_null_member(ts_test_row(ts_test_json(run), "cpu", 0), "busy_ns"));
+    g_assert_nonnull(strstr(run->err, "sched_switch"));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_autofree char *path = ts_test_fixture("ab-after.dat");
+    trace = path;
+    g_test_add_func("/cli/info", test_info);
+    g_test_add_func("/cli/tasks", test_tasks);
+    g_test_add_func("/cli/ranges-add-up", test_ranges_add_up);
+    g_test_add_func("/cli/filter-sort-limit", test_filter_sort_limit);
+    g_test_add_func("/cli/unusable-input", test_unusable_input);
+    g_test_add_func("/cli/wrong-usage", test_wrong_usage);
+    g_test_add_func("/cli/help", test_help);
+    g_test_add_func("/cli/no-scheduling-events", test_no_scheduling_events);
+    return g_test_run();
+}

@@ -1,0 +1,134 @@
+/* The helper's failures, and the cache. */
+#include "base/paths.h"
+#include "model/loader.h"
+#include "model/loading/cache.h"
+#include "model/loading/decoding.h"
+#include "support/lines.h"
+#include "support/running.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define TWO_EVENTS TS_SWITCH(0, 1.000000, idle, 0, R, a, 1) TS_SWITCH(0, 1.000050, a, 1, S, idle, 0)
+
+static void ignore_progress(double fraction, gpointer data)
+{
+}
+
+static void assert_helper_fails(const char *script, guint stall_ms, const char *cause)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = g_strconcat("#!/bin/sh\nmkdir \"$2\"\n", script, "\n", NULL);
+    const char *helper = ts_test_file("helper", text, -1);
+    g_autofree char *scratch = g_build_filename(ts_test_folder(), "scratch", NULL);
+    g_chmod(helper, 0700);
+    g_assert_false(ts_decode(&(TsDecoding){helper, "trace", scratch, STDERR_FILENO, stall_ms, ignore_progress},
+                             NULL, &error));
+    g_assert_nonnull(strstr(error->message, cause));
+    g_assert_false(g_file_test(scratch, G_FILE_TEST_EXISTS));
+}
+
+static void test_helper_dies(void)
+{
+    assert_helper_fails("kill -KILL $$", 60000, "the decoder died");
+}
+
+static void test_helper_stalls(void)
+{
+    assert_helper_fails("trap '' TERM; exec sleep 600", 200, "no progress");
+}
+
+static void test_no_room_to_write(void)
+{
+    struct rlimit usual;
+    g_autofree char *trace = ts_test_fixture("basic.dat");
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, usual.rlim_max});
+    const TsTestRun *run = ts_test_run("info", trace, NULL);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    g_assert_cmpint(run->status, ==, 1);
+    g_assert_nonnull(strstr(run->err, "File too large"));
+}
+
+/* Keeps the events of `content` as if they were those of `path`, so that a use of the cache shows. */
+static char *plant(const char *path, const char *content, guint64 limit)
+{
+    g_autofree char *folder = ts_cache_folder();
+    g_autofree char *helper = ts_private_path("timeslice-reader");
+    g_autofree char *key = ts_cache_key(path);
+    const int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    g_assert_true(
+        ts_decode(&(TsDecoding){helper, content, ts_test_folder(), fd, 60000, ignore_progress}, NULL, NULL));
+    ts_cache_keep(key, fd, limit);
+    close(fd);
+    return g_strconcat(folder, "/", key, ".store", NULL);
+}
+
+static guint count_events(const char *path, gboolean use_cache)
+{
+    g_autoptr(TsLoader) loader = ts_loader_new(path);
+    ts_loader_set_use_cache(loader, use_cache);
+    g_autoptr(TsTrace) trace = ts_loader_load(loader, NULL, NULL);
+    return ts_trace_count_events(trace);
+}
+
+static void test_cache(void)
+{
+    g_autofree char *other = ts_test_fixture("ab-after.dat");
+    const char *path = ts_test_file("trace.txt", TWO_EVENTS, -1);
+    g_autofree char *kept = plant(path, other, TS_CACHE_LIMIT);
+    GStatBuf status;
+    g_assert_cmpint(g_stat(kept, &status), ==, 0);
+    g_assert_cmpint(status.st_mode & 0077, ==, 0);
+    g_assert_cmpuint(count_events(path, TRUE), ==, 17406);
+    g_assert_cmpuint(count_events(path, FALSE), ==, 2);
+
+    const int fd = open(kept, O_WRONLY | O_CLOEXEC);
+    g_assert_cmpint(pwrite(fd, "damage", 6, status.st_size / 2), ==, 6);
+    close(fd);
+    g_assert_cmpuint(count_events(path, TRUE), ==, 2);
+}
+
+static void test_stale_cache(void)
+{
+    g_autofree char *other = ts_test_fixture("ab-after.dat");
+    const char *path = ts_test_file("trace.txt", TWO_EVENTS, -1);
+    g_free(plant(path, other, TS_CACHE_LIMIT));
+    g_assert_true(g_file_set_contents(path, TWO_EVENTS, -1, NULL));
+    g_assert_cmpuint(count_events(path, TRUE), ==, 2);
+}
+
+static void test_cache_limit(void)
+{
+    g_autofree char *other = ts_test_fixture("ab-after.dat");
+    g_autofree char *older = plant(ts_test_file("a", "a", -1), other, TS_CACHE_LIMIT);
+    GStatBuf status;
+    g_stat(older, &status);
+    utimensat(AT_FDCWD, older, (struct timespec[]){{1}, {1}}, 0);
+    g_autofree char *newer = plant(ts_test_file("b", "b", -1), other, status.st_size * 3 / 2);
+    g_assert_false(g_file_test(older, G_FILE_TEST_EXISTS));
+    g_assert_true(g_file_test(newer, G_FILE_TEST_EXISTS));
+}
+
+static void test_unwritable_cache(void)
+{
+    g_autofree char *folder = ts_cache_folder();
+    g_assert_cmpint(g_rmdir(folder), ==, 0);
+    g_assert_true(g_file_set_contents(folder, "in the way", -1, NULL));
+    g_assert_cmpuint(count_events(ts_test_file("trace.txt", TWO_EVENTS, -1), TRUE), ==, 2);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/loader/helper-dies", test_helper_dies);
+    g_test_add_func("/loader/helper-stalls", test_helper_stalls);
+    g_test_add_func("/loader/no-room-to-write", test_no_room_to_write);
+    g_test_add_func("/loader/cache", test_cache);
+    g_test_add_func("/loader/stale-cache", test_stale_cache);
+    g_test_add_func("/loader/cache-limit", test_cache_limit);
+    g_test_add_func("/loader/unwritable-cache", test_unwritable_cache);
+    return g_test_run();
+}
