@@ -1,4 +1,5 @@
+scenario_files = []
 foreach name : ['busy', 'latency', 'many-tasks', 'occupancy']
   file = name + '.scenario'
-  configure_file(input: file, output: file, copy: true, install_dir: pkgdatadir / 'scenarios')
+  scenario_files += import('fs').copyfile(file, install: true, install_dir: pkgdatadir / 'scenarios')
 endforeach

@@ -7,8 +7,8 @@
 /* Whether babeltrace2's `text` has each of the event's numbers, and each of its plain names. */
 static gboolean has_same_fields(const TsEvent *event, const char *text)
 {
-    for (const TsField *field = event->klass->fields; field < event->klass->fields + event->klass->n_fields;
-         field++) {
+    for (guint i = 0; i < event->klass->n_fields; i++) {
+        const TsField *field = &event->klass->fields[i];
         const gboolean is_name = field->type == TS_FIELD_TEXT && g_str_has_suffix(field->name, "comm");
         if (!is_name &&
             (!ts_field_is_integer(field) || field->flags & TS_FIELD_HEX || g_str_equal(field->name, "flags")))

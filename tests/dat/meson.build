@@ -1,5 +1,6 @@
 dat_support_dep = declare_dependency(
   link_with: static_library('dat-support', 'builder.c', 'oracle.c', dependencies: reader_support_dep),
+  sources: 'library-leaks.c',
   dependencies: reader_support_dep,
 )
 
@@ -8,4 +9,4 @@ foreach name, deps : {'dat': [], 'dat-damage': [], 'printer': core_dep}
     env: test_env, protocol: 'tap', suite: 'dat', depends: test_programs, timeout: 300)
 endforeach
 
-executable('fuzz-dat', 'fuzz-dat.c', dependencies: reader_fuzz_dep)
+executable('fuzz-dat', 'fuzz-dat.c', 'library-leaks.c', dependencies: reader_fuzz_dep)

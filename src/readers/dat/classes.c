@@ -197,8 +197,7 @@ static TsDatClass add_undescribed(const TsDatFile *file, guint16 type)
 
 const TsDatClass *ts_dat_classes_add(TsDatClasses *classes, guint16 type)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tep_lock);
-
+    g_mutex_lock(&tep_lock);
     if (!classes->table[type]) {
         const TsDatFormat *format = classes->formats[type];
         const struct tep_event *event = format ? parse_fields(classes->tep, format) : NULL;
@@ -206,6 +205,7 @@ const TsDatClass *ts_dat_classes_add(TsDatClasses *classes, guint16 type)
             event ? add_described(classes, format, event) : add_undescribed(classes->file, type);
         g_atomic_pointer_set(&classes->table[type], g_memdup2(&klass, sizeof klass));
     }
+    g_mutex_unlock(&tep_lock);
     return classes->table[type];
 }
 
