@@ -4,7 +4,7 @@
 #include "reports/signals/episode.h"
 
 /* One task is a CPU well used. The scale ends soon after, so that a single waiting task stands out. */
-#define HOTTEST_LENGTH 4
+#define HOTTEST_LENGTH 3
 
 static gboolean load_band(TsLane *lane, GCancellable *cancellable)
 {
