@@ -1,5 +1,6 @@
 #include "base/units.h"
 #include "panel/harness.h"
+#include "reports/compare/compare.h"
 #include "reports/report.h"
 #include "ui/panel/pages/chart-view.h"
 
@@ -220,6 +221,59 @@ static void test_the_worst_wait_is_one_click_away(void)
     g_assert_true(shows_chart_with(chart, TS_CHART_BREAKDOWN, "fifo-hog"));
 }
 
+static void test_charts_that_do_not_fit_are_paged(void)
+{
+    TsTestPanel *test = open_after();
+    ts_test_page(test, "Latency");
+    gpointer first = ts_test_find(test->panel, TS_TYPE_CHART_VIEW, NULL);
+    ts_test_click(ts_test_find(test->panel, GTK_TYPE_BUTTON, "more-charts"), 5, 50);
+    WAIT_UNTIL(ts_test_find(test->panel, TS_TYPE_CHART_VIEW, NULL) == gtk_widget_get_next_sibling(first));
+}
+
+static guint find_latency_change(TsTestPanel *test, const char *subject)
+{
+    guint row = 0;
+    while (!strstr(ts_test_cell(test, row, "subject"), subject) ||
+           !strstr(ts_test_cell(test, row, "metric"), "latency"))
+        g_assert_cmpuint(++row, <, 5);
+    return row;
+}
+
+static void test_a_change_zooms_both_sides(void)
+{
+    TsTestPanel *test =
+        ts_test_panel(ts_test_load_fixture("ab-before.dat"), ts_test_load_fixture("ab-after.dat"));
+    TsTableGrid *grid = ts_test_find(test->panel, TS_TYPE_TABLE_GRID, NULL);
+    TsTable *table = ts_table_grid_get_table(grid);
+    guint row = find_latency_change(test, "duty10");
+    ts_test_click_row(grid, row);
+    g_assert_true(ts_table_grid_get_table(grid) == table);
+
+    gint64 lengths[2];
+    for (guint side = 0; side < 2; side++) {
+        TsTrace *trace = ts_session_trace(test->session, side);
+        TsTarget instance = ts_compare_target(table, row, side, trace);
+        gint64 begin, end;
+        ts_session_get_range(test->session, side, &begin, &end);
+        g_assert_true(begin <= instance.begin && instance.end <= end);
+        g_assert_cmpuint(ts_session_picked_task(test->session, side), ==, ts_test_task(trace, "duty10")->index);
+        lengths[side] = end - begin;
+    }
+    g_assert_cmpint(lengths[0], ==, lengths[1]);
+    g_assert_cmpint(lengths[0], <, 300 * MS);
+    const TsChart *chart = ts_chart_view_get_chart(ts_test_find(test->panel, TS_TYPE_CHART_VIEW, NULL));
+    g_assert_cmpint(chart->kind, ==, TS_CHART_HISTOGRAM);
+    g_assert_cmpuint(chart->n_rows, ==, 2);
+}
+
+static void test_a_trace_against_itself(void)
+{
+    TsTestPanel *test = ts_test_panel(ts_test_load_fixture("basic.dat"), ts_test_load_fixture("basic.dat"));
+    g_assert_nonnull(ts_test_find_label(test->panel, "No Changes"));
+    gtk_check_button_set_active(ts_test_find(test->panel, GTK_TYPE_CHECK_BUTTON, "all"), TRUE);
+    g_assert_cmpstr(ts_test_cell(test, 0, "a"), ==, ts_test_cell(test, 0, "b"));
+}
+
 /* Warnings are fatal, so a name that reached a markup parser would end the test. */
 static void show_every_page(TsTestPanel *test)
 {
@@ -267,6 +321,9 @@ int main(int argc, char **argv)
     g_test_add_func("/pages/two-traces", test_a_switch_between_two_traces);
     g_test_add_func("/pages/rows-and-pick", test_rows_and_the_pick_follow_each_other);
     g_test_add_func("/pages/worst-wait", test_the_worst_wait_is_one_click_away);
+    g_test_add_func("/pages/more-charts", test_charts_that_do_not_fit_are_paged);
+    g_test_add_func("/pages/changes", test_a_change_zooms_both_sides);
+    g_test_add_func("/pages/no-changes", test_a_trace_against_itself);
     g_test_add_func("/pages/hostile-names", test_hostile_names_on_every_page);
     return g_test_run();
 }

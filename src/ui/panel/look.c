@@ -14,6 +14,14 @@ GdkRGBA ts_look_task_colour(const char *name)
                      1};
 }
 
+void ts_look_set_outdated(gpointer widget, gboolean is_outdated)
+{
+    if (is_outdated)
+        gtk_widget_add_css_class(widget, "outdated");
+    else
+        gtk_widget_remove_css_class(widget, "outdated");
+}
+
 void ts_look_load_style(void)
 {
     static GtkCssProvider *style;

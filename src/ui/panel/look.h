@@ -11,5 +11,8 @@
 const TsTheme *ts_look_theme(void);
 GdkRGBA ts_look_task_colour(const char *name);
 
+/* Fades the figures in a widget while their replacement is being worked out. */
+void ts_look_set_outdated(gpointer widget, gboolean is_outdated);
+
 /* Adds the panel's style sheet to the display, once. */
 void ts_look_load_style(void);

@@ -4,6 +4,8 @@ window_sources += files(
   'dialogs/preferences.c',
   'feedback.c',
   'look.c',
+  'pages/changes-page.c',
+  'pages/chart-strip.c',
   'pages/chart-view.c',
   'pages/command.c',
   'pages/events-page.c',

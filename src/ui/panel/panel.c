@@ -41,6 +41,8 @@ static void update_status(TsPanel *self)
     gint64 begin, end;
     gboolean follows = TS_PAGE_GET_CLASS(page)->follows_selection;
     gboolean has_selection = ts_session_get_selection(self->session, current_side(self), &begin, &end);
+    if (!has_selection && TS_PAGE_GET_CLASS(page)->shows_both_sides)
+        has_selection = ts_session_get_selection(self->session, !current_side(self), &begin, &end);
     gtk_widget_set_visible(self->whole_trace, follows && !has_selection);
     gtk_widget_set_visible(self->selection, follows && has_selection);
     if (has_selection) {
@@ -125,6 +127,10 @@ static void rebuild(TsPanel *self)
 
     TsOverviewPage *overview = add_page(self, TS_TYPE_OVERVIEW_PAGE, N_("Overview"));
     g_signal_connect_object(overview, "finding-activated", G_CALLBACK(show_finding), self, G_CONNECT_SWAPPED);
+    if (ts_session_n_traces(self->session) == TS_N_SIDES) {
+        GtkWidget *changes = add_page(self, TS_TYPE_CHANGES_PAGE, N_("Changes"));
+        gtk_stack_set_visible_child(self->pages, changes);
+    }
     add_report_pages(self);
     add_page(self, TS_TYPE_EVENTS_PAGE, N_("Events"));
 }

@@ -9,7 +9,7 @@
 
 struct _TsOverviewPage {
     TsPage parent;
-    GtkWidget *columns;
+    GtkStack *stack;
     GtkListBox *findings;
     GtkListBox *facts;
     GtkListBox *warnings;
@@ -115,7 +115,7 @@ static void fill(TsOverviewPage *self, const TsOverview *overview)
     gtk_widget_set_visible(self->warnings_group, overview->warnings[0] != NULL);
     gtk_widget_set_visible(self->lacks_group, overview->lacks->len > 0);
     gtk_widget_set_visible(self->gaps, overview->warnings[0] || overview->lacks->len > 0);
-    gtk_widget_set_visible(self->columns, TRUE);
+    gtk_stack_set_visible_child_name(self->stack, "columns");
 }
 
 typedef struct {
@@ -149,7 +149,7 @@ static void survey_done(gpointer owner, gpointer data)
 static void ts_overview_page_refresh(TsPage *page)
 {
     static const TsWorkType work = {survey_run, survey_done, survey_free};
-    gtk_widget_set_visible(TS_OVERVIEW_PAGE(page)->columns, FALSE);
+    gtk_stack_set_visible_child_name(TS_OVERVIEW_PAGE(page)->stack, "waiting");
     Survey *survey = g_new(Survey, 1);
     *survey = (Survey){g_object_ref(ts_page_trace(page))};
     ts_page_start(page, &work, survey);
@@ -177,7 +177,7 @@ static void ts_overview_page_class_init(TsOverviewPageClass *klass)
     finding_activated_signal = g_signal_new("finding-activated", TS_TYPE_OVERVIEW_PAGE, G_SIGNAL_RUN_LAST, 0,
                                             NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
     gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("overview-page.ui"));
-    gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, columns);
+    gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, stack);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, findings);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, facts);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, warnings);

@@ -1,5 +1,7 @@
 #include "ui/panel/pages/page.h"
 
+#include "ui/panel/look.h"
+
 /* A drag changes the selection on every frame. */
 #define SELECTION_REST_MS 120
 
@@ -63,6 +65,12 @@ gboolean ts_page_is_busy(TsPage *self)
     return private_of(self)->working || private_of(self)->refresh_timer;
 }
 
+static void tell_busy(TsPage *self)
+{
+    ts_look_set_outdated(self, ts_page_is_busy(self));
+    g_object_notify(G_OBJECT(self), "busy");
+}
+
 static void stop(TsPage *self)
 {
     TsPagePrivate *private = private_of(self);
@@ -76,7 +84,7 @@ static void on_refresh_due(gpointer page)
     private_of(page)->refresh_timer = 0;
     private_of(page)->is_stale = FALSE;
     TS_PAGE_GET_CLASS(page)->refresh(page);
-    g_object_notify(page, "busy");
+    tell_busy(page);
 }
 
 static void invalidate_after(TsPage *self, guint delay_ms)
@@ -85,7 +93,7 @@ static void invalidate_after(TsPage *self, guint delay_ms)
     private_of(self)->is_stale = TRUE;
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
         private_of(self)->refresh_timer = g_timeout_add_once(delay_ms, on_refresh_due, self);
-    g_object_notify(G_OBJECT(self), "busy");
+    tell_busy(self);
 }
 
 void ts_page_invalidate(gpointer page)
@@ -116,7 +124,7 @@ static void page_work_done(gpointer page, gpointer data)
 {
     PageWork *work = data;
     work->type->done(page, work->data);
-    g_object_notify(page, "busy");
+    tell_busy(page);
 }
 
 static void page_work_free(gpointer data)

@@ -151,7 +151,9 @@ static void on_report_chosen(TsReportPage *self)
     const TsReport *report = current_report(self);
     gtk_stack_set_visible_child_name(self->option_bars, report->name);
     gtk_label_set_text(self->summary, _(report->summary));
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->summary), _(report->summary));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->chooser), _(report->summary));
+    gtk_widget_set_visible(GTK_WIDGET(self->option_bars), report->options != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->summary), report->options == NULL);
     ts_result_view_show_message(self->result, NULL, NULL);
     ts_page_invalidate(self);
 }

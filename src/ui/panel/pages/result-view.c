@@ -1,7 +1,7 @@
 #include "ui/panel/pages/result-view.h"
 
 #include "ui/panel/look.h"
-#include "ui/panel/pages/chart-view.h"
+#include "ui/panel/pages/chart-strip.h"
 #include "ui/panel/pages/command.h"
 #include "ui/panel/work.h"
 
@@ -17,19 +17,19 @@ struct _TsResultView {
     AdwBin *toolbar;
     GtkStack *stack;
     TsTableView *table;
+    GtkWidget *waiting;
     GtkLabel *message_title;
     GtkLabel *message_detail;
     AdwBin *message_command;
     GtkLabel *notes;
     AdwBin *notes_command;
-    GtkWidget *chart_window;
-    GtkBox *charts;
+    TsChartStrip *charts;
 
     TsTarget followed;
     gboolean is_new_table;   /* as against the same one sorted anew */
     GPtrArray *table_charts; /* kept while only the selected row changes; or NULL */
-    guint n_charts;
-    double dragged_share; /* of the width that the user gave the charts, or 0 */
+    guint most_charts;       /* that any row has had, so that the divider stays put */
+    double dragged_share;    /* of the width that the user gave the charts, or 0 */
     gboolean is_allocating;
     GCancellable *charting;
 };
@@ -47,31 +47,12 @@ TsTableGrid *ts_result_view_get_grid(TsResultView *self)
     return ts_table_view_get_grid(self->table);
 }
 
-/* Fills the chart views from `next` on, adding more as needed. Returns the first one left over. */
-static GtkWidget *fill_chart_views(TsResultView *self, GtkWidget *next, GPtrArray *charts)
-{
-    for (guint i = 0; charts && i < charts->len; i++) {
-        GtkWidget *view = next ? next : g_object_new(TS_TYPE_CHART_VIEW, NULL);
-        ts_chart_view_set_chart(TS_CHART_VIEW(view), charts, i);
-        if (!next)
-            gtk_box_append(self->charts, view);
-        next = gtk_widget_get_next_sibling(view);
-        self->n_charts++;
-    }
-    return next;
-}
-
 static void show_charts(TsResultView *self, GPtrArray *row_charts)
 {
-    self->n_charts = 0;
-    GtkWidget *spare = fill_chart_views(self, gtk_widget_get_first_child(GTK_WIDGET(self->charts)), row_charts);
-    spare = fill_chart_views(self, spare, self->table_charts);
-    while (spare) {
-        GtkWidget *next = gtk_widget_get_next_sibling(spare);
-        gtk_box_remove(self->charts, spare);
-        spare = next;
-    }
-    gtk_widget_set_visible(self->chart_window, self->n_charts > 0);
+    guint n_charts = ts_chart_strip_set_charts(self->charts, row_charts, self->table_charts);
+    self->most_charts = MAX(self->most_charts, n_charts);
+    gtk_widget_set_visible(GTK_WIDGET(self->charts), n_charts > 0);
+    ts_look_set_outdated(self->charts, FALSE);
     gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
 
@@ -116,6 +97,7 @@ static void update_charts(TsResultView *self)
     TsTable *table = ts_table_grid_get_table(grid);
     if (!table || ts_table_n_rows(table) == 0) {
         ts_work_cancel(&self->charting);
+        self->most_charts = 0;
         show_charts(self, NULL);
         return;
     }
@@ -123,6 +105,7 @@ static void update_charts(TsResultView *self)
     *charting = (Charting){ts_table_ref(table), ts_table_grid_get_selected(grid),
                            self->table_charts ? g_ptr_array_ref(self->table_charts) : NULL};
     ts_work_start(&self->charting, &work, charting, self);
+    ts_look_set_outdated(self->charts, TRUE);
 }
 
 /* 0 if the row has nothing to do with what is wanted. */
@@ -206,6 +189,7 @@ static void set_table(TsResultView *self, TsTable *table, const char *name)
 
 void ts_result_view_show_message(TsResultView *self, const char *title, const char *detail)
 {
+    gtk_widget_set_visible(self->waiting, title == NULL);
     set_label(self->message_title, title);
     set_label(self->message_detail, detail);
     set_command(self->message_command, NULL);
@@ -254,7 +238,7 @@ static void ts_result_view_measure(GtkWidget *widget, GtkOrientation orientation
 static void ts_result_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     TsResultView *self = TS_RESULT_VIEW(widget);
-    double share = self->n_charts > 1 ? SHARE_OF_CHARTS : SHARE_OF_ONE_CHART;
+    double share = self->most_charts > 1 ? SHARE_OF_CHARTS : SHARE_OF_ONE_CHART;
     self->is_allocating = TRUE;
     if (self->dragged_share <= 0 || gtk_widget_get_width(GTK_WIDGET(self->paned)) != width)
         gtk_paned_set_position(self->paned,
@@ -281,6 +265,7 @@ static void ts_result_view_dispose(GObject *object)
 static void bind_template(GtkWidgetClass *klass)
 {
     g_type_ensure(TS_TYPE_TABLE_VIEW);
+    g_type_ensure(TS_TYPE_CHART_STRIP);
     gtk_widget_class_set_template_from_resource(klass, TS_PANEL_RESOURCE("result-view.ui"));
     gtk_widget_class_bind_template_child(klass, TsResultView, paned);
     gtk_widget_class_bind_template_child(klass, TsResultView, toolbar);
@@ -291,7 +276,7 @@ static void bind_template(GtkWidgetClass *klass)
     gtk_widget_class_bind_template_child(klass, TsResultView, message_command);
     gtk_widget_class_bind_template_child(klass, TsResultView, notes);
     gtk_widget_class_bind_template_child(klass, TsResultView, notes_command);
-    gtk_widget_class_bind_template_child(klass, TsResultView, chart_window);
+    gtk_widget_class_bind_template_child(klass, TsResultView, waiting);
     gtk_widget_class_bind_template_child(klass, TsResultView, charts);
     gtk_widget_class_bind_template_callback(klass, on_table_shown);
     gtk_widget_class_bind_template_callback(klass, on_divider_moved);

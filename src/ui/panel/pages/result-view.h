@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(TsResultView, ts_result_view, TS, RESULT_VIEW, GtkWidget)
 /* `name` is offered for saved files; `if_empty` is shown in place of a table with no rows. */
 void ts_result_view_show_table(TsResultView *self, TsTable *table, const char *name, const char *if_empty);
 
-/* Plain text in place of a table. `detail` may be NULL. */
+/* Plain text in place of a table. `detail` may be NULL; with no title either, a spinner shows. */
 void ts_result_view_show_message(TsResultView *self, const char *title, const char *detail);
 
 /* Selects the row that leads nearest to `target`, now and in later tables. */

@@ -47,6 +47,11 @@ int ts_columns_place(GArray *columns, int width)
 {
     int room = width - MARGIN;
     int spare = room - set_widths(columns, widest_cap(columns, room));
+    /* A last column of text takes what is left. Else the others would shift as longer texts scroll into sight.
+     */
+    if (columns->len > 0 &&
+        !ts_column_is_numeric(g_array_index(columns, TsShownColumn, columns->len - 1).column))
+        spare = 0;
     int x = MARGIN;
     for (guint i = 0; i < columns->len; i++) {
         TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);

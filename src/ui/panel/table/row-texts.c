@@ -1,5 +1,8 @@
 #include "ui/panel/table/row-texts.h"
 
+/* Idle is no task, and has no colour. */
+#define IDLE_NAME "<idle>"
+
 TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
 {
     guint n_columns = ts_table_n_columns(table);
@@ -15,7 +18,7 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
             TsCell cell = ts_table_cell(table, row, column, scratch);
             out->text = ts_cell_format(cell, type);
             out->is_null = cell.kind == TS_CELL_NULL;
-            if (type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT)
+            if (type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT && !g_str_equal(cell.text, IDLE_NAME))
                 out->task_name = g_strdup(cell.text);
         }
     }

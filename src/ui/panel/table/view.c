@@ -44,6 +44,7 @@ static gboolean has_details(const TsTable *table)
 static void show(TsTableView *self, TsTable *table)
 {
     ts_table_grid_set_table(self->grid, table);
+    ts_look_set_outdated(self, FALSE);
     show_order(self);
     gtk_widget_set_visible(GTK_WIDGET(self->menu_button), table != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "table.details", has_details(table));
@@ -88,6 +89,7 @@ static void sort_and_show(TsTableView *self)
     Sort *sort = g_new(Sort, 1);
     *sort = (Sort){ts_table_ref(self->table), column, self->is_descending};
     ts_work_start(&self->sorting, &work, sort, self);
+    ts_look_set_outdated(self, TRUE);
 }
 
 void ts_table_view_set_table(TsTableView *self, TsTable *table, const char *name)
