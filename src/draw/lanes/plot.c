@@ -16,9 +16,10 @@ TsColumns ts_columns_new(TsRange range, int width, guint n)
     const gint64 length = MAX(ts_range_length(range), 1);
     n = CLAMP(n, 1, length);
     const TsColumns columns = {n, g_new(gint64, n + 1), g_new(int, n + 1)};
+    const guint rest = length % n;
     for (guint i = 0; i <= n; i++) {
-        columns.edges[i] = range.begin + length / n * i + length % n * i / n;
-        columns.xs[i] = (int)((gint64)width * i / n);
+        columns.edges[i] = range.begin + length / n * i + rest * i / n;
+        columns.xs[i] = (int)((guint)width * i / n);
     }
     return columns;
 }

@@ -359,10 +359,16 @@ void ts_plot_slices(TsPlot *plot)
     }
 }
 
+/* A strip is too thin to show more than a column to every other pixel. */
 void ts_plot_strip(TsPlot *plot)
 {
-    if (plot->row->lane->slices && plot->row->lane->slices->n_rows > 0)
-        paint_depth(plot, 0, ts_row_strip(plot->row));
+    if (!plot->row->lane->slices || plot->row->lane->slices->n_rows == 0)
+        return;
+    const TsColumns *own = plot->columns;
+    g_auto(TsColumns) coarse = ts_columns_new(plot->side->range, plot->boxes.width, own->n / 2);
+    plot->columns = &coarse;
+    paint_depth(plot, 0, ts_row_strip(plot->row));
+    plot->columns = own;
 }
 
 void ts_plot_instants(TsPlot *plot)
