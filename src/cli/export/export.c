@@ -6,6 +6,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define NOT_GIVEN G_MININT
+
 static const TsCommand export_command;
 
 static const TsOptionSpec own_options[] = {
@@ -218,9 +220,18 @@ static gboolean check_request(const Request *request, GError **error)
            (!request->report || ts_options_check(options, request->report->options, error));
 }
 
+/* A picture takes 0 for "as it comes", so a 0 that was typed must reach it as a size to refuse. */
+static int size_of(int typed)
+{
+    return typed == NOT_GIVEN ? 0 : typed == 0 ? -1 : typed;
+}
+
 static gboolean export(Request *request, GError **error)
 {
     g_autoptr(TsView) view = ts_view_new();
+    request->picture.width = size_of(request->picture.width);
+    request->picture.height = size_of(request->picture.height);
+    request->picture.scale = request->picture.scale == 0 ? -1 : request->picture.scale;
     request->picture.title = option(request, "title");
     request->picture.is_dark = g_strcmp0(option(request, "theme"), "dark") == 0;
     if (!check_request(request, error) || !open_traces(request, view, error))
@@ -247,7 +258,7 @@ static TsExitStatus run(int argc, char **argv, GError **error)
 {
     g_autoptr(TsArguments) arguments =
         ts_arguments_new(&export_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER);
-    Request request = {arguments, .picture.scale = 1, .report = find_report(argc, argv)};
+    Request request = {arguments, {NOT_GIVEN, NOT_GIVEN, 1}, .report = find_report(argc, argv)};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output, N_("The picture to write"),
          "FILE.png|svg|pdf"},

@@ -1,0 +1,215 @@
+/* Painted pixels, hits and hover text against a trace whose every moment is known. */
+#include "draw/frame.h"
+#include "pixels.h"
+
+#define X(ms) (TS_LABEL_WIDTH + (ms))
+#define AT(ms) (TS_TEST_START + (gint64)(ms)*TS_TEST_MS)
+#define SPIKE_OPTION "test-spike"
+
+static TsTrace *load_known(void)
+{
+    g_autofree char *text = ts_test_known_trace();
+    return ts_test_load_text(text);
+}
+
+static TsColour colour_of(const char *name)
+{
+    return ts_theme_task_colour(ts_theme_get(FALSE), name);
+}
+
+static int body_height(TsView *view, const char *key)
+{
+    const TsBand body = ts_row_body(ts_test_view_row(view, key));
+    return (int)(body.bottom - body.top);
+}
+
+static void test_boxes(gconstpointer data)
+{
+    const int scale = GPOINTER_TO_INT(data);
+    g_autoptr(TsView) view = ts_test_view(load_known(), "cpus");
+    g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:0", scale);
+    const int full = body_height(view, "cpu:0") * scale;
+    g_assert_cmpint(ts_test_count_in_column(image, X(200) * scale - 1, colour_of("steady")), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(200) * scale, colour_of("steady")), ==, full);
+    g_assert_cmpint(ts_test_count_in_column(image, X(600) * scale - 1, colour_of("steady")), ==, full);
+    g_assert_cmpint(ts_test_count_in_column(image, X(600) * scale, colour_of("steady")), ==, 0);
+}
+
+static void test_share(void)
+{
+    g_autoptr(TsView) view = ts_test_view(load_known(), "cpus");
+    ts_view_set_row_height(view, "cpu:1", 111);
+    g_assert_cmpint(body_height(view, "cpu:1"), ==, 100);
+    g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:1", 1);
+    for (int ms = 0; ms < TS_TEST_PLOT_WIDTH; ms++)
+        g_assert_cmpint(ts_test_count_in_column(image, X(ms), colour_of("flicker")), ==, ms < 500 ? 25 : 0);
+    g_assert_cmpfloat_with_epsilon(ts_row_usage(view, ts_test_view_row(view, "cpu:1")), 0.125, 1e-9);
+}
+
+/* At this zoom the run's ends lie billions of pixels away, where Cairo's coordinates wrap. */
+static void test_deep_zoom(void)
+{
+    g_autoptr(TsView) view = ts_test_view(load_known(), "cpus");
+    ts_view_set_range(view, TS_SIDE_A, (TsRange){AT(600) - 25, AT(600) + 25});
+    g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:0", 1);
+    g_assert_cmpint(ts_test_count_in_column(image, X(0), colour_of("steady")), >, 0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(499), colour_of("steady")), >, 0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(500), colour_of("steady")), ==, 0);
+}
+
+static void test_unknown_and_inferred(void)
+{
+    const TsTheme *theme = ts_theme_get(FALSE);
+    g_autoptr(TsView) view = ts_test_view(load_known(), "cpus");
+    g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:2", 1);
+    const int middle = ts_test_view_row(view, "cpu:2")->height / 2;
+    int n_marked = 0;
+    for (int ms = 410; ms < 480; ms++) {
+        g_assert_cmpint(ts_test_count_in_column(image, X(ms), colour_of("tail")), ==, 0);
+        n_marked += ts_test_pixel(image, X(ms), middle) != theme->background;
+    }
+    g_assert_cmpint(n_marked, ==, 10);
+    g_assert_cmphex(ts_test_pixel(image, X(750), middle), ==, theme->background);
+    g_assert_cmphex(ts_test_pixel(image, X(950), middle), ==,
+                    ts_colour_mix(colour_of("tail"), theme->background, 0.5));
+}
+
+static void test_pick_dims_others(void)
+{
+    TsTrace *trace = load_known();
+    g_autoptr(TsView) view = ts_test_view(trace, "cpus");
+    ts_view_pick(view, TS_SIDE_A, ts_test_task(trace, "flicker")->index);
+    ts_view_load(view, NULL);
+    g_autoptr(cairo_surface_t) other = ts_test_paint_row(view, "cpu:0", 1);
+    g_autoptr(cairo_surface_t) own = ts_test_paint_row(view, "cpu:1", 1);
+    g_assert_cmpint(ts_test_count_in_column(other, X(450), colour_of("steady")), ==, 0);
+    g_assert_cmphex(ts_test_pixel(other, X(450), 18), !=, ts_theme_get(FALSE)->background);
+    g_assert_cmpint(ts_test_count_in_column(own, X(450), colour_of("flicker")), ==,
+                    body_height(view, "cpu:1") / 4);
+}
+
+static void test_task_states(void)
+{
+    const TsColour waking = ts_theme_get(FALSE)->waking;
+    g_autoptr(TsView) view = ts_test_view(load_known(), "task:steady");
+    g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "task:steady", 1);
+    for (int ms = 0; ms < 800; ms++)
+        g_assert_cmpint(ts_test_count_in_column(image, X(ms), waking) > 0, ==, ms >= 100 && ms < 200);
+    g_assert_cmpint(ts_test_count_in_column(image, X(450), colour_of("steady")), ==,
+                    body_height(view, "task:steady"));
+}
+
+static void assert_hover(TsView *view, const char *key, int ms, const char *expected)
+{
+    const TsFrame frame = ts_test_frame(view);
+    const TsRow *row = ts_test_view_row(view, key);
+    const TsHit hit = ts_hit_test(&frame, X(ms), row->y + row->height / 2.0);
+    g_autofree char *text = ts_hit_describe(&frame, &hit);
+    if (!text || !strstr(text, expected))
+        g_assert_cmpstr(text, ==, expected);
+}
+
+static void test_hits(void)
+{
+    TsTrace *trace = load_known();
+    g_autoptr(TsView) view = ts_test_view(trace, "cpus,task:steady");
+    const TsFrame frame = ts_test_frame(view);
+    const TsHit hit = ts_hit_test(&frame, X(300), 18);
+    g_assert_cmpint(hit.part, ==, TS_HIT_LANE);
+    g_assert_cmpuint(hit.target.task, ==, ts_test_task(trace, "steady")->index);
+    g_assert_cmpint(hit.target.begin, ==, AT(200));
+    g_assert_cmpint(hit.target.end, ==, AT(600));
+    g_assert_cmpuint(ts_hit_test(&frame, X(700), 18).target.task, ==, TS_NO_TASK);
+    g_assert_cmpint(ts_hit_test(&frame, 60, 18).part, ==, TS_HIT_LABEL);
+    g_assert_cmpint(ts_hit_test(&frame, X(1), frame.height + 1).part, ==, TS_HIT_NOTHING);
+    assert_hover(view, "cpu:0", 300, "steady ran 400 ms on CPU 0");
+    assert_hover(view, "cpu:0", 300, "Wake-up latency 100 ms");
+    assert_hover(view, "cpu:0", 700, "CPU 0 was idle for 400 ms");
+    assert_hover(view, "cpu:1", 300, "25 % of it running");
+    assert_hover(view, "cpu:2", 500, "Unknown for 400 ms");
+    assert_hover(view, "task:steady", 150, "steady waited 100 ms for CPU 0\nWoken by an interrupt on CPU 0");
+}
+
+/* Each CPU gets a level of 10 with a spike of one nanosecond, higher on each CPU. */
+static void list_spikes(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+                        GCancellable *cancellable)
+{
+    const char *style = ts_options_get(options, SPIKE_OPTION, NULL);
+    if (owner.cpu == TS_NO_CPU || !style)
+        return;
+    TsCounter *counter = ts_counter_new();
+    for (int us = 0; us < 1000000; us += 100) {
+        if (us == 333500)
+            ts_counter_append(counter, AT(333) + 499999, 100 * (owner.cpu + 1));
+        ts_counter_append(counter, TS_TEST_START + us * G_GINT64_CONSTANT(1000), 10);
+    }
+    ts_counter_close(counter, AT(1000));
+    TsLane *lane = ts_lane_new(trace, owner, TS_LANE_CURVES, "spike", "Spike");
+    lane->is_default = TRUE;
+    lane->data = counter;
+    lane->free_data = (GDestroyNotify)ts_counter_free;
+    ts_lane_add_curve(lane, counter, "level", TS_CURVE_LINE)->is_sloped = g_str_equal(style, "sloped");
+    g_ptr_array_add(lanes, lane);
+}
+
+static const TsLaneProvider spikes = {.list = list_spikes};
+TS_REGISTER(ts_lane_provider_register, spikes)
+
+static void test_spikes(gconstpointer style)
+{
+    const TsColour line = ts_theme_get(FALSE)->series[0];
+    g_autoptr(TsView) view = ts_test_view(load_known(), NULL);
+    g_assert_true(ts_view_set_option(view, SPIKE_OPTION, style, NULL));
+    ts_view_load(view, NULL);
+    g_assert_cmpfloat(ts_test_view_row(view, "cpu:0/spike")->axis_max, ==, 300);
+    g_autoptr(cairo_surface_t) low = ts_test_paint_row(view, "cpu:0/spike", 1);
+    g_autoptr(cairo_surface_t) high = ts_test_paint_row(view, "cpu:2/spike", 1);
+    const int full = body_height(view, "cpu:2/spike");
+    g_assert_cmpint(ts_test_count_in_column(high, X(333), line), >=, full - 4);
+    g_assert_cmpint(ABS(ts_test_count_in_column(low, X(333), line) - full / 3), <=, 2);
+    g_assert_cmpint(ts_test_count_in_column(high, X(335), line), <=, 2);
+    assert_hover(view, "cpu:1/spike", 500, "level: 10");
+}
+
+static int count_painted(TsView *view, int x)
+{
+    const TsFrame frame = ts_test_frame(view);
+    g_autoptr(TsPainter) painter = ts_painter_new(ts_theme_get(FALSE), NULL);
+    g_autoptr(cairo_surface_t) image =
+        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, frame.width, frame.height);
+    cairo_t *cr = cairo_create(image);
+    ts_paint_overlay(painter, cr, &frame, NULL, TS_NO_ROW);
+    cairo_destroy(cr);
+    cairo_surface_flush(image);
+    return frame.height - ts_test_count_in_column(image, x, 0);
+}
+
+static void test_overlay(void)
+{
+    TsTrace *trace = load_known();
+    g_autoptr(TsView) view = ts_test_view(trace, "cpus");
+    g_assert_cmpint(count_painted(view, X(150)), ==, 0);
+    ts_view_pick(view, TS_SIDE_A, ts_test_task(trace, "steady")->index);
+    g_assert_cmpint(count_painted(view, X(150)), ==, 2); /* the arrow from its wake-up to its run */
+    g_assert_cmpint(count_painted(view, X(250)), ==, 0);
+    ts_view_set_selection(view, TS_SIDE_A, &(TsRange){AT(300), AT(240)});
+    g_assert_cmpint(count_painted(view, X(250)), ==, ts_view_get_height(view, 0));
+    g_assert_cmpint(count_painted(view, X(150)), ==, 0);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_data_func("/lanes/boxes", GINT_TO_POINTER(1), test_boxes);
+    g_test_add_data_func("/lanes/boxes-on-a-dense-screen", GINT_TO_POINTER(2), test_boxes);
+    g_test_add_func("/lanes/share", test_share);
+    g_test_add_func("/lanes/deep-zoom", test_deep_zoom);
+    g_test_add_func("/lanes/unknown-and-inferred", test_unknown_and_inferred);
+    g_test_add_func("/lanes/pick-dims-others", test_pick_dims_others);
+    g_test_add_func("/lanes/task-states", test_task_states);
+    g_test_add_func("/lanes/hits", test_hits);
+    g_test_add_data_func("/lanes/spikes-in-steps", "steps", test_spikes);
+    g_test_add_data_func("/lanes/spikes-in-slopes", "sloped", test_spikes);
+    g_test_add_func("/lanes/overlay", test_overlay);
+    return g_test_run();
+}
