@@ -50,7 +50,7 @@ static void encode_contents(const char **at, char kind, GString *out)
         if (kind != '{')
             compress_in_place(out, kind);
     }
-    g_assert_cmpint(**at, !=, '\0');
+    g_assert_true(**at != '\0');
     ++*at;
 }
 
@@ -80,7 +80,7 @@ const GString *ts_test_encode(const char *notation)
 {
     GString *out = g_string_new(NULL);
     encode_fields(&notation, out);
-    g_assert_cmpint(*notation, ==, '\0');
+    g_assert_cmpstr(notation, ==, "");
     g_test_queue_destroy(free_string, out);
     return out;
 }

@@ -6,8 +6,8 @@
 static inline void append_listed_fields(const TsEvent *event, GString *out)
 {
     g_string_append(out, event->klass->name);
-    for (const TsField *field = event->klass->fields; field < event->klass->fields + event->klass->n_fields;
-         field++) {
+    for (guint i = 0; i < event->klass->n_fields; i++) {
+        const TsField *field = &event->klass->fields[i];
         const char *quote = field->type == TS_FIELD_TEXT ? "'" : "";
         g_string_append_printf(out, " %s=%s", field->name, quote);
         ts_event_append_value(event, field, out);

@@ -204,10 +204,12 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     g_autoptr(GHashTable) tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
     g_autoptr(TsDraftWriter) drafts = ts_draft_writer_new(writer);
     Reading self = {writer, sequences, tasks};
-    g_autoptr(TsFtrace) ftrace = self.ftrace = ts_ftrace_new(writer, drafts, &self.clocks);
-    g_autoptr(TsTracks) tracks = self.tracks = ts_tracks_new(writer, drafts, file);
+    g_autoptr(TsFtrace) ftrace = ts_ftrace_new(writer, drafts, &self.clocks);
+    g_autoptr(TsTracks) tracks = ts_tracks_new(writer, drafts, file);
     gsize end_offset;
 
+    self.ftrace = ftrace;
+    self.tracks = tracks;
     ts_progress_begin(file.length);
     const TsPacketsEnd end = ts_walk_packets(file, read_packet, &self, &end_offset);
     ts_clocks_clear(&self.clocks);

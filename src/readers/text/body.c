@@ -82,7 +82,7 @@ static gboolean parse_frame(TsText text, TsLineStyle style, TsText *function)
         return FALSE;
     const TsText digits = ts_text_between(begin, text.bytes);
     ts_skip_blanks(&text);
-    *function = ts_text_before(ts_text_before(text, " ("), "+0x");
+    *function = ts_text_before(ts_text_before(ts_text_before(text, " ("), " <"), "+0x");
     if (style == TS_STYLE_PERF && (!function->length || ts_text_equals(*function, "[unknown]")))
         *function = digits;
     return TRUE;
@@ -257,8 +257,12 @@ static gboolean read_ftrace(const Line *line, TsText body)
         return FALSE;
     if (ts_skip(&rest, ":"))
         return read_named(line, name, rest);
-    if (ts_find(rest, " <-"))
+    if (ts_find(ts_text_before(rest, ":"), " <-"))
         return read_fields(line, ts_text_of("function"), body);
+    /* The function that wrote a marker or message may have its offset, module and address after it. */
+    if ((ts_starts_with(rest, "+0x") || ts_starts_with(rest, " <") || ts_starts_with(rest, " [")) &&
+        ts_skip_past(&rest, ":"))
+        return read_named(line, name, rest);
     return ts_skip(&name, "sys_") && read_system_call(line, name, rest);
 }
 

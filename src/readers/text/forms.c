@@ -42,8 +42,11 @@ static const Listing listings[] = {
     {"softirq_raise|softirq_entry|softirq_exit", {"vec=%d [action=%w]"}},
     {"ipi_raise", {"target_mask=%w{target_cpus} (%s{reason})"}},
     {"ipi_entry|ipi_exit", {"(%s{reason})"}},
-    {"workqueue_execute_start|workqueue_execute_end",
-     {"work struct %v{work}: function %f{function}", "work struct %v{work}"}},
+    {"workqueue_queue_work", {"work struct=%v{work}%*"}},
+    {"workqueue_execute_start|workqueue_execute_end|workqueue_activate_work",
+     {"work struct %v{work}: function %f{function}", "work struct %v{work}%*"}},
+    {"signal_generate", {"sig=%d errno=%d code=%d comm=%s pid=%d grp=%d{group} res=%d{result}"}},
+    {"rcu_utilization", {"s=%s", "%s{s}"}},
     {"sys_enter", {"NR %d{id} (%s{args})"}},
     {"sys_exit", {"NR %d{id} = %v{ret}"}},
 

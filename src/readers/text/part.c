@@ -180,17 +180,21 @@ void ts_text_part_read(TsTextPart *part)
     ts_stream_writer_flush(part->stream);
 }
 
-static gint64 *new_times(gint64 initial)
+/* A time for each CPU that the parts name. */
+static gint64 *new_times(const TsTextPart *parts, guint n_parts, gint64 initial)
 {
-    gint64 *times = g_new(gint64, TS_MAX_CPUS);
-    for (guint i = 0; i < TS_MAX_CPUS; i++)
+    guint n_cpus = 1;
+    for (guint i = 0; i < n_parts; i++)
+        n_cpus = MAX(n_cpus, parts[i].cpus->len);
+    gint64 *times = g_new(gint64, n_cpus);
+    for (guint i = 0; i < n_cpus; i++)
         times[i] = initial;
     return times;
 }
 
 static void find_loss_ends(TsTextPart *parts, guint n_parts)
 {
-    g_autofree gint64 *next_times = new_times(G_MAXINT64);
+    g_autofree gint64 *next_times = new_times(parts, n_parts, G_MAXINT64);
     for (TsTextPart *part = parts + n_parts; part-- > parts;) {
         for (guint i = 0; i < part->losses->len; i++) {
             TsLoss *loss = &g_array_index(part->losses, Loss, i).loss;
@@ -205,7 +209,7 @@ static void find_loss_ends(TsTextPart *parts, guint n_parts)
 
 static void add_losses(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
 {
-    g_autofree gint64 *last_times = new_times(G_MININT64);
+    g_autofree gint64 *last_times = new_times(parts, n_parts, G_MININT64);
     gint64 n_overwritten = 0;
 
     find_loss_ends(parts, n_parts);
