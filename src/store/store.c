@@ -180,6 +180,21 @@ gboolean ts_store_has_event(const TsStore *store, const char *spellings)
     return FALSE;
 }
 
+GHashTable *ts_store_find_buffers(const TsStore *store, const gboolean *is_wanted)
+{
+    GHashTable *buffers = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < store->n_chunks; i++) {
+        const TsChunk *chunk = &store->chunks[i];
+        gpointer buffer = GUINT_TO_POINTER(store->streams[chunk->stream].buffer);
+        gboolean is_found = g_hash_table_contains(buffers, buffer);
+        for (guint position = 0; !is_found && position < chunk->n_events; position++)
+            is_found = is_wanted[chunk->slots[position].class_id];
+        if (is_found)
+            g_hash_table_add(buffers, buffer);
+    }
+    return buffers;
+}
+
 guint ts_store_find_time(const TsStore *store, gint64 time)
 {
     guint low = 0;

@@ -74,6 +74,9 @@ TsText ts_store_blob(const TsStore *store, const char *key);
 /* Whether there is an event whose short name is one of `spellings` ("a|b"). */
 gboolean ts_store_has_event(const TsStore *store, const char *spellings);
 
+/* The set of buffers that hold an event of a wanted class; `is_wanted` is indexed by class. */
+GHashTable *ts_store_find_buffers(const TsStore *store, const gboolean *is_wanted);
+
 /* The index of the first event at or after `time`; n_events if there is none. */
 guint ts_store_find_time(const TsStore *store, gint64 time);
 

@@ -15,28 +15,12 @@ struct TsLosses {
     GArray **cpus;
 };
 
-static gboolean chunk_has_class(const TsChunk *chunk, const gboolean *is_wanted)
-{
-    for (guint i = 0; i < chunk->n_events; i++) {
-        if (is_wanted[chunk->slots[i].class_id])
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static GHashTable *find_buffers(const TsStore *store, TsClassTest test)
 {
     g_autofree gboolean *is_wanted = g_new(gboolean, store->n_classes);
     for (guint i = 0; i < store->n_classes; i++)
         is_wanted[i] = test(&store->classes[i]);
-
-    GHashTable *buffers = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < store->n_chunks; i++) {
-        gpointer buffer = GUINT_TO_POINTER(store->streams[store->chunks[i].stream].buffer);
-        if (!g_hash_table_contains(buffers, buffer) && chunk_has_class(&store->chunks[i], is_wanted))
-            g_hash_table_add(buffers, buffer);
-    }
-    return buffers;
+    return ts_store_find_buffers(store, is_wanted);
 }
 
 static void add_loss(GArray **list, const TsLoss *loss)

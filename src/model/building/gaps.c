@@ -2,21 +2,6 @@
 
 #include "model/tracks/search.h"
 
-static GHashTable *find_scheduling_buffers(const TsStore *store, const gboolean *is_scheduling)
-{
-    GHashTable *buffers = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; store->n_losses > 0 && i < store->n_chunks; i++) {
-        const TsChunk *chunk = &store->chunks[i];
-        gpointer buffer = GUINT_TO_POINTER(store->streams[chunk->stream].buffer);
-        gboolean is_found = g_hash_table_contains(buffers, buffer);
-        for (guint position = 0; !is_found && position < chunk->n_events; position++)
-            is_found = is_scheduling[chunk->slots[position].class_id];
-        if (is_found)
-            g_hash_table_add(buffers, buffer);
-    }
-    return buffers;
-}
-
 static void add_loss(TsGaps *gaps, const TsLoss *loss)
 {
     TsInterval *last =
@@ -47,7 +32,7 @@ void ts_gaps_init(TsGaps *gaps, const TsStore *store, const gboolean *is_schedul
         .cpu_lost_until = new_times(store->n_cpus),
         .first_times = new_times(store->n_cpus),
     };
-    g_autoptr(GHashTable) buffers = find_scheduling_buffers(store, is_scheduling);
+    g_autoptr(GHashTable) buffers = store->n_losses ? ts_store_find_buffers(store, is_scheduling) : NULL;
     for (guint i = 0; i < store->n_losses; i++) {
         const TsLoss *loss = &store->losses[i];
         if (g_hash_table_contains(buffers, GUINT_TO_POINTER(loss->buffer)) &&
