@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Prints what recording costs under `perf bench sched pipe`, beside trace-cmd. It runs in a guest:
+"""Prints what recording costs under `perf bench sched pipe`, beside trace-cmd. It runs in a guest
+whose clock counts instructions, so that the host's load does not show:
 
-    build-aux/guest-run -k linux-image-6.12-amd64 -c 2 -t 900 -q -accel -q tcg,thread=multi build \\
+    build-aux/guest-run -k linux-image-6.12-amd64 -c 1 -t 1800 -q -icount -q shift=0,sleep=off build \\
         python3 "$PWD/tests/record/cost.py" src/timeslice-record
 """
 
@@ -15,7 +16,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 LOOPS = 40000
-ROUNDS = 3
 SCHED_EVENTS = "sched_switch sched_waking sched_wakeup sched_wakeup_new sched_migrate_task sched_process_* task_rename"
 
 
@@ -32,7 +32,7 @@ def children_cpu_s() -> float:
 
 
 def measure(recorder: list[str], loops: int) -> Cost:
-    benchmark = ["bash", "-c", f"TIMEFORMAT='cpu %U %S'; time taskset -c 1 perf bench sched pipe -l {loops}"]
+    benchmark = ["bash", "-c", f"TIMEFORMAT='cpu %U %S'; time perf bench sched pipe -l {loops}"]
     with tempfile.TemporaryDirectory() as folder:
         before = children_cpu_s()
         printed = subprocess.check_output(recorder + benchmark, cwd=folder, stderr=subprocess.STDOUT, text=True)
@@ -61,16 +61,13 @@ def main() -> None:
     }
     for name in ("trace-cmd, sched", "timeslice, sched"):
         measure(recorders[name], 1)  # Fills the guest's page cache.
-    idle = {name: measure(recorder, 1) for name, recorder in recorders.items()}
-    rounds = [{name: measure(recorder, LOOPS) for name, recorder in recorders.items()} for _ in range(ROUNDS)]
-    print("| Recorder | µs per loop | Start and stop, CPU s | Further CPU s | Most lost | MB |")
-    for name in recorders:
-        costs = [each[name] for each in rounds]
-        median = sorted(costs)[ROUNDS // 2]
-        fixed = idle[name].recorder_cpu_s
+    print("| Recorder | µs per loop | Start and stop, CPU s | Further CPU s | Lost | MB |")
+    for name, recorder in recorders.items():
+        fixed = measure(recorder, 1).recorder_cpu_s
+        cost = measure(recorder, LOOPS)
         print(
-            f"| {name} | {median.us_per_loop:.0f} | {fixed:.1f} | {median.recorder_cpu_s - fixed:.1f} "
-            f"| {max(cost.lost for cost in costs)} | {median.megabytes:.1f} |"
+            f"| {name} | {cost.us_per_loop:.1f} | {fixed:.2f} | {cost.recorder_cpu_s - fixed:.2f} "
+            f"| {cost.lost} | {cost.megabytes:.1f} |"
         )
 
 
