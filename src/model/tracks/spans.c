@@ -4,7 +4,8 @@
 #include "model/tracks/search.h"
 
 enum {
-    BLOCK = 8 /* spans to an index entry */
+    BLOCK = 8,  /* spans to an index entry */
+    BATCH = 32, /* columns whose memory is fetched together */
 };
 
 struct TsSpanIndex {
@@ -110,21 +111,47 @@ static inline void add_many(const TsSpans *spans, guint low, guint high, TsSpanT
     add_spans(spans, end_block * BLOCK, high, totals, longest);
 }
 
+/* Zoomed out, every step of a column's search misses the cache. Here the searches of several columns take each
+ * step together, so that their misses overlap, and what summing them will read is fetched ahead. */
+static void seek_batch(const TsSpans *spans, guint low, const gint64 *ends, guint n, guint *afters)
+{
+    const guint high = ts_seek_near(spans->times, low, spans->n, 0, ends[n - 1]);
+    for (guint i = 0; i < n; i++)
+        afters[i] = low;
+    for (guint left = high - low; left > 0; left /= 2)
+        for (guint i = 0; i < n; i++)
+            afters[i] += -(guint)(spans->times[afters[i] + left / 2] < ends[i]) & (left - left / 2);
+    const TsSpanIndex *index = g_atomic_pointer_get((TsSpanIndex **)&spans->index);
+    for (guint i = 0; index && high - low > 2 * BLOCK * n && i < n; i++) {
+        const guint block = afters[i] / BLOCK;
+        __builtin_prefetch(&spans->values[afters[i]]);
+        __builtin_prefetch(&index->before[block]);
+        __builtin_prefetch((const char *)&index->before[block] + 64);
+        __builtin_prefetch((const char *)&index->before[block] + 128);
+        for (guint level = 0; level < 4; level++)
+            __builtin_prefetch(&index->longest.nodes[(index->longest.n + block) >> level]);
+    }
+}
+
 void ts_spans_columns(const TsSpans *spans, const gint64 *edges, guint n_columns, TsSpanColumn *columns)
 {
     guint first = n_columns ? ts_spans_seek(spans, edges[0]) : 0;
-    guint stride = 0;
+    guint afters[BATCH];
     for (guint i = 0; i < n_columns; i++) {
+        if (i % BATCH == 0)
+            seek_batch(spans, first, &edges[i + 1], MIN(BATCH, n_columns - i), afters);
         TsSpanColumn *column = &columns[i];
         const gint64 begin = edges[i];
         const gint64 end = edges[i + 1];
-        *column = (TsSpanColumn){.first = TS_NO_SPAN, .last = TS_NO_SPAN, .longest = TS_NO_SPAN};
+        /* Clearing the whole column at once compiles to a slow `rep stos`. */
+        column->totals = (TsSpanTotals){0};
+        column->first = column->last = column->longest = TS_NO_SPAN;
         while (first < spans->n && spans->times[first + 1] <= begin)
             first++;
         if (first == spans->n || spans->times[first] >= MAX(end, begin + 1))
             continue;
 
-        const guint last = ts_seek_near(spans->times, first + 1, spans->n, stride, end) - 1;
+        const guint last = MAX(afters[i % BATCH], first + 1) - 1;
         TsPeak longest = TS_NO_PEAK;
         add_span(spans, first, ts_spans_overlap(spans, first, begin, end), &column->totals, &longest);
         if (last > first) {
@@ -134,7 +161,6 @@ void ts_spans_columns(const TsSpans *spans, const gint64 *edges, guint n_columns
         column->first = first;
         column->last = last;
         column->longest = longest.item;
-        stride = last - first;
         first = last;
     }
 }
