@@ -12,6 +12,7 @@ typedef enum {
     TEXT_A,
     TEXT_B,
     CHANGE,
+    REMARK,
     SAMPLES_A,
     SAMPLES_B,
     P_VALUE,
@@ -19,7 +20,6 @@ typedef enum {
     FAILED,
     ONLY_IN,
     CAUSE,
-    REMARK,
     INSTANCE, /* then four columns for each side */
 } Column;
 
@@ -40,6 +40,7 @@ static const TsColumn columns[] = {
     [TEXT_A] = {"a_text", "A", TS_COLUMN_REAL},
     [TEXT_B] = {"b_text", "B", TS_COLUMN_REAL},
     [CHANGE] = {"change_pct", N_("Change"), TS_COLUMN_PERCENT},
+    [REMARK] = {"remark", N_("Remark"), TS_COLUMN_TEXT},
     [SAMPLES_A] = {"a_samples", N_("Samples in A"), TS_COLUMN_COUNT},
     [SAMPLES_B] = {"b_samples", N_("Samples in B"), TS_COLUMN_COUNT},
     [P_VALUE] = {"p_value", "p", TS_COLUMN_REAL, TS_COLUMN_DETAIL},
@@ -47,7 +48,6 @@ static const TsColumn columns[] = {
     [FAILED] = {"failed", N_("Past a limit"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL},
     [ONLY_IN] = {"only_in", N_("Only in"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
     [CAUSE] = {"cause", N_("Cause"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
-    [REMARK] = {"remark", N_("Remark"), TS_COLUMN_TEXT},
     [INSTANCE] = {"a_ts_ns", N_("Instance in A"), TS_COLUMN_TIME, TS_COLUMN_DETAIL},
     {"a_end_ns", N_("Until"), TS_COLUMN_TIME, TS_COLUMN_DETAIL},
     {"a_cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
@@ -157,6 +157,21 @@ static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch
     }
 }
 
+/* It says only whether the subject is a task; ts_compare_target() says where a row leads. */
+static TsTarget subject_target(gconstpointer data, guint row)
+{
+    const Rows *rows = data;
+    const TsChange *change = rows->changes->pdata[row];
+    const guint side = change->targets[0].task == TS_NO_TASK;
+    TsTarget target = TS_NO_TARGET;
+    if (change->targets[side].task == TS_NO_TASK)
+        return target;
+    const TsTask *task = ts_trace_schedule(rows->traces[side])->tasks[change->targets[side].task];
+    g_autofree char *name = ts_pooled_name(rows->worker_number, task->name);
+    target.task = g_str_equal(name, change->subject) ? task->index : TS_NO_TASK;
+    return target;
+}
+
 TsTarget ts_compare_target(const TsTable *table, guint row, guint side, TsTrace *trace)
 {
     TsCell cells[N_INSTANCE_COLUMNS];
@@ -226,8 +241,9 @@ TsTable *ts_changes_table(TsComparison *comparison)
     *rows = (Rows){{comparison->traces[0], g_object_ref(comparison->traces[1])},
                    comparison->worker_number ? g_regex_ref(comparison->worker_number) : NULL,
                    g_ptr_array_ref(comparison->changes)};
-    TsTable *table = ts_table_new_lazy(comparison->traces[0], columns, G_N_ELEMENTS(columns),
-                                       rows->changes->len, &(TsRowSource){cell, NULL, free_rows}, rows);
+    TsTable *table =
+        ts_table_new_lazy(comparison->traces[0], columns, G_N_ELEMENTS(columns), rows->changes->len,
+                          &(TsRowSource){cell, subject_target, free_rows}, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     for (guint i = 0; i < comparison->notes->len; i++)
         ts_table_add_note(table, "%s", (const char *)comparison->notes->pdata[i]);
