@@ -137,6 +137,15 @@ static void test_lttng(void)
     g_assert_cmpint(time_in(&ts_test_task(trace, "kthreadd")->states, TS_SPAN_SLEEP), >, 0);
 }
 
+/* Its track events go on for 0.3 s after ftrace has stopped. */
+static void test_kernel_stops_first(void)
+{
+    TsTrace *trace = ts_test_load_fixture("signals/analyzer-x86-balance.perfetto-trace.xz");
+    const gint64 end = ts_trace_schedule(trace)->end;
+    g_assert_cmpint(ts_spans_totals(cpu_of(trace, 0), end - 100000 * US, end).ns[TS_SPAN_UNKNOWN], ==,
+                    100000 * US);
+}
+
 static gint64 sum_of(const TsTable *table, guint row, const char *keys)
 {
     g_auto(GStrv) each = g_strsplit(keys, " ", -1);
@@ -233,6 +242,7 @@ int main(int argc, char **argv)
     g_test_add_func("/schedule/lives", test_lives);
     g_test_add_func("/schedule/hotplug", test_hotplug);
     g_test_add_func("/schedule/lttng", test_lttng);
+    g_test_add_func("/schedule/kernel-stops-first", test_kernel_stops_first);
     g_test_add_data_func("/schedule/ranges/dat", "basic.dat", test_real_ranges);
     g_test_add_data_func("/schedule/ranges/ctf", "lttng-analyses", test_real_ranges);
     g_test_add_func("/schedule/ranges/random", test_random_ranges);

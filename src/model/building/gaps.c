@@ -21,6 +21,19 @@ static gint64 *new_times(guint n)
     return times;
 }
 
+static gboolean is_from_kernel(const TsStore *store, const TsSlot *slot)
+{
+    return !(store->classes[slot->class_id].flags & (TS_CLASS_USER_SPACE | TS_CLASS_TRACK_EVENT));
+}
+
+static gint64 find_kernel_end(const TsStore *store)
+{
+    for (guint index = store->n_events; index-- > 0;)
+        if (is_from_kernel(store, ts_store_slot(store, index)))
+            return ts_store_slot(store, index)->time;
+    return store->last_time;
+}
+
 void ts_gaps_init(TsGaps *gaps, const TsStore *store, const gboolean *is_scheduling)
 {
     *gaps = (TsGaps){
@@ -31,6 +44,7 @@ void ts_gaps_init(TsGaps *gaps, const TsStore *store, const gboolean *is_schedul
         .lost_until = TS_NO_TIME,
         .cpu_lost_until = new_times(store->n_cpus),
         .first_times = new_times(store->n_cpus),
+        .kernel_end = find_kernel_end(store),
     };
     g_autoptr(GHashTable) buffers = store->n_losses ? ts_store_find_buffers(store, is_scheduling) : NULL;
     for (guint i = 0; i < store->n_losses; i++) {
@@ -79,7 +93,7 @@ gint64 ts_gaps_first_time(TsGaps *gaps, guint cpu, guint index)
     while (gaps->first_times[cpu] == TS_NO_TIME && gaps->n_searched <= index) {
         const TsSlot *slot = ts_store_slot(store, gaps->n_searched++);
         if (slot->cpu < store->n_cpus && gaps->first_times[slot->cpu] == TS_NO_TIME &&
-            !(store->classes[slot->class_id].flags & (TS_CLASS_USER_SPACE | TS_CLASS_TRACK_EVENT)))
+            is_from_kernel(store, slot))
             gaps->first_times[slot->cpu] = slot->time;
     }
     return gaps->first_times[cpu] == TS_NO_TIME ? ts_store_slot(store, index)->time : gaps->first_times[cpu];

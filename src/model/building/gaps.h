@@ -1,4 +1,4 @@
-/* What the trace did not see: the time before each CPU's first event, and losses. */
+/* What the trace did not see: the time before each CPU's first event, after the kernel's last, and losses. */
 #pragma once
 
 #include "model/trace.h"
@@ -18,6 +18,7 @@ typedef struct {
     gint64 *cpu_lost_until;
     gint64 *first_times; /* per CPU, as far as `n_searched` events tell */
     guint n_searched;
+    gint64 kernel_end; /* applications may log on after the kernel's tracer has stopped */
 } TsGaps;
 
 /* `is_scheduling` is indexed by class. */

@@ -258,6 +258,13 @@ void ts_replay_found_asleep(TsReplay *replay, TsLife *life, gint64 time)
         set_state(progress, time, TS_SPAN_SLEEP, TS_NO_REF);
 }
 
+static void close_track(const TsReplay *replay, TsSpans *spans, gint64 end)
+{
+    if (replay->gaps->kernel_end < end && last_time(spans) <= replay->gaps->kernel_end)
+        ts_spans_append(spans, replay->gaps->kernel_end, UNKNOWN_SPAN);
+    ts_spans_close(spans, end);
+}
+
 static void finish_cpu(const TsReplay *replay, guint number)
 {
     TsCpuReplay *cpu = &replay->cpus[number];
@@ -266,7 +273,7 @@ static void finish_cpu(const TsReplay *replay, guint number)
         life && (life->is_replaced || life->under[replay->scheduler].running_on != number);
     if (cpu->has_switched && !cpu->is_going_down && !has_moved_on && stretch_is_whole(replay, number))
         confirm_stretch(replay, cpu, TS_SPAN_OPEN_RUN);
-    ts_spans_close(&cpu->spans, replay->gaps->store->last_time);
+    close_track(replay, &cpu->spans, replay->gaps->store->last_time);
 }
 
 static void finish_life(const TsReplay *replay, TsLife *life)
@@ -282,7 +289,7 @@ static void finish_life(const TsReplay *replay, TsLife *life)
     /* It must have run, unseen, to give up its tid. */
     if (life->is_replaced && !life->is_dead && last_value(states)->kind > TS_SPAN_OPEN_RUN)
         last_value(states)->kind = TS_SPAN_UNKNOWN;
-    ts_spans_close(states, death);
+    close_track(replay, states, death);
 }
 
 void ts_replay_finish(TsReplay *replay, const GPtrArray *lives)
