@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "cli/command.h"
 #include "config.h"
+#include "plugins/host.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -67,13 +68,27 @@ static TsExitStatus print_help(GError **error)
     return TS_EXIT_DONE;
 }
 
+static void load_plugins(void)
+{
+    ts_plugins_load(NULL);
+    for (const GSList *link = ts_plugins(); link; link = link->next) {
+        const TsModule *module = link->data;
+        if (module->status == TS_MODULE_SKIPPED)
+            ts_print_warning(_("The plugin %s is skipped. %s"), module->path, module->problem);
+    }
+}
+
 static TsExitStatus dispatch(int argc, char **argv, GError **error)
 {
     const char *first = argc > 1 ? argv[1] : "-";
     for (const GSList *link = commands; link; link = link->next) {
         const TsCommand *command = link->data;
-        if (g_str_equal(first, command->name))
-            return command->run(argc - 1, argv + 1, error);
+        if (!g_str_equal(first, command->name))
+            continue;
+        /* The recorder runs as root. */
+        if (command != &record_command)
+            load_plugins();
+        return command->run(argc - 1, argv + 1, error);
     }
     if (ts_spellings_contain("--help|-h", first))
         return print_help(error);

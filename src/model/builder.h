@@ -7,7 +7,7 @@
 
 typedef struct TsBuilder TsBuilder;
 
-/* Another scheduler may take a CPU from Linux. To it, tid 0 is Linux. */
+/* Another scheduler may take a CPU from Linux. To it, tid 0 is Linux. Its threads keep to their CPUs. */
 typedef enum {
     TS_SCHEDULER_LINUX,
     TS_SCHEDULER_FOREIGN,
@@ -48,6 +48,9 @@ void ts_builder_switch(TsBuilder *builder, TsScheduler scheduler, const TsEvent 
 /* `queue_cpu` is the run queue of one that completes, or -1. */
 void ts_builder_wake(TsBuilder *builder, TsScheduler scheduler, const TsEvent *event, guint index,
                      const TsThread *thread, TsWakeSteps steps, gint64 queue_cpu);
+
+/* A thread that was waiting for a CPU may no longer run. */
+void ts_builder_suspend(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread);
 
 void ts_builder_migrate(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread,
                         gint64 from_cpu, gint64 to_cpu);

@@ -1,0 +1,19 @@
+core_sources += files(
+  'hosting/analysis.c',
+  'hosting/events.c',
+  'hosting/host.c',
+  'hosting/lanes.c',
+  'hosting/reports.c',
+  'hosting/schedule.c',
+)
+core_deps += dependency('gmodule-no-export-2.0')
+
+plugin_folder = pkglibdir / 'plugins'
+plugin_header_dep = declare_dependency(include_directories: '.')
+install_headers('timeslice-plugin.h', subdir: 'timeslice')
+import('pkgconfig').generate(
+  name: 'timeslice-plugin',
+  description: 'The header that Timeslice plugins are built against',
+  subdirs: 'timeslice',
+  variables: {'plugindir': '${prefix}' / get_option('libdir') / 'timeslice/plugins'},
+)

@@ -97,6 +97,14 @@ void ts_builder_wake(TsBuilder *builder, TsScheduler scheduler, const TsEvent *e
     ts_replay_wake(&builder->replays[scheduler], life, &wakeup, steps, checked_cpu(builder, queue_cpu));
 }
 
+void ts_builder_suspend(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread)
+{
+    ts_gaps_advance(&builder->gaps, time);
+    TsLife *life = meet(builder, scheduler, time, thread);
+    if (life)
+        ts_replay_suspend(&builder->replays[scheduler], life, time);
+}
+
 void ts_builder_migrate(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread,
                         gint64 from_cpu, gint64 to_cpu)
 {

@@ -145,7 +145,8 @@ static inline void switch_in(const TsReplay *replay, TsLife *life, const TsSwitc
     TsProgress *progress = catch_up(replay, life, change->time);
     if (progress->wakeup != TS_NO_WAKEUP) {
         TsWakeup *wakeup = &replay->wakeups->items[progress->wakeup];
-        if (wakeup->time >= replay->gaps->lost_until)
+        const gboolean is_pinned = replay->scheduler == TS_SCHEDULER_FOREIGN;
+        if (wakeup->time >= (is_pinned ? replay->gaps->cpu_lost_until[change->cpu] : replay->gaps->lost_until))
             wakeup->latency = change->time - wakeup->time;
         wakeup->cpu = change->cpu;
         if (wakeup->prio == TS_NO_PRIO)
@@ -234,6 +235,16 @@ void ts_replay_wake(TsReplay *replay, TsLife *life, const TsWakeup *wakeup, TsWa
     } else if (state->kind == TS_SPAN_WAKING && state->ref == TS_NO_REF) {
         state->ref = queue_cpu;
     }
+}
+
+void ts_replay_suspend(TsReplay *replay, TsLife *life, gint64 time)
+{
+    TsProgress *progress = catch_up(replay, life, time);
+    if (progress->running_on != TS_NO_CPU || !ts_span_is_runnable(*last_value(&progress->states)))
+        return;
+    set_state(progress, time, TS_SPAN_SLEEP, progress->last_cpu == TS_NO_CPU ? TS_NO_REF : progress->last_cpu);
+    progress->wakeup = TS_NO_WAKEUP;
+    progress->is_queued = FALSE;
 }
 
 void ts_replay_migrate(TsReplay *replay, TsLife *life, gint64 time, guint from_cpu, guint to_cpu)

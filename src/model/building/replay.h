@@ -53,6 +53,7 @@ void ts_replay_switch(TsReplay *replay, const TsSwitch *change);
 /* `wakeup` has all but its task, latency and CPU. `queue_cpu` may be TS_NO_REF. */
 void ts_replay_wake(TsReplay *replay, TsLife *life, const TsWakeup *wakeup, TsWakeSteps steps, guint queue_cpu);
 
+void ts_replay_suspend(TsReplay *replay, TsLife *life, gint64 time);
 void ts_replay_migrate(TsReplay *replay, TsLife *life, gint64 time, guint from_cpu, guint to_cpu);
 void ts_replay_found_asleep(TsReplay *replay, TsLife *life, gint64 time);
 

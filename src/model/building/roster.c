@@ -93,19 +93,16 @@ static void apply_notes(TsRoster *roster)
         TsLife *life = g_hash_table_lookup(roster->newest, GINT_TO_POINTER(note->tid));
         if (life && life->task->tgid == TS_NO_PID)
             life->task->tgid = note->tgid;
-        if (life && life->names[TS_SCHEDULER_FOREIGN].length == 0)
-            life->names[TS_SCHEDULER_FOREIGN] = ts_text_of(note->name);
+        if (life && life->name.length == 0)
+            life->name = ts_text_of(note->name);
     }
 }
 
 static char *last_name(const TsLife *life)
 {
-    for (guint i = 0; i < TS_N_SCHEDULERS; i++) {
-        const TsText name = life->names[i];
-        if (name.length > 0)
-            return ts_text_dup((TsText){name.bytes, strnlen(name.bytes, name.length)});
-    }
-    return g_strdup("<...>");
+    const TsText name = life->name;
+    return name.length > 0 ? ts_text_dup((TsText){name.bytes, strnlen(name.bytes, name.length)})
+                           : g_strdup("<...>");
 }
 
 void ts_roster_finish(TsRoster *roster, TsSchedule *schedule)

@@ -26,7 +26,7 @@ typedef struct {
     guint8 is_forked;
     guint8 is_replaced; /* by a later life of its tid */
     TsTask *task;
-    TsText names[TS_N_SCHEDULERS];
+    TsText name;
     TsProgress under[TS_N_SCHEDULERS];
 } TsLife;
 
@@ -67,7 +67,7 @@ static inline void ts_life_describe(TsLife *life, TsScheduler scheduler, gint64 
     if (!life)
         return;
     if (thread->name.length > 0 && thread->name.bytes[0])
-        life->names[scheduler] = thread->name;
+        life->name = thread->name;
     if (G_UNLIKELY(thread->prio != life->prio) && thread->prio != TS_NO_PRIO &&
         (scheduler == TS_SCHEDULER_LINUX || life->prio == TS_NO_PRIO))
         ts_life_change_prio(life, time, thread->prio);

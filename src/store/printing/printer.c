@@ -23,11 +23,12 @@ struct TsPrinter {
     guint n_starts;
 };
 
-/* One event asked for, and where its text goes. */
-typedef struct {
-    TsEvent event;
-    char **text;
-} Wanted;
+static TsPrintOverride override;
+
+void ts_printer_set_override(TsPrintOverride print)
+{
+    override = print;
+}
 
 TsPrinter *ts_printer_new(const TsStore *store)
 {
@@ -85,7 +86,7 @@ static gboolean start_helper(TsPrinter *printer, const TsClass *klass)
     return printer->channel && printer->helper && send_setup(printer, klass);
 }
 
-static GVariant *new_request(const Wanted *wanted, guint n_wanted)
+static GVariant *new_request(const TsEventToPrint *wanted, guint n_wanted)
 {
     const TsClass *klass = wanted->event.klass;
     GVariantBuilder records;
@@ -99,7 +100,7 @@ static GVariant *new_request(const Wanted *wanted, guint n_wanted)
 }
 
 /* A request holds one class, so that a failure is laid to that class and the others are still printed. */
-static gboolean print_in_helper(TsPrinter *printer, const Wanted *wanted, guint n_wanted)
+static gboolean print_in_helper(TsPrinter *printer, const TsEventToPrint *wanted, guint n_wanted)
 {
     g_autoptr(GVariant) reply = NULL;
 
@@ -146,36 +147,39 @@ static char *print_fields(const TsEvent *event, const TsField *as_printed)
     return g_string_free(text, FALSE);
 }
 
-static void print_class(TsPrinter *printer, const Wanted *wanted, guint n_wanted)
+static void print_class(TsPrinter *printer, const TsEventToPrint *wanted, guint n_wanted)
 {
     const TsClass *klass = wanted->event.klass;
     const TsField *callers = ts_class_find_field(klass, "caller");
     const TsField *as_printed = ts_class_find_field(klass, "_text");
     const gboolean is_stack = callers && callers->type == TS_FIELD_ARRAY &&
                               ts_spellings_contain("kernel_stack|user_stack", klass->name);
+    const gboolean is_overridden = override && override(wanted, n_wanted);
 
-    if (!is_stack && *klass->print_format && !printer->is_unusable[klass->id]) {
+    if (!is_overridden && !is_stack && *klass->print_format && !printer->is_unusable[klass->id]) {
         if (print_in_helper(printer, wanted, n_wanted))
             return;
         printer->is_unusable[klass->id] = TRUE;
     }
     for (guint i = 0; i < n_wanted; i++)
-        *wanted[i].text = is_stack ? print_stack(printer, &wanted[i].event, callers)
-                                   : print_fields(&wanted[i].event, as_printed);
+        if (!*wanted[i].text)
+            *wanted[i].text = is_stack ? print_stack(printer, &wanted[i].event, callers)
+                                       : print_fields(&wanted[i].event, as_printed);
 }
 
 static int compare_classes(gconstpointer a, gconstpointer b)
 {
-    return TS_COMPARE(((const Wanted *)a)->event.klass->id, ((const Wanted *)b)->event.klass->id);
+    return TS_COMPARE(((const TsEventToPrint *)a)->event.klass->id,
+                      ((const TsEventToPrint *)b)->event.klass->id);
 }
 
 GStrv ts_printer_print(TsPrinter *printer, const guint *indices, guint n_indices)
 {
     GStrv texts = g_new0(char *, (gsize)n_indices + 1);
-    g_autofree Wanted *wanted = g_new(Wanted, (gsize)n_indices + 1);
+    g_autofree TsEventToPrint *wanted = g_new(TsEventToPrint, (gsize)n_indices + 1);
 
     for (guint i = 0; i < n_indices; i++)
-        wanted[i] = (Wanted){ts_store_event(printer->store, indices[i]), &texts[i]};
+        wanted[i] = (TsEventToPrint){ts_store_event(printer->store, indices[i]), &texts[i]};
     qsort(wanted, n_indices, sizeof *wanted, compare_classes);
 
     g_mutex_lock(&printer->lock);

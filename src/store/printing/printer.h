@@ -15,3 +15,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsPrinter, ts_printer_free)
  * name=value. Thread-safe; it waits on another process, so keep it off the main thread and ask for many events
  * at once. Free with g_strfreev(). */
 GStrv ts_printer_print(TsPrinter *printer, const guint *indices, guint n_indices);
+
+/* One event asked for, and where its text goes. */
+typedef struct {
+    TsEvent event;
+    char **text;
+} TsEventToPrint;
+
+/* Is offered events of one class before their print format is. FALSE if it printed none; after TRUE, those that
+ * it left NULL give their fields. */
+typedef gboolean (*TsPrintOverride)(const TsEventToPrint *events, guint n_events);
+
+/* For plugins, at start-up. */
+void ts_printer_set_override(TsPrintOverride print);
