@@ -8,10 +8,14 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     /* Each thread parses the metadata again, which a small trace does not repay. */
     MIN_BYTES_PER_THREAD = 2 << 20,
+    MAX_DECODING_BYTES = 1 << 30,
+    STATM_DATA_COLUMN = 5,
 };
 
 /* A logical trace: one folder, or the rotated chunks or snapshots of one recording. */
@@ -124,6 +128,24 @@ static void repair_group(Reading *reading, Group *group)
     }
 }
 
+/* The library allocates for whatever length a sequence claims. With a limit, a damaged length ends this process
+ * and leaves the machine's memory alone. Returns the limit to restore. */
+static struct rlimit limit_memory(void)
+{
+    struct rlimit before = {RLIM_INFINITY, RLIM_INFINITY};
+    g_autofree char *usage = NULL;
+
+    if (getrlimit(RLIMIT_DATA, &before) != 0 || !g_file_get_contents("/proc/self/statm", &usage, NULL, NULL))
+        return before;
+    char *column = usage;
+    guint64 n_pages = 0;
+    for (guint i = 0; i <= STATM_DATA_COLUMN; i++)
+        n_pages = g_ascii_strtoull(column, &column, 10);
+    const rlim_t limit = n_pages * sysconf(_SC_PAGESIZE) + MAX_DECODING_BYTES;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){MIN(limit, before.rlim_cur), before.rlim_max});
+    return before;
+}
+
 static void read_group(Reading *reading, Group *group)
 {
     TsCtfGraph *graph = open_group(group);
@@ -145,7 +167,10 @@ static void read_group(Reading *reading, Group *group)
     do
         g_ptr_array_add(graphs, graph);
     while (graphs->len < n_threads && (graph = open_group(group)));
+
+    const struct rlimit usual_limit = limit_memory();
     ts_ctf_read_streams(&reading->tree, group->name, graphs, group->n_bytes);
+    setrlimit(RLIMIT_DATA, &usual_limit);
     reading->n_read++;
 }
 
