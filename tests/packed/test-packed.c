@@ -1,4 +1,5 @@
-/* fixtures/perf.data.xz is a `perf sched record` made for this project on Linux 6.1. */
+/* fixtures/perf.data.xz and perf-callchains.data.xz were made for this project with perf on Linux 6.1. The
+ * second has call chains and no build ids. */
 #include "text/listing.h"
 
 #include <archive.h>
@@ -171,15 +172,32 @@ static void test_fifo(void)
     g_thread_join(feeder);
 }
 
-static void test_perf(void)
+/* NULL, with the test skipped, if perf is missing. */
+static const TsStore *read_perf_fixture(const char *name)
 {
     g_autofree char *perf = g_find_program_in_path("perf");
-    g_autofree char *path = ts_test_fixture("perf.data.xz");
-    if (!perf) {
+    g_autofree char *path = ts_test_fixture(name);
+    if (!perf)
         g_test_skip("perf is not installed");
+    return perf ? read_path(path) : NULL;
+}
+
+static void test_perf_call_chains(void)
+{
+    const TsStore *store = read_perf_fixture("perf-callchains.data.xz");
+    if (!store)
         return;
-    }
-    const TsStore *store = read_path(path);
+    const TsEvent event = ts_store_event(store, 0);
+    g_autofree char *stack =
+        ts_text_dup(ts_event_text(&event, ts_class_find_field(event.klass, "callstack_kernel")));
+    g_assert_true(g_str_has_prefix(stack, "0xffffffffab2ec81a\n0xffffffffab2ee818\n"));
+}
+
+static void test_perf(void)
+{
+    const TsStore *store = read_perf_fixture("perf.data.xz");
+    if (!store)
+        return;
     g_assert_cmpuint(store->n_events, ==, 6206);
     g_assert_cmpuint(ts_test_count(store, "sched_switch"), ==, 1749);
     g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_FORMAT), ==, "perf");
@@ -209,5 +227,6 @@ int main(int argc, char **argv)
     g_test_add_func("/packed/standard-input", test_standard_input);
     g_test_add_func("/packed/fifo", test_fifo);
     g_test_add_func("/packed/perf", test_perf);
+    g_test_add_func("/packed/perf-call-chains", test_perf_call_chains);
     return g_test_run();
 }

@@ -122,7 +122,7 @@ static void test_payloads(void)
         {HEAD "<user stack trace>\n =>  <00007f10>", "user_stack caller='<00007f10>'"},
         {PERF_HEAD
          "a:b: n=1\n\tffffffff8100 __schedule+0x1c ([kernel.kallsyms])\n\t    7f10 [unknown] (/bin/a)\n",
-         "a:b n=1 callstack_kernel='__schedule\n7f10'"},
+         "a:b n=1 callstack_kernel='__schedule\n0x7f10'"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_fields(cases[i][0], cases[i][1]);

@@ -11,6 +11,8 @@
 enum {
     PATIENCE_SECONDS = 120,
     MAX_COMPLAINT = 300,
+    FEATURES_OFFSET = 72,
+    FEATURE_BUILD_IDS = 1 << 2,
 };
 
 static gboolean recognises(const TsSource *source)
@@ -23,7 +25,15 @@ static void end_with_parent(gpointer data)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static GSubprocess *start_perf(const char *input, const char *log, GError **error)
+/* Without build ids, perf would name another machine's addresses from the symbols of this one's kernel. */
+static gboolean has_build_ids(const TsSource *source)
+{
+    /* "h" is the size of a file's header, where a pipe's is shorter. */
+    return ts_source_has_magic(source, 0, "PERFILE2h") && source->size > FEATURES_OFFSET &&
+           source->bytes[FEATURES_OFFSET] & FEATURE_BUILD_IDS;
+}
+
+static GSubprocess *start_perf(const TsSource *source, const char *log, GError **error)
 {
     g_autofree char *perf = g_find_program_in_path("perf");
     if (!perf) {
@@ -39,10 +49,11 @@ static GSubprocess *start_perf(const char *input, const char *log, GError **erro
     g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
     g_subprocess_launcher_setenv(launcher, "PERF_CONFIG", "/dev/null", TRUE);
     g_subprocess_launcher_setenv(launcher, "DEBUGINFOD_URLS", "", TRUE);
-    g_autofree char *path = g_canonicalize_filename(input, NULL);
-    /* --force lets it read a file that another user owns. */
+    g_autofree char *path = g_canonicalize_filename(source->path, NULL);
+    /* --force lets it read a file that another user owns. Any --fields would turn the call chains off. */
     return g_subprocess_launcher_spawn(launcher, error, perf, "script", "--force", "--ns", "--header",
-                                       "--show-lost-events", "--fields", "+pid", "--input", path, NULL);
+                                       "--show-lost-events", "--input", path,
+                                       has_build_ids(source) ? NULL : "--kallsyms=/dev/null", NULL);
 }
 
 /* The first line that perf wrote to `log`. Free with g_free(). */
@@ -60,7 +71,7 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     g_autoptr(TsSpool) spool = ts_spool_new(source);
     g_autofree char *log = g_build_filename(spool->folder, "log", NULL);
     g_autoptr(GSubprocess) perf =
-        ts_spool_begin_file(spool, "script", error) ? start_perf(source->path, log, error) : NULL;
+        ts_spool_begin_file(spool, "script", error) ? start_perf(source, log, error) : NULL;
     if (!perf)
         return FALSE;
 

@@ -70,7 +70,7 @@ gboolean ts_may_be_frame(TsText text)
 }
 
 /* "=> name", "=> name (address)", or perf's "address name+0x1c (object)". */
-static gboolean parse_frame(TsText text, TsLineStyle style, TsText *function)
+static gboolean parse_frame(TsText text, TsLineStyle style, TsText *function, gboolean *is_address)
 {
     TsLineHead head;
     guint64 address;
@@ -83,7 +83,8 @@ static gboolean parse_frame(TsText text, TsLineStyle style, TsText *function)
     const TsText digits = ts_text_between(begin, text.bytes);
     ts_skip_blanks(&text);
     *function = ts_text_before(ts_text_before(ts_text_before(text, " ("), " <"), "+0x");
-    if (style == TS_STYLE_PERF && (!function->length || ts_text_equals(*function, "[unknown]")))
+    *is_address = style == TS_STYLE_PERF && (!function->length || ts_text_equals(*function, "[unknown]"));
+    if (*is_address)
         *function = digits;
     return TRUE;
 }
@@ -92,10 +93,13 @@ static TsText take_frames(const Line *line)
 {
     GString *frames = g_string_truncate(line->reader->frames, 0);
     TsText function;
+    gboolean is_address;
     for (TsText rest = *line->below;
-         ts_may_be_frame(rest) && parse_frame(ts_take_line(&rest), line->head->style, &function);) {
+         ts_may_be_frame(rest) &&
+         parse_frame(ts_take_line(&rest), line->head->style, &function, &is_address);) {
         if (frames->len + function.length < TS_DRAFT_MAX_TEXT) {
             g_string_append(frames, frames->len ? "\n" : "");
+            g_string_append(frames, is_address ? "0x" : "");
             g_string_append_len(frames, function.bytes, function.length);
         }
         *line->below = rest;
