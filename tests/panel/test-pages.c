@@ -5,6 +5,7 @@
 #include "ui/panel/pages/chart-view.h"
 
 #define MS 1000000
+#define NARROW_WIDTH 640
 
 /* A report that answers with what it was asked. */
 
@@ -308,6 +309,32 @@ static void test_hostile_names_on_every_page(void)
     show_every_page(test);
 }
 
+static void test_every_page_fits_a_narrow_window(void)
+{
+    TsTestPanel *test = open_after();
+    gtk_window_set_default_size(test->window, NARROW_WIDTH, 200);
+    WAIT_UNTIL(gtk_widget_get_width(test->panel) <= NARROW_WIDTH);
+    show_every_page(test);
+    ts_test_page(test, "Events");
+    g_assert_cmpint(gtk_widget_get_width(test->panel), <=, NARROW_WIDTH);
+}
+
+/* Nothing, such as a spinner on a hidden page, keeps asking for frames. */
+static gboolean is_at_rest(GdkFrameClock *clock)
+{
+    return g_get_monotonic_time() -
+                   gdk_frame_timings_get_frame_time(gdk_frame_clock_get_current_timings(clock)) >
+               G_USEC_PER_SEC / 2 &&
+           !g_main_context_pending(NULL);
+}
+
+static void test_an_idle_panel_rests(void)
+{
+    TsTestPanel *test = open_after();
+    ts_test_page(test, "Tasks");
+    WAIT_UNTIL(is_at_rest(gtk_widget_get_frame_clock(test->panel)));
+}
+
 int main(int argc, char **argv)
 {
     ts_test_init_display(&argc, &argv);
@@ -325,5 +352,7 @@ int main(int argc, char **argv)
     g_test_add_func("/pages/changes", test_a_change_zooms_both_sides);
     g_test_add_func("/pages/no-changes", test_a_trace_against_itself);
     g_test_add_func("/pages/hostile-names", test_hostile_names_on_every_page);
+    g_test_add_func("/pages/narrow", test_every_page_fits_a_narrow_window);
+    g_test_add_func("/pages/idle", test_an_idle_panel_rests);
     return g_test_run();
 }

@@ -187,6 +187,29 @@ static void test_hostile_names_stay_text(void)
     g_assert_cmpfloat(gtk_adjustment_get_upper(across), ==, gtk_adjustment_get_page_size(across));
 }
 
+static void test_columns_widen_as_rows_come_into_sight(void)
+{
+    static TsColumn columns[12];
+    TsCell cells[G_N_ELEMENTS(columns)];
+    for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+        columns[i] = number_column[0];
+    TsTable *table = ts_table_new(NULL, columns, G_N_ELEMENTS(columns));
+    for (guint row = 0; row <= 100; row++) {
+        for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+            cells[i] = ts_cell_int(row < 100 ? row : G_MAXINT64);
+        ts_table_add_row(table, cells, NULL);
+    }
+    TsTableGrid *grid = ts_table_view_get_grid(show_table(table));
+    GtkAdjustment *across = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(grid));
+    g_assert_cmpfloat(gtk_adjustment_get_upper(across), ==, gtk_adjustment_get_page_size(across));
+    ts_table_grid_reveal(grid, 100);
+    ts_test_settle(grid);
+    g_assert_cmpfloat(gtk_adjustment_get_upper(across), >, gtk_adjustment_get_page_size(across));
+    gtk_widget_grab_focus(GTK_WIDGET(grid));
+    ts_test_press("Right");
+    WAIT_UNTIL(gtk_adjustment_get_value(across) > 0);
+}
+
 static char *save(TsTableView *view, const char *action, const char *path)
 {
     gtk_widget_activate_action(GTK_WIDGET(view), action, "^ay", path);
@@ -254,6 +277,7 @@ int main(int argc, char **argv)
     g_test_add_func("/table/sorting", test_headings_sort);
     g_test_add_func("/table/details", test_details_on_request);
     g_test_add_func("/table/hostile-names", test_hostile_names_stay_text);
+    g_test_add_func("/table/widening", test_columns_widen_as_rows_come_into_sight);
     g_test_add_func("/table/saving", test_saves_and_copies_in_the_order_shown);
     g_test_add_func("/table/abandoned-save", test_an_abandoned_save_keeps_the_old_file);
     return g_test_run();

@@ -22,6 +22,12 @@ void ts_look_set_outdated(gpointer widget, gboolean is_outdated)
         gtk_widget_remove_css_class(widget, "outdated");
 }
 
+void ts_look_bind_spinner(GtkWidgetClass *klass)
+{
+    gtk_widget_class_bind_template_callback(klass, gtk_spinner_start);
+    gtk_widget_class_bind_template_callback(klass, gtk_spinner_stop);
+}
+
 void ts_look_load_style(void)
 {
     static GtkCssProvider *style;

@@ -185,6 +185,7 @@ static void ts_overview_page_class_init(TsOverviewPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, gaps);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, warnings_group);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, lacks_group);
+    ts_look_bind_spinner(widget_class);
     gtk_widget_class_bind_template_callback(widget_class, on_finding_activated);
 }
 

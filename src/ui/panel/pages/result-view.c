@@ -10,6 +10,7 @@
 #define MOST_SEARCHED_ROWS 100000
 #define SHARE_OF_ONE_CHART 0.34
 #define SHARE_OF_CHARTS 0.54
+#define ROOM_FOR_ONE_CHART 360
 
 struct _TsResultView {
     GtkWidget parent;
@@ -235,16 +236,34 @@ static void ts_result_view_measure(GtkWidget *widget, GtkOrientation orientation
                        NULL);
 }
 
+/* A wide table takes room from the charts, but leaves enough for one. */
+static int divider_position(TsResultView *self, int width)
+{
+    if (self->dragged_share > 0)
+        return width * (1 - self->dragged_share);
+    int usual = width * (1 - (self->most_charts > 1 ? SHARE_OF_CHARTS : SHARE_OF_ONE_CHART));
+    int natural = ts_table_grid_get_natural_width(ts_result_view_get_grid(self));
+    return MAX(usual, MIN(natural, width - ROOM_FOR_ONE_CHART));
+}
+
+static void allocate_paned(TsResultView *self, int width, int height)
+{
+    GtkWidget *paned = GTK_WIDGET(self->paned);
+    if (self->dragged_share <= 0 || gtk_widget_get_width(paned) != width)
+        gtk_paned_set_position(self->paned, divider_position(self, width));
+    gtk_widget_measure(paned, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
+    gtk_widget_allocate(paned, width, height, -1, NULL);
+}
+
 static void ts_result_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     TsResultView *self = TS_RESULT_VIEW(widget);
-    double share = self->most_charts > 1 ? SHARE_OF_CHARTS : SHARE_OF_ONE_CHART;
     self->is_allocating = TRUE;
-    if (self->dragged_share <= 0 || gtk_widget_get_width(GTK_WIDGET(self->paned)) != width)
-        gtk_paned_set_position(self->paned,
-                               width * (1 - (self->dragged_share > 0 ? self->dragged_share : share)));
-    gtk_widget_measure(GTK_WIDGET(self->paned), GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
-    gtk_widget_allocate(GTK_WIDGET(self->paned), width, height, -1, NULL);
+    int guess = divider_position(self, width);
+    allocate_paned(self, width, height);
+    /* Only now has a new table measured its cells. */
+    if (divider_position(self, width) != guess)
+        allocate_paned(self, width, height);
     self->is_allocating = FALSE;
 }
 
@@ -278,6 +297,7 @@ static void bind_template(GtkWidgetClass *klass)
     gtk_widget_class_bind_template_child(klass, TsResultView, notes_command);
     gtk_widget_class_bind_template_child(klass, TsResultView, waiting);
     gtk_widget_class_bind_template_child(klass, TsResultView, charts);
+    ts_look_bind_spinner(klass);
     gtk_widget_class_bind_template_callback(klass, on_table_shown);
     gtk_widget_class_bind_template_callback(klass, on_divider_moved);
 }

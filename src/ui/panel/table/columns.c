@@ -2,6 +2,7 @@
 
 #define MARGIN 4
 #define LEAST_TEXT_WIDTH 130
+#define SHORT_TEXT_WIDTH 220
 #define MOST_SPARE_WIDTH 36
 
 GArray *ts_columns_new(const TsTable *table, gboolean with_details)
@@ -16,16 +17,28 @@ GArray *ts_columns_new(const TsTable *table, gboolean with_details)
     return columns;
 }
 
+static int capped_width(const TsShownColumn *shown, int cap)
+{
+    return MAX(shown->least, ts_column_is_numeric(shown->column) ? shown->wanted : MIN(shown->wanted, cap));
+}
+
 /* Gives each column what it wants, but text no more than `cap`. Returns the sum. */
 static int set_widths(GArray *columns, int cap)
 {
     int total = 0;
     for (guint i = 0; i < columns->len; i++) {
         TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);
-        int wanted = ts_column_is_numeric(shown->column) ? shown->wanted : MIN(shown->wanted, cap);
-        shown->width = MAX(shown->least, wanted);
+        shown->width = capped_width(shown, cap);
         total += shown->width;
     }
+    return total;
+}
+
+int ts_columns_natural_width(GArray *columns)
+{
+    int total = MARGIN;
+    for (guint i = 0; i < columns->len; i++)
+        total += capped_width(&g_array_index(columns, TsShownColumn, i), SHORT_TEXT_WIDTH);
     return total;
 }
 

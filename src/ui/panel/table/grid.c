@@ -232,6 +232,11 @@ TsTableHeader *ts_table_grid_get_header(TsTableGrid *self)
     return self->header;
 }
 
+int ts_table_grid_get_natural_width(TsTableGrid *self)
+{
+    return ts_columns_natural_width(self->columns) + END_MARGIN;
+}
+
 char *ts_table_grid_dup_row_text(TsTableGrid *self, guint row)
 {
     const TsCellText *cells = ts_row_texts_get(self->texts, row);

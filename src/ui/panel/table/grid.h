@@ -15,6 +15,9 @@ TsTable *ts_table_grid_get_table(TsTableGrid *self);
 void ts_table_grid_set_details(TsTableGrid *self, gboolean with_details);
 TsTableHeader *ts_table_grid_get_header(TsTableGrid *self);
 
+/* What the rows seen so far need; known once they have been allocated. */
+int ts_table_grid_get_natural_width(TsTableGrid *self);
+
 /* A row or TS_NO_ROW. Only the user's own choice, by click or key, emits "row-picked". */
 void ts_table_grid_select(TsTableGrid *self, guint row);
 guint ts_table_grid_get_selected(TsTableGrid *self);
