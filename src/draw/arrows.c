@@ -24,9 +24,10 @@ typedef struct {
     guint most;
 } Arrows;
 
-static double middle_of(const TsFrame *frame, const TsRow *row)
+/* Low in the row, clear of the names in its boxes. */
+static double anchor_of(const TsFrame *frame, const TsRow *row)
 {
-    return CLAMP(row->y - frame->scroll + row->height / 2.0, -4000, frame->height + 4000);
+    return CLAMP(row->y - frame->scroll + ts_row_body(row).bottom - 3.5, -4000, frame->height + 4000);
 }
 
 static double *find_cpu_rows(const TsFrame *frame, TsSide side, guint n_cpus)
@@ -37,7 +38,7 @@ static double *find_cpu_rows(const TsFrame *frame, TsSide side, guint n_cpus)
     const TsRow *row;
     for (guint i = 0, found = 0; found < n_cpus && (row = ts_view_get_row(frame->view, frame->pane, i)); i++) {
         if (row->kind == TS_ROW_CPU && row->side == side) {
-            ys[row->owner.cpu] = middle_of(frame, row);
+            ys[row->owner.cpu] = anchor_of(frame, row);
             found++;
         }
     }
@@ -126,7 +127,7 @@ static void find_links(const Arrows *all)
         for (guint i = first; i < last && has_room(all); i++) {
             const TsInstant *instant = &lane->instants->items[i];
             if (instant->link_cpu != TS_NO_LINK)
-                add_arrow(all, instant->time, middle_of(all->frame, row), instant->time, instant->link_cpu);
+                add_arrow(all, instant->time, anchor_of(all->frame, row), instant->time, instant->link_cpu);
         }
     }
 }

@@ -178,6 +178,11 @@ static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame, c
     }
 }
 
+static double flag_width(TsPainter *painter, const TsMarker *marker)
+{
+    return *marker->note ? fmin(ts_measure_text(painter, marker->note, TS_FONT_SMALL), LONGEST_NOTE) + 10 : 9;
+}
+
 static void paint_flags(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
 {
     const TsTheme *theme = ts_painter_theme(painter);
@@ -187,8 +192,7 @@ static void paint_flags(TsPainter *painter, cairo_t *cr, const TsFrame *frame, T
         const double x = round(ts_frame_x_of(frame, side, marker->time));
         if (x < frame->label_width || x > frame->width)
             continue;
-        const double width =
-            *marker->note ? MIN(ts_measure_text(painter, marker->note, TS_FONT_SMALL), LONGEST_NOTE) + 10 : 9;
+        const double width = flag_width(painter, marker);
         const double left = MIN(x, frame->width - width);
         ts_fill_rectangle(cr, theme->marker, x, 6, 1, TS_RULER_HEIGHT - 6);
         ts_fill_rounded(cr, theme->marker, (cairo_rectangle_t){left, 4, width, *marker->note ? 18 : 11}, 2);
@@ -209,6 +213,19 @@ guint ts_hit_marker(const TsFrame *frame, double x)
     return TS_NO_ROW;
 }
 
+/* Moves `area` to the left of any flag that it would cover. */
+static void avoid_flags(TsPainter *painter, const TsFrame *frame, cairo_rectangle_t *area)
+{
+    const GArray *markers = ts_view_get_markers(frame->view, ts_frame_side(frame));
+    for (guint i = markers->len; i-- > 0;) {
+        const TsMarker *marker = &g_array_index(markers, TsMarker, i);
+        const double x = round(ts_frame_x_of(frame, ts_frame_side(frame), marker->time));
+        if (x < area->x + area->width && x - area->width - 3 >= frame->label_width &&
+            x + flag_width(painter, marker) > area->x)
+            area->x = x - area->width - 3;
+    }
+}
+
 /* The selection's length, or a cursor's time, and where it goes. NULL if it is not in view. */
 static char *describe_selection(TsPainter *painter, const TsFrame *frame, cairo_rectangle_t *area)
 {
@@ -225,6 +242,7 @@ static char *describe_selection(TsPainter *painter, const TsFrame *frame, cairo_
     const double width = ts_measure_text(painter, text, TS_FONT_BOLD) + 18;
     *area = (cairo_rectangle_t){
         round(fmax(fmin((left + right - width) / 2, frame->width - width), frame->label_width)), 3, width, 20};
+    avoid_flags(painter, frame, area);
     return text;
 }
 

@@ -57,7 +57,7 @@ const TsTheme *ts_theme_get(gboolean is_dark)
 guint ts_hue_of(const char *name)
 {
     /* FNV-1a, from a start that keeps the seven load-balancing phases far apart, with deuteranopia too. */
-    guint32 hash = 30264;
+    guint32 hash = 45753;
     for (const char *c = name; *c; c++)
         hash = (hash ^ (guchar)*c) * 16777619U;
     return (hash ^ (hash >> 16)) % TS_N_HUES;

@@ -43,10 +43,11 @@ static double time_zoom(TsPainter *painter, cairo_t *cr, const TsFrame *frame, g
     return times[FRAMES / 2];
 }
 
-static gboolean time_rows(TsView *view, guint n_rows, double target_ms)
+static gboolean time_rows(TsView *view)
 {
     ts_view_load(view, NULL);
-    n_rows = MIN(n_rows, ts_view_count_rows(view, 0));
+    const guint n_rows = MIN(MANY_ROWS, ts_view_count_rows(view, 0));
+    const double target_ms = n_rows < MANY_ROWS ? 8 : 16;
     const TsRow *last = ts_view_get_row(view, 0, n_rows - 1);
     const TsFrame frame = {view, 0, WIDTH, TS_LABEL_WIDTH, last ? last->y + last->height : 1};
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, frame.height);
@@ -80,8 +81,8 @@ int main(int argc, char **argv)
     }
     g_autoptr(TsView) view = ts_view_new();
     ts_view_set_trace(view, TS_SIDE_A, trace);
-    gboolean is_met = time_rows(view, MANY_ROWS, 8);
+    gboolean is_met = time_rows(view);
     if (ts_view_choose_rows(view, "cpus,tasks", NULL))
-        is_met &= time_rows(view, MANY_ROWS, 16);
+        is_met &= time_rows(view);
     return is_met ? 0 : MISSED;
 }

@@ -179,6 +179,20 @@ static void test_two_traces(void)
     g_assert_cmpint(count_pixels(image, 800, 1600, hog), >, 1000);
 }
 
+static void test_comparison_charts(gconstpointer report)
+{
+    g_autofree char *before = ts_test_fixture("ab-before.dat");
+    g_autofree char *after = ts_test_fixture("ab-after.dat");
+    g_autofree char *path = new_path("change.pdf");
+    assert_done(ts_test_run("export", before, after, "-o", path, "--report", report, "--comm", "duty10", NULL));
+    g_autofree char *text = run_tool((const char *[]){"pdftotext", path, "-", NULL});
+    if (!text)
+        return;
+    g_assert_nonnull(strstr(text, "Wake-up latency"));
+    g_assert_nonnull(strstr(text, "ab-before"));
+    g_assert_nonnull(strstr(text, "fifo-hog"));
+}
+
 static void test_svg_size_follows_pixels(void)
 {
     g_autofree char *trace = ts_test_reference("recorded/pelt/trace.dat");
@@ -211,6 +225,8 @@ int main(int argc, char **argv)
     g_test_add_func("/export/size", test_size);
     g_test_add_func("/export/refusals", test_refusals);
     g_test_add_func("/export/two-traces", test_two_traces);
+    g_test_add_data_func("/export/charts-of-two-traces", "latency", test_comparison_charts);
+    g_test_add_data_func("/export/charts-of-the-comparison", "compare", test_comparison_charts);
     g_test_add_func("/export/svg-size-follows-pixels", test_svg_size_follows_pixels);
     return g_test_run();
 }

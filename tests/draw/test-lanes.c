@@ -99,6 +99,24 @@ static void test_task_states(void)
                     body_height(view, "task:steady"));
 }
 
+static void test_foreign(void)
+{
+    const TsColour foot = ts_theme_get(FALSE)->foreign;
+    TsTrace *trace = load_known();
+    for (guint cpu = 0; cpu < 2; cpu++) { /* as a plugin would have them, before anything is indexed */
+        const TsSpans *spans = &ts_trace_schedule(trace)->cpus[cpu];
+        for (guint i = 0; i < spans->n; i++)
+            spans->values[i].foreign = spans->times[i] >= AT(200) && ts_span_is_running(spans->values[i]);
+    }
+    g_autoptr(TsView) view = ts_test_view(trace, "cpus");
+    ts_view_set_row_height(view, "cpu:1", 111);
+    g_autoptr(cairo_surface_t) boxes = ts_test_paint_row(view, "cpu:0", 1);
+    g_autoptr(cairo_surface_t) bars = ts_test_paint_row(view, "cpu:1", 1);
+    g_assert_cmpint(ts_test_count_in_column(boxes, X(450), foot), ==, 5);
+    g_assert_cmpint(ts_test_count_in_column(bars, X(150), foot), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(bars, X(450), foot), ==, 25);
+}
+
 static void assert_hover(TsView *view, const char *key, int ms, const char *expected)
 {
     const TsFrame frame = ts_test_frame(view);
@@ -171,6 +189,99 @@ static void test_spikes(gconstpointer style)
     assert_hover(view, "cpu:1/spike", 500, "level: 10");
 }
 
+/* A lane of each remaining kind, with the same story: 1 from 200 to 600 ms, and 2 within that from 300 to 400
+ * ms. */
+typedef struct {
+    TsLabels *labels;
+    TsSlices *slices;
+    TsInstants *instants;
+    TsCounter *counter;
+} Story;
+
+static void free_story(gpointer data)
+{
+    Story *story = data;
+    ts_slices_free(story->slices);
+    ts_instants_free(story->instants);
+    ts_counter_free(story->counter);
+    ts_labels_free(story->labels);
+    g_free(story);
+}
+
+static Story *new_story(void)
+{
+    static const int steps[][2] = {{0, 0}, {200, 1}, {300, 2}, {400, 1}, {600, 0}};
+    TsLabels *labels = ts_labels_new();
+    const Story story = {labels, ts_slices_new(labels), ts_instants_new(labels), ts_counter_new()};
+    ts_slices_enter(story.slices, AT(200), ts_labels_add(labels, ts_text_of("outer")), TS_NO_EVENT, 0);
+    ts_slices_enter(story.slices, AT(300), ts_labels_add(labels, ts_text_of("inner")), TS_NO_EVENT, 0);
+    ts_slices_leave(story.slices, AT(400), FALSE);
+    ts_slices_leave(story.slices, AT(600), FALSE);
+    ts_slices_close(story.slices, AT(1000));
+    ts_instants_append(story.instants, &(TsInstant){AT(350), 1, TS_NO_EVENT, 2});
+    for (guint i = 0; i < G_N_ELEMENTS(steps); i++)
+        ts_counter_append(story.counter, AT(steps[i][0]), steps[i][1]);
+    ts_counter_close(story.counter, AT(1000));
+    return g_memdup2(&story, sizeof story);
+}
+
+static void list_stories(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+                         GCancellable *cancellable)
+{
+    static const char *const names[] = {[TS_LANE_SLICES] = "test-slices",
+                                        [TS_LANE_BAND] = "test-band",
+                                        [TS_LANE_HEAT_MAP] = "test-map",
+                                        [TS_LANE_INSTANTS] = "test-instants",
+                                        [TS_LANE_NOTICE] = "test-notice"};
+    for (TsLaneKind kind = 0; owner.cpu == 0 && kind < G_N_ELEMENTS(names); kind++) {
+        if (!names[kind])
+            continue;
+        TsLane *lane = ts_lane_new(trace, owner, kind, names[kind], names[kind]);
+        Story *story = lane->data = new_story();
+        lane->free_data = free_story;
+        lane->slices = kind == TS_LANE_SLICES || kind == TS_LANE_BAND ? story->slices : NULL;
+        lane->instants = kind == TS_LANE_INSTANTS ? story->instants : NULL;
+        lane->missing_command = kind == TS_LANE_NOTICE ? g_strdup("trace-cmd record -e all") : NULL;
+        if (kind == TS_LANE_BAND || kind == TS_LANE_HEAT_MAP)
+            ts_lane_add_curve(lane, story->counter, "level", TS_CURVE_FILLED);
+        g_ptr_array_add(lanes, lane);
+    }
+}
+
+static const TsLaneProvider stories = {.list = list_stories};
+TS_REGISTER(ts_lane_provider_register, stories)
+
+static void test_slices_and_instants(void)
+{
+    g_autoptr(TsView) view = ts_test_view(load_known(), "test-*");
+    g_autoptr(cairo_surface_t) slices = ts_test_paint_row(view, "cpu:0/test-slices", 1);
+    g_autoptr(cairo_surface_t) instants = ts_test_paint_row(view, "cpu:0/test-instants", 1);
+    g_assert_cmphex(ts_test_pixel(slices, X(390), 8), ==, colour_of("outer"));
+    g_assert_cmphex(ts_test_pixel(slices, X(390), 20), ==, colour_of("inner"));
+    g_assert_cmpint(ts_test_count_in_column(slices, X(410), colour_of("inner")), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(instants, X(350), colour_of("inner")), >, 10);
+    g_assert_cmpint(ts_test_count_in_column(instants, X(349), colour_of("inner")), ==, 0);
+    assert_hover(view, "cpu:0/test-instants", 351, "inner\nAt 100.350000000 s");
+    assert_hover(view, "cpu:0/test-band", 250, "outer, 400 ms");
+    assert_hover(view, "cpu:0/test-notice", 10, "trace-cmd record -e all");
+}
+
+static void test_band_and_heat_map(void)
+{
+    const TsTheme *theme = ts_theme_get(FALSE);
+    g_autoptr(TsView) view = ts_test_view(load_known(), "test-*");
+    g_autoptr(cairo_surface_t) band = ts_test_paint_row(view, "cpu:0/test-band", 1);
+    g_autoptr(cairo_surface_t) map = ts_test_paint_row(view, "cpu:0/test-map", 1);
+    const int full = body_height(view, "cpu:0/test-band");
+    const TsColour red = ts_test_pixel(band, X(350), full / 2);
+    g_assert_cmpint(ts_test_count_in_column(band, X(150), red), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(band, X(250), red), ==, full / 2);
+    g_assert_cmpint(ts_test_count_in_column(band, X(350), red), ==, full);
+    g_assert_cmphex(ts_test_pixel(map, X(150), 20), ==, ts_theme_heat_colour(theme, 0));
+    g_assert_cmphex(ts_test_pixel(map, X(250), 20), ==, ts_theme_heat_colour(theme, 0.5));
+    g_assert_cmphex(ts_test_pixel(map, X(350), 20), ==, ts_theme_heat_colour(theme, 1));
+}
+
 static int count_painted(TsView *view, int x)
 {
     const TsFrame frame = ts_test_frame(view);
@@ -190,11 +301,18 @@ static void test_overlay(void)
     g_autoptr(TsView) view = ts_test_view(trace, "cpus");
     g_assert_cmpint(count_painted(view, X(150)), ==, 0);
     ts_view_pick(view, TS_SIDE_A, ts_test_task(trace, "steady")->index);
-    g_assert_cmpint(count_painted(view, X(150)), ==, 2); /* the arrow from its wake-up to its run */
+    g_assert_cmpint(count_painted(view, X(150)), ==, 3); /* the arrow from its wake-up to its run */
     g_assert_cmpint(count_painted(view, X(250)), ==, 0);
     ts_view_set_selection(view, TS_SIDE_A, &(TsRange){AT(300), AT(240)});
     g_assert_cmpint(count_painted(view, X(250)), ==, ts_view_get_height(view, 0));
     g_assert_cmpint(count_painted(view, X(150)), ==, 0);
+}
+
+static void test_link_arrows(void)
+{
+    g_autoptr(TsView) view = ts_test_view(load_known(), "test-instants");
+    g_assert_cmpint(count_painted(view, X(350)), >, ts_test_view_row(view, "cpu:1")->height);
+    g_assert_cmpint(count_painted(view, X(360)), ==, 0);
 }
 
 int main(int argc, char **argv)
@@ -210,6 +328,10 @@ int main(int argc, char **argv)
     g_test_add_func("/lanes/hits", test_hits);
     g_test_add_data_func("/lanes/spikes-in-steps", "steps", test_spikes);
     g_test_add_data_func("/lanes/spikes-in-slopes", "sloped", test_spikes);
+    g_test_add_func("/lanes/foreign", test_foreign);
+    g_test_add_func("/lanes/slices-and-instants", test_slices_and_instants);
+    g_test_add_func("/lanes/band-and-heat-map", test_band_and_heat_map);
+    g_test_add_func("/lanes/link-arrows", test_link_arrows);
     g_test_add_func("/lanes/overlay", test_overlay);
     return g_test_run();
 }

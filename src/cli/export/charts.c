@@ -1,5 +1,7 @@
 #include "cli/export/charts.h"
 
+#include "reports/compare/compare.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -56,6 +58,31 @@ static void add_titled(GPtrArray *charts, const TsChart *chart, TsTrace *trace)
     g_free(copy->title);
     copy->title = g_strdup_printf("%s: %s", ts_trace_title(trace), chart->title);
     g_ptr_array_add(charts, copy);
+}
+
+GPtrArray *ts_export_comparison(const TsArguments *arguments, TsView *view, guint row, GError **error)
+{
+    TsTrace *a = ts_view_get_trace(view, TS_SIDE_A);
+    TsTrace *b = ts_view_get_trace(view, TS_SIDE_B);
+    if (!b) {
+        ts_fail(error, TS_ERROR_USAGE, _("A comparison takes two traces"));
+        return NULL;
+    }
+    g_autoptr(TsQuery) query_a = ts_arguments_query(arguments, a, error);
+    g_autoptr(TsQuery) query_b = query_a ? ts_arguments_query(arguments, b, error) : NULL;
+    g_autoptr(TsTable) table = query_b ? ts_compare(a, query_a, b, query_b, NULL, error) : NULL;
+    if (!table)
+        return NULL;
+    /* With no row named, the first that has charts. */
+    for (guint i = MAX(row, 1) - 1; i < ts_table_n_rows(table) && (row == 0 || i < row); i++) {
+        g_autoptr(GPtrArray) charts = ts_table_charts(table, i);
+        if (charts->len > 0)
+            return g_steal_pointer(&charts);
+    }
+    ts_fail(error, TS_ERROR_INPUT,
+            row ? _("The comparison has no chart for row %u") : _("The comparison has no change with a chart"),
+            row);
+    return NULL;
 }
 
 GPtrArray *ts_export_charts(const TsArguments *arguments, const TsReport *report, TsView *view, guint row,

@@ -8,3 +8,6 @@
  */
 GPtrArray *ts_export_charts(const TsArguments *arguments, const TsReport *report, TsView *view, guint row,
                             GError **error);
+
+/* Those of a row of the two traces' comparison, or with 0 of the first row that has any. */
+GPtrArray *ts_export_comparison(const TsArguments *arguments, TsView *view, guint row, GError **error);

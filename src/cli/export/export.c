@@ -3,12 +3,16 @@
 #include "draw/picture.h"
 #include "draw/view/outline.h"
 #include "draw/view/saved.h"
+#include "reports/compare/compare.h"
 
 #include <glib/gi18n-lib.h>
 
 #define NOT_GIVEN G_MININT
 
 static const TsCommand export_command;
+
+/* It takes two traces, so it is not among the registered reports. */
+static const TsReport comparison = {"compare", .options = ts_compare_options};
 
 static const TsOptionSpec own_options[] = {
     {"theme", TS_OPTION_CHOICE, NULL, N_("The colours"), "light|dark"},
@@ -198,7 +202,9 @@ static TsPicture *new_timeline(const Request *request, TsView *view, GError **er
 static TsPicture *new_charts(const Request *request, TsView *view, GError **error)
 {
     g_autoptr(GPtrArray) charts =
-        ts_export_charts(request->arguments, request->report, view, request->row, error);
+        request->report == &comparison
+            ? ts_export_comparison(request->arguments, view, request->row, error)
+            : ts_export_charts(request->arguments, request->report, view, request->row, error);
     return charts ? ts_picture_new_charts(charts, &request->picture) : NULL;
 }
 
@@ -244,14 +250,14 @@ static gboolean export(Request *request, GError **error)
 /* The report decides which options there are, so it is found before they are parsed. */
 static const TsReport *find_report(int argc, char **argv)
 {
-    const TsReport *report = NULL;
+    const char *name = "";
     for (int i = 1; i < argc; i++) {
         if (g_str_has_prefix(argv[i], "--report="))
-            report = ts_report_find(argv[i] + strlen("--report="));
+            name = argv[i] + strlen("--report=");
         else if (g_str_equal(argv[i - 1], "--report"))
-            report = ts_report_find(argv[i]);
+            name = argv[i];
     }
-    return report;
+    return g_str_equal(name, comparison.name) ? &comparison : ts_report_find(name);
 }
 
 static TsExitStatus run(int argc, char **argv, GError **error)

@@ -10,13 +10,21 @@
 #define MOST_CELLS 25000
 #define HEAT_STEPS 12
 
-TsColour ts_curve_colour(const TsTheme *theme, const TsCurve *curve, gboolean is_twin)
+gboolean ts_curve_is_principal(const TsLane *lane, const TsCurve *curve)
+{
+    return curve->style != TS_CURVE_LIMIT && curve->colour == g_array_index(lane->curves, TsCurve, 0).colour;
+}
+
+TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin)
 {
     if (curve->style == TS_CURVE_LIMIT)
         return theme->neutral;
+    /* Overlaid, a curve has the colour of its trace. */
+    if (is_twin || (row->twin && ts_curve_is_principal(row->lane, curve)))
+        return theme->series[is_twin ? ts_other_side(row->side) : row->side];
     /* Dashes alone are lost in a busy curve, so a simulation takes the next colour too. */
-    return theme
-        ->series[(curve->colour + (curve->style == TS_CURVE_SIMULATED) + (is_twin ? 6 : 0)) % TS_N_SERIES];
+    return theme->series[(curve->colour + (curve->style == TS_CURVE_SIMULATED) + (row->twin ? TS_N_SIDES : 0)) %
+                         TS_N_SERIES];
 }
 
 /* On the line from the sample before `next` to `next`. */
@@ -80,7 +88,8 @@ static void paint_fill(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
                        const TsColumns *columns)
 {
     const TsBand band = curve_band(plot->row);
-    const TsColour tint = ts_colour_mix(ts_curve_colour(plot->theme, curve, FALSE), plot->background, 0.84);
+    const TsColour tint =
+        ts_colour_mix(ts_curve_colour(plot->theme, plot->row, curve, FALSE), plot->background, TS_FILL_FADE);
     for (guint i = 0; i < columns->n; i++)
         if (!isnan(sums[i].min))
             ts_boxes_add(&plot->boxes, tint, columns->xs[i], columns->xs[i + 1],
@@ -92,7 +101,7 @@ static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
                        const TsColumns *columns, gboolean is_twin)
 {
     const TsBand band = curve_band(plot->row);
-    const TsColour colour = ts_curve_colour(plot->theme, curve, is_twin);
+    const TsColour colour = ts_curve_colour(plot->theme, plot->row, curve, is_twin);
     const double reach = curve->style == TS_CURVE_LIMIT ? 0.5 : 0.75;
     for (guint i = 0; i < columns->n; i++) {
         if (isnan(sums[i].min))
@@ -118,7 +127,7 @@ static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *column
     for (guint pass = 0; lane->curves && pass < G_N_ELEMENTS(order); pass++) {
         for (guint i = 0; i < lane->curves->len; i++) {
             const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
-            if (curve->style != order[pass])
+            if (curve->style != order[pass] || (is_twin && !ts_curve_is_principal(lane, curve)))
                 continue;
             const TsCounterColumn *sums = sum_up(plot, curve, columns);
             if (may_fill && curve->style == TS_CURVE_FILLED)
@@ -132,6 +141,10 @@ static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *column
 void ts_plot_curves(TsPlot *plot)
 {
     const TsRow *row = plot->row;
+    const double zero = floor(y_of(row, curve_band(row), 0));
+    ts_boxes_add(&plot->boxes, row->axis_min < 0 ? plot->theme->border : plot->theme->grid, 0,
+                 plot->boxes.width, zero, zero + 1);
+    ts_boxes_flush(&plot->boxes);
     paint_lane(plot, row->lane, plot->columns, FALSE);
     if (row->twin && ts_lane_is_loaded(row->twin)) {
         const TsRange range =
@@ -201,7 +214,7 @@ void ts_plot_heat_map(TsPlot *plot)
         return;
     const TsBand body = ts_row_body(plot->row);
     const guint n_lines = MIN(curves->len, (guint)(body.bottom - body.top));
-    const guint n_cells = MIN(plot->columns->n, MAX(MOST_CELLS / curves->len, 160));
+    const guint n_cells = MIN(plot->columns->n, MAX(MOST_CELLS / curves->len, 100));
     g_auto(TsColumns) columns = ts_columns_new(plot->side->range, plot->boxes.width, n_cells);
     g_autofree double *values = g_new(double, columns.n);
     for (guint line = 0; line < n_lines; line++) {

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #define RIGHT_MARGIN 8
-#define KEY_LINE 11
 #define TITLE_Y 12
 
 typedef struct {
@@ -81,10 +80,16 @@ static void paint_owner(Label *label)
 static void paint_key_line(Label label, const TsCurve *curve, const char *text, gboolean is_twin, double y)
 {
     const TsPlot *plot = label.plot;
-    const TsColour colour = ts_curve_colour(plot->theme, curve, is_twin);
+    const TsColour colour = ts_curve_colour(plot->theme, plot->row, curve, is_twin);
     const gboolean is_dashed = curve->style == TS_CURVE_SIMULATED;
     const double thickness = curve->style == TS_CURVE_LIMIT ? 1 : 2;
-    ts_fill_rectangle(plot->cr, colour, label.x, round(y) - 1, is_dashed ? 4 : 11, thickness);
+    if (curve->style == TS_CURVE_FILLED && !is_twin) {
+        ts_fill_rectangle(plot->cr, ts_colour_mix(colour, plot->background, TS_FILL_FADE - 0.1), label.x,
+                          round(y) - 3, 11, 7);
+        ts_fill_rectangle(plot->cr, colour, label.x, round(y) - 3, 11, thickness);
+    } else {
+        ts_fill_rectangle(plot->cr, colour, label.x, round(y) - 1, is_dashed ? 4 : 11, thickness);
+    }
     if (is_dashed)
         ts_fill_rectangle(plot->cr, colour, label.x + 7, round(y) - 1, 4, thickness);
     label.x += 15;
@@ -98,13 +103,13 @@ static void paint_curve_key(const Label *label, const TsLane *lane)
     for (guint i = 0; i < lane->curves->len; i++) {
         const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
         const gboolean needs_key = lane->curves->len > 1 || curve->style == TS_CURVE_SIMULATED;
-        if (needs_key && curve->label && (y += KEY_LINE) < row->height - 4)
+        if (needs_key && curve->label && (y += TS_KEY_LINE) < row->height - 4)
             paint_key_line(*label, curve, curve->label, FALSE, y);
     }
     if (row->twin && ts_lane_is_loaded(row->twin) && row->twin->curves && row->twin->curves->len > 0 &&
-        y + KEY_LINE < row->height - 4)
+        y + TS_KEY_LINE < row->height - 4)
         paint_key_line(*label, &g_array_index(row->twin->curves, TsCurve, 0), ts_trace_title(row->twin->trace),
-                       TRUE, y + KEY_LINE);
+                       TRUE, y + TS_KEY_LINE);
 }
 
 static char *format_axis(double value, TsUnit unit)
@@ -142,10 +147,11 @@ static void paint_heat_key(Label *label, const TsLane *lane)
             widest = fmax(widest, write_right(label, name, TS_FONT_TINY, MAX((band.top + band.bottom) / 2, 6)));
     }
     label->right -= widest;
-    const int n_steps = 4;
-    const int step = 17;
+    const double span = row->axis_max - row->axis_min;
+    const int n_steps = span == floor(span) && span <= 5 ? (int)span + 1 : 4;
+    const int step = 68 / n_steps;
     for (int i = 0; i < n_steps && row->height >= 46 && label->x + n_steps * step <= label->right + 6; i++) {
-        const double value = row->axis_min + (row->axis_max - row->axis_min) * i / (n_steps - 1);
+        const double value = row->axis_min + span * i / (n_steps - 1);
         g_autofree char *number = format_axis(value, lane->unit);
         g_autofree char *text = g_strconcat(number, i == n_steps - 1 ? "+" : "", NULL);
         ts_fill_rectangle(plot->cr, ts_heat_colour(plot->theme, row, value), label->x + i * step, 24, step, 7);
@@ -175,7 +181,7 @@ void ts_plot_label(TsPlot *plot)
         row->kind == TS_ROW_LANE && (row->lane->kind == TS_LANE_CURVES || row->lane->kind == TS_LANE_HEAT_MAP);
     Label label = {plot, TS_EXPANDER_WIDTH + row->depth * TS_INDENT, frame->label_width - RIGHT_MARGIN,
                    MIN(row->height / 2.0, has_key ? TITLE_Y : 20)};
-    if (row->is_pinned)
+    if (row->is_pinned && !frame->is_still)
         ts_fill_rectangle(plot->cr, plot->theme->accent, 0, 1, 3, row->height - 1);
     if (row->is_expandable && row->height >= 12 && !frame->is_still)
         paint_expander(&label, row->is_expanded);

@@ -53,9 +53,13 @@ void ts_plot_heat_map(TsPlot *plot);
 void ts_plot_label(TsPlot *plot);
 
 /* What the legends share with the lanes. */
-TsColour ts_curve_colour(const TsTheme *theme, const TsCurve *curve, gboolean is_twin);
+TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, const char *label);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
 TsColour ts_state_colour(const TsTheme *theme, TsSpanKind kind);
 
+/* Whether it shows the lane's first signal, which is the one that is overlaid on the other trace's. */
+gboolean ts_curve_is_principal(const TsLane *lane, const TsCurve *curve);
+
 #define TS_OPEN_RUN_FADE 0.5
+#define TS_FILL_FADE 0.84

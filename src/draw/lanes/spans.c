@@ -99,6 +99,12 @@ static int box_end(const Track *track, guint span, int x0, int x1)
     return touches && x1 - x0 > 8 * track->plot->boxes.scale && x1 < track->plot->boxes.width ? x1 - 1 : x1;
 }
 
+static gboolean is_dimmed(const Track *track, TsSpanValue value)
+{
+    const guint picked = track->plot->side->picked;
+    return track->plot->row->kind == TS_ROW_CPU && picked != TS_NO_TASK && value.ref != picked;
+}
+
 static void paint_run_box(const Track *track, guint span, TsColour colour, const char *caption, int x0, int x1)
 {
     TsPlot *plot = track->plot;
@@ -113,7 +119,9 @@ static void paint_run_box(const Track *track, guint span, TsColour colour, const
     }
     ts_boxes_add(&plot->boxes, colour, x0, x1, band.top, band.bottom);
     if (caption)
-        ts_plot_caption(plot, caption, ts_colour_mix(ts_colour_ink(colour), colour, 0.08), x0, x1, band);
+        ts_plot_caption(plot, caption,
+                        ts_colour_mix(ts_colour_ink(colour), colour, is_dimmed(track, value) ? 0.45 : 0.05), x0,
+                        x1, band);
 }
 
 /* Run time rises from the bottom, foreign time first. Returns where it ends. */

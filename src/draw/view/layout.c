@@ -99,7 +99,7 @@ static void for_each_axis(GArray *const *sides, void (*visit)(GHashTable *axes, 
                 visit(axes, &g_array_index(sides[side], TsRow, i));
 }
 
-static void pair_curves(GArray *first, GArray *second)
+static void pair_curves(GArray *first, GArray *second, const TsRowSettings *settings)
 {
     g_autoptr(GHashTable) index = index_rows(first);
     for (guint i = 0; i < second->len; i++) {
@@ -108,11 +108,14 @@ static void pair_curves(GArray *first, GArray *second)
         if (match && has_curves(row) && has_curves(match) && row->lane->kind == TS_LANE_CURVES) {
             row->twin = match->lane;
             match->twin = row->lane;
+            row->height = match->height =
+                match->height + (ts_row_settings_get(settings, row->key)->height ? 0 : TS_KEY_LINE);
         }
     }
 }
 
-/* A row of B goes after its match in A; one without a match stays after the row of B before it. */
+/* A row of B goes after its match in A; one without a match stays after the row of B before it. Headings and
+ * overlaid curves are needed only once. */
 static GArray *interleave(GArray *first, GArray *second)
 {
     g_autoptr(GHashTable) index = index_rows(first);
@@ -126,7 +129,7 @@ static GArray *interleave(GArray *first, GArray *second)
         /* It must not come between a row of A and that row's lanes. */
         while (!match && place < first->len && g_array_index(first, TsRow, place).depth > row->depth)
             place++;
-        if (!match || row->kind != TS_ROW_GROUP)
+        if (!match || (row->kind != TS_ROW_GROUP && !row->twin))
             followers[place] = g_slist_prepend(followers[place], row);
     }
     GArray *rows = new_rows();
@@ -167,7 +170,7 @@ TsLayout *ts_layout_new(TsView *view)
     for_each_axis(panes, widen_axis, axes);
     for_each_axis(panes, take_axis, axes);
     if (view->is_overlaid && panes[TS_SIDE_B]->len > 0)
-        pair_curves(panes[TS_SIDE_A], panes[TS_SIDE_B]);
+        pair_curves(panes[TS_SIDE_A], panes[TS_SIDE_B], view->settings);
     if (view->arrangement == TS_ARRANGE_INTERLEAVED && panes[TS_SIDE_B]->len > 0) {
         g_autoptr(GArray) first = panes[TS_SIDE_A];
         panes[TS_SIDE_A] = interleave(first, panes[TS_SIDE_B]);

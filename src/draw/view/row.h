@@ -3,6 +3,9 @@
 
 #include "lanes/lane.h"
 
+/* The height of one curve's entry under a lane's title. */
+#define TS_KEY_LINE 11
+
 typedef enum {
     TS_SIDE_A,
     TS_SIDE_B,

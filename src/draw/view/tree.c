@@ -39,7 +39,7 @@ static int natural_lane_height(const TsLane *lane)
     case TS_LANE_CURVES:
         if (lane->unit == TS_UNIT_KHZ) /* a few steps */
             return 32;
-        return MAX(48, 21 + 11 * (is_loaded && lane->curves ? (int)MIN(lane->curves->len, 8) : 0));
+        return MAX(48, 21 + TS_KEY_LINE * (is_loaded && lane->curves ? (int)MIN(lane->curves->len, 8) : 0));
     case TS_LANE_HEAT_MAP: {
         const int n = is_loaded && lane->curves ? (int)CLAMP(lane->curves->len, 1, 512) : 1;
         return MAX(6 + n * CLAMP(200 / n, 1, 10), 46);
