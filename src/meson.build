@@ -79,9 +79,6 @@ cli_program = executable('timeslice', cli_sources,
   install_rpath: pkglibdir,
 )
 
-if window_sources.length() == 0
-  subdir_done()
-endif
 window_lib = static_library('window', window_sources, dependencies: [core_dep, window_deps])
 window_dep = declare_dependency(link_whole: window_lib, dependencies: [core_dep, window_deps])
 window_program = executable('timeslice-window', 'ui/main.c',

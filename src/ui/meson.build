@@ -13,9 +13,6 @@ window_deps += declare_dependency(
 )
 
 subdir('panel')
-if window_sources.length() == 0
-  subdir_done()
-endif
 
 window_sources += files(
   'application.c',

@@ -7,14 +7,15 @@ GtkWidget *ts_hover_card_new(void)
 {
     GtkWidget *card =
         g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                     "max-width-chars", MAX_CHARACTERS, "can-target", FALSE, "visible", FALSE, NULL);
+                     "max-width-chars", MAX_CHARACTERS, "can-target", FALSE, NULL);
     gtk_widget_add_css_class(card, "hover-card");
     return card;
 }
 
 void ts_hover_card_set_text(GtkWidget *card, const char *text)
 {
-    gtk_widget_set_visible(card, text != NULL);
+    /* Unlike hiding, this asks for no new layout, so it may happen during one. */
+    gtk_widget_set_child_visible(card, text != NULL);
     if (!text || g_str_equal(text, gtk_label_get_text(GTK_LABEL(card))))
         return;
     PangoAttrList *attributes = pango_attr_list_new();
@@ -33,7 +34,7 @@ static int place_beside(int point, int size, int room)
 
 void ts_hover_card_place(GtkWidget *card, int x, int y, int parent_width, int parent_height)
 {
-    if (!gtk_widget_get_visible(card))
+    if (!gtk_widget_get_child_visible(card))
         return;
     GtkAllocation place;
     gtk_widget_measure(card, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &place.width, NULL, NULL);

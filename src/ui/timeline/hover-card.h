@@ -3,7 +3,6 @@
 
 #include <gtk/gtk.h>
 
-/* It starts hidden. */
 GtkWidget *ts_hover_card_new(void);
 
 /* Plain text whose first line is the heading; NULL hides the card. */

@@ -326,6 +326,7 @@ static void ts_lane_area_init(TsLaneArea *self)
     self->pointer_x = -1;
     self->card = ts_hover_card_new();
     gtk_widget_set_parent(self->card, GTK_WIDGET(self));
+    ts_hover_card_set_text(self->card, NULL);
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
     gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(restyle), NULL);
