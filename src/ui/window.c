@@ -266,6 +266,9 @@ static gboolean ts_window_close_request(GtkWindow *window)
 static void ts_window_dispose(GObject *object)
 {
     TsWindow *self = TS_WINDOW(object);
+    /* These hold widgets that in turn hold the window's actions. */
+    g_action_map_remove_action(G_ACTION_MAP(self), "show-lanes");
+    g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
     ts_work_cancel(&self->copying);
     g_clear_object(&self->chooser);
     g_clear_weak_pointer(&self->toast);

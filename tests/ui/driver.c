@@ -4,7 +4,7 @@
 
 #include <gdk/x11/gdkx.h>
 
-#define PATIENCE_US (120 * G_TIME_SPAN_SECOND)
+#define PATIENCE_US (90 * G_TIME_SPAN_SECOND)
 #define POLL_MS 10
 
 static GtkApplication *application;
@@ -108,7 +108,8 @@ void xdotool(const char *format, ...)
     g_autofree char *command = g_strconcat("xdotool ", words, NULL);
     g_auto(GStrv) argv = NULL;
     g_assert_true(g_shell_parse_argv(command, NULL, &argv, NULL));
-    g_autoptr(GSubprocess) process = g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_NONE, NULL);
     g_assert_nonnull(process);
     WAIT_FOR(!g_subprocess_get_identifier(process));
     g_assert_true(g_subprocess_get_successful(process));
@@ -125,8 +126,8 @@ void point_at(gpointer widget, double x, double y)
     double top;
     gtk_native_get_surface_transform(native, &left, &top);
     g_assert_true(gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x, y, &x, &y));
-    xdotool("mousemove --window %lu %.0f %.0f", gdk_x11_surface_get_xid(gtk_native_get_surface(native)), left + x,
-            top + y);
+    xdotool("mousemove --window %lu %.0f %.0f", gdk_x11_surface_get_xid(gtk_native_get_surface(native)),
+            left + x, top + y);
     wait_for_frame(widget);
 }
 
@@ -186,7 +187,8 @@ gint64 visible_length(Driver *driver, TsSide side)
 const char *picked_name(Driver *driver, TsSide side)
 {
     const guint task = ts_view_get_picked(driver->view, side);
-    return task == TS_NO_TASK ? "" : ts_trace_schedule(ts_view_get_trace(driver->view, side))->tasks[task]->name;
+    return task == TS_NO_TASK ? ""
+                              : ts_trace_schedule(ts_view_get_trace(driver->view, side))->tasks[task]->name;
 }
 
 GtkWidget *find_text(gpointer root, const char *text)
@@ -196,7 +198,8 @@ GtkWidget *find_text(gpointer root, const char *text)
     const char *own = GTK_IS_LABEL(root) ? gtk_label_get_text(root) : gtk_widget_get_tooltip_text(root);
     if (own && strstr(own, text))
         return root;
-    for (GtkWidget *child = gtk_widget_get_first_child(root); child; child = gtk_widget_get_next_sibling(child)) {
+    for (GtkWidget *child = gtk_widget_get_first_child(root); child;
+         child = gtk_widget_get_next_sibling(child)) {
         GtkWidget *found = find_text(child, text);
         if (found)
             return found;

@@ -12,8 +12,8 @@ typedef struct {
 } Driver;
 
 /* Runs the main loop until `condition` holds, and fails the test if it never does. */
-#define WAIT_FOR(condition)                                                                                    \
-    for (const gint64 start_ = g_get_monotonic_time(); !(condition);)                                          \
+#define WAIT_FOR(condition)                                           \
+    for (const gint64 start_ = g_get_monotonic_time(); !(condition);) \
     driver_iterate(start_, G_STRLOC ": " #condition)
 
 void driver_iterate(gint64 start, const char *condition);

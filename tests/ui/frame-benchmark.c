@@ -80,8 +80,9 @@ static void measure(Driver *driver, const char *path)
 
     qsort(run.lengths, run.n_frames, sizeof *run.lengths, compare_lengths);
     const guint percentiles[] = {50, 95, 100};
-    printf("%11" G_GUINT64_FORMAT " %6u %6d", ts_trace_count_events(ts_session_trace(driver->session, TS_SIDE_A)),
-           n_lanes, ts_lane_area_frame(run.area).width);
+    printf("%11" G_GUINT64_FORMAT " %6u %6d",
+           ts_trace_count_events(ts_session_trace(driver->session, TS_SIDE_A)), n_lanes,
+           ts_lane_area_frame(run.area).width);
     for (guint i = 0; i < G_N_ELEMENTS(percentiles); i++) {
         const gint64 length = run.lengths[(run.n_frames - 1) * percentiles[i] / 100];
         printf(" %9.2f", (double)length / G_TIME_SPAN_MILLISECOND);
@@ -100,8 +101,9 @@ int main(int argc, char **argv)
     gtk_window_set_default_size(GTK_WINDOW(driver.window), WIDTH, HEIGHT);
     gtk_window_present(GTK_WINDOW(driver.window));
 
-    printf("%s\n%11s %6s %6s %9s %9s %9s\n", G_OBJECT_TYPE_NAME(gtk_native_get_renderer(GTK_NATIVE(driver.window))),
-           "events", "lanes", "width", "median ms", "p95 ms", "max ms");
+    printf("%s\n%11s %6s %6s %9s %9s %9s\n",
+           G_OBJECT_TYPE_NAME(gtk_native_get_renderer(GTK_NATIVE(driver.window))), "events", "lanes", "width",
+           "median ms", "p95 ms", "max ms");
     for (int i = 1; i < argc; i++) {
         ts_session_set_traces(driver.session, NULL, NULL);
         ts_window_open(driver.window, (const char *const[]){argv[i], NULL}, TS_OPEN_INSTEAD);

@@ -1,0 +1,18 @@
+with_display = find_program('with-display')
+driver_deps = [support_dep, window_dep, dependency('gtk4-x11', include_type: 'system')]
+driver_lib = static_library('window-driver', 'driver.c',
+  dependencies: [support_dep, window_dep.partial_dependency(compile_args: true, includes: true)],
+)
+
+foreach name : ['comparing', 'lanes', 'opening', 'timeline']
+  test('window-' + name, with_display,
+    args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'ui',
+    depends: [test_programs, window_program, compiled_schemas],
+    timeout: 900,
+  )
+endforeach
+
+executable('frame-benchmark', 'frame-benchmark.c', link_with: driver_lib, dependencies: driver_deps)

@@ -30,7 +30,8 @@ static graphene_rect_t place_of(Driver *driver, guint pane)
 {
     graphene_rect_t place;
     driver_settle(driver);
-    g_assert_true(gtk_widget_compute_bounds(GTK_WIDGET(driver_area(driver, pane)), GTK_WIDGET(driver->window), &place));
+    g_assert_true(
+        gtk_widget_compute_bounds(GTK_WIDGET(driver_area(driver, pane)), GTK_WIDGET(driver->window), &place));
     return place;
 }
 
@@ -72,11 +73,11 @@ static void test_arrangements(Driver *driver, gconstpointer fixtures)
 static void test_swap_and_close(Driver *driver, gconstpointer fixtures)
 {
     press(driver, "Swap A and B");
-    WAIT_FOR(g_str_equal(title_of(driver, TS_SIDE_A), "ab-after"));
-    g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(driver->window)), ==, "ab-after and ab-before");
+    WAIT_FOR(g_str_equal(title_of(driver, TS_SIDE_A), "ab-after.dat"));
+    g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(driver->window)), ==, "ab-after.dat and ab-before.dat");
     press(driver, "Close Trace A");
     WAIT_FOR(ts_session_n_traces(driver->session) == 1);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before");
+    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before.dat");
     g_assert_null(find_text(driver->window, "Swap A and B"));
 }
 
@@ -115,8 +116,8 @@ static void test_second_by_dialog(Driver *driver, gconstpointer fixtures)
 {
     g_autofree char *path = ts_test_fixture("ab-after.dat");
     choose_path(driver, "ctrl+d", path);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before");
-    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after");
+    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before.dat");
+    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after.dat");
 }
 
 static void test_saved_view(Driver *driver, gconstpointer fixtures)
@@ -135,10 +136,10 @@ static void test_saved_view(Driver *driver, gconstpointer fixtures)
     ts_view_reset_rows(driver->view);
     ts_window_open(driver->window, (const char *const[]){path, NULL}, TS_OPEN_BESIDE);
     g_assert_true(driver_row(driver, 0, "cpu:2")->is_pinned);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "basic");
+    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "basic.dat");
 
     choose_path(driver, "ctrl+o", path);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after");
+    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after.dat");
     g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).begin, ==, range.begin);
     g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).end, ==, range.end);
     g_assert_cmpuint(ts_view_get_markers(driver->view, TS_SIDE_A)->len, ==, 1);

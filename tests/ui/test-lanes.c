@@ -104,7 +104,10 @@ static void test_topic_and_option(Driver *driver, gconstpointer fixtures)
 {
     xdotool("key ctrl+l");
     WAIT_FOR(find_text(driver->window, "PELT"));
-    GtkWidget *topic = gtk_widget_get_ancestor(find_text(driver->window, "PELT"), GTK_TYPE_CHECK_BUTTON);
+    gtk_widget_grab_focus(gtk_widget_get_ancestor(find_text(driver->window, "PELT"), GTK_TYPE_LIST_BOX_ROW));
+    xdotool("key Tab");
+    WAIT_FOR(GTK_IS_CHECK_BUTTON(gtk_window_get_focus(GTK_WINDOW(driver->window))));
+    GtkWidget *topic = gtk_window_get_focus(GTK_WINDOW(driver->window));
     if (gtk_check_button_get_active(GTK_CHECK_BUTTON(topic)))
         click_widget(topic);
     WAIT_FOR(!driver_has_row(driver, "cpu:0/util_avg") && !driver_has_row(driver, "cpu:0/runnable_avg"));

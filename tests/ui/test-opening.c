@@ -23,14 +23,14 @@ static void test_file_then_recent(Driver *driver, gconstpointer fixtures)
 {
     g_autofree char *path = ts_test_fixture("basic.dat");
     choose_path(driver, "ctrl+o", path);
-    g_assert_cmpstr(title_of(driver), ==, "basic");
+    g_assert_cmpstr(title_of(driver), ==, "basic.dat");
     g_assert_nonnull(find_text(driver->window, "4 CPUs"));
     g_assert_true(driver_has_row(driver, "cpu:3"));
 
     g_action_group_activate_action(G_ACTION_GROUP(driver->window), "close-traces", NULL);
     WAIT_FOR(find_text(driver->window, "basic.dat"));
     click_widget(find_text(driver->window, "basic.dat"));
-    WAIT_FOR(g_str_equal(title_of(driver), "basic"));
+    WAIT_FOR(g_str_equal(title_of(driver), "basic.dat"));
 
     g_action_group_activate_action(G_ACTION_GROUP(driver->window), "close-traces", NULL);
     click_widget(find_text(driver->window, "Remove From the List"));
@@ -61,7 +61,8 @@ static void drop(Driver *driver, const char *fixture, int x)
     g_autoptr(GdkContentProvider) content = gdk_content_provider_new_for_bytes("text/uri-list", list);
     GtkDragSource *source = gtk_drag_source_new();
     gtk_drag_source_set_content(source, content);
-    GtkWidget *origin = g_object_new(GTK_TYPE_WINDOW, "child", gtk_label_new(fixture), "decorated", FALSE, NULL);
+    GtkWidget *origin =
+        g_object_new(GTK_TYPE_WINDOW, "child", gtk_label_new(fixture), "decorated", FALSE, NULL);
     gtk_widget_add_controller(origin, GTK_EVENT_CONTROLLER(source));
     gtk_window_present(GTK_WINDOW(origin));
     WAIT_FOR(gtk_window_is_active(GTK_WINDOW(origin)));
@@ -81,11 +82,11 @@ static void drop(Driver *driver, const char *fixture, int x)
 static void test_drops(Driver *driver, gconstpointer fixtures)
 {
     drop(driver, "ab-before.dat", 1100);
-    WAIT_FOR(g_str_equal(title_of(driver), "ab-before"));
+    WAIT_FOR(g_str_equal(title_of(driver), "ab-before.dat"));
     drop(driver, "ab-after.dat", 1100);
-    WAIT_FOR(g_str_equal(title_of(driver), "ab-before and ab-after"));
+    WAIT_FOR(g_str_equal(title_of(driver), "ab-before.dat and ab-after.dat"));
     drop(driver, "basic.dat", 400);
-    WAIT_FOR(g_str_equal(title_of(driver), "basic"));
+    WAIT_FOR(g_str_equal(title_of(driver), "basic.dat"));
 }
 
 static void test_error_keeps_trace(Driver *driver, gconstpointer fixtures)
@@ -95,7 +96,7 @@ static void test_error_keeps_trace(Driver *driver, gconstpointer fixtures)
     g_assert_nonnull(find_text(find_dialog(ADW_TYPE_MESSAGE_DIALOG), "<b>notes & more"));
     xdotool("key Return");
     WAIT_FOR(!find_dialog(ADW_TYPE_MESSAGE_DIALOG));
-    g_assert_cmpstr(title_of(driver), ==, "basic");
+    g_assert_cmpstr(title_of(driver), ==, "basic.dat");
     g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(driver_area(driver, 0))));
 }
 
@@ -157,15 +158,25 @@ static void test_help_windows(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(!find_dialog(ADW_TYPE_ABOUT_WINDOW));
 }
 
+static gboolean is_active_window(const char *title)
+{
+    g_autofree char *active = NULL;
+    g_autofree char *complaint = NULL;
+    g_assert_true(
+        g_spawn_command_line_sync("xdotool getactivewindow getwindowname", &active, &complaint, NULL, NULL));
+    return g_str_equal(g_strchomp(active), title);
+}
+
 /* Starts the program as a user does, and quits it once its window has that title. */
 static void run_and_quit(const char *title, const char *first, const char *second, const char *pipe)
 {
     g_autofree char *program = ts_private_path("timeslice");
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     g_subprocess_launcher_setenv(launcher, "G_DEBUG", "fatal-warnings", TRUE);
-    g_autoptr(GSubprocess) process = g_subprocess_launcher_spawn(launcher, NULL, program, "--no-cache", first, second, NULL);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawn(launcher, NULL, program, "--no-cache", first, second, NULL);
     const int fd = pipe ? wait_for_reader(pipe) : -1;
-    xdotool("search --sync --onlyvisible --name '^%s$' windowactivate --sync", title);
+    WAIT_FOR(is_active_window(title));
     xdotool("key ctrl+q");
     WAIT_FOR(!g_subprocess_get_identifier(process));
     g_assert_true(g_subprocess_get_successful(process));
@@ -179,7 +190,7 @@ static void test_program_opens_arguments(void)
 {
     g_autofree char *a = ts_test_fixture("ab-before.dat");
     g_autofree char *b = ts_test_fixture("lttng-analyses");
-    run_and_quit("ab-before and lttng-analyses", a, b, NULL);
+    run_and_quit("ab-before.dat and lttng-analyses", a, b, NULL);
     g_assert_cmpint(ts_test_run(a, a, b, NULL)->status, ==, 2);
 }
 

@@ -113,8 +113,10 @@ static void test_drag_selects_without_repainting(Driver *driver, gconstpointer f
     TsRange chosen;
     g_assert_true(ts_session_get_selection(driver->session, TS_SIDE_A, &chosen.begin, &chosen.end));
     g_assert_cmpfloat_with_epsilon(x_of(driver, chosen.begin), 500, 2);
+    const gint64 whole = visible_length(driver, TS_SIDE_A);
     xdotool("key f");
-    WAIT_FOR(visible_length(driver, TS_SIDE_A) < 2 * (chosen.end - chosen.begin));
+    WAIT_FOR(visible_length(driver, TS_SIDE_A) < whole);
+    g_assert_true(range_of(driver).begin < chosen.begin && range_of(driver).end > chosen.end);
     xdotool("key Escape");
     WAIT_FOR(!ts_session_get_selection(driver->session, TS_SIDE_A, &chosen.begin, &chosen.end));
 }

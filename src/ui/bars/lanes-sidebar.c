@@ -6,80 +6,97 @@
 
 struct _TsLanesSidebar {
     AdwBin parent;
-    GtkBox *topics;
+    GtkListBox *topic_list;
     AdwPreferencesGroup *options;
     GtkButton *show_hidden;
     TsView *view;
+    GHashTable *topics; /* from its title to a Topic */
     GHashTable *checks; /* from a lane's name to its GtkCheckButton */
     gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE(TsLanesSidebar, ts_lanes_sidebar, ADW_TYPE_BIN)
 
+typedef struct {
+    TsLanesSidebar *sidebar;
+    AdwExpanderRow *row;
+    GtkCheckButton *check;
+    GPtrArray *names; /* of its lanes */
+} Topic;
+
+static void topic_free(gpointer data)
+{
+    Topic *topic = data;
+    g_ptr_array_unref(topic->names);
+    g_free(topic);
+}
+
 static void on_lane_toggled(GtkCheckButton *check, TsLanesSidebar *self)
 {
     if (!self->is_updating)
-        ts_view_switch_lanes(self->view, g_object_get_data(G_OBJECT(check), "lane"),
+        ts_view_switch_lanes(self->view, gtk_widget_get_name(GTK_WIDGET(check)),
                              gtk_check_button_get_active(check));
 }
 
-/* A topic's box holds its own check button, then one for each of its lanes. */
-static void on_topic_toggled(GtkCheckButton *topic, TsLanesSidebar *self)
+static void update(TsLanesSidebar *self);
+
+static void on_topic_toggled(const Topic *topic)
 {
+    TsLanesSidebar *self = topic->sidebar;
     if (self->is_updating)
         return;
-    const gboolean is_shown = gtk_check_button_get_active(topic);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (GtkWidget *check = GTK_WIDGET(topic); (check = gtk_widget_get_next_sibling(check));)
-        g_ptr_array_add(names, g_strdup(g_object_get_data(G_OBJECT(check), "lane")));
-    for (guint i = 0; i < names->len; i++)
-        ts_view_switch_lanes(self->view, names->pdata[i], is_shown);
+    self->is_updating = TRUE;
+    for (guint i = 0; i < topic->names->len; i++)
+        ts_view_switch_lanes(self->view, topic->names->pdata[i], gtk_check_button_get_active(topic->check));
+    update(self);
 }
 
-static void update_topic(GtkWidget *box)
+static void update_topic(gpointer title, gpointer data, gpointer checks)
 {
-    GtkWidget *topic = gtk_widget_get_first_child(box);
-    gboolean has_state[2] = {FALSE, FALSE};
-    for (GtkWidget *check = topic; (check = gtk_widget_get_next_sibling(check));)
-        has_state[gtk_check_button_get_active(GTK_CHECK_BUTTON(check))] = TRUE;
-    g_object_set(topic, "active", has_state[TRUE], "inconsistent", has_state[TRUE] && has_state[FALSE], NULL);
+    const Topic *topic = data;
+    guint n_shown = 0;
+    for (guint i = 0; i < topic->names->len; i++)
+        n_shown += gtk_check_button_get_active(g_hash_table_lookup(checks, topic->names->pdata[i]));
+    g_object_set(topic->check, "active", n_shown > 0, "inconsistent",
+                 n_shown > 0 && n_shown < topic->names->len, NULL);
 }
 
-static GtkWidget *new_check(const char *title, const char *style)
+static Topic *find_topic(TsLanesSidebar *self, const char *title)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "ellipsize",
-                                    PANGO_ELLIPSIZE_END, "max-width-chars", 1, "hexpand", TRUE, NULL);
-    GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "child", label, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
-    gtk_widget_add_css_class(check, style);
-    return check;
-}
-
-static GtkBox *find_topic(TsLanesSidebar *self, const char *title)
-{
-    GtkWidget *box = gtk_widget_get_first_child(GTK_WIDGET(self->topics));
-    for (; box; box = gtk_widget_get_next_sibling(box))
-        if (g_str_equal(gtk_widget_get_name(box), title))
-            return GTK_BOX(box);
-    box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "name", title, NULL);
-    GtkWidget *check = new_check(title, "heading");
-    g_signal_connect(check, "toggled", G_CALLBACK(on_topic_toggled), self);
-    gtk_box_append(GTK_BOX(box), check);
-    gtk_box_append(self->topics, box);
-    return GTK_BOX(box);
+    Topic *topic = g_hash_table_lookup(self->topics, title);
+    if (topic)
+        return topic;
+    g_autofree char *markup = g_markup_escape_text(title, -1);
+    topic = g_new(Topic, 1);
+    *topic = (Topic){self, g_object_new(ADW_TYPE_EXPANDER_ROW, "title", markup, NULL),
+                     g_object_new(GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL),
+                     g_ptr_array_new_with_free_func(g_free)};
+    gtk_accessible_update_property(GTK_ACCESSIBLE(topic->check), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+    g_signal_connect_swapped(topic->check, "toggled", G_CALLBACK(on_topic_toggled), topic);
+    adw_expander_row_add_prefix(topic->row, GTK_WIDGET(topic->check));
+    gtk_list_box_append(self->topic_list, GTK_WIDGET(topic->row));
+    g_hash_table_insert(self->topics, g_strdup(title), topic);
+    return topic;
 }
 
 static GtkCheckButton *find_check(TsLanesSidebar *self, const TsLaneSwitch *lane)
 {
-    GtkWidget *check = g_hash_table_lookup(self->checks, lane->name);
-    if (!check) {
-        check = new_check(lane->title, "lane");
-        g_object_set_data_full(G_OBJECT(check), "lane", g_strdup(lane->name), g_free);
-        g_signal_connect(check, "toggled", G_CALLBACK(on_lane_toggled), self);
-        gtk_box_append(find_topic(self, lane->topic ? _(lane->topic) : _("Other")), check);
-        g_hash_table_insert(self->checks, g_strdup(lane->name), check);
-    }
-    return GTK_CHECK_BUTTON(check);
+    GtkCheckButton *check = g_hash_table_lookup(self->checks, lane->name);
+    if (check)
+        return check;
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", lane->title, "xalign", 0.0, "ellipsize",
+                                    PANGO_ELLIPSIZE_END, "max-width-chars", 1, "hexpand", TRUE, NULL);
+    check = g_object_new(GTK_TYPE_CHECK_BUTTON, "child", label, "name", lane->name, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL, lane->title, -1);
+    gtk_widget_add_css_class(GTK_WIDGET(check), "lane");
+    g_signal_connect(check, "toggled", G_CALLBACK(on_lane_toggled), self);
+    g_hash_table_insert(self->checks, g_strdup(lane->name), check);
+
+    const Topic *topic = find_topic(self, lane->topic ? _(lane->topic) : _("Other"));
+    g_ptr_array_add(topic->names, g_strdup(lane->name));
+    adw_expander_row_add_row(topic->row, g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", check, "focusable", FALSE,
+                                                      "activatable", FALSE, NULL));
+    return check;
 }
 
 static void update(TsLanesSidebar *self)
@@ -90,9 +107,8 @@ static void update(TsLanesSidebar *self)
         const TsLaneSwitch *lane = &g_array_index(switches, TsLaneSwitch, i);
         gtk_check_button_set_active(find_check(self, lane), lane->is_shown);
     }
-    GtkWidget *box = gtk_widget_get_first_child(GTK_WIDGET(self->topics));
-    for (; box; box = gtk_widget_get_next_sibling(box))
-        update_topic(box);
+    g_hash_table_foreach(self->topics, update_topic, self->checks);
+    gtk_widget_set_visible(GTK_WIDGET(self->topic_list), switches->len > 0);
     self->is_updating = FALSE;
 
     const guint n_hidden = ts_view_count_hidden(self->view);
@@ -105,12 +121,13 @@ static void update(TsLanesSidebar *self)
 static void on_view_changed(TsLanesSidebar *self, guint changes)
 {
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_OPTIONS)) {
-        GtkWidget *box;
-        while ((box = gtk_widget_get_first_child(GTK_WIDGET(self->topics))))
-            gtk_box_remove(self->topics, box);
+        GtkListBoxRow *row;
+        while ((row = gtk_list_box_get_row_at_index(self->topic_list, 0)))
+            gtk_list_box_remove(self->topic_list, GTK_WIDGET(row));
+        g_hash_table_remove_all(self->topics);
         g_hash_table_remove_all(self->checks);
     }
-    if ((changes & (TS_CHANGED_TRACES | TS_CHANGED_OPTIONS | TS_CHANGED_ROWS)) &&
+    if ((changes & (TS_CHANGED_TRACES | TS_CHANGED_OPTIONS | TS_CHANGED_ROWS)) && !self->is_updating &&
         gtk_widget_get_mapped(GTK_WIDGET(self)))
         update(self);
 }
@@ -139,6 +156,7 @@ static void add_options(TsLanesSidebar *self, TsSession *session)
 
 static void ts_lanes_sidebar_finalize(GObject *object)
 {
+    g_hash_table_unref(TS_LANES_SIDEBAR(object)->topics);
     g_hash_table_unref(TS_LANES_SIDEBAR(object)->checks);
     G_OBJECT_CLASS(ts_lanes_sidebar_parent_class)->finalize(object);
 }
@@ -148,7 +166,7 @@ static void ts_lanes_sidebar_class_init(TsLanesSidebarClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = ts_lanes_sidebar_finalize;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/timeslice/Timeslice/lanes-sidebar.ui");
-    gtk_widget_class_bind_template_child(widget_class, TsLanesSidebar, topics);
+    gtk_widget_class_bind_template_child(widget_class, TsLanesSidebar, topic_list);
     gtk_widget_class_bind_template_child(widget_class, TsLanesSidebar, options);
     gtk_widget_class_bind_template_child(widget_class, TsLanesSidebar, show_hidden);
     gtk_widget_class_bind_template_callback(widget_class, on_show_hidden);
@@ -158,6 +176,7 @@ static void ts_lanes_sidebar_class_init(TsLanesSidebarClass *class)
 static void ts_lanes_sidebar_init(TsLanesSidebar *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->topics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, topic_free);
     self->checks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_signal_connect(self, "map", G_CALLBACK(update), NULL);
 }

@@ -17,6 +17,7 @@ struct _TsLaneArea {
     TsPainter *painter;
     GdkTexture *rows; /* NULL when they must be painted again */
     guint n_paints;
+    guint tick;
     GtkAdjustment *adjustments[2]; /* by GtkOrientation; only the vertical one moves */
 
     GtkWidget *card;
@@ -137,6 +138,34 @@ static void update_accessible_name(TsLaneArea *self)
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
+static void update_scrolling(TsLaneArea *self, int height)
+{
+    GtkAdjustment *scroll = self->adjustments[GTK_ORIENTATION_VERTICAL];
+    const int rows_height = ts_lane_area_is_live(self) ? ts_view_get_height(self->view, self->pane) : 0;
+    gtk_adjustment_configure(scroll, gtk_adjustment_get_value(scroll), 0, MAX(rows_height, height), SCROLL_STEP,
+                             MAX(height - SCROLL_STEP, SCROLL_STEP), height);
+
+    const TsRow *row = self->is_revealing ? ts_lane_area_focus_row(self) : NULL;
+    if (row) {
+        self->is_revealing = FALSE;
+        gtk_adjustment_clamp_page(scroll, row->y, row->y + row->height);
+    }
+}
+
+static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    TS_LANE_AREA(widget)->tick = 0;
+    update_scrolling(TS_LANE_AREA(widget), gtk_widget_get_height(widget));
+    return G_SOURCE_REMOVE;
+}
+
+/* Once for however many changes, and before the layout, which a scrollbar that comes or goes would upset. */
+static void update_scrolling_soon(TsLaneArea *self)
+{
+    if (!self->tick)
+        self->tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
+}
+
 void ts_lane_area_reveal(TsLaneArea *self, TsSide side, const char *key)
 {
     g_autofree char *earlier = self->focus_key;
@@ -144,7 +173,7 @@ void ts_lane_area_reveal(TsLaneArea *self, TsSide side, const char *key)
     self->focus_side = side;
     self->is_revealing = TRUE;
     update_accessible_name(self);
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    update_scrolling_soon(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -174,7 +203,7 @@ static void on_view_changed(TsLaneArea *self, guint changes)
     if (changes & TS_CHANGES_TO_LANES)
         repaint_rows(self);
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT))
-        gtk_widget_queue_allocate(GTK_WIDGET(self));
+        update_scrolling_soon(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -228,20 +257,6 @@ static void ts_lane_area_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     ts_texture_snapshot(self->rows, widget, snapshot);
     snapshot_overlay(self, snapshot, &frame);
     gtk_widget_snapshot_child(widget, self->card, snapshot);
-}
-
-static void update_scrolling(TsLaneArea *self, int height)
-{
-    GtkAdjustment *scroll = self->adjustments[GTK_ORIENTATION_VERTICAL];
-    const int rows_height = ts_lane_area_is_live(self) ? ts_view_get_height(self->view, self->pane) : 0;
-    gtk_adjustment_configure(scroll, gtk_adjustment_get_value(scroll), 0, MAX(rows_height, height), SCROLL_STEP,
-                             MAX(height - SCROLL_STEP, SCROLL_STEP), height);
-
-    const TsRow *row = self->is_revealing ? ts_lane_area_focus_row(self) : NULL;
-    if (row) {
-        self->is_revealing = FALSE;
-        gtk_adjustment_clamp_page(scroll, row->y, row->y + row->height);
-    }
 }
 
 static void ts_lane_area_size_allocate(GtkWidget *widget, int width, int height, int baseline)

@@ -150,8 +150,9 @@ static GtkWidget *new_pane(TsTimeline *self, TsLaneArea *area)
 {
     GtkWidget *overview = ts_strip_new(area, ts_paint_overview, TS_OVERVIEW_HEIGHT, _("Whole trace"));
     GtkWidget *ruler = ts_strip_new(area, ts_paint_ruler, TS_RULER_HEIGHT, _("Time ruler"));
-    GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy", GTK_POLICY_ALWAYS,
-                                       "vexpand", TRUE, "child", area, NULL);
+    GtkWidget *scroller =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
+                     GTK_POLICY_ALWAYS, "vexpand", TRUE, "child", area, NULL);
     GtkWidget *pane = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     gtk_widget_add_css_class(pane, "pane");
     gtk_box_append(GTK_BOX(pane), overview);
