@@ -6,7 +6,6 @@
 
 void ts_test_init_display(int *argc, char ***argv)
 {
-    g_setenv("GTK_A11Y", "test", TRUE);
     g_test_init(argc, argv, NULL);
     adw_init();
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);

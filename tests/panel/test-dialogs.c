@@ -1,4 +1,5 @@
 #include "panel/harness.h"
+#include "plugins/host.h"
 #include "ui/panel/dialogs/export.h"
 #include "ui/panel/pages/chart-view.h"
 #include "ui/settings.h"
@@ -118,6 +119,24 @@ static void test_the_style_is_a_setting(void)
     g_assert_cmpstr(stored, ==, "dark");
 }
 
+static void test_plugins_are_switched(void)
+{
+    g_autofree char *folder = g_path_get_dirname(ts_test_file("<b>&broken.so", "not a module", -1));
+    g_setenv("TIMESLICE_PLUGIN_PATH", folder, TRUE);
+    ts_plugins_load(NULL);
+    GtkWidget *preferences = open_preferences();
+    g_assert_nonnull(ts_test_find_label(preferences, "<b>&broken"));
+
+    GtkSwitch *control = ts_test_find(preferences, GTK_TYPE_SWITCH, "<b>&broken");
+    g_assert_true(gtk_switch_get_active(control));
+    gtk_switch_set_active(control, FALSE);
+    g_auto(GStrv) disabled = g_settings_get_strv(ts_settings(), TS_DISABLED_PLUGINS_KEY);
+    g_assert_cmpstrv(disabled, ((const char *[]){"<b>&broken", NULL}));
+
+    gtk_window_destroy(GTK_WINDOW(preferences));
+    g_assert_false(gtk_switch_get_active(ts_test_find(open_preferences(), GTK_TYPE_SWITCH, "<b>&broken")));
+}
+
 int main(int argc, char **argv)
 {
     ts_test_init_display(&argc, &argv);
@@ -125,5 +144,6 @@ int main(int argc, char **argv)
     g_test_add_func("/export/problems", test_export_names_what_is_wrong);
     g_test_add_func("/export/charts", test_charts_are_copied_and_exported);
     g_test_add_func("/preferences/style", test_the_style_is_a_setting);
+    g_test_add_func("/preferences/plugins", test_plugins_are_switched);
     return g_test_run();
 }

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "reports/scheduling/overview.h"
-#include "ui/panel/feedback.h"
 #include "ui/panel/look.h"
+#include "ui/panel/pages/command.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -71,25 +71,15 @@ static void add_warning(TsOverviewPage *self, const char *warning)
     gtk_box_append(row, make_text(warning));
 }
 
-static void copy_command(GtkWidget *button)
-{
-    ts_copy_text(button, gtk_widget_get_tooltip_text(button));
-}
-
 static void add_lack(TsOverviewPage *self, const TsLack *lack)
 {
     GtkWidget *texts = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     gtk_box_append(GTK_BOX(texts), make_text(lack->what));
     gtk_box_append(GTK_BOX(texts), with_class(with_class(make_text(lack->events), "dim-label"), "caption"));
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE,
-                                     "valign", GTK_ALIGN_CENTER, "tooltip-text", lack->command, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Copy the Command"),
-                                   -1);
-    g_signal_connect(button, "clicked", G_CALLBACK(copy_command), NULL);
 
     GtkBox *row = add_row(self->lacks, FALSE);
     gtk_box_append(row, texts);
-    gtk_box_append(row, button);
+    gtk_box_append(row, ts_command_button_new(lack->command));
 }
 
 static void empty_list(GtkListBox *list)

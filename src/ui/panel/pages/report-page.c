@@ -18,6 +18,7 @@ struct _TsReportPage {
     GtkLabel *only_picked_label;
 
     GPtrArray *reports;
+    guint shown_side;    /* that the table on screen is about */
     gboolean needs_task; /* the report refused to run without one */
     gboolean is_leading; /* a row of this page is changing the session */
 };
@@ -109,8 +110,8 @@ static void ts_report_page_refresh(TsPage *page)
 {
     static const TsWorkType work = {run_report, show_run, run_free};
     TsReportPage *self = TS_REPORT_PAGE(page);
-    TsTable *shown = ts_table_grid_get_table(ts_result_view_get_grid(self->result));
-    if (shown && ts_table_trace(shown) != ts_page_trace(self)) {
+    if (self->shown_side != ts_page_side(self)) {
+        self->shown_side = ts_page_side(self);
         ts_result_view_show_message(self->result, NULL, NULL);
         follow_picked(self);
     }
@@ -142,7 +143,7 @@ static void on_row_picked(TsReportPage *self)
     TsTableGrid *grid = ts_result_view_get_grid(self->result);
     TsTarget target = ts_table_target(ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid));
     self->is_leading = TRUE;
-    ts_session_show_target(ts_page_session(self), ts_page_side(self), &target);
+    ts_session_show_target(ts_page_session(self), self->shown_side, &target);
     self->is_leading = FALSE;
 }
 

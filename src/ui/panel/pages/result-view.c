@@ -137,9 +137,8 @@ static guint find_followed(TsResultView *self, TsTable *table, guint preferred)
     return best;
 }
 
-void ts_result_view_follow(TsResultView *self, const TsTarget *target)
+static void select_followed(TsResultView *self)
 {
-    self->followed = *target;
     TsTableGrid *grid = ts_result_view_get_grid(self);
     guint row = find_followed(self, ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid));
     if (row == ts_table_grid_get_selected(grid))
@@ -147,6 +146,19 @@ void ts_result_view_follow(TsResultView *self, const TsTarget *target)
     ts_table_grid_select(grid, row);
     ts_table_grid_reveal(grid, row);
     update_charts(self);
+}
+
+void ts_result_view_follow(TsResultView *self, const TsTarget *target)
+{
+    self->followed = *target;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        select_followed(self);
+}
+
+static void ts_result_view_map(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(ts_result_view_parent_class)->map(widget);
+    select_followed(TS_RESULT_VIEW(widget));
 }
 
 static void on_table_shown(TsResultView *self)
@@ -308,6 +320,7 @@ static void ts_result_view_class_init(TsResultViewClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     object_class->set_property = ts_result_view_set_property;
     object_class->dispose = ts_result_view_dispose;
+    widget_class->map = ts_result_view_map;
     widget_class->measure = ts_result_view_measure;
     widget_class->size_allocate = ts_result_view_size_allocate;
     g_object_class_install_property(

@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #define MOST_COPIED_ROWS 10000
+#define MOST_QUICKLY_SAVED_ROWS 200000
 
 typedef struct {
     TsTable *table;
@@ -81,6 +82,8 @@ void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOut
     Saving *saving = g_new(Saving, 1);
     *saving = (Saving){ts_table_ref(table), {format, G_MAXUINT, TRUE}, g_strdup(path)};
     ts_work_start(slot, &work, saving, widget);
+    if (ts_table_n_rows(table) > MOST_QUICKLY_SAVED_ROWS)
+        ts_toast(widget, _("Saving the table…"));
 }
 
 static void copy_run(gpointer data, GCancellable *cancellable)

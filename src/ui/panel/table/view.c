@@ -5,6 +5,8 @@
 #include "ui/panel/table/saving.h"
 #include "ui/panel/work.h"
 
+#include <glib/gi18n-lib.h>
+
 struct _TsTableView {
     AdwBin parent;
     TsTableGrid *grid;
@@ -151,6 +153,10 @@ static void copy_table(GtkWidget *widget, const char *action, GVariant *paramete
 
 static void ask_where_to_save(GtkWidget *widget, const char *action, GVariant *parameter)
 {
+    if (TS_TABLE_VIEW(widget)->saving) {
+        ts_toast(widget, _("The table is still being saved"));
+        return;
+    }
     const char *suffix = g_variant_get_string(parameter, NULL);
     g_autofree char *name = g_strconcat(TS_TABLE_VIEW(widget)->name, ".", suffix, NULL);
     ts_choose_file(widget, name, g_str_equal(suffix, "json") ? "table.write-json" : "table.write-csv");
