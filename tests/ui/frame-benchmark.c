@@ -2,7 +2,8 @@
  *
  * Usage: with-display frame-benchmark TRACE...
  *
- * A frame lasts from the change of range until the display server has taken the finished picture. */
+ * A frame lasts from the change of range until the display server has taken the finished picture. The last
+ * column is the main thread's mean CPU time a frame, which other work on the machine disturbs less. */
 #include "base/compare.h"
 #include "driver.h"
 #include "ui/application.h"
@@ -10,7 +11,7 @@
 
 #include <stdio.h>
 
-#define WIDTH 1600
+#define WIDTH 1610 /* with the border that a window has when nothing composites */
 #define HEIGHT 1090
 #define N_LANES 64
 #define LANE_HEIGHT 14
@@ -68,12 +69,20 @@ static int compare_lengths(const void *a, const void *b)
     return TS_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
 }
 
+static double thread_cpu_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
 static void measure(Driver *driver, const char *path)
 {
     const guint n_lanes = show_lanes(driver);
     Run run = {driver_area(driver, 0)};
     GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(driver->window));
     const gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(on_painted), &run);
+    const double cpu_before = thread_cpu_ms();
     gtk_widget_add_tick_callback(GTK_WIDGET(run.area), move, &run, NULL);
     WAIT_FOR(run.n_frames == G_N_ELEMENTS(run.lengths));
     g_signal_handler_disconnect(clock, handler);
@@ -87,11 +96,12 @@ static void measure(Driver *driver, const char *path)
         const gint64 length = run.lengths[(run.n_frames - 1) * percentiles[i] / 100];
         printf(" %9.2f", (double)length / G_TIME_SPAN_MILLISECOND);
     }
-    printf("  %s\n", path);
+    printf(" %9.2f  %s\n", (thread_cpu_ms() - cpu_before) / run.n_frames, path);
 }
 
 int main(int argc, char **argv)
 {
+    g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
     g_autoptr(TsApplication) application = ts_application_new();
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
     Driver driver = {ts_window_new(GTK_APPLICATION(application), FALSE)};
@@ -101,9 +111,9 @@ int main(int argc, char **argv)
     gtk_window_set_default_size(GTK_WINDOW(driver.window), WIDTH, HEIGHT);
     gtk_window_present(GTK_WINDOW(driver.window));
 
-    printf("%s\n%11s %6s %6s %9s %9s %9s\n",
+    printf("%s\n%11s %6s %6s %9s %9s %9s %9s\n",
            G_OBJECT_TYPE_NAME(gtk_native_get_renderer(GTK_NATIVE(driver.window))), "events", "lanes", "width",
-           "median ms", "p95 ms", "max ms");
+           "median ms", "p95 ms", "max ms", "CPU ms");
     for (int i = 1; i < argc; i++) {
         ts_session_set_traces(driver.session, NULL, NULL);
         ts_window_open(driver.window, (const char *const[]){argv[i], NULL}, TS_OPEN_INSTEAD);

@@ -15,7 +15,7 @@ struct _TsLaneArea {
     TsView *view;
     guint pane;
     TsPainter *painter;
-    GdkTexture *rows; /* NULL when they must be painted again */
+    GskRenderNode *rows; /* NULL when they must be painted again */
     guint n_paints;
     guint tick;
     GtkAdjustment *adjustments[2]; /* by GtkOrientation; only the vertical one moves */
@@ -185,7 +185,7 @@ void ts_lane_area_set_focus_index(TsLaneArea *self, guint index)
 
 static void repaint_rows(TsLaneArea *self)
 {
-    g_clear_object(&self->rows);
+    g_clear_pointer(&self->rows, gsk_render_node_unref);
     ts_lane_area_clear_hover(self);
 }
 
@@ -251,10 +251,10 @@ static void ts_lane_area_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     const TsFrame frame = ts_lane_area_frame(self);
     if (!self->rows) {
         ts_view_request_rows(self->view, self->pane, frame.scroll, frame.scroll + frame.height);
-        self->rows = ts_texture_paint(widget, ts_paint_rows, ts_lane_area_painter(self), &frame);
+        self->rows = ts_paint_node(widget, ts_paint_rows, ts_lane_area_painter(self), &frame);
         self->n_paints++;
     }
-    ts_texture_snapshot(self->rows, widget, snapshot);
+    gtk_snapshot_append_node(snapshot, self->rows);
     snapshot_overlay(self, snapshot, &frame);
     gtk_widget_snapshot_child(widget, self->card, snapshot);
 }
@@ -262,9 +262,10 @@ static void ts_lane_area_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 static void ts_lane_area_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     TsLaneArea *self = TS_LANE_AREA(widget);
-    const int scale = gtk_widget_get_scale_factor(widget);
-    if (self->rows && (gdk_texture_get_width(self->rows) != width * scale ||
-                       gdk_texture_get_height(self->rows) != height * scale))
+    graphene_rect_t painted = {0};
+    if (self->rows)
+        gsk_render_node_get_bounds(self->rows, &painted);
+    if (self->rows && ((int)painted.size.width != width || (int)painted.size.height != height))
         repaint_rows(self);
     update_scrolling(self, height);
     ts_hover_card_place(self->card, (int)self->hover_point.x, (int)self->hover_point.y, width, height);
@@ -307,7 +308,7 @@ static void ts_lane_area_finalize(GObject *object)
     TsLaneArea *self = TS_LANE_AREA(object);
     g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
     g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
-    g_clear_object(&self->rows);
+    g_clear_pointer(&self->rows, gsk_render_node_unref);
     g_clear_pointer(&self->painter, ts_painter_free);
     g_free(self->focus_key);
     g_object_unref(self->session);

@@ -14,9 +14,9 @@ static void ts_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (!ts_lane_area_is_live(self->area))
         return;
     const TsFrame frame = ts_lane_area_frame(self->area);
-    g_autoptr(GdkTexture) texture =
-        ts_texture_paint(widget, self->paint, ts_lane_area_painter(self->area), &frame);
-    ts_texture_snapshot(texture, widget, snapshot);
+    g_autoptr(GskRenderNode) node =
+        ts_paint_node(widget, self->paint, ts_lane_area_painter(self->area), &frame);
+    gtk_snapshot_append_node(snapshot, node);
 }
 
 static void ts_strip_class_init(TsStripClass *class)

@@ -12,24 +12,36 @@ GdkTexture *ts_texture_new_for_surface(cairo_surface_t *surface)
                                   stride);
 }
 
-GdkTexture *ts_texture_paint(GtkWidget *widget, TsPaintFunc paint, TsPainter *painter, const TsFrame *frame)
+/* A GPU takes a texture as it is, but GTK 4.8's software renderer converts one through floats on every frame.
+ */
+static GskRenderNode *new_image_node(GtkWidget *widget, cairo_surface_t *image)
 {
-    const int scale = gtk_widget_get_scale_factor(widget);
-    cairo_surface_t *surface =
-        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, MAX(gtk_widget_get_width(widget), 1) * scale,
-                                   MAX(gtk_widget_get_height(widget), 1) * scale);
-    cairo_surface_set_device_scale(surface, scale, scale);
-    cairo_t *cr = cairo_create(surface);
-    paint(painter, cr, frame);
+    const graphene_rect_t bounds =
+        GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget));
+    if (!GSK_IS_CAIRO_RENDERER(gtk_native_get_renderer(gtk_widget_get_native(widget)))) {
+        g_autoptr(GdkTexture) texture = ts_texture_new_for_surface(image);
+        return gsk_texture_node_new(texture, &bounds);
+    }
+    GskRenderNode *node = gsk_cairo_node_new(&bounds);
+    cairo_t *cr = gsk_cairo_node_get_draw_context(node);
+    cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
+    cairo_set_source_surface(cr, image, 0, 0);
+    cairo_paint(cr);
     cairo_destroy(cr);
-    GdkTexture *texture = ts_texture_new_for_surface(surface);
-    cairo_surface_destroy(surface);
-    return texture;
+    return node;
 }
 
-void ts_texture_snapshot(GdkTexture *texture, GtkWidget *widget, GtkSnapshot *snapshot)
+GskRenderNode *ts_paint_node(GtkWidget *widget, TsPaintFunc paint, TsPainter *painter, const TsFrame *frame)
 {
-    gtk_snapshot_append_texture(
-        snapshot, texture,
-        &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)));
+    const int scale = gtk_widget_get_scale_factor(widget);
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, MAX(gtk_widget_get_width(widget), 1) * scale,
+                                   MAX(gtk_widget_get_height(widget), 1) * scale);
+    cairo_surface_set_device_scale(image, scale, scale);
+    cairo_t *cr = cairo_create(image);
+    paint(painter, cr, frame);
+    cairo_destroy(cr);
+    GskRenderNode *node = new_image_node(widget, image);
+    cairo_surface_destroy(image);
+    return node;
 }

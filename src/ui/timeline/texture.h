@@ -8,11 +8,8 @@
 /* It must cover every pixel. */
 typedef void (*TsPaintFunc)(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
 
-/* A texture of the widget's size, in device pixels. */
-GdkTexture *ts_texture_paint(GtkWidget *widget, TsPaintFunc paint, TsPainter *painter, const TsFrame *frame);
-
-/* Stretches `texture` over the widget. */
-void ts_texture_snapshot(GdkTexture *texture, GtkWidget *widget, GtkSnapshot *snapshot);
+/* Paints once, at the widget's size and in device pixels. */
+GskRenderNode *ts_paint_node(GtkWidget *widget, TsPaintFunc paint, TsPainter *painter, const TsFrame *frame);
 
 /* Shares the pixels of an ARGB32 image. */
 GdkTexture *ts_texture_new_for_surface(cairo_surface_t *surface);
