@@ -17,3 +17,13 @@ import('pkgconfig').generate(
   subdirs: 'timeslice',
   variables: {'plugindir': '${prefix}' / get_option('libdir') / 'timeslice/plugins'},
 )
+
+# Modules are built here, which is the `plugins` folder beside the library.
+subdir('cobalt')
+helper_programs += shared_module('cobalt', cobalt_sources,
+  name_prefix: '',
+  gnu_symbol_visibility: 'hidden',
+  dependencies: [plugin_header_dep, cobalt_params_dep, dependency('glib-2.0')],
+  install: true,
+  install_dir: plugin_folder,
+)

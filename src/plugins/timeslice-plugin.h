@@ -189,6 +189,9 @@ typedef struct {
 typedef struct {
     uint32_t revision;
 
+    /* At any time. As Timeslice shows a duration: "21.0 ms". */
+    void (*format_duration)(int64_t ns, char *text, size_t size);
+
     /* In `begin_schedule`, the schedule's rules and `analyse`. */
     const TsPluginFacts *(*facts)(TsPluginTrace *trace);
     /* Whether the trace has one of these events; with that field, unless it is NULL. Not for use per event. */

@@ -1,6 +1,7 @@
 #include "plugins/host.h"
 
 #include "base/paths.h"
+#include "base/units.h"
 #include "plugins/hosting/hosting.h"
 
 #include <gmodule.h>
@@ -10,7 +11,14 @@
 
 static GSList *modules;
 static GSList *hosted;
-static TsPluginHost host = {TS_PLUGIN_REVISION};
+
+static void format_duration(int64_t ns, char *text, size_t size)
+{
+    g_autofree char *formatted = ts_format_duration(ns);
+    g_strlcpy(text, formatted, size);
+}
+
+static TsPluginHost host = {TS_PLUGIN_REVISION, format_duration};
 
 const GSList *ts_plugins(void)
 {

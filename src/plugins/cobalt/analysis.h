@@ -1,0 +1,273 @@
+/* What one scan of a trace finds. Each question has a file with its rules, its findings and its report. */
+#pragma once
+
+#include "cobalt.h"
+
+#define NO_INDEX G_MAXUINT
+#define DURATION_TEXT_SIZE 32
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef enum {
+    MODE_UNKNOWN,
+    MODE_PRIMARY,
+    MODE_SECONDARY,
+} Mode;
+
+typedef enum {
+    ACTIVITY_UNKNOWN,
+    ACTIVITY_RUNNING,
+    ACTIVITY_IN_LINUX,
+    ACTIVITY_READY,
+    ACTIVITY_PREEMPTED,
+    ACTIVITY_THROTTLED, /* ready, but outside its TP window or over its quota */
+    ACTIVITY_HELD,
+    ACTIVITY_SLEEPING,
+    ACTIVITY_WAITING,
+    ACTIVITY_LOCKED_OUT,
+    ACTIVITY_SUSPENDED,
+    N_ACTIVITIES,
+} Activity;
+
+typedef struct {
+    gint64 begin;
+    gint64 end; /* NO_TIME if its switch-out is not in the trace */
+    gint32 cpu;
+    Activity then;
+    gint64 woken; /* the wake-up that led to it, or NO_TIME */
+} Run;
+
+/* A thread's out-of-band time so far, and the part of it that interrupts took. */
+typedef struct {
+    gint64 time;
+    gint64 run_ns;
+    gint64 irq_ns;
+} Reading;
+
+typedef struct Thread Thread;
+
+typedef struct {
+    const Thread *thread;
+    const Thread *behind; /* the thread that had its CPU until it started, or NULL */
+    gint32 cpu;
+    gboolean is_released; /* its wake-up is in the trace; else `release` is its start */
+    gint64 date;          /* of its timer, on that timer's clock; or NO_TIME */
+    Reading release;
+    gint64 start; /* or NO_TIME */
+    Reading end;  /* its `time` may be NO_TIME */
+} Cycle;
+
+struct Thread {
+    gint32 tid;
+    const char *name;
+    guint index;
+    gint64 policy; /* or NO_VALUE, like the next */
+    gint64 prio;   /* its own, on Cobalt's scale */
+    gint32 cpu;
+    GArray *runs;     /* Run */
+    GArray *faults;   /* TsPluginPlace */
+    GArray *cycles;   /* Cycle */
+    gint64 period_ns; /* NO_VALUE unless it is periodic */
+    gint64 usual_response_ns;
+
+    /* As far as the scan has come. */
+    gboolean is_gone;
+    Mode mode;
+    gint64 mode_since;
+    Activity activity;
+    gint64 since;
+    guint blocked;
+    gint64 woken;
+    gint64 run_ns;
+    gint64 irq_ns;
+    gboolean wants_lock;
+    Reading first_wait; /* of its last cycle, locks apart */
+    guint boost;        /* the open one in Analysis.boosts, or NO_INDEX; likewise the next two */
+    guint relax;
+    guint throttle;
+    guint start_up_relaxes; /* how many more may belong to its start-up */
+    TsPluginField call;     /* the Cobalt system call that it is in */
+    guint32 call_event;
+    gint64 fault_ip; /* of a fault just now, or NO_VALUE */
+    gint64 fault_type;
+};
+
+typedef enum {
+    TIMER_OTHER,
+    TIMER_HOST,
+    TIMER_TP,
+    TIMER_QUOTA_LIMIT,
+    TIMER_QUOTA_REFILL,
+    TIMER_SPORADIC_DROP,
+    N_TIMER_KINDS,
+} TimerKind;
+
+typedef struct {
+    TimerKind kind;
+    gint64 time;
+    gint64 started;  /* or NO_TIME, like the next two */
+    gint64 deadline; /* on the trace's clock */
+    gint64 date;     /* on the timer's */
+    guint32 handler_event;
+} Expiry;
+
+/* As far as the scan has come. */
+typedef struct {
+    Thread *running; /* NULL for ROOT, or if that is not known */
+    Thread *acquirer;
+    gint64 tick; /* the programmed one, or NO_TIME */
+    gint64 tick_set;
+    gint64 first_date; /* of the timer that the tick was for, or NO_TIME */
+    gint64 interrupt;  /* the entry of the open one, or NO_TIME */
+    gint64 handler;    /* likewise */
+    guint32 handler_event;
+    gboolean is_expiring;
+    Expiry expiry;
+    gint64 expired[N_TIMER_KINDS]; /* when each kind last did since the last switch, or NO_TIME */
+    gint64 linux_since;            /* or NO_TIME while Linux is not known to have the CPU */
+    gint32 linux_tid;
+    gint64 linux_tid_seen;
+} Cpu;
+
+typedef struct {
+    GPtrArray *threads;
+    GArray *relaxes;       /* Relax */
+    GArray *boosts;        /* Boost */
+    GArray *throttles;     /* Throttle */
+    GArray *requests;      /* Request */
+    GArray *ranked_cycles; /* const Cycle *, the worst first */
+    GStringChunk *texts;
+    gint64 end;
+    gboolean has_switches;
+    gboolean has_resumes;
+    gboolean has_interrupts;
+    gboolean has_priorities;
+    gboolean knows_relaxes; /* it has their events, or shows that there were none; likewise the next */
+    gboolean knows_faults;
+
+    /* During the scan. */
+    TsPluginTrace *trace;
+    Identities *identities;
+    GHashTable *by_tid;
+    Cpu *cpus;
+    gboolean has_outer_interrupts;
+    gboolean has_linux_switches;
+    gboolean has_left_for_linux;
+    gint64 tick_delay_unit;
+    GHashTable *timers;
+    GHashTable *call_names;
+    GHashTable *handles;
+    GHashTable *open_requests;
+} Analysis;
+
+typedef struct {
+    char text[DURATION_TEXT_SIZE];
+} DurationText;
+
+/* analysis.c */
+void *analyse(TsPluginTrace *trace);
+void free_analysis(void *state);
+DurationText duration_text(gint64 ns);
+/* NULL for an event on no CPU. */
+Cpu *cpu_of(const Analysis *analysis, const TsPluginEvent *event);
+/* Both give NULL for ROOT and NO_ID. The first also does for a thread not met yet. */
+Thread *find_thread(const Analysis *analysis, gint32 tid);
+Thread *meet_thread(Analysis *analysis, gint32 tid, gint64 time);
+
+/* NO_VALUE unless both ends are known. */
+static inline gint64 length_of(TsPluginPlace place)
+{
+    return place.begin == NO_TIME || place.end == NO_TIME ? NO_VALUE : place.end - place.begin;
+}
+
+/* states.c */
+extern const TsPluginRule state_rules[];
+void states_finish(Analysis *analysis);
+
+/* linux.c */
+extern const TsPluginRule linux_rules[];
+void linux_switch(Analysis *analysis, const TsPluginEvent *event, gboolean to_root);
+void linux_finish(Analysis *analysis);
+
+/* timers.c. What follows an expiry within AFTERMATH_NS is put down to it. */
+#define AFTERMATH_NS 100000
+extern const TsPluginRule timer_rules[];
+void timers_start(Analysis *analysis);
+/* The expiry whose handler logged the event, or NULL. */
+const Expiry *timers_cause(const Analysis *analysis, const TsPluginEvent *event);
+gboolean timers_just_expired(const Cpu *cpu, TimerKind kind, gint64 time);
+void timers_switch(Cpu *cpu);
+
+/* cycles.c */
+extern const TsPluginReport cycles_report;
+void cycles_release(Analysis *analysis, Thread *thread, gint64 time, const Expiry *expiry,
+                    gboolean is_released);
+void cycles_run(Thread *thread, const TsPluginEvent *event, const Thread *prev);
+void cycles_wait(const Analysis *analysis, Thread *thread, gint64 time);
+void cycles_finish(Analysis *analysis);
+gint64 cycle_overruns(const Cycle *cycle);
+
+/* relaxes.c */
+typedef enum {
+    RELAX_UNEXPECTED,
+    RELAX_REQUESTED,
+    RELAX_START_UP,
+    RELAX_EXIT,
+} RelaxKind;
+
+typedef struct {
+    const Thread *thread;
+    TsPluginPlace place; /* until the thread is back in primary mode, or gone */
+    gint64 reason;       /* or NO_VALUE */
+    RelaxKind kind;
+    const char *cause; /* or NULL */
+    gboolean is_cause_final;
+} Relax;
+
+extern const TsPluginRule relax_rules[];
+extern const TsPluginReport relaxes_report;
+void relaxes_return(Analysis *analysis, Thread *thread, gint64 time);
+void relaxes_finish(Analysis *analysis);
+
+/* boosts.c */
+typedef struct {
+    const Thread *owner;
+    const Thread *waiter;
+    TsPluginPlace place;
+    gint64 prio;
+    gint64 own_prio;
+} Boost;
+
+extern const TsPluginRule boost_rules[];
+extern const TsPluginReport boosts_report;
+void boosts_finish(Analysis *analysis);
+
+/* throttles.c */
+typedef struct {
+    const Thread *thread;
+    TsPluginPlace place;
+    gboolean is_held;
+    gint64 charged_ns; /* NO_VALUE unless a sporadic thread's budget ran out */
+    gint64 ran_ns;
+} Throttle;
+
+extern const TsPluginReport throttles_report;
+void throttles_begin(Analysis *analysis, Thread *thread, const TsPluginEvent *event, gboolean is_held);
+void throttles_end(Analysis *analysis, Thread *thread, gint64 time);
+void throttles_finish(Analysis *analysis);
+
+/* requests.c */
+typedef struct {
+    TsPluginPlace place;
+    const char *event;
+    const char *name;
+    gint64 handle; /* or 0 */
+    gint32 target;
+    gint64 result; /* or NO_VALUE */
+    CobaltParams params;
+} Request;
+
+extern const TsPluginRule request_rules[];
+extern const TsPluginReport params_report;
+
+/* threads.c */
+extern const TsPluginReport threads_report;

@@ -1,0 +1,131 @@
+/* Priority inheritance: a waiter's synch_acquire raises the lock's owner. */
+#include "analysis.h"
+
+#define BOOST_WEIGHT 0.85
+#define LABEL_SIZE 128
+
+static const TsPluginColumn columns[] = {
+    {"ts_ns", N_("Time"), TS_PLUGIN_COLUMN_TIME},
+    {"duration_ns", N_("Duration"), TS_PLUGIN_COLUMN_DURATION},
+    {"tid", N_("TID"), TS_PLUGIN_COLUMN_ID},
+    {"comm", N_("Owner"), TS_PLUGIN_COLUMN_TASK_NAME},
+    {"own_priority", N_("Own priority"), TS_PLUGIN_COLUMN_ID, 0,
+     N_("On Cobalt’s scale: larger is more urgent")},
+    {"priority", N_("Raised to"), TS_PLUGIN_COLUMN_ID},
+    {"waiter_tid", N_("Waiter’s TID"), TS_PLUGIN_COLUMN_ID},
+    {"waiter_comm", N_("Waiter"), TS_PLUGIN_COLUMN_TASK_NAME},
+    {0},
+};
+
+static void on_acquire(void *state, const TsPluginEvent *event)
+{
+    Cpu *cpu = cpu_of(state, event);
+    Thread *thread = meet_thread(state, event->tid, event->time);
+    if (cpu && thread) {
+        cpu->acquirer = thread;
+        thread->wants_lock = TRUE;
+    }
+}
+
+static void on_return(void *state, const TsPluginEvent *event)
+{
+    Cpu *cpu = cpu_of(state, event);
+    if (cpu && cpu->acquirer) {
+        cpu->acquirer->wants_lock = FALSE;
+        cpu->acquirer = NULL;
+    }
+}
+
+static void on_priority(void *state, const TsPluginEvent *event)
+{
+    Analysis *analysis = state;
+    const Cpu *cpu = cpu_of(analysis, event);
+    Thread *owner = meet_thread(analysis, identify(analysis->identities, event, FIELD_SUBJECT), event->time);
+    const gint64 prio = integer_of(event, FIELD_MASK, NO_VALUE);
+    if (!cpu || !owner || prio == NO_VALUE)
+        return;
+    const gboolean is_boost = cpu->acquirer && cpu->acquirer != owner;
+    if (owner->boost != NO_INDEX) {
+        Boost *open = &g_array_index(analysis->boosts, Boost, owner->boost);
+        if (!host->has_loss(analysis->trace, owner->cpu, open->place.begin, event->time))
+            open->place.end = event->time;
+        if (open->own_prio == NO_VALUE && !is_boost)
+            open->own_prio = prio;
+    }
+    owner->boost = is_boost ? analysis->boosts->len : NO_INDEX;
+    const Boost boost = {
+        owner, cpu->acquirer, {event->time, NO_TIME, owner->tid, owner->cpu}, prio, owner->prio};
+    if (is_boost)
+        g_array_append_val(analysis->boosts, boost);
+    else
+        owner->prio = prio;
+}
+
+const TsPluginRule boost_rules[] = {
+    {"cobalt_synch_acquire", on_acquire},
+    {"cobalt_head_sysexit|cobalt_root_sysexit", on_return},
+    {"cobalt_thread_set_current_prio", on_priority, {SUBJECT_FIELDS, "cprio"}},
+    {0},
+};
+
+static int compare_boosts(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(length_of(((const Boost *)b)->place), length_of(((const Boost *)a)->place));
+}
+
+static void report_longest(const Analysis *analysis, const Boost *longest)
+{
+    guint count = 0;
+    for (guint i = 0; i < analysis->boosts->len; i++)
+        count += g_array_index(analysis->boosts, Boost, i).owner == longest->owner;
+    g_autofree char *text = g_strdup_printf(
+        ngettext("%1$s was boosted, and kept %2$s waiting %3$s for a lock",
+                 "%1$s was boosted %4$u times, and kept %2$s waiting up to %3$s for a lock", count),
+        longest->owner->name, longest->waiter->name, duration_text(length_of(longest->place)).text, count);
+    host->add_finding(analysis->trace, &boosts_report, longest->place, BOOST_WEIGHT, text);
+}
+
+void boosts_finish(Analysis *analysis)
+{
+    static const TsPluginLane lane = {"cobalt-boosts", N_("Boosts"), TS_PLUGIN_LANE_SLICES};
+    const Boost *boosts = (const Boost *)analysis->boosts->data;
+    for (guint i = 0; i < analysis->boosts->len; i++) {
+        char label[LABEL_SIZE];
+        g_snprintf(label, sizeof label, _("Priority %d for %s"), (int)boosts[i].prio, boosts[i].waiter->name);
+        if (boosts[i].place.end != NO_TIME || boosts[i].owner->boost == i)
+            host->add_mark(analysis->trace, &lane, boosts[i].place, label, 0);
+    }
+    g_array_sort(analysis->boosts, compare_boosts);
+    if (analysis->boosts->len > 0 && boosts[0].place.end != NO_TIME)
+        report_longest(analysis, &boosts[0]);
+}
+
+static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
+{
+    const Analysis *analysis = state;
+    for (guint i = 0; i < analysis->boosts->len; i++) {
+        const Boost *boost = &g_array_index(analysis->boosts, Boost, i);
+        if (!host->wants(table, boost->place.begin, boost->owner->tid, boost->place.cpu) &&
+            !host->wants(table, boost->place.begin, boost->waiter->tid, boost->place.cpu))
+            continue;
+        const TsPluginCell cells[] = {
+            ts_plugin_integer(boost->place.begin),
+            cell_of(length_of(boost->place)),
+            ts_plugin_integer(boost->owner->tid),
+            ts_plugin_text(boost->owner->name),
+            cell_of(boost->own_prio),
+            ts_plugin_integer(boost->prio),
+            ts_plugin_integer(boost->waiter->tid),
+            ts_plugin_text(boost->waiter->name),
+        };
+        host->add_row(table, cells, boost->place);
+    }
+}
+
+const TsPluginReport boosts_report = {
+    .name = "cobalt-boosts",
+    .title = N_("Boosts"),
+    .summary = N_("Priority inheritance under Cobalt, with owner and waiter"),
+    .columns = columns,
+    .run = run,
+};

@@ -1,0 +1,93 @@
+/* Tells Timeslice who has each CPU, and who is woken. */
+#include "cobalt.h"
+
+typedef struct {
+    TsPluginTrace *trace;
+    Identities *identities;
+    GHashTable *blocked; /* from a tid to its STATES_BLOCKING */
+} Schedule;
+
+void *begin_schedule(TsPluginTrace *trace)
+{
+    Schedule *schedule = g_new(Schedule, 1);
+    *schedule = (Schedule){trace, identities_new(trace), g_hash_table_new(NULL, NULL)};
+    return schedule;
+}
+
+void end_schedule(void *state)
+{
+    Schedule *schedule = state;
+    identities_free(schedule->identities);
+    g_hash_table_unref(schedule->blocked);
+    g_free(schedule);
+}
+
+static TsPluginThread thread_at(const Schedule *schedule, const TsPluginEvent *event, guint first)
+{
+    const TsPluginField *name = &event->fields[first + NAME_OFFSET];
+    return (TsPluginThread){identify(schedule->identities, event, first), name->bytes, name->length};
+}
+
+static guint blocked_by(const Schedule *schedule, gint32 tid)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(schedule->blocked, GINT_TO_POINTER(tid)));
+}
+
+static void set_blocked(Schedule *schedule, gint32 tid, guint bits)
+{
+    g_hash_table_insert(schedule->blocked, GINT_TO_POINTER(tid), GUINT_TO_POINTER(bits & STATES_BLOCKING));
+}
+
+static TsPluginState state_of(guint bits)
+{
+    if (bits & (STATE_RELAX | STATE_ZOMBIE))
+        return TS_PLUGIN_STATE_IN_LINUX;
+    return bits & STATES_BLOCKING ? TS_PLUGIN_STATE_ASLEEP : TS_PLUGIN_STATE_READY;
+}
+
+static void on_switch(void *state, const TsPluginEvent *event)
+{
+    Schedule *schedule = state;
+    const TsPluginThread prev = thread_at(schedule, event, FIELD_PREV);
+    const TsPluginThread next = thread_at(schedule, event, FIELD_NEXT);
+    const guint bits = integer_of(event, FIELD_PREV_STATE, blocked_by(schedule, prev.tid));
+    set_blocked(schedule, prev.tid, bits);
+    set_blocked(schedule, next.tid, 0);
+    host->switch_threads(schedule->trace, prev, state_of(bits), next);
+}
+
+static void on_suspend(void *state, const TsPluginEvent *event)
+{
+    Schedule *schedule = state;
+    const TsPluginThread thread = thread_at(schedule, event, FIELD_SUBJECT);
+    const guint bits = blocked_by(schedule, thread.tid) | integer_of(event, FIELD_MASK, 0);
+    set_blocked(schedule, thread.tid, bits);
+    if (state_of(bits) == TS_PLUGIN_STATE_ASLEEP)
+        host->set_state(schedule->trace, thread, TS_PLUGIN_STATE_ASLEEP);
+}
+
+static void on_resume(void *state, const TsPluginEvent *event)
+{
+    Schedule *schedule = state;
+    const TsPluginThread thread = thread_at(schedule, event, FIELD_SUBJECT);
+    const guint mask = integer_of(event, FIELD_MASK, 0);
+    const guint bits = blocked_after_resume(blocked_by(schedule, thread.tid), mask);
+    set_blocked(schedule, thread.tid, bits);
+    if (bits == 0)
+        host->set_state(schedule->trace, thread,
+                        mask & STATES_WAITING ? TS_PLUGIN_STATE_WOKEN : TS_PLUGIN_STATE_READY);
+}
+
+static void on_own_event(void *state, const TsPluginEvent *event)
+{
+    const Schedule *schedule = state;
+    host->set_state(schedule->trace, (TsPluginThread){event->tid}, TS_PLUGIN_STATE_UNKNOWN);
+}
+
+const TsPluginRule schedule_rules[] = {
+    {SWITCH_EVENT, on_switch, {SWITCH_FIELDS}},
+    {SUSPEND_EVENT, on_suspend, {SUBJECT_FIELDS, "mask"}},
+    {RESUME_EVENT, on_resume, {SUBJECT_FIELDS, "mask"}},
+    {"cobalt_shadow_*|" COBALT_PARAM_EVENTS, on_own_event},
+    {0},
+};

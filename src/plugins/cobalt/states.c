@@ -1,0 +1,265 @@
+/* Follows each thread's mode and why it is not running, and marks both on its lanes. */
+#include "analysis.h"
+
+/* libcobalt relaxes a new thread twice; one more leaves room for the thread's own set-up. */
+#define START_UP_RELAXES 3
+
+static const TsPluginLane mode_lane = {"cobalt-mode", N_("Mode"), TS_PLUGIN_LANE_SLICES};
+static const TsPluginLane wait_lane = {"cobalt-wait", N_("Waits"), TS_PLUGIN_LANE_SLICES};
+
+static const char *const wait_names[N_ACTIVITIES] = {
+    [ACTIVITY_READY] = N_("Ready"),
+    [ACTIVITY_PREEMPTED] = N_("Preempted"),
+    [ACTIVITY_THROTTLED] = N_("Throttled"),
+    [ACTIVITY_HELD] = N_("Held"),
+    [ACTIVITY_SLEEPING] = N_("Sleeping"),
+    [ACTIVITY_WAITING] = N_("Waiting"),
+    [ACTIVITY_LOCKED_OUT] = N_("Blocked on a lock"),
+    [ACTIVITY_SUSPENDED] = N_("Suspended"),
+};
+
+static gboolean is_whole(const Analysis *analysis, const Thread *thread, gint64 begin, gint64 end)
+{
+    return !host->has_loss(analysis->trace, thread->cpu, begin, end == NO_TIME ? analysis->end : end);
+}
+
+static void mark(const Analysis *analysis, const Thread *thread, const TsPluginLane *lane, gint64 begin,
+                 gint64 end, const char *label)
+{
+    if (label && is_whole(analysis, thread, begin, end))
+        host->add_mark(analysis->trace, lane, (TsPluginPlace){begin, end, thread->tid, NO_ID}, _(label), 0);
+}
+
+static void set_mode(Analysis *analysis, Thread *thread, Mode mode, gint64 time)
+{
+    static const char *const names[] = {NULL, N_("Primary mode"), N_("Secondary mode")};
+    if (mode == thread->mode)
+        return;
+    mark(analysis, thread, &mode_lane, thread->mode_since, time, names[thread->mode]);
+    if (mode == MODE_PRIMARY)
+        relaxes_return(analysis, thread, time);
+    thread->mode = mode;
+    thread->mode_since = time;
+}
+
+static void set_activity(Analysis *analysis, Thread *thread, Activity activity, gint64 time)
+{
+    if (activity == thread->activity)
+        return;
+    mark(analysis, thread, &wait_lane, thread->since, time, wait_names[thread->activity]);
+    throttles_end(analysis, thread, time);
+    thread->activity = activity;
+    thread->since = time;
+}
+
+static Activity activity_of(const Thread *thread)
+{
+    if (thread->blocked & STATE_RELAX)
+        return ACTIVITY_IN_LINUX;
+    if (thread->blocked & STATE_PEND)
+        return thread->wants_lock ? ACTIVITY_LOCKED_OUT : ACTIVITY_WAITING;
+    if (thread->blocked & STATE_DELAY)
+        return ACTIVITY_SLEEPING;
+    if (thread->blocked & STATE_HELD)
+        return ACTIVITY_HELD;
+    return thread->blocked ? ACTIVITY_SUSPENDED : ACTIVITY_READY;
+}
+
+/* Cobalt never leaves a thread that may run for ROOT. Else only the timer behind the switch tells. */
+static gboolean is_throttled(const Cpu *cpu, const Thread *thread, guint bits, gboolean to_root, gint64 time)
+{
+    const gboolean may_be_any = thread->policy == NO_VALUE && !(bits & STATE_WEAK);
+    return to_root ||
+           (timers_just_expired(cpu, TIMER_TP, time) && (may_be_any || thread->policy == COBALT_POLICY_TP)) ||
+           (timers_just_expired(cpu, TIMER_QUOTA_LIMIT, time) &&
+            (may_be_any || thread->policy == COBALT_POLICY_QUOTA));
+}
+
+static void switch_out(Analysis *analysis, Thread *thread, const TsPluginEvent *event, gboolean to_root)
+{
+    const Cpu *cpu = cpu_of(analysis, event);
+    const guint bits = integer_of(event, FIELD_PREV_STATE, thread->blocked);
+    thread->cpu = event->cpu;
+    thread->blocked = bits & STATES_BLOCKING;
+    thread->woken = NO_TIME;
+    if (!(bits & STATE_BOOST))
+        thread->prio = integer_of(event, FIELD_PREV_PRIO, thread->prio);
+
+    Activity activity = bits & STATE_ZOMBIE ? ACTIVITY_UNKNOWN : activity_of(thread);
+    if (activity == ACTIVITY_READY)
+        activity =
+            is_throttled(cpu, thread, bits, to_root, event->time) ? ACTIVITY_THROTTLED : ACTIVITY_PREEMPTED;
+    Run *run = cpu->running == thread ? &g_array_index(thread->runs, Run, thread->runs->len - 1) : NULL;
+    if (run && run->end == NO_TIME && run->cpu == event->cpu &&
+        is_whole(analysis, thread, run->begin, event->time)) {
+        run->end = event->time;
+        run->then = activity;
+        thread->run_ns += run->end - run->begin;
+    }
+    set_activity(analysis, thread, activity, event->time);
+    set_mode(analysis, thread, bits & STATE_RELAX ? MODE_SECONDARY : MODE_PRIMARY, event->time);
+    analysis->has_left_for_linux |= (bits & STATE_RELAX) != 0;
+    if (activity == ACTIVITY_THROTTLED || activity == ACTIVITY_HELD)
+        throttles_begin(analysis, thread, event, activity == ACTIVITY_HELD);
+    if (bits & STATES_WAITING) {
+        thread->start_up_relaxes = 0;
+        cycles_wait(analysis, thread, event->time);
+    }
+}
+
+/* A thread that is woken outside its window, or over its quota, shows it only by the timer that lets it in. */
+static gboolean was_kept_out(const Cpu *cpu, const Thread *thread, gint64 time)
+{
+    const TimerKind kind = thread->policy == COBALT_POLICY_TP ? TIMER_TP : TIMER_QUOTA_REFILL;
+    return thread->activity == ACTIVITY_READY && !cpu->running &&
+           (thread->policy == COBALT_POLICY_TP || thread->policy == COBALT_POLICY_QUOTA) &&
+           timers_just_expired(cpu, kind, time) && time - thread->since > AFTERMATH_NS;
+}
+
+static void switch_in(Analysis *analysis, Thread *thread, const TsPluginEvent *event, const Thread *prev)
+{
+    thread->cpu = event->cpu;
+    if (!analysis->has_resumes && (thread->activity == ACTIVITY_SLEEPING || thread->runs->len == 0))
+        cycles_release(analysis, thread, event->time, NULL, FALSE);
+    cycles_run(thread, event, prev);
+    const gboolean is_woken =
+        thread->woken != NO_TIME && is_whole(analysis, thread, thread->woken, event->time);
+    const Run run = {event->time, NO_TIME, event->cpu, ACTIVITY_UNKNOWN, is_woken ? thread->woken : NO_TIME};
+    g_array_append_val(thread->runs, run);
+    if (was_kept_out(cpu_of(analysis, event), thread, event->time)) {
+        thread->activity = ACTIVITY_THROTTLED;
+        throttles_begin(analysis, thread, event, FALSE);
+    }
+    set_activity(analysis, thread, ACTIVITY_RUNNING, event->time);
+    set_mode(analysis, thread, MODE_PRIMARY, event->time);
+    thread->blocked = 0;
+    thread->woken = NO_TIME;
+    thread->wants_lock = FALSE;
+    if (thread->prio == NO_VALUE && thread->boost == NO_INDEX)
+        thread->prio = integer_of(event, FIELD_NEXT_PRIO, NO_VALUE);
+}
+
+static void on_switch(void *state, const TsPluginEvent *event)
+{
+    Analysis *analysis = state;
+    Cpu *cpu = cpu_of(analysis, event);
+    if (!cpu)
+        return;
+    const gint32 next_tid = identify(analysis->identities, event, FIELD_NEXT);
+    Thread *prev = meet_thread(analysis, identify(analysis->identities, event, FIELD_PREV), event->time);
+    Thread *next = meet_thread(analysis, next_tid, event->time);
+    if (prev)
+        switch_out(analysis, prev, event, next_tid == 0);
+    if (next)
+        switch_in(analysis, next, event, prev);
+    linux_switch(analysis, event, next_tid == 0);
+    timers_switch(cpu);
+    cpu->running = next;
+    cpu->acquirer = NULL;
+}
+
+static Thread *subject_of(Analysis *analysis, const TsPluginEvent *event)
+{
+    return meet_thread(analysis, identify(analysis->identities, event, FIELD_SUBJECT), event->time);
+}
+
+static void on_suspend(void *state, const TsPluginEvent *event)
+{
+    Analysis *analysis = state;
+    Thread *thread = subject_of(analysis, event);
+    if (!thread)
+        return;
+    thread->blocked |= integer_of(event, FIELD_MASK, 0) & STATES_BLOCKING;
+    thread->woken = NO_TIME;
+    const Activity activity = activity_of(thread);
+    if (thread->activity == ACTIVITY_RUNNING || thread->activity == activity)
+        return;
+    set_activity(analysis, thread, activity, event->time);
+    if (activity == ACTIVITY_HELD)
+        throttles_begin(analysis, thread, event, TRUE);
+}
+
+static void wake(Analysis *analysis, Thread *thread, const TsPluginEvent *event, guint mask)
+{
+    const Expiry *expiry = timers_cause(analysis, event);
+    thread->woken = event->time;
+    if (expiry)
+        host->add_timer(analysis->trace, (TsPluginTimer){expiry->deadline, cpu_of(analysis, event)->interrupt,
+                                                         expiry->handler_event, event->index});
+    if (expiry || (mask & STATE_DELAY))
+        cycles_release(analysis, thread, event->time, expiry, TRUE);
+}
+
+static void on_resume(void *state, const TsPluginEvent *event)
+{
+    Analysis *analysis = state;
+    Thread *thread = subject_of(analysis, event);
+    if (!thread)
+        return;
+    const guint mask = integer_of(event, FIELD_MASK, 0);
+    thread->blocked = blocked_after_resume(thread->blocked, mask);
+    if (thread->activity == ACTIVITY_RUNNING && is_whole(analysis, thread, thread->since, event->time))
+        return;
+    set_activity(analysis, thread, activity_of(thread), event->time);
+    if (thread->blocked == 0 && (mask & STATES_WAITING))
+        wake(analysis, thread, event, mask);
+}
+
+static void on_map(void *state, const TsPluginEvent *event)
+{
+    Thread *thread = meet_thread(state, (gint32)integer_of(event, 0, event->tid), event->time);
+    if (!thread)
+        return;
+    thread->start_up_relaxes = START_UP_RELAXES;
+    thread->prio = integer_of(event, 1, thread->prio);
+    thread->blocked |= STATE_RELAX;
+    set_mode(state, thread, MODE_SECONDARY, event->time);
+}
+
+static void on_mode(Analysis *analysis, const TsPluginEvent *event, Mode mode)
+{
+    Thread *thread = meet_thread(analysis, event->tid, event->time);
+    if (!thread)
+        return;
+    thread->cpu = event->cpu;
+    set_mode(analysis, thread, mode, event->time);
+}
+
+static void on_relaxed(void *state, const TsPluginEvent *event)
+{
+    on_mode(state, event, MODE_SECONDARY);
+}
+
+static void on_hardened(void *state, const TsPluginEvent *event)
+{
+    on_mode(state, event, MODE_PRIMARY);
+}
+
+static void on_unmap(void *state, const TsPluginEvent *event)
+{
+    Thread *thread = find_thread(state, event->tid);
+    if (!thread)
+        return;
+    set_mode(state, thread, MODE_UNKNOWN, event->time);
+    set_activity(state, thread, ACTIVITY_UNKNOWN, event->time);
+    thread->is_gone = TRUE;
+}
+
+const TsPluginRule state_rules[] = {
+    {SWITCH_EVENT, on_switch, {SWITCH_FIELDS}},
+    {SUSPEND_EVENT, on_suspend, {SUBJECT_FIELDS, "mask"}},
+    {RESUME_EVENT, on_resume, {SUBJECT_FIELDS, "mask"}},
+    {"cobalt_shadow_map", on_map, {"pid", "prio"}},
+    {"cobalt_shadow_relaxed", on_relaxed},
+    {"cobalt_shadow_hardened", on_hardened},
+    {"cobalt_shadow_unmap", on_unmap},
+    {0},
+};
+
+void states_finish(Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->threads->len; i++) {
+        set_mode(analysis, analysis->threads->pdata[i], MODE_UNKNOWN, NO_TIME);
+        set_activity(analysis, analysis->threads->pdata[i], ACTIVITY_UNKNOWN, NO_TIME);
+    }
+}
