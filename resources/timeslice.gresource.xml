@@ -13,6 +13,7 @@
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
   </gresource>
   <gresource prefix="/org/timeslice/Timeslice/icons/scalable/actions">
+    <file alias="timeslice-fit-symbolic.svg">icons/timeslice-fit-symbolic.svg</file>
     <file alias="timeslice-interleaved-symbolic.svg">icons/timeslice-interleaved-symbolic.svg</file>
     <file alias="timeslice-panel-symbolic.svg">icons/timeslice-panel-symbolic.svg</file>
     <file alias="timeslice-side-by-side-symbolic.svg">icons/timeslice-side-by-side-symbolic.svg</file>

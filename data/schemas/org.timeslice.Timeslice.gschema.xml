@@ -17,6 +17,11 @@
       <default>false</default>
       <summary>Whether the window is maximized</summary>
     </key>
+    <key name="timeline-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.61</default>
+      <summary>The timeline’s share of the height that it divides with the tables</summary>
+    </key>
     <key name="color-scheme" type="s">
       <choices>
         <choice value="system"/>

@@ -119,9 +119,9 @@ static void ts_application_activate(GApplication *application)
     if (self->paths)
         g_strv_builder_addv(builder, (const char **)self->paths);
     g_auto(GStrv) paths = g_strv_builder_end(builder);
+    gtk_window_present(GTK_WINDOW(window));
     if (paths[0])
         ts_window_open(window, (const char *const *)paths, TS_OPEN_INSTEAD);
-    gtk_window_present(GTK_WINDOW(window));
 }
 
 static void ts_application_finalize(GObject *object)
@@ -153,6 +153,9 @@ static void ts_application_init(TsApplication *self)
 /* Each start is a process of its own: it may read standard input, and gives its memory back when it closes. */
 TsApplication *ts_application_new(void)
 {
+    /* The lanes are painted on the CPU anyway, and where OpenGL is emulated it makes a frame ten times slower.
+     */
+    g_setenv("GSK_RENDERER", "cairo", FALSE);
     g_set_prgname(TS_APP_ID);
     g_set_application_name("Timeslice");
     return g_object_new(TS_TYPE_APPLICATION, "application-id", TS_APP_ID, "flags", G_APPLICATION_NON_UNIQUE,

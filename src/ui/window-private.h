@@ -21,7 +21,6 @@ struct _TsWindow {
     TsLoadingPage *loading_page;
     GtkWidget *trace_tools;
     GtkWidget *view_tools;
-    GtkBox *bars;
     GtkPaned *paned;
     GtkRevealer *sidebar;
     GtkBox *lanes;

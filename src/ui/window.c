@@ -14,7 +14,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define TIMELINE_SHARE 0.6
 #define MIN_PICTURE_WIDTH 800
 
 G_DEFINE_FINAL_TYPE(TsWindow, ts_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -230,8 +229,8 @@ static void add_parts(TsWindow *self)
     self->timeline = ts_timeline_new(self->session);
     self->search = ts_lane_search_new(self->timeline);
     self->panel = ts_panel_new(self->session);
-    gtk_box_append(self->bars, ts_warning_bar_new(self->session));
-    gtk_box_append(self->bars, ts_compare_bar_new(self->session));
+    gtk_box_append(self->lanes, ts_warning_bar_new(self->session));
+    gtk_box_append(self->lanes, ts_compare_bar_new(self->session));
     gtk_box_append(self->lanes, self->search);
     gtk_box_append(self->lanes, GTK_WIDGET(self->timeline));
     gtk_revealer_set_child(self->sidebar, ts_lanes_sidebar_new(self->session));
@@ -239,11 +238,35 @@ static void add_parts(TsWindow *self)
     g_signal_connect_swapped(self->sidebar, "notify::reveal-child", G_CALLBACK(on_sidebar_toggled), self);
 }
 
+/* Its height is known only once it has been laid out, which waits for the first trace. */
+static gboolean share_height(GtkWidget *paned, GdkFrameClock *clock, gpointer data)
+{
+    const int height = gtk_widget_get_height(paned);
+    if (height > 0)
+        gtk_paned_set_position(GTK_PANED(paned),
+                               (int)(height * g_settings_get_double(ts_settings(), "timeline-share")));
+    return height == 0 && gtk_widget_get_mapped(paned);
+}
+
+static void on_paned_mapped(GtkWidget *paned)
+{
+    g_signal_handlers_disconnect_by_func(paned, on_paned_mapped, NULL);
+    gtk_widget_add_tick_callback(paned, share_height, NULL, NULL);
+}
+
+static void keep_share(TsWindow *self)
+{
+    const int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
+    if (height > 0 && gtk_widget_get_mapped(self->panel))
+        g_settings_set_double(ts_settings(), "timeline-share",
+                              MIN((double)gtk_paned_get_position(self->paned) / height, 1));
+}
+
 static void restore_size(TsWindow *self)
 {
-    const int height = g_settings_get_int(ts_settings(), "window-height");
-    gtk_window_set_default_size(GTK_WINDOW(self), g_settings_get_int(ts_settings(), "window-width"), height);
-    gtk_paned_set_position(self->paned, (int)(height * TIMELINE_SHARE));
+    gtk_window_set_default_size(GTK_WINDOW(self), g_settings_get_int(ts_settings(), "window-width"),
+                                g_settings_get_int(ts_settings(), "window-height"));
+    g_signal_connect(self->paned, "map", G_CALLBACK(on_paned_mapped), NULL);
     if (g_settings_get_boolean(ts_settings(), "window-maximized"))
         gtk_window_maximize(GTK_WINDOW(self));
 }
@@ -257,6 +280,7 @@ static gboolean ts_window_close_request(GtkWindow *window)
     g_settings_set_int(ts_settings(), "window-width", width);
     g_settings_set_int(ts_settings(), "window-height", height);
     g_settings_set_boolean(ts_settings(), "window-maximized", gtk_window_is_maximized(window));
+    keep_share(self);
     ts_window_cancel_opening(self);
     /* The panel's helper programs and the workers stop with their traces. */
     ts_session_set_traces(self->session, NULL, NULL);
@@ -297,7 +321,6 @@ static void ts_window_class_init(TsWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, TsWindow, loading_page);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, trace_tools);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, view_tools);
-    gtk_widget_class_bind_template_child(widget_class, TsWindow, bars);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, paned);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, sidebar);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, lanes);

@@ -41,6 +41,15 @@ static void on_mode_changed(TsLaneSearch *self)
     gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
 }
 
+static gboolean is_named_exactly(TsLaneSearch *self, const TsRow *row, const char *text)
+{
+    const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(self->view, row->side));
+    gint64 tid;
+    if (row->kind == TS_ROW_TASK && g_ascii_string_to_signed(text, 10, 0, G_MAXINT32, &tid, NULL))
+        return schedule->tasks[row->owner.task]->tid == tid;
+    return g_ascii_strcasecmp(row->title, text) == 0;
+}
+
 /* Rows that are only there as the parents of a match come before it, and a whole name beats a part of one. */
 static guint find_best_row(TsLaneSearch *self, guint pane)
 {
@@ -51,7 +60,7 @@ static guint find_best_row(TsLaneSearch *self, guint pane)
         const TsRow *row = ts_view_get_row(self->view, pane, i);
         if (row->kind == TS_ROW_GROUP)
             continue;
-        if (g_ascii_strcasecmp(row->title, text) == 0)
+        if (is_named_exactly(self, row, text))
             return i;
         if (first_leaf == TS_NO_ROW && (g_str_match_string(text, row->title, FALSE) || i + 1 == n_rows ||
                                         ts_view_get_row(self->view, pane, i + 1)->depth <= row->depth))
@@ -67,7 +76,7 @@ static gboolean enter_lanes(GtkWidget *widget, GVariant *arguments, gpointer dat
     for (guint pane = 0; pane < ts_view_count_panes(self->view); pane++) {
         const guint index = find_best_row(self, pane);
         if (index != TS_NO_ROW) {
-            ts_lane_area_set_focus_index(ts_timeline_area(self->timeline, pane), index);
+            ts_lane_area_go_to_row(ts_timeline_area(self->timeline, pane), index);
             return gtk_widget_grab_focus(GTK_WIDGET(ts_timeline_area(self->timeline, pane)));
         }
     }

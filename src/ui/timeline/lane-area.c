@@ -27,6 +27,7 @@ struct _TsLaneArea {
 
     char *focus_key;
     TsSide focus_side;
+    guint focus_index;     /* where it was last found, to spare a search of every row */
     gboolean is_revealing; /* the focused row has yet to be scrolled to */
 };
 
@@ -122,7 +123,10 @@ guint ts_lane_area_focus_index(TsLaneArea *self)
 {
     if (!self->focus_key || !ts_lane_area_is_live(self))
         return TS_NO_ROW;
-    return ts_view_find_row(self->view, self->pane, self->focus_side, self->focus_key);
+    const TsRow *row = ts_view_get_row(self->view, self->pane, self->focus_index);
+    if (!row || row->side != self->focus_side || !g_str_equal(row->key, self->focus_key))
+        self->focus_index = ts_view_find_row(self->view, self->pane, self->focus_side, self->focus_key);
+    return self->focus_index;
 }
 
 const TsRow *ts_lane_area_focus_row(TsLaneArea *self)
@@ -166,21 +170,34 @@ static void update_scrolling_soon(TsLaneArea *self)
         self->tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
 }
 
-void ts_lane_area_reveal(TsLaneArea *self, TsSide side, const char *key)
+static void set_focus(TsLaneArea *self, TsSide side, const char *key)
 {
-    g_autofree char *earlier = self->focus_key;
+    g_free(self->focus_key);
     self->focus_key = g_strdup(key);
     self->focus_side = side;
-    self->is_revealing = TRUE;
+    self->is_revealing = FALSE;
     update_accessible_name(self);
-    update_scrolling_soon(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* Now, or as soon as the view has the row. */
+static void reveal_focus(TsLaneArea *self)
+{
+    self->is_revealing = TRUE;
+    update_scrolling_soon(self);
 }
 
 void ts_lane_area_set_focus_index(TsLaneArea *self, guint index)
 {
     const TsRow *row = ts_view_get_row(self->view, self->pane, index);
-    ts_lane_area_reveal(self, row->side, row->key);
+    self->focus_index = index;
+    set_focus(self, row->side, row->key);
+}
+
+void ts_lane_area_go_to_row(TsLaneArea *self, guint index)
+{
+    ts_lane_area_set_focus_index(self, index);
+    reveal_focus(self);
 }
 
 static void repaint_rows(TsLaneArea *self)
@@ -209,8 +226,10 @@ static void on_view_changed(TsLaneArea *self, guint changes)
 
 static void on_reveal_row(TsLaneArea *self, guint side, const char *key)
 {
-    if (side == self->pane || ts_view_count_panes(self->view) == 1)
-        ts_lane_area_reveal(self, side, key);
+    if (side != self->pane && ts_view_count_panes(self->view) > 1)
+        return;
+    set_focus(self, side, key);
+    reveal_focus(self);
 }
 
 static void on_focus_changed(TsLaneArea *self)
@@ -274,7 +293,7 @@ static void ts_lane_area_size_allocate(GtkWidget *widget, int width, int height,
 static void ts_lane_area_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
                                  int *natural, int *minimum_baseline, int *natural_baseline)
 {
-    *minimum = *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? MIN_WIDTH : 0;
+    *minimum = *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? MIN_WIDTH : SCROLL_STEP;
 }
 
 static void ts_lane_area_set_property(GObject *object, guint id, const GValue *value, GParamSpec *property)

@@ -37,8 +37,8 @@ guint ts_lane_area_focus_index(TsLaneArea *self);
 const TsRow *ts_lane_area_focus_row(TsLaneArea *self);
 void ts_lane_area_set_focus_index(TsLaneArea *self, guint index);
 
-/* Focuses a row and scrolls to it, now or as soon as the view has it. */
-void ts_lane_area_reveal(TsLaneArea *self, TsSide side, const char *key);
+/* The same, and scrolls to it. */
+void ts_lane_area_go_to_row(TsLaneArea *self, guint index);
 
 /* How often the rows have been painted. */
 guint ts_lane_area_count_paints(TsLaneArea *self);

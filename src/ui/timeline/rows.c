@@ -37,7 +37,7 @@ void ts_rows_move_focus(TsLaneArea *area, int count)
     if (focus == TS_NO_ROW)
         index =
             (gint64)ts_view_row_at(frame.view, frame.pane, frame.scroll) + (count > 0 ? count - 1 : count + 1);
-    ts_lane_area_set_focus_index(area, CLAMP(index, 0, last));
+    ts_lane_area_go_to_row(area, CLAMP(index, 0, last));
 }
 
 void ts_rows_move_focus_by_page(TsLaneArea *area, int direction)
@@ -49,7 +49,7 @@ void ts_rows_move_focus_by_page(TsLaneArea *area, int direction)
     if (index == TS_NO_ROW)
         ts_rows_move_focus(area, G_MAXINT);
     else
-        ts_lane_area_set_focus_index(area, index);
+        ts_lane_area_go_to_row(area, index);
 }
 
 /* The nearest row in that direction that could change places with row `from`, or TS_NO_ROW. */
@@ -142,7 +142,7 @@ void ts_rows_hide(TsLaneArea *area)
     ts_view_set_hidden(frame.view, ts_lane_area_focus_row(area)->key, TRUE);
     const guint n_rows = ts_view_count_rows(frame.view, frame.pane);
     if (n_rows > 0)
-        ts_lane_area_set_focus_index(area, MIN(index, n_rows - 1));
+        ts_lane_area_go_to_row(area, MIN(index, n_rows - 1));
     ts_session_toast(ts_lane_area_session(area), _("Lane hidden. The Lanes sidebar brings it back."));
 }
 
