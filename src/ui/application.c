@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "config.h"
+#include "plugins/host.h"
 #include "ui/panel/panel.h"
 #include "ui/settings.h"
 #include "ui/window.h"
@@ -80,6 +81,8 @@ static void ts_application_startup(GApplication *application)
         {"win.switch-focus", {"F6"}},
     };
     G_APPLICATION_CLASS(ts_application_parent_class)->startup(application);
+    g_auto(GStrv) disabled_plugins = g_settings_get_strv(ts_settings(), TS_DISABLED_PLUGINS_KEY);
+    ts_plugins_load((const char *const *)disabled_plugins);
     gtk_window_set_default_icon_name(TS_APP_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
     for (guint i = 0; i < G_N_ELEMENTS(accelerators); i++)
