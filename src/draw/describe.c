@@ -1,8 +1,7 @@
 /* The words for what is under the pointer. */
-#include "draw/frame.h"
+#include "draw/lanes/plot.h"
 
 #include "base/units.h"
-#include "draw/view/view-private.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -54,13 +53,15 @@ static void add_waker(GString *out, TsTrace *trace, const TsTask *task, guint sp
     if (!wakeup)
         return;
     const TsEvent event = ts_store_event(ts_trace_store(trace), wakeup->event);
-    if (ts_event_flags(&event) & (TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ) || wakeup->waker == TS_NO_TASK)
+    if (ts_event_flags(&event) & (TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ))
         add_line(out, _("Woken by an interrupt on CPU %u"), wakeup->waker_cpu);
+    else if (wakeup->waker == TS_NO_TASK)
+        add_line(out, _("Woken from CPU %u"), wakeup->waker_cpu);
     else if (event.klass->flags & TS_CLASS_HAS_FLAGS)
         add_line(out, _("Woken by %s on CPU %u"), schedule->tasks[wakeup->waker]->name, wakeup->waker_cpu);
     else
-        add_line(out, _("Woken from CPU %2$u while %1$s ran there"), schedule->tasks[wakeup->waker]->name,
-                 wakeup->waker_cpu);
+        add_line(out, _("Woken from CPU %u while %s ran there"), wakeup->waker_cpu,
+                 schedule->tasks[wakeup->waker]->name);
     g_autofree char *latency = ts_format_duration(wakeup->latency);
     if (has_run || end - first > 1)
         add_line(out, _("Wake-up latency %s"), latency);
@@ -96,19 +97,25 @@ static void add_state(GString *out, const char *name, TsSpanValue value, guint c
         add_line(out, "%s", _("Inferred: the trace lacks its start or its end"));
 }
 
+static TsRange pixel_at(const TsFrame *frame, const TsHit *hit)
+{
+    const double x = ts_frame_x_of(frame, hit->side, hit->time);
+    return (TsRange){ts_frame_time_at(frame, hit->side, x - 0.5),
+                     ts_frame_time_at(frame, hit->side, x + 0.5) + 1};
+}
+
 /* Zoomed out, a pixel holds more than the one span. */
 static void add_pixel(GString *out, const TsFrame *frame, const TsHit *hit, const TsSpans *spans)
 {
-    const double x = ts_frame_x_of(frame, hit->side, hit->time);
-    const gint64 edges[] = {ts_frame_time_at(frame, hit->side, x - 0.5),
-                            ts_frame_time_at(frame, hit->side, x + 0.5) + 1};
+    const TsRange pixel = pixel_at(frame, hit);
+    const gint64 edges[] = {pixel.begin, pixel.end};
     TsSpanColumn sums;
     ts_spans_columns(spans, edges, 1, &sums);
     if (sums.first == TS_NO_SPAN || sums.last - sums.first < 3)
         return;
     const gint64 run = sums.totals.ns[TS_SPAN_RUN] + sums.totals.ns[TS_SPAN_OPEN_RUN];
     g_autofree char *length = ts_format_duration(edges[1] - edges[0]);
-    add_line(out, _("The longest of several in this %s, %.0f %% of it running"), length,
+    add_line(out, _("This pixel holds several runs: %s, %.0f %% of it running"), length,
              100.0 * (double)run / (double)(edges[1] - edges[0]));
 }
 
@@ -162,26 +169,39 @@ static void describe_slice(GString *out, const TsLane *lane, guint item)
     add_start(out, slice->begin);
 }
 
-static void add_values(GString *out, const TsLane *lane, guint first, guint last, gint64 time)
+/* Where a pixel holds several samples, their extremes are told too: the spike is what was pointed at. */
+static void add_value(GString *out, const TsLane *lane, guint index, gint64 time, TsRange pixel)
 {
-    for (guint i = first; i < last; i++) {
-        const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
-        const double value = ts_counter_at(curve->counter, time);
-        g_autofree char *text = isnan(value) ? g_strdup(_("unknown")) : ts_format_unit(value, lane->unit);
-        add_line(out, "%s: %s", curve->label ? curve->label : lane->title, text);
+    const TsCurve *curve = &g_array_index(lane->curves, TsCurve, index);
+    const char *label = curve->label ? curve->label : lane->title;
+    const double value = ts_curve_value_at(curve, time);
+    g_autofree char *text = isnan(value) ? g_strdup(_("unknown")) : ts_format_unit(value, lane->unit);
+    TsCounterColumn sums;
+    ts_counter_columns(curve->counter, (const gint64[]){pixel.begin, pixel.end}, 1, &sums);
+    if (sums.n_samples > 1 && sums.min < sums.max) {
+        g_autofree char *min = ts_format_unit(sums.min, lane->unit);
+        g_autofree char *max = ts_format_unit(sums.max, lane->unit);
+        add_line(out, _("%s: %s (%s to %s in this pixel)"), label, text, min, max);
+    } else {
+        add_line(out, "%s: %s", label, text);
     }
 }
 
 static void describe_curves(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit)
 {
     const TsLane *lane = row->lane;
-    const gboolean is_one = hit->item < lane->curves->len;
-    add_line(out, "%s", lane->title);
-    add_values(out, lane, is_one ? hit->item : 0, is_one ? hit->item + 1 : lane->curves->len, hit->time);
+    const TsRange pixel = pixel_at(frame, hit);
+    const char *first_label = g_array_index(lane->curves, TsCurve, 0).label;
+    if (lane->curves->len > 1 || (first_label && !g_str_equal(first_label, lane->title)))
+        add_line(out, "%s", lane->title);
+    for (guint i = 0; i < lane->curves->len; i++)
+        if (hit->item == TS_NO_SPAN || hit->item == i)
+            add_value(out, lane, i, hit->time, pixel);
     if (row->twin && ts_lane_is_loaded(row->twin) && row->twin->curves) {
+        const gint64 shift = ts_view_shift_from(frame->view, row->side);
         add_line(out, _("In %s:"), ts_trace_title(row->twin->trace));
-        add_values(out, row->twin, 0, row->twin->curves->len,
-                   ts_time_add(hit->time, ts_view_shift_from(frame->view, row->side)));
+        for (guint i = 0; i < row->twin->curves->len; i++)
+            add_value(out, row->twin, i, ts_time_add(hit->time, shift), ts_range_shift(pixel, shift));
     }
     add_start(out, hit->time);
 }

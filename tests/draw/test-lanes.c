@@ -186,7 +186,8 @@ static void test_spikes(gconstpointer style)
     g_assert_cmpint(ts_test_count_in_column(high, X(333), line), >=, full - 4);
     g_assert_cmpint(ABS(ts_test_count_in_column(low, X(333), line) - full / 3), <=, 2);
     g_assert_cmpint(ts_test_count_in_column(high, X(335), line), <=, 2);
-    assert_hover(view, "cpu:1/spike", 500, "level: 10");
+    assert_hover(view, "cpu:1/spike", 500, "level: 10\n");
+    assert_hover(view, "cpu:1/spike", 333, "10 to 200");
 }
 
 /* A lane of each remaining kind, with the same story: 1 from 200 to 600 ms, and 2 within that from 300 to 400

@@ -40,6 +40,12 @@ static double value_between(const TsCounter *counter, guint next, gint64 time)
     return before + share * (counter->values[next] - before);
 }
 
+double ts_curve_value_at(const TsCurve *curve, gint64 time)
+{
+    return curve->is_sloped ? value_between(curve->counter, ts_counter_seek(curve->counter, time + 1), time)
+                            : ts_counter_at(curve->counter, time);
+}
+
 /* Turns steps into slopes. */
 static void join_samples(const TsCounter *counter, const gint64 *edges, guint n, TsCounterColumn *sums)
 {

@@ -2,6 +2,7 @@
 
 #define CAPTION_MARGIN 4
 #define NARROWEST_CAPTION 26
+#define NARROWEST_CUT_CAPTION 56 /* less leaves too little of a name to tell it by */
 #define LOWEST_CAPTION 10
 
 typedef struct {
@@ -41,8 +42,14 @@ void ts_plot_caption(TsPlot *plot, const char *text, TsColour colour, int x0, in
     const double height = band.bottom - band.top;
     if (room < NARROWEST_CAPTION || height < LOWEST_CAPTION)
         return;
+    TsFont font = height < 17 ? TS_FONT_TINY : TS_FONT_SMALL;
+    if (room < NARROWEST_CUT_CAPTION && ts_measure_text(plot->painter, text, font) > room) {
+        font = TS_FONT_TINY;
+        if (ts_measure_text(plot->painter, text, font) > room)
+            return;
+    }
     const Caption caption = {text,
-                             {height < 17 ? TS_FONT_TINY : TS_FONT_SMALL, colour, .room = room},
+                             {font, colour, .room = room},
                              plot->boxes.left + x0 / plot->boxes.scale + CAPTION_MARGIN,
                              band.top + height / 2};
     g_array_append_val(plot->captions, caption);

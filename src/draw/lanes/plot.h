@@ -58,6 +58,9 @@ TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, const char *l
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
 TsColour ts_state_colour(const TsTheme *theme, TsSpanKind kind);
 
+/* As it is drawn; NaN where it is not. */
+double ts_curve_value_at(const TsCurve *curve, gint64 time);
+
 /* Whether it shows the lane's first signal, which is the one that is overlaid on the other trace's. */
 gboolean ts_curve_is_principal(const TsLane *lane, const TsCurve *curve);
 
