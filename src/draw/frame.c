@@ -47,16 +47,30 @@ gboolean ts_frame_shows(const TsFrame *frame, TsSide side)
            (side == ts_frame_side(frame) || ts_view_count_panes(frame->view) == 1);
 }
 
+/* Two traces count from a start, and from the same moment while linked, so that their rulers agree. */
+static gint64 origin_of(const TsFrame *frame)
+{
+    TsView *view = frame->view;
+    const TsSide side = ts_frame_side(frame);
+    if (ts_view_count_sides(view) < TS_N_SIDES)
+        return 0;
+    if (side == TS_SIDE_B && ts_view_get_linked(view))
+        return ts_time_add(ts_trace_extent(ts_view_get_trace(view, TS_SIDE_A)).begin, ts_view_get_offset(view));
+    return ts_trace_extent(ts_view_get_trace(view, side)).begin;
+}
+
 TsTicks ts_frame_ticks(const TsFrame *frame)
 {
     const TsRange range = ts_view_get_range(frame->view, ts_frame_side(frame));
     const gint64 least =
-        MIN(ts_range_length(range) / MAX(ts_frame_plot_width(frame) / TICK_SPACING, 2), TS_TIME_LIMIT / 8);
+        MIN(ts_range_length(range) / MAX(ts_frame_plot_width(frame) / TICK_SPACING, 4), TS_TIME_LIMIT / 8);
     gint64 power = 1;
     while (power * 5 < least)
         power *= 10;
     const gint64 step = power * (power >= least ? 1 : power * 2 >= least ? 2 : 5);
-    return (TsTicks){(range.begin / step + (range.begin % step > 0)) * step, step};
+    const gint64 origin = origin_of(frame);
+    const gint64 begin = range.begin - origin;
+    return (TsTicks){origin + (begin / step + (begin % step > 0)) * step, step, origin};
 }
 
 const TsRow *ts_frame_next_row(const TsFrame *frame, guint *index)
@@ -68,15 +82,16 @@ const TsRow *ts_frame_next_row(const TsFrame *frame, guint *index)
 
 TsBand ts_row_body(const TsRow *row)
 {
-    const int margin = row->height < 16 ? 1 : row->kind == TS_ROW_LANE || row->height < 26 ? 3 : 5;
-    return (TsBand){margin + (row->kind != TS_ROW_LANE && row->height >= 26),
-                    row->height - margin + (row->height < 26 && margin > 1)};
+    if (row->height < 16 || (row->kind == TS_ROW_LANE && row->lane->kind == TS_LANE_SLICES))
+        return (TsBand){1, row->height - 1};
+    if (row->kind == TS_ROW_LANE)
+        return (TsBand){2, row->height - 2};
+    return row->height < 26 ? (TsBand){3, row->height - 2} : (TsBand){5, row->height - 3};
 }
 
 TsBand ts_row_strip(const TsRow *row)
 {
-    const double top = MAX(ts_row_body(row).top - 4, 1);
-    return (TsBand){top, top + (row->height < 26 ? 2 : 4)};
+    return row->height < 26 ? (TsBand){1, 3} : (TsBand){1, 4};
 }
 
 TsBand ts_band_part(TsBand band, guint index, guint count)
@@ -85,12 +100,24 @@ TsBand ts_band_part(TsBand band, guint index, guint count)
     return (TsBand){band.top + floor(height * index / count), band.top + floor(height * (index + 1) / count)};
 }
 
-guint ts_row_count_depths(const TsRow *row)
+static gboolean has_slices_in(const TsSlices *slices, guint depth, TsRange range)
 {
+    const TsSpanTotals totals = ts_spans_totals(ts_slices_row(slices, depth), range.begin, range.end);
+    return totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN] > 0;
+}
+
+guint ts_row_count_depths(TsView *view, const TsRow *row)
+{
+    const TsSlices *slices = row->lane->slices;
+    if (!slices)
+        return 0;
     const TsBand body = ts_row_body(row);
-    const guint n_depths = row->lane->slices ? row->lane->slices->n_rows : 0;
-    return MIN(n_depths,
-               row->lane->kind == TS_LANE_BAND ? 1 : (guint)(body.bottom - body.top) / THINNEST_DEPTH);
+    const guint height = (guint)(body.bottom - body.top);
+    guint count = MIN(slices->n_rows, row->lane->kind == TS_LANE_BAND ? 1 : height / THINNEST_DEPTH);
+    while (count > MAX(height / TS_LOWEST_CAPTION, 1) &&
+           !has_slices_in(slices, count - 1, ts_view_get_range(view, row->side)))
+        count--;
+    return count;
 }
 
 const TsSpans *ts_row_spans(TsView *view, const TsRow *row)
@@ -115,5 +142,6 @@ double ts_row_usage(TsView *view, const TsRow *row)
         return NAN;
     const TsSpanTotals totals = ts_spans_totals(ts_row_spans(view, row), range.begin, range.end);
     const gint64 known = ts_range_length(range) - (row->kind == TS_ROW_CPU ? totals.ns[TS_SPAN_UNKNOWN] : 0);
-    return known > 0 ? (double)(totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN]) / (double)known : NAN;
+    const gboolean is_unknown = totals.ns[TS_SPAN_UNKNOWN] == ts_range_length(range);
+    return !is_unknown ? (double)(totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN]) / (double)known : NAN;
 }

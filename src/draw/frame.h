@@ -4,6 +4,7 @@
 #include "draw/timeline.h"
 
 #define TS_INDENT 12
+#define TS_LOWEST_CAPTION 10
 #define TS_EXPANDER_WIDTH 22
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     gint64 first; /* at or after the range's start */
     gint64 step;
+    gint64 origin; /* that they count from */
 } TsTicks;
 
 static inline int ts_frame_plot_width(const TsFrame *frame)
@@ -40,8 +42,8 @@ TsBand ts_row_body(const TsRow *row);
 TsBand ts_row_strip(const TsRow *row);
 TsBand ts_band_part(TsBand band, guint index, guint count);
 
-/* How many depths of its slices a row has room for. */
-guint ts_row_count_depths(const TsRow *row);
+/* How many depths of its slices a row shows. Those with nothing in view give up their room if names need it. */
+guint ts_row_count_depths(TsView *view, const TsRow *row);
 
 /* The track of a CPU's or task's own row. */
 const TsSpans *ts_row_spans(TsView *view, const TsRow *row);

@@ -67,14 +67,15 @@ static guint part_at(const TsRow *row, double y, guint count)
     return (guint)CLAMP((y - body.top) / (body.bottom - body.top) * count, 0, MAX(count, 1) - 1);
 }
 
-static void hit_lane(TsHit *hit, const TsRow *row, const TsLane *lane, double y, const gint64 *near)
+static void hit_lane(TsHit *hit, TsView *view, const TsRow *row, const TsLane *lane, double y,
+                     const gint64 *near)
 {
     if (lane->kind == TS_LANE_INSTANTS && lane->instants)
         hit_instant(hit, lane->instants, near);
     else if (lane->kind == TS_LANE_HEAT_MAP && lane->curves && lane->curves->len > 0)
         hit->item = part_at(row, y, lane->curves->len);
     else
-        hit_slice(hit, lane->slices, part_at(row, y, ts_row_count_depths(row)), near);
+        hit_slice(hit, lane->slices, part_at(row, y, ts_row_count_depths(view, row)), near);
 }
 
 /* The innermost interrupt wins. */
@@ -116,7 +117,7 @@ TsHit ts_hit_test(const TsFrame *frame, double x, double y)
     const TsLane *lane = ts_row_loaded_lane(row);
     if (row->kind == TS_ROW_LANE) {
         if (lane)
-            hit_lane(&hit, row, lane, y, near);
+            hit_lane(&hit, frame->view, row, lane, y, near);
     } else if (!lane || y > ts_row_strip(row).bottom + 1 || !hit_strip(&hit, lane->slices, near)) {
         hit_own_track(&hit, frame->view, row, near);
     }

@@ -15,6 +15,7 @@ typedef struct {
     TsColour colour;
     double weight;
     gboolean is_hatched;
+    int thickness; /* of a line, or 0 */
 } Entry;
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
     gint64 ns[TS_N_SPAN_KINDS];
     gboolean has_foreign;
     const TsLane *overlay;
+    const char *limit; /* the label of a reference line */
+    gboolean has_cuts;
 } Census;
 
 static void weigh(GHashTable *entries, const char *name, TsColour colour, double weight)
@@ -51,8 +54,9 @@ static void weigh_track(Census *census, TsSide side, const TsSpans *spans, const
         const guint ref = spans->values[sums[i].longest].ref;
         const double weight = (double)(sums[i].totals.ns[TS_SPAN_RUN] + sums[i].totals.ns[TS_SPAN_OPEN_RUN]);
         if (lane) {
-            const char *name = ts_labels_name(lane->slices->labels, lane->slices->items[ref].label);
-            weigh(census->slices, name, ts_slice_colour(census->theme, lane, name), weight);
+            const guint label = lane->slices->items[ref].label;
+            weigh(census->slices, ts_labels_name(lane->slices->labels, label),
+                  ts_slice_colour(census->theme, lane, label), weight);
         } else if (ref < schedule->n_tasks) {
             const char *name = schedule->tasks[ref]->name;
             weigh(census->tasks, name, ts_theme_task_colour(census->theme, name), weight);
@@ -64,8 +68,12 @@ static void count_row(Census *census, const TsRow *row)
 {
     const TsLane *lane = ts_row_loaded_lane(row);
     if (row->kind == TS_ROW_LANE && lane && lane->kind == TS_LANE_SLICES)
-        for (guint depth = 0; depth < ts_row_count_depths(row); depth++)
+        for (guint depth = 0; depth < ts_row_count_depths(census->frame->view, row); depth++)
             weigh_track(census, row->side, ts_slices_row(lane->slices, depth), lane);
+    for (guint i = 0; lane && lane->curves && i < lane->curves->len; i++)
+        if (g_array_index(lane->curves, TsCurve, i).style == TS_CURVE_LIMIT)
+            census->limit = g_array_index(lane->curves, TsCurve, i).label;
+    census->has_cuts |= lane && ts_lane_is_cut(lane, ts_view_get_range(census->frame->view, row->side));
     if (row->kind != TS_ROW_CPU && row->kind != TS_ROW_TASK)
         return;
     const TsSpans *spans = ts_row_spans(census->frame->view, row);
@@ -108,6 +116,8 @@ static GArray *list_marks(const Census *census)
         {census->ns[TS_SPAN_WAKING] != 0, {_("Woken, waiting"), theme->waking}},
         {census->ns[TS_SPAN_PREEMPTED] != 0, {_("Preempted"), theme->preempted}},
         {census->ns[TS_SPAN_BLOCKED] != 0, {_("Uninterruptible"), theme->blocked}},
+        {census->limit != NULL, {census->limit, theme->neutral, .thickness = 1}},
+        {census->has_cuts, {_("Off the scale"), theme->text, .thickness = 2}},
         {census->has_foreign, {_("Out of band"), theme->foreign}},
         {census->overlay != NULL, {census->overlay ? census->overlay->title : NULL, theme->interrupt}},
         {census->ns[TS_SPAN_OPEN_RUN] != 0,
@@ -122,6 +132,10 @@ static GArray *list_marks(const Census *census)
 
 static void paint_swatch(cairo_t *cr, const Entry *entry, double x, double y)
 {
+    if (entry->thickness) {
+        ts_fill_rectangle(cr, entry->colour, x, y - 1, SWATCH, entry->thickness);
+        return;
+    }
     if (!entry->is_hatched) {
         ts_fill_rounded(cr, entry->colour, (cairo_rectangle_t){x, y - SWATCH / 2.0, SWATCH, SWATCH}, 3);
         return;

@@ -28,14 +28,15 @@ static void paint_markers(const TsTheme *theme, cairo_t *cr, const TsFrame *fram
                           frame->height);
 }
 
-static TsBand band_of(const TsRow *row, const TsHit *hover)
+static TsBand band_of(TsView *view, const TsRow *row, const TsHit *hover)
 {
     if (hover->is_on_overlay)
         return ts_row_strip(row);
     const TsBand body = ts_row_body(row);
     const TsLane *lane = row->kind == TS_ROW_LANE ? ts_row_loaded_lane(row) : NULL;
     if (lane && lane->slices && hover->item < lane->slices->n)
-        return ts_band_part(body, lane->slices->items[hover->item].depth, MAX(ts_row_count_depths(row), 1));
+        return ts_band_part(body, lane->slices->items[hover->item].depth,
+                            MAX(ts_row_count_depths(view, row), 1));
     return body;
 }
 
@@ -49,7 +50,7 @@ static void paint_hover(const TsTheme *theme, cairo_t *cr, const TsFrame *frame,
     cairo_fill(cr);
     if (hover->target.begin == TS_NO_TIME)
         return;
-    const TsBand band = band_of(row, hover);
+    const TsBand band = band_of(frame->view, row, hover);
     const double left = round(ts_frame_x_of(frame, hover->side, hover->target.begin));
     const double right = fmax(round(ts_frame_x_of(frame, hover->side, hover->target.end)), left + 1);
     cairo_rectangle(cr, left - 0.5, row->y - frame->scroll + band.top - 0.5, right - left + 1,

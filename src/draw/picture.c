@@ -186,13 +186,17 @@ static char *describe_trace(TsTrace *trace)
 {
     const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
     const guint64 n_lost = ts_trace_count_lost(trace);
-    g_autofree char *length = ts_format_duration(ts_range_length(ts_trace_extent(trace)));
+    g_autofree char *length =
+        ts_format_duration(ts_trace_schedule(trace)->end - ts_trace_schedule(trace)->begin);
     g_autofree char *events = ts_format_count((gint64)ts_trace_count_events(trace));
     g_autofree char *lost = ts_format_count((gint64)n_lost);
     GString *text = g_string_new("");
-    g_string_append_printf(text, ngettext("%u CPU", "%u CPUs", n_cpus), n_cpus);
+    g_string_append_printf(text, g_dngettext(GETTEXT_PACKAGE, "%u CPU", "%u CPUs", n_cpus), n_cpus);
     g_string_append_printf(text, " · %s · ", length);
-    g_string_append_printf(text, n_lost ? _("%s events, %s lost") : _("%s events"), events, lost);
+    g_string_append_printf(
+        text, g_dngettext(GETTEXT_PACKAGE, "%s event", "%s events", ts_trace_count_events(trace)), events);
+    if (n_lost > 0)
+        g_string_append_printf(text, _(", %s lost"), lost);
     return g_string_free(text, FALSE);
 }
 

@@ -149,6 +149,14 @@ static char *format_exact(gint64 ns, gint64 unit, gint64 step, const char *suffi
     return g_string_free(text, FALSE);
 }
 
+static char *describe_origin(const TsFrame *frame, gint64 base, gint64 grain)
+{
+    g_autofree char *time = format_exact(base, 1000000000, grain, "s +");
+    if (ts_view_count_sides(frame->view) == 1)
+        return g_strdup(base ? time : _("Trace time"));
+    return base ? g_strdup_printf(_("Start + %s"), time) : g_strdup(_("From the start"));
+}
+
 /* Ticks count from a round time, which stands in the label column. None is written where `taken` is. */
 static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const cairo_rectangle_t *taken)
 {
@@ -160,16 +168,17 @@ static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame, c
     gint64 grain = 1;
     while (grain <= ts_range_length(range) / 10 || grain < ticks.step)
         grain *= 10;
-    const gint64 base = (ticks.first / grain - (ticks.first % grain < 0)) * grain;
+    const gint64 first = ticks.first - ticks.origin;
+    const gint64 base = first < 0 && first > -grain * 10 ? 0 : (first / grain - (first % grain < 0)) * grain;
     guint unit_index = 0;
     gint64 unit = 1;
     for (; unit_index + 1 < G_N_ELEMENTS(units) && unit * 1000 <= grain; unit_index++)
         unit *= 1000;
 
-    g_autofree char *origin = format_exact(base, 1000000000, grain, "s +");
-    write_label(painter, cr, frame, base ? origin : _("Trace time"), TS_FONT_SMALL, 13);
+    g_autofree char *origin = describe_origin(frame, base, grain);
+    write_label(painter, cr, frame, origin, TS_FONT_SMALL, 13);
     for (gint64 time = ticks.first; time < range.end; time += ticks.step) {
-        g_autofree char *text = format_exact(time - base, unit, ticks.step, units[unit_index]);
+        g_autofree char *text = format_exact(time - ticks.origin - base, unit, ticks.step, units[unit_index]);
         const double x = round(ts_frame_x_of(frame, side, time));
         const double right = x + 5 + ts_measure_text(painter, text, TS_FONT_SMALL);
         ts_fill_rectangle(cr, theme->border, x, 5, 1, TS_RULER_HEIGHT - 5);

@@ -17,6 +17,7 @@ static const TsTheme light = {
     .neutral = 0x9a9996,
     .foreign = 0x241f31,
     .interrupt = 0xa51d2d,
+    .shades = {0xd9c2ea, 0x55257a},
     .waking = 0xf6c915,
     .preempted = 0xc64600,
     .blocked = 0x3d3846,
@@ -40,6 +41,7 @@ static const TsTheme dark = {
     .neutral = 0x77767b,
     .foreign = 0xf6f5f4,
     .interrupt = 0xff7b63,
+    .shades = {0x5b4473, 0xe6c8fb},
     .waking = 0xf5d442,
     .preempted = 0xe66100,
     .blocked = 0xc0bfbc,
@@ -56,8 +58,8 @@ const TsTheme *ts_theme_get(gboolean is_dark)
 
 guint ts_hue_of(const char *name)
 {
-    /* FNV-1a, from a start that keeps the seven load-balancing phases far apart, with deuteranopia too. */
-    guint32 hash = 45753;
+    /* FNV-1a, from a start that sets the sample traces' main tasks well apart. */
+    guint32 hash = 172237;
     for (const char *c = name; *c; c++)
         hash = (hash ^ (guchar)*c) * 16777619U;
     return (hash ^ (hash >> 16)) % TS_N_HUES;

@@ -24,6 +24,7 @@ typedef struct {
     TsColour neutral; /* the overview, and whatever has no colour of its own */
     TsColour foreign; /* run under another scheduler */
     TsColour interrupt;
+    TsColour shades[2]; /* the weakest and the strongest of one hue */
     TsColour waking;
     TsColour preempted;
     TsColour blocked;

@@ -59,11 +59,14 @@ struct TsLane {
 
     /* Valid once loaded. The tracks are borrowed from a layer or from `data`. */
     const TsSlices *slices;
+    const double
+        *shades; /* if not NULL, slices are all of one hue, each label as strong as this says, 0 to 1 */
     const TsInstants *instants;
     GArray *curves; /* TsCurve */
     TsUnit unit;
     double axis_min; /* give lanes of one name the same axis; if the two are equal, it follows the curves */
     double axis_max;
+    gboolean cuts_spikes; /* the axis stays as it is, and what passes it is marked at the top edge */
     char *missing_events;
     char *missing_command;
 

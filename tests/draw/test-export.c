@@ -62,7 +62,7 @@ static void test_occupancy(gconstpointer theme_name)
     g_assert_cmpint(cairo_image_surface_get_width(image), ==, 1202);
     g_assert_cmphex(ts_test_pixel(image, 0, 0), ==, theme->background);
     const int height = ts_test_count_in_column(image, TS_LABEL_WIDTH + 300, steady);
-    g_assert_cmpint(height, >, 20);
+    g_assert_cmpint(height, >=, 20);
     g_assert_cmpint(count_pixels(image, TS_LABEL_WIDTH + 300, 1202, steady), ==, 500 * height);
 }
 

@@ -38,7 +38,7 @@ static void test_boxes(gconstpointer data)
 static void test_share(void)
 {
     g_autoptr(TsView) view = ts_test_view(load_known(), "cpus");
-    ts_view_set_row_height(view, "cpu:1", 111);
+    ts_view_set_row_height(view, "cpu:1", 108);
     g_assert_cmpint(body_height(view, "cpu:1"), ==, 100);
     g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:1", 1);
     for (int ms = 0; ms < TS_TEST_PLOT_WIDTH; ms++)
@@ -109,10 +109,10 @@ static void test_foreign(void)
             spans->values[i].foreign = spans->times[i] >= AT(200) && ts_span_is_running(spans->values[i]);
     }
     g_autoptr(TsView) view = ts_test_view(trace, "cpus");
-    ts_view_set_row_height(view, "cpu:1", 111);
+    ts_view_set_row_height(view, "cpu:1", 108);
     g_autoptr(cairo_surface_t) boxes = ts_test_paint_row(view, "cpu:0", 1);
     g_autoptr(cairo_surface_t) bars = ts_test_paint_row(view, "cpu:1", 1);
-    g_assert_cmpint(ts_test_count_in_column(boxes, X(450), foot), ==, 5);
+    g_assert_cmpint(ts_test_count_in_column(boxes, X(450), foot), ==, 4);
     g_assert_cmpint(ts_test_count_in_column(bars, X(150), foot), ==, 0);
     g_assert_cmpint(ts_test_count_in_column(bars, X(450), foot), ==, 25);
 }

@@ -20,7 +20,8 @@ static void test_recorded_curves(void)
     const TsLane *lane = find_lane(trace, 0, TS_NO_TASK, "util_avg", options);
     g_assert_true(lane->is_default);
     g_assert_cmpuint(lane->curves->len, ==, 3);
-    g_assert_cmpfloat(lane->axis_max, ==, 1536);
+    g_assert_cmpfloat(lane->axis_max, ==, 1024);
+    g_assert_true(lane->cuts_spikes);
     g_assert_cmpfloat(find_curve(lane, TS_CURVE_FILLED)->counter->values[0], ==, 100);
     g_assert_cmpfloat(find_curve(lane, TS_CURVE_LIMIT)->counter->values[0], ==, 450);
     assert_has_text(find_curve(lane, TS_CURVE_SIMULATED)->label, "simulated");

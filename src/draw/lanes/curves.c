@@ -6,6 +6,9 @@
 #define DASH_PITCH 7
 #define DASH_LENGTH 4
 
+/* Of its axis, how far a lane that cuts spikes lets them rise. */
+#define HEADROOM 1.12
+
 /* A heat map's cells grow until there are about this many. */
 #define MOST_CELLS 25000
 #define HEAT_STEPS 12
@@ -73,7 +76,8 @@ static void join_samples(const TsCounter *counter, const gint64 *edges, guint n,
 static inline double y_of(const TsRow *row, TsBand band, double value)
 {
     const double share = (value - row->axis_min) / (row->axis_max - row->axis_min);
-    return band.bottom - (share > 0 ? MIN(share, 1) : 0) * (band.bottom - band.top);
+    const double most = row->lane->cuts_spikes ? HEADROOM : 1;
+    return band.bottom - (share > 0 ? MIN(share / most, 1) : 0) * (band.bottom - band.top);
 }
 
 static const TsCounterColumn *sum_up(TsPlot *plot, const TsCurve *curve, const TsColumns *columns)
@@ -125,6 +129,35 @@ static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
     ts_boxes_flush(&plot->boxes);
 }
 
+static inline gboolean is_cut(const TsLane *lane, const TsCounterColumn *sums)
+{
+    return sums->max > lane->axis_min + (lane->axis_max - lane->axis_min) * HEADROOM;
+}
+
+gboolean ts_lane_is_cut(const TsLane *lane, TsRange range)
+{
+    for (guint i = 0; lane->cuts_spikes && i < lane->curves->len; i++) {
+        TsCounterColumn sums;
+        ts_counter_columns(g_array_index(lane->curves, TsCurve, i).counter,
+                           (const gint64[]){range.begin, range.end}, 1, &sums);
+        if (is_cut(lane, &sums))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void mark_cuts(TsPlot *plot, const TsCounterColumn *sums, const TsColumns *columns)
+{
+    const TsRow *row = plot->row;
+    const double top = curve_band(row).top;
+    const int reach = (int)ceil(plot->boxes.scale);
+    for (guint i = 0; i < columns->n; i++)
+        if (is_cut(row->lane, &sums[i]))
+            ts_boxes_add(&plot->boxes, plot->theme->text, MAX(columns->xs[i] - reach, 0),
+                         MIN(columns->xs[i + 1] + reach, plot->boxes.width), top - 2, top);
+    ts_boxes_flush(&plot->boxes);
+}
+
 /* Fills go first and simulations last, so that nothing hides a line. */
 static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *columns, gboolean is_twin)
 {
@@ -140,6 +173,8 @@ static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *column
                 paint_fill(plot, curve, sums, columns);
             may_fill = FALSE;
             paint_line(plot, curve, sums, columns, is_twin);
+            if (lane->cuts_spikes)
+                mark_cuts(plot, sums, columns);
         }
     }
 }
@@ -190,7 +225,7 @@ void ts_plot_band(TsPlot *plot)
     const TsCounter *counter = g_array_index(lane->curves, TsCurve, 0).counter;
     const TsColumns *columns = plot->columns;
     const TsBand band = ts_row_body(plot->row);
-    const TsColour colour = ts_slice_colour(plot->theme, lane, NULL);
+    const TsColour colour = ts_slice_colour(plot->theme, lane, 0);
     ts_counter_columns(counter, columns->edges, columns->n, plot->counter_sums);
     for (guint i = 0; i < columns->n; i++) {
         const double mean = mean_of(counter, &plot->counter_sums[i], &columns->edges[i]);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define RIGHT_MARGIN 8
-#define TITLE_Y 12
+#define TITLE_Y 10
 
 typedef struct {
     TsPlot *plot;
@@ -103,7 +103,8 @@ static void paint_curve_key(const Label *label, const TsLane *lane)
     for (guint i = 0; i < lane->curves->len; i++) {
         const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
         const gboolean needs_key = lane->curves->len > 1 || curve->style == TS_CURVE_SIMULATED;
-        if (needs_key && curve->label && (y += TS_KEY_LINE) < row->height - 4)
+        if (needs_key && curve->label && (!row->twin || curve->style != TS_CURVE_LIMIT) &&
+            (y += TS_KEY_LINE) < row->height - 4)
             paint_key_line(*label, curve, curve->label, FALSE, y);
     }
     if (row->twin && ts_lane_is_loaded(row->twin) && row->twin->curves && row->twin->curves->len > 0 &&
@@ -124,8 +125,8 @@ static void paint_axis(Label *label, const TsLane *lane)
     const TsRow *row = label->plot->row;
     g_autofree char *max = format_axis(row->axis_max, lane->unit);
     g_autofree char *min = format_axis(row->axis_min, lane->unit);
-    const double top = write_right(label, max, TS_FONT_TINY, 8);
-    const double bottom = write_right(label, min, TS_FONT_TINY, row->height - 8);
+    const double top = write_right(label, max, TS_FONT_TINY, 7);
+    const double bottom = write_right(label, min, TS_FONT_TINY, row->height - 6);
     Label key = *label;
     key.right -= bottom;
     paint_curve_key(&key, lane);
@@ -165,7 +166,7 @@ static void paint_lane(Label *label)
 {
     const TsRow *row = label->plot->row;
     const TsLane *lane = ts_row_loaded_lane(row);
-    if (lane && lane->curves && lane->curves->len > 0 && row->height >= 28 && lane->kind != TS_LANE_HEAT_MAP)
+    if (lane && lane->curves && lane->curves->len > 0 && row->height >= 24 && lane->kind != TS_LANE_HEAT_MAP)
         paint_axis(label, lane);
     else if (lane && lane->curves && lane->curves->len > 0 && lane->kind == TS_LANE_HEAT_MAP)
         paint_heat_key(label, lane);
@@ -180,7 +181,7 @@ void ts_plot_label(TsPlot *plot)
     const gboolean has_key =
         row->kind == TS_ROW_LANE && (row->lane->kind == TS_LANE_CURVES || row->lane->kind == TS_LANE_HEAT_MAP);
     Label label = {plot, TS_EXPANDER_WIDTH + row->depth * TS_INDENT, frame->label_width - RIGHT_MARGIN,
-                   MIN(row->height / 2.0, has_key ? TITLE_Y : 20)};
+                   MIN(row->height / 2.0, has_key && row->height > 30 ? TITLE_Y : 20)};
     if (row->is_pinned && !frame->is_still)
         ts_fill_rectangle(plot->cr, plot->theme->accent, 0, 1, 3, row->height - 1);
     if (row->is_expandable && row->height >= 12 && !frame->is_still)

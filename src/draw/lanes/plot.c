@@ -3,7 +3,6 @@
 #define CAPTION_MARGIN 4
 #define NARROWEST_CAPTION 26
 #define NARROWEST_CUT_CAPTION 56 /* less leaves too little of a name to tell it by */
-#define LOWEST_CAPTION 10
 
 typedef struct {
     const char *text;
@@ -40,7 +39,7 @@ void ts_plot_caption(TsPlot *plot, const char *text, TsColour colour, int x0, in
 {
     const double room = (x1 - x0) / plot->boxes.scale - CAPTION_MARGIN - 2;
     const double height = band.bottom - band.top;
-    if (room < NARROWEST_CAPTION || height < LOWEST_CAPTION)
+    if (room < NARROWEST_CAPTION || height < TS_LOWEST_CAPTION)
         return;
     TsFont font = height < 17 ? TS_FONT_TINY : TS_FONT_SMALL;
     if (room < NARROWEST_CUT_CAPTION && ts_measure_text(plot->painter, text, font) > room) {

@@ -313,24 +313,27 @@ void ts_plot_task(TsPlot *plot)
         paint_priorities(plot, task->prios);
 }
 
-TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, const char *label)
+TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label)
 {
     if (lane->kind == TS_LANE_BAND)
         return ts_colour_mix(theme->warning, theme->background, 0.15);
-    return lane->kind == TS_LANE_OVERLAY ? theme->interrupt : ts_theme_task_colour(theme, label);
+    if (lane->kind == TS_LANE_OVERLAY)
+        return theme->interrupt;
+    return lane->shades ? ts_colour_mix(theme->shades[0], theme->shades[1], lane->shades[label])
+                        : ts_theme_task_colour(theme, ts_labels_name(lane->slices->labels, label));
 }
 
-static const char *slice_label(const Track *track, guint span)
+static guint slice_label(const Track *track, guint span)
 {
-    const TsSlices *slices = track->lane->slices;
-    return ts_labels_name(slices->labels, slices->items[track->spans->values[span].ref].label);
+    return track->lane->slices->items[track->spans->values[span].ref].label;
 }
 
 static void paint_slice_box(const Track *track, guint span, int x0, int x1)
 {
-    const char *label = slice_label(track, span);
-    paint_run_box(track, span, ts_slice_colour(track->plot->theme, track->lane, label),
-                  track->lane->kind == TS_LANE_BAND ? NULL : label, x0, x1);
+    const TsLane *lane = track->lane;
+    const guint label = slice_label(track, span);
+    paint_run_box(track, span, ts_slice_colour(track->plot->theme, lane, label),
+                  lane->kind == TS_LANE_BAND ? NULL : ts_labels_name(lane->slices->labels, label), x0, x1);
 }
 
 /* Slices are mostly far shorter than a pixel, so their share sets the strength of the colour, not a height. */
@@ -342,11 +345,13 @@ static void paint_slice_column(const Track *track, const TsSpanColumn *sums, dou
         return;
     const gboolean is_named = track->lane->kind == TS_LANE_SLICES;
     const TsColour colour =
-        ts_slice_colour(track->plot->theme, track->lane, is_named ? slice_label(track, sums->longest) : NULL);
-    const double faintest = track->is_sparse ? 0.2 : is_named ? 0.4 : 0.8;
-    const double strength = round(sqrt((double)inside / ns) * strengths) / strengths;
-    ts_boxes_add(&track->plot->boxes, faded(track, colour, faintest * (1 - strength)), x0, x1, track->band.top,
-                 track->band.bottom);
+        ts_slice_colour(track->plot->theme, track->lane, is_named ? slice_label(track, sums->longest) : 0);
+    const double faintest = is_named ? 0.25 : track->is_sparse ? 0.6 : 0.9;
+    const double share = (double)inside / ns;
+    const double strength = round((is_named ? sqrt(share) : share) * strengths) / strengths;
+    const double margin = is_named && !track->is_sparse ? floor((track->band.bottom - track->band.top) / 4) : 0;
+    ts_boxes_add(&track->plot->boxes, faded(track, colour, faintest * (1 - strength)), x0, x1,
+                 track->band.top + margin, track->band.bottom - margin);
 }
 
 static void paint_depth(TsPlot *plot, guint depth, TsBand band)
@@ -359,10 +364,10 @@ static void paint_depth(TsPlot *plot, guint depth, TsBand band)
 
 void ts_plot_slices(TsPlot *plot)
 {
-    const guint n_depths = ts_row_count_depths(plot->row);
+    const guint n_depths = ts_row_count_depths(plot->frame->view, plot->row);
     for (guint depth = 0; depth < n_depths; depth++) {
         TsBand band = ts_band_part(ts_row_body(plot->row), depth, n_depths);
-        band.bottom--;
+        band.bottom -= band.bottom - band.top != TS_LOWEST_CAPTION;
         paint_depth(plot, depth, band);
     }
 }

@@ -44,7 +44,7 @@ static Axis axis_of(const TsLane *lane)
     Axis axis = is_fixed ? (Axis){lane->axis_min, lane->axis_max} : (Axis){0, 0};
     if (axis.max > 10 && axis.max != floor(axis.max))
         axis.max = round_outwards(axis.max);
-    if (is_fixed && lane->kind != TS_LANE_CURVES)
+    if (is_fixed && (lane->kind != TS_LANE_CURVES || lane->cuts_spikes))
         return axis;
     const TsRange extent = ts_trace_extent(lane->trace);
     const gint64 edges[] = {extent.begin, extent.end + 1};

@@ -4,7 +4,7 @@
 #include "lanes/lane.h"
 
 /* The height of one curve's entry under a lane's title. */
-#define TS_KEY_LINE 11
+#define TS_KEY_LINE 10
 
 typedef enum {
     TS_SIDE_A,

@@ -8,9 +8,9 @@
 /* With more, each CPU starts as one thin row, so that the whole machine fits on a screen. */
 #define FEW_CPUS 16
 
-#define GROUP_HEIGHT 24
-#define TASK_HEIGHT 30
-#define SLICE_ROW_HEIGHT 12
+#define GROUP_HEIGHT 20
+#define TASK_HEIGHT 26
+#define SLICE_ROW_HEIGHT 11
 
 typedef struct {
     TsView *view;
@@ -29,17 +29,28 @@ gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane)
                         lane->is_default && !view->settings->omits_defaults);
 }
 
+/* A reference line gets its entry only if there is room anyway. */
+static int count_keys(const TsLane *lane)
+{
+    int count = 0;
+    for (guint i = 0; lane->curves && i < MIN(lane->curves->len, 8); i++)
+        count += g_array_index(lane->curves, TsCurve, i).style != TS_CURVE_LIMIT;
+    return count;
+}
+
 static int natural_lane_height(const TsLane *lane)
 {
     const gboolean is_loaded = ts_lane_is_loaded(lane);
     switch (lane->kind) {
     case TS_LANE_SLICES:
     case TS_LANE_OVERLAY:
-        return 6 + SLICE_ROW_HEIGHT * (is_loaded && lane->slices ? (int)CLAMP(lane->slices->n_rows, 2, 10) : 2);
+        if (is_loaded && lane->shades) /* they come under every CPU, so they stay low */
+            return 32;
+        return 2 + SLICE_ROW_HEIGHT * (is_loaded && lane->slices ? (int)CLAMP(lane->slices->n_rows, 2, 10) : 2);
     case TS_LANE_CURVES:
         if (lane->unit == TS_UNIT_KHZ) /* a few steps */
-            return 32;
-        return MAX(48, 21 + TS_KEY_LINE * (is_loaded && lane->curves ? (int)MIN(lane->curves->len, 8) : 0));
+            return 24;
+        return MAX(40, 20 + TS_KEY_LINE * (is_loaded ? count_keys(lane) : 0));
     case TS_LANE_HEAT_MAP: {
         const int n = is_loaded && lane->curves ? (int)CLAMP(lane->curves->len, 1, 512) : 1;
         return MAX(6 + n * CLAMP(200 / n, 1, 10), 46);
@@ -47,7 +58,7 @@ static int natural_lane_height(const TsLane *lane)
     case TS_LANE_NOTICE:
         return 36;
     case TS_LANE_BAND:
-        return 30;
+        return 26;
     case TS_LANE_INSTANTS:
         break;
     }
@@ -71,7 +82,7 @@ static TsRow owner_row(const Tree *tree, TsLaneOwner owner)
     if (owner.task != TS_NO_TASK)
         return make_row(tree, TS_ROW_TASK, tree->outline->tasks[owner.task], owner, TASK_HEIGHT);
     const guint n_cpus = tree->schedule->n_cpus;
-    const int height = n_cpus <= FEW_CPUS / 2 ? 36 : n_cpus <= FEW_CPUS ? 28 : 20;
+    const int height = n_cpus <= FEW_CPUS / 2 ? 28 : n_cpus <= FEW_CPUS ? 26 : 20;
     return make_row(tree, TS_ROW_CPU, tree->outline->cpus[owner.cpu], owner, height);
 }
 

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "decoders/scheduling/interrupts.h"
 #include "decoders/scheduling/power.h"
+#include "decoders/signals/balance.h"
 #include "lanes/scheduling/own-slices.h"
 
 #include <glib/gi18n-lib.h>
@@ -59,7 +60,9 @@ static void list_frequency(TsTrace *trace, TsLaneOwner owner, GPtrArray *lanes, 
     if (!power || !power->cpus[owner.cpu])
         return;
     TsLane *lane = add_lane(lanes, trace, owner, TS_LANE_CURVES, "frequency", N_("Frequency"));
-    lane->is_default = TRUE;
+    /* With PELT and balance phases under each CPU too, few CPUs would fit on a screen. */
+    const TsBalance *balance = ts_balance(trace, cancellable);
+    lane->is_default = balance && !balance->traced_phases;
     lane->unit = TS_UNIT_KHZ;
     lane->axis_max = power->highest;
     ts_lane_add_curve(lane, power->cpus[owner.cpu], _("Frequency"), TS_CURVE_LINE)->colour = 2;

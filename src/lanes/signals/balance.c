@@ -6,6 +6,17 @@
 
 #define MAX_NAMED_MOVES 6
 
+/* The nearer a phase is to moving a task, the stronger. */
+static const double shades[TS_N_PHASES] = {
+    [TS_PHASE_PICK_NEXT_TASK_FAIR] = 0,
+    [TS_PHASE_BALANCE_FAIR] = 0.15,
+    [TS_PHASE_RUN_REBALANCE_DOMAINS] = 0.3,
+    [TS_PHASE_NOHZ_IDLE_BALANCE] = 0.45,
+    [TS_PHASE_NEWIDLE_BALANCE] = 0.6,
+    [TS_PHASE_REBALANCE_DOMAINS] = 0.78,
+    [TS_PHASE_LOAD_BALANCE] = 1,
+};
+
 static void describe_moves(const TsLane *lane, const TsCpuBalance *cpu, const TsPass *pass, GString *out)
 {
     const guint n_moved = ts_pass_count_moved(pass);
@@ -57,6 +68,7 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
         ts_list_lane(lanes, trace, owner, TS_LANE_SLICES, "balance", _("Load balancing"), TS_TOPIC_BALANCE);
     lane->is_default = ts_trace_schedule(trace)->n_cpus <= TS_FEW_CPUS;
     lane->slices = balance->cpus[owner.cpu].slices;
+    lane->shades = shades;
     lane->data = (gpointer)balance;
     lane->describe = describe;
 }

@@ -148,8 +148,12 @@ static gboolean load_family(TsLane *lane, GCancellable *cancellable)
         lane->axis_max = ceil(lane->axis_max / AXIS_STEP) * AXIS_STEP;
     if (first && source->subject.task != TS_NO_TASK)
         add_running_mark(lane, first);
-    if (source->subject.cpu != TS_NO_CPU && ts_spellings_contain("util_avg|util_est", source->family.lane))
+    if (source->subject.cpu != TS_NO_CPU && ts_spellings_contain("util_avg|util_est", source->family.lane)) {
         add_capacity_line(lane);
+        /* A migration can lift it far past full scale for a moment. */
+        lane->axis_max = TS_FULL_CAPACITY;
+        lane->cuts_spikes = TRUE;
+    }
     return TRUE;
 }
 
