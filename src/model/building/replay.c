@@ -21,6 +21,13 @@ void ts_replay_start(TsReplay *replay)
         ts_spans_append(&replay->cpus[cpu].spans, replay->gaps->store->first_time, UNKNOWN_SPAN);
 }
 
+/* The foreign scheduler's threads keep to their CPUs, so another CPU's loss hides none of their runs. */
+static inline gint64 lost_until(const TsReplay *replay, guint cpu)
+{
+    const gboolean is_pinned = replay->scheduler == TS_SCHEDULER_FOREIGN && cpu != TS_NO_CPU;
+    return is_pinned ? replay->gaps->cpu_lost_until[cpu] : replay->gaps->lost_until;
+}
+
 /* Brings a task up to `time`. While any CPU lost events, one that was not running may have run unseen. */
 static inline TsProgress *catch_up(const TsReplay *replay, TsLife *life, gint64 time)
 {
@@ -33,7 +40,8 @@ static inline TsProgress *catch_up(const TsReplay *replay, TsLife *life, gint64 
         ts_spans_append(states, life->task->birth, (TsSpanValue){.kind = kind, .ref = TS_NO_REF});
     }
     if (G_UNLIKELY(last_time(states) < replay->gaps->lost_until) &&
-        last_value(states)->kind > TS_SPAN_OPEN_RUN) {
+        last_value(states)->kind > TS_SPAN_OPEN_RUN &&
+        last_time(states) < lost_until(replay, progress->last_cpu)) {
         const gint64 loss = ts_gaps_next_loss(replay->gaps, last_time(states));
         if (loss < time)
             ts_spans_append(states, loss, UNKNOWN_SPAN);
@@ -145,8 +153,7 @@ static inline void switch_in(const TsReplay *replay, TsLife *life, const TsSwitc
     TsProgress *progress = catch_up(replay, life, change->time);
     if (progress->wakeup != TS_NO_WAKEUP) {
         TsWakeup *wakeup = &replay->wakeups->items[progress->wakeup];
-        const gboolean is_pinned = replay->scheduler == TS_SCHEDULER_FOREIGN;
-        if (wakeup->time >= (is_pinned ? replay->gaps->cpu_lost_until[change->cpu] : replay->gaps->lost_until))
+        if (wakeup->time >= lost_until(replay, change->cpu))
             wakeup->latency = change->time - wakeup->time;
         wakeup->cpu = change->cpu;
         if (wakeup->prio == TS_NO_PRIO)

@@ -52,9 +52,11 @@ static GArray *find_causes(TsTrace *trace, const TsWakeup *wakeup, gboolean from
     return ts_explainer_take(explainer);
 }
 
-/* Worth saying only if the main cause is that its own CPU was busy. */
+/* Worth saying only if the main cause is that its own CPU was busy, and the task was free to move. */
 static char *remark_on_idle_cpu(TsTrace *trace, const TsWakeup *wakeup)
 {
+    if (wakeup->flags & TS_WAKEUP_FOREIGN)
+        return NULL;
     g_autoptr(GArray) causes = find_causes(trace, wakeup, FALSE);
     const TsCause *main_cause = causes->len > 0 ? &g_array_index(causes, TsCause, 0) : NULL;
     if (!main_cause || (main_cause->kind != TS_CAUSE_TASK && main_cause->kind != TS_CAUSE_INTERRUPT))
