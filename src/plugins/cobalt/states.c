@@ -110,10 +110,13 @@ static void switch_out(Analysis *analysis, Thread *thread, const TsPluginEvent *
 /* A thread that is woken outside its window, or over its quota, shows it only by the timer that lets it in. */
 static gboolean was_kept_out(const Cpu *cpu, const Thread *thread, gint64 time)
 {
-    const TimerKind kind = thread->policy == COBALT_POLICY_TP ? TIMER_TP : TIMER_QUOTA_REFILL;
-    return thread->activity == ACTIVITY_READY && !cpu->running &&
-           (thread->policy == COBALT_POLICY_TP || thread->policy == COBALT_POLICY_QUOTA) &&
-           timers_just_expired(cpu, kind, time) && time - thread->since > AFTERMATH_NS;
+    if (thread->activity != ACTIVITY_READY || time - thread->since <= AFTERMATH_NS)
+        return FALSE;
+    if (thread->policy == COBALT_POLICY_TP)
+        return timers_just_expired(cpu, TIMER_TP, time) &&
+               (!cpu->running || cpu->running->policy == COBALT_POLICY_TP);
+    return thread->policy == COBALT_POLICY_QUOTA && !cpu->running &&
+           timers_just_expired(cpu, TIMER_QUOTA_REFILL, time);
 }
 
 static void switch_in(Analysis *analysis, Thread *thread, const TsPluginEvent *event, const Thread *prev)

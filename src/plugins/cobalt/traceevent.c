@@ -2,7 +2,6 @@
 #include "params.h"
 
 #include <event-parse.h>
-#include <string.h>
 
 #define SYSTEM "cobalt_posix"
 #define EXPORTED __attribute__((visibility("default")))
@@ -34,9 +33,11 @@ static int print(struct trace_seq *out, struct tep_record *record, struct tep_ev
     const size_t offset = (uint16_t)locator;
     const size_t length = (uint16_t)(locator >> LOCATOR_SHIFT);
     const size_t room = offset < (size_t)record->size ? record->size - offset : 0;
-    const CobaltParams params =
+    /* What is left of a wide payload must not pass for a narrow one. */
+    CobaltParams params =
         cobalt_params_decode((int32_t)policy, (const char *)record->data + (room ? offset : 0),
-                             length < room ? length : room, tep_is_file_bigendian(event->tep));
+                             length <= room ? length : 0, tep_is_file_bigendian(event->tep));
+    params.size = length <= room ? length : room;
     char text[COBALT_PARAMS_TEXT_SIZE];
     cobalt_params_print(&params, text);
     if (read_number(event, record, "pth", &subject))

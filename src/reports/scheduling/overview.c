@@ -53,7 +53,7 @@ static void add_schedule_facts(GArray *facts, TsTrace *trace)
     add_fact(facts, "switches", _("Context switches"), ts_format_count(switches));
     if (ts_need_is_met(trace, TS_NEED_WAKEUPS))
         add_fact(facts, "wakeups", _("Wake-ups"), ts_format_count(schedule->n_wakeups));
-    if (busy + idle > 0)
+    if (busy + idle > 0 && (schedule->evidence & TS_HAS_SWITCHES))
         add_fact(facts, "usage", _("CPU usage"),
                  ts_format_unit(100.0 * (double)busy / (double)(busy + idle), TS_UNIT_PERCENT));
 }
