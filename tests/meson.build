@@ -7,6 +7,7 @@ test_env = environment({
   'XDG_DATA_HOME': meson.current_build_dir() / 'home/data',
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
 })
 
 subdir('record')

@@ -6,6 +6,8 @@ endforeach
 if not get_option('window').disabled()
   test('desktop-file', find_program('desktop-file-validate', required: false, disabler: true),
     args: desktop_file, suite: 'core')
-  test('metainfo', find_program('appstreamcli', required: false, disabler: true),
-    args: ['validate', '--no-net', metainfo_file], suite: 'core')
+  appstream = find_program('appstreamcli', required: false, disabler: true)
+  # The project has no home page, which AppStream 1 asks for.
+  leniency = appstream.version().version_compare('>= 1') ? ['--override', 'url-homepage-missing=info'] : []
+  test('metainfo', appstream, args: ['validate', '--no-net', leniency, metainfo_file], suite: 'core')
 endif
