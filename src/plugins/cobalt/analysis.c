@@ -41,6 +41,7 @@ Thread *meet_thread(Analysis *analysis, gint32 tid, gint64 time)
         .cpu = NO_ID,
         .runs = g_array_new(FALSE, FALSE, sizeof(Run)),
         .faults = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
+        .preemptions = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
         .cycles = g_array_new(FALSE, FALSE, sizeof(Cycle)),
         .period_ns = NO_VALUE,
         .woken = NO_TIME,
@@ -59,6 +60,7 @@ static void free_thread(gpointer data)
     Thread *thread = data;
     g_array_unref(thread->runs);
     g_array_unref(thread->faults);
+    g_array_unref(thread->preemptions);
     g_array_unref(thread->cycles);
     g_free(thread);
 }

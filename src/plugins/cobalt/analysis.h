@@ -32,7 +32,6 @@ typedef struct {
     gint64 begin;
     gint64 end; /* NO_TIME if its switch-out is not in the trace */
     gint32 cpu;
-    Activity then;
     gint64 woken; /* the wake-up that led to it, or NO_TIME */
 } Run;
 
@@ -63,10 +62,11 @@ struct Thread {
     gint64 policy; /* or NO_VALUE, like the next */
     gint64 prio;   /* its own, on Cobalt's scale */
     gint32 cpu;
-    GArray *runs;     /* Run */
-    GArray *faults;   /* TsPluginPlace */
-    GArray *cycles;   /* Cycle */
-    gint64 period_ns; /* NO_VALUE unless it is periodic */
+    GArray *runs;        /* Run */
+    GArray *faults;      /* TsPluginPlace */
+    GArray *preemptions; /* likewise */
+    GArray *cycles;      /* Cycle */
+    gint64 period_ns;    /* NO_VALUE unless it is periodic */
     gint64 usual_response_ns;
 
     /* As far as the scan has come. */

@@ -64,7 +64,7 @@ static void on_priority(void *state, const TsPluginEvent *event)
 const TsPluginRule boost_rules[] = {
     {"cobalt_synch_acquire", on_acquire},
     {"cobalt_head_sysexit|cobalt_root_sysexit", on_return},
-    {"cobalt_thread_set_current_prio", on_priority, {SUBJECT_FIELDS, "cprio"}},
+    {"cobalt_thread_set_current_prio", on_priority, {SUBJECT_FIELDS, "cprio|prio"}},
     {0},
 };
 

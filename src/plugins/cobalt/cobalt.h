@@ -56,8 +56,17 @@ static inline TsPluginCell cell_of(gint64 value)
 }
 
 /* printing.c */
+#define PARAM_FIELDS "policy", "param_ex|param", "pth", "pid"
+
+enum {
+    FIELD_POLICY,
+    FIELD_PARAM,
+    FIELD_HANDLE,
+    FIELD_PID,
+};
+
 extern const TsPluginPrinter printers[];
-CobaltParams params_of(const TsPluginEvent *event, guint policy_field, guint param_field);
+CobaltParams params_of(const TsPluginEvent *event);
 
 /* identities.c: Xenomai 3.0 names threads by their address, and tells each one's pid only now and then. */
 typedef struct Identities Identities;
@@ -69,7 +78,7 @@ void identities_free(Identities *identities);
 gint32 identify(const Identities *identities, const TsPluginEvent *event, guint first);
 
 /* The fields of the events that both the schedule and the analysis follow. */
-#define SUBJECT_FIELDS "pid", "thread", "name"
+#define SUBJECT_FIELDS "pid", "thread", "name|thread_name"
 #define SWITCH_FIELDS \
     "prev_pid", "prev", "prev_name", "next_pid", "next", "next_name", "prev_state", "prev_prio", "next_prio"
 

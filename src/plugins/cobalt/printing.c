@@ -1,18 +1,11 @@
 /* The events that say more than their own print formats can. */
 #include "cobalt.h"
 
-enum {
-    FIELD_POLICY,
-    FIELD_PARAM,
-    FIELD_HANDLE,
-    FIELD_PID,
-};
-
-CobaltParams params_of(const TsPluginEvent *event, guint policy_field, guint param_field)
+CobaltParams params_of(const TsPluginEvent *event)
 {
-    const TsPluginField *word = &event->fields[policy_field];
-    const TsPluginField *param = &event->fields[param_field];
-    const gint64 policy = integer_of(event, policy_field, cobalt_policy_parse(word->bytes, word->length));
+    const TsPluginField *word = &event->fields[FIELD_POLICY];
+    const TsPluginField *param = &event->fields[FIELD_PARAM];
+    const gint64 policy = integer_of(event, FIELD_POLICY, cobalt_policy_parse(word->bytes, word->length));
     if (param->kind == TS_PLUGIN_BYTES || (event->flags & TS_PLUGIN_EVENT_RAW))
         return cobalt_params_decode(policy, param->bytes, param->size,
                                     event->flags & TS_PLUGIN_EVENT_BIG_ENDIAN);
@@ -23,7 +16,7 @@ static bool print_params(const TsPluginEvent *event, char *text, size_t size)
 {
     if (!(event->flags & TS_PLUGIN_EVENT_RAW) && event->fields[FIELD_PARAM].kind != TS_PLUGIN_BYTES)
         return false;
-    const CobaltParams params = params_of(event, FIELD_POLICY, FIELD_PARAM);
+    const CobaltParams params = params_of(event);
     char printed[COBALT_PARAMS_TEXT_SIZE];
     cobalt_params_print(&params, printed);
     if (event->fields[FIELD_HANDLE].kind == TS_PLUGIN_INTEGER)
@@ -67,7 +60,7 @@ static bool print_state(const TsPluginEvent *event, char *text, size_t size)
 }
 
 const TsPluginPrinter printers[] = {
-    {COBALT_PARAM_EVENTS, print_params, {"policy", "param_ex", "pth", "pid"}},
+    {COBALT_PARAM_EVENTS, print_params, {PARAM_FIELDS}},
     {"cobalt_shadow_gohard|cobalt_shadow_hardened|cobalt_shadow_relaxed|cobalt_shadow_unmap|"
      "cobalt_thread_set_mode|cobalt_watchdog_signal",
      print_state,

@@ -168,7 +168,7 @@ const TsPluginRule relax_rules[] = {
     {RELAX_EVENT, on_relax, {"reason"}},
     {FAULT_EVENT, on_fault, {"ip", "type"}},
     {"cobalt_shadow_unmap", on_unmap},
-    {"cobalt_head_sysentry", on_call, {"nr"}},
+    {"cobalt_head_sysentry", on_call, {"nr|syscall"}},
     {"cobalt_head_sysexit|cobalt_root_sysexit", on_return},
     {"sys_enter|" NAMED_CALL_PREFIX "*", on_linux_call, {"id"}},
     {0},

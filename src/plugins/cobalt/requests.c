@@ -3,13 +3,6 @@
 
 #define PROBLEM_SIZE 128
 
-enum {
-    FIELD_POLICY,
-    FIELD_PARAM,
-    FIELD_HANDLE,
-    FIELD_PID,
-};
-
 static const TsPluginColumn columns[] = {
     {"ts_ns", N_("Time"), TS_PLUGIN_COLUMN_TIME},
     {"event", N_("Event"), TS_PLUGIN_COLUMN_TEXT},
@@ -76,7 +69,7 @@ static void on_request(void *state, const TsPluginEvent *event)
         .handle = integer_of(event, FIELD_HANDLE, 0),
         .target = is_creation ? event->tid : target_of(analysis, event),
         .result = NO_VALUE,
-        .params = params_of(event, FIELD_POLICY, FIELD_PARAM),
+        .params = params_of(event),
     };
     if (is_creation) {
         /* A thread that sets its own policy is created within that call. */
@@ -106,7 +99,7 @@ static void on_return(void *state, const TsPluginEvent *event)
 }
 
 const TsPluginRule request_rules[] = {
-    {COBALT_PARAM_EVENTS, on_request, {"policy", "param_ex", "pth", "pid"}},
+    {COBALT_PARAM_EVENTS, on_request, {PARAM_FIELDS}},
     {"cobalt_head_sysexit|cobalt_root_sysexit", on_return, {"result"}},
     {0},
 };

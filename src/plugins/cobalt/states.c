@@ -86,14 +86,16 @@ static void switch_out(Analysis *analysis, Thread *thread, const TsPluginEvent *
         thread->prio = integer_of(event, FIELD_PREV_PRIO, thread->prio);
 
     Activity activity = bits & STATE_ZOMBIE ? ACTIVITY_UNKNOWN : activity_of(thread);
-    if (activity == ACTIVITY_READY)
+    if (activity == ACTIVITY_READY) {
         activity =
             is_throttled(cpu, thread, bits, to_root, event->time) ? ACTIVITY_THROTTLED : ACTIVITY_PREEMPTED;
+        g_array_append_vals(thread->preemptions,
+                            &(TsPluginPlace){event->time, event->time, thread->tid, event->cpu}, 1);
+    }
     Run *run = cpu->running == thread ? &g_array_index(thread->runs, Run, thread->runs->len - 1) : NULL;
     if (run && run->end == NO_TIME && run->cpu == event->cpu &&
         is_whole(analysis, thread, run->begin, event->time)) {
         run->end = event->time;
-        run->then = activity;
         thread->run_ns += run->end - run->begin;
     }
     set_activity(analysis, thread, activity, event->time);
@@ -127,7 +129,7 @@ static void switch_in(Analysis *analysis, Thread *thread, const TsPluginEvent *e
     cycles_run(thread, event, prev);
     const gboolean is_woken =
         thread->woken != NO_TIME && is_whole(analysis, thread, thread->woken, event->time);
-    const Run run = {event->time, NO_TIME, event->cpu, ACTIVITY_UNKNOWN, is_woken ? thread->woken : NO_TIME};
+    const Run run = {event->time, NO_TIME, event->cpu, is_woken ? thread->woken : NO_TIME};
     g_array_append_val(thread->runs, run);
     if (was_kept_out(cpu_of(analysis, event), thread, event->time)) {
         thread->activity = ACTIVITY_THROTTLED;

@@ -55,8 +55,6 @@ static void add_runs(Account *account, TsPluginTable *table, gint64 begin, gint6
         account->switch_ins += host->wants(table, run->begin, thread->tid, run->cpu);
         if (run->end != NO_TIME)
             account->run_ns += MAX(MIN(run->end, end) - MAX(run->begin, begin), 0);
-        if (run->then == ACTIVITY_PREEMPTED || run->then == ACTIVITY_THROTTLED)
-            account->preempted += host->wants(table, run->end, thread->tid, run->cpu);
         if (run->woken != NO_TIME && wants(table, wait)) {
             account->wakeups++;
             account->worst_wait = length_of(wait) > length_of(account->worst_wait) ? wait : account->worst_wait;
@@ -68,6 +66,8 @@ static Account account_for(const Thread *thread, TsPluginTable *table, gint64 be
 {
     Account account = {thread, .worst_wait = {NO_TIME, NO_TIME, thread->tid, NO_ID}};
     add_runs(&account, table, begin, end);
+    for (guint i = 0; i < thread->preemptions->len; i++)
+        account.preempted += wants(table, g_array_index(thread->preemptions, TsPluginPlace, i));
     for (guint i = 0; i < thread->faults->len; i++)
         account.faults += wants(table, g_array_index(thread->faults, TsPluginPlace, i));
     for (guint i = 0; thread->period_ns != NO_VALUE && i < thread->cycles->len; i++) {

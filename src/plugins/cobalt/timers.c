@@ -6,6 +6,7 @@
 #define HANDLER_ENTRIES "irq_handler_entry|local_timer_entry"
 #define HANDLER_EXITS "irq_handler_exit|local_timer_exit"
 #define TICK_EVENT "cobalt_tick_shot"
+#define TICK_FIELDS "secs", "nsecs", "delta", "_text"
 
 enum {
     NS_PER_US = 1000,
@@ -34,25 +35,42 @@ typedef struct {
     gint64 most[2];
 } TickSurvey;
 
-static gint64 programmed_time(const TsPluginEvent *event)
+typedef struct {
+    gint64 programmed; /* or NO_TIME */
+    gint64 delay;      /* or -1 */
+} Tick;
+
+/* The next number of a text, which it moves past; -1 if there is none. */
+static gint64 take_number(TsPluginField *text)
 {
-    const gint64 seconds = integer_of(event, 0, -1);
-    const gint64 ns = integer_of(event, 1, -1);
-    return seconds >= 0 && seconds <= G_MAXUINT32 && ns >= 0 && ns < NS_PER_SECOND
-               ? seconds * NS_PER_SECOND + ns
-               : NO_TIME;
+    gint64 number = -1;
+    for (; text->length > 0 && (number < 0 || g_ascii_isdigit(*text->bytes)); text->bytes++, text->length--)
+        if (g_ascii_isdigit(*text->bytes) && number <= G_MAXUINT32)
+            number = MAX(number, 0) * 10 + g_ascii_digit_value(*text->bytes);
+    return number;
+}
+
+/* Text has "next tick at 3.852862 (delay: 2245 us)" in the place of fields. */
+static Tick read_tick(const TsPluginEvent *event)
+{
+    TsPluginField text = event->fields[3];
+    const gboolean is_prose = event->fields[0].kind != TS_PLUGIN_INTEGER;
+    const gint64 seconds = is_prose ? take_number(&text) : integer_of(event, 0, -1);
+    const gint64 ns = is_prose ? take_number(&text) * NS_PER_US : integer_of(event, 1, -1);
+    const gint64 delay = is_prose ? take_number(&text) : integer_of(event, 2, -1);
+    const gboolean is_time = seconds >= 0 && seconds <= G_MAXUINT32 && ns >= 0 && ns < NS_PER_SECOND;
+    return (Tick){is_time ? seconds * NS_PER_SECOND + ns : NO_TIME,
+                  delay >= 0 && delay <= G_MAXUINT32 ? delay : -1};
 }
 
 static void survey_tick(void *state, const TsPluginEvent *event)
 {
     TickSurvey *survey = state;
-    const gint64 programmed = programmed_time(event);
-    const gint64 delay = integer_of(event, 2, -1);
-    if (programmed == NO_TIME || delay < 0 || delay > G_MAXUINT32 || event->time < 0 ||
-        event->time > G_MAXINT64 / 2)
+    const Tick tick = read_tick(event);
+    if (tick.programmed == NO_TIME || tick.delay < 0 || event->time < 0 || event->time > G_MAXINT64 / 2)
         return;
     for (guint unit = 0; unit < 2; unit++) {
-        const gint64 offset = programmed - event->time - delay * (unit ? NS_PER_US : 1);
+        const gint64 offset = tick.programmed - event->time - tick.delay * (unit ? NS_PER_US : 1);
         survey->least[unit] = survey->has_ticks ? MIN(survey->least[unit], offset) : offset;
         survey->most[unit] = survey->has_ticks ? MAX(survey->most[unit], offset) : offset;
     }
@@ -63,7 +81,7 @@ static void survey_tick(void *state, const TsPluginEvent *event)
  */
 static gint64 find_delay_unit(TsPluginTrace *trace)
 {
-    static const TsPluginRule rules[] = {{TICK_EVENT, survey_tick, {"secs", "nsecs", "delta"}}, {0}};
+    static const TsPluginRule rules[] = {{TICK_EVENT, survey_tick, {TICK_FIELDS}}, {0}};
     TickSurvey survey = {0};
     if (g_str_equal(host->facts(trace)->clock, "local"))
         return 0;
@@ -97,12 +115,11 @@ static void on_tick_shot(void *state, const TsPluginEvent *event)
     if (!cpu)
         return;
     const gint64 unit = analysis->tick_delay_unit;
-    const gint64 delay = integer_of(event, 2, -1);
+    const Tick tick = read_tick(event);
     if (unit == 0)
-        cpu->tick = programmed_time(event);
+        cpu->tick = tick.programmed;
     else
-        cpu->tick =
-            unit == NO_VALUE || delay < 0 || delay > G_MAXUINT32 ? NO_TIME : later(event->time, delay * unit);
+        cpu->tick = unit == NO_VALUE ? NO_TIME : later(event->time, tick.delay * unit);
     cpu->tick_set = event->time;
     cpu->first_date = NO_TIME;
     cpu->is_expiring = FALSE;
@@ -279,8 +296,8 @@ static void on_system_call(void *state, const TsPluginEvent *event)
 }
 
 const TsPluginRule timer_rules[] = {
-    {TICK_EVENT, on_tick_shot, {"secs", "nsecs", "delta"}},
-    {"cobalt_timer_start", on_timer_start, {"timer", "name", "value", "interval", "mode"}},
+    {TICK_EVENT, on_tick_shot, {TICK_FIELDS}},
+    {"cobalt_timer_start", on_timer_start, {"timer", "name|timer_name", "value", "interval", "mode"}},
     {"cobalt_timer_expire", on_timer_expire, {"timer"}},
     {OUTER_ENTRIES, on_outer_entry},
     {OUTER_EXITS, on_outer_exit},
