@@ -94,7 +94,7 @@ void ts_test_settle(gpointer widget)
         WAIT_UNTIL(!is_busy(root));
         int frames = 2;
         gtk_widget_add_tick_callback(root, count_down, &frames, NULL);
-        WAIT_UNTIL(frames == 0);
+        WAIT_UNTIL(g_atomic_int_get(&frames) == 0);
     }
 }
 
@@ -199,7 +199,7 @@ void ts_test_click_row(TsTableGrid *grid, guint row)
     gboolean is_picked = FALSE;
     gulong handler = g_signal_connect_swapped(grid, "row-picked", G_CALLBACK(set_flag), &is_picked);
     ts_test_click(grid, 40, y + 4);
-    WAIT_UNTIL(is_picked);
+    WAIT_UNTIL(g_atomic_int_get(&is_picked));
     g_signal_handler_disconnect(grid, handler);
     ts_test_settle(grid);
 }

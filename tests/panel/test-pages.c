@@ -135,6 +135,25 @@ static void test_options_reach_the_report(void)
     WAIT_UNTIL(g_str_equal(ts_test_cell(test, 0, "word"), "wasd"));
 }
 
+static void test_cpus_are_chosen(void)
+{
+    TsTestPanel *test = open_after();
+    TsTableGrid *grid = ts_test_page(test, "CPUs");
+    GtkMenuButton *more = ts_test_find(test->panel, GTK_TYPE_MENU_BUTTON, "more-options");
+    gtk_menu_button_popup(more);
+    WAIT_UNTIL(ts_test_find(more, GTK_TYPE_ENTRY, "cpu"));
+    GtkEditable *entry = ts_test_find(more, GTK_TYPE_ENTRY, "cpu");
+    gtk_editable_set_text(entry, "2-3");
+    g_signal_emit_by_name(entry, "activate");
+    g_assert_cmpstr(ts_test_cell(test, 0, "cpu"), ==, "2");
+    g_assert_cmpuint(ts_table_n_rows(ts_table_grid_get_table(grid)), ==, 2);
+    g_assert_cmpstr(gtk_menu_button_get_label(more), ==, "More (1)");
+
+    gtk_editable_set_text(entry, "<two>");
+    g_signal_emit_by_name(entry, "activate");
+    WAIT_UNTIL(ts_test_find_label(test->panel, "<two>"));
+}
+
 static void test_missing_events_offer_their_command(void)
 {
     TsTestPanel *test = open_after();
@@ -343,6 +362,7 @@ int main(int argc, char **argv)
     g_test_add_func("/pages/only-in-sight", test_reports_run_only_in_sight);
     g_test_add_func("/pages/cancelling", test_leaving_cancels_the_work);
     g_test_add_func("/pages/options", test_options_reach_the_report);
+    g_test_add_func("/pages/cpus", test_cpus_are_chosen);
     g_test_add_func("/pages/missing-events", test_missing_events_offer_their_command);
     g_test_add_func("/pages/picked-task", test_the_picked_task_feeds_reports);
     g_test_add_func("/pages/two-traces", test_a_switch_between_two_traces);

@@ -23,8 +23,9 @@ const TsChart *ts_chart_view_get_chart(TsChartView *self)
 
 void ts_chart_view_set_chart(TsChartView *self, GPtrArray *charts, guint index)
 {
-    g_autoptr(GPtrArray) previous = self->charts;
-    self->charts = g_ptr_array_ref(charts);
+    g_ptr_array_ref(charts);
+    g_clear_pointer(&self->charts, g_ptr_array_unref);
+    self->charts = charts;
     self->index = index;
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    ts_chart_view_get_chart(self)->title, -1);

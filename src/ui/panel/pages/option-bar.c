@@ -10,7 +10,9 @@
 struct _TsOptionBar {
     GtkBox parent;
     TsOptions *options;
-    GtkWidget *more;     /* the popover's button, or NULL */
+    GtkWidget *more; /* the popover's button, or NULL */
+    GtkWidget *more_list;
+    guint n_set_in_more;
     GtkEditable *asking; /* the entry that a file is being chosen for */
 };
 
@@ -26,11 +28,23 @@ void ts_option_bar_apply(TsOptionBar *self, TsOptions *options)
         ts_options_set(options, name, value);
 }
 
+/* A value that is out of sight still changes the figures, so its button stands out. */
+static void count_in_more(TsOptionBar *self, int change)
+{
+    self->n_set_in_more += change;
+    g_autofree char *label = g_strdup_printf(_("More (%u)"), self->n_set_in_more);
+    gtk_menu_button_set_label(GTK_MENU_BUTTON(self->more), self->n_set_in_more > 0 ? label : _("More"));
+    gtk_widget_set_css_classes(self->more, (const char *[]){self->n_set_in_more > 0 ? "accent" : NULL, NULL});
+}
+
 static void set_option(TsOptionBar *self, gpointer control, const char *value)
 {
     const TsOptionSpec *spec = g_object_get_data(control, SPEC_KEY);
-    if (g_strcmp0(ts_options_get(self->options, spec->name, NULL), value) == 0)
+    const char *previous = ts_options_get(self->options, spec->name, NULL);
+    if (g_strcmp0(previous, value) == 0)
         return;
+    if (self->more && gtk_widget_is_ancestor(control, self->more))
+        count_in_more(self, (value != NULL) - (previous != NULL));
     ts_options_set(self->options, spec->name, value);
     g_signal_emit(self, changed_signal, 0);
 }
@@ -120,24 +134,30 @@ static GtkWidget *make_labelled_control(TsOptionBar *self, const TsOptionSpec *s
     return box;
 }
 
-static GtkBox *add_popover(TsOptionBar *self)
+static void add_popover(TsOptionBar *self)
 {
-    GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", list, NULL);
-    self->more = g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("More"), "popover", popover, "has-frame", FALSE,
-                              "direction", GTK_ARROW_UP, NULL);
+    self->more_list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
+    GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", self->more_list, NULL);
+    self->more = g_object_new(GTK_TYPE_MENU_BUTTON, "name", "more-options", "label", _("More"), "popover",
+                              popover, "has-frame", FALSE, "direction", GTK_ARROW_UP, NULL);
     gtk_box_append(GTK_BOX(self), self->more);
-    return GTK_BOX(list);
+}
+
+void ts_option_bar_add_more(TsOptionBar *self, const TsOptionSpec *spec)
+{
+    if (!self->more)
+        add_popover(self);
+    gtk_box_append(GTK_BOX(self->more_list), make_labelled_control(self, spec, TRUE));
 }
 
 GtkWidget *ts_option_bar_new(const TsOptionSpec *specs)
 {
     TsOptionBar *self = g_object_new(TS_TYPE_OPTION_BAR, "spacing", 12, "hexpand", FALSE, NULL);
-    GtkBox *place = GTK_BOX(self);
     for (guint i = 0; specs && specs[i].name; i++) {
-        if (i == MOST_CONTROLS_IN_ROW)
-            place = add_popover(self);
-        gtk_box_append(place, make_labelled_control(self, &specs[i], self->more != NULL));
+        if (i < MOST_CONTROLS_IN_ROW)
+            gtk_box_append(GTK_BOX(self), make_labelled_control(self, &specs[i], FALSE));
+        else
+            ts_option_bar_add_more(self, &specs[i]);
     }
     return GTK_WIDGET(self);
 }

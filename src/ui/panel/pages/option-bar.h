@@ -13,5 +13,8 @@ G_DECLARE_FINAL_TYPE(TsOptionBar, ts_option_bar, TS, OPTION_BAR, GtkBox)
 /* `specs` may be NULL, and must outlast the bar. */
 GtkWidget *ts_option_bar_new(const TsOptionSpec *specs);
 
+/* Adds one to the popover. */
+void ts_option_bar_add_more(TsOptionBar *self, const TsOptionSpec *spec);
+
 /* Sets in `options` those that differ from their defaults. */
 void ts_option_bar_apply(TsOptionBar *self, TsOptions *options);

@@ -1,6 +1,7 @@
 #include "ui/panel/pages/report-page.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "ui/panel/look.h"
 #include "ui/panel/pages/option-bar.h"
 #include "ui/panel/pages/result-view.h"
@@ -24,6 +25,10 @@ struct _TsReportPage {
 };
 
 G_DEFINE_FINAL_TYPE(TsReportPage, ts_report_page, TS_TYPE_PAGE)
+
+/* Every report takes it, as a part of the query. */
+static const TsOptionSpec cpu_option = {"cpu", TS_OPTION_TEXT, N_("Only these CPUs"),
+                                        N_("A list such as 0,2-5"), "LIST"};
 
 static const TsReport *current_report(TsReportPage *self)
 {
@@ -53,10 +58,20 @@ static gboolean run_query(Run *run, GCancellable *cancellable)
     return !g_error_matches(run->error, TS_ERROR, TS_ERROR_USAGE);
 }
 
+static gboolean take_cpu_option(TsQuery *query, GError **error)
+{
+    const char *list = ts_options_get(query->options, cpu_option.name, NULL);
+    if (!list)
+        return TRUE;
+    query->cpus = ts_parse_number_list(list, error);
+    ts_options_set(query->options, cpu_option.name, NULL);
+    return query->cpus != NULL;
+}
+
 static void run_report(gpointer data, GCancellable *cancellable)
 {
     Run *run = data;
-    if (run_query(run, cancellable) || run->query->tids)
+    if (!take_cpu_option(run->query, &run->error) || run_query(run, cancellable) || run->query->tids)
         return;
     run->needs_task = TRUE;
     if (run->picked) {
@@ -153,7 +168,6 @@ static void on_report_chosen(TsReportPage *self)
     gtk_stack_set_visible_child_name(self->option_bars, report->name);
     gtk_label_set_text(self->summary, _(report->summary));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->chooser), _(report->summary));
-    gtk_widget_set_visible(GTK_WIDGET(self->option_bars), report->options != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->summary), report->options == NULL);
     ts_result_view_show_message(self->result, NULL, NULL);
     ts_page_invalidate(self);
@@ -162,6 +176,7 @@ static void on_report_chosen(TsReportPage *self)
 void ts_report_page_add(TsReportPage *self, const TsReport *report)
 {
     GtkWidget *bar = ts_option_bar_new(report->options);
+    ts_option_bar_add_more(TS_OPTION_BAR(bar), &cpu_option);
     g_signal_connect_object(bar, "changed", G_CALLBACK(ts_page_invalidate), self, G_CONNECT_SWAPPED);
     gtk_stack_add_named(self->option_bars, bar, report->name);
     g_ptr_array_add(self->reports, (gpointer)report);

@@ -209,8 +209,9 @@ void ts_table_grid_set_table(TsTableGrid *self, TsTable *table)
     /* The rows' columns belong to the table that is going. */
     for (guint i = 0; i < self->rows->len; i++)
         ts_table_row_bind(self->rows->pdata[i], TS_NO_ROW, NULL, self->columns);
-    g_autoptr(TsTable) previous = self->table;
-    self->table = table ? ts_table_ref(table) : NULL;
+    TsTable *kept = table ? ts_table_ref(table) : NULL;
+    g_clear_pointer(&self->table, ts_table_unref);
+    self->table = kept;
     self->selected = self->to_reveal = TS_NO_ROW;
     gtk_adjustment_set_value(self->adjustments[GTK_ORIENTATION_VERTICAL], 0);
     reset_columns(self);

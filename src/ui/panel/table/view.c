@@ -96,8 +96,9 @@ static void sort_and_show(TsTableView *self)
 
 void ts_table_view_set_table(TsTableView *self, TsTable *table, const char *name)
 {
-    g_autoptr(TsTable) previous = self->table;
-    self->table = table ? ts_table_ref(table) : NULL;
+    TsTable *kept = table ? ts_table_ref(table) : NULL;
+    g_clear_pointer(&self->table, ts_table_unref);
+    self->table = kept;
     if (name && g_strcmp0(name, self->name) != 0) {
         g_clear_pointer(&self->sort_key, g_free);
         g_free(self->name);
