@@ -143,6 +143,7 @@ static void test_a_field_is_plotted(void)
                     "sched_switch.next_prio");
     gtk_check_button_set_active(check, FALSE);
     g_assert_null(ts_options_get(ts_view_get_options(view), TS_PLOT_OPTION, NULL));
+    gtk_menu_button_popdown(plot);
 }
 
 int main(int argc, char **argv)

@@ -152,6 +152,8 @@ static void test_cpus_are_chosen(void)
     gtk_editable_set_text(entry, "<two>");
     g_signal_emit_by_name(entry, "activate");
     WAIT_UNTIL(ts_test_find_label(test->panel, "<two>"));
+    gtk_menu_button_popdown(more);
+    ts_test_settle(more);
 }
 
 static void test_missing_events_offer_their_command(void)
@@ -232,6 +234,7 @@ static void test_the_worst_wait_is_one_click_away(void)
 
     TsTableGrid *grid = ts_test_find(test->panel, TS_TYPE_TABLE_GRID, NULL);
     g_assert_cmpstr(ts_test_cell(test, ts_table_grid_get_selected(grid), "comm"), ==, "duty10");
+    g_assert_true(gtk_widget_is_focus(GTK_WIDGET(grid)));
     g_assert_cmpuint(ts_session_picked_task(test->session, 0), ==, duty10(test)->index);
     gint64 begin, end;
     ts_session_get_range(test->session, 0, &begin, &end);

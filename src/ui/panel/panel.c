@@ -102,8 +102,8 @@ static void show_finding(TsPanel *self, const TsFinding *finding)
     GtkWidget *page = report && report->page ? gtk_stack_get_child_by_name(self->pages, report->page) : NULL;
     if (!TS_IS_REPORT_PAGE(page))
         return;
-    ts_report_page_show(TS_REPORT_PAGE(page), report, &finding->target);
     gtk_stack_set_visible_child(self->pages, page);
+    ts_report_page_show(TS_REPORT_PAGE(page), report, &finding->target);
 }
 
 static void name_side(TsPanel *self, GtkToggleButton *button, guint side)

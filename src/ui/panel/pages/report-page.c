@@ -190,6 +190,7 @@ void ts_report_page_show(TsReportPage *self, const TsReport *report, const TsTar
     if (g_ptr_array_find(self->reports, report, &index))
         gtk_drop_down_set_selected(self->chooser, index);
     ts_result_view_follow(self->result, target);
+    gtk_widget_grab_focus(GTK_WIDGET(self->result));
 }
 
 static void ts_report_page_constructed(GObject *object)

@@ -9,5 +9,5 @@ G_DECLARE_FINAL_TYPE(TsReportPage, ts_report_page, TS, REPORT_PAGE, TsPage)
 
 void ts_report_page_add(TsReportPage *self, const TsReport *report);
 
-/* Turns to one of its reports and selects the row nearest to `target`. */
+/* Turns to one of its reports, selects the row nearest to `target`, and takes the keyboard. */
 void ts_report_page_show(TsReportPage *self, const TsReport *report, const TsTarget *target);

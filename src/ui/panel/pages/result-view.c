@@ -32,6 +32,7 @@ struct _TsResultView {
     guint most_charts;       /* that any row has had, so that the divider stays put */
     double dragged_share;    /* of the width that the user gave the charts, or 0 */
     gboolean is_allocating;
+    gboolean holds_focus_for_table;
     GCancellable *charting;
 };
 
@@ -198,6 +199,19 @@ static void set_table(TsResultView *self, TsTable *table, const char *name)
     self->is_new_table = TRUE;
     ts_table_view_set_table(self->table, table, name);
     gtk_stack_set_visible_child_name(self->stack, table ? "table" : "message");
+    if (table && self->holds_focus_for_table && gtk_widget_get_focus_child(GTK_WIDGET(self)))
+        gtk_widget_grab_focus(GTK_WIDGET(ts_result_view_get_grid(self)));
+    self->holds_focus_for_table = FALSE;
+}
+
+/* Until there is a table, the first control holds the focus for it. */
+static gboolean ts_result_view_grab_focus(GtkWidget *widget)
+{
+    TsResultView *self = TS_RESULT_VIEW(widget);
+    GtkWidget *grid = GTK_WIDGET(ts_result_view_get_grid(self));
+    self->holds_focus_for_table = !gtk_widget_get_mapped(grid);
+    return self->holds_focus_for_table ? gtk_widget_child_focus(GTK_WIDGET(self->toolbar), GTK_DIR_TAB_FORWARD)
+                                       : gtk_widget_grab_focus(grid);
 }
 
 void ts_result_view_show_message(TsResultView *self, const char *title, const char *detail)
@@ -320,6 +334,7 @@ static void ts_result_view_class_init(TsResultViewClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     object_class->set_property = ts_result_view_set_property;
     object_class->dispose = ts_result_view_dispose;
+    widget_class->grab_focus = ts_result_view_grab_focus;
     widget_class->map = ts_result_view_map;
     widget_class->measure = ts_result_view_measure;
     widget_class->size_allocate = ts_result_view_size_allocate;

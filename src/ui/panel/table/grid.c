@@ -295,10 +295,7 @@ static void on_pressed(GtkGestureClick *gesture, int n_presses, double x, double
     if (row == TS_NO_ROW)
         return;
     gtk_widget_grab_focus(GTK_WIDGET(self));
-    if (gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) == GDK_BUTTON_PRIMARY)
-        pick(self, row);
-    else
-        ts_table_grid_select(self, row);
+    pick(self, row);
 }
 
 static gboolean scroll_sideways(TsTableGrid *self, int steps)
