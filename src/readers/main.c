@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "readers/reader.h"
+#include "readers/retry.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -42,11 +43,12 @@ static gpointer watch(gpointer data)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3) {
+    if (argc != 3 && !(argc == 4 && g_str_equal(argv[3], TS_RETRY_ARGUMENT))) {
         g_printerr("This helper is started by timeslice.\n");
         return 2;
     }
     ts_init_locale();
+    ts_retry_init(argc, argv);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
@@ -60,9 +62,13 @@ int main(int argc, char **argv)
     pthread_sigmask(SIG_BLOCK, &self.stop_signals, NULL);
     g_thread_unref(g_thread_new("ts-watch", watch, &self));
 
+    /* A second start keeps clear of what the first has written. */
+    if (ts_is_retrying() && ftruncate(STORE_FD, 0) != 0)
+        return EXIT_FAILURE;
+    g_autofree char *scratch = g_build_filename(self.scratch, argv[3], NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(TsStoreWriter) writer = ts_store_writer_new(STORE_FD);
-    const gboolean was_read = ts_read_path(argv[1], self.scratch, 0, writer, &error);
+    const gboolean was_read = ts_read_path(argv[1], scratch, 0, writer, &error);
     g_atomic_int_set(&self.is_merging, TRUE);
     ts_remove_tree(self.scratch);
     if (was_read && ts_store_writer_finish(writer, &error))

@@ -1,4 +1,4 @@
-reader_sources += files('draft.c', 'progress.c', 'reader.c')
+reader_sources += files('draft.c', 'progress.c', 'reader.c', 'retry.c')
 subdir('ctf')
 subdir('dat')
 subdir('packed')

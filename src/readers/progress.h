@@ -10,5 +10,8 @@ void ts_progress_begin(guint64 total);
 /* Adding 0 is a sign of life, as while waiting on a pipe. */
 void ts_progress_add(guint64 done);
 
+/* From now on, signs of life from forked processes count too. */
+void ts_progress_share(void);
+
 /* Thousandths of the stage, and a number that grows with every call above. */
 void ts_progress_read(guint *permille, guint *heartbeat);

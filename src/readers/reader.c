@@ -55,7 +55,8 @@ gboolean ts_read_source(const TsSource *source, TsStoreWriter *writer, GError **
         return reader->read(source, writer, error);
     if (source->kind == TS_SOURCE_DIRECTORY)
         return ts_fail(error, TS_ERROR_INPUT, _("the folder holds no CTF trace (no “metadata” file below it)"));
-    return ts_fail(error, TS_ERROR_INPUT, _("it is not a CTF, trace.dat, ftrace text, Perfetto or perf trace"));
+    return ts_fail(error, TS_ERROR_INPUT,
+                   _("it is not a CTF, trace.dat, Perfetto or perf trace, nor ftrace text in UTF-8"));
 }
 
 static gboolean has_content(const char *path)

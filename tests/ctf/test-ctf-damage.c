@@ -61,15 +61,19 @@ static Packet *new_packets(guint cpu)
 }
 
 /* Reads a trace whose CPU 0 is whole and whose CPU 1 is these bytes. */
-static const TsStore *read_with(const Packet *packets, gsize size)
+static const TsStore *read_in(const char *folder, const Packet *packets, gsize size)
 {
-    const char *folder = ts_test_folder();
     g_autofree char *text = g_strdup_printf(metadata, G_BYTE_ORDER == G_BIG_ENDIAN ? "be" : "le");
 
     ts_test_ctf_put(folder, "metadata", text, -1);
     ts_test_ctf_put(folder, "cpu0", new_packets(0), N_PACKETS * sizeof(Packet));
     ts_test_ctf_put(folder, "cpu1", packets, size);
     return ts_test_ctf_read(folder);
+}
+
+static const TsStore *read_with(const Packet *packets, gsize size)
+{
+    return read_in(ts_test_folder(), packets, size);
 }
 
 static void assert_loss(const TsStore *store, gint64 begin, gint64 end, gint64 count)
@@ -95,6 +99,26 @@ static void test_cut_short(void)
     for (guint n_packets = 1; n_packets < N_PACKETS; n_packets++)
         for (guint i = 0; i < G_N_ELEMENTS(remainders); i++)
             assert_ends_after(read_with(new_packets(1), n_packets * sizeof(Packet) + remainders[i]), n_packets);
+}
+
+static void test_cut_between_packets(void)
+{
+    struct {
+        guint32 header[4];
+        guint64 entries[N_PACKETS][7];
+    } index = {{GUINT32_TO_BE(0xc1f1dcc1), GUINT32_TO_BE(1), 0, GUINT32_TO_BE(sizeof index.entries[0])}};
+    const char *folder = ts_test_folder();
+
+    for (guint i = 0; i < N_PACKETS; i++) {
+        const guint64 entry[] = {i * sizeof(Packet), sizeof(Packet) * 8, sizeof(Packet) * 8, time_of(i, 0),
+                                 time_of(i, EVENTS_PER_PACKET)};
+        for (guint column = 0; column < G_N_ELEMENTS(entry); column++)
+            index.entries[i][column] = GUINT64_TO_BE(entry[column]);
+    }
+    ts_test_ctf_put(folder, "index/cpu1.idx", &index, sizeof index);
+    for (guint n_packets = 1; n_packets < N_PACKETS; n_packets++)
+        assert_ends_after(read_in(folder, new_packets(1), n_packets * sizeof(Packet)), n_packets);
+    g_assert_null(read_in(folder, new_packets(1), N_PACKETS * sizeof(Packet))->warnings[0]);
 }
 
 static void test_bad_header(void)
@@ -176,6 +200,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/ctf/damage/cut-short", test_cut_short);
+    g_test_add_func("/ctf/damage/cut-between-packets", test_cut_between_packets);
     g_test_add_func("/ctf/damage/header", test_bad_header);
     g_test_add_func("/ctf/damage/event", test_bad_event);
     g_test_add_func("/ctf/damage/cpu", test_bad_cpu);

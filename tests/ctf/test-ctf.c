@@ -103,18 +103,20 @@ static void test_overlapping_snapshots(void)
 static const char *write_event(const char *top, const char *environment, const char *fields,
                                const char *payload, gsize size)
 {
-    g_autofree char *metadata = g_strdup_printf(
-        "/* CTF 1.8 */\n"
-        "typealias integer { size = 8; align = 8; signed = false; } := u8;\n"
-        "typealias integer { size = 16; align = 8; signed = true; } := s16;\n"
-        "typealias integer { size = 64; align = 8; signed = false; base = 16; } := x64;\n"
-        "trace { major = 1; minor = 8; byte_order = be; };\n"
-        "env { %s };\n"
-        "clock { name = c; freq = 1000000; };\n"
-        "stream { event.header := struct { integer { size = 8; map = clock.c.value; } timestamp; }; };\n"
-        "event { name = \"sample\"; fields := struct { %s }; };\n",
-        environment, fields);
-    g_autoptr(GString) stream = g_string_append_len(g_string_new("\1"), payload, size);
+    g_autofree char *metadata =
+        g_strdup_printf("/* CTF 1.8 */\n"
+                        "typealias integer { size = 8; align = 8; signed = false; } := u8;\n"
+                        "typealias integer { size = 16; align = 8; signed = true; } := s16;\n"
+                        "typealias integer { size = 64; align = 8; signed = false; base = 16; } := x64;\n"
+                        "trace { major = 1; minor = 8; byte_order = be; };\n"
+                        "env { %s };\n"
+                        "clock { name = c; freq = 1000000; };\n"
+                        "typealias integer { size = 8; map = clock.c.value; } := time;\n"
+                        "stream { packet.context := struct { time timestamp_begin; time timestamp_end; };\n"
+                        "  event.header := struct { time timestamp; }; };\n"
+                        "event { name = \"sample\"; fields := struct { %s }; };\n",
+                        environment, fields);
+    g_autoptr(GString) stream = g_string_append_len(g_string_new("\1\1\1"), payload, size);
 
     ts_test_ctf_put(top, "sample/metadata", metadata, -1);
     ts_test_ctf_put(top, "sample/stream", stream->str, stream->len);
@@ -130,10 +132,10 @@ static void assert_fields(const TsEvent *event, const char *expected)
 
 static void test_field_types(void)
 {
-    static const char fields[] =
-        "s16 number; floating_point { exp_dig = 8; mant_dig = 24; align = 8; } real; "
-        "string text; u8 comm[4]; u8 n; s16 list[n]; enum : u8 { a, b } tag; "
-        "variant <tag> { u8 a; string b; } choice; struct { u8 x; u8 y[2]; } nested; u8 _cpu_id;";
+    static const char fields[] = "s16 number; floating_point { exp_dig = 8; mant_dig = 24; align = 8; } real; "
+                                 "string text; u8 comm[4]; u8 n; s16 list[n]; enum : u8 { a, b } tag; "
+                                 "variant <tag> { u8 a; string b; } choice; struct { u8 x; enum : u8 { five = "
+                                 "5 } y[2]; } nested; u8 _cpu_id;";
     static const char payload[] = "\xff\xfe"
                                   "\x3f\xc0\0\0"
                                   "hi\0"
@@ -147,8 +149,8 @@ static void test_field_types(void)
         ts_test_ctf_read(write_event(ts_test_folder(), "", fields, payload, sizeof payload - 1));
     const TsEvent event = ts_store_event(store, 0);
 
-    assert_fields(&event, "number=-2 real=1.5 text=hi comm=ls n=2 list=[7, -1] tag=1 choice=bee "
-                          "nested={x=4, y=[5, 6]} cpu_id=3");
+    assert_fields(&event, "number=-2 real=1.5 text=hi comm=ls n=2 list=[7, -1] tag=1 tag_label=b choice=bee "
+                          "nested={x=4, y=[five, 6]} cpu_id=3");
     g_assert_cmpint(event.time, ==, 1000);
     g_assert_cmpuint(event.cpu, ==, 3);
     g_assert_cmpint(ts_event_pid(&event), ==, TS_NO_PID);

@@ -1,6 +1,7 @@
 #include "oracle.h"
 
-#define EVENT_LINE "^.*?-(\\d+) +\\[(\\d+)\\] +(\\d+)\\.?(\\d*): (\\w+): *(.*)$"
+/* Newer versions print a column of flags after the CPU. */
+#define EVENT_LINE "^.*?-(\\d+) +\\[(\\d+)\\] +(?:[.a-zA-Z]\\S* +)?(\\d+)\\.?(\\d*): (\\w+): *(.*)$"
 
 TsStore *ts_test_dat_read(const char *path)
 {

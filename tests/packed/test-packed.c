@@ -63,12 +63,17 @@ static void test_kinds(void)
                                            {"raw", "lz4"},  {"ustar", NULL}, {"gnutar", "xz"}, {"zip", NULL}};
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
         assert_holds_trace(pack(kinds[i][0], kinds[i][1], (Member[]){{"run/trace", TRACE}, {0}}));
+
+    const Member fastest = member_from("", pack("raw", "bzip2", (Member[]){{"trace", TRACE}, {0}}));
+    ((char *)fastest.contents)[strlen("BZh")] = '1';
+    assert_holds_trace(ts_test_file("fastest.bz2", fastest.contents, fastest.size));
 }
 
 static void test_choice_of_member(void)
 {
     assert_holds_trace(pack(
         "zip", NULL, (Member[]){{"README", "Hello\n"}, {"a/trace", TRACE}, {"__MACOSX/._trace", TRACE}, {0}}));
+    assert_holds_trace(pack("zip", NULL, (Member[]){{"metadata", "board: 7\n"}, {"trace", TRACE}, {0}}));
     assert_refused(pack("zip", NULL, (Member[]){{"a/one", TRACE}, {"two", TRACE}, {0}}), "“a/one” and “two”");
     assert_refused(pack("zip", NULL, (Member[]){{"a", "Hello\n"}, {"b", "There\n"}, {0}}), "holds no trace");
 }
@@ -136,7 +141,7 @@ static void test_other_codings(void)
 
     gsize wide_size;
     g_autofree char *wide = g_convert(TRACE, -1, "UTF-16", "UTF-8", NULL, &wide_size, NULL);
-    assert_holds_trace(ts_test_file("wide", wide, wide_size));
+    assert_refused(ts_test_file("wide", wide, wide_size), "UTF-8");
 }
 
 static void test_standard_input(void)

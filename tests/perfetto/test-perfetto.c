@@ -64,6 +64,23 @@ static void test_encodings(void)
                   "13 2 7 perfetto_event_9999 field_1=5\n");
 }
 
+static void test_typed_events(void)
+{
+    assert_events(
+        "1{ 12{ 26{ 1:3 2'hrtimer_wakeup' } } 1{ 1:0"
+        "  2{ 1:10 2:7 551{ 1:255 2:3 3:900 4:850 5:1 } } 2{ 1:11 2:7 553{ 1:255 2:910 3:3 } }"
+        "  2{ 1:12 2:7 50{ 1:5 2:6 3:70 4:71 5:0 6:2 7:16 } } 2{ 1:13 2:7 59{ 1:16 2:3 4:8 5:-1 } }"
+        "  2{ 1:14 2:7 16{ 1'gpu' 2:600 3:1 } } 2{ 1:15 2:7 341{ 1:2 2:-500 3:0 4'skin' } }"
+        "  2{ 1:16 2:7 329{ 1:63 2:4 2:5 2:6 } } } }",
+        "10 0 7 hrtimer_start hrtimer=0xff function='hrtimer_wakeup' expires=900 softexpires=850 mode=1\n"
+        "11 0 7 hrtimer_expire_entry hrtimer=0xff now=910 function='hrtimer_wakeup'\n"
+        "12 0 7 binder_transaction debug_id=5 target_node=6 to_proc=70 to_thread=71 reply=0 code=2 flags=16\n"
+        "13 0 7 workqueue_queue_work work=0x10 function='hrtimer_wakeup' req_cpu=8 cpu=-1\n"
+        "14 0 7 clock_set_rate name='gpu' state=600 cpu_id=1\n"
+        "15 0 7 thermal_temperature id=2 temp=-500 temp_prev=0 thermal_zone='skin'\n"
+        "16 0 7 sys_enter id=63 field_2=4 field_2_1=5 field_2_2=6\n");
+}
+
 static void test_compact(void)
 {
     assert_events("1{ 1{ 1:0 4{ 5'a' 5'b' 1[100 50] 2[0 1] 3[7 8] 4[120 -1] 6[0 1]"
@@ -200,6 +217,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/perfetto/recordings", test_recordings);
     g_test_add_func("/perfetto/encodings", test_encodings);
+    g_test_add_func("/perfetto/typed-events", test_typed_events);
     g_test_add_func("/perfetto/compact", test_compact);
     g_test_add_func("/perfetto/compressed", test_compressed);
     g_test_add_func("/perfetto/track-events", test_track_events);

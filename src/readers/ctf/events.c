@@ -19,6 +19,7 @@ typedef enum {
     COPY_INTEGER,
     COPY_REAL,
     COPY_STRING,
+    COPY_LABELS, /* of an enumeration */
     COPY_INTEGERS,
     COPY_KERNEL_CALLS, /* of perf's call chain */
     COPY_BLOB,
@@ -101,11 +102,14 @@ static void plan_array(Step *step, const bt_field_class *element)
     field->flags |= hex_flag(element) | (step->kind == TS_CTF_SIGNED ? TS_FIELD_SIGNED_ELEMENTS : 0);
 }
 
+static TsField text_field(const char *name, TsFieldFlags flags)
+{
+    return (TsField){name, TS_FIELD_TEXT, TS_PLACE_LOCATOR, flags, 0, sizeof(TsLocator), 1};
+}
+
 static Step plan_member(const char *name, const bt_field_class *type)
 {
-    Step step = {.field = {name, TS_FIELD_TEXT, TS_PLACE_LOCATOR, 0, 0, sizeof(TsLocator), 1},
-                 .method = COPY_AS_TEXT,
-                 .kind = ts_ctf_kind_of(type)};
+    Step step = {.field = text_field(name, 0), .method = COPY_AS_TEXT, .kind = ts_ctf_kind_of(type)};
 
     if (ts_ctf_is_integer(step.kind)) {
         step.method = COPY_INTEGER;
@@ -140,13 +144,19 @@ static void plan_members(const bt_field_class *structure, Root root, GArray *own
             bt_field_class_structure_borrow_member_by_index_const(structure, i);
         const char *name = bt_field_class_structure_member_get_name(member);
         const gboolean is_context = root != ROOT_PAYLOAD || is_added_by_tracer(name);
-        Step step = plan_member(name, bt_field_class_structure_member_borrow_field_class_const(member));
+        const bt_field_class *type = bt_field_class_structure_member_borrow_field_class_const(member);
+        Step step = plan_member(name, type);
 
         step.root = root;
         step.member = i;
         step.field.flags |= is_context ? TS_FIELD_CONTEXT : 0;
         g_array_append_val(is_context ? contexts : own, step);
-        if (g_str_equal(name, "perf_callchain") && step.method == COPY_INTEGERS) {
+        if (ts_ctf_is_enumeration(type)) {
+            g_autofree char *label_name = g_strconcat(name, "_label", NULL);
+            step.method = COPY_LABELS;
+            step.field = text_field(g_intern_string(label_name), step.field.flags & TS_FIELD_CONTEXT);
+            g_array_append_val(is_context ? contexts : own, step);
+        } else if (g_str_equal(name, "perf_callchain") && step.method == COPY_INTEGERS) {
             step.method = COPY_KERNEL_CALLS;
             step.field.name = "callstack_kernel";
             g_array_append_val(contexts, step);
@@ -254,6 +264,9 @@ static inline void copy_member(const Step *step, const bt_field *member, GString
         return;
     case COPY_STRING:
         g_string_append_len(record, bt_field_string_get_value(member), bt_field_string_get_length(member));
+        break;
+    case COPY_LABELS:
+        ts_ctf_append_labels(member, step->kind, record);
         break;
     case COPY_INTEGERS:
     case COPY_KERNEL_CALLS:

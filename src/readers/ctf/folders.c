@@ -1,14 +1,15 @@
 #include "readers/ctf/folders.h"
 
 #include "base/error.h"
+#include "readers/dat/cursor.h"
 #include "readers/progress.h"
-#include "store/event.h"
 
 #include <babeltrace2/babeltrace.h>
 #include <glib/gi18n.h>
 #include <sys/stat.h>
 
 #define METADATA_MAGIC 0x75d11d57U
+#define INDEX_MAGIC 0xc1f1dcc1U
 
 enum {
     MAX_FOLDERS = 20000,
@@ -31,6 +32,17 @@ gboolean ts_ctf_has_magic(const void *bytes, gsize size, guint32 magic)
     const guint32 swapped = GUINT32_SWAP_LE_BE(magic);
     return size >= sizeof magic &&
            (memcmp(bytes, &magic, sizeof magic) == 0 || memcmp(bytes, &swapped, sizeof magic) == 0);
+}
+
+gboolean ts_ctf_is_metadata(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GMappedFile) file =
+        g_str_equal(name, TS_CTF_METADATA) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    const char *bytes = file ? g_mapped_file_get_contents(file) : NULL;
+    const gsize size = bytes ? g_mapped_file_get_length(file) : 0;
+    return size && (ts_ctf_has_magic(bytes, size, METADATA_MAGIC) || bytes[0] == RECORD_SEPARATOR ||
+                    memmem(bytes, size, "byte_order", strlen("byte_order")));
 }
 
 gboolean ts_ctf_is_trace_folder(const char *folder)
@@ -96,6 +108,35 @@ GPtrArray *ts_ctf_list_streams(const char *folder)
     add_children(folder, G_FILE_TEST_IS_REGULAR, paths);
     ts_ctf_sort_names(paths);
     return paths;
+}
+
+/* An index is big-endian: a header that ends with the size of an entry, then entries that start with a packet's
+ * offset. Returns the last offset, or -1. */
+static gint64 last_indexed_offset(const char *stream)
+{
+    g_autofree char *folder = g_path_get_dirname(stream);
+    g_autofree char *name = g_path_get_basename(stream);
+    g_autofree char *path = g_strdup_printf("%s/index/%s.idx", folder, name);
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    if (!file)
+        return -1;
+
+    TsCursor index = {{g_mapped_file_get_contents(file), g_mapped_file_get_length(file)},
+                      G_BYTE_ORDER != G_BIG_ENDIAN};
+    const guint32 magic = ts_cursor_number(&index, 4);
+    ts_cursor_bytes(&index, 2 * sizeof(guint32)); /* the version */
+    const guint32 entry_size = ts_cursor_number(&index, 4);
+    if (magic != INDEX_MAGIC || entry_size == 0 || entry_size > index.rest.length)
+        return -1;
+    ts_cursor_bytes(&index, (index.rest.length / entry_size - 1) * entry_size);
+    return (gint64)ts_cursor_number(&index, 8);
+}
+
+gssize ts_ctf_find_cut(const char *stream)
+{
+    struct stat status;
+    return stat(stream, &status) == 0 && last_indexed_offset(stream) >= status.st_size ? status.st_size : -1;
 }
 
 static gboolean has_whole_packets(TsText metadata)

@@ -9,6 +9,9 @@
 /* Whether `bytes` start with `magic` in either byte order. */
 gboolean ts_ctf_has_magic(const void *bytes, gsize size, guint32 magic);
 
+/* Whether the file has both the name and the look of CTF metadata. */
+gboolean ts_ctf_is_metadata(const char *path);
+
 gboolean ts_ctf_is_trace_folder(const char *folder);
 
 /* The trace folders at or below `top`, by name. */
@@ -16,6 +19,10 @@ GPtrArray *ts_ctf_find_folders(const char *top);
 
 /* The paths of a trace folder's stream files, by name. */
 GPtrArray *ts_ctf_list_streams(const char *folder);
+
+/* The size of a stream file if its LTTng index lists packets past its end, or -1. Nothing else shows a cut
+ * between two packets. */
+gssize ts_ctf_find_cut(const char *stream);
 
 /* Refuses, with the cause, metadata that libbabeltrace2 would refuse without one or would never finish. */
 gboolean ts_ctf_check_metadata(const char *folder, GError **error);

@@ -5,6 +5,12 @@
 #include "readers/progress.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
+
+enum {
+    MAX_DECODING_BYTES = 1 << 30,
+    STATM_DATA_COLUMN = 5,
+};
 
 struct TsCtfGraph {
     bt_graph *graph;
@@ -156,4 +162,43 @@ bt_message_iterator *ts_ctf_graph_open_port(TsCtfGraph *graph, const char *port)
         bt_message_iterator_create_from_sink_component(graph->sink, input, &iterator);
     bt_current_thread_clear_error();
     return iterator;
+}
+
+static void skim_ports(TsCtfGraph *graph, gpointer unused)
+{
+    for (guint port = 0; port < graph->ports->len; port++) {
+        bt_message_iterator *iterator = ts_ctf_graph_open_port(graph, graph->ports->pdata[port]);
+        bt_message_array_const messages;
+        uint64_t n_messages;
+
+        while (iterator && bt_message_iterator_next(iterator, &messages, &n_messages) ==
+                               BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
+            for (guint i = 0; i < n_messages; i++)
+                bt_message_put_ref(messages[i]);
+            ts_progress_add(0);
+        }
+        bt_current_thread_clear_error();
+        bt_message_iterator_put_ref(iterator);
+    }
+}
+
+void ts_ctf_graph_skim(TsCtfGraph *graph)
+{
+    ts_ctf_graph_run(graph, skim_ports, NULL);
+}
+
+struct rlimit ts_ctf_limit_memory(void)
+{
+    struct rlimit before = {RLIM_INFINITY, RLIM_INFINITY};
+    g_autofree char *usage = NULL;
+
+    if (getrlimit(RLIMIT_DATA, &before) != 0 || !g_file_get_contents("/proc/self/statm", &usage, NULL, NULL))
+        return before;
+    char *column = usage;
+    guint64 n_pages = 0;
+    for (guint i = 0; i <= STATM_DATA_COLUMN; i++)
+        n_pages = g_ascii_strtoull(column, &column, 10);
+    const rlim_t limit = n_pages * sysconf(_SC_PAGESIZE) + MAX_DECODING_BYTES;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){MIN(limit, before.rlim_cur), before.rlim_max});
+    return before;
 }

@@ -4,6 +4,7 @@
 
 #include <babeltrace2/babeltrace.h>
 #include <glib.h>
+#include <sys/resource.h>
 
 typedef struct TsCtfGraph TsCtfGraph;
 
@@ -29,3 +30,10 @@ void ts_ctf_graph_run(TsCtfGraph *graph, TsCtfGraphFunc func, gpointer data);
 
 /* From within a TsCtfGraphFunc. NULL on failure. Free with bt_message_iterator_put_ref(). */
 bt_message_iterator *ts_ctf_graph_open_port(TsCtfGraph *graph, const char *port);
+
+/* Decodes every stream as far as it goes, and keeps nothing. */
+void ts_ctf_graph_skim(TsCtfGraph *graph);
+
+/* The library allocates for whatever length a sequence claims. With this limit, a damaged length ends the
+ * process and leaves the machine's memory alone. Returns the RLIMIT_DATA to restore. */
+struct rlimit ts_ctf_limit_memory(void);

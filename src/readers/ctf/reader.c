@@ -5,17 +5,14 @@
 #include "readers/ctf/folders.h"
 #include "readers/ctf/repair.h"
 #include "readers/ctf/stream.h"
+#include "readers/retry.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 enum {
     /* Each thread parses the metadata again, which a small trace does not repay. */
     MIN_BYTES_PER_THREAD = 2 << 20,
-    MAX_DECODING_BYTES = 1 << 30,
-    STATM_DATA_COLUMN = 5,
 };
 
 /* A logical trace: one folder, or the rotated chunks or snapshots of one recording. */
@@ -40,10 +37,9 @@ static gboolean recognises(const TsSource *source)
         g_autoptr(GPtrArray) folders = ts_ctf_find_folders(source->path);
         return folders->len > 0;
     }
-    g_autofree char *name = g_path_get_basename(source->path);
     g_autofree char *folder = g_path_get_dirname(source->path);
     return source->kind == TS_SOURCE_FILE && ts_ctf_is_trace_folder(folder) &&
-           (g_str_equal(name, TS_CTF_METADATA) ||
+           (ts_ctf_is_metadata(source->path) ||
             ts_ctf_has_magic(source->bytes, source->size, TS_CTF_PACKET_MAGIC));
 }
 
@@ -109,7 +105,16 @@ static TsCtfGraph *open_group(const Group *group)
     return group->folders->len ? ts_ctf_graph_new((char **)group->folders->pdata, group->folders->len) : NULL;
 }
 
-/* Puts a repaired copy in place of each folder that the library refuses. */
+static gboolean has_cut_stream(gconstpointer folder, gconstpointer unused)
+{
+    g_autoptr(GPtrArray) streams = ts_ctf_list_streams(folder);
+    for (guint i = 0; i < streams->len; i++)
+        if (ts_ctf_find_cut(streams->pdata[i]) >= 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Puts a repaired copy in place of each folder that is damaged. */
 static void repair_group(Reading *reading, Group *group)
 {
     g_autoptr(GPtrArray) originals = g_steal_pointer(&group->folders);
@@ -117,38 +122,22 @@ static void repair_group(Reading *reading, Group *group)
     group->folders = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < originals->len; i++) {
         char *folder = originals->pdata[i];
-        g_autoptr(TsCtfGraph) alone = ts_ctf_graph_new(&folder, 1);
+        const gboolean is_sound = !has_cut_stream(folder, NULL) && ts_ctf_is_accepted(folder);
         g_autofree char *copy = g_strdup_printf("%s/ctf-%u", reading->source->scratch, reading->n_copies++);
         GError *error = NULL;
 
-        if (alone || ts_ctf_repair(folder, copy, reading->tree.writer, reading->tree.cut_ports, &error))
-            g_ptr_array_add(group->folders, g_strdup(alone ? folder : copy));
+        if (is_sound || ts_ctf_repair(folder, copy, reading->tree.writer, reading->tree.cut_ports, &error))
+            g_ptr_array_add(group->folders, g_strdup(is_sound ? folder : copy));
         else
             leave_out(reading, folder, error);
     }
 }
 
-/* The library allocates for whatever length a sequence claims. With a limit, a damaged length ends this process
- * and leaves the machine's memory alone. Returns the limit to restore. */
-static struct rlimit limit_memory(void)
-{
-    struct rlimit before = {RLIM_INFINITY, RLIM_INFINITY};
-    g_autofree char *usage = NULL;
-
-    if (getrlimit(RLIMIT_DATA, &before) != 0 || !g_file_get_contents("/proc/self/statm", &usage, NULL, NULL))
-        return before;
-    char *column = usage;
-    guint64 n_pages = 0;
-    for (guint i = 0; i <= STATM_DATA_COLUMN; i++)
-        n_pages = g_ascii_strtoull(column, &column, 10);
-    const rlim_t limit = n_pages * sysconf(_SC_PAGESIZE) + MAX_DECODING_BYTES;
-    setrlimit(RLIMIT_DATA, &(struct rlimit){MIN(limit, before.rlim_cur), before.rlim_max});
-    return before;
-}
-
 static void read_group(Reading *reading, Group *group)
 {
-    TsCtfGraph *graph = open_group(group);
+    const gboolean is_suspect =
+        ts_is_retrying() || g_ptr_array_find_with_equal_func(group->folders, NULL, has_cut_stream, NULL);
+    TsCtfGraph *graph = is_suspect ? NULL : open_group(group);
     if (!graph) {
         repair_group(reading, group);
         graph = open_group(group);
@@ -168,7 +157,7 @@ static void read_group(Reading *reading, Group *group)
         g_ptr_array_add(graphs, graph);
     while (graphs->len < n_threads && (graph = open_group(group)));
 
-    const struct rlimit usual_limit = limit_memory();
+    const struct rlimit usual_limit = ts_ctf_limit_memory();
     ts_ctf_read_streams(&reading->tree, group->name, graphs, group->n_bytes);
     setrlimit(RLIMIT_DATA, &usual_limit);
     reading->n_read++;
@@ -211,7 +200,10 @@ static gboolean read_ctf(const TsSource *source, TsStoreWriter *writer, GError *
     g_autoptr(GHashTable) cut_ports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reading reading = {{writer, cut_ports, channels}, source, groups};
 
-    return ts_ctf_load_plugin(error) && read_tree(&reading, folders, error);
+    ts_retry_arm();
+    const gboolean was_read = ts_ctf_load_plugin(error) && read_tree(&reading, folders, error);
+    ts_retry_disarm();
+    return was_read;
 }
 
 static const TsReader ctf_reader = {20, recognises, read_ctf};

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "readers/ctf/folders.h"
 #include "readers/ctf/graph.h"
+#include "readers/retry.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,10 +29,19 @@ static gboolean fail_to_copy(GError **error)
                    g_strerror(errno));
 }
 
-static gboolean is_accepted(const Repair *repair)
+static gboolean try_folder(gconstpointer folder)
 {
-    g_autoptr(TsCtfGraph) graph = ts_ctf_graph_new(&repair->copy, 1);
+    g_autoptr(TsCtfGraph) graph = ts_ctf_graph_new((char *const *)&folder, 1);
+    if (graph && ts_is_retrying()) {
+        ts_ctf_limit_memory();
+        ts_ctf_graph_skim(graph);
+    }
     return graph != NULL;
+}
+
+gboolean ts_ctf_is_accepted(const char *folder)
+{
+    return ts_is_retrying() ? ts_survives(try_folder, folder) : try_folder(folder);
 }
 
 static char *in_copy(const Repair *repair, const char *prefix, const char *original)
@@ -92,7 +102,7 @@ static gboolean copy_whole_packets(const Repair *repair, int fd, TsText stream, 
         const guint tried = ends->len - bad < 2 ? bad - 1 : good + (bad - good) / 2;
         if (!resize_copy(fd, stream, g_array_index(ends, gsize, tried)))
             return FALSE;
-        if (is_accepted(repair))
+        if (ts_ctf_is_accepted(repair->copy))
             good = tried;
         else
             bad = tried;
@@ -122,8 +132,12 @@ static gboolean repair_stream(const Repair *repair, const char *original, const 
 {
     if (!link_file(repair, original, error))
         return FALSE;
-    if (is_accepted(repair))
+    if (ts_ctf_is_accepted(repair->copy)) {
+        const gssize cut = ts_ctf_find_cut(original);
+        if (cut >= 0)
+            note_cut(repair, original, cut);
         return TRUE;
+    }
 
     g_autoptr(GMappedFile) file = g_mapped_file_new(original, FALSE, NULL);
     const TsText stream =
@@ -160,7 +174,7 @@ gboolean ts_ctf_repair(const char *folder, char *copy, TsStoreWriter *writer, GH
         return fail_to_copy(error);
     if (!link_file(&repair, metadata, error))
         return FALSE;
-    if (!is_accepted(&repair))
+    if (!ts_ctf_is_accepted(copy))
         return ts_fail(error, TS_ERROR_INPUT, _("its CTF metadata is cut short or damaged"));
 
     for (guint i = 0; i < streams->len; i++) {

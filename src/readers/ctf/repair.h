@@ -4,6 +4,10 @@
 
 #include "store/writer.h"
 
+/* Whether the library opens the trace folder. Once it has crashed, the folder must also decode without a crash.
+ */
+gboolean ts_ctf_is_accepted(const char *folder);
+
 /* Fills the new folder `copy` and warns of each loss. The ports whose end is missing join the set `cut_ports`.
  */
 gboolean ts_ctf_repair(const char *folder, char *copy, TsStoreWriter *writer, GHashTable *cut_ports,

@@ -42,6 +42,26 @@ gboolean ts_ctf_is_hex(const bt_field_class *type)
                                            BT_FIELD_CLASS_INTEGER_PREFERRED_DISPLAY_BASE_HEXADECIMAL);
 }
 
+gboolean ts_ctf_is_enumeration(const bt_field_class *type)
+{
+    return bt_field_class_type_is(bt_field_class_get_type(type), BT_FIELD_CLASS_TYPE_ENUMERATION);
+}
+
+void ts_ctf_append_labels(const bt_field *field, TsCtfKind kind, GString *out)
+{
+    bt_field_class_enumeration_mapping_label_array labels;
+    uint64_t n_labels = 0;
+
+    if (kind == TS_CTF_SIGNED)
+        bt_field_enumeration_signed_get_mapping_labels(field, &labels, &n_labels);
+    else
+        bt_field_enumeration_unsigned_get_mapping_labels(field, &labels, &n_labels);
+    for (guint64 i = 0; i < n_labels; i++) {
+        g_string_append(out, i ? "|" : "");
+        g_string_append(out, labels[i]);
+    }
+}
+
 void ts_ctf_append_blob(const bt_field *field, GString *out)
 {
 #if TS_READS_CTF_2
@@ -89,7 +109,12 @@ void ts_ctf_append_text(const bt_field *field, GString *out)
         return;
     const bt_field_class *type = bt_field_borrow_class_const(field);
     const TsCtfKind kind = ts_ctf_kind_of(type);
+    const gsize before = out->len;
 
+    if (ts_ctf_is_enumeration(type))
+        ts_ctf_append_labels(field, kind, out);
+    if (out->len > before)
+        return;
     switch (kind) {
     case TS_CTF_SIGNED ... TS_CTF_BITS:
         g_string_append_printf(out,

@@ -46,6 +46,11 @@ double ts_ctf_real(const bt_field *field, TsCtfKind kind);
 guint ts_ctf_integer_size(const bt_field_class *type);
 gboolean ts_ctf_is_hex(const bt_field_class *type);
 
+gboolean ts_ctf_is_enumeration(const bt_field_class *type);
+
+/* Appends the labels of an enumeration's value, as "a|b" if it has several. It may have none. */
+void ts_ctf_append_labels(const bt_field *field, TsCtfKind kind, GString *out);
+
 /* Appends a blob's bytes. */
 void ts_ctf_append_blob(const bt_field *field, GString *out);
 

@@ -1,5 +1,6 @@
 /* Compressed files, and tar or zip archives that hold a CTF tree or a trace file. Only regular files are
  * written, and by our own code, so no link or name in an archive can lead out of the scratch folder. */
+#include "readers/ctf/folders.h"
 #include "readers/packed/spool.h"
 
 #include <archive.h>
@@ -19,7 +20,6 @@ typedef struct {
     TsSpool *spool;
     TsStoreWriter *writer;
     GPtrArray *paths;
-    gboolean has_metadata;
     gboolean has_ended; /* perhaps at damage */
     gint64 reported;    /* packed bytes */
 } Unpacking;
@@ -27,11 +27,14 @@ typedef struct {
 static gboolean recognises(const TsSource *source)
 {
     static const char *const magics[] = {
-        "\x1f\x8b\x08", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "BZh9", "\x04\x22\x4d\x18", "PK\x03\x04",
+        "\x1f\x8b\x08", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "\x04\x22\x4d\x18", "PK\x03\x04",
     };
     for (guint i = 0; i < G_N_ELEMENTS(magics); i++)
         if (ts_source_has_magic(source, 0, magics[i]))
             return TRUE;
+    /* A digit for the block size stands between the two. */
+    if (ts_source_has_magic(source, 0, "BZh") && ts_source_has_magic(source, strlen("BZh9"), "1AY&SY"))
+        return TRUE;
     return ts_source_has_magic(source, TAR_MAGIC_OFFSET, "ustar") &&
            memchr(source->bytes, '\0', TAR_MAGIC_OFFSET);
 }
@@ -101,7 +104,6 @@ static gboolean unpack_member(Unpacking *self, struct archive_entry *entry, GErr
     if (!ts_spool_check_room(self->spool, MAX(archive_entry_size(entry), 0), error) ||
         !ts_spool_begin_file(self->spool, name, error))
         return FALSE;
-    self->has_metadata |= g_str_equal(base_name, "metadata");
     g_ptr_array_add(self->paths, g_strdup(self->spool->path));
     return copy_member(self, error);
 }
@@ -135,8 +137,9 @@ static const char *choose_trace(const Unpacking *self, GError **error)
     const gsize prefix = strlen(self->spool->folder) + 1;
     const char *chosen = NULL;
 
-    if (self->has_metadata)
-        return self->spool->folder;
+    for (guint i = 0; i < self->paths->len; i++)
+        if (ts_ctf_is_metadata(self->paths->pdata[i]))
+            return self->spool->folder;
     for (guint i = 0; i < self->paths->len; i++) {
         const char *path = self->paths->pdata[i];
         ts_progress_add(0);

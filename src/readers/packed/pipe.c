@@ -1,5 +1,6 @@
 /* Standard input, FIFOs and tracefs files can be read only once, so they are copied first. */
 #include "readers/packed/spool.h"
+#include "readers/retry.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,9 +25,12 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
         isatty(fd) ? ts_fail(error, TS_ERROR_INPUT, _("it is a terminal: pipe a trace into it"))
                    : ts_spool_begin_file(spool, "input", error) && ts_spool_drain(spool, fd, 0, error);
     close(fd);
-    if (was_copied && !spool->size)
+    if (!was_copied)
+        return FALSE;
+    if (!spool->size)
         return ts_fail(error, TS_ERROR_INPUT, _("it ended before anything came"));
-    return was_copied && ts_spool_read(spool, spool->path, writer, error);
+    ts_retry_set_input(spool->path);
+    return ts_spool_read(spool, spool->path, writer, error);
 }
 
 static const TsReader pipe_reader = {0, recognises, read_source};

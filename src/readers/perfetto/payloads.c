@@ -76,7 +76,9 @@ static gboolean is_code_address(const TsDraft *draft, TsText name)
 static void add_unsigned(const TsPayloads *payloads, TsDraft *draft, TsText name, guint64 number)
 {
     if (!is_code_address(draft, name)) {
-        ts_draft_add_unsigned(draft, name, number);
+        const gboolean is_pointer =
+            ts_text_equals(name, "hrtimer") || ts_text_equals(name, "timer") || ts_text_equals(name, "work");
+        ts_draft_add_unsigned(draft, name, number)->flags = is_pointer ? TS_FIELD_HEX : 0;
         return;
     }
     const TsText symbol = ts_sequence_look_up(payloads->sequence, TS_INTERNED_KERNEL_SYMBOL, number);
@@ -127,13 +129,18 @@ static TsText read_wire_value(const ProtobufCMessageUnknownField *field, guint64
 static void add_undeclared_fields(const TsPayloads *payloads, const ProtobufCMessage *message,
                                   const Description *description, TsDraft *draft)
 {
+    guint n_repeats = 0;
     for (guint i = 0; i < message->n_unknown_fields && draft->n_values < TS_DRAFT_MAX_VALUES; i++) {
         const ProtobufCMessageUnknownField *field = &message->unknown_fields[i];
         const FieldDescription *described = find_field(description, field->tag);
-        const TsText name =
+        TsText name =
             described ? ts_text_of(described->name) : ts_arena_printf(payloads->arena, "field_%u", field->tag);
         guint64 number;
         const TsText bytes = read_wire_value(field, &number);
+        /* A field that comes again is the next element of an array, such as a system call's arguments. */
+        n_repeats = i > 0 && field[-1].tag == field->tag ? n_repeats + 1 : 0;
+        if (n_repeats)
+            name = ts_arena_printf(payloads->arena, "%.*s_%u", (int)name.length, name.bytes, n_repeats);
         if (ts_draft_find(draft, name))
             continue;
         if (field->wire_type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)

@@ -1,4 +1,4 @@
-/* Text in another coding: deflated by `atrace -z`, or saved as UTF-16 by a Windows shell. */
+/* The output of `atrace -z`: a banner, and text deflated with zlib. */
 #include "readers/packed/spool.h"
 
 #include <gio/gio.h>
@@ -19,14 +19,15 @@ static gsize find_deflated_trace(const TsSource *source)
 
 static gboolean recognises(const TsSource *source)
 {
-    return find_deflated_trace(source) || ts_source_has_magic(source, 0, "\xff\xfe") ||
-           ts_source_has_magic(source, 0, "\xfe\xff");
+    return find_deflated_trace(source) > 0;
 }
 
-static gboolean convert(TsSpool *spool, GConverter *converter, gsize offset, TsStoreWriter *writer,
-                        GError **error)
+static gboolean inflate_text(TsSpool *spool, TsStoreWriter *writer, GError **error)
 {
     const TsSource *source = spool->source;
+    g_autoptr(GConverter) converter = G_CONVERTER(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB));
+    gsize offset = find_deflated_trace(source);
+
     ts_progress_begin(source->size);
     for (GConverterResult result = G_CONVERTER_CONVERTED; result != G_CONVERTER_FINISHED;) {
         g_autoptr(GError) damage = NULL;
@@ -49,14 +50,10 @@ static gboolean convert(TsSpool *spool, GConverter *converter, gsize offset, TsS
 
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    const gsize offset = find_deflated_trace(source);
     g_autoptr(TsSpool) spool = ts_spool_new(source);
-    g_autoptr(GConverter) converter = offset
-                                          ? G_CONVERTER(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB))
-                                          : G_CONVERTER(g_charset_converter_new("UTF-8", "UTF-16", error));
-    return converter && ts_spool_begin_file(spool, "text", error) &&
-           convert(spool, converter, offset, writer, error) && ts_spool_read(spool, spool->path, writer, error);
+    return ts_spool_begin_file(spool, "text", error) && inflate_text(spool, writer, error) &&
+           ts_spool_read(spool, spool->path, writer, error);
 }
 
-static const TsReader converted_reader = {40, recognises, read_source};
-TS_REGISTER(ts_reader_register, converted_reader)
+static const TsReader atrace_reader = {40, recognises, read_source};
+TS_REGISTER(ts_reader_register, atrace_reader)
