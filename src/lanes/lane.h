@@ -61,6 +61,7 @@ struct TsLane {
     const TsSlices *slices;
     const double
         *shades; /* if not NULL, slices are all of one hue, each label as strong as this says, 0 to 1 */
+    const char *const *quiet_labels; /* of the slices that show the usual state, and are drawn pale; or NULL */
     const TsInstants *instants;
     GArray *curves; /* TsCurve */
     TsUnit unit;

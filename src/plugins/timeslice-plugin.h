@@ -137,6 +137,7 @@ typedef struct {
     const char *name; /* for --lanes and saved views */
     const char *title;
     TsPluginLaneKind kind;
+    const char *const *usual_labels; /* of slices that are drawn pale, so that the others stand out; or NULL */
 } TsPluginLane;
 
 typedef enum {
@@ -234,7 +235,7 @@ typedef struct {
     uint32_t revision; /* TS_PLUGIN_REVISION */
     const char *title; /* heads its reports and lanes in the window */
     const char *description;
-    const char *text_domain;    /* gettext's, for titles, summaries and descriptions; or NULL */
+    const char *text_domain;    /* gettext's, for the text in these structs; or NULL */
     const char *events;         /* a trace with none of these is never shown to the plugin */
     const char *record_command; /* offered when a report is asked of such a trace; or NULL */
 

@@ -102,6 +102,9 @@ static void test_open_span(void)
     g_assert_cmpint(ts_spans_totals(&schedule->cpus[0], schedule->begin, schedule->end).foreign_run_ns, ==,
                     3480 * US);
 
+    JsonObject *cpu = ts_test_row(ask("cpus", path, ""), "cpu", 0);
+    g_assert_true(json_object_get_null_member(cpu, "usage_pct") && json_object_get_null_member(cpu, "idle_ns"));
+
     JsonObject *relax = ts_test_row(ask("cobalt-relaxes", path, ""), "tid", 423);
     g_assert_cmpstr(text(relax, "reason"), ==, "syscall");
     g_assert_null(text(relax, "cause"));

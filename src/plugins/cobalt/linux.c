@@ -4,7 +4,8 @@
 
 #define LABEL_SIZE 128
 
-static const TsPluginLane linux_lane = {"cobalt-linux", N_("In Linux"), TS_PLUGIN_LANE_SLICES};
+static const char *const usual[] = {N_("Linux"), NULL};
+static const TsPluginLane linux_lane = {"cobalt-linux", N_("In Linux"), TS_PLUGIN_LANE_SLICES, usual};
 
 static void mark_until(const Analysis *analysis, gint32 number, gint64 time, gint32 tid)
 {

@@ -4,8 +4,9 @@
 /* libcobalt relaxes a new thread twice; one more leaves room for the thread's own set-up. */
 #define START_UP_RELAXES 3
 
-static const TsPluginLane mode_lane = {"cobalt-mode", N_("Mode"), TS_PLUGIN_LANE_SLICES};
-static const TsPluginLane wait_lane = {"cobalt-wait", N_("Waits"), TS_PLUGIN_LANE_SLICES};
+static const char *const usual[] = {N_("Primary mode"), N_("Sleeping"), N_("Waiting"), NULL};
+static const TsPluginLane mode_lane = {"cobalt-mode", N_("Mode"), TS_PLUGIN_LANE_SLICES, usual};
+static const TsPluginLane wait_lane = {"cobalt-wait", N_("Waits"), TS_PLUGIN_LANE_SLICES, usual};
 
 static const char *const wait_names[N_ACTIVITIES] = {
     [ACTIVITY_READY] = N_("Ready"),

@@ -102,6 +102,14 @@ void ts_host_fill_lanes(TsPluginHost *host)
     host->add_mark = add_mark;
 }
 
+static GStrv translate_all(const TsPlugin *plugin, const char *const *texts)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; texts && *texts; texts++)
+        g_strv_builder_add(builder, ts_plugin_translate(plugin, *texts));
+    return g_strv_builder_end(builder);
+}
+
 static TsLane *new_lane(TsTrace *trace, TsLaneOwner owner, const TsPlugin *plugin, const Track *track)
 {
     const TsLaneKind kind = track->slices     ? TS_LANE_SLICES
@@ -111,6 +119,8 @@ static TsLane *new_lane(TsTrace *trace, TsLaneOwner owner, const TsPlugin *plugi
         ts_lane_new(trace, owner, kind, track->lane->name, ts_plugin_translate(plugin, track->lane->title));
     lane->topic = ts_plugin_translate(plugin, plugin->title);
     lane->is_default = TRUE;
+    lane->quiet_labels = lane->data = translate_all(plugin, track->lane->usual_labels);
+    lane->free_data = (GDestroyNotify)g_strfreev;
     lane->slices = track->slices;
     lane->instants = track->instants;
     if (track->counter)

@@ -36,14 +36,15 @@ static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const
         switches += counts && value.switched_in && ts_query_has_time(query, spans->times[i]);
     }
     const gboolean has_switches = schedule->evidence & (TS_HAS_SWITCHES | TS_HAS_FOREIGN_SWITCHES);
+    const gboolean sees_idle = schedule->evidence & TS_HAS_SWITCHES;
     const gint64 busy = ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN];
     const gint64 known = query->end - query->begin - ns[TS_SPAN_UNKNOWN];
     const TsCell cells[G_N_ELEMENTS(columns)] = {
         ts_cell_int(cpu),
-        ts_cell_real(known ? 100.0 * busy / known : NAN),
+        ts_cell_real(sees_idle && known ? 100.0 * busy / known : NAN),
         ts_cell_int_if(has_switches, busy),
         ts_cell_int_if(has_switches, ns[TS_SPAN_OPEN_RUN]),
-        ts_cell_int_if(has_switches, ns[TS_SPAN_NONE]),
+        ts_cell_int_if(sees_idle, ns[TS_SPAN_NONE]),
         ts_cell_int(ns[TS_SPAN_UNKNOWN]),
         ts_cell_int_if(has_switches, switches),
     };
