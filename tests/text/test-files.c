@@ -17,6 +17,7 @@ static void test_saved_forms(void)
         LINE(0, 1) "\r\r\n" LINE(1, 2) "  \t\r\r\n",
         "\n\n" LINE(0, 1) "\n \n" LINE(1, 2) "\n\n",
         "root@board:~# cat /sys/kernel/tracing/trace\n# tracer: nop\n#\n" TWO_EVENTS,
+        "> # tracer: nop\n> " LINE(0, 1) "\n> > " LINE(1, 2) "\n",
         "capturing trace... done\nTRACE:\n# tracer: nop\n" TWO_EVENTS,
         "version = 6\nCPU 2 is empty\ncpus=2\n" TWO_EVENTS,
         "<!DOCTYPE html>\n<script>viewer()</script>\n<script class=\"trace-data\">\n" TWO_EVENTS

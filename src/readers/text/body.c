@@ -115,9 +115,9 @@ static gboolean read_stack(const Line *line, TsText name)
     return finish_event(line);
 }
 
-static gboolean read_marker(const Line *line, TsText text)
+static gboolean read_marker(const Line *line, const char *name, TsText text)
 {
-    begin_event(line, ts_text_of("print"));
+    begin_event(line, ts_text_of(name));
     ts_draft_add_text(line->draft, ts_text_of("buf"), text);
     return finish_event(line);
 }
@@ -168,10 +168,6 @@ static void restore_values(const Line *line, TsText name)
         value = ts_draft_find(line->draft, ts_text_of("prev_state"));
         if (value && value->type == TS_FIELD_TEXT && ts_text_equals(value->bytes, "W"))
             value->bytes = ts_text_of("I");
-    } else if (ts_text_equals(name, "cobalt_tick_shot")) {
-        value = ts_draft_find(line->draft, ts_text_of("usecs"));
-        if (value && value->type == TS_FIELD_SIGNED && ABS((double)value->integer) < G_USEC_PER_SEC)
-            *value = (TsValue){ts_text_of("nsecs"), TS_FIELD_SIGNED, .integer = value->integer * 1000};
     } else if (ts_ends_with(name, "_stack")) {
         /* `trace-cmd report -R` prints the addresses byte by byte. */
         const TsValue *size = ts_draft_find(line->draft, ts_text_of("size"));
@@ -210,7 +206,7 @@ static gboolean read_named(const Line *line, TsText name, TsText payload)
     /* Without symbols, old kernels print "0" for tracing_mark_write. */
     if (ts_text_equals(name, "tracing_mark_write") || ts_text_equals(name, "0")) {
         ts_skip(&payload, " ");
-        return read_marker(line, payload);
+        return read_marker(line, "tracing_mark_write", payload);
     }
     if (ts_starts_with(name, "funcgraph_e") && ts_parse_graph_line(payload, &call) &&
         call.step <= TS_GRAPH_LEAF)
@@ -299,7 +295,7 @@ static gboolean read_graph(const Line *line, TsText body)
     if (take_name(&rest, &name) && ts_skip(&rest, ":") && (!rest.length || ts_first_char(rest) == ' '))
         return read_named(line, name, rest);
     return ts_starts_with(call.text, "<stack trace") ? read_stack(line, ts_text_of("kernel_stack"))
-                                                     : read_marker(line, call.text);
+                                                     : read_marker(line, "print", call.text);
 }
 
 gboolean ts_body_reader_read(TsBodyReader *reader, const TsLineHead *head, TsLineEnd end, TsText *below,

@@ -3,7 +3,7 @@
 #include "readers/text/pattern.h"
 
 enum {
-    MAX_FORMS = 4
+    MAX_FORMS = 5
 };
 
 typedef struct {
@@ -23,14 +23,17 @@ static const Listing listings[] = {
     {"sched_waking|sched_wakeup|sched_wakeup_new",
      {"comm=%s pid=%d prio=%d target_cpu=%d%*", "comm=%s pid=%d prio=%d success=%d target_cpu=%d%*",
       "%s{comm}:%d{pid} [%d{prio}] CPU:%d{target_cpu}",
-      "%s{comm}:%d{pid} [%d{prio}] success=%d CPU:%d{target_cpu}"},
+      "%s{comm}:%d{pid} [%d{prio}] success=%d CPU:%d{target_cpu}",
+      /* From a trace-cmd or perf that is older than the kernel. */
+      "%s{comm}:%d{pid} [%d{prio}]<CANT FIND FIELD success> CPU:%d{target_cpu}"},
      "pid"},
     {"sched_stat_runtime",
      {"comm=%s pid=%d runtime=%v [ns] vruntime=%v [ns]", "comm=%s pid=%d runtime=%v [ns]"}},
     {"sched_stat_wait|sched_stat_sleep|sched_stat_iowait|sched_stat_blocked", {"comm=%s pid=%d delay=%v [ns]"}},
     {"sched_process_fork", {"comm=%s{parent_comm} pid=%d{parent_pid} child_comm=%s child_pid=%d"}, "child_pid"},
     {"sched_process_exec", {"filename=%s pid=%d old_pid=%d"}},
-    {"sched_blocked_reason", {"pid=%d iowait=%d{io_wait} caller=%s"}},
+    {"sched_blocked_reason",
+     {"pid=%d iowait=%d{io_wait} caller=%s delay=%v", "pid=%d iowait=%d{io_wait} caller=%s"}},
     {"sched_util_est_task",
      {"comm=%s pid=%d cpu=%d util_avg=%v util_est_ewma=%v{est_ewma} util_est_enqueued=%v{est_enqueued}"}},
     {"task_newtask", {"pid=%d comm=%s clone_flags=%x oom_score_adj=%d"}},
@@ -65,29 +68,6 @@ static const Listing listings[] = {
      {"func=%f depth=%d overrun=%v calltime=%x rettime=%x",
       "func=%f calltime=%x rettime=%x overrun=%v depth=%d",
       "func=%f retval=%v depth=%d overrun=%v calltime=%x rettime=%x"}},
-
-    {"cobalt_switch_context",
-     {"prev_name=%s prev_pid=%d prev_prio=%d prev_state=%x ==> next_name=%s next_pid=%d next_prio=%d",
-      "prev=%v(%s{prev_name}) next=%v(%s{next_name})"}},
-    {"cobalt_thread_init",
-     {"thread=%v name=%s{thread_name} flags=%x class=%w{class_name} prio=%d{cprio}",
-      "thread=%v(%s{thread_name}) flags=%x class=%w{class_name} prio=%d{cprio}"}},
-    {"cobalt_thread_resume", {"name=%s pid=%d mask=%x"}},
-    {"cobalt_thread_set_current_prio", {"thread=%v pid=%d prio=%d{cprio}"}},
-    {"cobalt_shadow_gohard|cobalt_shadow_hardened|cobalt_shadow_relaxed|cobalt_shadow_map|cobalt_shadow_unmap",
-     {"thread=%v(%s{name}) pid=%d%*"}},
-    {"cobalt_lostage_request", {"request=%w{type} pid=%d comm=%s"}},
-    {"cobalt_timer_start", {"timer=%v(%s{name}) value=%v interval=%v mode=%v"}},
-    {"cobalt_tick_shot", {"next tick at %d{secs}.%d{usecs} (delay: %v{delta} us)"}},
-    {"cobalt_clock_entry|cobalt_clock_exit", {"clock_irq=%d{irq}"}},
-    {"cobalt_head_sysentry|cobalt_root_sysentry", {"syscall=%v{nr}", "thread=%v syscall=%v{nr}"}},
-    {"cobalt_pthread_create|cobalt_pthread_setschedparam|cobalt_pthread_getschedparam",
-     {"pth=%v policy=%v param=%s{param_ex}"}},
-    {"cobalt_sched_setscheduler", {"pid=%d policy=%v param=%s{param_ex}"}},
-    {"cobalt_pthread_setname", {"pth=%v name=%s"}},
-    {"evl_switch_context",
-     {"{ %s{prev_name}[%d{prev_pid}] prio=%d{prev_prio}, state=%x{prev_state} } => "
-      "{ %s{next_name}[%d{next_pid}] prio=%d{next_prio} }"}},
 
     /* Probes, which have any name. trace-cmd prints the two addresses in the opposite order to the kernel. */
     {"",

@@ -57,8 +57,7 @@ static TsText take_word(const TsPatternStep *step, TsText *text)
 {
     const char stop = ts_first_char(step[1].literal);
     gsize length = 0;
-    /* The first character never stops it: "(nil)(name)". */
-    while (length < text->length && text->bytes[length] != ' ' && (text->bytes[length] != stop || !length))
+    while (length < text->length && text->bytes[length] != ' ' && text->bytes[length] != stop)
         length++;
     return ts_take(text, length);
 }

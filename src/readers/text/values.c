@@ -98,7 +98,7 @@ void ts_add_value(TsLineEvent *event, TsText name, TsText text)
 {
     TsValue *value = ts_draft_add(&event->draft, name, TS_FIELD_TEXT);
     TsText rest = text;
-    /* A number may have a remark after it: "201528 [ns]", "0x1(TIMER_ABSTIME)". */
+    /* A number may have a remark after it: "201528 [ns]", "0x1 (remark)". */
     if (take_number(&rest, value) && (!rest.length || ts_starts_with(rest, " [") || ts_starts_with(rest, "(") ||
                                       ts_starts_with(rest, " ("))) {
         event->has_leftover |= rest.length > 0;
@@ -158,6 +158,31 @@ static gsize find_quoted_length(TsText text)
     return 0;
 }
 
+/* The length of the "{ a=1, b=2 }" that `text` starts with, or 0. */
+static gsize find_braced_length(TsText text)
+{
+    const char *end = ts_first_char(text) == '{' ? memchr(text.bytes, '}', text.length) : NULL;
+    return end ? end + 1 - text.bytes : 0;
+}
+
+/* A number or pointer with its name after it: "1(fifo)", "(____ptrval____)(timer/0)". */
+static gboolean add_named_number(TsLineEvent *event, TsText key, TsText text)
+{
+    static const char suffix[] = "_name";
+    TsText name = text;
+    guint64 number;
+
+    if (!ts_skip_last(&name, ")") || key.length + strlen(suffix) > sizeof event->decoded - event->n_decoded ||
+        !(ts_skip(&name, "(") ? ts_skip_past(&name, ")") : ts_take_hex(&name, &number)) || !ts_skip(&name, "("))
+        return FALSE;
+    char *name_key = event->decoded + event->n_decoded;
+    const char *end = mempcpy(mempcpy(name_key, key.bytes, key.length), suffix, strlen(suffix));
+    event->n_decoded += end - name_key;
+    ts_add_value(event, key, ts_text_between(text.bytes, name.bytes - strlen("(")));
+    ts_draft_add_text(&event->draft, ts_text_between(name_key, end), name);
+    return TRUE;
+}
+
 static gboolean names_text(TsText key)
 {
     return ts_ends_with(key, "comm") || ts_ends_with(key, "name") || ts_ends_with(key, "path") ||
@@ -168,7 +193,8 @@ static void add_pair(TsLineEvent *event, TsText key, TsText *text)
 {
     const gssize comm_length = find_comm_length(*text, key);
     const gsize quoted_length = comm_length < 0 ? find_quoted_length(*text) : 0;
-    TsText value = take_until_key(text, comm_length < 0 ? quoted_length : (gsize)comm_length);
+    TsText value = take_until_key(text, comm_length < 0 ? MAX(quoted_length, find_braced_length(*text))
+                                                        : (gsize)comm_length);
 
     if (quoted_length) {
         ts_draft_add_text(&event->draft, key, (TsText){value.bytes + 1, quoted_length - 2});
@@ -185,7 +211,7 @@ static void add_pair(TsLineEvent *event, TsText key, TsText *text)
         ts_skip_last(&value, ",");
     if (names_text(key))
         ts_add_text(event, key, value);
-    else
+    else if (!add_named_number(event, key, value))
         ts_add_value(event, key, value);
 }
 
