@@ -37,8 +37,9 @@ static TsTable *make_huge_table(gboolean is_slow)
 
 static void add_task(TsTable *table, const char *name, TsCell ran)
 {
-    ts_table_add_row(table, (TsCell[]){ts_cell_text(name), ran, ts_cell_int(100 + ts_table_n_rows(table))},
-                     NULL);
+    TsTarget target = TS_NO_TARGET;
+    target.task = ts_table_n_rows(table);
+    ts_table_add_row(table, (TsCell[]){ts_cell_text(name), ran, ts_cell_int(100 + target.task)}, &target);
 }
 
 static TsTable *make_tasks(void)

@@ -13,12 +13,14 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
     g_autoptr(GString) scratch = g_string_new(NULL);
     TsCellText *out = texts->cells;
     for (guint row = first; row < first + count; row++) {
+        gboolean is_about_task = ts_table_target(table, row).task != TS_NO_TASK;
         for (guint column = 0; column < n_columns; column++, out++) {
             TsColumnType type = ts_table_column(table, column)->type;
             TsCell cell = ts_table_cell(table, row, column, scratch);
             out->text = ts_cell_format(cell, type);
             out->is_null = cell.kind == TS_CELL_NULL;
-            if (type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT && !g_str_equal(cell.text, IDLE_NAME))
+            if (is_about_task && type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT &&
+                !g_str_equal(cell.text, IDLE_NAME))
                 out->task_name = g_strdup(cell.text);
         }
     }
