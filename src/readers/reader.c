@@ -32,6 +32,12 @@ static const TsReader *find_reader(const TsSource *source)
     return NULL;
 }
 
+gboolean ts_source_has_magic(const TsSource *source, gsize offset, const char *magic)
+{
+    return source->kind == TS_SOURCE_FILE && source->size >= offset + strlen(magic) &&
+           memcmp(source->bytes + offset, magic, strlen(magic)) == 0;
+}
+
 static void set_contents(TsSource *source, GMappedFile *file)
 {
     source->kind = TS_SOURCE_FILE;

@@ -7,6 +7,9 @@
 #include "store/store.h"
 #include "store/writer.h"
 
+/* The largest count of lost events to believe: small enough that no sum of counts overflows. */
+#define TS_MAX_LOST_EVENTS (G_GUINT64_CONSTANT(1) << 40)
+
 typedef enum {
     TS_SOURCE_FILE,
     TS_SOURCE_DIRECTORY,
@@ -29,6 +32,13 @@ typedef struct {
     /* An error gives the cause as a clause ("its header is cut short"): the file's name is put before it. */
     gboolean (*read)(const TsSource *source, TsStoreWriter *writer, GError **error);
 } TsReader;
+
+static inline TsText ts_source_text(const TsSource *source)
+{
+    return (TsText){(const char *)source->bytes, source->size};
+}
+
+gboolean ts_source_has_magic(const TsSource *source, gsize offset, const char *magic);
 
 /* For TS_REGISTER. */
 void ts_reader_register(const TsReader *reader);

@@ -1,6 +1,6 @@
 #include "readers/dat/pages.h"
 
-#include "readers/progress.h"
+#include "readers/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -12,7 +12,6 @@
 /* An absolute timestamp among the entries has only the low bits. */
 #define ABSOLUTE_TIME_MASK (((guint64)1 << 59) - 1)
 #define MAX_RAW_TIME ((guint64)1 << 62)
-#define MAX_LOST_COUNT ((guint64)1 << 40)
 
 enum {
     WORD = 4,
@@ -160,7 +159,7 @@ static gboolean read_page(Walk *walk, TsText bytes)
         return FALSE;
     if (commit & COMMIT_LOST_EVENTS) {
         const guint64 count = commit & COMMIT_HAS_LOST_COUNT ? ts_cursor_number(&page, walk->long_size) : 0;
-        begin_loss(walk, count > 0 && count < MAX_LOST_COUNT ? (gint64)count : TS_UNKNOWN_COUNT);
+        begin_loss(walk, count > 0 && count < TS_MAX_LOST_EVENTS ? (gint64)count : TS_UNKNOWN_COUNT);
     }
     return read_entries(walk, entries, time);
 }

@@ -17,8 +17,7 @@ typedef struct {
 
 static gboolean recognises(const TsSource *source)
 {
-    return source->size >= strlen(TS_DAT_MAGIC) &&
-           memcmp(source->bytes, TS_DAT_MAGIC, strlen(TS_DAT_MAGIC)) == 0;
+    return ts_source_has_magic(source, 0, TS_DAT_MAGIC);
 }
 
 /* Lines of "pid name". */
@@ -147,8 +146,7 @@ static gboolean read_latency_text(const TsDatFile *file, const TsSource *source,
 
 static gboolean read_dat(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    g_autoptr(TsDatFile) file =
-        ts_dat_file_new((TsText){(const char *)source->bytes, source->size}, writer, error);
+    g_autoptr(TsDatFile) file = ts_dat_file_new(ts_source_text(source), writer, error);
     if (!file)
         return FALSE;
     if (file->latency_text)

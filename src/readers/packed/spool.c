@@ -112,9 +112,3 @@ gboolean ts_spool_keep_partial(const TsSpool *spool, const char *cause, TsStoreW
                          (unsigned long long)spool->size, cause);
     return TRUE;
 }
-
-gboolean ts_source_has_magic(const TsSource *source, gsize offset, const char *magic)
-{
-    return source->kind == TS_SOURCE_FILE && source->size >= offset + strlen(magic) &&
-           memcmp(source->bytes + offset, magic, strlen(magic)) == 0;
-}

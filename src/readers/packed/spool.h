@@ -38,5 +38,3 @@ gboolean ts_spool_read(const TsSpool *spool, const char *path, TsStoreWriter *wr
 
 /* After unpacking stopped for `cause`: fails if nothing came, and else warns. */
 gboolean ts_spool_keep_partial(const TsSpool *spool, const char *cause, TsStoreWriter *writer, GError **error);
-
-gboolean ts_source_has_magic(const TsSource *source, gsize offset, const char *magic);

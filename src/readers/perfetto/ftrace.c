@@ -1,6 +1,7 @@
 #include "readers/perfetto/ftrace.h"
 
 #include "readers/perfetto/payloads.h"
+#include "readers/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -9,8 +10,6 @@ enum {
     FTRACE_CLOCK_MONO_RAW = 4,
     MAX_COMM_LENGTH = 64,
 };
-
-#define MAX_LOST_EVENTS (G_GUINT64_CONSTANT(1) << 40)
 
 /* A compact switch does not say who leaves, nor a compact waking who wakes: it is whoever runs. */
 typedef struct {
@@ -301,7 +300,7 @@ void ts_ftrace_add_stats(TsFtrace *ftrace, const Pf__FtraceStats *stats)
             continue;
         Cpu *cpu = get_cpu(ftrace, counts->cpu);
         *(stats->phase == STATS_AT_START ? &cpu->lost_at_start : &cpu->lost_at_end) =
-            MIN(counts->overrun + counts->dropped_events, MAX_LOST_EVENTS);
+            MIN(counts->overrun + counts->dropped_events, TS_MAX_LOST_EVENTS);
     }
 }
 

@@ -199,7 +199,7 @@ static void warn(const Reading *self, TsPacketsEnd end, unsigned long long end_o
 
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    const TsText file = {(const char *)source->bytes, source->size};
+    const TsText file = ts_source_text(source);
     g_autoptr(GHashTable) sequences = g_hash_table_new_full(NULL, NULL, NULL, ts_sequence_free);
     g_autoptr(GHashTable) tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
     g_autoptr(TsDraftWriter) drafts = ts_draft_writer_new(writer);
@@ -242,8 +242,7 @@ static gboolean recognises(const TsSource *source)
     guint n_sound = 0;
     gsize end_offset;
     return source->kind == TS_SOURCE_FILE &&
-           ts_walk_packets((TsText){(const char *)source->bytes, source->size}, count_sound, &n_sound,
-                           &end_offset) != TS_PACKETS_BROKEN &&
+           ts_walk_packets(ts_source_text(source), count_sound, &n_sound, &end_offset) != TS_PACKETS_BROKEN &&
            n_sound > 0;
 }
 

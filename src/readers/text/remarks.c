@@ -1,9 +1,6 @@
 #include "readers/text/remarks.h"
 
-#include "store/store.h"
-
-/* Small enough that no sum of counts overflows. */
-#define MAX_LOST_EVENTS (G_GUINT64_CONSTANT(1) << 40)
+#include "readers/reader.h"
 
 static const struct {
     const char *label;
@@ -41,7 +38,7 @@ static gboolean read_loss(TsText text, TsRemark *remark)
     if (!ts_skip_past(&text, "CPU:") || !take_cpu(&text, remark) || !ts_skip(&text, " ["))
         return FALSE;
     ts_skip(&text, "LOST ");
-    if (ts_take_decimal(&text, MAX_LOST_EVENTS, &count))
+    if (ts_take_decimal(&text, TS_MAX_LOST_EVENTS, &count))
         remark->count = count;
     ts_skip_blanks(&text);
     return ts_text_equals(text, "EVENTS]") || ts_text_equals(text, "EVENTS DROPPED]");
@@ -53,8 +50,8 @@ static gboolean read_overwritten(TsText text, TsRemark *remark)
     guint64 kept;
     guint64 written;
     if (!(ts_skip_past(&text, "/entries-written: ") || ts_skip_past(&text, " us, #")) ||
-        !ts_take_decimal(&text, MAX_LOST_EVENTS, &kept) || !ts_skip(&text, "/") ||
-        !ts_take_decimal(&text, MAX_LOST_EVENTS, &written) || written <= kept)
+        !ts_take_decimal(&text, TS_MAX_LOST_EVENTS, &kept) || !ts_skip(&text, "/") ||
+        !ts_take_decimal(&text, TS_MAX_LOST_EVENTS, &written) || written <= kept)
         return FALSE;
     remark->count = written - kept;
     return TRUE;

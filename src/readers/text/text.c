@@ -188,22 +188,17 @@ gboolean ts_read_text(TsText file, gsize part_size, TsStoreWriter *writer, GErro
     return TRUE;
 }
 
-static TsText text_of_source(const TsSource *source)
-{
-    return (TsText){(const char *)source->bytes, source->size};
-}
-
 static gboolean recognises(const TsSource *source)
 {
     if (source->kind != TS_SOURCE_FILE)
         return FALSE;
-    const Layout layout = find_layout(text_of_source(source));
+    const Layout layout = find_layout(ts_source_text(source));
     return layout.events.length || layout.has_header;
 }
 
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    return ts_read_text(text_of_source(source), PART_SIZE, writer, error);
+    return ts_read_text(ts_source_text(source), PART_SIZE, writer, error);
 }
 
 static const TsReader text_reader = {90, recognises, read_source};
