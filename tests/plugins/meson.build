@@ -18,7 +18,7 @@ foreach name, dependencies : plugin_tests
   test('plugins-' + name,
     executable('test-' + name, 'test-' + name + '.c', 'rows.c', dependencies: [support_dep, dependencies]),
     env: test_env, protocol: 'tap', suite: 'plugins', timeout: 300,
-    depends: [test_programs, faulty_modules, cobalt_traceevent_plugin],
+    depends: [test_programs, compiled_schemas, faulty_modules, cobalt_traceevent_plugin],
   )
 endforeach
 
