@@ -239,6 +239,23 @@ static gboolean apply_range(const TsArguments *self, TsTrace *trace, TsQuery *qu
     return TRUE;
 }
 
+/* A misspelt name must not read as a task that never waited. */
+static void warn_of_idle_filter(TsTrace *trace, const TsQuery *query)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    gboolean has_cpu = schedule->n_cpus == 0;
+    gboolean has_task = schedule->n_tasks == 0 || ts_query_has_task(query, &(TsTask){.name = "<idle>"});
+    for (guint cpu = 0; cpu < schedule->n_cpus && !has_cpu; cpu++)
+        has_cpu = ts_query_has_cpu(query, cpu);
+    for (guint i = 0; i < schedule->n_tasks && !has_task; i++)
+        has_task = ts_query_has_task(query, schedule->tasks[i]);
+    if (!has_cpu)
+        ts_print_warning(_("%s has no such CPU: its last is %u."), ts_trace_path(trace), schedule->n_cpus - 1);
+    if (!has_task)
+        ts_print_warning(_("%s has no such task. The tasks report lists them, each under its last name."),
+                         ts_trace_path(trace));
+}
+
 TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError **error)
 {
     g_autoptr(TsQuery) query = ts_query_new(trace);
@@ -248,6 +265,7 @@ TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError
     if (!apply_range(arguments, trace, query, error) || !parse_list(arguments->cpus, &query->cpus, error) ||
         !parse_list(arguments->tids, &query->tids, error))
         return NULL;
+    warn_of_idle_filter(trace, query);
     return g_steal_pointer(&query);
 }
 
@@ -294,9 +312,14 @@ gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError
     if (ts_table_missing_events(table))
         ts_print_warning(_("The trace lacks %s. Record with: %s"), ts_table_missing_events(table),
                          ts_table_missing_command(table));
-    for (const char *const *note = ts_table_notes(table); *note; note++) {
-        g_autofree char *printable = ts_text_printable(*note);
-        fprintf(stderr, "%s\n", printable);
+    else if (ts_table_n_rows(table) == 0 && arguments->output.format == TS_OUTPUT_TEXT)
+        fprintf(stderr, "%s\n", _("There is nothing to list."));
+    for (guint i = 0; ts_table_notes(table)[i]; i++) {
+        g_autofree char *printable = ts_text_printable(ts_table_notes(table)[i]);
+        if (i < ts_table_n_warnings(table))
+            ts_print_warning("%s", printable);
+        else
+            fprintf(stderr, "%s\n", printable);
     }
     return TRUE;
 }

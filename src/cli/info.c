@@ -1,5 +1,7 @@
 #include "base/units.h"
 #include "cli/command.h"
+#include "reports/scheduling/overview.h"
+#include "reports/signals/warnings.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -46,7 +48,7 @@ static void append_json_integer(GString *out, const char *key, gboolean is_known
         g_string_append_printf(out, "  \"%s\": null,\n", key);
 }
 
-static void append_json(GString *out, TsTrace *trace, GTree *counts)
+static void append_json(GString *out, TsTrace *trace, GTree *counts, GStrv warnings)
 {
     const TsStore *store = ts_trace_store(trace);
     g_string_append(out, "{\n");
@@ -71,9 +73,9 @@ static void append_json(GString *out, TsTrace *trace, GTree *counts)
         g_string_append_printf(out, ": %u", GPOINTER_TO_UINT(g_tree_node_value(node)));
     }
     g_string_append(out, "\n  },\n  \"warnings\": [");
-    for (guint i = 0; ts_trace_warnings(trace)[i]; i++) {
+    for (guint i = 0; warnings[i]; i++) {
         g_string_append(out, i ? ", " : "");
-        ts_json_append_string(out, ts_trace_warnings(trace)[i]);
+        ts_json_append_string(out, warnings[i]);
     }
     g_string_append(out, "]\n}\n");
 }
@@ -101,7 +103,7 @@ static void append_text(GString *out, TsTrace *trace, GTree *counts)
         append_line(out, _("Last event"), ts_format_time(store->last_time));
         append_line(out, _("Length"), ts_format_duration(store->last_time - store->first_time));
     }
-    append_line(out, _("Lost events"), ts_format_count(ts_trace_count_lost(trace)));
+    append_line(out, _("Lost events"), ts_describe_losses(trace));
     if (store->n_events > ts_trace_count_events(trace))
         append_line(out, _("Track events"), ts_format_count(store->n_events - ts_trace_count_events(trace)));
     append_line(out, _("Events"), ts_format_count(ts_trace_count_events(trace)));
@@ -121,10 +123,14 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     g_autoptr(TsTrace) trace = ts_arguments_load(arguments, ts_arguments_operand(arguments, 0), error);
     if (!trace)
         return TS_EXIT_UNUSABLE;
+    g_auto(GStrv) warnings = ts_list_all_warnings(trace, NULL);
+    /* Loading has printed the trace's own. */
+    for (guint i = g_strv_length((GStrv)ts_trace_warnings(trace)); warnings[i]; i++)
+        ts_print_warning("%s: %s", ts_trace_path(trace), warnings[i]);
     g_autoptr(GTree) counts = count_by_name(ts_trace_store(trace));
     g_autoptr(GString) out = g_string_new(NULL);
     if (ts_arguments_output(arguments)->format == TS_OUTPUT_JSON)
-        append_json(out, trace, counts);
+        append_json(out, trace, counts, warnings);
     else
         append_text(out, trace, counts);
     fputs(out->str, stdout);

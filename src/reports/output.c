@@ -69,7 +69,8 @@ static void append_csv(GString *out, TsCell cell, TsColumnType type)
         append_number(out, cell, type);
     if (cell.kind != TS_CELL_TEXT && cell.kind != TS_CELL_LIST)
         return;
-    g_autofree char *text = ts_cell_format(cell, type);
+    g_autofree char *text =
+        cell.kind == TS_CELL_LIST ? ts_list_format(cell, FALSE) : ts_cell_format(cell, type);
     const char first = text[strspn(text, " ")];
     const gboolean needs_quotes = strpbrk(text, "\",;") != NULL;
     g_string_append(out, needs_quotes ? "\"" : "");

@@ -35,5 +35,10 @@ static inline gboolean ts_query_has_time(const TsQuery *query, gint64 time)
 
 gboolean ts_query_has_cpu(const TsQuery *query, guint cpu);
 
+static inline gboolean ts_query_filters_tasks(const TsQuery *query)
+{
+    return query->tids || query->comm;
+}
+
 /* By tid and name. Ask once per task, not per event. */
 gboolean ts_query_has_task(const TsQuery *query, const TsTask *task);

@@ -44,5 +44,7 @@ TsTable *ts_report_run(const TsReport *report, TsTrace *trace, const TsQuery *qu
         g_propagate_error(error, g_steal_pointer(&failure));
     else if (!table)
         ts_fail(error, TS_ERROR_INPUT, _("The report “%s” gave no result"), report->name);
+    else if (report->ignores_tasks && ts_query_filters_tasks(query))
+        ts_table_add_note(table, _("These figures cover all tasks: this report filters by CPU and time only."));
     return g_steal_pointer(&table);
 }

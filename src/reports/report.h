@@ -16,11 +16,11 @@ typedef struct {
 
 typedef struct TsReport TsReport;
 struct TsReport {
-    const char *name;    /* "latency" */
-    const char *title;   /* N_("Latency") */
-    const char *summary; /* N_(): one line for --help */
-    const char *page;    /* N_(): the panel's page, which related reports share */
-    int order;           /* among all reports; a page stands where its first report does */
+    const char *name;            /* "latency" */
+    const char *title;           /* N_("Latency") */
+    const char *summary;         /* N_(): one line for --help */
+    const char *page;            /* N_(): the panel's page, which related reports share */
+    int order;                   /* among all reports; a page stands where its first report does */
     const TsOptionSpec *options; /* or NULL */
 
     /* Whether the window offers it for this trace. Quick. NULL: always. */
@@ -34,6 +34,8 @@ struct TsReport {
     /* Appends its few best TsFinding about the whole trace; the array owns their text. Runs in a worker. May be
      * NULL. */
     void (*find)(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable);
+
+    gboolean ignores_tasks; /* its rows are no task's, so a filter of tasks does not apply */
 };
 
 /* For TS_REGISTER, and for plugins at start-up. */

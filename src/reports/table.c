@@ -22,6 +22,7 @@ struct TsTable {
     gpointer chart_data;
     GDestroyNotify free_chart_data;
     GPtrArray *notes;
+    guint n_warnings;
     char *missing_events;
     char *missing_command;
 
@@ -142,6 +143,16 @@ void ts_table_set_charts(TsTable *table, TsChartFunc func, gpointer data, GDestr
     table->chart_func = func;
     table->chart_data = data;
     table->free_chart_data = free_data;
+}
+
+void ts_table_add_warning(TsTable *table, const char *text)
+{
+    g_ptr_array_insert(table->notes, table->n_warnings++, g_strdup(text));
+}
+
+guint ts_table_n_warnings(const TsTable *table)
+{
+    return table->n_warnings;
 }
 
 void ts_table_add_note(TsTable *table, const char *format, ...)

@@ -137,6 +137,10 @@ void ts_table_set_charts(TsTable *table, TsChartFunc func, gpointer data, GDestr
 /* A translated sentence that the reader should see with the figures. */
 void ts_table_add_note(TsTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A note that the trace's data is in doubt. The first ts_table_n_warnings() notes are these. Copies `text`. */
+void ts_table_add_warning(TsTable *table, const char *text);
+guint ts_table_n_warnings(const TsTable *table);
+
 /* Says which events the trace lacks for this report, and the command that records them. Copies both. */
 void ts_table_set_missing(TsTable *table, const char *events, const char *command);
 
@@ -182,3 +186,6 @@ gboolean ts_column_sorts_descending(const TsColumn *column);
 /* A cell for people: "21.0 ms", "17,406", "–" for null. Control characters are spelt out. Free with g_free().
  */
 char *ts_cell_format(TsCell cell, TsColumnType type);
+
+/* The same for a list. With `joins_runs`, "0, 1, 2, 5" reads "0-2, 5". */
+char *ts_list_format(TsCell cell, gboolean joins_runs);

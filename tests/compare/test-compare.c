@@ -110,6 +110,23 @@ static void test_significance(void)
     g_assert_cmpfloat(ts_mann_whitney_log_p(low, low, 6), ==, 0);
 }
 
+static void test_one_task(void)
+{
+    const TsTestRun *run = ts_test_run("compare", before, after, "--json", "--all", "--comm", "duty10", NULL);
+    g_assert_nonnull(find_row(rows_of(run), 5, "duty10", "wake_latency"));
+    g_assert_null(strstr(run->out, "residency"));
+    g_assert_null(strstr(run->out, "irqs."));
+}
+
+static void test_untraced_interrupts(void)
+{
+    g_autofree char *with_vectors = ts_test_fixture("basic.dat");
+    const TsTestRun *run = ts_test_run("compare", with_vectors, before, "--json", "--all", NULL);
+    g_assert_null(strstr(run->out, "vector ·"));
+    g_assert_nonnull(strstr(run->out, "soft ·"));
+    g_assert_nonnull(strstr(run->err, "“vector”, since B has none"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -123,5 +140,7 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/totals-are-per-second", test_totals_are_per_second);
     g_test_add_func("/compare/limits", test_limits);
     g_test_add_func("/compare/significance", test_significance);
+    g_test_add_func("/compare/one-task", test_one_task);
+    g_test_add_func("/compare/untraced-interrupts", test_untraced_interrupts);
     return g_test_run();
 }

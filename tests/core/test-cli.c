@@ -25,8 +25,26 @@ static void test_tasks(void)
     g_assert_cmpint(json_object_get_int_member(duty10, "wake_latency_max_ns"), ==, 20975230);
 }
 
+static gint64 sum_in(const char *report, const char *key, const char *option, const char *time)
+{
+    JsonArray *rows = json_object_get_array_member(
+        ts_test_json(ts_test_run("report", report, trace, "--json", option, time, NULL)), "rows");
+    gint64 sum = 0;
+    for (guint i = 0; i < json_array_get_length(rows); i++)
+        sum += json_object_get_int_member(json_array_get_object_element(rows, i), key);
+    return sum;
+}
+
 static void test_ranges_add_up(void)
 {
+    static const char *const totals[][2] = {
+        {"cpus", "busy_ns"},  {"latency", "total_ns"}, {"sleeps", "total_ns"},  {"wakers", "total_ns"},
+        {"irqs", "total_ns"}, {"idle", "total_ns"},    {"migrations", "count"}, {"wasted", "wasted_ns"}};
+    for (guint i = 0; i < G_N_ELEMENTS(totals); i++)
+        g_assert_cmpint(sum_in(totals[i][0], totals[i][1], "--end", "+1.5s") +
+                            sum_in(totals[i][0], totals[i][1], "--begin", "+1.5s"),
+                        ==, sum_in(totals[i][0], totals[i][1], "--begin", "+0s"));
+
     JsonObject *before = ts_test_row(
         ts_test_json(ts_test_run("report", "tasks", trace, "--json", "--end", "+1.5s", NULL)), "tid", 393);
     JsonObject *after = ts_test_row(
@@ -87,6 +105,30 @@ static void test_no_scheduling_events(void)
     g_assert_nonnull(strstr(run->err, "sched_switch"));
 }
 
+static void test_idle_filters(void)
+{
+    const TsTestRun *run = ts_test_run("report", "latency", trace, "--comm", "duty1", NULL);
+    g_assert_cmpint(run->status, ==, 0);
+    g_assert_nonnull(strstr(run->err, "no such task"));
+    g_assert_nonnull(strstr(run->err, "nothing to list"));
+    g_assert_nonnull(strstr(ts_test_run("report", "cpus", trace, "--cpu", "4", NULL)->err, "its last is 3"));
+    g_assert_nonnull(strstr(ts_test_run("report", "irqs", trace, "--tid", "393", NULL)->err, "all tasks"));
+    g_assert_cmpstr(ts_test_run("events", trace, "--tid", "0", "--limit", "1", NULL)->err, ==, "");
+}
+
+static void test_runs_of_cpus(void)
+{
+    g_assert_nonnull(strstr(ts_test_run("report", "tasks", trace, "--all-columns", NULL)->out, " 0-3 "));
+    g_assert_nonnull(strstr(ts_test_run("report", "tasks", trace, "--csv", NULL)->out, ",\"0, 1, 2, 3\","));
+}
+
+static void test_uncounted_loss(void)
+{
+    const char *lossy = ts_test_file(
+        "t", "a-1 [000] 1.000000: tick: n=1\nCPU:0 [EVENTS DROPPED]\na-1 [000] 2.000000: tick: n=1\n", -1);
+    g_assert_nonnull(strstr(ts_test_run("info", lossy, NULL)->out, "Some, not counted"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -100,5 +142,8 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/wrong-usage", test_wrong_usage);
     g_test_add_func("/cli/help", test_help);
     g_test_add_func("/cli/no-scheduling-events", test_no_scheduling_events);
+    g_test_add_func("/cli/idle-filters", test_idle_filters);
+    g_test_add_func("/cli/runs-of-cpus", test_runs_of_cpus);
+    g_test_add_func("/cli/uncounted-loss", test_uncounted_loss);
     return g_test_run();
 }

@@ -138,6 +138,16 @@ static void test_missing(void)
     g_assert_cmpstr(ts_table_missing_events(ask(trace, "latency", "")), ==, "sched_switch");
 }
 
+static void test_frequency_markers(void)
+{
+    TsTrace *trace = ts_test_load_text(
+        LINE("a-1", 0, ".....", "000000") "tracing_mark_write: cpu_frequency_devlib:  state=450000 "
+                                          "cpu_id=0\n" LINE("a-1", 0, "d..1.",
+                                                            "000100") "cpu_frequency: state=800000 cpu_id=0\n");
+    TsTable *table = ask(trace, "freq", "");
+    g_assert_cmpint(int_at(table, row_with_int(table, "freq_khz", 450000), "total_ns"), ==, 100000);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -146,5 +156,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cpus/interrupts/recording", test_recording);
     g_test_add_func("/cpus/residency", test_residency);
     g_test_add_func("/cpus/missing", test_missing);
+    g_test_add_func("/cpus/frequency-markers", test_frequency_markers);
     return g_test_run();
 }

@@ -149,6 +149,46 @@ static void test_counters_alone(void)
     assert_no_row(rows, "source=simulated");
 }
 
+static void test_unchanged_flag(void)
+{
+    assert_row(ROWS("signals", TRACE(AT(000, 0, "pelt_se: tid=7 my_q=0x0 util_est=2147483656"),
+                                     AT(001, 0, "pelt_se: tid=7 my_q=0x0 util_est=300"))),
+               "tid=7 signal=util_est min=8 max=300");
+}
+
+static void test_messages(void)
+{
+    const char *trace =
+        TRACE(AT(000, 0,
+                 "bprint: entity_tick: evt=util_est_se step=pre pid=7 comm=a b=c event=updated avg=71 est=43"),
+              AT(001, 0,
+                 "bprint: entity_tick: evt=util_est_rq pid=7 comm=two words cpu=2 rq=0xffffffc97fee3f68 "
+                 "q_avg=76 q_est=5"),
+              AT(002, 0,
+                 "bprint: entity_tick: evt=util_est_rq pid=7 comm=two words cpu=2 rq=0xffffffc97fee3f68 "
+                 "q_avg=lots q_est=5"),
+              AT(003, 0, "bprint: entity_tick: evt=util_est_rq cpu=2"),
+              AT(004, 0, "tracing_mark_write: mine: core=1, demand=300"),
+              AT(005, 0, "tracing_mark_write: B|1|mine core=1 demand=999"),
+              AT(006, 0, "tracing_mark_write: = == a="));
+    JsonArray *rows =
+        ROWS("signals", trace, "--spellings", ts_test_file("own.ini", "[mine]\ncpu=core\ndemand=demand\n", -1));
+    assert_row(rows, "tid=7 signal=util_est source=recorded max=43");
+    assert_row(rows, "cpu=2 signal=util_avg source=recorded samples=1 max=76");
+    assert_row(rows, "cpu=1 signal=demand samples=1 max=300");
+}
+
+static void test_junk_is_a_warning(void)
+{
+    const TsTestRun *run = ts_test_run("info", fixture(JUNK_FIXTURE), "--json", NULL);
+    JsonArray *warnings = json_object_get_array_member(ts_test_json(run), "warnings");
+    g_assert_cmpuint(json_array_get_length(warnings), ==, 2);
+    assert_has_text(json_array_get_string_element(warnings, 0), "junk CPU numbers");
+    assert_has_text(run->err, "junk CPU numbers");
+    assert_has_text(RUN("balance", fixture(JUNK_FIXTURE))->err, "warning: The numbers");
+    assert_row(ROWS("overview", fixture(JUNK_FIXTURE), "--sort", "kind:desc", "--limit", "1"), "kind=warning");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -162,5 +202,8 @@ int main(int argc, char **argv)
     g_test_add_func("/recorded/track-names", test_track_names);
     g_test_add_func("/recorded/analyzer-junk", test_analyzer_junk);
     g_test_add_func("/recorded/counters-alone", test_counters_alone);
+    g_test_add_func("/recorded/unchanged-flag", test_unchanged_flag);
+    g_test_add_func("/recorded/messages", test_messages);
+    g_test_add_func("/recorded/junk-is-a-warning", test_junk_is_a_warning);
     return g_test_run();
 }

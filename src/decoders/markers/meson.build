@@ -1,1 +1,1 @@
-core_sources += files('markers.c')
+core_sources += files('markers.c', 'messages.c')

@@ -1,7 +1,7 @@
 #include "decoders/scheduling/power.h"
 
+#include "decoders/markers/messages.h"
 #include "decoders/scheduling/losses.h"
-#include "model/scan.h"
 
 #include <math.h>
 
@@ -51,6 +51,17 @@ static void on_frequency(gpointer builder, const TsEvent *event, guint index, co
     add_sample(builder, event, fields[FIELD_CPU], khz > 0 && khz <= G_MAXINT32 ? (double)khz : NAN);
 }
 
+/* devlib, which LISA records with, writes each CPU's frequency as a marker when tracing starts and stops. */
+static void on_message(gpointer builder, const TsEvent *event)
+{
+    if (!ts_spellings_contain("cpu_frequency|cpu_frequency_devlib", event->klass->name))
+        return;
+    const TsField *fields[] = {ts_class_find_field(event->klass, "state"),
+                               ts_class_find_field(event->klass, "cpu_id")};
+    if (fields[FIELD_STATE] && fields[FIELD_CPU])
+        on_frequency(builder, event, 0, fields);
+}
+
 static void on_idle(gpointer builder, const TsEvent *event, guint index, const TsField *const *fields)
 {
     /* Leaving idle is -1, in 32 bits that most tracers show without a sign. */
@@ -77,7 +88,9 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, TsClassTest is_wa
     g_autoptr(TsLosses) losses = ts_losses_new(ts_trace_store(trace), is_wanted);
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     Builder builder = {power, losses, rule->handle == on_idle};
-    ts_scan_add_rules(scan, rule, 1, &builder);
+    const gboolean sees_changes = ts_scan_add_rules(scan, rule, 1, &builder);
+    g_autoptr(TsMessages) messages =
+        sees_changes && rule->handle == on_frequency ? ts_messages_new(scan, on_message, &builder) : NULL;
     if (!ts_scan_run(scan, cancellable)) {
         free_power(power);
         return NULL;

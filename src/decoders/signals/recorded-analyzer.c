@@ -134,7 +134,7 @@ static void remove_junk(const Reader *reader)
         drop_signals(set, "misfit_task_load", FALSE);
         drop_signals(set, "overloaded", FALSE);
         drop_signals(set, "overutilized", FALSE);
-        g_ptr_array_add(set->notes,
+        g_ptr_array_add(set->warnings,
                         g_strdup(_("sched-analyzer wrote junk CPU numbers, as it does on x86-64, so its "
                                    "misfit, overloaded and overutilized counters were dropped.")));
     }

@@ -1,18 +1,22 @@
 /* Signals in kernel events: LISA's, Android's, probes and our recorder's. */
 #include "decoders/signals/recorded.h"
 
+#include "decoders/markers/messages.h"
 #include "decoders/signals/spellings.h"
-#include "model/scan.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #define MAX_LEVELS 16
 
+/* The kernel keeps this flag in the top bit of a task's util_est. */
+#define UTIL_AVG_UNCHANGED 0x80000000
+
 typedef struct {
     const TsField *field;
     const char *name;
     const char *entity_name; /* when the row is a group's entity */
+    gboolean is_estimate;
     const char *level_names[MAX_LEVELS];
 } Value;
 
@@ -22,6 +26,11 @@ typedef struct {
     GPtrArray *bindings;
     GHashTable *last_updates; /* from TsSignal to the stamp of its last sample */
     GHashTable *group_counts; /* from a task group's address to its number of events */
+    GPtrArray *own;           /* these three hold TsSpelling */
+    GPtrArray *built_in;
+    GPtrArray *unused; /* of the user's own */
+    guint n_message_classes;
+    guint message_bindings[TS_MAX_MESSAGE_CLASSES + 1]; /* where those of each class start */
     gint64 root_group;
     guint64 n_junk;
 } Reader;
@@ -125,6 +134,13 @@ static const char *name_at_level(TsSignalSet *set, Value *value, guint level)
     return value->level_names[level];
 }
 
+static double read_value(const TsEvent *event, const Value *value)
+{
+    const gint64 bits = value->is_estimate ? ts_event_int(event, value->field, 0) : 0;
+    return bits & UTIL_AVG_UNCHANGED ? (double)(bits & (UTIL_AVG_UNCHANGED - 1))
+                                     : ts_event_real(event, value->field);
+}
+
 static void read_event(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Binding *binding = state;
@@ -148,7 +164,7 @@ static void read_event(gpointer state, const TsEvent *event, guint index, const 
         if (subject.tid != TS_NO_PID && !signal->comm && binding->roles[TS_ROLE_COMM])
             signal->comm =
                 ts_signal_set_intern(reader->set, ts_event_text(event, binding->roles[TS_ROLE_COMM]));
-        const double number = ts_event_real(event, value->field);
+        const double number = read_value(event, value);
         if (isfinite(number) && (stamp == 0 || is_new_update(reader, signal, stamp)))
             ts_counter_append(signal->counter, time, number);
     }
@@ -170,7 +186,8 @@ static gboolean bind_spelling(Reader *reader, const TsClass *klass, const TsSpel
         g_autofree char *entity_name = g_strconcat("entity_", spelling->signals->pdata[i], NULL);
         const Value value = {ts_class_find_field(klass, spelling->fields->pdata[i]),
                              ts_signal_set_intern(reader->set, ts_text_of(spelling->signals->pdata[i])),
-                             ts_signal_set_intern(reader->set, ts_text_of(entity_name))};
+                             ts_signal_set_intern(reader->set, ts_text_of(entity_name)),
+                             g_str_equal(spelling->signals->pdata[i], "util_est")};
         if (value.field)
             g_array_append_val(values, value);
     }
@@ -182,26 +199,31 @@ static gboolean bind_spelling(Reader *reader, const TsClass *klass, const TsSpel
 }
 
 /* A class that the user spells is not read by the built-in table as well. */
-static void bind_classes(Reader *reader, const TsStore *store, const char *own_text)
+static void bind_class(Reader *reader, const TsClass *klass)
 {
-    g_autoptr(GPtrArray) own = ts_spellings_parse(own_text ? own_text : "", NULL);
-    g_autoptr(GPtrArray) built_in = ts_spellings_built_in();
-    g_autofree gboolean *is_own = g_new0(gboolean, store->n_classes);
-    for (guint i = 0; own && i < own->len; i++) {
-        const TsSpelling *spelling = own->pdata[i];
-        const guint before = reader->bindings->len;
-        for (guint id = 0; id < store->n_classes; id++)
-            is_own[id] |= store->classes[id].count > 0 && bind_spelling(reader, &store->classes[id], spelling);
-        if (reader->bindings->len == before)
-            g_ptr_array_add(
-                reader->set->notes,
-                g_strdup_printf(_("The trace has no event “%s” with the fields that the spellings name."),
-                                spelling->events));
+    gboolean is_own = FALSE;
+    for (guint i = 0; i < reader->own->len; i++) {
+        if (bind_spelling(reader, klass, reader->own->pdata[i])) {
+            is_own = TRUE;
+            g_ptr_array_remove(reader->unused, reader->own->pdata[i]);
+        }
     }
-    for (guint id = 0; id < store->n_classes; id++) {
-        for (guint i = 0; store->classes[id].count > 0 && !is_own[id] && i < built_in->len; i++)
-            bind_spelling(reader, &store->classes[id], built_in->pdata[i]);
+    for (guint i = 0; !is_own && i < reader->built_in->len; i++)
+        bind_spelling(reader, klass, reader->built_in->pdata[i]);
+}
+
+static void read_message(gpointer state, const TsEvent *event)
+{
+    Reader *reader = state;
+    guint *starts = reader->message_bindings;
+    const guint id = event->klass->id;
+    if (id == reader->n_message_classes) {
+        starts[id] = reader->bindings->len;
+        bind_class(reader, event->klass);
+        starts[++reader->n_message_classes] = reader->bindings->len;
     }
+    for (guint i = starts[id]; i < starts[id + 1]; i++)
+        read_event(reader->bindings->pdata[i], event, 0, NULL);
 }
 
 typedef struct {
@@ -234,20 +256,34 @@ gboolean ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsSign
     g_autoptr(GPtrArray) bindings = g_ptr_array_new_with_free_func(free_binding);
     g_autoptr(GHashTable) last_updates = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) group_counts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Reader reader = {set, ts_trace_schedule(trace), bindings, last_updates, group_counts};
-    bind_classes(&reader, ts_trace_store(trace), own_spellings);
+    g_autoptr(GPtrArray) own = ts_spellings_parse(own_spellings ? own_spellings : "", NULL);
+    g_autoptr(GPtrArray) built_in = ts_spellings_built_in();
+    g_autoptr(GPtrArray) unused = g_ptr_array_new();
+    g_ptr_array_extend(unused, own, NULL, NULL);
+    Reader reader = {set,   ts_trace_schedule(trace), bindings, last_updates, group_counts, own, built_in,
+                     unused};
+    const TsStore *store = ts_trace_store(trace);
+    for (guint id = 0; id < store->n_classes; id++)
+        if (store->classes[id].count > 0)
+            bind_class(&reader, &store->classes[id]);
 
-    g_autoptr(TsScan) counting = ts_scan_new(ts_trace_store(trace));
-    g_autoptr(TsScan) reading = ts_scan_new(ts_trace_store(trace));
+    g_autoptr(TsScan) counting = ts_scan_new(store);
+    g_autoptr(TsScan) reading = ts_scan_new(store);
     for (guint i = 0; i < bindings->len; i++) {
         Binding *binding = bindings->pdata[i];
         if (binding->roles[TS_ROLE_TASK_GROUP])
             ts_scan_bind(counting, binding->klass, &counting_rule, binding);
         ts_scan_bind(reading, binding->klass, &reading_rule, binding);
     }
+    g_autoptr(TsMessages) messages = ts_messages_new(reading, read_message, &reader);
     if (!ts_scan_run(counting, cancellable) || !ts_scan_run(reading, cancellable))
         return FALSE;
+    for (guint i = 0; i < unused->len; i++)
+        g_ptr_array_add(
+            set->notes,
+            g_strdup_printf(_("The trace has no event “%s” with the fields that the spellings name."),
+                            ((const TsSpelling *)unused->pdata[i])->events));
     if (reader.n_junk > 0)
-        g_ptr_array_add(set->notes, g_strdup(_("Samples with junk CPU numbers were dropped.")));
+        g_ptr_array_add(set->warnings, g_strdup(_("Samples with junk CPU numbers were dropped.")));
     return TRUE;
 }

@@ -51,6 +51,7 @@ TsSignalSet *ts_signal_set_new(void)
     TsSignalSet *set = g_new0(TsSignalSet, 1);
     set->signals = g_ptr_array_new_with_free_func(free_signal);
     set->notes = g_ptr_array_new_with_free_func(g_free);
+    set->warnings = g_ptr_array_new_with_free_func(g_free);
     set->unclosed = g_hash_table_new(hash_signal, is_same_signal);
     set->strings = ts_labels_new();
     return set;
@@ -61,6 +62,7 @@ void ts_signal_set_free(TsSignalSet *set)
     g_clear_pointer(&set->unclosed, g_hash_table_unref);
     g_ptr_array_unref(set->signals);
     g_ptr_array_unref(set->notes);
+    g_ptr_array_unref(set->warnings);
     ts_labels_free(set->strings);
     g_free(set);
 }

@@ -38,8 +38,9 @@ typedef struct {
 } TsSignal;
 
 typedef struct {
-    GPtrArray *signals; /* TsSignal: the trace's, the CPUs' and then the tasks' */
-    GPtrArray *notes;   /* translated sentences about them */
+    GPtrArray *signals;  /* TsSignal: the trace's, the CPUs' and then the tasks' */
+    GPtrArray *notes;    /* translated sentences about them */
+    GPtrArray *warnings; /* likewise, about junk that was dropped */
     GHashTable *unclosed;
     TsLabels *strings;
 } TsSignalSet;

@@ -36,6 +36,8 @@ static const char built_in[] =
     "[sched_pelt_thermal|sched_pelt_hw|pelt_thermal|pelt_hw]\n" OF_CPU "load_avg_thermal=load|load_avg\n"
     "[" LISA("sched_util_est_cfs") "|" LISA("sched_util_est_cfs_unified") "|sched_util_est_cpu]\n" OF_CPU ESTIMATES
     "[" LISA("sched_util_est_se") "|" LISA("sched_util_est_se_unified") "|sched_util_est_task]\n" OF_TASK ESTIMATES
+    "[util_est_rq]\n" OF_CPU "util_avg=q_avg\nutil_est=q_est\n"
+    "[util_est_se]\n" OF_TASK "util_avg=avg\nutil_est=est\n"
     "[" LISA("uclamp_util_cfs") "]\n" OF_CPU CLAMPS "uclamped_avg=uclamp_avg\n"
     "[" LISA("uclamp_util_se") "]\n" OF_TASK CLAMPS "uclamped_avg=uclamp_avg\n"
     "[" LISA("sched_update_nr_running") "|nr_running]\n" OF_CPU "nr_running=nr_running\n"

@@ -259,6 +259,32 @@ static gboolean are_comparable(const Study *study, TsTable *const *tables)
     return !missing[0] && !missing[1];
 }
 
+static gboolean is_of_owner(gpointer name, gpointer subject, gpointer owner)
+{
+    return g_str_equal(((const Subject *)subject)->owner, owner);
+}
+
+/* Each kind of interrupt has events of its own, so a side with none of a kind probably did not record them. */
+static void drop_untraced_kinds(Study *study)
+{
+    static const char *const kinds[] = {"hard", "soft", "vector"};
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        gboolean has_kind[TS_N_SIDES] = {FALSE};
+        GHashTableIter iter;
+        Subject *subject;
+        g_hash_table_iter_init(&iter, study->subjects);
+        while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&subject))
+            for (guint side = 0; side < TS_N_SIDES; side++)
+                has_kind[side] |= subject->is_present[side] && g_str_equal(subject->owner, kinds[i]);
+        if (has_kind[0] == has_kind[1])
+            continue;
+        g_hash_table_foreach_remove(study->subjects, is_of_owner, (gpointer)kinds[i]);
+        g_ptr_array_add(study->comparison->notes,
+                        g_strdup_printf(_("Not compared: interrupts of the kind “%s”, since %s has none."),
+                                        kinds[i], has_kind[0] ? "B" : "A"));
+    }
+}
+
 static void study_report(TsComparison *comparison, const TsReport *report)
 {
     g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_subject);
@@ -279,6 +305,9 @@ static void study_report(TsComparison *comparison, const TsReport *report)
             add_table(&study, (window == WHOLE ? whole : part).tables[side], side, window);
     }
 
+    if (g_str_equal(report->name, "irqs"))
+        drop_untraced_kinds(&study);
+
     GHashTableIter iter;
     gpointer subject;
     g_hash_table_iter_init(&iter, subjects);
@@ -290,6 +319,8 @@ static void study_report(TsComparison *comparison, const TsReport *report)
 /* A report's columns show in its table, and an empty range is the cheap way to one. */
 static gboolean has_metrics(const TsComparison *comparison, const TsReport *report)
 {
+    if (report->ignores_tasks && ts_query_filters_tasks(comparison->queries[0]))
+        return FALSE;
     g_autoptr(TsQuery) query = ts_query_new(comparison->traces[0]);
     ts_query_set_range(query, comparison->traces[0], query->begin, query->begin);
     set_options(query);

@@ -30,30 +30,42 @@ double ts_fisher_log_p(guint above_a, guint n_a, guint above_b, guint n_b)
     return MIN(log_first + log(2 * tail), 0);
 }
 
-static guint count_equal(const double *values, guint n, double value)
+typedef struct {
+    double value;
+    guint counts[2];
+} Tie;
+
+/* Most windows of most subjects are 0, so there are few distinct values. */
+static guint count_values(Tie *ties, guint n_ties, const double *values, guint n, guint side)
 {
-    guint count = 0;
-    for (guint i = 0; i < n; i++)
-        count += values[i] == value;
-    return count;
+    for (guint i = 0; i < n; i++) {
+        if (isnan(values[i]))
+            continue;
+        guint place = 0;
+        while (place < n_ties && ties[place].value != values[i])
+            place++;
+        if (place == n_ties)
+            ties[n_ties++] = (Tie){values[i]};
+        ties[place].counts[side]++;
+    }
+    return n_ties;
 }
 
 double ts_mann_whitney_log_p(const double *a, const double *b, guint n)
 {
+    g_autofree Tie *groups = g_new(Tie, 2 * (gsize)n);
+    const guint n_groups = count_values(groups, count_values(groups, 0, a, n, 0), b, n, 1);
     double n_a = 0;
     double n_b = 0;
     double lead = 0;
     double ties = 0;
-    for (guint i = 0; i < n; i++) {
-        n_a += !isnan(a[i]);
-        n_b += !isnan(b[i]);
-        for (guint j = 0; j < n; j++)
-            lead += ((b[j] > a[i]) - (b[j] < a[i])) / 2.0;
-    }
-    for (guint i = 0; i < 2 * n; i++) {
-        const double value = i < n ? a[i] : b[i - n];
-        const double equal = count_equal(a, n, value) + count_equal(b, n, value);
-        ties += isnan(value) ? 0 : equal * equal - 1;
+    for (const Tie *x = groups; x < groups + n_groups; x++) {
+        const double equal = x->counts[0] + x->counts[1];
+        n_a += x->counts[0];
+        n_b += x->counts[1];
+        ties += equal * (equal * equal - 1);
+        for (const Tie *y = groups; y < groups + n_groups; y++)
+            lead += ((y->value > x->value) - (y->value < x->value)) / 2.0 * x->counts[0] * y->counts[1];
     }
     if (fabs(lead) <= 0.5)
         return 0;

@@ -1,4 +1,5 @@
 #include "reports/report.h"
+#include "reports/scheduling/needs.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -35,7 +36,7 @@ static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const
             ns[value.kind] += ts_spans_overlap(spans, i, query->begin, query->end);
         switches += counts && value.switched_in && ts_query_has_time(query, spans->times[i]);
     }
-    const gboolean has_switches = schedule->evidence & (TS_HAS_SWITCHES | TS_HAS_FOREIGN_SWITCHES);
+    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), TS_NEED_SWITCHES);
     const gboolean sees_idle = schedule->evidence & TS_HAS_SWITCHES;
     const gint64 busy = ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN];
     const gint64 known = query->end - query->begin - ns[TS_SPAN_UNKNOWN];
@@ -72,7 +73,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
                     GError **error)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    g_autofree gboolean *is_wanted = query->tids || query->comm ? g_new(gboolean, schedule->n_tasks + 1) : NULL;
+    g_autofree gboolean *is_wanted =
+        ts_query_filters_tasks(query) ? g_new(gboolean, schedule->n_tasks + 1) : NULL;
     for (guint i = 0; is_wanted && i < schedule->n_tasks; i++)
         is_wanted[i] = ts_query_has_task(query, schedule->tasks[i]);
 
@@ -83,8 +85,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     ts_table_set_charts(table, chart_usage, NULL, NULL);
     if (is_wanted)
         ts_table_add_note(table, _("Busy time and switches count the chosen tasks alone."));
-    if (!(schedule->evidence & (TS_HAS_SWITCHES | TS_HAS_FOREIGN_SWITCHES)))
-        ts_table_set_missing(table, "sched_switch", "trace-cmd record -e sched");
+    ts_table_require(table, TS_NEED_SWITCHES);
     return table;
 }
 

@@ -1,6 +1,7 @@
 #include "base/compare.h"
 #include "base/parallel.h"
 #include "reports/report.h"
+#include "reports/scheduling/needs.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -163,9 +164,9 @@ static TsTarget target_of(const Account *account)
 static void add_row(TsTable *table, const Job *job, const Account *account)
 {
     const TsTask *task = account->task;
-    const TsEvidence evidence = job->schedule->evidence;
-    const gboolean has_switches = evidence & (TS_HAS_SWITCHES | TS_HAS_FOREIGN_SWITCHES);
-    const gboolean has_wakeups = has_switches && (evidence & (TS_HAS_WAKEUPS | TS_HAS_FOREIGN_WAKEUPS));
+
+    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), TS_NEED_SWITCHES);
+    const gboolean has_wakeups = has_switches && ts_need_is_met(ts_table_trace(table), TS_NEED_WAKEUPS);
     const gint64 length = job->query->end - job->query->begin;
     g_autoptr(GArray) prios = g_array_new(FALSE, FALSE, sizeof(TsCell));
     const TsCell last_prio = list_prios(task, job->query, prios);
@@ -248,8 +249,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     qsort(accounts, schedule->n_tasks, sizeof *accounts, compare_accounts);
 
     /* A part of the trace lists only those who took part in it, unless they were asked for. */
-    const gboolean lists_all =
-        query->tids || query->comm || (!query->cpus && query->begin == schedule->begin && query->includes_end);
+    const gboolean lists_all = ts_query_filters_tasks(query) ||
+                               (!query->cpus && query->begin == schedule->begin && query->includes_end);
     TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < schedule->n_tasks; i++) {
         if (accounts[i].task && (lists_all || took_part(&accounts[i])))
@@ -257,9 +258,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         g_free(accounts[i].shares);
     }
     ts_table_set_charts(table, chart_cpus, NULL, NULL);
-    if (!(schedule->evidence & (TS_HAS_SWITCHES | TS_HAS_FOREIGN_SWITCHES)))
-        ts_table_set_missing(table, "sched_switch", "trace-cmd record -e sched");
-    else if (!(schedule->evidence & (TS_HAS_WAKEUPS | TS_HAS_FOREIGN_WAKEUPS)))
+    if (ts_table_require(table, TS_NEED_SWITCHES) && !ts_need_is_met(trace, TS_NEED_WAKEUPS))
         ts_table_add_note(table,
                           _("Without sched_waking or sched_wakeup, waiting cannot be told from sleeping."));
     return table;

@@ -129,7 +129,7 @@ static gboolean is_in_query(const TsQuery *query, const Candidate *candidate)
     const TsEvent *event = &candidate->event;
     if (!ts_query_has_cpu(query, event->cpu))
         return FALSE;
-    if (!query->tids && !query->comm)
+    if (!ts_query_filters_tasks(query))
         return TRUE;
     const char *name = ts_event_task_name(candidate->trace, event);
     const TsTask logger = {.tid = ts_event_tid(ts_trace_schedule(candidate->trace), event),

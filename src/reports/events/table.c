@@ -105,8 +105,8 @@ static TsCell fields_as_json(const TsEvent *event, GString *out)
     g_string_append_c(out, '{');
     for (guint i = 0; i < event->klass->n_fields; i++) {
         const TsField *field = &event->klass->fields[i];
-        if ((field->flags & TS_FIELD_CONTEXT) &&
-            (g_str_equal(field->name, "_text") || ts_class_find_field(event->klass, field->name) != field))
+        if (g_str_equal(field->name, "_text") ||
+            ((field->flags & TS_FIELD_CONTEXT) && ts_class_find_field(event->klass, field->name) != field))
             continue;
         g_string_append(out, out->len > 1 ? ", " : "");
         ts_json_append_string(out, field->name);

@@ -97,7 +97,7 @@ static void explain(TsTable *table, TsExplainer *explainer, const TsWait *wait, 
 static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    if (!query->tids && !query->comm) {
+    if (!ts_query_filters_tasks(query)) {
         ts_fail(error, TS_ERROR_USAGE,
                 _("Pick the task whose wait to explain (on the command line: --tid or --comm)"));
         return NULL;

@@ -122,5 +122,6 @@ static const TsReport irq_log_report = {
     .order = 51,
     .options = options,
     .run = run,
+    .ignores_tasks = TRUE,
 };
 TS_REGISTER(ts_report_register, irq_log_report)

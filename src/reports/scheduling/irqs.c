@@ -188,6 +188,7 @@ static const TsReport irqs_report = {
     .page = N_("Interrupts"),
     .order = 50,
     .run = run,
+    .ignores_tasks = TRUE,
     .find = find,
 };
 TS_REGISTER(ts_report_register, irqs_report)

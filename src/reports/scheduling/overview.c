@@ -3,6 +3,7 @@
 #include "base/compare.h"
 #include "base/units.h"
 #include "reports/scheduling/needs.h"
+#include "reports/signals/warnings.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -21,7 +22,7 @@ static char *copy_property(const TsStore *store, const char *key)
     return value && *value ? ts_text_dup(ts_text_of(value)) : NULL;
 }
 
-static char *describe_losses(TsTrace *trace)
+char *ts_describe_losses(TsTrace *trace)
 {
     const TsStore *store = ts_trace_store(trace);
     if (store->n_losses == 0)
@@ -70,7 +71,7 @@ static void add_facts(GArray *facts, TsTrace *trace)
         add_fact(facts, "duration", _("Duration"), ts_format_duration(schedule->end - schedule->begin));
     add_fact(facts, "cpus", _("CPUs"), ts_format_count(schedule->n_cpus));
     add_fact(facts, "events", _("Events"), ts_format_count((gint64)ts_trace_count_events(trace)));
-    add_fact(facts, "lost", _("Lost events"), describe_losses(trace));
+    add_fact(facts, "lost", _("Lost events"), ts_describe_losses(trace));
     if (ts_need_is_met(trace, TS_NEED_SWITCHES))
         add_schedule_facts(facts, trace);
 }
@@ -116,7 +117,7 @@ TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
 {
     g_autoptr(TsOverview) overview = g_new(TsOverview, 1);
     *overview =
-        (TsOverview){new_array(sizeof(TsFact), clear_fact), ts_trace_warnings(trace),
+        (TsOverview){new_array(sizeof(TsFact), clear_fact), ts_list_all_warnings(trace, cancellable),
                      new_array(sizeof(TsLack), clear_lack), new_array(sizeof(TsFinding), clear_finding)};
     add_facts(overview->facts, trace);
     add_lacks(overview->lacks, trace);
@@ -137,6 +138,7 @@ TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
 void ts_overview_free(TsOverview *overview)
 {
     g_array_unref(overview->facts);
+    g_strfreev(overview->warnings);
     g_array_unref(overview->lacks);
     g_array_unref(overview->findings);
     g_free(overview);
@@ -167,6 +169,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         const TsFact *fact = &g_array_index(overview->facts, TsFact, i);
         add_row(table, "fact", fact->key, fact->value, TS_NO_TARGET);
     }
+    for (guint i = 0; overview->warnings[i]; i++)
+        add_row(table, "warning", NULL, overview->warnings[i], TS_NO_TARGET);
     for (guint i = 0; i < overview->findings->len; i++) {
         const TsFinding *finding = &g_array_index(overview->findings, TsFinding, i);
         add_row(table, "finding", finding->report, finding->text, finding->target);
@@ -176,7 +180,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         add_row(table, "missing", lack->what, lack->command, TS_NO_TARGET);
     }
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    if (query->cpus || query->tids || query->comm || query->begin > schedule->begin ||
+    if (query->cpus || ts_query_filters_tasks(query) || query->begin > schedule->begin ||
         query->end < schedule->end)
         ts_table_add_note(table, _("The overview always covers the whole trace."));
     return table;

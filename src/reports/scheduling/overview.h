@@ -17,13 +17,16 @@ typedef struct {
 } TsLack;
 
 typedef struct {
-    GArray *facts;               /* TsFact, losses among them */
-    const char *const *warnings; /* the trace's own; ends with NULL */
-    GArray *lacks;               /* TsLack, the gravest first */
-    GArray *findings;            /* TsFinding from every report that applies, the weightiest first */
+    GArray *facts;    /* TsFact, losses among them */
+    GStrv warnings;   /* the trace's own, and the reports' */
+    GArray *lacks;    /* TsLack, the gravest first */
+    GArray *findings; /* TsFinding from every report that applies, the weightiest first */
 } TsOverview;
 
 /* Slow: call it in a worker. NULL only if cancelled. The trace must outlive it. */
 TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable);
 void ts_overview_free(TsOverview *overview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsOverview, ts_overview_free)
+
+/* "None", "3,640" or "More than 3,640". Free with g_free(). */
+char *ts_describe_losses(TsTrace *trace);

@@ -183,6 +183,7 @@ static const TsReport idle_report = {
     .page = N_("CPUs"),
     .order = 23,
     .run = run,
+    .ignores_tasks = TRUE,
 };
 TS_REGISTER(ts_report_register, idle_report)
 
@@ -193,5 +194,6 @@ static const TsReport freq_report = {
     .page = N_("CPUs"),
     .order = 24,
     .run = run,
+    .ignores_tasks = TRUE,
 };
 TS_REGISTER(ts_report_register, freq_report)

@@ -204,8 +204,8 @@ static void count_wakeup(Tally *tally, const TsWalk *walk, const TsWakeup *wakeu
     if (tally->by_name)
         key.waker.task = TS_NO_TASK;
     const gint64 slept = find_sleep(tally->schedule->tasks[wakeup->task], wakeup);
-    const TsTarget stretch = {slept == TS_NO_TIME ? wakeup->time : MAX(slept, tally->query->begin),
-                              wakeup->time, TS_NO_CPU, wakeup->task, wakeup->event};
+    const TsTarget stretch = {slept == TS_NO_TIME ? wakeup->time : slept, wakeup->time, TS_NO_CPU, wakeup->task,
+                              wakeup->event};
     count_in_row(tally, &key, stretch)->n_timed += slept != TS_NO_TIME;
 }
 

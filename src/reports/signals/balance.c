@@ -3,6 +3,7 @@
 #include "decoders/signals/settings.h"
 #include "reports/report.h"
 #include "reports/signals/phase-chart.h"
+#include "reports/signals/warnings.h"
 
 #define LONG_PASS_NS 1000000
 
@@ -141,8 +142,7 @@ static void add_notes(TsTable *table, const Rows *rows)
         ts_table_add_note(table, "%s",
                           _("Without sched_migrate_task the trace does not tell which passes moved a task."));
     if (balance->has_junk_cpus)
-        ts_table_add_note(
-            table, "%s", _("The numbers of the CPUs being balanced are junk in this trace, and were dropped."));
+        ts_table_add_warning(table, ts_junk_balance_warning());
     if (rows->n_unfinished > 0)
         ts_table_add_note(table,
                           g_dngettext(GETTEXT_PACKAGE, "%u pass has no exit in the trace and is left out.",
@@ -207,6 +207,7 @@ static const TsReport balance_report = {
     .page = N_("Balance"),
     .order = 70,
     .run = run,
+    .ignores_tasks = TRUE,
     .find = find,
 };
 TS_REGISTER(ts_report_register, balance_report)

@@ -126,5 +126,6 @@ static const TsReport ipis_report = {
     .page = N_("Balance"),
     .order = 71,
     .run = run,
+    .ignores_tasks = TRUE,
 };
 TS_REGISTER(ts_report_register, ipis_report)

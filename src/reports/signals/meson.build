@@ -7,5 +7,6 @@ core_sources += files(
   'samples.c',
   'selection.c',
   'signals.c',
+  'warnings.c',
   'wasted.c',
 )

@@ -7,7 +7,7 @@
 gboolean ts_query_has_signal(const TsQuery *query, TsTrace *trace, const TsSignal *signal)
 {
     const TsSubject *subject = &signal->subject;
-    const gboolean filters_tasks = query->tids || query->comm;
+    const gboolean filters_tasks = ts_query_filters_tasks(query);
     if (subject->tid == TS_NO_PID)
         return !filters_tasks &&
                (subject->cpu == TS_NO_CPU ? !query->cpus : ts_query_has_cpu(query, subject->cpu));
@@ -70,6 +70,8 @@ TsTarget ts_signal_target(const TsSignal *signal)
 
 void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set)
 {
+    for (guint i = 0; i < set->warnings->len; i++)
+        ts_table_add_warning(table, set->warnings->pdata[i]);
     for (guint i = 0; i < set->notes->len; i++)
         ts_table_add_note(table, "%s", (const char *)set->notes->pdata[i]);
 }

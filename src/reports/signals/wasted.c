@@ -2,13 +2,13 @@
 #include "base/units.h"
 #include "decoders/signals/topology.h"
 #include "reports/report.h"
+#include "reports/scheduling/needs.h"
 #include "reports/signals/episode.h"
+#include "reports/signals/warnings.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* Below this agreement of recorded and derived lengths, the reader is warned. */
-#define FAIR_AGREEMENT 0.8
 #define NOTABLE_WASTE_NS 2000000
 
 enum {
@@ -194,7 +194,7 @@ static gboolean is_wanted(const TsWasted *wasted, const TsQuery *query, const gb
     if (query->cpus && !has_cpu(query, ts_wasted_idle_cpus(wasted, episode.begin, episode.end)) &&
         !has_cpu(query, ts_wasted_crowded_cpus(wasted, episode.begin, episode.end)))
         return FALSE;
-    if (!query->tids && !query->comm)
+    if (!ts_query_filters_tasks(query))
         return TRUE;
     g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, episode.begin, episode.end);
     for (guint i = 0; tasks && i < tasks->len; i++) {
@@ -228,29 +228,20 @@ static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
     return episodes;
 }
 
-static void add_agreement_note(TsTable *table, const TsRunQueues *queues)
-{
-    if (queues->compared_ns == 0)
-        return;
-    const double agreement = queues->agreeing_ns / queues->compared_ns;
-    const char *format =
-        agreement < FAIR_AGREEMENT
-            ? _("The recorded run-queue lengths disagree with the switches: they are equal only %.1f %% "
-                "of the time. The recorded ones are used.")
-            : _("The recorded run-queue lengths are used. Those derived from the switches equal them "
-                "%.1f %% of the time.");
-    ts_table_add_note(table, format, floor(1000 * agreement) / 10);
-}
-
 static void add_notes(TsTable *table, const TsWasted *wasted)
 {
     const TsRunQueues *queues = wasted->queues;
     if (queues->n_cpus == 0) {
-        ts_table_set_missing(table, "sched_switch, sched_wakeup, sched_migrate_task",
-                             "trace-cmd record -e sched_switch -e sched_wakeup -e sched_migrate_task");
+        g_autofree char *command = ts_need_command(ts_table_trace(table), TS_NEED_SWITCHES);
+        ts_table_set_missing(table, "sched_switch, sched_wakeup, sched_migrate_task", command);
         return;
     }
-    add_agreement_note(table, queues);
+    gboolean is_warning;
+    g_autofree char *agreement = ts_describe_agreement(queues, &is_warning);
+    if (is_warning)
+        ts_table_add_warning(table, agreement);
+    else if (agreement)
+        ts_table_add_note(table, "%s", agreement);
     if (!queues->has_waits && queues->is_recorded)
         ts_table_add_note(table, "%s", _("The trace has no wake-ups, so the waiting tasks cannot be named."));
     else if (!queues->has_waits)
