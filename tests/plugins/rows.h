@@ -16,7 +16,7 @@ guint count_rows(JsonObject *result);
 JsonObject *row_at(JsonObject *result, guint index);
 
 /* The first row with this text, or NULL. */
-JsonObject *row_with(JsonObject *result, const char *key, const char *text);
+JsonObject *row_with(JsonObject *result, const char *key, const char *wanted);
 
 /* NO_VALUE and NULL for what is null or absent. */
 gint64 integer(JsonObject *row, const char *key);
