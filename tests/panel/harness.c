@@ -6,6 +6,8 @@
 
 void ts_test_init_display(int *argc, char ***argv)
 {
+    /* Probing for GL loads and unloads a driver, which leaks. */
+    g_setenv("GDK_DEBUG", "gl-disable", FALSE);
     g_test_init(argc, argv, NULL);
     adw_init();
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
