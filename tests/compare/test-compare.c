@@ -1,5 +1,6 @@
 #include "reports/compare/compare.h"
 #include "reports/compare/significance.h"
+#include "support/lines.h"
 #include "support/running.h"
 
 #include <math.h>
@@ -36,6 +37,7 @@ static void test_planted_cause(void)
     g_assert_cmpstr(json_object_get_string_member(arrival, "only_in"), ==, "B");
     g_assert_true(json_object_get_null_member(arrival, "a"));
     g_assert_true(json_object_get_null_member(arrival, "change_pct"));
+    g_assert_nonnull(find_row(rows, G_MAXUINT, "CPU 1 · 2.6 GHz", "freq.residency_pct"));
 }
 
 static void test_itself(void)
@@ -127,6 +129,13 @@ static void test_untraced_interrupts(void)
     g_assert_nonnull(strstr(run->err, "“vector”, since B has none"));
 }
 
+static void test_no_wakeups(void)
+{
+    const char *switches =
+        ts_test_file("t", TS_SWITCH(0, 1.000000, a, 1, S, b, 2) TS_SWITCH(0, 1.500000, b, 2, S, a, 1), -1);
+    g_assert_nonnull(strstr(ts_test_run("compare", before, switches, NULL)->err, "since B has no wake-ups"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -142,5 +151,6 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/significance", test_significance);
     g_test_add_func("/compare/one-task", test_one_task);
     g_test_add_func("/compare/untraced-interrupts", test_untraced_interrupts);
+    g_test_add_func("/compare/no-wakeups", test_no_wakeups);
     return g_test_run();
 }

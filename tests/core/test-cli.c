@@ -129,6 +129,12 @@ static void test_uncounted_loss(void)
     g_assert_nonnull(strstr(ts_test_run("info", lossy, NULL)->out, "Some, not counted"));
 }
 
+static void test_no_stacks_to_show(void)
+{
+    g_assert_null(strstr(ts_test_run("report", "sleeps", trace, NULL)->out, "Stack"));
+    g_assert_nonnull(strstr(ts_test_run("report", "wakers", trace, "--csv", NULL)->out, ",stack\n"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -145,5 +151,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/idle-filters", test_idle_filters);
     g_test_add_func("/cli/runs-of-cpus", test_runs_of_cpus);
     g_test_add_func("/cli/uncounted-loss", test_uncounted_loss);
+    g_test_add_func("/cli/no-stacks-to-show", test_no_stacks_to_show);
     return g_test_run();
 }

@@ -93,6 +93,10 @@ static char *name_part(const Study *study, const TsColumn *column, TsCell cell)
         return ts_pooled_name(study->comparison->worker_number, cell.text);
     if (cell.kind == TS_CELL_INTEGER && g_str_equal(column->key, "cpu"))
         return g_strdup_printf(_("CPU %u"), (guint)cell.integer);
+    /* Every digit stays, or two close frequencies would be pooled. */
+    if (cell.kind == TS_CELL_INTEGER && g_str_equal(column->key, "freq_khz"))
+        return cell.integer < 1000000 ? g_strdup_printf("%.10g MHz", cell.integer / 1e3)
+                                      : g_strdup_printf("%.10g GHz", cell.integer / 1e6);
     g_autofree char *text = ts_cell_format(cell, column->type);
     return cell.kind == TS_CELL_TEXT ? g_strdup(text) : g_strdup_printf("%s %s", _(column->title), text);
 }

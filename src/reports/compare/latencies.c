@@ -2,6 +2,7 @@
 #include "base/compare.h"
 #include "reports/compare/change.h"
 #include "reports/compare/significance.h"
+#include "reports/scheduling/needs.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -139,6 +140,11 @@ void ts_compare_latencies(TsComparison *comparison)
         add_changes(comparison, name, pool);
 
     TsTrace *const *traces = comparison->traces;
+    const gboolean a_has_wakeups = ts_need_is_met(traces[0], TS_NEED_WAKEUPS);
+    if (a_has_wakeups != ts_need_is_met(traces[1], TS_NEED_WAKEUPS))
+        g_ptr_array_add(comparison->notes,
+                        g_strdup_printf(_("Not compared: latency and runnable time, since %s has no wake-ups."),
+                                        a_has_wakeups ? "B" : "A"));
     if (ts_trace_schedule(traces[0])->n_wakeups > 0 && ts_trace_schedule(traces[1])->n_wakeups > 0 &&
         ts_store_has_event(ts_trace_store(traces[0]), "sched_waking") !=
             ts_store_has_event(ts_trace_store(traces[1]), "sched_waking"))

@@ -93,8 +93,8 @@ static TsCell remark(const TsChange *change, GString *scratch)
         g_string_assign(scratch, _("not significant"));
     else if (change->cause)
         g_string_printf(scratch,
-                        change->values[1] > change->values[0] ? _("more time behind: %s")
-                                                              : _("less time behind: %s"),
+                        change->values[1] > change->values[0] ? _("cause that grew: %s")
+                                                              : _("cause that shrank: %s"),
                         change->cause);
     if (change->has_failed)
         g_string_append_printf(scratch, "%s%s", scratch->len ? "; " : "", _("past a limit"));

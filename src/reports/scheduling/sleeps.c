@@ -5,30 +5,36 @@
 #include "reports/scheduling/selection.h"
 #include "reports/scheduling/stack-names.h"
 
-static const TsColumn sleep_columns[] = {
-    {"tid", N_("TID"), TS_COLUMN_ID},
-    {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
-    {"count", N_("Sleeps"), TS_COLUMN_COUNT},
-    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION},
-    {"max_ns", N_("Longest"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
-    {"blocked_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
-    {"migrations", N_("Moved"), TS_COLUMN_COUNT, 0, N_("Sleeps that ended on another CPU")},
-    {"function", N_("Slept in"), TS_COLUMN_TEXT},
-    {"stack", N_("Stack"), TS_COLUMN_LIST},
-};
+/* Each table comes with its stacks shown, and with them as details for when there are none. */
+// clang-format off
+#define SLEEP_COLUMNS(stack_flags) { \
+    {"tid", N_("TID"), TS_COLUMN_ID}, \
+    {"comm", N_("Task"), TS_COLUMN_TASK_NAME}, \
+    {"count", N_("Sleeps"), TS_COLUMN_COUNT}, \
+    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION}, \
+    {"max_ns", N_("Longest"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL}, \
+    {"blocked_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL}, \
+    {"migrations", N_("Moved"), TS_COLUMN_COUNT, 0, N_("Sleeps that ended on another CPU")}, \
+    {"function", N_("Slept in"), TS_COLUMN_TEXT, stack_flags}, \
+    {"stack", N_("Stack"), TS_COLUMN_LIST, stack_flags}, \
+}
 
-static const TsColumn waker_columns[] = {
-    {"tid", N_("TID"), TS_COLUMN_ID},
-    {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
-    {"count", N_("Wake-ups"), TS_COLUMN_COUNT},
-    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION, 0, N_("The sleep that these wake-ups ended")},
-    {"woken_by", N_("Woken by"), TS_COLUMN_TEXT, 0, N_("The task or the interrupt")},
-    {"waker_kind", N_("Kind of waker"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
-    {"waker_tid", N_("Waker’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
-    {"waker_comm", N_("Waking task"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL},
-    {"function", N_("Woken from"), TS_COLUMN_TEXT},
-    {"stack", N_("Stack"), TS_COLUMN_LIST},
-};
+#define WAKER_COLUMNS(stack_flags) { \
+    {"tid", N_("TID"), TS_COLUMN_ID}, \
+    {"comm", N_("Task"), TS_COLUMN_TASK_NAME}, \
+    {"count", N_("Wake-ups"), TS_COLUMN_COUNT}, \
+    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION, 0, N_("The sleep that these wake-ups ended")}, \
+    {"woken_by", N_("Woken by"), TS_COLUMN_TEXT, 0, N_("The task or the interrupt")}, \
+    {"waker_kind", N_("Kind of waker"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL}, \
+    {"waker_tid", N_("Waker’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL}, \
+    {"waker_comm", N_("Waking task"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL}, \
+    {"function", N_("Woken from"), TS_COLUMN_TEXT, stack_flags}, \
+    {"stack", N_("Stack"), TS_COLUMN_LIST, stack_flags}, \
+}
+// clang-format on
+
+static const TsColumn sleep_columns[][9] = {SLEEP_COLUMNS(TS_COLUMN_DETAIL), SLEEP_COLUMNS(0)};
+static const TsColumn waker_columns[][10] = {WAKER_COLUMNS(TS_COLUMN_DETAIL), WAKER_COLUMNS(0)};
 
 typedef struct {
     guint task;
@@ -148,6 +154,11 @@ static gboolean count_sleeps(Tally *tally, const TsTask *task, GCancellable *can
     return TRUE;
 }
 
+static gboolean shows_stacks(TsTrace *trace, const TsQuery *query)
+{
+    return ts_need_is_met(trace, TS_NEED_STACKS) && !ts_options_get(query->options, "no-stacks", NULL);
+}
+
 static TsTable *run_sleeps(const TsReport *report, TsTrace *trace, const TsQuery *query,
                            GCancellable *cancellable, GError **error)
 {
@@ -158,7 +169,8 @@ static TsTable *run_sleeps(const TsReport *report, TsTrace *trace, const TsQuery
         if (tally.tasks[i] != TS_NO_TASK && !count_sleeps(&tally, tally.schedule->tasks[i], cancellable))
             return NULL;
     }
-    TsTable *table = ts_table_new(trace, sleep_columns, G_N_ELEMENTS(sleep_columns));
+    TsTable *table =
+        ts_table_new(trace, sleep_columns[shows_stacks(trace, query)], G_N_ELEMENTS(sleep_columns[0]));
     if (!ts_table_require(table, TS_NEED_SWITCHES))
         return table;
     g_ptr_array_sort(tally.rows, compare_rows);
@@ -242,7 +254,8 @@ static TsTable *run_wakers(const TsReport *report, TsTrace *trace, const TsQuery
             return NULL;
         count_wakeup(&tally, walk, g_array_index(waits, TsWait, i).wakeup);
     }
-    TsTable *table = ts_table_new(trace, waker_columns, G_N_ELEMENTS(waker_columns));
+    TsTable *table =
+        ts_table_new(trace, waker_columns[shows_stacks(trace, query)], G_N_ELEMENTS(waker_columns[0]));
     if (!ts_table_require_waits(table, query))
         return table;
     g_ptr_array_sort(tally.rows, compare_rows);
