@@ -219,18 +219,13 @@ GtkWindow *find_dialog(GType type)
     return NULL;
 }
 
-void choose_path(Driver *driver, const char *keys, const char *path)
+const char *title_of(Driver *driver)
 {
-    xdotool("key %s", keys);
-    WAIT_FOR(find_dialog(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    GtkWindow *dialog = find_dialog(GTK_TYPE_FILE_CHOOSER_DIALOG);
-    if (gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog)) != GTK_FILE_CHOOSER_ACTION_SAVE)
-        xdotool("key ctrl+l");
-    WAIT_FOR(GTK_IS_EDITABLE(gtk_window_get_focus(dialog)));
-    /* Typed key by key, a path would race with the chooser's completion. */
-    gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(dialog)), path);
-    WAIT_FOR(gtk_widget_is_sensitive(gtk_window_get_default_widget(dialog)));
-    xdotool("key Return");
-    WAIT_FOR(gtk_window_is_active(GTK_WINDOW(driver->window)));
-    driver_settle(driver);
+    return gtk_window_get_title(GTK_WINDOW(driver->window));
+}
+
+void press(Driver *driver, const char *text)
+{
+    WAIT_FOR(find_text(driver->window, text));
+    click_widget(find_text(driver->window, text));
 }

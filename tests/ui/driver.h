@@ -58,5 +58,7 @@ GtkWidget *find_text(gpointer root, const char *text);
 /* A mapped, active window of that type, or NULL. */
 GtkWindow *find_dialog(GType type);
 
-/* Types a path into the file chooser that `keys` open, and accepts it. */
-void choose_path(Driver *driver, const char *keys, const char *path);
+const char *title_of(Driver *driver);
+
+/* Waits for the widget with that text, and clicks it. */
+void press(Driver *driver, const char *text);

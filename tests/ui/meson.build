@@ -4,10 +4,14 @@ driver_lib = static_library('window-driver', 'driver.c',
   dependencies: [support_dep, window_dep.partial_dependency(compile_args: true, includes: true)],
 )
 
-foreach name : ['comparing', 'lanes', 'opening', 'timeline']
+# GTK's file chooser outgrows GLib's quark table, which GLib then abandons on purpose.
+chooser_env = test_env
+chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
+
+foreach name : ['choosers', 'comparing', 'lanes', 'opening', 'timeline']
   test('window-' + name, with_display,
     args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),
-    env: test_env,
+    env: name == 'choosers' ? chooser_env : test_env,
     protocol: 'tap',
     suite: 'ui',
     depends: [test_programs, window_program, compiled_schemas],

@@ -5,12 +5,6 @@
 
 #define BOTH "ab-before.dat ab-after.dat"
 
-static const char *title_of(Driver *driver, TsSide side)
-{
-    TsTrace *trace = ts_session_trace(driver->session, side);
-    return trace ? ts_trace_title(trace) : "";
-}
-
 static gint64 first_run(Driver *driver, TsSide side, const char *name)
 {
     const TsSpans *states = &ts_test_task(ts_session_trace(driver->session, side), name)->states;
@@ -18,12 +12,6 @@ static gint64 first_run(Driver *driver, TsSide side, const char *name)
     while (!ts_span_is_running(states->values[span]))
         span++;
     return states->times[span];
-}
-
-static void press(Driver *driver, const char *text)
-{
-    WAIT_FOR(find_text(driver->window, text));
-    click_widget(find_text(driver->window, text));
 }
 
 static graphene_rect_t place_of(Driver *driver, guint pane)
@@ -73,11 +61,10 @@ static void test_arrangements(Driver *driver, gconstpointer fixtures)
 static void test_swap_and_close(Driver *driver, gconstpointer fixtures)
 {
     press(driver, "Swap A and B");
-    WAIT_FOR(g_str_equal(title_of(driver, TS_SIDE_A), "ab-after.dat"));
-    g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(driver->window)), ==, "ab-after.dat and ab-before.dat");
+    WAIT_FOR(g_str_equal(title_of(driver), "ab-after.dat and ab-before.dat"));
     press(driver, "Close Trace A");
     WAIT_FOR(ts_session_n_traces(driver->session) == 1);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before.dat");
+    g_assert_cmpstr(title_of(driver), ==, "ab-before.dat");
     g_assert_null(find_text(driver->window, "Swap A and B"));
 }
 
@@ -112,39 +99,6 @@ static void test_aligns_on_first_run(Driver *driver, gconstpointer fixtures)
                     first_run(driver, TS_SIDE_B, "duty10") - first_run(driver, TS_SIDE_A, "duty10"));
 }
 
-static void test_second_by_dialog(Driver *driver, gconstpointer fixtures)
-{
-    g_autofree char *path = ts_test_fixture("ab-after.dat");
-    choose_path(driver, "ctrl+d", path);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "ab-before.dat");
-    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after.dat");
-}
-
-static void test_saved_view(Driver *driver, gconstpointer fixtures)
-{
-    g_autofree char *path = g_build_filename(ts_test_folder(), "look.timeslice", NULL);
-    g_autofree char *other = ts_test_fixture("basic.dat");
-    point_at_row(driver, 0, "cpu:2", 400);
-    xdotool("click 1 key w w p m");
-    WAIT_FOR(ts_view_get_markers(driver->view, TS_SIDE_A)->len == 1);
-    const TsRange range = ts_view_get_range(driver->view, TS_SIDE_A);
-    choose_path(driver, "ctrl+s", path);
-    WAIT_FOR(g_str_equal(driver->toast, "View saved"));
-
-    ts_window_open(driver->window, (const char *const[]){other, NULL}, TS_OPEN_INSTEAD);
-    driver_settle(driver);
-    ts_view_reset_rows(driver->view);
-    ts_window_open(driver->window, (const char *const[]){path, NULL}, TS_OPEN_BESIDE);
-    g_assert_true(driver_row(driver, 0, "cpu:2")->is_pinned);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_A), ==, "basic.dat");
-
-    choose_path(driver, "ctrl+o", path);
-    g_assert_cmpstr(title_of(driver, TS_SIDE_B), ==, "ab-after.dat");
-    g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).begin, ==, range.begin);
-    g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).end, ==, range.end);
-    g_assert_cmpuint(ts_view_get_markers(driver->view, TS_SIDE_A)->len, ==, 1);
-}
-
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
@@ -153,7 +107,5 @@ int main(int argc, char **argv)
     driver_add("/comparing/swap-and-close", BOTH, test_swap_and_close);
     driver_add("/comparing/drags-offset", BOTH, test_drags_offset);
     driver_add("/comparing/aligns-on-first-run", BOTH, test_aligns_on_first_run);
-    driver_add("/comparing/second-by-dialog", "ab-before.dat", test_second_by_dialog);
-    driver_add("/comparing/saved-view", BOTH, test_saved_view);
     return g_test_run();
 }

@@ -61,8 +61,7 @@ static void test_keys_arrange(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(!driver_has_row(driver, "cpu:1"));
 
     xdotool("key ctrl+l");
-    WAIT_FOR(find_text(driver->window, "Show 1 Hidden Lane"));
-    click_widget(find_text(driver->window, "Show 1 Hidden Lane"));
+    press(driver, "Show 1 Hidden Lane");
     WAIT_FOR(driver_has_row(driver, "cpu:1"));
     xdotool("key alt+r");
     WAIT_FOR(index_of(driver, "cpu:1") > index_of(driver, "cpu:0"));
@@ -81,8 +80,7 @@ static void test_mouse_arranges(Driver *driver, gconstpointer fixtures)
 
     point_at_row(driver, 0, "cpu:1", ON_LABEL);
     xdotool("click 3");
-    WAIT_FOR(find_text(driver->window, "Pin to Top"));
-    click_widget(find_text(driver->window, "Pin to Top"));
+    press(driver, "Pin to Top");
     WAIT_FOR(driver_row(driver, 0, "cpu:1")->is_pinned);
     g_assert_cmpuint(index_of(driver, "cpu:1"), ==, 0);
 }

@@ -3,52 +3,19 @@
 
 #include "base/paths.h"
 #include "support/running.h"
-#include "ui/recent.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
-
-static const char *title_of(Driver *driver)
-{
-    return gtk_window_get_title(GTK_WINDOW(driver->window));
-}
 
 static void open_path(Driver *driver, const char *path)
 {
     ts_window_open(driver->window, (const char *const[]){path, NULL}, TS_OPEN_INSTEAD);
 }
 
-static void test_file_then_recent(Driver *driver, gconstpointer fixtures)
-{
-    g_autofree char *path = ts_test_fixture("basic.dat");
-    choose_path(driver, "ctrl+o", path);
-    g_assert_cmpstr(title_of(driver), ==, "basic.dat");
-    g_assert_nonnull(find_text(driver->window, "4 CPUs"));
-    g_assert_true(driver_has_row(driver, "cpu:3"));
-
-    g_action_group_activate_action(G_ACTION_GROUP(driver->window), "close-traces", NULL);
-    WAIT_FOR(find_text(driver->window, "basic.dat"));
-    click_widget(find_text(driver->window, "basic.dat"));
-    WAIT_FOR(g_str_equal(title_of(driver), "basic.dat"));
-
-    g_action_group_activate_action(G_ACTION_GROUP(driver->window), "close-traces", NULL);
-    click_widget(find_text(driver->window, "Remove From the List"));
-    WAIT_FOR(!find_text(driver->window, "basic.dat"));
-    g_auto(GStrv) recent = ts_recent_list();
-    g_assert_false(g_strv_contains((const char *const *)recent, path));
-}
-
-static void test_folder(Driver *driver, gconstpointer fixtures)
-{
-    g_autofree char *path = ts_test_fixture("lttng-analyses");
-    choose_path(driver, "ctrl+shift+o", path);
-    g_assert_cmpstr(title_of(driver), ==, "lttng-analyses");
-}
-
 static void test_example(Driver *driver, gconstpointer fixtures)
 {
-    click_widget(find_text(driver->window, "Try the Example"));
+    press(driver, "Try the Example");
     WAIT_FOR(driver_has_row(driver, "cpu:0/util_avg"));
 }
 
@@ -107,7 +74,7 @@ static void test_says_what_is_lacking(Driver *driver, gconstpointer fixtures)
     GtkWidget *warning = find_text(driver->window, "no sched_switch events");
     g_assert_nonnull(warning);
     xdotool("key w d f m End Return n b ctrl+Right");
-    click_widget(find_text(driver->window, "Dismiss"));
+    press(driver, "Dismiss");
     WAIT_FOR(!gtk_widget_get_mapped(warning));
 }
 
@@ -137,7 +104,7 @@ static void test_cancel(Driver *driver, gconstpointer fixtures)
     g_autofree char *pipe = make_pipe();
     open_path(driver, pipe);
     const int fd = wait_for_reader(pipe);
-    click_widget(find_text(driver->window, "Cancel"));
+    press(driver, "Cancel");
     WAIT_FOR(!has_reader(fd));
     close(fd);
     driver_settle(driver);
@@ -203,8 +170,6 @@ static void test_quitting_ends_reader(void)
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
-    driver_add("/opening/file-then-recent", "", test_file_then_recent);
-    driver_add("/opening/folder", "", test_folder);
     driver_add("/opening/example", "", test_example);
     driver_add("/opening/drops", "", test_drops);
     driver_add("/opening/error-keeps-trace", "basic.dat", test_error_keeps_trace);

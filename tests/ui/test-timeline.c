@@ -152,7 +152,9 @@ static void test_steps_through_runs(Driver *driver, gconstpointer fixtures)
     xdotool("key n");
     WAIT_FOR(g_str_equal(driver->toast, "Click a task first"));
     const TsRange run = point_at_run(driver, "duty50");
-    xdotool("click 1 key n");
+    xdotool("click 1");
+    WAIT_FOR(g_str_equal(picked_name(driver, TS_SIDE_A), "duty50"));
+    xdotool("key n");
     WAIT_FOR(selection_of(driver).begin >= run.end);
     const TsSpans *states = &ts_test_task(trace_of(driver), "duty50")->states;
     g_assert_true(ts_span_is_running(states->values[ts_spans_at(states, selection_of(driver).begin)]));
@@ -200,8 +202,7 @@ static void test_markers(Driver *driver, gconstpointer fixtures)
 
     point_at(driver_area(driver, 0), 501, -TS_RULER_HEIGHT / 2.0);
     xdotool("click 1");
-    WAIT_FOR(find_text(driver->window, "Remove Marker"));
-    click_widget(find_text(driver->window, "Remove Marker"));
+    press(driver, "Remove Marker");
     WAIT_FOR(markers->len == 1);
     g_assert_cmpstr(g_array_index(markers, TsMarker, 0).note, ==, "warm <b>");
 }
