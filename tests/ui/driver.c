@@ -6,6 +6,7 @@
 
 #define PATIENCE_US (90 * G_TIME_SPAN_SECOND)
 #define POLL_MS 10
+#define DOUBLE_CLICK_MS 5000
 
 static GtkApplication *application;
 
@@ -27,7 +28,7 @@ void driver_init(int *argc, char ***argv)
     application = GTK_APPLICATION(ts_application_new());
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE,
-                 "gtk-recent-files-enabled", FALSE, NULL);
+                 "gtk-recent-files-enabled", FALSE, "gtk-double-click-time", DOUBLE_CLICK_MS, NULL);
     g_timeout_add(POLL_MS, keep_polling, NULL);
 }
 
@@ -111,8 +112,9 @@ void xdotool(const char *format, ...)
     g_autoptr(GSubprocess) process =
         g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_NONE, NULL);
     g_assert_nonnull(process);
-    WAIT_FOR(!g_subprocess_get_identifier(process));
-    g_assert_true(g_subprocess_get_successful(process));
+    /* The main loop rests meanwhile: a frame between a press and its release can make GTK 4.8 drop the click.
+     */
+    g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
     gdk_display_sync(gdk_display_get_default());
     while (g_main_context_iteration(NULL, FALSE))
         continue;

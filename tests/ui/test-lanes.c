@@ -88,7 +88,9 @@ static void test_mouse_arranges(Driver *driver, gconstpointer fixtures)
 static void test_scrolls(Driver *driver, gconstpointer fixtures)
 {
     TsLaneArea *area = driver_area(driver, 0);
-    xdotool("key End space End");
+    ts_view_set_expanded(driver->view, "tasks", TRUE);
+    driver_settle(driver);
+    xdotool("key End");
     WAIT_FOR(ts_lane_area_frame(area).scroll > 0 && is_in_sight(driver, ts_lane_area_focus_row(area)));
     g_assert_cmpuint(ts_lane_area_focus_index(area), ==, ts_view_count_rows(driver->view, 0) - 1);
     xdotool("key Home");

@@ -147,6 +147,16 @@ static void test_hover_and_pick(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(g_str_equal(picked_name(driver, TS_SIDE_A), ""));
 }
 
+static void test_double_click_fits_run(Driver *driver, gconstpointer fixtures)
+{
+    const TsRange run = point_at_run(driver, "duty50");
+    const gint64 length = visible_length(driver, TS_SIDE_A);
+    xdotool("click --repeat 2 --delay 10 1");
+    WAIT_FOR(visible_length(driver, TS_SIDE_A) < length);
+    g_assert_cmpint(selection_of(driver).begin, ==, run.begin);
+    g_assert_cmpint(selection_of(driver).end, ==, run.end);
+}
+
 static void test_steps_through_runs(Driver *driver, gconstpointer fixtures)
 {
     xdotool("key n");
@@ -281,6 +291,7 @@ int main(int argc, char **argv)
     driver_add("/timeline/drag-selects-without-repainting", TRACE, test_drag_selects_without_repainting);
     driver_add("/timeline/overview", TRACE, test_overview);
     driver_add("/timeline/hover-and-pick", TRACE, test_hover_and_pick);
+    driver_add("/timeline/double-click-fits-run", TRACE, test_double_click_fits_run);
     driver_add("/timeline/steps-through-runs", TRACE, test_steps_through_runs);
     driver_add("/timeline/walks-back-to-waker", TRACE, test_walks_back_to_waker);
     driver_add("/timeline/markers", TRACE, test_markers);

@@ -25,6 +25,7 @@ typedef struct {
 
     /* As they were at the press. */
     DragKind drag;
+    int n_press; /* of the primary button; 0 for another */
     gboolean has_moved;
     double x;
     double y;
@@ -185,12 +186,6 @@ static void on_drag_update(Pointer *pointer, double dx, double dy)
         ts_rows_drag(pointer->area, frame.scroll + pointer->y + dy);
 }
 
-static void on_drag_end(Pointer *pointer)
-{
-    pointer->drag = DRAG_NONE;
-    gtk_widget_set_cursor(pointer->widget, NULL);
-}
-
 static void click_label(const Pointer *pointer, const TsRow *row, int n_press)
 {
     if (pointer->hit.part == TS_HIT_ROW_EDGE && n_press == 2)
@@ -214,13 +209,11 @@ static void click_lane(const Pointer *pointer, int n_press)
         ts_session_pick_task(pointer->session, hit->side, hit->target.task);
 }
 
-static void on_released(Pointer *pointer, int n_press, double x, double y)
+static void click(const Pointer *pointer, int n_press)
 {
-    if (pointer->has_moved)
-        return;
     const TsFrame frame = ts_lane_area_frame(pointer->area);
     const TsRow *row = pointer->hit.row == TS_NO_ROW ? NULL : ts_lane_area_focus_row(pointer->area);
-    const guint marker = is_on_ruler(pointer) ? ts_hit_marker(&frame, x) : TS_NO_ROW;
+    const guint marker = is_on_ruler(pointer) ? ts_hit_marker(&frame, pointer->x) : TS_NO_ROW;
     if (marker != TS_NO_ROW)
         gtk_widget_activate_action(pointer->widget, "timeline.edit-marker", "(uu)", frame.pane, marker);
     else if (pointer->hit.part == TS_HIT_LANE && ts_row_command(row))
@@ -229,6 +222,25 @@ static void on_released(Pointer *pointer, int n_press, double x, double y)
         click_lane(pointer, n_press);
     else if (row)
         click_label(pointer, row, n_press);
+}
+
+static void on_pressed(Pointer *pointer, int n_press)
+{
+    pointer->n_press = n_press;
+}
+
+/* A click is a drag that went nowhere. GTK's own click gesture loses its release to a slow frame. */
+static void on_drag_end(Pointer *pointer, double dx, double dy, GtkGesture *gesture)
+{
+    GdkEventSequence *touch = gtk_gesture_single_get_current_sequence(GTK_GESTURE_SINGLE(gesture));
+    const gboolean is_taken = gtk_gesture_get_sequence_state(gesture, touch) == GTK_EVENT_SEQUENCE_DENIED;
+    const int n_press = pointer->n_press;
+    pointer->n_press = 0;
+    pointer->drag = DRAG_NONE;
+    gtk_widget_set_cursor(pointer->widget, NULL);
+    if (n_press > 0 && !pointer->has_moved && !is_taken && gtk_widget_get_mapped(pointer->widget) &&
+        ts_lane_area_is_live(pointer->area))
+        click(pointer, n_press);
 }
 
 /* The menu acts on the selection, so a click inside that keeps it. */
@@ -270,8 +282,8 @@ void ts_pointer_attach(GtkWidget *widget, TsLaneArea *area)
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), pointer);
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), pointer);
 
-    g_signal_connect_swapped(add_gesture(widget, gtk_gesture_click_new(), GDK_BUTTON_PRIMARY), "released",
-                             G_CALLBACK(on_released), pointer);
+    g_signal_connect_swapped(add_gesture(widget, gtk_gesture_click_new(), GDK_BUTTON_PRIMARY), "pressed",
+                             G_CALLBACK(on_pressed), pointer);
     g_signal_connect_swapped(add_gesture(widget, gtk_gesture_click_new(), GDK_BUTTON_SECONDARY), "pressed",
                              G_CALLBACK(on_menu_pressed), pointer);
 }
