@@ -137,8 +137,9 @@ double ts_row_usage(TsView *view, const TsRow *row)
     const TsRange shown = ts_view_get_range(view, row->side);
     const TsRange extent = ts_trace_extent(ts_view_get_trace(view, row->side));
     const TsRange range = {MAX(shown.begin, extent.begin), MIN(shown.end, extent.end)};
-    if (range.end <= range.begin || !(ts_trace_schedule(ts_view_get_trace(view, row->side))->evidence &
-                                      (TS_HAS_SWITCHES | TS_HAS_FOREIGN_SWITCHES)))
+    /* Another scheduler's switches tell how long its threads ran, but not when a CPU was idle. */
+    const TsEvidence needed = TS_HAS_SWITCHES | (row->kind == TS_ROW_TASK ? TS_HAS_FOREIGN_SWITCHES : 0);
+    if (range.end <= range.begin || !(ts_trace_schedule(ts_view_get_trace(view, row->side))->evidence & needed))
         return NAN;
     const TsSpanTotals totals = ts_spans_totals(ts_row_spans(view, row), range.begin, range.end);
     const gint64 known = ts_range_length(range) - (row->kind == TS_ROW_CPU ? totals.ns[TS_SPAN_UNKNOWN] : 0);

@@ -20,6 +20,7 @@ core_sources += files(
   'view/align.c',
   'view/catalogue.c',
   'view/choice.c',
+  'view/digest.c',
   'view/layout.c',
   'view/loading.c',
   'view/outline.c',

@@ -1,6 +1,6 @@
-/* Times the painting of a 1600 px view at every zoom: the trace's default rows, then 64 rows of CPUs and tasks.
- * Each figure is the thread's CPU time for overview, ruler, rows and overlay: the median of frames at different
- * places. */
+/* Times the painting of a 1600 px view at every zoom: a window's worth of default rows, then 64 rows of CPUs
+ * and tasks. Each figure is the thread's CPU time for overview, ruler, rows and overlay: the median of frames
+ * at different places. */
 #include "base/compare.h"
 #include "draw/timeline.h"
 #include "model/loader.h"
@@ -9,6 +9,7 @@
 #include <time.h>
 
 #define WIDTH 1600
+#define WINDOW_HEIGHT 500 /* of the rows, in a window of the default size */
 #define FRAMES 21
 #define MANY_ROWS 64
 #define MISSED 3
@@ -43,11 +44,10 @@ static double time_zoom(TsPainter *painter, cairo_t *cr, const TsFrame *frame, g
     return times[FRAMES / 2];
 }
 
-static gboolean time_rows(TsView *view)
+static gboolean time_rows(TsView *view, int most_height, double target_ms)
 {
     ts_view_load(view, NULL);
-    const guint n_rows = MIN(MANY_ROWS, ts_view_count_rows(view, 0));
-    const double target_ms = n_rows < MANY_ROWS ? 8 : 16;
+    const guint n_rows = MIN(MANY_ROWS, MIN(ts_view_count_rows(view, 0), ts_view_row_at(view, 0, most_height)));
     const TsRow *last = ts_view_get_row(view, 0, n_rows - 1);
     const TsFrame frame = {view, 0, WIDTH, TS_LABEL_WIDTH, last ? last->y + last->height : 1};
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, frame.height);
@@ -81,8 +81,8 @@ int main(int argc, char **argv)
     }
     g_autoptr(TsView) view = ts_view_new();
     ts_view_set_trace(view, TS_SIDE_A, trace);
-    gboolean is_met = time_rows(view);
+    gboolean is_met = time_rows(view, WINDOW_HEIGHT, 8);
     if (ts_view_choose_rows(view, "cpus,tasks", NULL))
-        is_met &= time_rows(view);
+        is_met &= time_rows(view, G_MAXINT, 16);
     return is_met ? 0 : MISSED;
 }

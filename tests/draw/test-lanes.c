@@ -1,5 +1,6 @@
 /* Painted pixels, hits and hover text against a trace whose every moment is known. */
 #include "draw/frame.h"
+#include "draw/view/digest.h"
 #include "pixels.h"
 
 #define X(ms) (TS_LABEL_WIDTH + (ms))
@@ -44,6 +45,41 @@ static void test_share(void)
     for (int ms = 0; ms < TS_TEST_PLOT_WIDTH; ms++)
         g_assert_cmpint(ts_test_count_in_column(image, X(ms), colour_of("flicker")), ==, ms < 500 ? 25 : 0);
     g_assert_cmpfloat_with_epsilon(ts_row_usage(view, ts_test_view_row(view, "cpu:1")), 0.125, 1e-9);
+}
+
+/* Columns of whole buckets, so that no edge moves. */
+static void test_digest_agrees_with_track(void)
+{
+    enum {
+        N_COLUMNS = 512
+    };
+    const TsRange extent = {0, 1 << 30};
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    TsSpans spans = {0};
+    for (gint64 time = 0; time < extent.end;
+         time += g_rand_int_range(random, 1, spans.n % 9000 ? 8000 : 9000000)) {
+        const TsSpanKind kind = g_rand_int_range(random, TS_SPAN_NONE, TS_SPAN_OPEN_RUN + 1);
+        ts_spans_append(&spans, time, (TsSpanValue){.kind = kind, .foreign = g_rand_boolean(random)});
+    }
+    ts_spans_close(&spans, extent.end);
+    g_autofree TsDigest *digest = ts_digest_new(&spans, extent);
+    gint64 edges[N_COLUMNS + 1];
+    TsSpanColumn exact[N_COLUMNS];
+    TsSpanColumn quick[N_COLUMNS];
+    for (guint i = 0; i <= N_COLUMNS; i++)
+        edges[i] = extent.end / N_COLUMNS * i;
+    ts_spans_columns(&spans, edges, N_COLUMNS, exact);
+    g_assert_true(ts_digest_columns(digest, edges, N_COLUMNS, quick));
+    for (guint i = 0; i < N_COLUMNS; i++) {
+        for (TsSpanKind kind = TS_SPAN_UNKNOWN; kind <= TS_SPAN_OPEN_RUN; kind++)
+            g_assert_cmpint(ABS(quick[i].totals.ns[kind] - exact[i].totals.ns[kind]), <=, 2);
+        g_assert_cmpint(ABS(quick[i].totals.foreign_run_ns - exact[i].totals.foreign_run_ns), <=, 2);
+        g_assert_cmpint(quick[i].longest == TS_NO_SPAN, ==, exact[i].longest == TS_NO_SPAN);
+        if (exact[i].first == exact[i].last && exact[i].totals.ns[TS_SPAN_NONE] == 0)
+            g_assert_cmpuint(quick[i].first, ==, exact[i].first);
+    }
+    g_assert_false(ts_digest_columns(digest, (const gint64[]){0, 1000}, 1, quick));
+    ts_spans_clear(&spans);
 }
 
 /* At this zoom the run's ends lie billions of pixels away, where Cairo's coordinates wrap. */
@@ -322,6 +358,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/lanes/boxes", GINT_TO_POINTER(1), test_boxes);
     g_test_add_data_func("/lanes/boxes-on-a-dense-screen", GINT_TO_POINTER(2), test_boxes);
     g_test_add_func("/lanes/share", test_share);
+    g_test_add_func("/lanes/digest-agrees-with-track", test_digest_agrees_with_track);
     g_test_add_func("/lanes/deep-zoom", test_deep_zoom);
     g_test_add_func("/lanes/unknown-and-inferred", test_unknown_and_inferred);
     g_test_add_func("/lanes/pick-dims-others", test_pick_dims_others);

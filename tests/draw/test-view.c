@@ -22,13 +22,13 @@ static const char *picked_name(TsView *view, TsSide side)
     return task == TS_NO_TASK ? NULL : ts_trace_schedule(ts_view_get_trace(view, side))->tasks[task]->name;
 }
 
-/* The keys of the CPU and task rows, those of B with a prime. */
+/* The keys of the CPU and task rows, those of B with a prime. The list of all tasks is left out. */
 static void assert_owners(TsView *view, const char *expected)
 {
     g_autoptr(GString) keys = g_string_new("");
     const TsRow *row;
     for (guint i = 0; (row = ts_view_get_row(view, 0, i)); i++)
-        if (row->kind == TS_ROW_CPU || row->kind == TS_ROW_TASK)
+        if (row->kind == TS_ROW_CPU || (row->kind == TS_ROW_TASK && row->depth == 0))
             g_string_append_printf(keys, "%s%s%s", keys->len ? " " : "", row->key,
                                    row->side == TS_SIDE_B ? "'" : "");
     g_assert_cmpstr(keys->str, ==, expected);
@@ -68,7 +68,22 @@ static void test_rows(void)
     assert_owners(view, "cpu:2 cpu:3 cpu:0 cpu:1 task:duty10");
     ts_view_reset_rows(view);
     ts_view_search_rows(view, "DUTY");
-    assert_owners(view, "task:duty50 task:duty10");
+    g_assert_cmpuint(ts_view_count_rows(view, 0), ==, 3);
+    g_assert_cmpstr(ts_view_get_row(view, 0, 1)->key, ==, "task:duty50");
+    g_assert_cmpstr(ts_view_get_row(view, 0, 2)->key, ==, "task:duty10");
+}
+
+static void test_picked_row_stays_on_screen(void)
+{
+    TsTrace *trace = ts_test_load_fixture("ab-after.dat");
+    g_autoptr(TsView) view = ts_test_view(trace, NULL);
+    ts_view_set_expanded(view, "tasks", TRUE);
+    const int y = ts_test_view_row(view, "task:fifo-hog")->y;
+    ts_view_request_rows(view, 0, 0, y + 20);
+    ts_view_pick(view, TS_SIDE_A, ts_test_task(trace, "fifo-hog")->index);
+    g_assert_cmpint(ts_test_view_row(view, "task:fifo-hog")->y, ==, y);
+    ts_view_pick(view, TS_SIDE_A, ts_test_task(trace, "ping")->index);
+    assert_owners(view, "cpu:0 cpu:1 cpu:2 cpu:3 task:ping");
 }
 
 static void test_every_task_has_a_row(void)
@@ -264,6 +279,7 @@ int main(int argc, char **argv)
     g_test_add_func("/view/range", test_range);
     g_test_add_func("/view/rows", test_rows);
     g_test_add_func("/view/every-task-has-a-row", test_every_task_has_a_row);
+    g_test_add_func("/view/picked-row-stays-on-screen", test_picked_row_stays_on_screen);
     g_test_add_func("/view/choice", test_choice);
     g_test_add_func("/view/loading-in-a-worker", test_loading_in_a_worker);
     g_test_add_func("/view/link", test_link);

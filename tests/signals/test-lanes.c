@@ -43,7 +43,7 @@ static void test_plain_trace(void)
                     "timeslice record");
     assert_has_text(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "balance", NULL)->missing_command,
                     "timeslice record");
-    g_assert_false(find_lane(trace, 1, TS_NO_TASK, "util_avg", NULL)->is_default);
+    g_assert_true(find_lane(trace, 1, TS_NO_TASK, "util_avg", NULL)->is_default);
     g_assert_cmpstr(find_curve(find_lane(trace, 1, TS_NO_TASK, "nr_running", NULL), TS_CURVE_FILLED)->label, ==,
                     "derived");
     g_assert_cmpuint(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "run_queues", NULL)->curves->len, ==, 4);

@@ -15,6 +15,7 @@ struct Track {
     /* `sums` leaves out the boxes that reach into the column. */
     void (*paint_column)(const Track *track, const TsSpanColumn *sums, double ns, int x0, int x1);
     const TsOutline *outline;
+    const TsDigest *digest;
     const TsLane *lane;
     TsColour colour;    /* of a task's runs */
     gboolean is_sparse; /* single runs can be told apart, so each gets a faint mark of full height */
@@ -32,8 +33,8 @@ static inline gboolean is_box(const TsSpans *spans, guint span, gint64 narrowest
 static inline guint find_box(const TsSpans *spans, TsSpanColumn *sums, const gint64 *edges, gint64 narrowest)
 {
     const guint ends[] = {sums->first, sums->last};
-    for (guint i = 0; sums->first != TS_NO_SPAN && i <= (sums->first != sums->last); i++) {
-        if (!is_box(spans, ends[i], narrowest))
+    for (guint i = 0; i <= (sums->first != sums->last); i++) {
+        if (ends[i] == TS_NO_SPAN || !is_box(spans, ends[i], narrowest))
             continue;
         const gint64 overlap = ts_spans_overlap(spans, ends[i], edges[0], edges[1]);
         if (overlap >= edges[1] - edges[0] - overlap)
@@ -57,7 +58,8 @@ static void paint_track(Track *track)
         (gint64)((double)(edges[columns->n] - edges[0]) / MAX(width, 2 * NARROWEST_BOX) * NARROWEST_BOX);
     TsSpanColumn *sums = track->plot->span_sums;
     track->is_sparse = ts_spans_seek(spans, edges[columns->n]) - ts_spans_seek(spans, edges[0]) < width / 3;
-    ts_spans_columns(spans, edges, columns->n, sums);
+    if (!ts_digest_columns(track->digest, edges, columns->n, sums))
+        ts_spans_columns(spans, edges, columns->n, sums);
     guint open_box = TS_NO_SPAN;
     int box_start = 0;
     for (guint i = 0; i <= columns->n; i++) {
@@ -68,7 +70,8 @@ static void paint_track(Track *track)
             open_box = box;
             box_start = columns->xs[i];
         }
-        if (box == TS_NO_SPAN && i < columns->n && sums[i].first != TS_NO_SPAN)
+        if (box == TS_NO_SPAN && i < columns->n &&
+            (sums[i].longest != TS_NO_SPAN || sums[i].totals.ns[TS_SPAN_UNKNOWN] > 0))
             track->paint_column(track, &sums[i], (double)(edges[i + 1] - edges[i]), columns->xs[i],
                                 columns->xs[i + 1]);
     }
@@ -218,8 +221,10 @@ void ts_plot_cpu(TsPlot *plot)
                    paint_cpu_box,
                    paint_cpu_column,
                    ts_view_layout(plot->frame->view)->outlines[plot->row->side]};
+    track.digest = track.outline->digests->pdata[cpu];
     paint_track(&track);
     if (plot->side->picked_runs) {
+        track.digest = NULL;
         track.spans = &plot->side->picked_runs->cpus[cpu];
         track.paint_box = skip_box;
         track.paint_column = paint_picked_column;
@@ -319,6 +324,8 @@ TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label)
         return ts_colour_mix(theme->warning, theme->background, 0.15);
     if (lane->kind == TS_LANE_OVERLAY)
         return theme->interrupt;
+    if (lane->quiet_labels && g_strv_contains(lane->quiet_labels, ts_labels_name(lane->slices->labels, label)))
+        return ts_colour_mix(theme->neutral, theme->background, 0.72);
     return lane->shades ? ts_colour_mix(theme->shades[0], theme->shades[1], lane->shades[label])
                         : ts_theme_task_colour(theme, ts_labels_name(lane->slices->labels, label));
 }
@@ -372,13 +379,17 @@ void ts_plot_slices(TsPlot *plot)
     }
 }
 
-/* A strip is too thin to show more than a column to every other pixel. */
+/* A strip is too thin to need every pixel, least of all where each holds many slices. */
 void ts_plot_strip(TsPlot *plot)
 {
     if (!plot->row->lane->slices || plot->row->lane->slices->n_rows == 0)
         return;
     const TsColumns *own = plot->columns;
-    g_auto(TsColumns) coarse = ts_columns_new(plot->side->range, plot->boxes.width, own->n / 2);
+    const TsSlices *slices = plot->row->lane->slices;
+    const TsRange range = plot->side->range;
+    const gboolean is_crowded =
+        ts_slices_seek(slices, range.end) - ts_slices_seek(slices, range.begin) > 4 * own->n;
+    g_auto(TsColumns) coarse = ts_columns_new(range, plot->boxes.width, own->n / (is_crowded ? 5 : 2));
     plot->columns = &coarse;
     paint_depth(plot, 0, ts_row_strip(plot->row));
     plot->columns = own;

@@ -146,6 +146,7 @@ static void apply_choice(const Choice *choice, const GPtrArray *names, gboolean 
         ts_view_reset_rows(view);
         g_clear_pointer(&view->search, g_free);
         view->settings->omits_defaults = TRUE;
+        ts_row_settings_edit(view->settings, TS_TASKS_KEY)->shown = TS_CHOICE_NO;
     }
     const gboolean implies_cpus = keeps_defaults || (choice->has_cpu_lane && choice->tasks->len == 0);
     if (choice->names_cpus || !implies_cpus)

@@ -121,6 +121,8 @@ static void on_job_done(GObject *source, GAsyncResult *result, gpointer data)
 
 void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
 {
+    view->requested[pane].top = top;
+    view->requested[pane].bottom = bottom;
     if (view->loading)
         return;
     g_autoptr(Job) job = new_job(view);

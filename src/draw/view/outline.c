@@ -143,15 +143,15 @@ static void name_tasks(TsOutline *outline, const TsSchedule *schedule)
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     outline->tasks = g_new(TsCaption, schedule->n_tasks);
     outline->task_hues = g_new(guint8, schedule->n_tasks);
-    outline->task_processes = g_new(guint, schedule->n_tasks);
+
     for (guint rank = 0; rank < schedule->n_tasks; rank++) {
         const guint i = ranking[rank];
         const TsTask *task = schedule->tasks[i];
         const char *title = keep(outline, ts_text_printable(task->name));
         outline->tasks[i] = (TsCaption){unique_key(outline, uses, "task", title), title};
         outline->task_hues[i] = ts_hue_of(task->name);
-        outline->task_processes[i] =
-            join_group(outline->processes, places, task->tgid > 0 ? task->tgid : -1 - (gint)i, i);
+
+        join_group(outline->processes, places, task->tgid > 0 ? task->tgid : -1 - (gint)i, i);
         add_owner(outline, outline->tasks[i].key, i, TRUE);
         if (task->states.n > LONG_TRACK)
             ts_spans_prepare(&task->states);
@@ -159,9 +159,17 @@ static void name_tasks(TsOutline *outline, const TsSchedule *schedule)
     name_processes(outline, schedule, uses);
 }
 
-static void prepare_cpu(guint cpu, gpointer tracks)
+typedef struct {
+    TsTrace *trace;
+    GPtrArray *digests;
+} Preparation;
+
+static void prepare_cpu(guint cpu, gpointer data)
 {
-    ts_spans_prepare((const TsSpans *)tracks + cpu);
+    const Preparation *preparation = data;
+    const TsSpans *spans = &ts_trace_schedule(preparation->trace)->cpus[cpu];
+    ts_spans_prepare(spans);
+    preparation->digests->pdata[cpu] = ts_digest_new(spans, ts_trace_extent(preparation->trace));
 }
 
 static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
@@ -171,7 +179,9 @@ static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
     g_autofree TsSpanColumn *columns = g_new(TsSpanColumn, TS_OVERVIEW_BUCKETS);
     for (guint i = 0; i <= TS_OVERVIEW_BUCKETS; i++)
         edges[i] = ts_range_at(ts_trace_extent(trace), (double)i / TS_OVERVIEW_BUCKETS);
-    ts_parallel_for(schedule->n_cpus, prepare_cpu, schedule->cpus);
+    outline->digests = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(outline->digests, (gint)schedule->n_cpus);
+    ts_parallel_for(schedule->n_cpus, prepare_cpu, &(Preparation){trace, outline->digests});
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
         ts_spans_columns(&schedule->cpus[cpu], edges, TS_OVERVIEW_BUCKETS, columns);
         for (guint i = 0; i < TS_OVERVIEW_BUCKETS; i++) {
@@ -199,9 +209,10 @@ static void free_outline(gpointer data)
 {
     TsOutline *outline = data;
     g_free(outline->cpus);
+    g_ptr_array_unref(outline->digests);
     g_free(outline->tasks);
     g_free(outline->task_hues);
-    g_free(outline->task_processes);
+
     g_array_unref(outline->clusters);
     g_array_unref(outline->processes);
     g_hash_table_unref(outline->owners);

@@ -1,7 +1,7 @@
 /* What the rows of a trace are called and how they are grouped: a layer, built once in a worker. */
 #pragma once
 
-#include "draw/view/range.h"
+#include "draw/view/digest.h"
 #include "lanes/lane.h"
 
 #define TS_OVERVIEW_BUCKETS 2048
@@ -19,9 +19,10 @@ typedef struct {
 
 typedef struct {
     TsCaption *cpus;
-    TsCaption *tasks; /* of several with one name, the busiest has the plain key */
+    GPtrArray *digests; /* a TsDigest or NULL for each CPU */
+    TsCaption *tasks;   /* of several with one name, the busiest has the plain key */
     guint8 *task_hues;
-    guint *task_processes;
+
     GArray *clusters;                /* TsGroup; empty unless there are several */
     GArray *processes;               /* TsGroup, the busiest first */
     float busy[TS_OVERVIEW_BUCKETS]; /* the share of all CPUs, from the trace's start to its end */

@@ -21,6 +21,7 @@ typedef struct {
     const TsOutline *outline;
     const TsRowSettings *settings;
     GArray *rows;
+    guint promoted; /* the task that stands below the CPUs, or TS_NO_TASK */
 } Tree;
 
 gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane)
@@ -178,10 +179,7 @@ static void list_group(const Tree *tree, TsRow *row, GArray *children)
 {
     const gboolean is_all_tasks = g_str_equal(row->key, TS_TASKS_KEY);
     const gboolean is_process = g_str_has_prefix(row->key, "process:");
-    const guint picked = tree->state->picked;
-    const gboolean starts_open =
-        is_process ? picked != TS_NO_TASK && tree->outline->task_processes[picked] == row->group
-                   : !is_all_tasks;
+    const gboolean starts_open = !is_all_tasks && !is_process;
     row->is_expandable = TRUE;
     row->is_expanded = tree->view->search ||
                        ts_choice_or(ts_row_settings_get(tree->settings, row->key)->expanded, starts_open);
@@ -225,7 +223,8 @@ static void add_children(const Tree *tree, const TsRow *parent, GArray *children
 static void add_row(const Tree *tree, TsRow row, gboolean is_found)
 {
     const TsRowSetting *setting = ts_row_settings_get(tree->settings, row.key);
-    if (setting->shown == TS_CHOICE_NO)
+    if (setting->shown == TS_CHOICE_NO ||
+        (row.kind == TS_ROW_TASK && row.depth > 0 && row.owner.task == tree->promoted))
         return;
     is_found = is_found || matches_search(tree, &row);
     row.height = setting->height ? setting->height : row.height;
@@ -286,19 +285,16 @@ static gboolean find_row(const Tree *tree, const char *key, TsRow *row)
 
 static void list_listed_tasks(const Tree *tree, GArray *top)
 {
-    const guint picked = tree->state->picked;
-    const gboolean shows_all_tasks =
-        tree->view->search || ts_row_settings_get(tree->settings, TS_TASKS_KEY)->expanded == TS_CHOICE_YES;
-    gboolean lacks_picked = picked != TS_NO_TASK && !shows_all_tasks;
+    gboolean lacks_promoted = tree->promoted != TS_NO_TASK;
     TsRow row;
     for (guint i = 0; i < tree->settings->listed->len; i++) {
         if (find_row(tree, tree->settings->listed->pdata[i], &row)) {
             g_array_append_val(top, row);
-            lacks_picked &= row.owner.task != picked;
+            lacks_promoted &= row.owner.task != tree->promoted;
         }
     }
-    if (lacks_picked) {
-        row = owner_row(tree, (TsLaneOwner){TS_NO_CPU, picked});
+    if (lacks_promoted) {
+        row = owner_row(tree, (TsLaneOwner){TS_NO_CPU, tree->promoted});
         g_array_append_val(top, row);
     }
 }
@@ -326,12 +322,27 @@ static void list_top(const Tree *tree, GArray *top)
         g_array_index(top, TsRow, i).rank = -(double)n_lane_rows;
 }
 
+/* Without the list of tasks, the picked one has no other place. */
+static guint find_promoted(TsView *view, const TsViewSide *state)
+{
+    const TsRowSetting *tasks = ts_row_settings_get(view->settings, TS_TASKS_KEY);
+    if (view->search)
+        return TS_NO_TASK;
+    return tasks->shown == TS_CHOICE_NO || tasks->expanded != TS_CHOICE_YES ? state->picked : state->promoted;
+}
+
 void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *rows)
 {
     const TsViewSide *state = &view->sides[side];
-    const Tree tree = {
-        view,           layout, side, state, ts_trace_schedule(state->trace), layout->outlines[side],
-        view->settings, rows};
+    const Tree tree = {view,
+                       layout,
+                       side,
+                       state,
+                       ts_trace_schedule(state->trace),
+                       layout->outlines[side],
+                       view->settings,
+                       rows,
+                       find_promoted(view, state)};
     for (guint i = 0; i < view->settings->pinned->len; i++) {
         TsRow row;
         if (find_row(&tree, view->settings->pinned->pdata[i], &row)) {

@@ -12,6 +12,7 @@ typedef struct {
     TsRange selection;
     gboolean has_selection;
     guint picked;
+    guint promoted;          /* the task that is taken out of the open list of tasks, to stand below the CPUs */
     TsTaskRuns *picked_runs; /* NULL until loaded */
     GArray *markers;
     GArray *matches;
@@ -34,9 +35,13 @@ struct _TsView {
     gboolean is_overlaid;
     gint64 offset;
     TsRowSettings *settings;
-    char *search;          /* or NULL */
-    TsLayout *layout;      /* NULL until the rows are next asked for */
-    GCancellable *loading; /* of the worker, while there is one */
+    char *search;     /* or NULL */
+    TsLayout *layout; /* NULL until the rows are next asked for */
+    struct {
+        double top;
+        double bottom;
+    } requested[TS_N_SIDES]; /* the part of each pane that is on screen */
+    GCancellable *loading;   /* of the worker, while there is one */
 };
 
 static inline TsSide ts_other_side(TsSide side)

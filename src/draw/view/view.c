@@ -15,8 +15,10 @@ static void clear_marker(gpointer marker)
 
 static void init_side(TsViewSide *side)
 {
-    *side = (TsViewSide){
-        .range = {0, 1}, .picked = TS_NO_TASK, .markers = g_array_new(FALSE, FALSE, sizeof(TsMarker))};
+    *side = (TsViewSide){.range = {0, 1},
+                         .picked = TS_NO_TASK,
+                         .promoted = TS_NO_TASK,
+                         .markers = g_array_new(FALSE, FALSE, sizeof(TsMarker))};
     g_array_set_clear_func(side->markers, clear_marker);
 }
 
@@ -302,14 +304,31 @@ guint ts_view_get_picked(TsView *view, TsSide side)
     return view->sides[side].picked;
 }
 
+static gboolean is_on_screen(TsView *view, TsSide side, guint task)
+{
+    const guint pane = MIN(side, ts_view_count_panes(view) - 1);
+    const TsRow *row;
+    for (guint i = ts_view_row_at(view, pane, MAX(view->requested[pane].top, 0));
+         (row = ts_view_get_row(view, pane, i)) && row->y + row->height / 2.0 < view->requested[pane].bottom;
+         i++)
+        if (row->kind == TS_ROW_TASK && row->side == side && row->owner.task == task)
+            return TRUE;
+    return FALSE;
+}
+
 void ts_view_pick(TsView *view, TsSide side, guint task)
 {
+    /* Rows must not move under the pointer that picks one of them. */
+    const gboolean stays = task != TS_NO_TASK && view->layout && is_on_screen(view, side, task);
     const guint before[] = {view->sides[TS_SIDE_A].picked, view->sides[TS_SIDE_B].picked};
     place_pick(&view->sides[side], task);
     carry_pick(view, side);
-    if (before[TS_SIDE_A] != view->sides[TS_SIDE_A].picked ||
-        before[TS_SIDE_B] != view->sides[TS_SIDE_B].picked)
-        ts_view_emit(view, TS_CHANGED_PICK | TS_CHANGED_ROWS);
+    if (before[TS_SIDE_A] == view->sides[TS_SIDE_A].picked &&
+        before[TS_SIDE_B] == view->sides[TS_SIDE_B].picked)
+        return;
+    for (TsSide each = 0; each < TS_N_SIDES && !stays; each++)
+        view->sides[each].promoted = view->sides[each].picked;
+    ts_view_emit(view, TS_CHANGED_PICK | TS_CHANGED_ROWS);
 }
 
 const GArray *ts_view_get_markers(TsView *view, TsSide side)

@@ -81,7 +81,8 @@ gboolean ts_view_get_selection(TsView *view, TsSide side, TsRange *selection);
 /* In either order; NULL clears it. */
 void ts_view_set_selection(TsView *view, TsSide side, const TsRange *selection);
 
-/* A task's index or TS_NO_TASK. The other side's is matched by name. A picked task has a row below the CPUs. */
+/* A task's index or TS_NO_TASK. The other side's is matched by name. Unless the task's row is on screen, it
+ * moves to just below the CPUs. */
 guint ts_view_get_picked(TsView *view, TsSide side);
 void ts_view_pick(TsView *view, TsSide side, guint task);
 

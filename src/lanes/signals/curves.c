@@ -11,6 +11,7 @@
 
 #define AXIS_STEP 256
 #define MAX_SHOWN_STRAYS 24
+#define MAX_EVENTS_SIMULATED_UNASKED 1000000
 
 /* What a lane is filled from. */
 typedef struct {
@@ -208,6 +209,12 @@ static TsLane *add_lane(const Listing *listing, const TsFamily *family, const ch
     return lane;
 }
 
+static gboolean is_quick_to_simulate(TsTrace *trace)
+{
+    return ts_trace_schedule(trace)->n_cpus <= TS_FEW_CPUS / 2 &&
+           ts_trace_store(trace)->n_events <= MAX_EVENTS_SIMULATED_UNASKED;
+}
+
 static void list_family(const Listing *listing, const TsFamily *family, gboolean is_recorded)
 {
     const TsSchedule *schedule = ts_trace_schedule(listing->trace);
@@ -223,7 +230,8 @@ static void list_family(const Listing *listing, const TsFamily *family, gboolean
         lane->load = load_derived_length;
     if (g_str_equal(family->lane, "util_avg"))
         lane->is_default =
-            listing->owner.task != TS_NO_TASK || (is_recorded && schedule->n_cpus <= TS_FEW_CPUS);
+            listing->owner.task != TS_NO_TASK ||
+            (is_recorded ? schedule->n_cpus <= TS_FEW_CPUS : is_quick_to_simulate(listing->trace));
 
     if (is_simulated && ts_signal_set_find(listing->recorded, listing->subject, family->signals)) {
         g_autofree char *name = g_strconcat(family->lane, "_error", NULL);
