@@ -89,7 +89,7 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, TsClassTest is_wa
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     Builder builder = {power, losses, rule->handle == on_idle};
     const gboolean sees_changes = ts_scan_add_rules(scan, rule, 1, &builder);
-    g_autoptr(TsMessages) messages =
+    G_GNUC_UNUSED g_autoptr(TsMessages) messages =
         sees_changes && rule->handle == on_frequency ? ts_messages_new(scan, on_message, &builder) : NULL;
     if (!ts_scan_run(scan, cancellable)) {
         free_power(power);

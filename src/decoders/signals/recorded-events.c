@@ -275,7 +275,7 @@ gboolean ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsSign
             ts_scan_bind(counting, binding->klass, &counting_rule, binding);
         ts_scan_bind(reading, binding->klass, &reading_rule, binding);
     }
-    g_autoptr(TsMessages) messages = ts_messages_new(reading, read_message, &reader);
+    G_GNUC_UNUSED g_autoptr(TsMessages) messages = ts_messages_new(reading, read_message, &reader);
     if (!ts_scan_run(counting, cancellable) || !ts_scan_run(reading, cancellable))
         return FALSE;
     for (guint i = 0; i < unused->len; i++)
