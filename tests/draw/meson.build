@@ -11,4 +11,5 @@ executable('benchmark-paint', 'benchmark-paint.c', dependencies: core_dep)
 executable('fuzz-view', 'fuzz-view.c',
   c_args: '-DFIXTURES="@0@"'.format(meson.project_source_root() / 'tests/fixtures'),
   dependencies: [fuzz_dep, core_dep],
+  link_depends: helper_programs,
 )

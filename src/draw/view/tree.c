@@ -8,6 +8,9 @@
 /* With more, each CPU starts as one thin row, so that the whole machine fits on a screen. */
 #define FEW_CPUS 16
 
+/* With more, the list of tasks starts closed, as it takes a while to lay out. */
+#define FEW_TASKS 5000
+
 #define GROUP_HEIGHT 20
 #define TASK_HEIGHT 26
 #define SLICE_ROW_HEIGHT 11
@@ -179,7 +182,7 @@ static void list_group(const Tree *tree, TsRow *row, GArray *children)
 {
     const gboolean is_all_tasks = g_str_equal(row->key, TS_TASKS_KEY);
     const gboolean is_process = g_str_has_prefix(row->key, "process:");
-    const gboolean starts_open = !is_all_tasks && !is_process;
+    const gboolean starts_open = is_all_tasks ? tree->schedule->n_tasks <= FEW_TASKS : !is_process;
     row->is_expandable = TRUE;
     row->is_expanded = tree->view->search ||
                        ts_choice_or(ts_row_settings_get(tree->settings, row->key)->expanded, starts_open);
@@ -328,7 +331,7 @@ static guint find_promoted(TsView *view, const TsViewSide *state)
     const TsRowSetting *tasks = ts_row_settings_get(view->settings, TS_TASKS_KEY);
     if (view->search)
         return TS_NO_TASK;
-    return tasks->shown == TS_CHOICE_NO || tasks->expanded != TS_CHOICE_YES ? state->picked : state->promoted;
+    return tasks->shown == TS_CHOICE_NO || tasks->expanded == TS_CHOICE_NO ? state->picked : state->promoted;
 }
 
 void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *rows)
