@@ -31,7 +31,11 @@ TsTimeline *ts_window_timeline(TsWindow *self)
 void ts_window_show_error(TsWindow *self, const char *heading, const GError *error)
 {
     g_autofree char *message = g_utf8_make_valid(error->message, -1);
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, message);
+    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), NULL, NULL);
+    /* In libadwaita 1.7 the dialog's own heading raises a GTK warning. */
+    adw_message_dialog_format_body_markup(
+        ADW_MESSAGE_DIALOG(dialog), "<span size='x-large' weight='bold'>%s</span>\n\n%s", heading, message);
+    gtk_window_set_title(GTK_WINDOW(dialog), heading);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
     gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
