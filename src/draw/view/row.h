@@ -46,5 +46,5 @@ typedef struct {
     const char *name;
     const char *title;
     const char *topic; /* N_(), or NULL */
-    gboolean is_shown;
+    gboolean is_shown; /* under any owner */
 } TsLaneSwitch;

@@ -163,14 +163,18 @@ void ts_view_reset_rows(TsView *view)
 GArray *ts_view_list_switches(TsView *view)
 {
     GArray *switches = g_array_new(FALSE, FALSE, sizeof(TsLaneSwitch));
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* each name's index, plus one */
     for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
         g_autoptr(GPtrArray) lanes = ts_catalogue_all(view->sides[side].catalogue);
         for (guint i = 0; i < lanes->len; i++) {
             const TsLane *lane = lanes->pdata[i];
             const TsLaneSwitch entry = {lane->name, lane->title, lane->topic, ts_view_lane_is_on(view, lane)};
-            if (g_hash_table_add(seen, lane->name))
-                g_array_append_val(switches, entry);
+            const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, lane->name));
+            if (place)
+                g_array_index(switches, TsLaneSwitch, place - 1).is_shown |= entry.is_shown;
+            else
+                g_hash_table_insert(places, lane->name,
+                                    GUINT_TO_POINTER(g_array_append_val(switches, entry)->len));
         }
     }
     return switches;
