@@ -62,7 +62,7 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     g_auto(GStrv) limits = NULL;
     const GOptionEntry entries[] = {
         {TS_COMPARE_LIMITS_OPTION, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &limits,
-         N_("Exit with 3 if B’s value, or with % its significant change, passes the limit"),
+         N_("Exit with 3 if B’s value, or for a percentage its significant change, passes the limit"),
          "[SUBJECT:]METRIC>LIMIT"},
         G_OPTION_ENTRY_NULL,
     };
