@@ -41,21 +41,11 @@ void ts_query_set_range(TsQuery *query, TsTrace *trace, gint64 begin, gint64 end
     query->includes_end = end >= schedule->end && begin <= schedule->end;
 }
 
-static void narrow(GArray **list, gint64 number)
-{
-    g_clear_pointer(list, g_array_unref);
-    *list = g_array_new(FALSE, FALSE, sizeof(TsNumberRange));
-    g_array_append_vals(*list, &(TsNumberRange){number, number}, 1);
-}
-
 void ts_query_set_tid(TsQuery *query, gint32 tid)
 {
-    narrow(&query->tids, tid);
-}
-
-void ts_query_set_cpu(TsQuery *query, guint cpu)
-{
-    narrow(&query->cpus, cpu);
+    g_clear_pointer(&query->tids, g_array_unref);
+    query->tids = g_array_new(FALSE, FALSE, sizeof(TsNumberRange));
+    g_array_append_vals(query->tids, &(TsNumberRange){tid, tid}, 1);
 }
 
 gboolean ts_query_has_cpu(const TsQuery *query, guint cpu)

@@ -23,9 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsQuery, ts_query_free)
 /* Clips the range to the trace. */
 void ts_query_set_range(TsQuery *query, TsTrace *trace, gint64 begin, gint64 end);
 
-/* Narrows it to one tid, or one CPU. */
+/* Narrows it to one tid. */
 void ts_query_set_tid(TsQuery *query, gint32 tid);
-void ts_query_set_cpu(TsQuery *query, guint cpu);
 
 /* Whether a moment is in the range. Ranges that touch never count a moment twice. */
 static inline gboolean ts_query_has_time(const TsQuery *query, gint64 time)

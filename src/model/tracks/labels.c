@@ -65,11 +65,6 @@ guint ts_labels_add(TsLabels *labels, TsText name)
     return label->number;
 }
 
-guint ts_labels_count(const TsLabels *labels)
-{
-    return labels->labels->len;
-}
-
 const char *ts_labels_name(const TsLabels *labels, guint label)
 {
     return ((const Label *)labels->labels->pdata[label])->name;

@@ -11,7 +11,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsLabels, ts_labels_free)
 
 /* Counts from 0. Allocates only for a new name. */
 guint ts_labels_add(TsLabels *labels, TsText name);
-guint ts_labels_count(const TsLabels *labels);
 
 /* Valid UTF-8. */
 const char *ts_labels_name(const TsLabels *labels, guint label);
