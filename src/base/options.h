@@ -17,7 +17,7 @@ typedef struct {
     TsOptionType type;
     const char *title;       /* N_("Half-life") */
     const char *description; /* N_() */
-    const char *values;      /* of a choice, "task|prio|cpu", the default first; else a placeholder, "DURATION" */
+    const char *values; /* of a choice, "task|prio|cpu", the default first; else a placeholder, "DURATION" */
 } TsOptionSpec;
 
 /* A GHashTable from name to value that owns both. A flag's value is "". */

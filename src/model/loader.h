@@ -16,7 +16,8 @@ void ts_loader_set_use_cache(TsLoader *loader, gboolean use_cache);
 double ts_loader_get_fraction(TsLoader *loader);
 
 /* An error is one sentence that names the file and the cause, or G_IO_ERROR_CANCELLED. */
-void ts_loader_load_async(TsLoader *loader, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
+void ts_loader_load_async(TsLoader *loader, GCancellable *cancellable, GAsyncReadyCallback callback,
+                          gpointer data);
 TsTrace *ts_loader_load_finish(TsLoader *loader, GAsyncResult *result, GError **error);
 
 /* The blocking twin. It notifies on the calling thread. */

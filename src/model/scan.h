@@ -22,8 +22,8 @@ TsScan *ts_scan_new(const TsStore *store);
 void ts_scan_free(TsScan *scan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsScan, ts_scan_free)
 
-/* Binds each rule to the classes that it names and that have events; FALSE if there were none. Several rules may
- * take one class: they run in the order of binding. */
+/* Binds each rule to the classes that it names and that have events; FALSE if there were none. Several rules
+ * may take one class: they run in the order of binding. */
 gboolean ts_scan_add_rules(TsScan *scan, const TsEventRule *rules, guint n_rules, gpointer state);
 
 /* Binds one class that the decoder has chosen itself; `rule->events` is not used. */

@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
     TsSpanTotals totals;
-    guint first;   /* the spans that reach into the column are first to last; both TS_NO_SPAN if none does */
+    guint first; /* the spans that reach into the column are first to last; both TS_NO_SPAN if none does */
     guint last;
     guint longest; /* the one with most time in it, NONE and UNKNOWN apart, or TS_NO_SPAN */
 } TsSpanColumn;
