@@ -91,12 +91,15 @@ static void add_rows(TsTable *table, Rows *rows, const TsSignalSet *set, const T
                      GCancellable *cancellable)
 {
     const char *pattern = ts_options_get(rows->query->options, "signal", "");
-    for (guint i = 0; i < set->signals->len && !g_cancellable_is_cancelled(cancellable); i++) {
-        const TsSignal *signal = set->signals->pdata[i];
-        if ((!*pattern || g_pattern_match_simple(pattern, signal->full_name)) &&
-            ts_query_has_signal(rows->query, ts_table_trace(table), signal))
-            add_row(table, rows, signal, recorded);
-    }
+    /* util_avg is what people come for, so it leads. */
+    for (int wants_util = TRUE; wants_util >= FALSE; wants_util--)
+        for (guint i = 0; i < set->signals->len && !g_cancellable_is_cancelled(cancellable); i++) {
+            const TsSignal *signal = set->signals->pdata[i];
+            if (g_str_equal(signal->full_name, "util_avg") == wants_util &&
+                (!*pattern || g_pattern_match_simple(pattern, signal->full_name)) &&
+                ts_query_has_signal(rows->query, ts_table_trace(table), signal))
+                add_row(table, rows, signal, recorded);
+        }
     ts_table_add_signal_notes(table, set);
 }
 
