@@ -32,18 +32,18 @@ void driver_init(int *argc, char ***argv)
     g_timeout_add(POLL_MS, keep_polling, NULL);
 }
 
-static void set_flag(gboolean *flag)
+static void set_flag(gpointer flag)
 {
-    *flag = TRUE;
+    g_atomic_int_set((gint *)flag, TRUE);
 }
 
 static void wait_for_frame(GtkWidget *widget)
 {
-    gboolean is_painted = FALSE;
+    gint is_painted = FALSE;
     GdkFrameClock *clock = gtk_widget_get_frame_clock(widget);
     const gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &is_painted);
     gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-    WAIT_FOR(is_painted);
+    WAIT_FOR(g_atomic_int_get(&is_painted));
     g_signal_handler_disconnect(clock, handler);
 }
 
