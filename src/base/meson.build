@@ -1,1 +1,1 @@
-base_sources = files('error.c', 'files.c', 'parallel.c', 'paths.c', 'text.c', 'units.c', 'options.c')
+base_sources = files('error.c', 'files.c', 'options.c', 'parallel.c', 'paths.c', 'settings.c', 'text.c', 'units.c')

@@ -1,10 +1,10 @@
 #include "ui/application.h"
 
 #include "base/paths.h"
+#include "base/settings.h"
 #include "config.h"
 #include "plugins/host.h"
 #include "ui/panel/panel.h"
-#include "ui/settings.h"
 #include "ui/window.h"
 
 #include <glib-unix.h>

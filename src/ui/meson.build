@@ -24,7 +24,6 @@ window_sources += files(
   'loading-page.c',
   'recent.c',
   'session.c',
-  'settings.c',
   'start-page.c',
   'timeline/commands.c',
   'timeline/following.c',

@@ -1,6 +1,6 @@
 #include "ui/recent.h"
 
-#include "ui/settings.h"
+#include "base/settings.h"
 
 #define MAX_RECENT 8
 

@@ -1,7 +1,7 @@
 #include "ui/start-page.h"
 
+#include "base/settings.h"
 #include "ui/recent.h"
-#include "ui/settings.h"
 
 #include <glib/gi18n-lib.h>
 

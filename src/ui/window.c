@@ -1,3 +1,4 @@
+#include "base/settings.h"
 #include "base/units.h"
 #include "draw/picture.h"
 #include "ui/bars/compare-bar.h"
@@ -6,7 +7,6 @@
 #include "ui/bars/warning-bar.h"
 #include "ui/panel/panel.h"
 #include "ui/panel/work.h"
-#include "ui/settings.h"
 #include "ui/start-page.h"
 #include "ui/timeline/commands.h"
 #include "ui/timeline/texture.h"

@@ -1,8 +1,8 @@
+#include "base/settings.h"
 #include "panel/harness.h"
 #include "plugins/host.h"
 #include "ui/panel/dialogs/export.h"
 #include "ui/panel/pages/chart-view.h"
-#include "ui/settings.h"
 
 static GtkWidget *find_export_dialog(void)
 {

@@ -1,8 +1,8 @@
 /* Moving through one trace with the keyboard and the mouse. */
 #include "driver.h"
 
+#include "base/settings.h"
 #include "support/running.h"
-#include "ui/settings.h"
 
 #define TRACE "ab-after.dat"
 

@@ -1,2 +1,1 @@
-# The window's settings need no GTK.
-cli_sources += files('plugins.c', '../../ui/settings.c')
+cli_sources += files('plugins.c')

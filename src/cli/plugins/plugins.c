@@ -1,6 +1,6 @@
+#include "base/settings.h"
 #include "cli/command.h"
 #include "plugins/host.h"
-#include "ui/settings.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,7 +1,7 @@
+#include "base/settings.h"
 #include "plugins/host.h"
 #include "ui/panel/look.h"
 #include "ui/panel/panel.h"
-#include "ui/settings.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>

@@ -1,4 +1,4 @@
-#include "ui/settings.h"
+#include "base/settings.h"
 
 #include "base/paths.h"
 #include "config.h"
