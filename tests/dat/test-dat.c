@@ -140,6 +140,18 @@ static void test_undescribed_event(void)
     g_assert_nonnull(strstr(store->warnings[0], "no usable description"));
 }
 
+static void test_open_bracket(void)
+{
+    TsTestDat *dat = ts_test_dat_new((TsTestForm){6, FALSE, 8});
+    ts_test_dat_add_page(dat, 0, 1000);
+    ts_test_dat_add_event(dat, 0, TS_TEST_STACK, 1, "caller");
+    g_autoptr(GByteArray) bytes = ts_test_dat_bytes(dat);
+    char *declaration = memmem(bytes->data, bytes->len, "caller[", strlen("caller["));
+    declaration[strlen("caller[")] = '\n';
+    g_autoptr(TsStore) store = ts_test_read(ts_test_file("trace.dat", bytes->data, bytes->len), NULL);
+    g_assert_cmpuint(ts_test_count(store, "unknown_4"), ==, 1);
+}
+
 static void test_stack_depth(void)
 {
     TsTestDat *dat = ts_test_dat_new(usual);
@@ -222,6 +234,7 @@ int main(int argc, char **argv)
     g_test_add_func("/dat/time/counter", test_counter_clock);
     g_test_add_func("/dat/unknown-option", test_unknown_option);
     g_test_add_func("/dat/undescribed-event", test_undescribed_event);
+    g_test_add_func("/dat/open-bracket", test_open_bracket);
     g_test_add_func("/dat/stack-depth", test_stack_depth);
     g_test_add_func("/dat/messages", test_messages);
     return g_test_run();

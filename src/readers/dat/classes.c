@@ -146,6 +146,9 @@ static struct tep_event *parse_fields(struct tep_handle *tep, const TsDatFormat 
     if (!code)
         return NULL;
     g_string_truncate(text, code - text->str);
+    /* libtraceevent crashes on a bracket that a line end, a quote or a stray byte keeps open. */
+    if (g_regex_match_simple("\\[[^]]*([^ -~]|[\"']|$)", text->str, G_REGEX_RAW, 0))
+        return NULL;
     g_string_append(text, g_str_has_prefix(text->str, "name: bputs\n")
                               ? "\nprint fmt: \"%ps: %s\", REC->ip, REC->str\n"
                               : "\nprint fmt: \"\"\n");
