@@ -25,6 +25,7 @@ struct TsPainter {
     PangoContext *context;
     PangoFontDescription *fonts[TS_N_FONTS];
     GHashTable *lines;
+    GMutex lock; /* the threads that paint one frame take turns with Pango */
 };
 
 static guint hash_line(gconstpointer data)
@@ -67,6 +68,7 @@ TsPainter *ts_painter_new(const TsTheme *theme, const char *font_family)
     static const double sizes[TS_N_FONTS] = {10, 12, 13, 13, 16};
     TsPainter *painter = g_new0(TsPainter, 1);
     painter->theme = theme;
+    g_mutex_init(&painter->lock);
     painter->context = new_context();
     painter->lines = g_hash_table_new_full(hash_line, equal_lines, free_line, NULL);
     for (TsFont font = 0; font < TS_N_FONTS; font++) {
@@ -86,6 +88,7 @@ void ts_painter_free(TsPainter *painter)
     for (TsFont font = 0; font < TS_N_FONTS; font++)
         pango_font_description_free(painter->fonts[font]);
     g_object_unref(painter->context);
+    g_mutex_clear(&painter->lock);
     g_free(painter);
 }
 
@@ -126,6 +129,7 @@ static const Line *find_line(TsPainter *painter, const char *text, TsFont font, 
 
 double ts_measure_text(TsPainter *painter, const char *text, TsFont font)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
     return find_line(painter, text, font, 0)->width;
 }
 
@@ -140,6 +144,7 @@ static void show_layout(cairo_t *cr, PangoLayout *layout, TsColour colour, doubl
 
 double ts_paint_text(TsPainter *painter, cairo_t *cr, const char *text, double x, double y, TsTextStyle style)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
     const Line *line = find_line(painter, text, style.font, 0);
     if (style.room != 0 && line->width > style.room) {
         if (style.room < 2 * ROOM_STEP)
@@ -153,6 +158,7 @@ double ts_paint_text(TsPainter *painter, cairo_t *cr, const char *text, double x
 double ts_paint_paragraph(TsPainter *painter, cairo_t *cr, const char *text, double x, double y,
                           TsTextStyle style)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
     g_autoptr(PangoLayout) layout = new_layout(painter, text, style.font, (int)style.room);
     int height;
     pango_layout_set_single_paragraph_mode(layout, FALSE);

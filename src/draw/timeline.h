@@ -36,6 +36,9 @@ void ts_paint_ruler(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
  */
 void ts_paint_rows(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
 
+/* The same in several threads, for a `cr` that is fresh on an image surface of a whole-number scale. */
+void ts_paint_rows_in_parallel(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
+
 /* One of them, with its top at y = 0. */
 void ts_paint_row(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsRow *row);
 

@@ -47,6 +47,31 @@ static void test_share(void)
     g_assert_cmpfloat_with_epsilon(ts_row_usage(view, ts_test_view_row(view, "cpu:1")), 0.125, 1e-9);
 }
 
+static void test_threads_paint_the_same(void)
+{
+    g_autoptr(TsView) view = ts_test_view(ts_test_load_fixture("ab-after.dat"), NULL);
+    g_autoptr(TsPainter) painter = ts_painter_new(ts_theme_get(FALSE), NULL);
+    const int height = ts_view_get_height(view, 0);
+    const int scrolls[] = {0, 37, height - 100};
+    for (guint i = 0; i < G_N_ELEMENTS(scrolls); i++) {
+        TsFrame frame = ts_test_frame(view);
+        frame.height = 501;
+        frame.scroll = scrolls[i];
+        cairo_surface_t *images[2];
+        for (guint way = 0; way < G_N_ELEMENTS(images); way++) {
+            images[way] = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 2 * frame.width, 2 * frame.height);
+            g_test_queue_destroy((GDestroyNotify)cairo_surface_destroy, images[way]);
+            cairo_surface_set_device_scale(images[way], 2, 2);
+            cairo_t *cr = cairo_create(images[way]);
+            (way ? ts_paint_rows_in_parallel : ts_paint_rows)(painter, cr, &frame);
+            cairo_destroy(cr);
+        }
+        const gsize size = (gsize)cairo_image_surface_get_stride(images[0]) * 2 * frame.height;
+        g_assert_cmpmem(cairo_image_surface_get_data(images[0]), size, cairo_image_surface_get_data(images[1]),
+                        size);
+    }
+}
+
 /* Columns of whole buckets, so that no edge moves. */
 static void test_digest_agrees_with_track(void)
 {
@@ -358,6 +383,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/lanes/boxes", GINT_TO_POINTER(1), test_boxes);
     g_test_add_data_func("/lanes/boxes-on-a-dense-screen", GINT_TO_POINTER(2), test_boxes);
     g_test_add_func("/lanes/share", test_share);
+    g_test_add_func("/lanes/threads-paint-the-same", test_threads_paint_the_same);
     g_test_add_func("/lanes/digest-agrees-with-track", test_digest_agrees_with_track);
     g_test_add_func("/lanes/deep-zoom", test_deep_zoom);
     g_test_add_func("/lanes/unknown-and-inferred", test_unknown_and_inferred);

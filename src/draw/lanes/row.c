@@ -1,8 +1,11 @@
 /* Paints rows: what all kinds have in common, and which painter each kind gets. */
+#include "base/parallel.h"
 #include "draw/lanes/plot.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+
+#define MOST_STRIPES 8
 
 static void clear_plot(TsPlot *plot)
 {
@@ -147,23 +150,77 @@ void ts_paint_row(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const T
     paint_row(&plot, row);
 }
 
-void ts_paint_rows(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+/* Paints the rows from `top` to `bottom` of the frame, and nothing beyond. */
+static void paint_between(TsPainter *painter, cairo_t *cr, const TsFrame *frame, int top, int bottom)
 {
     g_auto(TsPlot) plot = new_plot(painter, cr, frame);
     const int end = MAX(ts_view_get_height(frame->view, frame->pane) - frame->scroll, 0);
     cairo_save(cr);
-    cairo_rectangle(cr, 0, 0, frame->width, frame->height);
+    cairo_rectangle(cr, 0, top, frame->width, bottom - top);
     cairo_clip(cr);
     const TsRow *row;
     for (guint index = TS_NO_ROW; (row = ts_frame_next_row(frame, &index));) {
+        if (row->y + row->height <= frame->scroll + top || row->y >= frame->scroll + bottom)
+            continue;
         cairo_save(cr);
         cairo_translate(cr, 0, row->y - frame->scroll);
         paint_row(&plot, row);
         cairo_restore(cr);
     }
-    if (end < frame->height) {
+    if (end < bottom) {
         ts_fill_rectangle(cr, plot.theme->background, 0, end, frame->width, frame->height - end);
         ts_fill_rectangle(cr, plot.theme->border, 0, end, frame->width, end > 0);
     }
     cairo_restore(cr);
+}
+
+void ts_paint_rows(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+{
+    paint_between(painter, cr, frame, 0, frame->height);
+}
+
+typedef struct {
+    TsPainter *painter;
+    cairo_surface_t *image;
+    const TsFrame *frame;
+    guint n_stripes;
+} Stripes;
+
+/* On the top of a row, so that no row is painted twice. */
+static int stripe_top(const Stripes *stripes, guint stripe)
+{
+    const TsFrame *frame = stripes->frame;
+    const int y = frame->height * (int)stripe / (int)stripes->n_stripes;
+    const TsRow *row =
+        ts_view_get_row(frame->view, frame->pane, ts_view_row_at(frame->view, frame->pane, frame->scroll + y));
+    return row && stripe < stripes->n_stripes ? MAX(row->y - frame->scroll, 0) : y;
+}
+
+/* A Cairo surface belongs to one thread, so each stripe has its own over the same pixels. */
+static void paint_stripe(guint stripe, gpointer data)
+{
+    const Stripes *stripes = data;
+    cairo_surface_t *image = stripes->image;
+    cairo_surface_t *own = cairo_image_surface_create_for_data(
+        cairo_image_surface_get_data(image), cairo_image_surface_get_format(image),
+        cairo_image_surface_get_width(image), cairo_image_surface_get_height(image),
+        cairo_image_surface_get_stride(image));
+    double scale_x, scale_y;
+    cairo_surface_get_device_scale(image, &scale_x, &scale_y);
+    cairo_surface_set_device_scale(own, scale_x, scale_y);
+    cairo_t *cr = cairo_create(own);
+    paint_between(stripes->painter, cr, stripes->frame, stripe_top(stripes, stripe),
+                  stripe_top(stripes, stripe + 1));
+    cairo_destroy(cr);
+    cairo_surface_destroy(own);
+}
+
+void ts_paint_rows_in_parallel(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+{
+    Stripes stripes = {painter, cairo_get_target(cr), frame, MIN(2 * ts_parallel_width(), MOST_STRIPES)};
+    /* The layout is made at first need, which must not be in several threads at once. */
+    ts_view_layout(frame->view);
+    cairo_surface_flush(stripes.image);
+    ts_parallel_for(stripes.n_stripes, paint_stripe, &stripes);
+    cairo_surface_mark_dirty(stripes.image);
 }

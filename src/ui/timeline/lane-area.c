@@ -270,7 +270,7 @@ static void ts_lane_area_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     const TsFrame frame = ts_lane_area_frame(self);
     if (!self->rows) {
         ts_view_request_rows(self->view, self->pane, frame.scroll, frame.scroll + frame.height);
-        self->rows = ts_paint_node(widget, ts_paint_rows, ts_lane_area_painter(self), &frame);
+        self->rows = ts_paint_node(widget, ts_paint_rows_in_parallel, ts_lane_area_painter(self), &frame);
         self->n_paints++;
     }
     gtk_snapshot_append_node(snapshot, self->rows);
