@@ -5,7 +5,7 @@ if not get_option('viewer')
 endif
 
 datadir = get_option('datadir')
-configure_file(input: 'example.trace', output: 'example.trace', copy: true, install: true, install_dir: pkgdatadir)
+example_file = import('fs').copyfile('example.trace', install: true, install_dir: pkgdatadir)
 install_data('timeslice.bash', rename: 'timeslice', install_dir: datadir / 'bash-completion/completions')
 install_man('timeslice.1')
 if get_option('window').disabled()

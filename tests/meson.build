@@ -15,7 +15,7 @@ if not get_option('viewer')
   subdir_done()
 endif
 
-test_programs = [cli_program, helper_programs]
+test_programs = [cli_program, helper_programs, example_file]
 
 subdir('support')
 subdir('fuzz')
