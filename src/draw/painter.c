@@ -129,7 +129,7 @@ static const Line *find_line(TsPainter *painter, const char *text, TsFont font, 
 
 double ts_measure_text(TsPainter *painter, const char *text, TsFont font)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
     return find_line(painter, text, font, 0)->width;
 }
 
@@ -144,7 +144,7 @@ static void show_layout(cairo_t *cr, PangoLayout *layout, TsColour colour, doubl
 
 double ts_paint_text(TsPainter *painter, cairo_t *cr, const char *text, double x, double y, TsTextStyle style)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
     const Line *line = find_line(painter, text, style.font, 0);
     if (style.room != 0 && line->width > style.room) {
         if (style.room < 2 * ROOM_STEP)
@@ -158,7 +158,7 @@ double ts_paint_text(TsPainter *painter, cairo_t *cr, const char *text, double x
 double ts_paint_paragraph(TsPainter *painter, cairo_t *cr, const char *text, double x, double y,
                           TsTextStyle style)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&painter->lock);
     g_autoptr(PangoLayout) layout = new_layout(painter, text, style.font, (int)style.room);
     int height;
     pango_layout_set_single_paragraph_mode(layout, FALSE);

@@ -74,7 +74,7 @@ GPtrArray *ts_lanes_list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, 
 
 gboolean ts_lane_load(TsLane *lane, GCancellable *cancellable)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lane->loading);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lane->loading);
     if (ts_lane_is_loaded(lane))
         return TRUE;
     if (lane->load && !lane->load(lane, cancellable))

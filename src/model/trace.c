@@ -158,7 +158,7 @@ gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellab
 
     layer = type->build(trace, cancellable);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
     if (layer) {
         g_hash_table_insert(trace->layers, (gpointer)type, layer);
         trace->built = g_slist_prepend(trace->built, (gpointer)type);
@@ -171,6 +171,6 @@ gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellab
 
 gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
     return g_hash_table_lookup(trace->layers, type);
 }

@@ -110,7 +110,7 @@ guint ts_store_writer_add_class(TsStoreWriter *writer, const TsClass *klass)
 {
     g_autoptr(GVariant) description = describe_class(klass);
     g_autoptr(GBytes) key = g_variant_get_data_as_bytes(description);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     gpointer known;
 
     if (g_hash_table_lookup_extended(writer->class_ids, key, NULL, &known))
@@ -127,7 +127,7 @@ guint ts_store_writer_add_class(TsStoreWriter *writer, const TsClass *klass)
 TsStreamWriter *ts_store_writer_add_stream(TsStoreWriter *writer, const char *name, guint buffer)
 {
     g_autofree char *valid_name = g_utf8_make_valid(name, -1);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     TsStreamWriter *stream = g_new0(TsStreamWriter, 1);
     stream->store = writer;
     stream->index = writer->streams->len;
@@ -147,7 +147,7 @@ static guint64 reserve(TsStoreWriter *writer, guint64 size)
 static gboolean enter_chunk(TsStreamWriter *stream, TsChunkEntry *chunk, gsize size)
 {
     TsStoreWriter *writer = stream->store;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 
     if (writer->chunks->len == TS_MAX_CHUNKS)
         ts_fail(first_error(writer), TS_ERROR_INPUT, _("it has more events than Timeslice can number"));
@@ -179,7 +179,7 @@ static void write_chunk(TsStreamWriter *stream)
         !(ts_write_at(writer->fd, stream->slots, slot_bytes, chunk.offset) &&
           ts_write_at(writer->fd, stream->records, stream->used, chunk.offset + slot_bytes))) {
         const int cause = errno;
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
         fail_to_write(first_error(writer), cause);
     }
     stream->n_slots = 0;
@@ -212,20 +212,20 @@ void ts_stream_writer_flush(TsStreamWriter *stream)
 
 void ts_store_writer_add_loss(TsStoreWriter *writer, const TsLoss *loss)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     g_array_append_val(writer->losses, *loss);
 }
 
 void ts_store_writer_declare_cpus(TsStoreWriter *writer, guint n_cpus)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     writer->n_cpus = MAX(writer->n_cpus, n_cpus);
 }
 
 void ts_store_writer_note_task(TsStoreWriter *writer, gint32 tid, gint32 tgid, TsText name)
 {
     g_autofree char *valid_name = ts_text_dup(name);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     g_variant_builder_add(&writer->task_notes, "(iis)", tid, tgid, valid_name);
 }
 
@@ -237,7 +237,7 @@ static GVariant *new_bytes(const void *data, gsize size)
 void ts_store_writer_set_blob(TsStoreWriter *writer, const char *key, const void *data, gsize size)
 {
     g_autofree char *valid_key = g_utf8_make_valid(key, -1);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     g_variant_dict_insert_value(writer->blobs, valid_key, new_bytes(data, size));
 }
 
@@ -255,7 +255,7 @@ void ts_store_writer_warn(TsStoreWriter *writer, const char *format, ...)
     va_end(args);
 
     g_autofree char *text = ts_text_printable(raw);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     if (writer->warnings->len < MAX_WARNINGS &&
         !g_ptr_array_find_with_equal_func(writer->warnings, text, g_str_equal, NULL))
         g_ptr_array_add(writer->warnings, g_steal_pointer(&text));

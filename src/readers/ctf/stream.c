@@ -323,7 +323,7 @@ static void end_stream(Stream *stream, const char *port)
 static gboolean read_next_port(Trace *trace, TsCtfGraph *graph)
 {
     const GPtrArray *ports = ts_ctf_graph_ports(graph);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
     if (trace->next_port >= ports->len)
         return FALSE;
 

@@ -51,7 +51,7 @@ static void prefetch(gconstpointer data, const guint *wanted, guint n_wanted)
     for (guint i = 0; i < n_wanted; i++)
         indices[i] = index_of(rows, wanted[i]);
     g_autofree char **texts = ts_printer_print(rows->printer, indices, n_wanted);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&rows->printed->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&rows->printed->lock);
     g_hash_table_remove_all(rows->printed->texts);
     for (guint i = 0; i < n_wanted; i++)
         g_hash_table_insert(rows->printed->texts, GUINT_TO_POINTER(wanted[i]), texts[i]);
