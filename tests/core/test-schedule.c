@@ -162,8 +162,11 @@ static void assert_adds_up(TsTrace *trace, GRand *random)
     const gint64 begin = schedule->begin + (schedule->end - schedule->begin) * g_rand_double(random);
     ts_query_set_range(query, trace, begin,
                        begin + (schedule->end - begin) * g_rand_double_range(random, 0, 1.2));
-    query->comm = g_strdup("*");
     const TsTable *tasks = ts_test_report(trace, "tasks", query);
+    guint n_alive = 0;
+    for (guint i = 0; i < schedule->n_tasks; i++)
+        n_alive += schedule->tasks[i]->birth <= query->end && schedule->tasks[i]->death >= query->begin;
+    g_assert_cmpuint(ts_table_n_rows(tasks), ==, n_alive);
     for (guint row = 0; row < ts_table_n_rows(tasks); row++) {
         const TsTask *task = schedule->tasks[ts_table_target(tasks, row).task];
         g_assert_cmpint(sum_of(tasks, row, "run_ns open_run_ns runnable_ns sleep_ns unknown_ns"), ==,

@@ -248,12 +248,9 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     add_wakeups(&job);
     qsort(accounts, schedule->n_tasks, sizeof *accounts, compare_accounts);
 
-    /* A part of the trace lists only those who took part in it, unless they were asked for. */
-    const gboolean lists_all = ts_query_filters_tasks(query) ||
-                               (!query->cpus && query->begin == schedule->begin && query->includes_end);
     TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < schedule->n_tasks; i++) {
-        if (accounts[i].task && (lists_all || took_part(&accounts[i])))
+        if (accounts[i].task && (!query->cpus || took_part(&accounts[i])))
             add_row(table, &job, &accounts[i]);
         g_free(accounts[i].shares);
     }
