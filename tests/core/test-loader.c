@@ -1,4 +1,5 @@
 /* The helper's failures, and the cache. */
+#include "base/files.h"
 #include "base/paths.h"
 #include "model/loader.h"
 #include "model/loading/cache.h"
@@ -115,14 +116,15 @@ static void test_cache_limit(void)
 static void test_unwritable_cache(void)
 {
     g_autofree char *folder = ts_cache_folder();
-    g_assert_cmpint(g_rmdir(folder), ==, 0);
+    ts_remove_tree(folder);
     g_assert_true(g_file_set_contents(folder, "in the way", -1, NULL));
     g_assert_cmpuint(count_events(ts_test_file("trace.txt", TWO_EVENTS, -1), TRUE), ==, 2);
+    g_unlink(folder);
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/loader/helper-dies", test_helper_dies);
     g_test_add_func("/loader/helper-stalls", test_helper_stalls);
     g_test_add_func("/loader/no-room-to-write", test_no_room_to_write);
@@ -130,5 +132,5 @@ int main(int argc, char **argv)
     g_test_add_func("/loader/stale-cache", test_stale_cache);
     g_test_add_func("/loader/cache-limit", test_cache_limit);
     g_test_add_func("/loader/unwritable-cache", test_unwritable_cache);
-    return g_test_run();
+    return ts_test_run_with_own_cache();
 }

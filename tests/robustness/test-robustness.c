@@ -146,11 +146,11 @@ static void test_cancel_two(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     for (guint i = 0; i < G_N_ELEMENTS(samples); i++) {
         g_autofree char *name = g_strconcat("/robustness/damage/", samples[i].name, NULL);
         g_test_add_data_func(name, &samples[i], test_damage);
     }
     g_test_add_func("/robustness/cancel-two", test_cancel_two);
-    return g_test_run();
+    return ts_test_run_with_own_cache();
 }

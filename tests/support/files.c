@@ -39,3 +39,14 @@ const char *ts_test_file(const char *name, const void *bytes, gssize size)
     g_assert_true(g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;
 }
+
+/* G_TEST_OPTION_ISOLATE_DIRS would do, but it leaks. */
+int ts_test_run_with_own_cache(void)
+{
+    g_autofree char *folder = g_dir_make_tmp("timeslice-cache-XXXXXX", NULL);
+    g_setenv("XDG_CACHE_HOME", folder, TRUE);
+    g_assert_cmpstr(g_get_user_cache_dir(), ==, folder);
+    const int status = g_test_run();
+    ts_remove_tree(folder);
+    return status;
+}

@@ -14,3 +14,6 @@ const char *ts_test_folder(void);
 
 /* Writes `size` bytes (-1: a string) to a new file, removed when the test ends. */
 const char *ts_test_file(const char *name, const void *bytes, gssize size);
+
+/* g_test_run() with an empty cache folder that no other test program shares. */
+int ts_test_run_with_own_cache(void);
