@@ -79,6 +79,21 @@ static void test_totals_are_per_second(void)
     g_assert_cmpint(ts_compare_target(table, row, 1, trace).end, <=, shorter->end);
 }
 
+/* This trace's track events begin before its switches and end after them. */
+static void test_rates_leave_out_unknown_ends(void)
+{
+    g_autofree char *path = ts_test_fixture("signals/analyzer-x86-balance.perfetto-trace.xz");
+    JsonArray *rows = rows_of(ts_test_run("compare", path, path, "--json", "--all", NULL));
+    double usage = 0;
+    for (guint cpu = 0; cpu < 4; cpu++) {
+        g_autofree char *name = g_strdup_printf("CPU %u", cpu);
+        usage += json_object_get_double_member(find_row(rows, G_MAXUINT, name, "cpus.usage_pct"), "a") / 100;
+    }
+    const double running =
+        json_object_get_double_member(find_row(rows, G_MAXUINT, "All tasks", "run_ns"), "a") / 1e9;
+    g_assert_cmpfloat_with_epsilon(running / usage, 1, 0.05);
+}
+
 static void test_limits(void)
 {
     static const struct {
@@ -147,6 +162,7 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/itself", test_itself);
     g_test_add_func("/compare/own-text", test_own_text);
     g_test_add_func("/compare/totals-are-per-second", test_totals_are_per_second);
+    g_test_add_func("/compare/rates-leave-out-unknown-ends", test_rates_leave_out_unknown_ends);
     g_test_add_func("/compare/limits", test_limits);
     g_test_add_func("/compare/significance", test_significance);
     g_test_add_func("/compare/one-task", test_one_task);

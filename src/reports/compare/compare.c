@@ -99,6 +99,28 @@ static gboolean take_side(TsComparison *comparison, guint side, GError **error)
            ts_fail(error, TS_ERROR_INPUT, _("There is no time to compare in %s"), side ? "B" : "A");
 }
 
+/* Applications may log before and after the kernel's tracer, and that time must not thin the rates. */
+static TsQuery *clip_to_known_time(TsTrace *trace, const TsQuery *query)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    TsQuery *clipped = ts_query_copy(query);
+    gint64 begin = G_MAXINT64;
+    gint64 end = G_MININT64;
+    for (const TsSpans *spans = schedule->cpus; spans < schedule->cpus + schedule->n_cpus; spans++) {
+        guint first = 0;
+        guint last = spans->n;
+        while (first < last && spans->values[first].kind == TS_SPAN_UNKNOWN)
+            first++;
+        while (last > first && spans->values[last - 1].kind == TS_SPAN_UNKNOWN)
+            last--;
+        begin = first < last ? MIN(begin, spans->times[first]) : begin;
+        end = first < last ? MAX(end, spans->times[last]) : end;
+    }
+    if (begin < end && (schedule->evidence & TS_HAS_SWITCHES))
+        ts_query_set_range(clipped, trace, MAX(begin, query->begin), MIN(end, query->end));
+    return clipped;
+}
+
 TsTable *ts_compare(TsTrace *a, const TsQuery *query_a, TsTrace *b, const TsQuery *query_b,
                     GCancellable *cancellable, GError **error)
 {
@@ -107,7 +129,9 @@ TsTable *ts_compare(TsTrace *a, const TsQuery *query_a, TsTrace *b, const TsQuer
         ts_options_get(options, "pool-workers", NULL) ? g_regex_new(WORKER_NUMBER, 0, 0, NULL) : NULL;
     g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(free_change);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    TsComparison comparison = {{a, b}, {query_a, query_b}, worker_number, 1, changes, notes, cancellable};
+    g_autoptr(TsQuery) known_a = clip_to_known_time(a, query_a);
+    g_autoptr(TsQuery) known_b = clip_to_known_time(b, query_b);
+    TsComparison comparison = {{a, b}, {known_a, known_b}, worker_number, 1, changes, notes, cancellable};
     if (!take_side(&comparison, 0, error) || !take_side(&comparison, 1, error))
         return NULL;
 
