@@ -73,11 +73,30 @@ static void test_threads_paint_the_same(void)
 }
 
 /* Columns of whole buckets, so that no edge moves. */
-static void test_digest_agrees_with_track(void)
+static void assert_digest_agrees(const TsDigest *digest, const TsSpans *spans, gint64 begin, gint64 length)
 {
     enum {
         N_COLUMNS = 512
     };
+    gint64 edges[N_COLUMNS + 1];
+    TsSpanColumn exact[N_COLUMNS];
+    TsSpanColumn quick[N_COLUMNS];
+    for (guint i = 0; i <= N_COLUMNS; i++)
+        edges[i] = begin + length / N_COLUMNS * i;
+    ts_spans_columns(spans, edges, N_COLUMNS, exact);
+    g_assert_true(ts_digest_columns(digest, edges, N_COLUMNS, quick));
+    for (guint i = 0; i < N_COLUMNS; i++) {
+        for (TsSpanKind kind = TS_SPAN_UNKNOWN; kind <= TS_SPAN_OPEN_RUN; kind++)
+            g_assert_cmpint(ABS(quick[i].totals.ns[kind] - exact[i].totals.ns[kind]), <=, 2);
+        g_assert_cmpint(ABS(quick[i].totals.foreign_run_ns - exact[i].totals.foreign_run_ns), <=, 2);
+        g_assert_cmpint(quick[i].longest == TS_NO_SPAN, ==, exact[i].longest == TS_NO_SPAN);
+        if (exact[i].first == exact[i].last && exact[i].totals.ns[TS_SPAN_NONE] == 0)
+            g_assert_cmpuint(quick[i].first, ==, exact[i].first);
+    }
+}
+
+static void test_digest_agrees_with_track(void)
+{
     const TsRange extent = {0, 1 << 30};
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     TsSpans spans = {0};
@@ -88,22 +107,10 @@ static void test_digest_agrees_with_track(void)
     }
     ts_spans_close(&spans, extent.end);
     g_autofree TsDigest *digest = ts_digest_new(&spans, extent);
-    gint64 edges[N_COLUMNS + 1];
-    TsSpanColumn exact[N_COLUMNS];
-    TsSpanColumn quick[N_COLUMNS];
-    for (guint i = 0; i <= N_COLUMNS; i++)
-        edges[i] = extent.end / N_COLUMNS * i;
-    ts_spans_columns(&spans, edges, N_COLUMNS, exact);
-    g_assert_true(ts_digest_columns(digest, edges, N_COLUMNS, quick));
-    for (guint i = 0; i < N_COLUMNS; i++) {
-        for (TsSpanKind kind = TS_SPAN_UNKNOWN; kind <= TS_SPAN_OPEN_RUN; kind++)
-            g_assert_cmpint(ABS(quick[i].totals.ns[kind] - exact[i].totals.ns[kind]), <=, 2);
-        g_assert_cmpint(ABS(quick[i].totals.foreign_run_ns - exact[i].totals.foreign_run_ns), <=, 2);
-        g_assert_cmpint(quick[i].longest == TS_NO_SPAN, ==, exact[i].longest == TS_NO_SPAN);
-        if (exact[i].first == exact[i].last && exact[i].totals.ns[TS_SPAN_NONE] == 0)
-            g_assert_cmpuint(quick[i].first, ==, exact[i].first);
-    }
-    g_assert_false(ts_digest_columns(digest, (const gint64[]){0, 1000}, 1, quick));
+    for (gint64 length = extent.end; length >= extent.end / 16; length /= 2)
+        assert_digest_agrees(digest, &spans, extent.end - length, length);
+    TsSpanColumn column;
+    g_assert_false(ts_digest_columns(digest, (const gint64[]){0, 1000}, 1, &column));
     ts_spans_clear(&spans);
 }
 

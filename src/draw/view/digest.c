@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#define N_BUCKETS 32768
-#define SHORTEST_TRACK (4 * N_BUCKETS)
+#define COARSEST_LEVEL 8192 /* buckets */
+#define LEAST_SPANS_PER_BUCKET 4
 #define LEAST_BUCKETS_PER_COLUMN 4
+#define BATCH 1024
 
 /* Shares of the bucket. */
 typedef struct {
@@ -22,8 +23,15 @@ typedef struct {
 
 struct TsDigest {
     TsRange extent;
-    Bucket buckets[N_BUCKETS];
+    guint finest_level;
+    Bucket buckets[]; /* level after level, each with twice as many as the one before */
 };
+
+/* A level goes by its number of buckets. */
+static inline gsize start_of(guint level)
+{
+    return level - COARSEST_LEVEL;
+}
 
 static Bucket sum_up(const TsSpans *spans, const TsSpanColumn *column, const gint64 *edges)
 {
@@ -40,19 +48,29 @@ static Bucket sum_up(const TsSpans *spans, const TsSpanColumn *column, const gin
     return bucket;
 }
 
+static void fill_level(TsDigest *digest, const TsSpans *spans, guint level)
+{
+    g_autofree TsSpanColumn *columns = g_new(TsSpanColumn, BATCH);
+    gint64 edges[BATCH + 1];
+    for (guint first = 0; first < level; first += BATCH) {
+        for (guint i = 0; i <= BATCH; i++)
+            edges[i] = ts_range_at(digest->extent, (double)(first + i) / level);
+        ts_spans_columns(spans, edges, BATCH, columns);
+        for (guint i = 0; i < BATCH; i++)
+            digest->buckets[start_of(level) + first + i] = sum_up(spans, &columns[i], &edges[i]);
+    }
+}
+
 TsDigest *ts_digest_new(const TsSpans *spans, TsRange extent)
 {
-    if (spans->n < SHORTEST_TRACK)
+    const guint finest_level = 1U << (g_bit_storage(spans->n / LEAST_SPANS_PER_BUCKET) - 1);
+    if (finest_level < COARSEST_LEVEL)
         return NULL;
-    g_autofree gint64 *edges = g_new(gint64, N_BUCKETS + 1);
-    g_autofree TsSpanColumn *columns = g_new(TsSpanColumn, N_BUCKETS);
-    for (guint i = 0; i <= N_BUCKETS; i++)
-        edges[i] = ts_range_at(extent, (double)i / N_BUCKETS);
-    ts_spans_columns(spans, edges, N_BUCKETS, columns);
-    TsDigest *digest = g_new(TsDigest, 1);
+    TsDigest *digest = g_malloc(sizeof *digest + (start_of(finest_level) + finest_level) * sizeof(Bucket));
     digest->extent = extent;
-    for (guint i = 0; i < N_BUCKETS; i++)
-        digest->buckets[i] = sum_up(spans, &columns[i], &edges[i]);
+    digest->finest_level = finest_level;
+    for (guint level = COARSEST_LEVEL; level <= finest_level; level *= 2)
+        fill_level(digest, spans, level);
     return digest;
 }
 
@@ -79,14 +97,21 @@ static inline void merge(const Bucket *first, const Bucket *end, double ns, TsSp
 
 gboolean ts_digest_columns(const TsDigest *digest, const gint64 *edges, guint n_columns, TsSpanColumn *columns)
 {
-    if (!digest || (double)(edges[1] - edges[0]) <
-                       (double)ts_range_length(digest->extent) / N_BUCKETS * LEAST_BUCKETS_PER_COLUMN)
+    if (!digest)
         return FALSE;
-    double first = rint(ts_range_share_of(digest->extent, edges[0]) * N_BUCKETS);
+    const double needed = (double)ts_range_length(digest->extent) / (double)MAX(edges[1] - edges[0], 1) *
+                          LEAST_BUCKETS_PER_COLUMN;
+    if (needed > digest->finest_level)
+        return FALSE;
+    guint level = COARSEST_LEVEL;
+    while (level < needed)
+        level *= 2;
+
+    const Bucket *buckets = digest->buckets + start_of(level);
+    double first = rint(ts_range_share_of(digest->extent, edges[0]) * level);
     for (guint i = 0; i < n_columns; i++) {
-        const double end = rint(ts_range_share_of(digest->extent, edges[i + 1]) * N_BUCKETS);
-        merge(digest->buckets + (guint)CLAMP(first, 0, N_BUCKETS),
-              digest->buckets + (guint)CLAMP(end, 0, N_BUCKETS),
+        const double end = rint(ts_range_share_of(digest->extent, edges[i + 1]) * level);
+        merge(buckets + (guint)CLAMP(first, 0, level), buckets + (guint)CLAMP(end, 0, level),
               (double)(edges[i + 1] - edges[i]) / MAX(end - first, 1), &columns[i]);
         first = end;
     }
