@@ -83,5 +83,6 @@ typedef struct {
 void ts_core_decoder_register(const TsCoreDecoder *decoder);
 
 /* Runs every core decoder. FALSE if cancelled; `schedule` is to be cleared either way. */
-gboolean ts_schedule_build(TsSchedule *schedule, const TsStore *store, GCancellable *cancellable);
+gboolean ts_schedule_build(TsSchedule *schedule, const TsStore *store, TsGauge gauge,
+                           GCancellable *cancellable);
 void ts_schedule_clear(TsSchedule *schedule);

@@ -17,6 +17,7 @@ struct TsScan {
     const TsStore *store;
     Binding **by_class;
     guint64 n_wanted;
+    TsGauge gauge;
 };
 
 TsScan *ts_scan_new(const TsStore *store)
@@ -67,6 +68,11 @@ gboolean ts_scan_add_rules(TsScan *scan, const TsEventRule *rules, guint n_rules
     return any;
 }
 
+void ts_scan_set_gauge(TsScan *scan, TsGauge gauge)
+{
+    scan->gauge = gauge;
+}
+
 /* Returns how many of the events were wanted. */
 static guint run_batch(const TsScan *scan, guint first, guint end)
 {
@@ -96,6 +102,7 @@ gboolean ts_scan_run(TsScan *scan, GCancellable *cancellable)
         if (g_cancellable_is_cancelled(cancellable))
             return FALSE;
         n_handled += run_batch(scan, first, MIN(first + EVENTS_PER_BATCH, n_events));
+        ts_gauge_report(scan->gauge, (double)n_handled / (double)scan->n_wanted);
     }
     return TRUE;
 }

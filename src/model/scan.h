@@ -1,6 +1,7 @@
 /* One pass over the events in time order. Fields are bound once per class: nothing is looked up per event. */
 #pragma once
 
+#include "base/gauge.h"
 #include "store/store.h"
 
 #include <gio/gio.h>
@@ -28,6 +29,8 @@ gboolean ts_scan_add_rules(TsScan *scan, const TsEventRule *rules, guint n_rules
 
 /* Binds one class that the decoder has chosen itself; `rule->events` is not used. */
 void ts_scan_bind(TsScan *scan, const TsClass *klass, const TsEventRule *rule, gpointer state);
+
+void ts_scan_set_gauge(TsScan *scan, TsGauge gauge);
 
 /* Costs nothing if no class was bound. FALSE if cancelled. */
 gboolean ts_scan_run(TsScan *scan, GCancellable *cancellable);

@@ -76,7 +76,8 @@ static char *make_title(const char *path)
     }
 }
 
-TsTrace *ts_trace_new(const char *path, TsStore *store, GCancellable *cancellable, GError **error)
+TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancellable *cancellable,
+                      GError **error)
 {
     g_autoptr(TsTrace) self = g_object_new(TS_TYPE_TRACE, NULL);
     self->path = g_strdup(path);
@@ -86,7 +87,7 @@ TsTrace *ts_trace_new(const char *path, TsStore *store, GCancellable *cancellabl
         ts_fail(error, TS_ERROR_INPUT, _("a timestamp lies more than 146 years from the clock’s origin"));
         return NULL;
     }
-    ts_schedule_build(&self->schedule, store, cancellable);
+    ts_schedule_build(&self->schedule, store, gauge, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     self->warnings = ts_list_warnings(self);

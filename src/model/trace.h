@@ -1,6 +1,7 @@
 /* An open trace: its events and the scheduling model built from them. Any thread may read it. */
 #pragma once
 
+#include "base/gauge.h"
 #include "model/tracks/counter.h"
 #include "model/tracks/spans.h"
 #include "store/store.h"
@@ -84,7 +85,8 @@ typedef struct {
 G_DECLARE_FINAL_TYPE(TsTrace, ts_trace, TS, TRACE, GObject)
 
 /* Takes `store` and runs the scheduling core over it. Slow: see TsLoader. */
-TsTrace *ts_trace_new(const char *path, TsStore *store, GCancellable *cancellable, GError **error);
+TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancellable *cancellable,
+                      GError **error);
 
 /* As it was opened, and a short UTF-8 name for titles ("ab-after" for ab-after/trace.dat). */
 const char *ts_trace_path(TsTrace *trace);

@@ -14,10 +14,6 @@
 
 #define TWO_EVENTS TS_SWITCH(0, 1.000000, idle, 0, R, a, 1) TS_SWITCH(0, 1.000050, a, 1, S, idle, 0)
 
-static void ignore_progress(double fraction, gpointer data)
-{
-}
-
 static void assert_helper_fails(const char *script, guint stall_ms, const char *cause)
 {
     g_autoptr(GError) error = NULL;
@@ -25,8 +21,7 @@ static void assert_helper_fails(const char *script, guint stall_ms, const char *
     const char *helper = ts_test_file("helper", text, -1);
     g_autofree char *scratch = g_build_filename(ts_test_folder(), "scratch", NULL);
     g_chmod(helper, 0700);
-    g_assert_false(ts_decode(&(TsDecoding){helper, "trace", scratch, STDERR_FILENO, stall_ms, ignore_progress},
-                             NULL, &error));
+    g_assert_false(ts_decode(&(TsDecoding){helper, "trace", scratch, STDERR_FILENO, stall_ms}, NULL, &error));
     g_assert_nonnull(strstr(error->message, cause));
     g_assert_false(g_file_test(scratch, G_FILE_TEST_EXISTS));
 }
@@ -60,8 +55,7 @@ static char *plant(const char *path, const char *content, guint64 limit)
     g_autofree char *helper = ts_private_path("timeslice-reader");
     g_autofree char *key = ts_cache_key(path);
     const int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    g_assert_true(
-        ts_decode(&(TsDecoding){helper, content, ts_test_folder(), fd, 60000, ignore_progress}, NULL, NULL));
+    g_assert_true(ts_decode(&(TsDecoding){helper, content, ts_test_folder(), fd, 60000}, NULL, NULL));
     ts_cache_keep(key, fd, limit);
     close(fd);
     return g_strconcat(folder, "/", key, ".store", NULL);
@@ -122,6 +116,30 @@ static void test_unwritable_cache(void)
     g_unlink(folder);
 }
 
+static void note_fraction(TsLoader *loader, GParamSpec *property, GArray *fractions)
+{
+    g_array_append_val(fractions, (double){ts_loader_get_fraction(loader)});
+}
+
+/* With a kept store, all the progress is the model's. */
+static void test_progress_goes_on_after_decoding(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < 100000; i++)
+        g_string_append(text, TWO_EVENTS);
+    const char *path = ts_test_file("long.txt", text->str, -1);
+    g_free(plant(path, path, TS_CACHE_LIMIT));
+    g_autoptr(TsLoader) loader = ts_loader_new(path);
+    g_autoptr(GArray) fractions = g_array_new(FALSE, FALSE, sizeof(double));
+    g_signal_connect(loader, "notify::fraction", G_CALLBACK(note_fraction), fractions);
+    g_autoptr(TsTrace) trace = ts_loader_load(loader, NULL, NULL);
+    g_assert_nonnull(trace);
+    g_assert_cmpuint(fractions->len, >, 3);
+    for (guint i = 1; i < fractions->len; i++)
+        g_assert_cmpfloat(g_array_index(fractions, double, i), >, g_array_index(fractions, double, i - 1));
+    g_assert_cmpfloat(ts_loader_get_fraction(loader), ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -131,6 +149,7 @@ int main(int argc, char **argv)
     g_test_add_func("/loader/cache", test_cache);
     g_test_add_func("/loader/stale-cache", test_stale_cache);
     g_test_add_func("/loader/cache-limit", test_cache_limit);
+    g_test_add_func("/loader/progress-goes-on-after-decoding", test_progress_goes_on_after_decoding);
     g_test_add_func("/loader/unwritable-cache", test_unwritable_cache);
     return ts_test_run_with_own_cache();
 }

@@ -49,7 +49,7 @@ static void build_state(TsTrace *trace, TsFindings *findings)
 {
     const TsStore *store = ts_trace_store(trace);
     TsSchedule schedule;
-    ts_schedule_build(&schedule, store, NULL);
+    ts_schedule_build(&schedule, store, (TsGauge){0}, NULL);
     if (store->n_losses > 0)
         ts_findings_add(findings, TS_VERDICT_NOTE, "lost-events",
                         ts_trace_count_lost(trace) ? (gint64)ts_trace_count_lost(trace) : TS_UNKNOWN_COUNT,

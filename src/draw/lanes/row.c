@@ -171,6 +171,8 @@ static void paint_between(TsPainter *painter, cairo_t *cr, const TsFrame *frame,
         ts_fill_rectangle(cr, plot.theme->background, 0, end, frame->width, frame->height - end);
         ts_fill_rectangle(cr, plot.theme->border, 0, end, frame->width, end > 0);
     }
+    if (end == 0 && ts_view_is_loading(frame->view))
+        write_note(&plot, _("Loading…"), TS_FONT_SMALL, frame->height / 2.0);
     cairo_restore(cr);
 }
 

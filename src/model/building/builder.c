@@ -240,7 +240,7 @@ static void finish(TsBuilder *builder, TsSchedule *schedule)
     ts_gaps_clear(&builder->gaps);
 }
 
-gboolean ts_schedule_build(TsSchedule *schedule, const TsStore *store, GCancellable *cancellable)
+gboolean ts_schedule_build(TsSchedule *schedule, const TsStore *store, TsGauge gauge, GCancellable *cancellable)
 {
     g_autofree TsBuilder *builder = g_new0(TsBuilder, 1);
     g_autofree gboolean *is_scheduling = g_new0(gboolean, store->n_classes);
@@ -252,6 +252,7 @@ gboolean ts_schedule_build(TsSchedule *schedule, const TsStore *store, GCancella
         g_ptr_array_add(states, ((const TsCoreDecoder *)link->data)->attach(builder, scan, store));
 
     start(builder);
+    ts_scan_set_gauge(scan, gauge);
     const gboolean is_whole = ts_scan_run(scan, cancellable);
     finish(builder, schedule);
 

@@ -22,8 +22,7 @@ static void take_lines(const TsDecoding *decoding, GString *pending, GString *ca
     for (char *end; (end = strchr(pending->str, '\n')); g_string_erase(pending, 0, end + 1 - pending->str)) {
         *end = '\0';
         if (g_str_has_prefix(pending->str, "progress "))
-            decoding->on_progress(g_ascii_strtod(pending->str + strlen("progress "), NULL) / 1000,
-                                  decoding->data);
+            ts_gauge_report(decoding->gauge, g_ascii_strtod(pending->str + strlen("progress "), NULL) / 1000);
         else if (g_str_has_prefix(pending->str, "error "))
             g_string_assign(cause, pending->str + strlen("error "));
     }

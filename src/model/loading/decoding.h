@@ -1,6 +1,8 @@
 /* Runs the helper process that decodes a trace, so that its crash or stall costs only a message. */
 #pragma once
 
+#include "base/gauge.h"
+
 #include <gio/gio.h>
 
 typedef struct {
@@ -9,8 +11,7 @@ typedef struct {
     const char *scratch; /* a folder that the helper may make; it is gone afterwards */
     int store_fd;
     guint stall_ms; /* how long the helper may show no progress */
-    void (*on_progress)(double fraction, gpointer data);
-    gpointer data;
+    TsGauge gauge;
 } TsDecoding;
 
 /* Returns once the helper is gone. An error gives the cause as a clause, or is G_IO_ERROR_CANCELLED. */

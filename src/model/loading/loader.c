@@ -12,7 +12,7 @@
 enum {
     STALL_MS = 20 * 1000,
     WORTH_KEEPING_US = G_USEC_PER_SEC,
-    DECODING_PERMILLE = 850, /* building the model is the rest */
+    DECODING_PERMILLE = 700, /* building the model is the rest */
 };
 
 struct _TsLoader {
@@ -82,7 +82,8 @@ static gboolean notify_fraction(gpointer data)
 
 static void set_permille(TsLoader *self, int permille)
 {
-    g_atomic_int_set(&self->permille, permille);
+    if (g_atomic_int_exchange(&self->permille, permille) == permille)
+        return;
     if (!self->context) {
         notify_fraction(self);
     } else if (g_atomic_int_compare_and_exchange(&self->is_notification_pending, FALSE, TRUE)) {
@@ -96,6 +97,11 @@ static void set_permille(TsLoader *self, int permille)
 static void on_decoding_progress(double fraction, gpointer data)
 {
     set_permille(data, CLAMP(fraction, 0, 1) * DECODING_PERMILLE);
+}
+
+static void on_building_progress(double fraction, gpointer data)
+{
+    set_permille(data, DECODING_PERMILLE + fraction * (1000 - DECODING_PERMILLE));
 }
 
 /* A nameless file, in the cache folder if that can be written, since the temporary one may be memory. */
@@ -126,7 +132,7 @@ static int decode(TsLoader *self, const char *key, GCancellable *cancellable, GE
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *scratch = g_strconcat(folder, "/timeslice-", unique, NULL);
     const gint64 started = g_get_monotonic_time();
-    if (!ts_decode(&(TsDecoding){helper, self->path, scratch, fd, STALL_MS, on_decoding_progress, self},
+    if (!ts_decode(&(TsDecoding){helper, self->path, scratch, fd, STALL_MS, {on_decoding_progress, self}},
                    cancellable, error)) {
         close(fd);
         return -1;
@@ -150,7 +156,8 @@ static TsTrace *load(TsLoader *self, GCancellable *cancellable, GError **error)
     TsStore *store = ts_store_open(fd, error);
     close(fd);
     set_permille(self, DECODING_PERMILLE);
-    return store ? ts_trace_new(self->path, store, cancellable, error) : NULL;
+    return store ? ts_trace_new(self->path, store, (TsGauge){on_building_progress, self}, cancellable, error)
+                 : NULL;
 }
 
 TsTrace *ts_loader_load(TsLoader *loader, GCancellable *cancellable, GError **error)
