@@ -88,6 +88,8 @@ static void test_counter(void)
         TsCounterColumn columns[N_COLUMNS];
         random_edges(random, end, edges);
         ts_counter_columns(counter, edges, N_COLUMNS, columns);
+        double means[N_COLUMNS];
+        ts_counter_means(counter, edges, N_COLUMNS, means);
         for (guint i = 0; i < N_COLUMNS && edges[i] <= end; i++) {
             double min = ts_counter_at(counter, edges[i] - 1);
             double max = min;
@@ -99,6 +101,8 @@ static void test_counter(void)
             assert_same(columns[i].min, min);
             assert_same(columns[i].max, max);
             check_mean(counter, edges[i], edges[i + 1]);
+            assert_same(means[i], edges[i] < edges[i + 1] ? ts_counter_mean(counter, edges[i], edges[i + 1])
+                                                          : ts_counter_at(counter, edges[i]));
         }
     }
 }

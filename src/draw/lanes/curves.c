@@ -213,11 +213,6 @@ static void paint_heat_row(TsPlot *plot, const TsColumns *columns, const double 
     ts_boxes_flush(&plot->boxes);
 }
 
-static inline double mean_of(const TsCounter *counter, const TsCounterColumn *sums, const gint64 *edges)
-{
-    return sums->min < sums->max ? ts_counter_mean(counter, edges[0], edges[1]) : sums->max;
-}
-
 /* The area follows the mean, so that a long, wide episode outweighs a flicker. Any at all leaves a trace. */
 void ts_plot_band(TsPlot *plot)
 {
@@ -226,22 +221,22 @@ void ts_plot_band(TsPlot *plot)
     const TsColumns *columns = plot->columns;
     const TsBand band = ts_row_body(plot->row);
     const TsColour colour = ts_slice_colour(plot->theme, lane, 0);
-    ts_counter_columns(counter, columns->edges, columns->n, plot->counter_sums);
+    g_autofree double *means = g_new(double, columns->n);
+    ts_counter_means(counter, columns->edges, columns->n, means);
     for (guint i = 0; i < columns->n; i++) {
-        const double mean = mean_of(counter, &plot->counter_sums[i], &columns->edges[i]);
-        if (mean > 0)
+        if (means[i] > 0)
             ts_boxes_add(&plot->boxes, colour, columns->xs[i], columns->xs[i + 1],
-                         fmin(round(y_of(plot->row, band, mean)), band.bottom - 1), band.bottom);
+                         fmin(round(y_of(plot->row, band, means[i])), band.bottom - 1), band.bottom);
     }
 }
 
 /* Raises each of `values` to the counter's mean over its column, to the nearest `step`. */
-static void raise_to_means(TsPlot *plot, const TsCounter *counter, const TsColumns *columns, double step,
-                           double *values)
+static void raise_to_means(const TsCounter *counter, const TsColumns *columns, double step, double *values)
 {
-    ts_counter_columns(counter, columns->edges, columns->n, plot->counter_sums);
+    g_autofree double *means = g_new(double, columns->n);
+    ts_counter_means(counter, columns->edges, columns->n, means);
     for (guint i = 0; i < columns->n; i++) {
-        const double mean = round(mean_of(counter, &plot->counter_sums[i], &columns->edges[i]) / step) * step;
+        const double mean = round(means[i] / step) * step;
         values[i] = isnan(values[i]) || mean > values[i] ? mean : values[i];
     }
 }
@@ -262,7 +257,7 @@ void ts_plot_heat_map(TsPlot *plot)
         for (guint i = 0; i < columns.n; i++)
             values[i] = NAN;
         for (guint curve = line * curves->len / n_lines; curve < (line + 1) * curves->len / n_lines; curve++)
-            raise_to_means(plot, g_array_index(curves, TsCurve, curve).counter, &columns,
+            raise_to_means(g_array_index(curves, TsCurve, curve).counter, &columns,
                            (plot->row->axis_max - plot->row->axis_min) / HEAT_STEPS, values);
         paint_heat_row(plot, &columns, values, ts_band_part(body, line, n_lines));
     }

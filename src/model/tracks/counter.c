@@ -127,10 +127,10 @@ static Integral integrate_blocks(const TsCounterIndex *index, guint low, guint h
     return sum;
 }
 
-double ts_counter_mean(const TsCounter *counter, gint64 begin, gint64 end)
+/* `first` and `high` are what ts_counter_seek() gives for `begin` and `end`. */
+static double mean_between(const TsCounter *counter, guint first, guint high, gint64 begin, gint64 end)
 {
-    const guint low = MAX(ts_counter_seek(counter, begin), 1) - 1;
-    const guint high = MAX(ts_counter_seek(counter, end), low);
+    const guint low = MIN(MAX(first, 1) - 1, high);
     Integral sum;
     if (high - low <= 2 * BLOCK) {
         sum = integrate(counter, low, high, begin, end);
@@ -144,6 +144,24 @@ double ts_counter_mean(const TsCounter *counter, gint64 begin, gint64 end)
         sum = add_integrals(sum, integrate_blocks(counter->index, first_block, end_block));
     }
     return sum.known_ns ? sum.area / sum.known_ns : NAN;
+}
+
+double ts_counter_mean(const TsCounter *counter, gint64 begin, gint64 end)
+{
+    return mean_between(counter, ts_counter_seek(counter, begin), ts_counter_seek(counter, end), begin, end);
+}
+
+void ts_counter_means(const TsCounter *counter, const gint64 *edges, guint n_columns, double *means)
+{
+    guint low = n_columns ? ts_counter_seek(counter, edges[0]) : 0;
+    guint stride = 0;
+    for (guint i = 0; i < n_columns; i++) {
+        const guint high = ts_seek_near(counter->times, low, counter->n, stride, edges[i + 1]);
+        means[i] = edges[i] < edges[i + 1] ? mean_between(counter, low, high, edges[i], edges[i + 1])
+                                           : ts_counter_at(counter, edges[i]);
+        stride = high - low;
+        low = high;
+    }
 }
 
 /* NaN compares false, so it is passed over. */

@@ -38,6 +38,9 @@ guint ts_counter_seek(const TsCounter *counter, gint64 time);
 /* Weighted by time, over the part of the range where the value is known; else NaN. */
 double ts_counter_mean(const TsCounter *counter, gint64 begin, gint64 end);
 
+/* The same for column i, from edges[i] to edges[i + 1]. A column of no length has the value at its time. */
+void ts_counter_means(const TsCounter *counter, const gint64 *edges, guint n_columns, double *means);
+
 /* As for spans. */
 void ts_counter_prepare(const TsCounter *counter);
 void ts_counter_columns(const TsCounter *counter, const gint64 *edges, guint n_columns,
