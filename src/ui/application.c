@@ -9,6 +9,10 @@
 
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
+#include <malloc.h>
+#include <pthread.h>
+
+#define THREAD_STACK_BYTES (1 << 20)
 
 #define EXIT_USAGE 2
 
@@ -163,11 +167,23 @@ static void ts_application_init(TsApplication *self)
     g_application_add_main_option_entries(G_APPLICATION(self), options);
 }
 
+/* GLib, GTK and Mesa start a dozen threads. Each stack counts in full against a limit on memory, and each
+ * thread's own heap would keep what a decoder has freed. */
+static void make_threads_frugal(void)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+    mallopt(M_ARENA_MAX, 1);
+}
+
 /* Each start is a process of its own: it may read standard input, and gives its memory back when it closes. */
 TsApplication *ts_application_new(void)
 {
-    /* The lanes are painted on the CPU anyway, and where OpenGL is emulated it makes a frame ten times slower.
-     */
+    make_threads_frugal();
+    /* The lanes are painted on the CPU anyway, and emulated OpenGL makes a frame ten times slower. */
     g_setenv("GSK_RENDERER", "cairo", FALSE);
     g_set_prgname(TS_APP_ID);
     g_set_application_name("Timeslice");

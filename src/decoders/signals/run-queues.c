@@ -1,5 +1,7 @@
 #include "decoders/signals/run-queues.h"
 
+#include "base/compare.h"
+#include "base/parallel.h"
 #include "decoders/signals/analyzer.h"
 #include "decoders/signals/recorded.h"
 #include "decoders/signals/time-heap.h"
@@ -8,12 +10,27 @@
 
 #define NO_WAIT G_MAXUINT32
 
+/* What one CPU's waits, switches and nr_running add up to. */
 typedef struct {
-    TsRunQueues *queues;
-    guint n_scheduled; /* the CPUs that the schedule knows */
-    TsCounter **waiting;
-    gint64 end; /* of what the switches tell */
-} Builder;
+    TsCounter *length;
+    TsCounter *surplus;
+    double compared_ns;
+    double agreeing_ns;
+} Measures;
+
+typedef struct {
+    const TsSchedule *schedule;
+    const TsSignalSet *recorded;
+    const TsRunQueues *queues;
+    gint64 end;            /* of what the switches tell */
+    gboolean keeps_length; /* else the surplus: each is as large as the CPU's own track */
+    Measures *cpus;
+} Survey;
+
+static guint count_scheduled(const TsSchedule *schedule)
+{
+    return schedule->evidence & TS_HAS_SWITCHES ? schedule->n_cpus : 0;
+}
 
 /* A later value at the same time replaces the earlier, and a repeat is left out. */
 static void set_value(TsCounter *counter, gint64 time, double value)
@@ -25,36 +42,48 @@ static void set_value(TsCounter *counter, gint64 time, double value)
         ts_counter_append(counter, time, value);
 }
 
-static void add_waiting(TsCounter *waiting, gint64 time, int change)
-{
-    set_value(waiting, time, (waiting->n > 0 ? waiting->values[waiting->n - 1] : 0) + change);
-}
-
 static void add_wait(GArray *waits, gint64 begin, gint64 end, guint task)
 {
-    TsWait wait = {begin, end, task, waits->len - 1};
-    while (wait.outlasted_by != NO_WAIT && g_array_index(waits, TsWait, wait.outlasted_by).end <= end)
-        wait.outlasted_by = g_array_index(waits, TsWait, wait.outlasted_by).outlasted_by;
+    TsQueueWait wait = {begin, end, task, waits->len - 1};
+    while (wait.outlasted_by != NO_WAIT && g_array_index(waits, TsQueueWait, wait.outlasted_by).end <= end)
+        wait.outlasted_by = g_array_index(waits, TsQueueWait, wait.outlasted_by).outlasted_by;
     g_array_append_val(waits, wait);
-}
-
-static gboolean is_waiting(const Builder *builder, TsSpanValue value)
-{
-    return ts_span_is_runnable(value) && !value.foreign && value.ref < builder->n_scheduled;
 }
 
 static void change_state(gpointer state, const TsTask *task, guint span, gint64 time)
 {
-    const Builder *builder = state;
+    const TsRunQueues *queues = state;
     const TsSpans *states = &task->states;
-    if (span > 0 && is_waiting(builder, states->values[span - 1]))
-        add_waiting(builder->waiting[states->values[span - 1].ref], time, -1);
-    if (span < states->n && is_waiting(builder, states->values[span])) {
-        const guint cpu = states->values[span].ref;
-        add_waiting(builder->waiting[cpu], time, 1);
-        if (states->times[span + 1] > time)
-            add_wait(builder->queues->cpus[cpu].waits, time, states->times[span + 1], task->index);
+    if (span == states->n || states->times[span + 1] == time)
+        return;
+    const TsSpanValue value = states->values[span];
+    if (ts_span_is_runnable(value) && !value.foreign && value.ref < queues->n_cpus)
+        add_wait(queues->cpus[value.ref].waits, time, states->times[span + 1], task->index);
+}
+
+static int compare_times(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}
+
+static TsCounter *count_waiting(const GArray *waits)
+{
+    const TsQueueWait *items = (const TsQueueWait *)waits->data;
+    g_autoptr(GArray) ends = g_array_sized_new(FALSE, FALSE, sizeof(gint64), waits->len);
+    for (guint i = 0; i < waits->len; i++)
+        g_array_append_val(ends, items[i].end);
+    g_array_sort(ends, compare_times);
+
+    TsCounter *waiting = ts_counter_new();
+    for (guint n_begun = 0, n_ended = 0; n_ended < waits->len;) {
+        const gint64 end = g_array_index(ends, gint64, n_ended);
+        const gboolean begins = n_begun < waits->len && items[n_begun].begin < end;
+        const gint64 time = begins ? items[n_begun].begin : end;
+        n_begun += begins;
+        n_ended += !begins;
+        set_value(waiting, time, n_begun - n_ended);
     }
+    return waiting;
 }
 
 /* Reads a counter forwards. */
@@ -76,18 +105,18 @@ static gint64 move_cursor(Cursor *cursor, gint64 time)
     return G_MAXINT64;
 }
 
-static void compare_lengths(TsRunQueues *queues, double recorded, double derived, gint64 ns)
+static void compare_lengths(Measures *measures, double recorded, double derived, gint64 ns)
 {
     if (isnan(recorded) || isnan(derived))
         return;
-    queues->compared_ns += ns;
-    queues->agreeing_ns += recorded == derived ? ns : 0;
+    measures->compared_ns += ns;
+    measures->agreeing_ns += recorded == derived ? ns : 0;
 }
 
-static void merge_sources(const Builder *builder, TsRunQueue *queue, const TsSchedule *schedule,
-                          const TsSpans *owners, Cursor waiting, Cursor recorded)
+static void merge_sources(const Survey *survey, Measures *measures, const TsSpans *owners, Cursor waiting,
+                          Cursor recorded)
 {
-    TsRunQueues *queues = builder->queues;
+    const TsSchedule *schedule = survey->schedule;
     guint span = 0;
     for (gint64 time = schedule->begin, next; time < schedule->end; time = next) {
         const gint64 next_wait = move_cursor(&waiting, time);
@@ -96,24 +125,49 @@ static void merge_sources(const Builder *builder, TsRunQueue *queue, const TsSch
         while (span < owners->n && owners->times[span + 1] <= time)
             span++;
         double busy = NAN;
-        if (span < owners->n && time < builder->end) {
-            next = MIN(next, MIN(owners->times[span + 1], builder->end));
+        if (span < owners->n && time < survey->end) {
+            next = MIN(next, MIN(owners->times[span + 1], survey->end));
             if (owners->values[span].kind != TS_SPAN_UNKNOWN)
                 busy = ts_span_is_running(owners->values[span]);
         }
-        compare_lengths(queues, recorded.value, busy + waiting.value, next - time);
+        compare_lengths(measures, recorded.value, busy + waiting.value, next - time);
         if (recorded.value >= 0 && recorded.value <= G_MAXINT32) {
-            set_value(queue->length, time, recorded.value);
-            set_value(queue->surplus, time, floor(recorded.value) - 1);
+            set_value(measures->length, time, recorded.value);
+            set_value(measures->surplus, time, floor(recorded.value) - 1);
         } else {
-            set_value(queue->length, time, busy + waiting.value);
-            set_value(queue->surplus, time, busy == 0 ? TS_IDLE_SURPLUS : busy * waiting.value);
+            set_value(measures->length, time, busy + waiting.value);
+            set_value(measures->surplus, time, busy == 0 ? TS_IDLE_SURPLUS : busy * waiting.value);
         }
     }
-    for (guint i = 0; i < queue->length->n; i++)
-        queues->longest = fmax(queues->longest, queue->length->values[i]);
-    ts_counter_close(queue->length, schedule->end);
-    ts_counter_close(queue->surplus, schedule->end);
+    ts_counter_close(measures->length, schedule->end);
+    ts_counter_close(measures->surplus, schedule->end);
+}
+
+static void measure_cpu(guint cpu, gpointer data)
+{
+    static const TsSpans no_owners;
+    const Survey *survey = data;
+    const TsSignal *signal = ts_signal_set_find(survey->recorded, ts_cpu_subject(cpu), "nr_running");
+    g_autoptr(TsCounter) waiting = count_waiting(survey->queues->cpus[cpu].waits);
+    Measures measures = {ts_counter_new(), ts_counter_new()};
+    merge_sources(survey, &measures,
+                  cpu < count_scheduled(survey->schedule) ? &survey->schedule->cpus[cpu] : &no_owners,
+                  (Cursor){waiting, 0, 0}, (Cursor){signal ? signal->counter : NULL, 0, NAN});
+    g_clear_pointer(survey->keeps_length ? &measures.surplus : &measures.length, ts_counter_free);
+    survey->cpus[cpu] = measures;
+}
+
+/* The caller takes the counters, and frees the array with g_free(). */
+static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, gboolean keeps_length)
+{
+    Survey survey = {ts_trace_schedule(trace),
+                     ts_recorded_signals(trace, NULL, NULL),
+                     queues,
+                     ts_kernel_events_end(ts_trace_store(trace)),
+                     keeps_length,
+                     g_new(Measures, queues->n_cpus)};
+    ts_parallel_for(queues->n_cpus, measure_cpu, &survey);
+    return survey.cpus;
 }
 
 /* One more than the highest CPU with a recorded length. */
@@ -132,7 +186,6 @@ static void free_queues(gpointer data)
 {
     TsRunQueues *queues = data;
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
-        ts_counter_free(queues->cpus[cpu].length);
         ts_counter_free(queues->cpus[cpu].surplus);
         g_array_unref(queues->cpus[cpu].waits);
     }
@@ -140,45 +193,68 @@ static void free_queues(gpointer data)
     g_free(queues);
 }
 
-static gpointer build(TsTrace *trace, GCancellable *cancellable)
+static gpointer build_queues(TsTrace *trace, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, cancellable);
     if (!recorded)
         return NULL;
     const guint n_recorded = count_recorded(recorded);
-    const guint n_scheduled = schedule->evidence & TS_HAS_SWITCHES ? schedule->n_cpus : 0;
+    const guint n_scheduled = count_scheduled(schedule);
     TsRunQueues *queues = g_new0(TsRunQueues, 1);
     queues->n_cpus = MAX(n_recorded, n_scheduled);
     queues->cpus = g_new(TsRunQueue, queues->n_cpus);
     queues->is_recorded = n_recorded > 0;
     queues->has_waits = n_scheduled > 0 && schedule->evidence & TS_HAS_WAKEUPS;
-    g_autofree TsCounter **waiting = g_new(TsCounter *, queues->n_cpus);
-    for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
-        queues->cpus[cpu] =
-            (TsRunQueue){ts_counter_new(), ts_counter_new(), g_array_new(FALSE, FALSE, sizeof(TsWait))};
-        waiting[cpu] = ts_counter_new();
+    for (guint cpu = 0; cpu < queues->n_cpus; cpu++)
+        queues->cpus[cpu] = (TsRunQueue){NULL, g_array_new(FALSE, FALSE, sizeof(TsQueueWait))};
+    if (n_scheduled > 0 && !ts_walk_task_states(schedule, change_state, queues, cancellable)) {
+        free_queues(queues);
+        return NULL;
     }
 
-    Builder builder = {queues, n_scheduled, waiting, ts_kernel_events_end(ts_trace_store(trace))};
-    const gboolean is_done = ts_walk_task_states(schedule, change_state, &builder, cancellable);
+    g_autofree Measures *measures = measure_cpus(trace, queues, FALSE);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
-        static const TsSpans no_owners;
-        const TsSignal *signal = ts_signal_set_find(recorded, ts_cpu_subject(cpu), "nr_running");
-        if (is_done)
-            merge_sources(&builder, &queues->cpus[cpu], schedule,
-                          cpu < n_scheduled ? &schedule->cpus[cpu] : &no_owners, (Cursor){waiting[cpu], 0, 0},
-                          (Cursor){signal ? signal->counter : NULL, 0, NAN});
-        ts_counter_free(waiting[cpu]);
+        queues->cpus[cpu].surplus = measures[cpu].surplus;
+        queues->compared_ns += measures[cpu].compared_ns;
+        queues->agreeing_ns += measures[cpu].agreeing_ns;
     }
-    if (!is_done)
-        g_clear_pointer(&queues, free_queues);
     return queues;
 }
 
 const TsRunQueues *ts_run_queues(TsTrace *trace, GCancellable *cancellable)
 {
-    static const TsLayerType layer = {build, free_queues};
+    static const TsLayerType layer = {build_queues, free_queues};
+    return ts_trace_layer(trace, &layer, cancellable);
+}
+
+static void free_lengths(gpointer data)
+{
+    TsQueueLengths *lengths = data;
+    g_ptr_array_unref(lengths->cpus);
+    g_free(lengths);
+}
+
+static gpointer build_lengths(TsTrace *trace, GCancellable *cancellable)
+{
+    const TsRunQueues *queues = ts_run_queues(trace, cancellable);
+    if (!queues)
+        return NULL;
+    TsQueueLengths *lengths = g_new0(TsQueueLengths, 1);
+    lengths->cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free);
+    g_autofree Measures *measures = measure_cpus(trace, queues, TRUE);
+    for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
+        TsCounter *length = measures[cpu].length;
+        g_ptr_array_add(lengths->cpus, length);
+        for (guint i = 0; i < length->n; i++)
+            lengths->longest = fmax(lengths->longest, length->values[i]);
+    }
+    return lengths;
+}
+
+const TsQueueLengths *ts_queue_lengths(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsLayerType layer = {build_lengths, free_lengths};
     return ts_trace_layer(trace, &layer, cancellable);
 }
 
@@ -193,7 +269,7 @@ TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end)
     guint low = 0;
     for (guint high = queue->waits->len; low < high;) {
         const guint middle = low + (high - low) / 2;
-        if (g_array_index(queue->waits, TsWait, middle).begin < end)
+        if (g_array_index(queue->waits, TsQueueWait, middle).begin < end)
             low = middle + 1;
         else
             high = middle;
@@ -201,10 +277,10 @@ TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end)
     return (TsWaitIter){queue->waits, begin, low - 1};
 }
 
-const TsWait *ts_wait_iter_next(TsWaitIter *iter)
+const TsQueueWait *ts_wait_iter_next(TsWaitIter *iter)
 {
     while (iter->next != NO_WAIT) {
-        const TsWait *wait = &g_array_index(iter->waits, TsWait, iter->next);
+        const TsQueueWait *wait = &g_array_index(iter->waits, TsQueueWait, iter->next);
         if (wait->end > iter->begin) {
             iter->next--;
             return wait;

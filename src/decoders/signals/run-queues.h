@@ -12,19 +12,16 @@ typedef struct {
     gint64 end;
     guint32 task;
     guint32 outlasted_by; /* the last earlier wait that ends later, or G_MAXUINT32 */
-} TsWait;
+} TsQueueWait;
 
-/* The counters are NaN where nothing is known. */
 typedef struct {
-    TsCounter *length; /* the running task and those that wait: nr_running where it is recorded, else derived */
-    TsCounter *surplus; /* the tasks that wait while the CPU is busy, or TS_IDLE_SURPLUS */
-    GArray *waits;      /* TsWait, by begin */
+    TsCounter *surplus; /* the tasks that wait while the CPU is busy, or TS_IDLE_SURPLUS; NaN if not known */
+    GArray *waits;      /* TsQueueWait, by begin */
 } TsRunQueue;
 
 typedef struct {
     guint n_cpus;
     TsRunQueue *cpus;
-    double longest; /* of all lengths */
     gboolean is_recorded;
     gboolean has_waits; /* the trace has the wake-ups that they start with */
     double compared_ns; /* summed over the CPUs: both a recorded and a derived length are known */
@@ -33,6 +30,15 @@ typedef struct {
 
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. */
 const TsRunQueues *ts_run_queues(TsTrace *trace, GCancellable *cancellable);
+
+/* The running task and those that wait: nr_running where it is recorded, else derived; NaN if not known. */
+typedef struct {
+    GPtrArray *cpus; /* TsCounter */
+    double longest;
+} TsQueueLengths;
+
+/* A layer as above, kept apart since only lanes need it. */
+const TsQueueLengths *ts_queue_lengths(TsTrace *trace, GCancellable *cancellable);
 
 /* Whether the trace has nr_running. It reads the recorded signals: call it in a worker. */
 gboolean ts_has_recorded_lengths(TsTrace *trace, GCancellable *cancellable);
@@ -47,4 +53,4 @@ typedef struct {
 TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end);
 
 /* NULL after the last. */
-const TsWait *ts_wait_iter_next(TsWaitIter *iter);
+const TsQueueWait *ts_wait_iter_next(TsWaitIter *iter);

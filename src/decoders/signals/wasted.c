@@ -40,7 +40,7 @@ static gint64 count_allowed(const Sweep *sweep, gint64 time)
             continue;
         gint64 n_here = 0;
         TsWaitIter iter = ts_run_queue_waits(&wasted->queues->cpus[cpu], time, time + 1);
-        for (const TsWait *wait; (wait = ts_wait_iter_next(&iter));)
+        for (const TsQueueWait *wait; (wait = ts_wait_iter_next(&iter));)
             n_here += want_cpus(sweep, ts_affinity_at(wasted->affinities, wait->task, time));
         n_movable += MIN(n_here, sweep->surplus[cpu]);
     }
@@ -83,7 +83,7 @@ static gboolean track_time(const TsRunQueues *queues, guint track, guint positio
     if (position >= (track < queues->n_cpus ? queue->surplus->n : queue->waits->len))
         return FALSE;
     *time = track < queues->n_cpus ? queue->surplus->times[position]
-                                   : g_array_index(queue->waits, TsWait, position).begin;
+                                   : g_array_index(queue->waits, TsQueueWait, position).begin;
     return TRUE;
 }
 
@@ -246,7 +246,7 @@ GArray *ts_wasted_waiting_tasks(const TsWasted *wasted, gint64 begin, gint64 end
     for (guint cpu = 0; cpu < wasted->queues->n_cpus; cpu++) {
         const TsRunQueue *queue = &wasted->queues->cpus[cpu];
         TsWaitIter iter = ts_run_queue_waits(queue, begin, end);
-        for (const TsWait *wait; (wait = ts_wait_iter_next(&iter));) {
+        for (const TsQueueWait *wait; (wait = ts_wait_iter_next(&iter));) {
             const gint64 from = MAX(wait->begin, begin);
             const TsShare share = {wait->task, integrate(queue->surplus, from, MIN(wait->end, end), 0, 1)};
             if (share.ns > 0 && (!idle_cpus || may_use_any(ts_affinity_at(wasted->affinities, wait->task, from),

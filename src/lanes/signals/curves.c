@@ -175,11 +175,11 @@ static gboolean load_difference(TsLane *lane, GCancellable *cancellable)
 
 static gboolean load_derived_length(TsLane *lane, GCancellable *cancellable)
 {
-    const TsRunQueues *queues = ts_run_queues(lane->trace, cancellable);
-    if (!queues)
+    const TsQueueLengths *lengths = ts_queue_lengths(lane->trace, cancellable);
+    if (!lengths)
         return FALSE;
-    ts_lane_add_curve(lane, queues->cpus[lane->owner.cpu].length, _("derived"), TS_CURVE_FILLED);
-    lane->axis_max = MAX(queues->longest, 1);
+    ts_lane_add_curve(lane, lengths->cpus->pdata[lane->owner.cpu], _("derived"), TS_CURVE_FILLED);
+    lane->axis_max = MAX(lengths->longest, 1);
     return TRUE;
 }
 

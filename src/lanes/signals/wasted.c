@@ -24,13 +24,13 @@ static void describe_episode(const TsLane *lane, guint item, GString *out)
 
 static gboolean load_heat_map(TsLane *lane, GCancellable *cancellable)
 {
-    const TsRunQueues *queues = ts_run_queues(lane->trace, cancellable);
-    for (guint cpu = 0; queues && cpu < queues->n_cpus; cpu++) {
+    const TsQueueLengths *lengths = ts_queue_lengths(lane->trace, cancellable);
+    for (guint cpu = 0; lengths && cpu < lengths->cpus->len; cpu++) {
         g_autofree char *label = g_strdup_printf(_("CPU %u"), cpu);
-        ts_lane_add_curve(lane, queues->cpus[cpu].length, label, TS_CURVE_FILLED);
+        ts_lane_add_curve(lane, lengths->cpus->pdata[cpu], label, TS_CURVE_FILLED);
     }
     lane->axis_max = HOTTEST_LENGTH;
-    return queues != NULL;
+    return lengths != NULL;
 }
 
 static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,

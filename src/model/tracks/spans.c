@@ -4,7 +4,7 @@
 #include "model/tracks/search.h"
 
 enum {
-    BLOCK = 8,  /* spans to an index entry */
+    BLOCK = 32, /* spans to an index entry */
     BATCH = 32, /* columns whose memory is fetched together */
 };
 
