@@ -235,9 +235,34 @@ static void test_random_ranges(void)
     }
 }
 
+static void test_dead_on_old_kernels(void)
+{
+    static const struct {
+        const char *release;
+        gboolean is_dead;
+    } kernels[] = {{"3.10.0-1160.el7", TRUE}, {"4.9.0", TRUE}, {"4.14.0", FALSE}, {"6.1.0", FALSE}};
+    for (guint i = 0; i < G_N_ELEMENTS(kernels); i++) {
+        g_autofree char *text = g_strconcat(
+            "# os release : ", kernels[i].release, "\n", TS_SWITCH(0, 1.000000, idle, 0, R, a, 1),
+            TS_SWITCH(0, 2.000000, a, 1, x, idle, 0), TS_SWITCH(0, 3.000000, idle, 0, R, b, 2), NULL);
+        g_assert_cmpint(ts_test_task(ts_test_load_text(text), "a")->death, ==,
+                        kernels[i].is_dead ? 2000000000 : 3000000000);
+    }
+}
+
+/* It has neither sched_process_exit nor the kernel's release. */
+static void test_dead_by_print_format(void)
+{
+    g_autofree char *path = ts_test_reference("public/dat-arm64-util-est-printk/trace.dat");
+    if (path)
+        g_assert_cmpint(ts_test_task(ts_test_load(path), "task_r20_5-60")->death, ==, 259452424350880);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/schedule/dead-on-old-kernels", test_dead_on_old_kernels);
+    g_test_add_func("/schedule/dead-by-print-format", test_dead_by_print_format);
     g_test_add_func("/schedule/edges", test_edges);
     g_test_add_func("/schedule/contradiction", test_contradiction);
     g_test_add_func("/schedule/loss", test_loss);

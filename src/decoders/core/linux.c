@@ -8,11 +8,12 @@ enum {
     CLONE_THREAD_FLAG = 0x10000,
 };
 
-/* prev_state. The higher bits have moved between kernels; these have not. */
+/* prev_state. Only the bits up to STATE_EXITED mean the same in every kernel. */
 enum {
     STATE_INTERRUPTIBLE = 0x1,
     STATE_UNINTERRUPTIBLE = 0x2,
     STATE_EXITED = 0x30,
+    STATE_DEAD_BEFORE_4_14 = 0x40,
     STATE_PARKED_OR_DEAD = 0xc0,
     STATE_NOT_RUNNABLE = 0xff,
     STATE_NO_LOAD = 0x400,
@@ -22,6 +23,7 @@ typedef struct {
     TsBuilder *builder;
     TsWakeSteps wakeup_steps;
     int prio_shift;
+    gboolean is_before_4_14;
 } Decoder;
 
 /* Every rule starts with a thread's fields; a switch has two threads. */
@@ -44,7 +46,7 @@ static inline TsThread read_thread(const Decoder *decoder, const TsEvent *event,
     };
 }
 
-static TsLeaveState state_from_letters(TsText letters)
+static TsLeaveState state_from_letters(const Decoder *decoder, TsText letters)
 {
     switch (letters.length ? letters.bytes[0] : '?') {
     case 'R':
@@ -54,7 +56,8 @@ static TsLeaveState state_from_letters(TsText letters)
     case 'X':
     case 'Z':
         return TS_LEFT_DEAD;
-    case 'x':
+    case 'x': /* trace-cmd prints a parked thread so, too */
+        return decoder->is_before_4_14 ? TS_LEFT_DEAD : TS_LEFT_SLEEPING_OR_DEAD;
     case 'P':
         return TS_LEFT_SLEEPING_OR_DEAD;
     case '?':
@@ -64,18 +67,18 @@ static TsLeaveState state_from_letters(TsText letters)
     }
 }
 
-static inline TsLeaveState read_state(const TsEvent *event, const TsField *field)
+static inline TsLeaveState read_state(const Decoder *decoder, const TsEvent *event, const TsField *field)
 {
     const gint64 state = ts_event_int(event, field, -1);
     if (state < 0)
-        return state_from_letters(ts_event_text(event, field));
+        return state_from_letters(decoder, ts_event_text(event, field));
     if (!(state & STATE_NOT_RUNNABLE))
         return TS_LEFT_RUNNABLE;
     if (state & STATE_INTERRUPTIBLE)
         return TS_LEFT_SLEEPING;
     if (state & STATE_UNINTERRUPTIBLE)
         return state & STATE_NO_LOAD ? TS_LEFT_SLEEPING : TS_LEFT_BLOCKED;
-    if (state & STATE_EXITED)
+    if (state & STATE_EXITED || (state & STATE_DEAD_BEFORE_4_14 && decoder->is_before_4_14))
         return TS_LEFT_DEAD;
     return state & STATE_PARKED_OR_DEAD ? TS_LEFT_SLEEPING_OR_DEAD : TS_LEFT_SLEEPING;
 }
@@ -86,7 +89,7 @@ static void on_switch(gpointer state, const TsEvent *event, guint index, const T
     const TsThread prev = read_thread(decoder, event, fields);
     const TsThread next = read_thread(decoder, event, fields + N_THREAD_FIELDS);
     ts_builder_switch(decoder->builder, TS_SCHEDULER_LINUX, event, index, &prev,
-                      read_state(event, fields[2 * N_THREAD_FIELDS]), &next);
+                      read_state(decoder, event, fields[2 * N_THREAD_FIELDS]), &next);
 }
 
 static inline void wake(const Decoder *decoder, const TsEvent *event, guint index, const TsField *const *fields,
@@ -203,6 +206,17 @@ static gboolean is_from_lttng(const TsStore *store)
     return g_strcmp0(ts_store_property(store, TS_PROPERTY_TRACER), "lttng") == 0;
 }
 
+/* FALSE also if the trace does not tell. */
+static gboolean is_before_4_14(const TsStore *store)
+{
+    for (guint i = 0; i < store->n_classes; i++)
+        if (g_str_equal(store->classes[i].name, "sched_switch") &&
+            strstr(store->classes[i].print_format, "{ 64, \"x\" }"))
+            return TRUE;
+    const char *release = ts_store_property(store, TS_PROPERTY_KERNEL);
+    return release && g_ascii_isdigit(*release) && strverscmp(release, "4.14") < 0;
+}
+
 static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
 {
     const gboolean has_waking = ts_builder_expect(builder, "sched_waking", TS_HAS_WAKEUPS);
@@ -213,7 +227,7 @@ static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
 
     Decoder *decoder = g_new(Decoder, 1);
     *decoder = (Decoder){builder, TS_WAKE_COMPLETES | (has_waking ? 0 : TS_WAKE_BEGINS),
-                         is_from_lttng(store) ? LTTNG_PRIO_SHIFT : 0};
+                         is_from_lttng(store) ? LTTNG_PRIO_SHIFT : 0, is_before_4_14(store)};
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), decoder);
     return decoder;
 }
