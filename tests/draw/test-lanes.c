@@ -182,7 +182,8 @@ static void test_foreign(void)
     g_autoptr(cairo_surface_t) bars = ts_test_paint_row(view, "cpu:1", 1);
     g_assert_cmpint(ts_test_count_in_column(boxes, X(450), foot), ==, 4);
     g_assert_cmpint(ts_test_count_in_column(bars, X(150), foot), ==, 0);
-    g_assert_cmpint(ts_test_count_in_column(bars, X(450), foot), ==, 25);
+    g_assert_cmpint(ts_test_count_in_column(bars, X(450), foot), ==, 4);
+    g_assert_cmpint(ts_test_count_in_column(bars, X(450), colour_of("flicker")), ==, 20);
 }
 
 static void assert_hover(TsView *view, const char *key, int ms, const char *expected)

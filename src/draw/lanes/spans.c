@@ -5,6 +5,7 @@
 
 #define NARROWEST_BOX 2
 #define DIMMING 0.78
+#define FOOT_PARTS 6 /* the foot that marks a foreign run is one of so many */
 
 typedef struct Track Track;
 struct Track {
@@ -117,7 +118,7 @@ static void paint_run_box(const Track *track, guint span, TsColour colour, const
     if (value.kind == TS_SPAN_OPEN_RUN)
         colour = faded(track, colour, TS_OPEN_RUN_FADE);
     if (value.foreign) {
-        band.bottom -= ceil((band.bottom - band.top) / 6);
+        band.bottom -= ceil((band.bottom - band.top) / FOOT_PARTS);
         ts_boxes_add(&plot->boxes, plot->theme->foreign, x0, x1, band.bottom, track->band.bottom);
     }
     ts_boxes_add(&plot->boxes, colour, x0, x1, band.top, band.bottom);
@@ -127,7 +128,7 @@ static void paint_run_box(const Track *track, guint span, TsColour colour, const
                         x1, band);
 }
 
-/* Run time rises from the bottom, foreign time first. Returns where it ends. */
+/* Run time rises from the bottom, on a foot in proportion to the foreign time. Returns where it ends. */
 static double paint_run_share(const Track *track, const TsSpanTotals *totals, double ns, TsColour colour,
                               int x0, int x1)
 {
@@ -138,7 +139,7 @@ static double paint_run_share(const Track *track, const TsSpanTotals *totals, do
     if (totals->ns[TS_SPAN_OPEN_RUN] > totals->ns[TS_SPAN_RUN])
         colour = faded(track, colour, TS_OPEN_RUN_FADE);
     if (totals->foreign_run_ns > 0) {
-        bottom -= height_of(track, totals->foreign_run_ns, ns);
+        bottom -= height_of(track, totals->foreign_run_ns, ns * FOOT_PARTS);
         ts_boxes_add(boxes, track->plot->theme->foreign, x0, x1, bottom, track->band.bottom);
     }
     ts_boxes_add(boxes, colour, x0, x1, top, bottom);
