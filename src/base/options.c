@@ -37,13 +37,24 @@ const char *ts_options_get(TsOptions *options, const char *name, const char *fal
     return value ? value : fallback;
 }
 
+GStrv ts_option_values(const TsOptionSpec *spec)
+{
+    return g_strsplit(spec->values, "|", -1);
+}
+
+GStrv ts_option_labels(const TsOptionSpec *spec)
+{
+    g_auto(GStrv) values = ts_option_values(spec);
+    return g_strsplit(spec->labels ? _(spec->labels) : spec->values, "|", (gint)g_strv_length(values));
+}
+
 gboolean ts_options_check(TsOptions *options, const TsOptionSpec *specs, GError **error)
 {
     for (const TsOptionSpec *spec = specs; spec && spec->name; spec++) {
         const char *value = ts_options_get(options, spec->name, NULL);
         if (!value || spec->type != TS_OPTION_CHOICE)
             continue;
-        g_auto(GStrv) choices = g_strsplit(spec->values, "|", -1);
+        g_auto(GStrv) choices = ts_option_values(spec);
         if (!g_strv_contains((const char *const *)choices, value))
             return ts_fail(error, TS_ERROR_USAGE, _("--%s takes %s, not “%s”"), spec->name, spec->values,
                            value);

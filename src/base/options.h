@@ -18,6 +18,7 @@ typedef struct {
     const char *title;       /* N_("Half-life") */
     const char *description; /* N_() */
     const char *values; /* of a choice, "task|prio|cpu", the default first; else a placeholder, "DURATION" */
+    const char *labels; /* a choice's values for the window, N_("Task|Priority|CPU"); NULL if they serve */
 } TsOptionSpec;
 
 /* A GHashTable from name to value that owns both. A flag's value is "". */
@@ -32,6 +33,10 @@ void ts_options_set(TsOptions *options, const char *name, const char *value);
 
 /* `options` may be NULL. */
 const char *ts_options_get(TsOptions *options, const char *name, const char *fallback);
+
+/* One of each for every value of a choice. Free with g_strfreev(). */
+GStrv ts_option_values(const TsOptionSpec *spec);
+GStrv ts_option_labels(const TsOptionSpec *spec);
 
 /* Refuses a value that is not among a choice's. */
 gboolean ts_options_check(TsOptions *options, const TsOptionSpec *specs, GError **error);

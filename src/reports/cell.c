@@ -31,6 +31,8 @@ static char *format_integer(gint64 value, TsColumnType type)
 
 static char *format_real(double value, TsColumnType type)
 {
+    if (type == TS_COLUMN_PERCENT_CHANGE)
+        return g_strdup_printf("%+.1f %%", value);
     if (type == TS_COLUMN_PERCENT)
         return g_strdup_printf("%.1f %%", value);
     return ts_format_unit(value, type == TS_COLUMN_DURATION ? TS_UNIT_NS : TS_UNIT_NUMBER);

@@ -18,6 +18,7 @@ typedef enum {
     TS_COLUMN_BOOLEAN,
     TS_COLUMN_REAL,
     TS_COLUMN_PERCENT,
+    TS_COLUMN_PERCENT_CHANGE, /* shown with its sign */
     TS_COLUMN_TEXT,
     TS_COLUMN_TASK_NAME, /* text, shown with the task's colour */
     TS_COLUMN_LIST,

@@ -220,7 +220,8 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
 }
 
 static const TsOptionSpec options[] = {
-    {"by", TS_OPTION_CHOICE, N_("By"), N_("What each row stands for"), "task|comm|prio|cpu|total"},
+    {"by", TS_OPTION_CHOICE, N_("By"), N_("What each row stands for"), "task|comm|prio|cpu|total",
+     N_("Task|Name|Priority|CPU|Total")},
     TS_FROM_OPTION,
     {0},
 };

@@ -13,10 +13,11 @@
     {                                                                                    \
         "max", TS_OPTION_TEXT, N_("At most"), N_("Leave out what is longer"), "DURATION" \
     }
-#define TS_FROM_OPTION                                                                        \
-    {                                                                                         \
-        "from", TS_OPTION_CHOICE, N_("From"),                                                 \
-            N_("Measure from the wake-up, or from the deadline of its timer"), "wakeup|timer" \
+#define TS_FROM_OPTION                                                                         \
+    {                                                                                          \
+        "from", TS_OPTION_CHOICE, N_("From"),                                                  \
+            N_("Measure from the wake-up, or from the deadline of its timer"), "wakeup|timer", \
+            N_("Wake-up|Timer")                                                                \
     }
 
 /* For each task, the one that stands for it (with `by_name`, the first of its name), or TS_NO_TASK if the query

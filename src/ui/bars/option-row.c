@@ -81,8 +81,9 @@ static GtkWidget *new_flag_row(Option *option)
 
 static GtkWidget *new_choice_row(Option *option)
 {
-    option->choices = g_strsplit(option->spec->values, "|", -1);
-    g_autoptr(GtkStringList) model = gtk_string_list_new((const char *const *)option->choices);
+    option->choices = ts_option_values(option->spec);
+    g_auto(GStrv) labels = ts_option_labels(option->spec);
+    g_autoptr(GtkStringList) model = gtk_string_list_new((const char *const *)labels);
     option->control = g_object_new(ADW_TYPE_COMBO_ROW, "model", model, NULL);
     g_signal_connect_swapped(option->control, "notify::selected", G_CALLBACK(on_choice_changed), option);
     return option->control;

@@ -51,8 +51,9 @@ static void set_option(TsOptionBar *self, gpointer control, const char *value)
 
 static void on_chosen(GtkDropDown *list, GParamSpec *property, TsOptionBar *self)
 {
-    GtkStringObject *item = gtk_drop_down_get_selected_item(list);
-    set_option(self, list, gtk_drop_down_get_selected(list) > 0 ? gtk_string_object_get_string(item) : NULL);
+    g_auto(GStrv) values = ts_option_values(g_object_get_data(G_OBJECT(list), SPEC_KEY));
+    const guint index = gtk_drop_down_get_selected(list);
+    set_option(self, list, index > 0 ? values[index] : NULL);
 }
 
 static void on_toggled(GtkCheckButton *check, TsOptionBar *self)
@@ -110,8 +111,8 @@ static GtkWidget *make_control(TsOptionBar *self, const TsOptionSpec *spec)
         control = gtk_check_button_new_with_label(_(spec->title));
         g_signal_connect(control, "toggled", G_CALLBACK(on_toggled), self);
     } else if (spec->type == TS_OPTION_CHOICE) {
-        g_auto(GStrv) values = g_strsplit(spec->values, "|", -1);
-        control = gtk_drop_down_new_from_strings((const char *const *)values);
+        g_auto(GStrv) labels = ts_option_labels(spec);
+        control = gtk_drop_down_new_from_strings((const char *const *)labels);
         g_signal_connect(control, "notify::selected", G_CALLBACK(on_chosen), self);
     } else {
         control = make_entry(self, spec);
