@@ -2,6 +2,7 @@
 #include "draw/frame.h"
 #include "draw/view/digest.h"
 #include "pixels.h"
+#include "support/lines.h"
 
 #define X(ms) (TS_LABEL_WIDTH + (ms))
 #define AT(ms) (TS_TEST_START + (gint64)(ms)*TS_TEST_MS)
@@ -70,6 +71,17 @@ static void test_threads_paint_the_same(void)
         g_assert_cmpmem(cairo_image_surface_get_data(images[0]), size, cairo_image_surface_get_data(images[1]),
                         size);
     }
+}
+
+/* A short run shares its column with the end of one box and the start of the next. */
+static void test_busy_cpu_has_no_dips(void)
+{
+    g_autoptr(TsView) view = ts_test_view(
+        ts_test_load_text(TS_SWITCH(0, 1.000000, idle, 0, R, a, 1) TS_SWITCH(0, 1.500400, a, 1, R, b, 2)
+                              TS_SWITCH(0, 1.500600, b, 2, S, a, 1) TS_SWITCH(0, 2.000000, a, 1, S, idle, 0)),
+        "cpus");
+    g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:0", 1);
+    g_assert_cmpint(ts_test_count_in_column(image, X(500), colour_of("a")), ==, body_height(view, "cpu:0"));
 }
 
 /* Columns of whole buckets, so that no edge moves. */
@@ -391,6 +403,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/lanes/boxes", GINT_TO_POINTER(1), test_boxes);
     g_test_add_data_func("/lanes/boxes-on-a-dense-screen", GINT_TO_POINTER(2), test_boxes);
     g_test_add_func("/lanes/share", test_share);
+    g_test_add_func("/lanes/busy-cpu-has-no-dips", test_busy_cpu_has_no_dips);
     g_test_add_func("/lanes/threads-paint-the-same", test_threads_paint_the_same);
     g_test_add_func("/lanes/digest-agrees-with-track", test_digest_agrees_with_track);
     g_test_add_func("/lanes/deep-zoom", test_deep_zoom);

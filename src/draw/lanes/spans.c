@@ -13,7 +13,7 @@ struct Track {
     const TsSpans *spans;
     TsBand band;
     void (*paint_box)(const Track *track, guint span, int x0, int x1);
-    /* `sums` leaves out the boxes that reach into the column. */
+    /* `sums` and `ns` leave out the boxes that reach into the column. */
     void (*paint_column)(const Track *track, const TsSpanColumn *sums, double ns, int x0, int x1);
     const TsOutline *outline;
     const TsDigest *digest;
@@ -29,9 +29,10 @@ static inline gboolean is_box(const TsSpans *spans, guint span, gint64 narrowest
            spans->times[span + 1] - spans->times[span] >= narrowest;
 }
 
-/* Returns the box that fills at least half of the column, or TS_NO_SPAN after taking other boxes out of `sums`.
- */
-static inline guint find_box(const TsSpans *spans, TsSpanColumn *sums, const gint64 *edges, gint64 narrowest)
+/* Returns the box that fills at least half of the column, or TS_NO_SPAN after taking other boxes out of `sums`
+ * and out of `ns`, the column's length. */
+static inline guint find_box(const TsSpans *spans, TsSpanColumn *sums, const gint64 *edges, gint64 narrowest,
+                             gint64 *ns)
 {
     const guint ends[] = {sums->first, sums->last};
     for (guint i = 0; i <= (sums->first != sums->last); i++) {
@@ -41,6 +42,7 @@ static inline guint find_box(const TsSpans *spans, TsSpanColumn *sums, const gin
         if (overlap >= edges[1] - edges[0] - overlap)
             return ends[i];
         const TsSpanValue value = spans->values[ends[i]];
+        *ns -= overlap;
         sums->totals.ns[value.kind] -= overlap;
         sums->totals.foreign_run_ns -= value.foreign && ts_span_is_running(value) ? overlap : 0;
     }
@@ -64,7 +66,8 @@ static void paint_track(Track *track)
     guint open_box = TS_NO_SPAN;
     int box_start = 0;
     for (guint i = 0; i <= columns->n; i++) {
-        const guint box = i < columns->n ? find_box(spans, &sums[i], &edges[i], narrowest) : TS_NO_SPAN;
+        gint64 ns = i < columns->n ? edges[i + 1] - edges[i] : 0;
+        const guint box = i < columns->n ? find_box(spans, &sums[i], &edges[i], narrowest, &ns) : TS_NO_SPAN;
         if (box != open_box) {
             if (open_box != TS_NO_SPAN)
                 track->paint_box(track, open_box, box_start, columns->xs[i]);
@@ -73,8 +76,7 @@ static void paint_track(Track *track)
         }
         if (box == TS_NO_SPAN && i < columns->n &&
             (sums[i].longest != TS_NO_SPAN || sums[i].totals.ns[TS_SPAN_UNKNOWN] > 0))
-            track->paint_column(track, &sums[i], (double)(edges[i + 1] - edges[i]), columns->xs[i],
-                                columns->xs[i + 1]);
+            track->paint_column(track, &sums[i], (double)ns, columns->xs[i], columns->xs[i + 1]);
     }
     ts_boxes_flush(&track->plot->boxes);
 }
@@ -82,7 +84,7 @@ static void paint_track(Track *track)
 /* The height of `part` of the column; whatever is there at all gets a pixel. */
 static inline double height_of(const Track *track, gint64 part, double ns)
 {
-    return part > 0 ? MAX((double)part / ns * (track->band.bottom - track->band.top), 1) : 0;
+    return part > 0 ? MAX(MIN((double)part / ns, 1) * (track->band.bottom - track->band.top), 1) : 0;
 }
 
 static inline TsColour faded(const Track *track, TsColour colour, double amount)
