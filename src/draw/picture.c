@@ -1,11 +1,11 @@
 #include "draw/picture.h"
 
 #include "base/error.h"
-#include "base/units.h"
 #include "draw/chart.h"
 #include "draw/frame.h"
 #include "draw/text.h"
 #include "draw/view/view-private.h"
+#include "model/summary.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -182,24 +182,6 @@ gboolean ts_picture_measure(TsPicture *picture, int *width, int *height, GCancel
     return check_side(picture, picture->height, error);
 }
 
-static char *describe_trace(TsTrace *trace)
-{
-    const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
-    const guint64 n_lost = ts_trace_count_lost(trace);
-    g_autofree char *length =
-        ts_format_duration(ts_trace_schedule(trace)->end - ts_trace_schedule(trace)->begin);
-    g_autofree char *events = ts_format_count((gint64)ts_trace_count_events(trace));
-    g_autofree char *lost = ts_format_count((gint64)n_lost);
-    GString *text = g_string_new("");
-    g_string_append_printf(text, g_dngettext(GETTEXT_PACKAGE, "%u CPU", "%u CPUs", n_cpus), n_cpus);
-    g_string_append_printf(text, " · %s · ", length);
-    g_string_append_printf(
-        text, g_dngettext(GETTEXT_PACKAGE, "%s event", "%s events", ts_trace_count_events(trace)), events);
-    if (n_lost > 0)
-        g_string_append_printf(text, _(", %s lost"), lost);
-    return g_string_free(text, FALSE);
-}
-
 static void paint_title(const TsPicture *picture, TsPainter *painter, cairo_t *cr)
 {
     const TsTheme *theme = ts_painter_theme(painter);
@@ -212,7 +194,7 @@ static void paint_title(const TsPicture *picture, TsPainter *painter, cairo_t *c
     const double right = picture->options.width - MARGIN;
     const double width = ts_paint_text(painter, cr, title, left, 24,
                                        (TsTextStyle){TS_FONT_TITLE, theme->text, .room = right - left});
-    g_autofree char *facts = first && !second ? describe_trace(first) : NULL;
+    g_autofree char *facts = first && !second ? ts_trace_summary(first) : NULL;
     if (facts && left + width + ts_measure_text(painter, facts, TS_FONT_SMALL) + MARGIN < right)
         ts_paint_text(painter, cr, facts, right, 25, (TsTextStyle){TS_FONT_SMALL, theme->dim_text, 1});
 }

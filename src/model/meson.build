@@ -10,6 +10,7 @@ core_sources += files(
   'scan.c',
   'schedule.c',
   'subject.c',
+  'summary.c',
   'trace.c',
   'tracks/counter.c',
   'tracks/instants.c',

@@ -1,6 +1,6 @@
 #include "base/settings.h"
-#include "base/units.h"
 #include "draw/picture.h"
+#include "model/summary.h"
 #include "ui/bars/compare-bar.h"
 #include "ui/bars/lane-search.h"
 #include "ui/bars/lanes-sidebar.h"
@@ -54,36 +54,14 @@ static void show_toast(TsWindow *self, const char *text)
     adw_toast_overlay_add_toast(self->toasts, self->toast);
 }
 
-static char *describe_losses(TsTrace *trace)
-{
-    if (ts_trace_store(trace)->n_losses == 0)
-        return g_strdup(_("nothing lost"));
-    if (ts_trace_count_lost(trace) == 0)
-        return g_strdup(_("some lost"));
-    g_autofree char *lost = ts_format_count((gint64)ts_trace_count_lost(trace));
-    return g_strdup_printf(_("%s lost"), lost);
-}
-
-static char *describe_trace(TsTrace *trace)
-{
-    const TsSchedule *schedule = ts_trace_schedule(trace);
-    const guint64 n_events = ts_trace_count_events(trace);
-    g_autofree char *cpus = g_strdup_printf(ngettext("%u CPU", "%u CPUs", schedule->n_cpus), schedule->n_cpus);
-    g_autofree char *length = ts_format_duration(schedule->end - schedule->begin);
-    g_autofree char *count = ts_format_count((gint64)n_events);
-    g_autofree char *events = g_strdup_printf(ngettext("%s event", "%s events", n_events), count);
-    g_autofree char *losses = describe_losses(trace);
-    return g_strjoin(" · ", cpus, length, events, losses, NULL);
-}
-
 static void update_title(TsWindow *self)
 {
     TsTrace *a = ts_session_trace(self->session, TS_SIDE_A);
     TsTrace *b = ts_session_trace(self->session, TS_SIDE_B);
     g_autofree char *title = b ? g_strdup_printf(_("%s and %s"), ts_trace_title(a), ts_trace_title(b))
                                : g_strdup(a ? ts_trace_title(a) : "Timeslice");
-    g_autofree char *about_a = a ? describe_trace(a) : NULL;
-    g_autofree char *about_b = b ? describe_trace(b) : NULL;
+    g_autofree char *about_a = a ? ts_trace_summary(a) : NULL;
+    g_autofree char *about_b = b ? ts_trace_summary(b) : NULL;
     g_autofree char *about_both = b ? g_strdup_printf("A: %s    B: %s", about_a, about_b) : NULL;
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_title(self->title, title);

@@ -1,4 +1,5 @@
 /* The model against docs/definitions.md. */
+#include "model/summary.h"
 #include "support/lines.h"
 #include "support/running.h"
 
@@ -258,9 +259,25 @@ static void test_dead_by_print_format(void)
         g_assert_cmpint(ts_test_task(ts_test_load(path), "task_r20_5-60")->death, ==, 259452424350880);
 }
 
+static void assert_summary(TsTrace *trace, const char *expected)
+{
+    g_autofree char *summary = ts_trace_summary(trace);
+    g_assert_cmpstr(summary, ==, expected);
+}
+
+static void test_summary(void)
+{
+    assert_summary(ts_test_load_fixture("ab-after.dat"), "4 CPUs · 3.31 s · 17,406 events · nothing lost");
+    assert_summary(
+        ts_test_load_text(TS_SWITCH(0, 1.000000, idle, 0, R, a,
+                                    1) "CPU:0 [LOST 7 EVENTS]\n" TS_SWITCH(0, 2.000000, a, 1, S, idle, 0)),
+        "1 CPU · 1.00 s · 2 events · 7 lost");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/schedule/summary", test_summary);
     g_test_add_func("/schedule/dead-on-old-kernels", test_dead_on_old_kernels);
     g_test_add_func("/schedule/dead-by-print-format", test_dead_by_print_format);
     g_test_add_func("/schedule/edges", test_edges);
