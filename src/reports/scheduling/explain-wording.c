@@ -14,7 +14,7 @@ static const struct {
 } kinds[] = {
     [TS_CAUSE_TASK] = {"task", N_("%s was running")},
     [TS_CAUSE_INTERRUPT] = {"interrupt", N_("Interrupt: %s")},
-    [TS_CAUSE_IDLE] = {"idle", N_("Leaving idle")},
+    [TS_CAUSE_IDLE] = {"idle", N_("Idle, or leaving idle")},
     [TS_CAUSE_MIGRATION] = {"migration", N_("Moving to another CPU")},
     [TS_CAUSE_SWITCH_OUT] = {"switch-out", N_("Still going to sleep")},
     [TS_CAUSE_UNKNOWN] = {"unknown", N_("Not in the trace")},

@@ -50,7 +50,7 @@ GArray *ts_explainer_take(TsExplainer *explainer);
 /* "task", "interrupt", "idle" and so on: the `cause` column. */
 const char *ts_cause_kind_name(TsCauseKind kind);
 
-/* For people: "fifo-hog was running (real-time 80)", "Leaving idle". Free with g_free(). */
+/* For people: "fifo-hog was running (real-time 80)", "Idle, or leaving idle". Free with g_free(). */
 char *ts_cause_describe(TsTrace *trace, const TsCause *cause);
 
 /* Sentences on one wait: who woke the task, how late its timer was, and another CPU that was idle meanwhile.
