@@ -254,7 +254,7 @@ static void test_dead_on_old_kernels(void)
 /* It has neither sched_process_exit nor the kernel's release. */
 static void test_dead_by_print_format(void)
 {
-    g_autofree char *path = ts_test_reference("public/dat-arm64-util-est-printk/trace.dat");
+    g_autofree char *path = ts_test_reference("public/dat-arm64-util-est-printk/trace.dat.xz");
     if (path)
         g_assert_cmpint(ts_test_task(ts_test_load(path), "task_r20_5-60")->death, ==, 259452424350880);
 }
