@@ -49,7 +49,7 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     band->describe = describe_episode;
     TsLane *map =
         ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues",
-                     is_recorded ? _("Run-queue length") : _("Run queues, derived"), TS_TOPIC_RUN_QUEUES);
+                     is_recorded ? _("Run-queue length") : _("Derived run queues"), TS_TOPIC_RUN_QUEUES);
     map->is_default = n_cpus > TS_FEW_CPUS;
     map->load = load_heat_map;
 }
