@@ -16,7 +16,5 @@ typedef struct {
 /* Sorts `values` in place. */
 TsSummary ts_summarise(gint64 *values, gsize count);
 
-void ts_sort_integers(gint64 *values, gsize count);
-
 /* Nearest rank, exact, of at least one sorted value. 990 is the 99th percentile. */
 gint64 ts_percentile(const gint64 *sorted, gsize count, guint permille);

@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "base/units.h"
 #include "reports/output.h"
 #include "reports/statistics.h"

@@ -4,7 +4,7 @@
  *
  * A frame lasts from the change of range until the display server has taken the finished picture. The last
  * column is the main thread's mean CPU time a frame, which other work on the machine disturbs less. */
-#include "base/compare.h"
+#include "base/sort.h"
 #include "driver.h"
 #include "ui/application.h"
 #include "ui/panel/work.h"
@@ -64,11 +64,6 @@ static guint show_lanes(Driver *driver)
     return last == TS_NO_ROW ? ts_view_count_rows(driver->view, 0) : last;
 }
 
-static int compare_lengths(const void *a, const void *b)
-{
-    return TS_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
-}
-
 static double thread_cpu_ms(void)
 {
     struct timespec time;
@@ -87,7 +82,7 @@ static void measure(Driver *driver, const char *path)
     WAIT_FOR(run.n_frames == G_N_ELEMENTS(run.lengths));
     g_signal_handler_disconnect(clock, handler);
 
-    qsort(run.lengths, run.n_frames, sizeof *run.lengths, compare_lengths);
+    ts_sort_integers(run.lengths, run.n_frames);
     const guint percentiles[] = {50, 95, 100};
     printf("%11" G_GUINT64_FORMAT " %6u %6d",
            ts_trace_count_events(ts_session_trace(driver->session, TS_SIDE_A)), n_lanes,

@@ -1,6 +1,6 @@
+#include "base/sort.h"
 #include "cli/check/findings.h"
 #include "model/scan.h"
-#include "reports/statistics.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,7 +1,7 @@
 #include "decoders/signals/run-queues.h"
 
-#include "base/compare.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "decoders/signals/analyzer.h"
 #include "decoders/signals/recorded.h"
 #include "decoders/signals/time-heap.h"
@@ -61,22 +61,17 @@ static void change_state(gpointer state, const TsTask *task, guint span, gint64 
         add_wait(queues->cpus[value.ref].waits, time, states->times[span + 1], task->index);
 }
 
-static int compare_times(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
-}
-
 static TsCounter *count_waiting(const GArray *waits)
 {
     const TsQueueWait *items = (const TsQueueWait *)waits->data;
-    g_autoptr(GArray) ends = g_array_sized_new(FALSE, FALSE, sizeof(gint64), waits->len);
+    g_autofree gint64 *ends = g_new(gint64, waits->len);
     for (guint i = 0; i < waits->len; i++)
-        g_array_append_val(ends, items[i].end);
-    g_array_sort(ends, compare_times);
+        ends[i] = items[i].end;
+    ts_sort_integers(ends, waits->len);
 
     TsCounter *waiting = ts_counter_new();
     for (guint n_begun = 0, n_ended = 0; n_ended < waits->len;) {
-        const gint64 end = g_array_index(ends, gint64, n_ended);
+        const gint64 end = ends[n_ended];
         const gboolean begins = n_begun < waits->len && items[n_begun].begin < end;
         const gint64 time = begins ? items[n_begun].begin : end;
         n_begun += begins;

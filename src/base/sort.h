@@ -1,0 +1,5 @@
+#pragma once
+
+#include <glib.h>
+
+void ts_sort_integers(gint64 *values, gsize count);
