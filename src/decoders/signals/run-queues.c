@@ -10,10 +10,15 @@
 
 #define NO_WAIT G_MAXUINT32
 
+/* Each is as large as the CPU's own track, so only the one that is wanted is made. */
+typedef enum {
+    QUANTITY_LENGTH,
+    QUANTITY_SURPLUS,
+} Quantity;
+
 /* What one CPU's waits, switches and nr_running add up to. */
 typedef struct {
-    TsCounter *length;
-    TsCounter *surplus;
+    TsCounter *counter;
     double compared_ns;
     double agreeing_ns;
 } Measures;
@@ -22,8 +27,8 @@ typedef struct {
     const TsSchedule *schedule;
     const TsSignalSet *recorded;
     const TsRunQueues *queues;
-    gint64 end;            /* of what the switches tell */
-    gboolean keeps_length; /* else the surplus: each is as large as the CPU's own track */
+    gint64 end; /* of what the switches tell */
+    Quantity quantity;
     Measures *cpus;
 } Survey;
 
@@ -108,6 +113,16 @@ static void compare_lengths(Measures *measures, double recorded, double derived,
     measures->agreeing_ns += recorded == derived ? ns : 0;
 }
 
+static double value_of(Quantity quantity, double recorded, double busy, double waiting)
+{
+    const gboolean is_recorded = recorded >= 0 && recorded <= G_MAXINT32;
+    if (quantity == QUANTITY_LENGTH)
+        return is_recorded ? recorded : busy + waiting;
+    if (is_recorded)
+        return floor(recorded) - 1;
+    return busy == 0 ? TS_IDLE_SURPLUS : busy * waiting;
+}
+
 static void merge_sources(const Survey *survey, Measures *measures, const TsSpans *owners, Cursor waiting,
                           Cursor recorded)
 {
@@ -126,16 +141,9 @@ static void merge_sources(const Survey *survey, Measures *measures, const TsSpan
                 busy = ts_span_is_running(owners->values[span]);
         }
         compare_lengths(measures, recorded.value, busy + waiting.value, next - time);
-        if (recorded.value >= 0 && recorded.value <= G_MAXINT32) {
-            set_value(measures->length, time, recorded.value);
-            set_value(measures->surplus, time, floor(recorded.value) - 1);
-        } else {
-            set_value(measures->length, time, busy + waiting.value);
-            set_value(measures->surplus, time, busy == 0 ? TS_IDLE_SURPLUS : busy * waiting.value);
-        }
+        set_value(measures->counter, time, value_of(survey->quantity, recorded.value, busy, waiting.value));
     }
-    ts_counter_close(measures->length, schedule->end);
-    ts_counter_close(measures->surplus, schedule->end);
+    ts_counter_close(measures->counter, schedule->end);
 }
 
 static void measure_cpu(guint cpu, gpointer data)
@@ -144,22 +152,21 @@ static void measure_cpu(guint cpu, gpointer data)
     const Survey *survey = data;
     const TsSignal *signal = ts_signal_set_find(survey->recorded, ts_cpu_subject(cpu), "nr_running");
     g_autoptr(TsCounter) waiting = count_waiting(survey->queues->cpus[cpu].waits);
-    Measures measures = {ts_counter_new(), ts_counter_new()};
+    Measures measures = {ts_counter_new()};
     merge_sources(survey, &measures,
                   cpu < count_scheduled(survey->schedule) ? &survey->schedule->cpus[cpu] : &no_owners,
                   (Cursor){waiting, 0, 0}, (Cursor){signal ? signal->counter : NULL, 0, NAN});
-    g_clear_pointer(survey->keeps_length ? &measures.surplus : &measures.length, ts_counter_free);
     survey->cpus[cpu] = measures;
 }
 
 /* The caller takes the counters, and frees the array with g_free(). */
-static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, gboolean keeps_length)
+static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, Quantity quantity)
 {
     Survey survey = {ts_trace_schedule(trace),
                      ts_recorded_signals(trace, NULL, NULL),
                      queues,
                      ts_kernel_events_end(ts_trace_store(trace)),
-                     keeps_length,
+                     quantity,
                      g_new(Measures, queues->n_cpus)};
     ts_parallel_for(queues->n_cpus, measure_cpu, &survey);
     return survey.cpus;
@@ -208,9 +215,9 @@ static gpointer build_queues(TsTrace *trace, GCancellable *cancellable)
         return NULL;
     }
 
-    g_autofree Measures *measures = measure_cpus(trace, queues, FALSE);
+    g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_SURPLUS);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
-        queues->cpus[cpu].surplus = measures[cpu].surplus;
+        queues->cpus[cpu].surplus = measures[cpu].counter;
         queues->compared_ns += measures[cpu].compared_ns;
         queues->agreeing_ns += measures[cpu].agreeing_ns;
     }
@@ -237,9 +244,9 @@ static gpointer build_lengths(TsTrace *trace, GCancellable *cancellable)
         return NULL;
     TsQueueLengths *lengths = g_new0(TsQueueLengths, 1);
     lengths->cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free);
-    g_autofree Measures *measures = measure_cpus(trace, queues, TRUE);
+    g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_LENGTH);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
-        TsCounter *length = measures[cpu].length;
+        TsCounter *length = measures[cpu].counter;
         g_ptr_array_add(lengths->cpus, length);
         for (guint i = 0; i < length->n; i++)
             lengths->longest = fmax(lengths->longest, length->values[i]);
