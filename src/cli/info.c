@@ -60,7 +60,7 @@ static void append_json(GString *out, TsTrace *trace, GTree *counts, GStrv warni
         g_string_append(out, ",\n");
     }
     append_json_integer(out, "events", TRUE, ts_trace_count_events(trace));
-    append_json_integer(out, "track_events", TRUE, store->n_events - ts_trace_count_events(trace));
+    append_json_integer(out, "track_events", TRUE, ts_trace_count_track_events(trace));
     append_json_integer(out, "cpus", TRUE, store->n_cpus);
     append_json_integer(out, "tasks", TRUE, ts_trace_schedule(trace)->n_tasks);
     append_json_integer(out, "first_ts_ns", store->n_events > 0, store->first_time);
@@ -104,8 +104,8 @@ static void append_text(GString *out, TsTrace *trace, GTree *counts)
         append_line(out, _("Length"), ts_format_duration(store->last_time - store->first_time));
     }
     append_line(out, _("Lost events"), ts_describe_losses(trace));
-    if (store->n_events > ts_trace_count_events(trace))
-        append_line(out, _("Track events"), ts_format_count(store->n_events - ts_trace_count_events(trace)));
+    if (ts_trace_count_track_events(trace) > 0)
+        append_line(out, _("Track events"), ts_format_count(ts_trace_count_track_events(trace)));
     append_line(out, _("Events"), ts_format_count(ts_trace_count_events(trace)));
     for (GTreeNode *node = g_tree_node_first(counts); node; node = g_tree_node_next(node)) {
         g_autofree char *count = ts_format_count(GPOINTER_TO_UINT(g_tree_node_value(node)));

@@ -25,7 +25,7 @@ char *ts_trace_summary(TsTrace *trace)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const guint64 n_events = ts_trace_count_events(trace);
-    const guint64 n_track_events = ts_trace_store(trace)->n_events - n_events;
+    const guint64 n_track_events = ts_trace_count_track_events(trace);
     g_autofree char *length = ts_format_duration(schedule->end - schedule->begin);
     g_autofree char *losses = describe_losses(trace);
     GString *text = g_string_new(NULL);

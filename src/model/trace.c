@@ -128,6 +128,11 @@ guint64 ts_trace_count_events(TsTrace *trace)
     return count;
 }
 
+guint64 ts_trace_count_track_events(TsTrace *trace)
+{
+    return trace->store->n_events - ts_trace_count_events(trace);
+}
+
 guint64 ts_trace_count_lost(TsTrace *trace)
 {
     guint64 count = 0;

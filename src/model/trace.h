@@ -98,8 +98,9 @@ const TsSchedule *ts_trace_schedule(TsTrace *trace);
 /* The reader's and the model's warnings, as sentences. Ends with NULL. */
 const char *const *ts_trace_warnings(TsTrace *trace);
 
-/* `events` and `lost_events` as docs/definitions.md has them. */
+/* `events`, `track_events` and `lost_events` as docs/definitions.md has them. */
 guint64 ts_trace_count_events(TsTrace *trace);
+guint64 ts_trace_count_track_events(TsTrace *trace);
 guint64 ts_trace_count_lost(TsTrace *trace);
 
 /* The trace's own kernel symbols, parsed at the first call; there may be none. */

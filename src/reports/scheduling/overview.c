@@ -71,9 +71,9 @@ static void add_facts(GArray *facts, TsTrace *trace)
         add_fact(facts, "duration", _("Duration"), ts_format_duration(schedule->end - schedule->begin));
     add_fact(facts, "cpus", _("CPUs"), ts_format_count(schedule->n_cpus));
     add_fact(facts, "events", _("Events"), ts_format_count((gint64)ts_trace_count_events(trace)));
-    if (store->n_events > ts_trace_count_events(trace))
+    if (ts_trace_count_track_events(trace) > 0)
         add_fact(facts, "track_events", _("Track events"),
-                 ts_format_count((gint64)(store->n_events - ts_trace_count_events(trace))));
+                 ts_format_count((gint64)ts_trace_count_track_events(trace)));
     add_fact(facts, "lost", _("Lost events"), ts_describe_losses(trace));
     if (ts_need_is_met(trace, TS_NEED_SWITCHES))
         add_schedule_facts(facts, trace);
