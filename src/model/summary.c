@@ -11,7 +11,8 @@ static char *describe_losses(TsTrace *trace)
     if (ts_trace_count_lost(trace) == 0)
         return g_strdup(_("some lost"));
     g_autofree char *lost = ts_format_count((gint64)ts_trace_count_lost(trace));
-    return g_strdup_printf(_("%s lost"), lost);
+    return g_strdup_printf(ts_trace_count_uncounted_losses(trace) > 0 ? _("more than %s lost") : _("%s lost"),
+                           lost);
 }
 
 static void append_count(GString *text, const char *format, guint64 count)

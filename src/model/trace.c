@@ -141,6 +141,14 @@ guint64 ts_trace_count_lost(TsTrace *trace)
     return count;
 }
 
+guint ts_trace_count_uncounted_losses(TsTrace *trace)
+{
+    guint count = 0;
+    for (guint i = 0; i < trace->store->n_losses; i++)
+        count += trace->store->losses[i].count == TS_UNKNOWN_COUNT;
+    return count;
+}
+
 const TsSymbols *ts_trace_symbols(TsTrace *trace)
 {
     if (g_once_init_enter(&trace->symbols))

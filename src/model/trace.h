@@ -103,6 +103,9 @@ guint64 ts_trace_count_events(TsTrace *trace);
 guint64 ts_trace_count_track_events(TsTrace *trace);
 guint64 ts_trace_count_lost(TsTrace *trace);
 
+/* The losses that have no count, and so are missing from `lost_events`. */
+guint ts_trace_count_uncounted_losses(TsTrace *trace);
+
 /* The trace's own kernel symbols, parsed at the first call; there may be none. */
 const TsSymbols *ts_trace_symbols(TsTrace *trace);
 

@@ -6,10 +6,7 @@
 
 static void warn_of_losses(TsTrace *trace, GPtrArray *warnings)
 {
-    const TsStore *store = ts_trace_store(trace);
-    guint n_uncounted = 0;
-    for (guint i = 0; i < store->n_losses; i++)
-        n_uncounted += store->losses[i].count == TS_UNKNOWN_COUNT;
+    const guint n_uncounted = ts_trace_count_uncounted_losses(trace);
     g_autofree char *lost = ts_format_count(ts_trace_count_lost(trace));
     if (ts_trace_count_lost(trace) > 0)
         g_ptr_array_add(warnings,

@@ -272,6 +272,9 @@ static void test_summary(void)
         ts_test_load_text(TS_SWITCH(0, 1.000000, idle, 0, R, a,
                                     1) "CPU:0 [LOST 7 EVENTS]\n" TS_SWITCH(0, 2.000000, a, 1, S, idle, 0)),
         "1 CPU · 1.00 s · 2 events · 7 lost");
+    const char *partly_counted = "CPU:0 [LOST 7 EVENTS]\n" TS_SWITCH(
+        0, 1.000000, idle, 0, R, a, 1) "CPU:0 [LOST EVENTS]\n" TS_SWITCH(0, 2.000000, a, 1, S, idle, 0);
+    assert_summary(ts_test_load_text(partly_counted), "1 CPU · 1.00 s · 2 events · more than 7 lost");
 }
 
 int main(int argc, char **argv)

@@ -24,16 +24,13 @@ static char *copy_property(const TsStore *store, const char *key)
 
 char *ts_describe_losses(TsTrace *trace)
 {
-    const TsStore *store = ts_trace_store(trace);
-    if (store->n_losses == 0)
+    if (ts_trace_store(trace)->n_losses == 0)
         return g_strdup(_("None"));
     g_autofree char *count = ts_format_count((gint64)ts_trace_count_lost(trace));
-    for (guint i = 0; i < store->n_losses; i++) {
-        if (store->losses[i].count == TS_UNKNOWN_COUNT)
-            return ts_trace_count_lost(trace) > 0 ? g_strdup_printf(_("More than %s"), count)
-                                                  : g_strdup(_("Some, not counted"));
-    }
-    return g_steal_pointer(&count);
+    if (ts_trace_count_uncounted_losses(trace) == 0)
+        return g_steal_pointer(&count);
+    return ts_trace_count_lost(trace) > 0 ? g_strdup_printf(_("More than %s"), count)
+                                          : g_strdup(_("Some, not counted"));
 }
 
 static void add_schedule_facts(GArray *facts, TsTrace *trace)
