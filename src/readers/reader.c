@@ -60,7 +60,9 @@ gboolean ts_read_source(const TsSource *source, TsStoreWriter *writer, GError **
     if (reader)
         return reader->read(source, writer, error);
     if (source->kind == TS_SOURCE_DIRECTORY)
-        return ts_fail(error, TS_ERROR_INPUT, _("the folder holds no CTF trace (no “metadata” file below it)"));
+        return ts_fail(error, TS_ERROR_INPUT,
+                       _("the folder holds no CTF trace (no “metadata” file below it); for any other kind of "
+                         "trace, open the file itself"));
     return ts_fail(error, TS_ERROR_INPUT,
                    _("it is not a CTF, trace.dat, Perfetto or perf trace, nor ftrace text in UTF-8"));
 }
