@@ -192,6 +192,13 @@ class Recordings(unittest.TestCase):
         self.assertEqual((not tasks, not queues), (missing, missing))
         self.assertEqual(self.main.named("uclamp_util_se", uclamp_max="0"), [])
 
+    def test_interrupt_pelt_is_recorded_or_said_to_be_missing(self) -> None:
+        samples = self.main.named("sched_pelt_irq")
+        self.assertEqual(not samples, "pelt_irq_tp" in self.outcome("main", 0))
+        if samples:
+            self.assertEqual({sample["cpu"] for sample in samples}, set(range(CPUS)))
+            self.assertIn(max(sample["util"] for sample in samples), range(1, 1025))
+
     def test_cpu_is_recorded_again_after_hotplug(self) -> None:
         trace = read_trace(self.folder / "hotplug")
         self.assertTrue(trace.named("cpuhp_enter", cpu="2"))
