@@ -59,6 +59,8 @@ static const Listing listings[] = {
     {"suspend_resume", {"%s{action}[%d{val}] begin%1{start}", "%s{action}[%d{val}] end%0{start}"}},
     {"cpuhp_enter|cpuhp_multi_enter", {"cpu: %d{cpu} target: %d{target} step: %d{idx} (%f{fun})"}},
     {"cpuhp_exit", {"cpu: %d{cpu}  state: %d{state} step: %d{idx} ret: %d{ret}"}},
+    {"sched_cpu_hotplug",
+     {"cpu %d{affected_cpu} online%1{status} error=%d", "cpu %d{affected_cpu} offline%0{status} error=%d"}},
 
     {"print", {"ip=%w buf=%s", "ip=%w buf=", "%w{ip}: %s{buf}", "%s{buf}"}},
     {"bprint|bputs", {"%w{ip}: %+{buf}"}},
