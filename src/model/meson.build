@@ -4,6 +4,7 @@ core_sources += files(
   'building/overlay.c',
   'building/replay.c',
   'building/roster.c',
+  'coverage.c',
   'loading/cache.c',
   'loading/decoding.c',
   'loading/loader.c',

@@ -68,6 +68,11 @@ gboolean ts_scan_add_rules(TsScan *scan, const TsEventRule *rules, guint n_rules
     return any;
 }
 
+gboolean ts_scan_has_bound(const TsScan *scan, const TsClass *klass)
+{
+    return scan->by_class[klass->id] != NULL;
+}
+
 void ts_scan_set_gauge(TsScan *scan, TsGauge gauge)
 {
     scan->gauge = gauge;

@@ -30,6 +30,8 @@ gboolean ts_scan_add_rules(TsScan *scan, const TsEventRule *rules, guint n_rules
 /* Binds one class that the decoder has chosen itself; `rule->events` is not used. */
 void ts_scan_bind(TsScan *scan, const TsClass *klass, const TsEventRule *rule, gpointer state);
 
+gboolean ts_scan_has_bound(const TsScan *scan, const TsClass *klass);
+
 void ts_scan_set_gauge(TsScan *scan, TsGauge gauge);
 
 /* Costs nothing if no class was bound. FALSE if cancelled. */

@@ -16,7 +16,8 @@ void ts_schedule_clear(TsSchedule *schedule)
     g_free(schedule->tasks);
     g_free(schedule->wakeups);
     g_free(schedule->contradictions);
-    g_free(schedule->losses);
+    g_clear_pointer(&schedule->gaps, g_array_unref);
+    g_clear_pointer(&schedule->coverage, ts_coverage_free);
     g_clear_pointer(&schedule->newest_lives, g_hash_table_unref);
 }
 
@@ -38,6 +39,13 @@ const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 ti
     if (span == TS_NO_SPAN || !ts_span_is_running(schedule->cpus[cpu].values[span]))
         return NULL;
     return schedule->tasks[schedule->cpus[cpu].values[span].ref];
+}
+
+const TsTask *ts_schedule_logger(const TsSchedule *schedule, const TsEvent *event)
+{
+    const gint32 pid = ts_event_pid(event);
+    return pid == TS_NO_PID ? ts_schedule_owner(schedule, event->cpu, event->time)
+                            : ts_schedule_find_task(schedule, pid, event->time);
 }
 
 guint ts_schedule_seek_wakeup(const TsSchedule *schedule, gint64 time)

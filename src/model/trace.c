@@ -114,6 +114,14 @@ const TsSchedule *ts_trace_schedule(TsTrace *trace)
     return &trace->schedule;
 }
 
+TsCoverage *ts_trace_coverage(TsTrace *trace, const TsScan *scan)
+{
+    g_autofree gboolean *is_wanted = g_new(gboolean, trace->store->n_classes);
+    for (guint i = 0; i < trace->store->n_classes; i++)
+        is_wanted[i] = !scan || ts_scan_has_bound(scan, &trace->store->classes[i]);
+    return ts_coverage_new(trace->store, trace->schedule.gaps, is_wanted);
+}
+
 const char *const *ts_trace_warnings(TsTrace *trace)
 {
     return (const char *const *)trace->warnings;

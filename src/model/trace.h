@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/gauge.h"
+#include "model/coverage.h"
+#include "model/scan.h"
 #include "model/tracks/counter.h"
 #include "model/tracks/spans.h"
 #include "store/store.h"
@@ -11,7 +13,6 @@
 
 #define TS_NO_TASK TS_NO_REF
 #define TS_NO_PRIO G_MININT16
-#define TS_NO_TIME G_MININT64
 
 /* One life of a tid. */
 typedef struct {
@@ -76,8 +77,8 @@ typedef struct {
     TsWakeup *wakeups; /* by time */
     guint n_contradictions;
     TsContradiction *contradictions;
-    guint n_losses;
-    TsLoss *losses; /* those of the store that may have taken scheduling events */
+    GArray *gaps;         /* TsGap, by begin: those of every buffer */
+    TsCoverage *coverage; /* of the scheduler's events */
     GHashTable *newest_lives;
 } TsSchedule;
 
@@ -94,6 +95,9 @@ const char *ts_trace_title(TsTrace *trace);
 
 const TsStore *ts_trace_store(TsTrace *trace);
 const TsSchedule *ts_trace_schedule(TsTrace *trace);
+
+/* What the trace can tell of the classes that `scan` has bound; of all, for NULL. The caller frees it. */
+TsCoverage *ts_trace_coverage(TsTrace *trace, const TsScan *scan);
 
 /* The reader's and the model's warnings, as sentences. Ends with NULL. */
 const char *const *ts_trace_warnings(TsTrace *trace);
@@ -114,6 +118,10 @@ const TsTask *ts_schedule_find_task(const TsSchedule *schedule, gint32 tid, gint
 
 /* Who owns `cpu` at `time`. NULL if it is idle or that is not known. */
 const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 time);
+
+/* The task that logged an event, or that the interrupt which logged it came upon. NULL for idle, or if the
+ * trace does not tell. Unlike ts_event_pid(), it is right in a pid namespace. */
+const TsTask *ts_schedule_logger(const TsSchedule *schedule, const TsEvent *event);
 
 /* The first wake-up that starts at or after `time`; n_wakeups if there is none. */
 guint ts_schedule_seek_wakeup(const TsSchedule *schedule, gint64 time);

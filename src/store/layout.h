@@ -40,6 +40,20 @@ typedef struct {
 
 #define TS_UNKNOWN_COUNT (-1)
 
+/* Why a trace does not show a CPU. A reader can tell the first three; the model finds the others. */
+typedef enum {
+    TS_GAP_LOST,         /* the tracer dropped events, or the file is damaged */
+    TS_GAP_LATE_START,   /* a ring buffer or a snapshot holds only the CPU's later events */
+    TS_GAP_EARLY_END,    /* its buffer filled up and took no more */
+    TS_GAP_UNTRACED,     /* it has no events, though tasks ran there */
+    TS_GAP_SILENT,       /* it has no events, and nothing shows that it had work */
+    TS_GAP_ONE_PROCESS,  /* only some tasks were traced, and none of them is known to have had it */
+    TS_GAP_CONTRADICTED, /* the switch after this names another task than the one running */
+    TS_GAP_OFFLINE,
+    TS_GAP_SUSPENDED,
+    TS_N_GAP_CAUSES,
+} TsGapCause;
+
 /* Events are missing between two times. G_MININT64 and G_MAXINT64 stand for the trace's ends. */
 typedef struct {
     gint64 begin;
@@ -47,6 +61,7 @@ typedef struct {
     gint64 count;   /* or TS_UNKNOWN_COUNT */
     guint32 cpu;    /* TS_NO_CPU: any */
     guint32 buffer; /* as its streams have */
+    TsGapCause cause;
 } TsLoss;
 
 /* The directory is one GVariant: the number of CPUs, classes, their counts, streams, chunk entries, losses,

@@ -1,5 +1,4 @@
 /* Linux's hrtimers as a source of timers. */
-#include "decoders/scheduling/losses.h"
 #include "decoders/scheduling/timers.h"
 #include "model/scan.h"
 
@@ -30,7 +29,7 @@ typedef struct {
 
 typedef struct {
     TsTimers *timers;
-    TsLosses *losses;
+    TsCoverage *coverage;
     GHashTable *armed; /* Timer, by address */
     guint n_cpus;
     CpuState *cpus;
@@ -69,7 +68,7 @@ static gint64 take_deadline(Builder *builder, const CpuState *cpu, gint64 addres
     timer->expires = TS_NO_TIME;
     gint64 deadline;
     if (!builder->is_clock_ns || expires < 0 || cpu->now < 0 ||
-        ts_losses_first(builder->losses, TS_NO_CPU, timer->started, cpu->time_of_now) != TS_NO_TIME ||
+        ts_coverage_first_gap(builder->coverage, TS_NO_CPU, timer->started, cpu->time_of_now) != TS_NO_TIME ||
         __builtin_sub_overflow(cpu->time_of_now, cpu->now - expires, &deadline))
         return TS_NO_TIME;
     /* A timer set for the past is due when it is set. */
@@ -108,15 +107,10 @@ static void on_exit_event(gpointer data, const TsEvent *event, guint index, cons
         if (handler->address != address)
             continue;
         handler->expiry.last_event = index;
-        if (ts_losses_first(builder->losses, event->cpu, handler->began, event->time) == TS_NO_TIME)
+        if (ts_coverage_first_gap(builder->coverage, event->cpu, handler->began, event->time) == TS_NO_TIME)
             ts_timers_add(builder->timers, &handler->expiry);
         return;
     }
-}
-
-static gboolean is_hrtimer_class(const TsClass *klass)
-{
-    return strstr(klass->name, "hrtimer_") != NULL;
 }
 
 static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timers, GCancellable *cancellable)
@@ -127,11 +121,10 @@ static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timer
         {"hrtimer_expire_exit|timer_hrtimer_expire_exit", on_exit_event, {"hrtimer"}},
     };
     const TsStore *store = ts_trace_store(trace);
-    g_autoptr(TsLosses) losses = ts_losses_new(store, is_hrtimer_class);
     g_autoptr(GHashTable) armed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autofree CpuState *cpus = g_new0(CpuState, store->n_cpus);
     Builder builder = {timers,
-                       losses,
+                       NULL,
                        armed,
                        store->n_cpus,
                        cpus,
@@ -139,6 +132,7 @@ static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timer
                        g_strcmp0(ts_store_property(store, TS_PROPERTY_CLOCK), "mono") == 0};
     g_autoptr(TsScan) scan = ts_scan_new(store);
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), &builder);
+    g_autoptr(TsCoverage) coverage = builder.coverage = ts_trace_coverage(trace, scan);
     ts_scan_run(scan, cancellable);
 }
 

@@ -1,6 +1,5 @@
 #include "decoders/scheduling/inheritance.h"
 
-#include "decoders/scheduling/losses.h"
 #include "model/scan.h"
 
 #define LTTNG_PRIO_SHIFT 100
@@ -12,7 +11,7 @@ struct TsInheritance {
 typedef struct {
     const TsSchedule *schedule;
     TsInheritance *inheritance;
-    TsLosses *losses;
+    TsCoverage *coverage;
     int prio_shift;
 } Builder;
 
@@ -36,7 +35,7 @@ static TsBoost *find_open(GArray *boosts)
 
 static void end_boost(const Builder *builder, TsBoost *boost, gint64 time, gboolean is_unfinished)
 {
-    const gint64 loss = ts_losses_first(builder->losses, TS_NO_CPU, boost->begin, time);
+    const gint64 loss = ts_coverage_first_gap(builder->coverage, TS_NO_CPU, boost->begin, time);
     boost->end = loss == TS_NO_TIME ? MAX(time, boost->begin) : loss;
     boost->is_unfinished = is_unfinished || loss != TS_NO_TIME;
 }
@@ -96,22 +95,17 @@ static void free_inheritance(gpointer data)
     g_free(inheritance);
 }
 
-static gboolean is_inheritance_class(const TsClass *klass)
-{
-    return g_str_equal(ts_class_short_name(klass), TS_INHERITANCE_EVENTS);
-}
-
 static gpointer build_inheritance(TsTrace *trace, GCancellable *cancellable)
 {
     static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {"tid|pid", "oldprio", "newprio"}};
     TsInheritance *inheritance = g_new(TsInheritance, 1);
     inheritance->boosts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_autoptr(TsLosses) losses = ts_losses_new(ts_trace_store(trace), is_inheritance_class);
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
-    Builder builder = {ts_trace_schedule(trace), inheritance, losses,
+    Builder builder = {ts_trace_schedule(trace), inheritance, NULL,
                        g_strcmp0(tracer, "lttng") == 0 ? LTTNG_PRIO_SHIFT : 0};
     ts_scan_add_rules(scan, &rule, 1, &builder);
+    g_autoptr(TsCoverage) coverage = builder.coverage = ts_trace_coverage(trace, scan);
     if (!ts_scan_run(scan, cancellable)) {
         free_inheritance(inheritance);
         return NULL;

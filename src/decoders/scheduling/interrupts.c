@@ -1,7 +1,6 @@
 #include "decoders/scheduling/interrupts.h"
 
 #include "decoders/scheduling/interrupt-events.h"
-#include "decoders/scheduling/losses.h"
 #include "model/scan.h"
 
 #define MAX_SOFTIRQS 16
@@ -21,7 +20,7 @@ typedef struct {
 
 typedef struct {
     TsInterrupts *interrupts;
-    TsLosses *losses;
+    TsCoverage *coverage;
     CpuState *cpus;
     GHashTable *labels;       /* by SourceKey */
     TsInterruptEvent *events; /* by class */
@@ -122,7 +121,7 @@ static void abandon(Builder *builder, guint cpu, guint depth)
 static void pass_losses(Builder *builder, guint cpu, gint64 time)
 {
     CpuState *state = &builder->cpus[cpu];
-    if (ts_losses_first(builder->losses, cpu, state->last_time, time) == TS_NO_TIME)
+    if (ts_coverage_first_gap(builder->coverage, cpu, state->last_time, time) == TS_NO_TIME)
         return;
     TsSlices *slices = builder->interrupts->cpus[cpu];
     while (ts_slices_open_count(slices) > 0)
@@ -247,24 +246,19 @@ static void bind_rules(Builder *builder, TsScan *scan)
     ts_scan_add_rules(scan, others, G_N_ELEMENTS(others), builder);
 }
 
-static gboolean is_interrupt_class(const TsClass *klass)
-{
-    return ts_interrupt_event_of(klass).kind != TS_INTERRUPT_EVENT_NONE;
-}
-
-static gboolean decode(TsInterrupts *interrupts, GCancellable *cancellable)
+static gboolean decode(TsTrace *trace, TsInterrupts *interrupts, GCancellable *cancellable)
 {
     const TsStore *store = interrupts->store;
-    g_autoptr(TsLosses) losses = ts_losses_new(store, is_interrupt_class);
     g_autoptr(GHashTable) labels = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
     g_autofree CpuState *cpus = g_new0(CpuState, interrupts->n_cpus);
     g_autofree TsInterruptEvent *events = g_new(TsInterruptEvent, store->n_classes);
-    Builder builder = {interrupts, losses, cpus, labels, events};
+    Builder builder = {interrupts, NULL, cpus, labels, events};
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++)
         cpus[cpu].last_time = store->first_time;
 
     g_autoptr(TsScan) scan = ts_scan_new(store);
     bind_rules(&builder, scan);
+    g_autoptr(TsCoverage) coverage = builder.coverage = ts_trace_coverage(trace, scan);
     if (!ts_scan_run(scan, cancellable))
         return FALSE;
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
@@ -302,7 +296,7 @@ static gpointer build_interrupts(TsTrace *trace, GCancellable *cancellable)
     };
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++)
         interrupts->cpus[cpu] = ts_slices_new(interrupts->labels);
-    if (ts_has_interrupts(interrupts->store) && !decode(interrupts, cancellable)) {
+    if (ts_has_interrupts(interrupts->store) && !decode(trace, interrupts, cancellable)) {
         free_interrupts(interrupts);
         return NULL;
     }

@@ -3,7 +3,6 @@ core_sources += files(
   'inheritance.c',
   'interrupt-events.c',
   'interrupts.c',
-  'losses.c',
   'power.c',
   'stacks.c',
   'timers.c',

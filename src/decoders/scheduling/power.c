@@ -1,13 +1,12 @@
 #include "decoders/scheduling/power.h"
 
 #include "decoders/markers/messages.h"
-#include "decoders/scheduling/losses.h"
 
 #include <math.h>
 
 typedef struct {
     TsPower *power;
-    TsLosses *losses;
+    TsCoverage *coverage;
     gboolean is_logged_locally; /* else any CPU's loss may hold a change */
 } Builder;
 
@@ -21,8 +20,8 @@ static void pass_losses(const Builder *builder, guint cpu, gint64 time)
     TsCounter *counter = builder->power->cpus[cpu];
     if (counter->n == 0)
         return;
-    const gint64 loss = ts_losses_first(builder->losses, builder->is_logged_locally ? cpu : TS_NO_CPU,
-                                        counter->times[counter->n - 1], time);
+    const gint64 loss = ts_coverage_first_gap(builder->coverage, builder->is_logged_locally ? cpu : TS_NO_CPU,
+                                              counter->times[counter->n - 1], time);
     if (loss != TS_NO_TIME)
         ts_counter_append(counter, loss, NAN);
 }
@@ -79,16 +78,16 @@ static void free_power(gpointer data)
     g_free(power);
 }
 
-static TsPower *build(TsTrace *trace, const TsEventRule *rule, TsClassTest is_wanted, GCancellable *cancellable)
+static TsPower *build(TsTrace *trace, const TsEventRule *rule, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     TsPower *power = g_new(TsPower, 1);
     *power = (TsPower){schedule->n_cpus, g_new0(TsCounter *, schedule->n_cpus)};
 
-    g_autoptr(TsLosses) losses = ts_losses_new(ts_trace_store(trace), is_wanted);
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
-    Builder builder = {power, losses, rule->handle == on_idle};
+    Builder builder = {.power = power, .is_logged_locally = rule->handle == on_idle};
     const gboolean sees_changes = ts_scan_add_rules(scan, rule, 1, &builder);
+    g_autoptr(TsCoverage) coverage = builder.coverage = ts_trace_coverage(trace, scan);
     G_GNUC_UNUSED g_autoptr(TsMessages) messages =
         sees_changes && rule->handle == on_frequency ? ts_messages_new(scan, on_message, &builder) : NULL;
     if (!ts_scan_run(scan, cancellable)) {
@@ -104,26 +103,16 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, TsClassTest is_wa
     return power;
 }
 
-static gboolean is_frequency_class(const TsClass *klass)
-{
-    return ts_spellings_contain(TS_FREQUENCY_EVENTS, ts_class_short_name(klass));
-}
-
-static gboolean is_idle_class(const TsClass *klass)
-{
-    return ts_spellings_contain(TS_IDLE_EVENTS, ts_class_short_name(klass));
-}
-
 static gpointer build_frequencies(TsTrace *trace, GCancellable *cancellable)
 {
     static const TsEventRule rule = {TS_FREQUENCY_EVENTS, on_frequency, {"state", "cpu_id"}};
-    return build(trace, &rule, is_frequency_class, cancellable);
+    return build(trace, &rule, cancellable);
 }
 
 static gpointer build_idle_states(TsTrace *trace, GCancellable *cancellable)
 {
     static const TsEventRule rule = {TS_IDLE_EVENTS, on_idle, {"state", "cpu_id"}};
-    return build(trace, &rule, is_idle_class, cancellable);
+    return build(trace, &rule, cancellable);
 }
 
 const TsPower *ts_frequencies(TsTrace *trace, GCancellable *cancellable)

@@ -1,7 +1,6 @@
 #include "decoders/scheduling/stacks.h"
 
 #include "base/compare.h"
-#include "decoders/scheduling/losses.h"
 #include "model/tracks/slices.h"
 
 #define CANCEL_CHECK_EVENTS 65536
@@ -97,10 +96,10 @@ static int compare_uses(gconstpointer a, gconstpointer b)
 }
 
 /* A stack event belongs to the one before it, of whatever class, so this passes over all events itself. */
-static gboolean decode(TsStacks *stacks, GCancellable *cancellable)
+static gboolean decode(TsTrace *trace, TsStacks *stacks, GCancellable *cancellable)
 {
     const TsStore *store = stacks->store;
-    g_autoptr(TsLosses) losses = ts_losses_new(store, is_stack_class);
+    g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, NULL);
     g_autoptr(GHashTable) numbers = g_hash_table_new(hash_stack, stacks_equal);
     g_autofree guint32 *previous = g_new(guint32, store->n_cpus);
     for (guint cpu = 0; cpu < store->n_cpus; cpu++)
@@ -116,8 +115,8 @@ static gboolean decode(TsStacks *stacks, GCancellable *cancellable)
         const guint32 user = role->is_of_previous_event ? previous[slot->cpu] : i;
         previous[slot->cpu] = role->is_of_previous_event ? TS_NO_EVENT : i;
         if (role->frames && user != TS_NO_EVENT &&
-            (user == i ||
-             ts_losses_first(losses, slot->cpu, ts_store_slot(store, user)->time, slot->time) == TS_NO_TIME))
+            (user == i || ts_coverage_first_gap(coverage, slot->cpu, ts_store_slot(store, user)->time,
+                                                slot->time) == TS_NO_TIME))
             add_use(stacks, numbers, i, user);
     }
     g_array_sort(stacks->uses, compare_uses);
@@ -141,7 +140,7 @@ static gpointer build_stacks(TsTrace *trace, GCancellable *cancellable)
                          g_array_new(FALSE, FALSE, sizeof(Use))};
     for (guint i = 0; i < store->n_classes; i++)
         stacks->roles[i] = role_of(&store->classes[i]);
-    if (ts_has_stacks(store) && !decode(stacks, cancellable))
+    if (ts_has_stacks(store) && !decode(trace, stacks, cancellable))
         g_clear_pointer(&stacks, free_stacks);
     return stacks;
 }

@@ -7,10 +7,10 @@
 typedef struct {
     TsTrace *trace;
     TsBalance *balance;
-    GArray *last_times; /* gint64: each CPU's latest balance event */
-    guint next_loss;
-    GHashTable *known; /* the carrier's own, keyed by a gint64 that starts each value */
-    GPtrArray *owned;  /* freed after the scan */
+    GArray *last_times;         /* gint64: each CPU's latest balance event */
+    const TsCoverage *coverage; /* of the carrier being read */
+    GHashTable *known;          /* the carrier's own, keyed by a gint64 that starts each value */
+    GPtrArray *owned;           /* freed after the scan */
 } TsBalanceBuilder;
 
 typedef struct {

@@ -61,17 +61,11 @@ static void abandon_down_to(TsBalanceBuilder *builder, guint cpu, guint depth)
         ts_slices_leave(slices, g_array_index(builder->last_times, gint64, cpu), TRUE);
 }
 
-static void pass_losses(TsBalanceBuilder *builder, gint64 time)
+static void pass_gaps(TsBalanceBuilder *builder, guint cpu, gint64 time)
 {
-    const TsSchedule *schedule = ts_trace_schedule(builder->trace);
-    for (; builder->next_loss < schedule->n_losses && schedule->losses[builder->next_loss].begin < time;
-         builder->next_loss++) {
-        const guint lossy = schedule->losses[builder->next_loss].cpu;
-        for (guint cpu = 0; cpu < builder->balance->n_cpus; cpu++) {
-            if (lossy == cpu || lossy == TS_NO_CPU)
-                abandon_down_to(builder, cpu, 0);
-        }
-    }
+    if (cpu < builder->balance->n_cpus &&
+        !ts_coverage_is_whole(builder->coverage, cpu, g_array_index(builder->last_times, gint64, cpu), time))
+        abandon_down_to(builder, cpu, 0);
 }
 
 /* How many of the open slices can be calling `phase`. */
@@ -99,7 +93,7 @@ void ts_balance_enter(TsBalanceBuilder *builder, gint64 time, guint32 event, con
 {
     if (edge->cpu >= TS_MAX_CPUS || edge->phase == TS_N_PHASES)
         return;
-    pass_losses(builder, time);
+    pass_gaps(builder, edge->cpu, time);
     TsCpuBalance *cpu = find_cpu(builder, edge->cpu);
     abandon_down_to(builder, edge->cpu, count_callers(cpu->slices, edge->phase));
     const gboolean is_junk = edge->balanced_cpu < TS_NOT_TOLD || edge->balanced_cpu >= TS_MAX_CPUS;
@@ -123,7 +117,7 @@ void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge 
 {
     if (edge->cpu >= builder->balance->n_cpus)
         return;
-    pass_losses(builder, time);
+    pass_gaps(builder, edge->cpu, time);
     const TsCpuBalance *cpu = &builder->balance->cpus[edge->cpu];
     guint depth = ts_slices_open_count(cpu->slices);
     while (depth > 0 && !is_ended_by(cpu, depth - 1, edge))
@@ -160,7 +154,7 @@ enum {
 static void read_migration(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     TsBalanceBuilder *builder = state;
-    pass_losses(builder, event->time);
+    pass_gaps(builder, event->cpu, event->time);
     /* An interrupt that comes during a pass migrates only the tasks that it wakes. */
     if (event->cpu >= builder->balance->n_cpus || ts_event_flags(event) & TS_EVENT_IN_HARDIRQ)
         return;
@@ -185,9 +179,10 @@ static gboolean read_carrier(TsBalanceBuilder *builder, const TsBalanceCarrier *
     static const TsEventRule switching = {"sched_switch", read_switch};
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(builder->trace));
     g_hash_table_remove_all(builder->known);
-    builder->next_loss = 0;
     if (!carrier->bind(builder, scan))
         return TRUE;
+    g_autoptr(TsCoverage) coverage = ts_trace_coverage(builder->trace, scan);
+    builder->coverage = coverage;
     builder->balance->tells_moves = ts_scan_add_rules(scan, &migration, 1, builder);
     if (carrier->is_ordered_with_switches)
         ts_scan_add_rules(scan, &switching, 1, builder);
@@ -225,7 +220,7 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     g_autoptr(GArray) last_times = g_array_new(FALSE, TRUE, sizeof(gint64));
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
-    TsBalanceBuilder builder = {trace, balance, last_times, 0, known, owned};
+    TsBalanceBuilder builder = {trace, balance, last_times, NULL, known, owned};
 
     /* Two carriers in one trace would tell of the same calls. */
     for (const TsBalanceCarrier *carrier = ts_balance_carriers; carrier->bind && !balance->traced_phases;

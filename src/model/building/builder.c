@@ -235,8 +235,11 @@ static void finish(TsBuilder *builder, TsSchedule *schedule)
     take_wakeups(schedule, &builder->wakeups);
     schedule->n_contradictions = builder->contradictions->len;
     schedule->contradictions = (TsContradiction *)g_array_free(builder->contradictions, FALSE);
-    schedule->n_losses = builder->gaps.losses->len;
-    schedule->losses = g_array_steal(builder->gaps.losses, NULL);
+    schedule->gaps = g_array_new(FALSE, FALSE, sizeof(TsGap));
+    for (const TsLoss *loss = store->losses; loss < store->losses + store->n_losses; loss++)
+        g_array_append_vals(schedule->gaps,
+                            &(TsGap){loss->begin, loss->end, loss->buffer, loss->cpu, loss->cause}, 1);
+    schedule->coverage = ts_coverage_new(store, schedule->gaps, builder->is_scheduling);
     ts_gaps_clear(&builder->gaps);
 }
 

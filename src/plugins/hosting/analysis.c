@@ -39,7 +39,7 @@ static gpointer build_analysis(TsTrace *trace, GCancellable *cancellable)
     if (analysis->plugin->analyse)
         analysis->state = analysis->plugin->analyse(&handle);
     g_clear_pointer(&handle.printer, ts_printer_free);
-    g_clear_pointer(&handle.losses, ts_losses_free);
+    g_clear_pointer(&handle.coverage, ts_coverage_free);
     g_strfreev(handle.printed);
     ts_plugin_tracks_close(analysis->tracks, handle.facts.end);
     if (g_cancellable_is_cancelled(cancellable))
@@ -105,19 +105,14 @@ static const char *task_name(TsPluginTrace *trace, int32_t tid, int64_t time)
     return task ? task->name : NULL;
 }
 
-static gboolean is_any_class(const TsClass *klass)
-{
-    return TRUE;
-}
-
 static bool has_loss(TsPluginTrace *trace, int32_t cpu, int64_t begin, int64_t end)
 {
     if (!trace->trace)
         return false;
-    if (!trace->losses)
-        trace->losses = ts_losses_new(trace->store, is_any_class);
+    if (!trace->coverage)
+        trace->coverage = ts_trace_coverage(trace->trace, NULL);
     const gboolean is_cpu = cpu >= 0 && cpu < trace->facts.n_cpus;
-    return ts_losses_first(trace->losses, is_cpu ? (guint)cpu : TS_NO_CPU, begin, end) != TS_NO_TIME;
+    return ts_coverage_first_gap(trace->coverage, is_cpu ? (guint)cpu : TS_NO_CPU, begin, end) != TS_NO_TIME;
 }
 
 static const char *event_text(TsPluginTrace *trace, uint32_t index)

@@ -1,7 +1,6 @@
 /* The host's side of timeslice-plugin.h. */
 #pragma once
 
-#include "decoders/scheduling/losses.h"
 #include "lanes/lane.h"
 #include "model/builder.h"
 #include "plugins/timeslice-plugin.h"
@@ -37,7 +36,7 @@ struct TsPluginTrace {
     /* While it is analysed. */
     TsTrace *trace;
     TsAnalysis *analysis;
-    TsLosses *losses;
+    TsCoverage *coverage;
     TsPrinter *printer;
     GStrv printed;
 };

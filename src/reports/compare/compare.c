@@ -89,7 +89,7 @@ static gboolean take_side(TsComparison *comparison, guint side, GError **error)
     const char *resolution = ts_store_property(store, TS_PROPERTY_RESOLUTION_NS);
     comparison->resolution_ns =
         MAX(comparison->resolution_ns, resolution ? g_ascii_strtoll(resolution, NULL, 10) : 1);
-    if (ts_trace_schedule(comparison->traces[side])->n_losses > 0)
+    if (ts_coverage_gaps(ts_trace_schedule(comparison->traces[side])->coverage)->len > 0)
         g_ptr_array_add(comparison->notes,
                         g_strdup_printf(_("%s lost events, which lowers its totals."), side ? "B" : "A"));
     if (ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS))

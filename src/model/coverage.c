@@ -1,0 +1,131 @@
+#include "model/coverage.h"
+
+#include "model/tracks/search.h"
+
+typedef struct {
+    gint64 begin;
+    gint64 end;
+} Interval;
+
+/* Each list holds Intervals in order and apart, or is NULL. */
+typedef struct {
+    GArray *all;
+    GArray *unseen;
+} Lists;
+
+struct TsCoverage {
+    GArray *gaps;
+    guint n_cpus;
+    Lists *cpus; /* and one more, for any CPU */
+};
+
+static void add_interval(GArray **list, const TsGap *gap)
+{
+    if (!*list)
+        *list = g_array_new(FALSE, FALSE, sizeof(Interval));
+    Interval *last = (*list)->len > 0 ? &g_array_index(*list, Interval, (*list)->len - 1) : NULL;
+    if (last && gap->begin <= last->end)
+        last->end = MAX(last->end, gap->end);
+    else
+        g_array_append_vals(*list, &(Interval){.begin = gap->begin, .end = gap->end}, 1);
+}
+
+static void add_to_lists(Lists *lists, const TsGap *gap)
+{
+    add_interval(&lists->all, gap);
+    if (ts_gap_hides_events(gap->cause))
+        add_interval(&lists->unseen, gap);
+}
+
+static void add_gap(TsCoverage *coverage, const TsGap *gap)
+{
+    const gboolean is_everywhere = gap->cpu == TS_NO_CPU;
+    const guint end_cpu = is_everywhere ? coverage->n_cpus : MIN(gap->cpu + 1U, coverage->n_cpus);
+    for (guint cpu = is_everywhere ? 0 : gap->cpu; cpu < end_cpu; cpu++)
+        add_to_lists(&coverage->cpus[cpu], gap);
+    if (is_everywhere || ts_gap_hides_events(gap->cause))
+        add_to_lists(&coverage->cpus[coverage->n_cpus], gap);
+    g_array_append_vals(coverage->gaps, gap, 1);
+}
+
+TsCoverage *ts_coverage_new(const TsStore *store, const GArray *gaps, const gboolean *is_wanted)
+{
+    TsCoverage *coverage = g_new(TsCoverage, 1);
+    *coverage = (TsCoverage){
+        .gaps = g_array_new(FALSE, FALSE, sizeof(TsGap)),
+        .n_cpus = store->n_cpus,
+        .cpus = g_new0(Lists, store->n_cpus + 1),
+    };
+    g_autoptr(GHashTable) buffers = NULL;
+    for (guint i = 0; i < gaps->len; i++) {
+        const TsGap *gap = &g_array_index(gaps, TsGap, i);
+        if (gap->buffer != TS_EVERY_BUFFER && !buffers)
+            buffers = ts_store_find_buffers(store, is_wanted);
+        if (gap->buffer == TS_EVERY_BUFFER || g_hash_table_contains(buffers, GUINT_TO_POINTER(gap->buffer)))
+            add_gap(coverage, gap);
+    }
+    return coverage;
+}
+
+void ts_coverage_free(TsCoverage *coverage)
+{
+    for (guint i = 0; i <= coverage->n_cpus; i++) {
+        g_clear_pointer(&coverage->cpus[i].all, g_array_unref);
+        g_clear_pointer(&coverage->cpus[i].unseen, g_array_unref);
+    }
+    g_array_unref(coverage->gaps);
+    g_free(coverage->cpus);
+    g_free(coverage);
+}
+
+static const Lists *lists_of(const TsCoverage *coverage, guint cpu)
+{
+    return &coverage->cpus[MIN(cpu, coverage->n_cpus)];
+}
+
+/* The first interval that ends after `time`, or NULL. */
+static const Interval *find_next(const GArray *list, gint64 time)
+{
+    if (!list)
+        return NULL;
+    const Interval *items = (const Interval *)list->data;
+    const guint next = ts_seek_time(&items->end, sizeof *items, 0, list->len, MIN(time, G_MAXINT64 - 1) + 1);
+    return next < list->len ? &items[next] : NULL;
+}
+
+static gint64 first_in(const GArray *list, gint64 from, gint64 to)
+{
+    const Interval *next = find_next(list, from);
+    return next && next->begin < to ? MAX(next->begin, from) : TS_NO_TIME;
+}
+
+gint64 ts_coverage_first_gap(const TsCoverage *coverage, guint cpu, gint64 from, gint64 to)
+{
+    return first_in(lists_of(coverage, cpu)->all, from, to);
+}
+
+gint64 ts_coverage_first_unseen(const TsCoverage *coverage, guint cpu, gint64 from, gint64 to)
+{
+    return first_in(lists_of(coverage, cpu)->unseen, from, to);
+}
+
+gint64 ts_coverage_resumes(const TsCoverage *coverage, guint cpu, gint64 time)
+{
+    const Interval *next = find_next(lists_of(coverage, cpu)->all, time);
+    return next && next->begin <= time ? next->end : time;
+}
+
+gint64 ts_coverage_covered_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end)
+{
+    const GArray *list = lists_of(coverage, cpu)->all;
+    gint64 covered = end - begin;
+    for (const Interval *gap = find_next(list, begin);
+         gap && gap < (const Interval *)list->data + list->len && gap->begin < end; gap++)
+        covered -= MIN(gap->end, end) - MAX(gap->begin, begin);
+    return covered;
+}
+
+const GArray *ts_coverage_gaps(const TsCoverage *coverage)
+{
+    return coverage->gaps;
+}
