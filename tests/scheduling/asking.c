@@ -74,3 +74,14 @@ gboolean has_note(const TsTable *table, const char *part)
     g_autofree char *notes = g_strjoinv("\n", (char **)ts_table_notes(table));
     return strstr(notes, part) != NULL;
 }
+
+TsLane *load_lane(TsTrace *trace, guint cpu, const char *name)
+{
+    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, (TsLaneOwner){cpu, TS_NO_TASK}, NULL, NULL);
+    for (guint i = 0; i < lanes->len; i++) {
+        TsLane *lane = lanes->pdata[i];
+        if (g_str_equal(lane->name, name) && ts_lane_load(lane, NULL))
+            return ts_lane_ref(lane);
+    }
+    return NULL;
+}

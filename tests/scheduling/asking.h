@@ -1,6 +1,7 @@
 /* Runs a report in this process, and reads its cells by column name. */
 #pragma once
 
+#include "lanes/lane.h"
 #include "reports/report.h"
 #include "support/running.h"
 
@@ -31,3 +32,6 @@ guint row_with_text(const TsTable *table, const char *key, const char *value);
 
 gint64 column_sum(const TsTable *table, const char *key);
 gboolean has_note(const TsTable *table, const char *part);
+
+/* One of a CPU's lanes, loaded; NULL if it has none of that name. Free with ts_lane_unref(). */
+TsLane *load_lane(TsTrace *trace, guint cpu, const char *name);

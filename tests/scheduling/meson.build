@@ -1,6 +1,6 @@
-foreach name : ['cpus', 'peers', 'tasks', 'waits']
+foreach name : ['cpus', 'peers', 'power', 'realtime', 'tasks', 'waits']
   test('scheduling-' + name,
-    executable('test-' + name, 'test-' + name + '.c', 'asking.c', dependencies: support_dep),
+    executable('test-' + name, 'test-' + name + '.c', 'asking.c', dependencies: [support_dep, dependency('libarchive')]),
     env: test_env, protocol: 'tap', suite: 'scheduling', depends: test_programs, timeout: 300,
   )
 endforeach

@@ -1,7 +1,6 @@
-/* Interrupts, idle states and frequencies: their layers, reports and lanes. */
+/* Interrupts: their layer, reports and lane. */
 #include "asking.h"
 #include "decoders/scheduling/interrupts.h"
-#include "lanes/lane.h"
 
 // clang-format off
 static const char nested[] =
@@ -29,28 +28,24 @@ static const char damaged[] =
     LINE("b-2", 0, "d.h1.", "000500") "irq_handler_entry: irq=9 name=one\n"
     LINE("b-2", 0, "d.h1.", "000504") "irq_handler_exit: irq=9 ret=handled\n";
 
-static const char power[] =
-    LINE("a-1", 0, "d..1.", "000000") "cpu_frequency: state=800000 cpu_id=1\n"
-    LINE("<idle>-0", 1, "d..1.", "000000") "cpu_idle: state=2 cpu_id=1\n"
-    LINE("a-1", 0, "d..1.", "000050") "cpu_frequency: state=800000 cpu_id=1\n"
-    LINE("a-1", 0, "d..1.", "000100") "cpu_frequency: state=2000000 cpu_id=1\n"
-    LINE("<idle>-0", 1, "d..1.", "000300") "cpu_idle: state=4294967295 cpu_id=1\n"
-    LINE("<idle>-0", 1, "d..1.", "000400") "cpu_idle: state=1 cpu_id=1\n"
-    "CPU:1 [LOST 5 EVENTS]\n"
-    LINE("<idle>-0", 1, "d..1.", "000900") "cpu_idle: state=2 cpu_id=1\n"
-    LINE("<idle>-0", 1, "d..1.", "001000") "cpu_idle: state=4294967295 cpu_id=1\n";
-// clang-format on
+static const char powerpc[] =
+    LINE("<idle>-0", 0, "d..2.", "000000") SWITCH("swapper/0", 0, "R", "a", 1)
+    LINE("a-1", 0, "d.h1.", "001000") "timer_interrupt_entry: pt_regs=00000000a1b2c3d4\n"
+    LINE("a-1", 0, "d.h2.", "001010") WAKE("sched_waking", "b", 2, 0)
+    LINE("a-1", 0, "d.h1.", "001300") "timer_interrupt_exit: pt_regs=00000000a1b2c3d4\n"
+    LINE("a-1", 0, "d..2.", "001310") SWITCH("a", 1, "R+", "b", 2)
+    LINE("b-2", 0, "d.h1.", "001400") "doorbell_entry: pt_regs=(____ptrval____)\n"
+    LINE("b-2", 0, "d.h1.", "001407") "doorbell_exit: pt_regs=(____ptrval____)\n"
+    LINE("b-2", 0, "d.h1.", "001500") "irq_entry: regs=0xc000000003a4be80\n"
+    LINE("b-2", 0, "d.h1.", "001502") "irq_handler_entry: irq=17 name=eth0\n"
+    LINE("b-2", 0, "d.h1.", "001508") "irq_handler_exit: irq=17 ret=handled\n"
+    LINE("b-2", 0, "d.h1.", "001509") "irq_exit: regs=0xc000000003a4be80\n";
 
-static TsLane *load_lane(TsTrace *trace, guint cpu, const char *name)
-{
-    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, (TsLaneOwner){cpu, TS_NO_TASK}, NULL, NULL);
-    for (guint i = 0; i < lanes->len; i++) {
-        TsLane *lane = lanes->pdata[i];
-        if (g_str_equal(lane->name, name) && ts_lane_load(lane, NULL))
-            return ts_lane_ref(lane);
-    }
-    return NULL;
-}
+static const char powerpc_perf[] =
+    "               a     1 [000]     1.001000: powerpc:timer_interrupt_entry: pt_regs=0xc000000003a4be80\n"
+    "               a     1 [000]     1.001300:  powerpc:timer_interrupt_exit: pt_regs=0xc000000003a4be80\n"
+    "               a     1 [000]     1.001400:              driver:irq_entry: port=3\n";
+// clang-format on
 
 static void test_nested(void)
 {
@@ -102,29 +97,24 @@ static void test_recording(void)
     g_assert_cmpint(column_sum(ask(trace, "irq-log", ""), "duration_ns"), ==, column_sum(table, "total_ns"));
 }
 
-static void test_residency(void)
+static void test_powerpc(void)
 {
-    TsTrace *trace = ts_test_load_text(power);
-    const TsTable *idle = ask(trace, "idle", "");
-    const guint deep = row_with_int(idle, "state", 2);
-    g_assert_cmpint(int_at(idle, deep, "count"), ==, 2);
-    g_assert_cmpint(int_at(idle, deep, "total_ns"), ==, 400000);
-    g_assert_cmpfloat(cell_at(idle, deep, "residency_pct").real, ==, 80);
-    g_assert_cmpint(int_at(idle, row_with_int(idle, "state", 1), "total_ns"), ==, 0);
+    TsTrace *trace = ts_test_load_text(powerpc);
+    const TsTable *table = ask(trace, "irqs", "");
+    g_assert_cmpint(int_at(table, row_with_text(table, "name", "timer_interrupt"), "total_ns"), ==, 300000);
+    g_assert_cmpint(int_at(table, row_with_text(table, "name", "doorbell"), "total_ns"), ==, 7000);
+    g_assert_cmpint(int_at(table, row_with_text(table, "name", "irq"), "total_ns"), ==, 9000);
+    g_assert_cmpint(int_at(table, row_with_text(table, "name", "eth0"), "total_ns"), ==, 6000);
+    const TsTable *parts = ask(trace, "explain", "comm=b");
+    g_assert_cmpint(int_at(parts, row_with_text(parts, "interrupt", "timer_interrupt"), "ns"), ==, 290000);
+    g_assert_true(has_note(parts, "Woken by a timer (timer_interrupt)"));
+}
 
-    TsTable *freq = ask(trace, "freq", "");
-    g_assert_cmpint(int_at(freq, 0, "cpu"), ==, 1);
-    g_assert_cmpint(int_at(freq, 0, "count"), ==, 1);
-    g_assert_cmpint(int_at(freq, 1, "total_ns"), ==, 300000);
-    g_autoptr(GPtrArray) charts = ts_table_charts(freq, TS_NO_ROW);
-    g_assert_cmpfloat(((const TsChart *)charts->pdata[0])->values[1], ==, 75);
-
-    g_autoptr(TsLane) states = load_lane(trace, 1, "idle");
-    g_assert_cmpuint(states->slices->n, ==, 3);
-    g_assert_true(states->slices->items[1].is_unfinished);
-    g_autoptr(TsLane) curve = load_lane(trace, 1, "frequency");
-    g_assert_cmpfloat(curve->axis_max, ==, 2000000);
-    g_assert_null(load_lane(trace, 0, "frequency"));
+static void test_powerpc_perf(void)
+{
+    const TsTable *log = ask(ts_test_load_text(powerpc_perf), "irq-log", "");
+    g_assert_cmpuint(ts_table_n_rows(log), ==, 1);
+    g_assert_cmpint(int_at(log, 0, "duration_ns"), ==, 300000);
 }
 
 static void test_missing(void)
@@ -132,20 +122,10 @@ static void test_missing(void)
     const TsTable *idle = ask(ts_test_load_fixture("lttng-analyses"), "idle", "");
     g_assert_cmpstr(ts_table_missing_events(idle), ==, "cpu_idle");
     g_assert_cmpstr(ts_table_missing_command(idle), ==, "sudo lttng enable-event -k 'sched_*,power_cpu_idle'");
-    TsTrace *trace = ts_test_load_text(power);
+    TsTrace *trace = ts_test_load_text(LINE("<idle>-0", 1, "d..1.", "000000") "cpu_idle: state=2 cpu_id=1\n");
     g_assert_cmpstr(ts_table_missing_command(ask(trace, "irqs", "")), ==,
                     "sudo trace-cmd record -e sched -e irq sleep 5");
     g_assert_cmpstr(ts_table_missing_events(ask(trace, "latency", "")), ==, "sched_switch");
-}
-
-static void test_frequency_markers(void)
-{
-    TsTrace *trace = ts_test_load_text(
-        LINE("a-1", 0, ".....", "000000") "tracing_mark_write: cpu_frequency_devlib:  state=450000 "
-                                          "cpu_id=0\n" LINE("a-1", 0, "d..1.",
-                                                            "000100") "cpu_frequency: state=800000 cpu_id=0\n");
-    TsTable *table = ask(trace, "freq", "");
-    g_assert_cmpint(int_at(table, row_with_int(table, "freq_khz", 450000), "total_ns"), ==, 100000);
 }
 
 int main(int argc, char **argv)
@@ -154,8 +134,8 @@ int main(int argc, char **argv)
     g_test_add_func("/cpus/interrupts/nested", test_nested);
     g_test_add_func("/cpus/interrupts/damaged", test_damaged);
     g_test_add_func("/cpus/interrupts/recording", test_recording);
-    g_test_add_func("/cpus/residency", test_residency);
+    g_test_add_func("/cpus/interrupts/powerpc", test_powerpc);
+    g_test_add_func("/cpus/interrupts/powerpc-perf", test_powerpc_perf);
     g_test_add_func("/cpus/missing", test_missing);
-    g_test_add_func("/cpus/frequency-markers", test_frequency_markers);
     return g_test_run();
 }

@@ -195,7 +195,6 @@ static const TsEventRule rules[] = {
     {"sched_process_exit", on_exit_begun, {THREAD}},
     {"sched_process_exec", on_exec, {"tid|pid", NULL, NULL, "old_tid|old_pid"}},
     {"task_rename", on_description, {"pid", "newcomm"}},
-    {"sched_pi_setprio", on_description, {"tid|pid", "comm", "newprio"}},
     {"lttng_statedump_process_state", on_description, {"tid", "name", NULL, "pid", "status"}},
     {"sched_task_affinity", on_description, {"pid", "comm", NULL, "tgid"}},
     {"cpuhp_enter", on_hotplug_step, {"cpu", "target"}},

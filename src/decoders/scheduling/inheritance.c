@@ -1,31 +1,16 @@
 #include "decoders/scheduling/inheritance.h"
 
-#include "model/scan.h"
-
-#define LTTNG_PRIO_SHIFT 100
-
 struct TsInheritance {
     GHashTable *boosts; /* a GArray for each task's index */
 };
 
 typedef struct {
+    const TsStore *store;
     const TsSchedule *schedule;
     TsInheritance *inheritance;
-    TsCoverage *coverage;
-    int prio_shift;
+    const TsCoverage *coverage;
+    TsSetprioReader *reader;
 } Builder;
-
-enum {
-    FIELD_TID,
-    FIELD_OLD,
-    FIELD_NEW
-};
-
-static gint16 read_prio(const TsEvent *event, const TsField *field, int shift)
-{
-    const gint64 prio = ts_event_int(event, field, G_MAXINT64);
-    return prio > -1000 && prio < 1000 ? (gint16)(prio + shift) : TS_NO_PRIO;
-}
 
 static TsBoost *find_open(GArray *boosts)
 {
@@ -33,45 +18,46 @@ static TsBoost *find_open(GArray *boosts)
     return last && last->end == TS_NO_TIME ? last : NULL;
 }
 
-static void end_boost(const Builder *builder, TsBoost *boost, gint64 time, gboolean is_unfinished)
+/* Any CPU may log the end of a boost. One that the trace does not show cannot have, while the waiter's CPU is
+ * in sight and the owner is known not to run there. */
+static void end_boost(const Builder *builder, const TsTask *owner, TsBoost *boost, gint64 time,
+                      gboolean is_unfinished)
 {
-    const gint64 loss = ts_coverage_first_gap(builder->coverage, TS_NO_CPU, boost->begin, time);
-    boost->end = loss == TS_NO_TIME ? MAX(time, boost->begin) : loss;
-    boost->is_unfinished = is_unfinished || loss != TS_NO_TIME;
+    const gboolean is_followed =
+        !is_unfinished && ts_spans_totals(&owner->states, boost->begin, time).ns[TS_SPAN_UNKNOWN] == 0;
+    const guint cpu = is_followed ? ts_store_slot(builder->store, boost->event)->cpu : TS_NO_CPU;
+    const gint64 gap = ts_coverage_first_gap(builder->coverage, cpu, boost->begin, time);
+    boost->end = gap == TS_NO_TIME ? MAX(time, boost->begin) : gap;
+    boost->is_unfinished = is_unfinished || gap != TS_NO_TIME;
 }
 
 static void on_setprio(gpointer data, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Builder *builder = data;
-
-    const gint32 tid = ts_event_int(event, fields[FIELD_TID], TS_NO_PID);
-    const TsTask *task = ts_schedule_find_task(builder->schedule, tid, event->time);
-    TsBoost boost = {event->time,
-                     TS_NO_TIME,
-                     index,
-                     TS_NO_TASK,
-                     read_prio(event, fields[FIELD_OLD], builder->prio_shift),
-                     read_prio(event, fields[FIELD_NEW], builder->prio_shift)};
-    if (!task || boost.own_prio == TS_NO_PRIO || boost.prio == TS_NO_PRIO)
+    const TsSetprio change = ts_setprio_read(builder->reader, event, fields);
+    const TsTask *task = ts_schedule_find_task(builder->schedule, change.tid, event->time);
+    if (!task || change.old_prio == TS_NO_PRIO)
         return;
+    TsBoost boost = {.begin = event->time,
+                     .end = TS_NO_TIME,
+                     .event = index,
+                     .waiter = TS_NO_TASK,
+                     .own_prio = change.old_prio,
+                     .prio = change.new_prio};
 
     /* The waiter logs a boost; the owner logs what is left of it when it unlocks. */
-    const TsTask *running = event->cpu < builder->schedule->n_cpus
-                                ? ts_schedule_owner(builder->schedule, event->cpu, event->time)
-                                : NULL;
-    if (ts_event_pid(event) > 0)
-        running = ts_schedule_find_task(builder->schedule, ts_event_pid(event), event->time);
+    const TsTask *running = ts_schedule_logger(builder->schedule, event);
     if (running && running != task && boost.prio < boost.own_prio)
         boost.waiter = running->index;
 
     GArray *boosts = g_hash_table_lookup(builder->inheritance->boosts, GUINT_TO_POINTER(task->index));
     TsBoost *open = find_open(boosts);
     if (open) {
-        end_boost(builder, open, event->time, open->prio != boost.own_prio);
+        end_boost(builder, task, open, event->time, open->prio != boost.own_prio);
         if (!open->is_unfinished)
             boost.own_prio = open->own_prio;
     }
-    if (boost.prio >= boost.own_prio)
+    if (boost.prio == TS_NO_PRIO || boost.prio >= boost.own_prio)
         return;
     if (!boosts) {
         boosts = g_array_new(FALSE, FALSE, sizeof(TsBoost));
@@ -84,8 +70,9 @@ static void end_open_boost(gpointer task, gpointer boosts, gpointer data)
 {
     const Builder *builder = data;
     TsBoost *open = find_open(boosts);
+    const TsTask *owner = builder->schedule->tasks[GPOINTER_TO_UINT(task)];
     if (open)
-        end_boost(builder, open, builder->schedule->tasks[GPOINTER_TO_UINT(task)]->death, TRUE);
+        end_boost(builder, owner, open, owner->death, TRUE);
 }
 
 static void free_inheritance(gpointer data)
@@ -97,15 +84,18 @@ static void free_inheritance(gpointer data)
 
 static gpointer build_inheritance(TsTrace *trace, GCancellable *cancellable)
 {
-    static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {"tid|pid", "oldprio", "newprio"}};
+    static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {TS_SETPRIO_FIELDS}};
     TsInheritance *inheritance = g_new(TsInheritance, 1);
     inheritance->boosts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
-    const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
-    Builder builder = {ts_trace_schedule(trace), inheritance, NULL,
-                       g_strcmp0(tracer, "lttng") == 0 ? LTTNG_PRIO_SHIFT : 0};
+    g_autoptr(TsSetprioReader) reader = ts_setprio_reader_new(ts_trace_store(trace));
+    Builder builder = {.store = ts_trace_store(trace),
+                       .schedule = ts_trace_schedule(trace),
+                       .inheritance = inheritance,
+                       .reader = reader};
     ts_scan_add_rules(scan, &rule, 1, &builder);
-    g_autoptr(TsCoverage) coverage = builder.coverage = ts_trace_coverage(trace, scan);
+    g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
+    builder.coverage = coverage;
     if (!ts_scan_run(scan, cancellable)) {
         free_inheritance(inheritance);
         return NULL;

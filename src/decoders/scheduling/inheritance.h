@@ -1,9 +1,7 @@
 /* Priority inheritance, from sched_pi_setprio. */
 #pragma once
 
-#include "model/trace.h"
-
-#define TS_INHERITANCE_EVENTS "sched_pi_setprio"
+#include "decoders/scheduling/setprio.h"
 
 /* A stretch in which a task ran at one priority that was not its own. */
 typedef struct {

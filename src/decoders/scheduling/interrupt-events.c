@@ -5,6 +5,7 @@
 static const struct {
     TsInterruptEventKind kind;
     const char *stems;
+    const char *field; /* that it must have, where the name alone could be another event's */
 } kinds[] = {
     {TS_INTERRUPT_EVENT_HARD, "irq_handler"},
     {TS_INTERRUPT_EVENT_SOFT, "softirq|irq_softirq"},
@@ -12,6 +13,9 @@ static const struct {
     {TS_INTERRUPT_EVENT_VECTOR,
      "local_timer|reschedule|call_function|call_function_single|irq_work|spurious_apic|"
      "error_apic|x86_platform_ipi|threshold_apic|deferred_error_apic|thermal_apic"},
+    /* PowerPC. Its "irq" is the external interrupt, around the handlers of the line. */
+    {TS_INTERRUPT_EVENT_VECTOR, "timer_interrupt"},
+    {TS_INTERRUPT_EVENT_VECTOR, "doorbell|irq", "regs|pt_regs"},
 };
 
 TsInterruptEvent ts_interrupt_event_of(const TsClass *klass)
@@ -26,7 +30,8 @@ TsInterruptEvent ts_interrupt_event_of(const TsClass *klass)
 
     g_autofree char *stem = g_strndup(name, suffix - name);
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (ts_spellings_contain(kinds[i].stems, stem))
+        if (ts_spellings_contain(kinds[i].stems, stem) &&
+            (!kinds[i].field || ts_class_find_field(klass, kinds[i].field)))
             return (TsInterruptEvent){kinds[i].kind, g_str_equal(suffix, "_exit"), {name, suffix - name}};
     }
     return (TsInterruptEvent){TS_INTERRUPT_EVENT_NONE};
@@ -42,6 +47,6 @@ const char *ts_softirq_name(gint64 vector)
 gboolean ts_interrupt_name_is_timer(const char *name)
 {
     return ts_spellings_contain("local_timer|TIMER|HRTIMER|timer|arch_timer|arch_mem_timer|twd|riscv-timer|"
-                                "Timer broadcast interrupts",
+                                "timer_interrupt|Timer broadcast interrupts",
                                 name);
 }

@@ -3,11 +3,13 @@
 
 #include "store/event.h"
 
+#define TS_SOFTIRQ_RAISE_EVENTS "softirq_raise|irq_softirq_raise"
+
 typedef enum {
     TS_INTERRUPT_EVENT_NONE,
     TS_INTERRUPT_EVENT_HARD,
     TS_INTERRUPT_EVENT_SOFT,
-    TS_INTERRUPT_EVENT_VECTOR, /* x86: the event's name tells which */
+    TS_INTERRUPT_EVENT_VECTOR, /* x86 and PowerPC: the event's name tells which */
     TS_INTERRUPT_EVENT_IPI,    /* ARM: its `reason` does */
 } TsInterruptEventKind;
 

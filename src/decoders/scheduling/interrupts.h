@@ -1,4 +1,5 @@
-/* Hard IRQs, softirqs, and vectors (x86's, and ARM's IPIs), as nested slices on each CPU. */
+/* Hard IRQs, softirqs, and vectors (x86's, PowerPC's, and ARM's IPIs), as nested slices on each CPU. A slice is
+ * time on the CPU, so a softirq that was preempted has several. */
 #pragma once
 
 #include "model/trace.h"
@@ -21,11 +22,22 @@ typedef struct {
     gboolean is_timer;
 } TsInterruptSource;
 
-/* Entries or exits whose other half is missing, where neither a loss nor an end of the trace explains it. */
+/* Entries or exits whose other half is missing, where neither a gap nor an end of the trace explains it. */
 typedef struct {
     guint count;
     guint32 first_event; /* or TS_NO_EVENT */
 } TsUnpaired;
+
+/* One interrupt from its entry to its exit. */
+typedef struct {
+    gint64 begin;
+    gint64 end;
+    gint64 duration;     /* on the CPU: with the interrupts nested in it, without the tasks that preempted it */
+    gint64 raise_delay;  /* from a softirq's first raise to its entry; negative if the trace does not tell */
+    guint32 event;       /* its entry, which is the event of only its first slice */
+    guint n_preemptions; /* the times that its task left the CPU, if only to wait for a lock */
+    gboolean is_unfinished;
+} TsInterruptRun;
 
 typedef struct {
     const TsStore *store;
@@ -35,6 +47,8 @@ typedef struct {
     GArray *sources;  /* TsInterruptSource */
     TsUnpaired unpaired_entries;
     TsUnpaired unpaired_exits;
+    GArray **end_events; /* for each slice of each CPU, the exit or the switch that ended it */
+    GArray *split_runs;  /* see ts_interrupts_run() */
 } TsInterrupts;
 
 /* Whether the trace has the entry events of any interrupt. Quick. */
@@ -51,8 +65,9 @@ static inline const TsInterruptSource *ts_interrupts_source(const TsInterrupts *
 /* "hard", "soft" or "vector". */
 const char *ts_interrupt_kind_name(TsInterruptKind kind);
 
-/* From a softirq's first raise to its entry; negative if the trace does not tell. */
-gint64 ts_interrupts_raise_delay(const TsInterrupts *interrupts, const TsSlice *slice);
+/* The run that a slice is, or is a stretch of. */
+TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, const TsSlice *slice);
 
-/* The innermost interrupt of one of these kinds in which an event was logged, or NULL. */
+/* The innermost interrupt of one of these kinds in which an event was logged, or NULL. An exit is in the
+ * interrupt that it ends. */
 const TsSlice *ts_interrupts_around(const TsInterrupts *interrupts, guint32 event, TsInterruptKind kinds);

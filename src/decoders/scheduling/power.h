@@ -9,11 +9,12 @@
 /* The value of an idle-state counter while the CPU is in none. */
 #define TS_NOT_IDLE (-1.0)
 
-/* A counter is NaN before its first sample, and from a loss to the next sample. */
+/* A counter is NaN before its first sample, and from a gap in the trace to the next sample. */
 typedef struct {
-    guint n_cpus;     /* at least the trace's */
-    TsCounter **cpus; /* NULL for a CPU that no event names */
-    double highest;   /* of all samples; 0 without any */
+    guint n_cpus;      /* at least the trace's */
+    TsCounter **cpus;  /* NULL for a CPU whose changes are not traced */
+    double highest;    /* of all samples; 0 without any */
+    guint n_only_read; /* the CPUs whose frequency was read, with nothing to show that it then held */
 } TsPower;
 
 /* Layers, in kHz and in cpuidle's state numbers. Slow at first: call them in a worker. NULL only if cancelled.

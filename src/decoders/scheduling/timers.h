@@ -34,9 +34,12 @@ struct TsTimerSource {
 /* For TS_REGISTER, and for plugins at start-up. `source` must last. */
 void ts_timer_source_register(const TsTimerSource *source);
 
-/* Gives the timer every wake-up that starts on its CPU from its first event to its last and has no timer yet.
- * Expiries may come in any order. */
+/* Gives the timer the wake-ups that its handler made from its first event to its last, one for each task,
+ * unless they have a timer already. Expiries may come in any order. */
 void ts_timers_add(TsTimers *timers, const TsTimerExpiry *expiry);
+
+/* The task that ts_timers_add() would give it first, or TS_NO_TASK. */
+guint ts_timers_first_woken(const TsTimers *timers, const TsTimerExpiry *expiry);
 
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. */
 const TsTimers *ts_timers(TsTrace *trace, GCancellable *cancellable);

@@ -1,9 +1,9 @@
 #include "decoders/scheduling/walk.h"
 
 #include "base/units.h"
-#include "decoders/scheduling/interrupts.h"
 #include "decoders/scheduling/stacks.h"
 #include "decoders/scheduling/timers.h"
+#include "decoders/scheduling/wake-context.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -22,11 +22,15 @@ TsWakerKind ts_waker_kind_of_stack(const char *const *functions)
 {
     static const char timers[] = "__hrtimer_run_queues|hrtimer_wakeup|call_timer_fn|process_timeout";
     static const char interrupts[] = "__do_softirq|handle_softirqs|handle_irq_event|common_interrupt|do_IRQ|"
-                                     "apic_timer_interrupt|gic_handle_irq|el0_interrupt|el1_interrupt";
+                                     "apic_timer_interrupt|gic_handle_irq|el0_interrupt|el1_interrupt|"
+                                     "timer_interrupt|doorbell_exception";
+    static const char unlocks[] = "rt_spin_unlock|rt_mutex_slowunlock";
     TsWakerKind kind = TS_WAKER_UNKNOWN;
     for (; *functions; functions++) {
         if (ts_spellings_contain(timers, *functions))
             return TS_WAKER_TIMER;
+        if (ts_spellings_contain(unlocks, *functions))
+            return TS_WAKER_TASK;
         if (ts_spellings_contain(interrupts, *functions) || strstr(*functions, "sysvec_"))
             return TS_WAKER_INTERRUPT;
         if (!g_str_has_prefix(*functions, "0x"))
@@ -139,16 +143,6 @@ const TsWakeup *ts_walk_wakeup_before(const TsWalk *walk, guint task, gint64 tim
     return find_before(walk, task, time, TS_NO_EVENT);
 }
 
-/* The kinds of interrupt that an event may have been logged in: none, if its flags say so. */
-static TsInterruptKind possible_interrupts(const TsEvent *event)
-{
-    if (!(event->klass->flags & TS_CLASS_HAS_FLAGS))
-        return TS_INTERRUPT_ANY;
-    if (ts_event_flags(event) & TS_EVENT_IN_HARDIRQ)
-        return TS_INTERRUPT_HARD | TS_INTERRUPT_VECTOR;
-    return ts_event_flags(event) & TS_EVENT_IN_SOFTIRQ ? TS_INTERRUPT_SOFT : 0;
-}
-
 static gboolean was_idle(const TsSchedule *schedule, guint cpu, gint64 time)
 {
     if (cpu >= schedule->n_cpus)
@@ -160,23 +154,26 @@ static gboolean was_idle(const TsSchedule *schedule, guint cpu, gint64 time)
 static TsWaker find_waker(const TsWalk *walk, const TsWakeup *wakeup)
 {
     const TsInterrupts *interrupts = walk->interrupts;
-    const TsEvent event = ts_store_event(interrupts->store, wakeup->event);
-    /* The flags describe Linux's own context, which another scheduler's interrupts leave alone. */
-    const TsInterruptKind kinds =
-        wakeup->flags & TS_WAKEUP_FOREIGN ? TS_INTERRUPT_ANY : possible_interrupts(&event);
-    const TsSlice *slice = kinds ? ts_interrupts_around(interrupts, wakeup->event, kinds) : NULL;
+    TsContext context = ts_context_of_wakeup(interrupts, walk->schedule, wakeup);
+    const TsSlice *slice = context.interrupt;
     const char *name = slice ? ts_labels_name(interrupts->labels, slice->label) : NULL;
 
-    if (ts_timers_find(walk->timers, wakeup) ||
-        (slice && ts_interrupts_source(interrupts, slice->label)->is_timer))
+    if (ts_timers_find(walk->timers, wakeup))
         return (TsWaker){TS_WAKER_TIMER, TS_NO_TASK, name};
-    if (slice || (kinds != 0 && kinds != TS_INTERRUPT_ANY))
+    if (slice && ts_interrupts_source(interrupts, slice->label)->is_timer) {
+        if (context.kind != TS_CONTEXT_SOFTIRQ ||
+            !ts_wakeup_ends_block_since(walk->schedule, wakeup, ts_interrupts_run(interrupts, slice).begin))
+            return (TsWaker){TS_WAKER_TIMER, TS_NO_TASK, name};
+        context.kind = TS_CONTEXT_TASK;
+    }
+    if (context.kind == TS_CONTEXT_SOFTIRQ || context.kind == TS_CONTEXT_HARDIRQ)
         return (TsWaker){TS_WAKER_INTERRUPT, TS_NO_TASK, name};
+    const gboolean is_untold = context.kind == TS_CONTEXT_UNTOLD;
     if (wakeup->waker != TS_NO_TASK)
         return (TsWaker){TS_WAKER_TASK, wakeup->waker, walk->schedule->tasks[wakeup->waker]->name,
-                         kinds != 0 && !walk->sees_interrupts && !(wakeup->flags & TS_WAKEUP_NEW_TASK)};
+                         is_untold && !walk->sees_interrupts && !(wakeup->flags & TS_WAKEUP_NEW_TASK)};
     /* With nothing against it, what wakes a task on an idle CPU is an interrupt. */
-    if (kinds != 0 && was_idle(walk->schedule, wakeup->waker_cpu, wakeup->time))
+    if (is_untold && was_idle(walk->schedule, wakeup->waker_cpu, wakeup->time))
         return (TsWaker){TS_WAKER_INTERRUPT, TS_NO_TASK};
     return (TsWaker){TS_WAKER_UNKNOWN, TS_NO_TASK};
 }

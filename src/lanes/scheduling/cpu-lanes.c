@@ -17,12 +17,22 @@ static gboolean load_interrupts(TsLane *lane, GCancellable *cancellable)
 
 static void describe_interrupt(const TsLane *lane, guint item, GString *out)
 {
-    const gint64 delay =
-        ts_interrupts_raise_delay(ts_interrupts(lane->trace, NULL), &lane->slices->items[item]);
-    if (delay < 0)
+    const TsSlice *slice = &lane->slices->items[item];
+    const TsInterruptRun run = ts_interrupts_run(ts_interrupts(lane->trace, NULL), slice);
+    if (run.raise_delay >= 0 && run.event == slice->event) {
+        g_autofree char *delay = ts_format_duration(run.raise_delay);
+        g_string_append_printf(out, _("Raised %s earlier"), delay);
+    }
+    if (run.n_preemptions == 0 || run.is_unfinished)
         return;
-    g_autofree char *duration = ts_format_duration(delay);
-    g_string_append_printf(out, _("Raised %s earlier"), duration);
+    g_autofree char *duration = ts_format_duration(run.duration);
+    g_autofree char *preempted = ts_format_duration(run.end - run.begin - run.duration);
+    g_string_append(out, out->len > 0 ? "\n" : "");
+    g_string_append_printf(out,
+                           g_dngettext(GETTEXT_PACKAGE, "Part of a run of %s, with %u preemption of %s",
+                                       "Part of a run of %s, with %u preemptions of %s in all",
+                                       run.n_preemptions),
+                           duration, run.n_preemptions, preempted);
 }
 
 static gboolean load_idle_states(TsLane *lane, GCancellable *cancellable)

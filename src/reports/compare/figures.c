@@ -268,25 +268,53 @@ static gboolean is_of_owner(gpointer name, gpointer subject, gpointer owner)
     return g_str_equal(((const Subject *)subject)->owner, owner);
 }
 
+/* Drops the subjects of an owner that has rows on one side only. Returns the other side's name if so. */
+static const char *drop_one_sided(Study *study, const char *owner)
+{
+    gboolean has_owner[TS_N_SIDES] = {FALSE};
+    GHashTableIter iter;
+    Subject *subject;
+    g_hash_table_iter_init(&iter, study->subjects);
+    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&subject))
+        for (guint side = 0; side < TS_N_SIDES; side++)
+            has_owner[side] |= subject->is_present[side] && g_str_equal(subject->owner, owner);
+    if (has_owner[0] == has_owner[1])
+        return NULL;
+    g_hash_table_foreach_remove(study->subjects, is_of_owner, (gpointer)owner);
+    return has_owner[0] ? "B" : "A";
+}
+
 /* Each kind of interrupt has events of its own, so a side with none of a kind probably did not record them. */
 static void drop_untraced_kinds(Study *study)
 {
     static const char *const kinds[] = {"hard", "soft", "vector"};
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        gboolean has_kind[TS_N_SIDES] = {FALSE};
-        GHashTableIter iter;
-        Subject *subject;
-        g_hash_table_iter_init(&iter, study->subjects);
-        while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&subject))
-            for (guint side = 0; side < TS_N_SIDES; side++)
-                has_kind[side] |= subject->is_present[side] && g_str_equal(subject->owner, kinds[i]);
-        if (has_kind[0] == has_kind[1])
-            continue;
-        g_hash_table_foreach_remove(study->subjects, is_of_owner, (gpointer)kinds[i]);
-        g_ptr_array_add(study->comparison->notes,
-                        g_strdup_printf(_("Not compared: interrupts of the kind “%s”, since %s has none."),
-                                        kinds[i], has_kind[0] ? "B" : "A"));
+        const char *lacking = drop_one_sided(study, kinds[i]);
+        if (lacking)
+            g_ptr_array_add(study->comparison->notes,
+                            g_strdup_printf(_("Not compared: interrupts of the kind “%s”, since %s has none."),
+                                            kinds[i], lacking));
     }
+}
+
+/* A CPU always has some frequency, so a side with no row for it does not know which. */
+static void drop_unknown_frequencies(Study *study)
+{
+    TsTrace *const *traces = study->comparison->traces;
+    const guint n_cpus = MAX(ts_trace_schedule(traces[0])->n_cpus, ts_trace_schedule(traces[1])->n_cpus);
+    guint n_dropped = 0;
+    for (guint cpu = 0; cpu < n_cpus; cpu++) {
+        g_autofree char *owner = g_strdup_printf(_("CPU %u"), cpu);
+        n_dropped += drop_one_sided(study, owner) != NULL;
+    }
+    if (n_dropped > 0)
+        g_ptr_array_add(
+            study->comparison->notes,
+            g_strdup_printf(g_dngettext(GETTEXT_PACKAGE,
+                                        "Not compared: the frequency of %u CPU, which only one trace tells.",
+                                        "Not compared: the frequency of %u CPUs, which only one trace tells.",
+                                        n_dropped),
+                            n_dropped));
 }
 
 static void study_report(TsComparison *comparison, const TsReport *report)
@@ -311,6 +339,8 @@ static void study_report(TsComparison *comparison, const TsReport *report)
 
     if (g_str_equal(report->name, "irqs"))
         drop_untraced_kinds(&study);
+    if (g_str_equal(report->name, "freq"))
+        drop_unknown_frequencies(&study);
 
     GHashTableIter iter;
     gpointer subject;

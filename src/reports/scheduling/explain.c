@@ -71,8 +71,8 @@ static Part narrow(Part part, const TsSpans *spans, guint i)
     return part;
 }
 
-/* Gives each moment to its innermost interrupt. One that began before the CPU's owner came (`since`) is itself
- * preempted, as a softirq can be on a real-time kernel. */
+/* Gives each moment to its innermost interrupt. One that began before the CPU's owner came (`since`) has itself
+ * lost the CPU, to another scheduler. */
 static void split_by_interrupts(TsExplainer *explainer, Part part, guint depth, gint64 since)
 {
     const TsSlices *slices = explainer->interrupts->cpus[part.cpu];
@@ -131,6 +131,23 @@ void ts_explainer_add(TsExplainer *explainer, const TsWakeup *wakeup)
     book(explainer, rest);
 }
 
+/* On a real-time kernel, other tasks may run between the start of a handler and its wake-up. */
+static void split_handler(TsExplainer *explainer, const TsWakeup *wakeup, Part whole)
+{
+    const TsSpans *owners = &explainer->schedule->cpus[whole.cpu];
+    for (guint i = ts_spans_seek(owners, whole.begin); i < owners->n && owners->times[i] < whole.end; i++) {
+        const TsSpanValue owner = owners->values[i];
+        Part part = narrow(whole, owners, i);
+        if (!ts_span_is_running(owner) || owner.ref == wakeup->waker || owners->times[i] < whole.begin) {
+            book(explainer, part);
+            continue;
+        }
+        part.kind = TS_CAUSE_TASK;
+        part.subject = owner.ref;
+        split_by_interrupts(explainer, part, 0, owners->times[i]);
+    }
+}
+
 void ts_explainer_add_timer(TsExplainer *explainer, const TsWakeup *wakeup)
 {
     const TsTimer *timer = ts_timers_find(explainer->timers, wakeup);
@@ -140,7 +157,7 @@ void ts_explainer_add_timer(TsExplainer *explainer, const TsWakeup *wakeup)
     const gint64 interrupt = timer->interrupt == TS_NO_TIME ? timer->handler : timer->interrupt;
     book(explainer, (Part){cpu, timer->deadline, interrupt, TS_CAUSE_TIMER_LATE});
     book(explainer, (Part){cpu, interrupt, timer->handler, TS_CAUSE_TIMER_INTERRUPT});
-    book(explainer, (Part){cpu, timer->handler, wakeup->time, TS_CAUSE_TIMER_HANDLER});
+    split_handler(explainer, wakeup, (Part){cpu, timer->handler, wakeup->time, TS_CAUSE_TIMER_HANDLER});
 }
 
 static int compare_causes(gconstpointer a, gconstpointer b)

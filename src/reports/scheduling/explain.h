@@ -17,7 +17,7 @@ typedef enum {
     /* These come before the wake-up: see ts_explainer_add_timer(). */
     TS_CAUSE_TIMER_LATE,      /* from the deadline to the interrupt, or to the handler if that is not traced */
     TS_CAUSE_TIMER_INTERRUPT, /* from the interrupt to the handler */
-    TS_CAUSE_TIMER_HANDLER,   /* from the handler to the wake-up */
+    TS_CAUSE_TIMER_HANDLER,   /* from the handler to the wake-up, unless it was preempted */
 } TsCauseKind;
 
 typedef struct {

@@ -11,7 +11,8 @@ enum {
     NUMBER,
     NAME,
     DURATION,
-    RAISE_DELAY
+    RAISE_DELAY,
+    PREEMPTED
 };
 
 static const TsColumn columns[] = {
@@ -20,9 +21,11 @@ static const TsColumn columns[] = {
     [KIND] = {"kind", N_("Kind"), TS_COLUMN_TEXT},
     [NUMBER] = {"number", N_("Number"), TS_COLUMN_ID},
     [NAME] = {"name", N_("Name"), TS_COLUMN_TEXT},
-    [DURATION] = {"duration_ns", N_("Duration"), TS_COLUMN_DURATION},
+    [DURATION] = {"duration_ns", N_("Duration"), TS_COLUMN_DURATION, 0, N_("Its time on the CPU")},
     [RAISE_DELAY] = {"raise_delay_ns", N_("Delay"), TS_COLUMN_DURATION, 0,
                      N_("From a softirq’s raise to its run")},
+    [PREEMPTED] = {"preempted_ns", N_("Preempted"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
+                   N_("The time between a softirq’s entry and exit in which its task was off the CPU")},
 };
 
 typedef struct {
@@ -40,11 +43,11 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
 {
     const Log *log = data;
     const Entry *entry = &g_array_index(log->entries, Entry, row);
-    const TsSlice *slice = entry->slice;
-    const TsInterruptSource *source = ts_interrupts_source(log->interrupts, slice->label);
+    const TsInterruptRun run = ts_interrupts_run(log->interrupts, entry->slice);
+    const TsInterruptSource *source = ts_interrupts_source(log->interrupts, entry->slice->label);
     switch (column) {
     case TIME:
-        return ts_cell_int(slice->begin);
+        return ts_cell_int(run.begin);
     case CPU:
         return ts_cell_int(entry->cpu);
     case KIND:
@@ -54,18 +57,20 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
     case NAME:
         return ts_cell_text(source->name);
     case DURATION:
-        return ts_cell_int_if(!slice->is_unfinished, slice->end - slice->begin);
-    default: {
-        const gint64 delay = ts_interrupts_raise_delay(log->interrupts, slice);
-        return ts_cell_int_if(delay >= 0, delay);
-    }
+        return ts_cell_int_if(!run.is_unfinished, run.duration);
+    case RAISE_DELAY:
+        return ts_cell_int_if(run.raise_delay >= 0, run.raise_delay);
+    default:
+        return ts_cell_int_if(!run.is_unfinished, run.end - run.begin - run.duration);
     }
 }
 
 static TsTarget get_target(gconstpointer data, guint row)
 {
-    const Entry *entry = &g_array_index(((const Log *)data)->entries, Entry, row);
-    return (TsTarget){entry->slice->begin, entry->slice->end, entry->cpu, TS_NO_TASK, entry->event};
+    const Log *log = data;
+    const Entry *entry = &g_array_index(log->entries, Entry, row);
+    const TsInterruptRun run = ts_interrupts_run(log->interrupts, entry->slice);
+    return (TsTarget){run.begin, run.end, entry->cpu, TS_NO_TASK, run.event};
 }
 
 static void free_log(gpointer data)
@@ -100,7 +105,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             const TsSlice *slice = &slices->items[i];
             if (ts_is_cancelled_at(i, cancellable))
                 return NULL;
-            if (slice->end - slice->begin >= min && slice->end - slice->begin <= max)
+            const TsInterruptRun whole = ts_interrupts_run(interrupts, slice);
+            if (whole.event == slice->event && whole.duration >= min && whole.duration <= max)
                 g_array_append_vals(entries, &(Entry){slice->event, cpu, slice}, 1);
         }
     }

@@ -31,6 +31,7 @@ typedef struct {
     GArray *durations;
     GArray *raise_delays;
     gint64 total;
+    gint64 max;
     TsTarget longest;
 } Row;
 
@@ -49,16 +50,16 @@ static int compare_rows(gconstpointer first, gconstpointer second)
                                 : TS_COMPARE(b->durations->len, a->durations->len);
 }
 
-static void count_slice(Row *row, const TsInterrupts *interrupts, guint cpu, const TsSlice *slice)
+static void count_run(Row *row, guint cpu, const TsInterruptRun *run)
 {
-    const gint64 duration = slice->end - slice->begin;
-    const gint64 delay = ts_interrupts_raise_delay(interrupts, slice);
-    if (row->durations->len == 0 || duration > row->longest.end - row->longest.begin)
-        row->longest = (TsTarget){slice->begin, slice->end, cpu, TS_NO_TASK, slice->event};
-    row->total += duration;
-    g_array_append_val(row->durations, duration);
-    if (delay >= 0)
-        g_array_append_val(row->raise_delays, delay);
+    if (row->durations->len == 0 || run->duration > row->max) {
+        row->max = run->duration;
+        row->longest = (TsTarget){run->begin, run->end, cpu, TS_NO_TASK, run->event};
+    }
+    row->total += run->duration;
+    g_array_append_val(row->durations, run->duration);
+    if (run->raise_delay >= 0)
+        g_array_append_val(row->raise_delays, run->raise_delay);
 }
 
 /* A Row for each source, the costliest first. NULL only if cancelled. */
@@ -78,10 +79,13 @@ static GArray *count_sources(const TsInterrupts *interrupts, const TsQuery *quer
             const TsSlice *slice = &slices->items[i];
             if (ts_is_cancelled_at(i, cancellable))
                 return NULL;
-            if (slice->is_unfinished)
+            const TsInterruptRun run = ts_interrupts_run(interrupts, slice);
+            if (run.event != slice->event)
+                continue;
+            if (run.is_unfinished)
                 ++*n_unfinished;
             else
-                count_slice(&g_array_index(rows, Row, slice->label), interrupts, cpu, slice);
+                count_run(&g_array_index(rows, Row, slice->label), cpu, &run);
         }
     }
     g_array_sort(rows, compare_rows);
@@ -162,21 +166,21 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
     g_autoptr(GArray) rows = interrupts ? count_sources(interrupts, query, &n_unfinished, cancellable) : NULL;
     TsFinding best = {.weight = 0.3, .report = "irqs"};
-    const char *name = NULL;
+    const Row *worst = NULL;
     for (guint i = 0; rows && i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         const gboolean is_soft = ts_interrupts_source(interrupts, row->label)->kind == TS_INTERRUPT_SOFT;
-        const double weight = ts_duration_weight(row->longest.end - row->longest.begin,
-                                                 is_soft ? NOTABLE_SOFT_NS : NOTABLE_HARD_NS);
+        const double weight = ts_duration_weight(row->max, is_soft ? NOTABLE_SOFT_NS : NOTABLE_HARD_NS);
         if (weight > best.weight) {
             best.weight = weight;
             best.target = row->longest;
-            name = ts_labels_name(interrupts->labels, row->label);
+            worst = row;
         }
     }
-    if (!name)
+    if (!worst)
         return;
-    g_autofree char *duration = ts_format_duration(best.target.end - best.target.begin);
+    const char *name = ts_labels_name(interrupts->labels, worst->label);
+    g_autofree char *duration = ts_format_duration(worst->max);
     best.text = g_strdup_printf(_("An interrupt (%s) took %s on CPU %u"), name, duration, best.target.cpu);
     g_array_append_val(findings, best);
 }

@@ -40,6 +40,23 @@ static const Need x86_interrupts = {NULL,
                                     " -e 'irq:*' -e 'irq_vectors:local_timer_*'",
                                     ""};
 
+/* So has PowerPC, but LTTng has no probes for them. */
+static const Need powerpc_interrupts = {
+    .trace_cmd = " -e irq -e 'powerpc:timer_interrupt_*'",
+    .lttng = ",irq_*",
+    .perf = " -e 'irq:*' -e 'powerpc:timer_interrupt_*'",
+    .recorder = "",
+};
+
+static const Need *find_ways(TsNeed need, const char *machine)
+{
+    if (need == TS_NEED_INTERRUPTS && g_strcmp0(machine, "x86_64") == 0)
+        return &x86_interrupts;
+    if (need == TS_NEED_INTERRUPTS && machine && g_str_has_prefix(machine, "ppc"))
+        return &powerpc_interrupts;
+    return &needs[need];
+}
+
 gboolean ts_need_is_met(TsTrace *trace, TsNeed need)
 {
     const TsStore *store = ts_trace_store(trace);
@@ -78,8 +95,7 @@ char *ts_need_command(TsTrace *trace, TsNeed need)
 {
     const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
     const char *machine = ts_store_property(ts_trace_store(trace), TS_PROPERTY_MACHINE);
-    const Need *ways =
-        need == TS_NEED_INTERRUPTS && g_strcmp0(machine, "x86_64") == 0 ? &x86_interrupts : &needs[need];
+    const Need *ways = find_ways(need, machine);
     if (g_strcmp0(tracer, "timeslice") == 0 && ways->recorder)
         return g_strdup_printf("sudo timeslice record -o trace --duration 5s%s", ways->recorder);
     if (g_strcmp0(tracer, "perf") == 0)

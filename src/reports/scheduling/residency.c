@@ -67,11 +67,13 @@ static void count_stay(GPtrArray *rows, GHashTable *by_level, int level, TsTarge
         row->longest = stay;
 }
 
-static void count_cpu(Residency *residency, const TsCounter *counter, guint cpu, const TsQuery *query)
+/* Returns FALSE if a gap in the trace left some of the range out. */
+static gboolean count_cpu(Residency *residency, const TsCounter *counter, guint cpu, const TsQuery *query)
 {
     g_autoptr(GHashTable) by_level = g_hash_table_new(g_int_hash, g_int_equal);
     const guint first_row = residency->rows->len;
     gint64 known = 0;
+    gboolean is_whole = TRUE;
     for (guint i = MAX(ts_counter_seek(counter, query->begin), 1) - 1;
          i < counter->n && counter->times[i] <= query->end;) {
         const double value = counter->values[i];
@@ -80,8 +82,14 @@ static void count_cpu(Residency *residency, const TsCounter *counter, guint cpu,
             i++;
         while (i < counter->n && counter->values[i] == value);
         const gint64 end = i < counter->n ? counter->times[i] : counter->end;
-        if (__builtin_isnan(value) || !ts_query_meets(query, begin, end))
+        /* A sample in a gap tells of no stay. */
+        const gboolean is_in_gap = end == begin && i < counter->n && __builtin_isnan(counter->values[i]);
+        if (is_in_gap || !ts_query_meets(query, begin, end))
             continue;
+        if (__builtin_isnan(value)) {
+            is_whole = FALSE;
+            continue;
+        }
         const TsTarget stay = {MAX(begin, query->begin), MIN(end, query->end), cpu, TS_NO_TASK, TS_NO_EVENT,
                                residency->quantity->lane};
         known += stay.end - stay.begin;
@@ -92,6 +100,7 @@ static void count_cpu(Residency *residency, const TsCounter *counter, guint cpu,
         Row *row = residency->rows->pdata[i];
         row->share = known > 0 ? 100.0 * (double)row->total / (double)known : __builtin_nan("");
     }
+    return is_whole;
 }
 
 static int compare_levels(gconstpointer a, gconstpointer b)
@@ -138,6 +147,27 @@ static void free_residency(gpointer data)
     g_free(residency);
 }
 
+static void add_notes(TsTable *table, const TsPower *power, guint n_in_doubt)
+{
+    if (power->n_only_read > 0)
+        ts_table_add_note(
+            table,
+            g_dngettext(GETTEXT_PACKAGE,
+                        "The frequency of %u CPU is not known: it was read, but no change was traced. "
+                        "The kernel tells of none where the hardware picks the frequency.",
+                        "The frequency of %u CPUs is not known: it was read, but no change was traced. "
+                        "The kernel tells of none where the hardware picks the frequency.",
+                        power->n_only_read),
+            power->n_only_read);
+    if (n_in_doubt > 0)
+        ts_table_add_note(
+            table,
+            g_dngettext(
+                GETTEXT_PACKAGE, "On %u CPU, the time from a gap in the trace to the next change is left out.",
+                "On %u CPUs, the time from a gap in the trace to the next change is left out.", n_in_doubt),
+            n_in_doubt);
+}
+
 static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
@@ -150,11 +180,12 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     g_autoptr(TsTable) table = ts_table_new(trace, quantity->columns, N_COLUMNS);
     ts_table_set_charts(table, add_charts, residency, free_residency);
     ts_table_require(table, quantity->need);
+    guint n_in_doubt = 0;
     for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
         if (g_cancellable_is_cancelled(cancellable))
             return NULL;
         if (power->cpus[cpu] && ts_query_has_cpu(query, cpu))
-            count_cpu(residency, power->cpus[cpu], cpu, query);
+            n_in_doubt += !count_cpu(residency, power->cpus[cpu], cpu, query);
     }
     g_ptr_array_sort(residency->rows, compare_rows);
     for (guint i = 0; i < residency->rows->len; i++) {
@@ -173,6 +204,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             target = (TsTarget){target.begin, target.end, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT};
         ts_table_add_row(table, cells, &target);
     }
+    add_notes(table, power, n_in_doubt);
     return g_steal_pointer(&table);
 }
 
