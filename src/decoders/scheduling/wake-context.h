@@ -15,8 +15,8 @@ typedef struct {
     const TsSlice *interrupt; /* NULL unless it is traced */
 } TsContext;
 
-/* What an event was logged in, by its flags and the interrupts around it. */
-TsContext ts_context_of_event(const TsInterrupts *interrupts, guint32 event);
+/* What the event at `index` was logged in, by its flags and the interrupts around it. */
+TsContext ts_context_of_event(const TsInterrupts *interrupts, guint32 index);
 
 /* What made a wake-up. An interrupt wakes the threads that carry on its work after its exit is logged. */
 TsContext ts_context_of_wakeup(const TsInterrupts *interrupts, const TsSchedule *schedule,
