@@ -2,6 +2,7 @@
 #include "draw/lanes/plot.h"
 
 #include "base/units.h"
+#include "decoders/scheduling/walk.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -52,16 +53,16 @@ static void add_waker(GString *out, TsTrace *trace, const TsTask *task, guint sp
         first < end ? find_wakeup(schedule, task->index, states->times[first], states->times[end]) : NULL;
     if (!wakeup)
         return;
+    /* Until the walk is built, only what is certain without it. */
+    const TsWalk *walk = ts_walk_peek(trace);
     const TsEvent event = ts_store_event(ts_trace_store(trace), wakeup->event);
-    if (ts_event_flags(&event) & (TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ))
+    g_autofree char *waker = walk ? ts_walk_describe(walk, wakeup) : NULL;
+    if (waker)
+        add_line(out, "%s", waker);
+    else if (ts_event_flags(&event) & (TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ))
         add_line(out, _("Woken by an interrupt on CPU %u"), wakeup->waker_cpu);
-    else if (wakeup->waker == TS_NO_TASK)
-        add_line(out, _("Woken from CPU %u"), wakeup->waker_cpu);
-    else if (event.klass->flags & TS_CLASS_HAS_FLAGS)
-        add_line(out, _("Woken by %s on CPU %u"), schedule->tasks[wakeup->waker]->name, wakeup->waker_cpu);
     else
-        add_line(out, _("Woken from CPU %u while %s ran there"), wakeup->waker_cpu,
-                 schedule->tasks[wakeup->waker]->name);
+        add_line(out, _("Woken from CPU %u"), wakeup->waker_cpu);
     g_autofree char *latency = ts_format_duration(wakeup->latency);
     if (has_run || end - first > 1)
         add_line(out, _("Wake-up latency %s"), latency);

@@ -1,4 +1,5 @@
 /* Painted pixels, hits and hover text against a trace whose every moment is known. */
+#include "decoders/scheduling/walk.h"
 #include "draw/frame.h"
 #include "draw/view/digest.h"
 #include "pixels.h"
@@ -229,6 +230,24 @@ static void test_hits(void)
     assert_hover(view, "task:steady", 150, "steady waited 100 ms for CPU 0\nWoken by an interrupt on CPU 0");
 }
 
+/* The flags of its wake-up tell of the task that the interrupt came upon. */
+static void test_hover_waker(void)
+{
+    // clang-format off
+    TsTrace *trace = ts_test_load_text(
+        TS_SWITCH(0, 1.000000, ktimers/0, 16, S, busy, 7)
+        TS_LINE(busy, 7, 0, 1.099990, "local_timer_entry: vector=236")
+        TS_LINE(busy, 7, 0, 1.099997, "local_timer_exit: vector=236")
+        TS_LINE(busy, 7, 0, 1.100000, "sched_waking: comm=ktimers/0 pid=16 prio=98 target_cpu=000")
+        TS_SWITCH(0, 1.200000, busy, 7, R, ktimers/0, 16)
+        TS_SWITCH(0, 2.000000, ktimers/0, 16, S, busy, 7));
+    // clang-format on
+    g_autoptr(TsView) view = ts_test_view(trace, "cpus");
+    assert_hover(view, "cpu:0", 300, "Woken from CPU 0");
+    ts_walk(trace, NULL);
+    assert_hover(view, "cpu:0", 300, "Woken by a timer (local_timer) on CPU 0");
+}
+
 /* Each CPU gets a level of 10 with a spike of one nanosecond, higher on each CPU. */
 static void list_spikes(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
                         GCancellable *cancellable)
@@ -411,6 +430,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lanes/pick-dims-others", test_pick_dims_others);
     g_test_add_func("/lanes/task-states", test_task_states);
     g_test_add_func("/lanes/hits", test_hits);
+    g_test_add_func("/lanes/hover-waker", test_hover_waker);
     g_test_add_data_func("/lanes/spikes-in-steps", "steps", test_spikes);
     g_test_add_data_func("/lanes/spikes-in-slopes", "sloped", test_spikes);
     g_test_add_func("/lanes/foreign", test_foreign);

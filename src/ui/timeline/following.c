@@ -49,6 +49,13 @@ static void build_walk(GTask *task, gpointer area, gpointer trace, GCancellable 
     g_task_return_boolean(task, ts_walk(trace, cancellable) != NULL);
 }
 
+void ts_follow_prepare(TsLaneArea *area, TsTrace *trace, GAsyncReadyCallback done)
+{
+    g_autoptr(GTask) building = g_task_new(NULL, NULL, done, g_object_ref(area));
+    g_task_set_task_data(building, g_object_ref(trace), g_object_unref);
+    g_task_run_in_thread(building, build_walk);
+}
+
 static void on_walk_built(GObject *source, GAsyncResult *result, gpointer data)
 {
     g_autoptr(TsLaneArea) area = data;
@@ -80,9 +87,7 @@ void ts_follow_waker(TsLaneArea *area)
     TsTrace *trace = ts_session_trace(session, side);
     const TsWalk *walk = ts_walk_peek(trace);
     if (!walk) {
-        g_autoptr(GTask) building = g_task_new(NULL, NULL, on_walk_built, g_object_ref(area));
-        g_task_set_task_data(building, g_object_ref(trace), g_object_unref);
-        g_task_run_in_thread(building, build_walk);
+        ts_follow_prepare(area, trace, on_walk_built);
         return;
     }
     const TsWakeup *wakeup = find_wakeup(area, walk, ts_trace_schedule(trace), task->index);

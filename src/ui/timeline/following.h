@@ -8,3 +8,6 @@ void ts_follow_runs(TsLaneArea *area, int direction);
 
 /* Shows the task's last wake-up and picks the waker, so that the next call goes one hop further. */
 void ts_follow_waker(TsLaneArea *area);
+
+/* Builds the trace's walk in a worker. `done` gets a reference to `area` as its data, and must drop it. */
+void ts_follow_prepare(TsLaneArea *area, TsTrace *trace, GAsyncReadyCallback done);

@@ -1,5 +1,7 @@
 #include "ui/timeline/lane-area.h"
 
+#include "decoders/scheduling/walk.h"
+#include "ui/timeline/following.h"
 #include "ui/timeline/hover-card.h"
 #include "ui/timeline/texture.h"
 
@@ -24,6 +26,7 @@ struct _TsLaneArea {
     TsHit hover;
     graphene_point_t hover_point;
     double pointer_x;
+    gboolean awaits_wakers;
 
     char *focus_key;
     TsSide focus_side;
@@ -88,11 +91,32 @@ guint ts_lane_area_count_paints(TsLaneArea *self)
     return self->n_paints;
 }
 
+static void on_wakers_found(GObject *source, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(TsLaneArea) self = data;
+    self->awaits_wakers = FALSE;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)) && ts_lane_area_is_live(self) &&
+        self->hover.part != TS_HIT_NOTHING)
+        ts_lane_area_hover(self, self->hover_point.x, self->hover_point.y);
+}
+
+/* The hover names a task's waker, which takes a pass over the trace. */
+static void want_wakers(TsLaneArea *self)
+{
+    if (self->awaits_wakers || self->hover.part != TS_HIT_LANE || self->hover.target.task == TS_NO_TASK)
+        return;
+    TsTrace *trace = ts_view_get_trace(self->view, self->hover.side);
+    self->awaits_wakers = !ts_walk_peek(trace);
+    if (self->awaits_wakers)
+        ts_follow_prepare(self, trace, on_wakers_found);
+}
+
 TsHit ts_lane_area_hover(TsLaneArea *self, double x, double y)
 {
     const TsFrame frame = ts_lane_area_frame(self);
     self->hover = ts_hit_test(&frame, x, y);
     self->hover_point = GRAPHENE_POINT_INIT(x, y);
+    want_wakers(self);
     g_autofree char *text = ts_hit_describe(&frame, &self->hover);
     ts_hover_card_set_text(self->card, text);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text ? text : "",
