@@ -84,6 +84,21 @@ static void test_placement(void)
                       ==, int_at(migrations, 0, "count"));
 }
 
+static void test_migration_after_gap(void)
+{
+    // clang-format off
+    const TsTable *table = ask(ts_test_load_text(
+        LINE("<idle>-0", 0, "d..2.", "000000") SWITCH("swapper/0", 0, "R", "a", 1)
+        LINE("<idle>-0", 2, "d..2.", "000005") SWITCH("swapper/2", 0, "R", "b", 2)
+        LINE("a-1", 0, "d..2.", "000010") SWITCH("a", 1, "R", "swapper/0", 0)
+        "CPU:2 [LOST 5 EVENTS]\n"
+        LINE("b-2", 2, "d..2.", "000100") SWITCH("b", 2, "S", "swapper/2", 0)
+        LINE("<idle>-0", 1, "d..2.", "000200") SWITCH("swapper/1", 0, "R", "a", 1)), "migrations", "");
+    // clang-format on
+    g_assert_cmpint(int_at(table, 0, "to_cpu"), ==, 1);
+    g_assert_cmpint(cell_at(table, 0, "from_cpu").kind, ==, TS_CELL_NULL);
+}
+
 /* pi-high, at FIFO 60, blocks five times on a mutex that pi-low holds. */
 static void test_inheritance(void)
 {
@@ -157,6 +172,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tasks/stacks/kallsyms", test_kallsyms);
     g_test_add_func("/tasks/merging", test_merging);
     g_test_add_func("/tasks/placement", test_placement);
+    g_test_add_func("/tasks/migration-after-gap", test_migration_after_gap);
     g_test_add_func("/tasks/inheritance", test_inheritance);
     g_test_add_func("/tasks/ranges-add-up", test_ranges_add_up);
     g_test_add_func("/tasks/cancelling", test_cancelling);

@@ -32,6 +32,9 @@ static guint find_departure(const TsSpans *states, guint i)
 {
     while (i-- > 0) {
         const TsSpanValue state = states->values[i];
+        /* Unseen, it may have been on any CPU. */
+        if (state.kind == TS_SPAN_UNKNOWN && states->times[i + 1] > states->times[i])
+            break;
         const gboolean has_left =
             state.kind == TS_SPAN_SLEEP || state.kind == TS_SPAN_BLOCKED ||
             (state.kind == TS_SPAN_PREEMPTED && i > 0 && states->values[i - 1].kind == TS_SPAN_UNKNOWN);
