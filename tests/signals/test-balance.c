@@ -102,6 +102,27 @@ static void test_ipis(void)
     assert_has_text(describe_item(lane, 0), "wakeup_preempt");
 }
 
+static void test_ipi_lists(void)
+{
+#define SEND(ms, mask, site) AT(ms, 0, "ipi_send_cpumask: cpumask=" mask " callsite=" site "+0x24 callback=f+0x0")
+    JsonArray *rows = ROWS("ipis", TRACE(SEND(000, "1-3,10", "a"), SEND(001, "5,7", "b")));
+    g_assert_cmpuint(json_array_get_length(rows), ==, 6);
+    assert_row(rows, "callsite=a target_cpu=2");
+    assert_row(rows, "callsite=a target_cpu=10");
+    assert_row(rows, "callsite=b target_cpu=5");
+    assert_row(rows, "callsite=b target_cpu=7");
+
+    rows = ROWS("ipis", TRACE(SEND(000, "12", "a"), SEND(001, "0", "b")));
+    assert_row(rows, "callsite=a target_cpu=12");
+    assert_row(rows, "callsite=b target_cpu=0");
+    g_assert_cmpuint(json_array_get_length(rows), ==, 2);
+
+    assert_row(ROWS("ipis", TRACE(SEND(000, "10000000", "a"))), "target_cpu=28");
+    assert_row(ROWS("ipis", TRACE(SEND(000, "08", "a"))), "target_cpu=3");
+    assert_row(ROWS("ipis", TRACE(AT(000, 1, "ipi_raise: target_mask=5 (Rescheduling interrupts)"))),
+               "target_cpu=5");
+}
+
 static void test_arm_ipis(void)
 {
     JsonArray *rows =
@@ -130,6 +151,7 @@ int main(int argc, char **argv)
     g_test_add_func("/balance/function-graph", test_function_graph);
     g_test_add_func("/balance/analyzer", test_analyzer);
     g_test_add_func("/balance/ipis", test_ipis);
+    g_test_add_func("/balance/ipi-lists", test_ipi_lists);
     g_test_add_func("/balance/arm-ipis", test_arm_ipis);
     g_test_add_func("/balance/idle-misses", test_idle_misses);
     return g_test_run();

@@ -1,5 +1,7 @@
 #include "decoders/signals/cpu-mask.h"
 
+#define HEX_GROUP_DIGITS 8
+
 static void add_bits(GArray *cpus, guint64 bits, guint64 first_cpu)
 {
     for (; bits; bits &= bits - 1) {
@@ -40,6 +42,19 @@ static void add_list(GArray *cpus, TsText text)
         for (guint cpu = first; cpu <= last && cpu < TS_MAX_CPUS && cpus->len < TS_MAX_CPUS; cpu++)
             g_array_append_val(cpus, cpu);
     }
+}
+
+gboolean ts_text_can_be_cpu_list(TsText text)
+{
+    for (gsize at = 0; at < text.length; at++) {
+        const gsize first = at;
+        take_number(text, &at);
+        const gsize n_digits = at - first;
+        if (n_digits == 0 || n_digits >= HEX_GROUP_DIGITS || (n_digits > 1 && text.bytes[first] == '0') ||
+            (at < text.length && text.bytes[at] != ',' && text.bytes[at] != '-'))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 void ts_event_cpu_mask(const TsEvent *event, const TsField *field, TsMaskText form, GArray *cpus)

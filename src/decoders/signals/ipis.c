@@ -2,6 +2,8 @@
 #include "decoders/signals/cpu-instants.h"
 #include "decoders/signals/cpu-mask.h"
 
+#define RAISE_TARGETS "target_cpus|target_mask"
+
 typedef struct {
     TsTrace *trace;
     TsCpuInstants *ipis;
@@ -140,7 +142,7 @@ static void bind_carrier(Reader *reader, TsScan *scan)
     };
     static const TsEventRule slice = {.handle = read_analyzer_slice,
                                       .fields = {"TARGET_CPU", "CALLSITE", "CALLBACK", "FROM_CPU", "category"}};
-    static const TsEventRule raise = {"ipi_raise", read_raise, {"target_cpus|target_mask", "reason"}};
+    static const TsEventRule raise = {"ipi_raise", read_raise, {RAISE_TARGETS, "reason"}};
     const TsStore *store = ts_trace_store(reader->trace);
     if (ts_scan_add_rules(scan, sends, G_N_ELEMENTS(sends), reader))
         return;
@@ -151,19 +153,36 @@ static void bind_carrier(Reader *reader, TsScan *scan)
         ts_scan_add_rules(scan, &raise, 1, reader);
 }
 
+static void note_mask_text(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    Reader *reader = state;
+    if (ts_field_is_integer(fields[TARGET]) || !ts_text_can_be_cpu_list(ts_event_text(event, fields[TARGET])))
+        reader->mask_text = TS_MASK_TEXT_IS_HEX;
+}
+
+/* One program printed all the masks of an event, so a single one that cannot be a list makes them all hex. */
+static gboolean find_mask_text(Reader *reader, GCancellable *cancellable)
+{
+    static const TsEventRule send = {"ipi_send_cpumask", note_mask_text, {"cpumask"}};
+    static const TsEventRule raise = {"ipi_raise", note_mask_text, {RAISE_TARGETS}};
+    g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(reader->trace));
+    reader->mask_text = TS_MASK_TEXT_IS_LIST;
+    if (!ts_scan_add_rules(scan, &send, 1, reader))
+        ts_scan_add_rules(scan, &raise, 1, reader);
+    return ts_scan_run(scan, cancellable);
+}
+
 static gpointer build(TsTrace *trace, GCancellable *cancellable)
 {
     const TsStore *store = ts_trace_store(trace);
     g_autoptr(GHashTable) addresses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(guint));
-    const gboolean is_ours = g_strcmp0(ts_store_property(store, TS_PROPERTY_TRACER), "timeslice") == 0;
-    Reader reader = {trace, ts_cpu_instants_new(), addresses, targets,
-                     is_ours ? TS_MASK_TEXT_IS_LIST : TS_MASK_TEXT_IS_HEX};
+    Reader reader = {trace, ts_cpu_instants_new(), addresses, targets};
     ts_labels_add(reader.ipis->labels, ts_text_of("(reschedule)"));
     ts_labels_add(reader.ipis->labels, ts_text_of("IPI"));
     g_autoptr(TsScan) scan = ts_scan_new(store);
     bind_carrier(&reader, scan);
-    if (ts_scan_run(scan, cancellable))
+    if (find_mask_text(&reader, cancellable) && ts_scan_run(scan, cancellable))
         return reader.ipis;
     ts_cpu_instants_free(reader.ipis);
     return NULL;
