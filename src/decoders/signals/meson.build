@@ -6,6 +6,7 @@ core_sources += files(
   'cpu-instants.c',
   'cpu-mask.c',
   'curves.c',
+  'decay.c',
   'families.c',
   'idle-misses.c',
   'ipis.c',

@@ -34,14 +34,19 @@ static char *read_spellings(const char *path, GError **error)
     return NULL;
 }
 
+guint ts_signal_half_life(TsOptions *options)
+{
+    const char *text = ts_options_get(options, "half-life", NULL);
+    return text ? g_ascii_strtoull(text, NULL, 10) : TS_KERNEL_HALF_LIFE;
+}
+
 static TsSignalSettings *parse_options(TsTrace *trace, TsOptions *options, GError **error)
 {
     static const TsOptionSpec specs[] = {TS_SIGNAL_OPTIONS, {NULL}};
     if (!ts_options_check(options, specs, error))
         return NULL;
     g_autoptr(TsSignalSettings) settings = g_atomic_rc_box_new0(TsSignalSettings);
-    const char *half_life = ts_options_get(options, "half-life", NULL);
-    settings->simulation.half_life = half_life ? g_ascii_strtoull(half_life, NULL, 10) : TS_KERNEL_HALF_LIFE;
+    settings->simulation.half_life = ts_signal_half_life(options);
 
     const char *capacities = ts_options_get(options, "capacity", "");
     if (*capacities) {

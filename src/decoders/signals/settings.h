@@ -12,7 +12,7 @@
 
 // clang-format off
 #define TS_SIGNAL_OPTIONS                                                                                   \
-    {"half-life", TS_OPTION_CHOICE, N_("Half-life"), N_("Half-life of simulated PELT"), "32ms|16ms|8ms", N_("32 ms|16 ms|8 ms")},   \
+    {"half-life", TS_OPTION_CHOICE, N_("Half-life"), N_("Half-life of PELT, for the simulation and for decay between recorded samples"), "32ms|16ms|8ms", N_("32 ms|16 ms|8 ms")},   \
     {"capacity", TS_OPTION_TEXT, N_("CPU capacities"),                                                      \
      N_("Capacity of each CPU for simulated PELT, such as 450,450,1024,1024"), "LIST"},                     \
     {"spellings", TS_OPTION_FILE, N_("Event spellings"),                                                    \
@@ -23,6 +23,9 @@ typedef struct {
     TsSimulationSettings simulation;
     char *spellings; /* the text of the user's key file, or NULL */
 } TsSignalSettings;
+
+/* Of options that have been checked. */
+guint ts_signal_half_life(TsOptions *options);
 
 /* Refuses bad values. Quick. */
 gboolean ts_signal_settings_check(TsTrace *trace, TsOptions *options, GError **error);

@@ -26,12 +26,15 @@ static inline TsSubject ts_task_subject(const TsTask *task)
     return (TsSubject){TS_NO_CPU, task->tid, task->index, NULL};
 }
 
+/* The states of a task or the owners of a CPU; empty for any other subject. */
+const TsSpans *ts_subject_spans(const TsSchedule *schedule, TsSubject subject);
+
 typedef struct {
     TsSubject subject;
     const char *name;      /* "util_avg" */
     const char *full_name; /* the same, or "util_avg@/cgroup" */
     const char *comm;      /* of a task; may be NULL */
-    gboolean is_simulated; /* its samples are joined by straight lines; a recorded one holds until the next */
+    gboolean is_simulated; /* its samples are joined by straight lines; for a recorded one, see decay.h */
     double peak;
     double shared_peak; /* of the curves of this name on all CPUs; else `peak` */
     TsCounter *counter;

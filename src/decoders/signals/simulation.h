@@ -2,9 +2,8 @@
  * util_avg_rt and util_avg_dl. */
 #pragma once
 
+#include "decoders/signals/pelt.h"
 #include "decoders/signals/signal-set.h"
-
-#define TS_KERNEL_HALF_LIFE 32
 
 typedef struct {
     guint half_life;   /* in the kernel's periods of 1024 × 1024 ns */

@@ -1,6 +1,7 @@
 /* A lane for each family of signals that a CPU, a task or the trace has. */
 #include "decoders/signals/curves.h"
 #include "decoders/scheduling/power.h"
+#include "decoders/signals/decay.h"
 #include "decoders/signals/families.h"
 #include "decoders/signals/recorded.h"
 #include "decoders/signals/run-queues.h"
@@ -76,22 +77,28 @@ static void add_signal(TsLane *lane, const TsSignal *signal, gboolean is_only_na
         label = signal->is_simulated ? g_strdup_printf(_("%s, simulated"), name) : g_strdup(name);
     const gboolean is_filled = is_only_name && source->subject.task == TS_NO_TASK;
     const guint colour = find_colour(lane, signal);
-    TsCurve *curve = ts_lane_add_curve(lane, signal->counter, label,
+    TsCounter *made;
+    const TsShape shape =
+        ts_signal_shape(signal, ts_trace_schedule(lane->trace), source->settings->simulation.half_life, &made);
+    if (made)
+        keep(lane, made);
+    TsCurve *curve = ts_lane_add_curve(lane, shape.counter, label,
                                        signal->is_simulated ? TS_CURVE_SIMULATED
                                        : is_filled          ? TS_CURVE_FILLED
                                                             : TS_CURVE_LINE);
-    curve->is_sloped = signal->is_simulated;
+    curve->is_sloped = shape.is_sloped;
     curve->colour = colour;
     lane->axis_max = fmax(lane->axis_max, signal->shared_peak);
     for (guint i = 0; i < signal->counter->n; i++)
         lane->axis_min = fmin(lane->axis_min, signal->counter->values[i]);
 }
 
-/* Shades a task's curve while it ran. */
-static void add_running_mark(TsLane *lane, const TsSignal *signal)
+/* Shades a task's first curve while it ran. */
+static void add_running_mark(TsLane *lane, guint task_index)
 {
-    const TsTask *task = ts_trace_schedule(lane->trace)->tasks[signal->subject.task];
-    const TsShape shape = {signal->counter, signal->is_simulated};
+    const TsTask *task = ts_trace_schedule(lane->trace)->tasks[task_index];
+    const TsCurve *first = &g_array_index(lane->curves, TsCurve, 0);
+    const TsShape shape = {first->counter, first->is_sloped};
     const TsCounter *running = keep(lane, ts_shape_mask(shape, &task->states, ts_span_is_running));
     TsCurve *curve = ts_lane_add_curve(lane, running, _("running"), TS_CURVE_FILLED);
     curve->is_sloped = shape.is_sloped;
@@ -115,19 +122,14 @@ static void add_capacity_line(TsLane *lane)
     ts_lane_add_curve(lane, keep(lane, line), is_known ? _("capacity") : _("full scale"), TS_CURVE_LIMIT);
 }
 
-/* Returns the first that it adds, or NULL. */
-static const TsSignal *add_family(TsLane *lane, const TsSignalSet *set)
+static void add_family(TsLane *lane, const TsSignalSet *set)
 {
     const Source *source = lane->data;
     const TsSignalList list = ts_signal_set_list(set, source->subject);
-    const TsSignal *first = NULL;
     for (guint i = 0; i < list.n; i++) {
-        if (!is_in_family(list.items[i], &source->family))
-            continue;
-        add_signal(lane, list.items[i], g_str_equal(source->family.signals, list.items[i]->full_name));
-        first = first ? first : list.items[i];
+        if (is_in_family(list.items[i], &source->family))
+            add_signal(lane, list.items[i], g_str_equal(source->family.signals, list.items[i]->full_name));
     }
-    return first;
 }
 
 static gboolean load_family(TsLane *lane, GCancellable *cancellable)
@@ -142,13 +144,13 @@ static gboolean load_family(TsLane *lane, GCancellable *cancellable)
     /* A small task gets a scale that shows it. */
     lane->axis_max =
         source->subject.tid == TS_NO_PID ? source->family.least_top : MIN(source->family.least_top, AXIS_STEP);
-    const TsSignal *first = add_family(lane, source->recorded);
-    const TsSignal *first_simulated = simulated ? add_family(lane, simulated) : NULL;
-    first = first ? first : first_simulated;
+    add_family(lane, source->recorded);
+    if (simulated)
+        add_family(lane, simulated);
     if (source->family.least_top == TS_FULL_CAPACITY)
         lane->axis_max = ceil(lane->axis_max / AXIS_STEP) * AXIS_STEP;
-    if (first && source->subject.task != TS_NO_TASK)
-        add_running_mark(lane, first);
+    if (lane->curves && lane->curves->len > 0 && source->subject.task != TS_NO_TASK)
+        add_running_mark(lane, source->subject.task);
     if (source->subject.cpu != TS_NO_CPU && ts_spellings_contain("util_avg|util_est", source->family.lane)) {
         add_capacity_line(lane);
         /* A migration can lift it far past full scale for a moment. */

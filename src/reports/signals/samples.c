@@ -23,7 +23,6 @@ static const TsColumn bin_columns[] = {
 };
 
 typedef struct {
-    const TsSignal *signal;
     TsCounter *difference; /* or NULL */
     char *name;
     TsSelection selection;
@@ -59,7 +58,7 @@ static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch
     const double value = curve->samples
                              ? curve->selection.whole.counter->values[g_array_index(curve->samples, guint, row)]
                              : ts_shape_at(curve->selection.shape, row_time(curve, row));
-    return ts_signal_cell(value, curve->signal->is_simulated);
+    return ts_signal_cell(value, curve->difference || curve->selection.shape.is_sloped);
 }
 
 static TsTarget target(gconstpointer data, guint row)
@@ -163,16 +162,16 @@ static gboolean find_only(TsTrace *trace, const TsQuery *query, const TsSignalSe
 static Curve *new_curve(TsTrace *trace, const TsQuery *query, const TsSignal *signal, const TsSignal *base)
 {
     Curve *curve = g_new0(Curve, 1);
-    TsShape shape = {signal->counter, signal->is_simulated};
-    curve->signal = signal;
     curve->target = ts_signal_target(signal);
     curve->name =
         base ? g_strdup_printf(_("simulated less recorded %s"), signal->name) : g_strdup(signal->full_name);
     if (base) {
-        curve->difference = ts_shape_subtract(shape, base->counter);
-        shape = (TsShape){curve->difference};
+        curve->difference = ts_shape_subtract((TsShape){signal->counter, TRUE}, base->counter);
+        const TsShape shape = {curve->difference};
+        ts_selection_init(&curve->selection, trace, query, signal->subject, shape, shape);
+    } else {
+        ts_selection_init_signal(&curve->selection, trace, query, signal);
     }
-    ts_selection_init(&curve->selection, trace, query, signal->subject, shape);
     return curve;
 }
 

@@ -1,5 +1,6 @@
 #include "reports/signals/selection.h"
 
+#include "decoders/signals/decay.h"
 #include "decoders/signals/families.h"
 
 #include <math.h>
@@ -16,28 +17,36 @@ gboolean ts_query_has_signal(const TsQuery *query, TsTrace *trace, const TsSigna
     return (filters_tasks || !query->cpus) && ts_query_has_task(query, task);
 }
 
-static const TsSpans *find_spans(const TsSchedule *schedule, TsSubject subject)
-{
-    static const TsSpans none;
-    if (subject.task != TS_NO_TASK)
-        return &schedule->tasks[subject.task]->states;
-    return subject.cpu < schedule->n_cpus ? &schedule->cpus[subject.cpu] : &none;
-}
-
 void ts_selection_init(TsSelection *selection, TsTrace *trace, const TsQuery *query, TsSubject subject,
-                       TsShape shape)
+                       TsShape samples, TsShape shape)
 {
-    *selection = (TsSelection){shape, shape, NULL, query->begin, query->end - !query->includes_end, query->end};
+    *selection = (TsSelection){.whole = samples,
+                               .shape = shape,
+                               .begin = query->begin,
+                               .last = query->end - !query->includes_end,
+                               .end = query->end};
     if (!ts_options_get(query->options, "running", NULL))
         return;
-    selection->running = find_spans(ts_trace_schedule(trace), subject);
+    selection->running = ts_subject_spans(ts_trace_schedule(trace), subject);
     selection->masked = ts_shape_mask(shape, selection->running, ts_span_is_running);
     selection->shape.counter = selection->masked;
+}
+
+void ts_selection_init_signal(TsSelection *selection, TsTrace *trace, const TsQuery *query,
+                              const TsSignal *signal)
+{
+    TsCounter *decayed;
+    const TsShape shape =
+        ts_signal_shape(signal, ts_trace_schedule(trace), ts_signal_half_life(query->options), &decayed);
+    ts_selection_init(selection, trace, query, signal->subject,
+                      (TsShape){signal->counter, signal->is_simulated}, shape);
+    selection->decayed = decayed;
 }
 
 void ts_selection_clear(TsSelection *selection)
 {
     g_clear_pointer(&selection->masked, ts_counter_free);
+    g_clear_pointer(&selection->decayed, ts_counter_free);
 }
 
 static gboolean is_running_at(const TsSpans *spans, gint64 time)
@@ -76,7 +85,7 @@ void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set)
         ts_table_add_note(table, "%s", (const char *)set->notes->pdata[i]);
 }
 
-TsCell ts_signal_cell(double value, gboolean is_simulated)
+TsCell ts_signal_cell(double value, gboolean is_computed)
 {
-    return ts_cell_real(is_simulated ? round(value * 10) / 10 + 0.0 : value);
+    return ts_cell_real(is_computed ? round(value * 10) / 10 + 0.0 : value);
 }

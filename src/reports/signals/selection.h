@@ -13,20 +13,23 @@
 // clang-format on
 
 typedef struct {
-    TsShape whole;
-    TsShape shape;          /* NaN while the subject does not run, if only that time is wanted */
+    TsShape whole; /* the samples */
+    TsShape shape;          /* the value at every time; NaN outside the runs, if only they are wanted */
     const TsSpans *running; /* then the subject's spans; else NULL */
     gint64 begin;
     gint64 last; /* the range's last moment */
     gint64 end;
-    TsCounter *masked;
+    TsCounter *masked; /* these two are owned, and may be NULL */
+    TsCounter *decayed;
 } TsSelection;
 
 /* A filter on tasks picks their signals, and one on CPUs alone theirs. */
 gboolean ts_query_has_signal(const TsQuery *query, TsTrace *trace, const TsSignal *signal);
 
 void ts_selection_init(TsSelection *selection, TsTrace *trace, const TsQuery *query, TsSubject subject,
-                       TsShape shape);
+                       TsShape samples, TsShape shape);
+void ts_selection_init_signal(TsSelection *selection, TsTrace *trace, const TsQuery *query,
+                              const TsSignal *signal);
 void ts_selection_clear(TsSelection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsSelection, ts_selection_clear)
 
@@ -38,5 +41,5 @@ TsTarget ts_signal_target(const TsSignal *signal);
 
 void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set);
 
-/* A simulated value is rounded to what the simulation can tell. */
-TsCell ts_signal_cell(double value, gboolean is_simulated);
+/* A simulated or decayed value is rounded to what the computation can tell. */
+TsCell ts_signal_cell(double value, gboolean is_computed);

@@ -36,14 +36,14 @@ static void free_rows(gpointer data)
 
 static void select_signal(TsSelection *selection, TsTable *table, const Rows *rows, const TsSignal *signal)
 {
-    ts_selection_init(selection, ts_table_trace(table), rows->query, signal->subject,
-                      (TsShape){signal->counter, signal->is_simulated});
+    ts_selection_init_signal(selection, ts_table_trace(table), rows->query, signal);
 }
 
 static double find_error(TsTable *table, const Rows *rows, const TsSignal *simulated, const TsSignal *recorded)
 {
     g_auto(TsSelection) selection;
-    select_signal(&selection, table, rows, recorded);
+    const TsShape held = {recorded->counter};
+    ts_selection_init(&selection, ts_table_trace(table), rows->query, recorded->subject, held, held);
     g_autoptr(GArray) samples = ts_selection_samples(&selection);
     double sum = 0;
     guint count = 0;
@@ -76,8 +76,8 @@ static void add_row(TsTable *table, Rows *rows, const TsSignal *signal, const Ts
         ts_cell_text(signal->full_name),
         ts_cell_text(signal->is_simulated ? "simulated" : "recorded"),
         ts_cell_int(samples->len),
-        ts_signal_cell(summary.min, signal->is_simulated),
-        ts_signal_cell(summary.max, signal->is_simulated),
+        ts_signal_cell(summary.min, selection.shape.is_sloped),
+        ts_signal_cell(summary.max, selection.shape.is_sloped),
         ts_cell_real(summary.mean),
         ts_signal_cell(truth ? find_error(table, rows, signal, truth) : NAN, TRUE),
         ts_cell_text(subject.cgroup),
