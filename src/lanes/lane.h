@@ -14,7 +14,7 @@ typedef enum {
     TS_LANE_CURVES,   /* `curves` on one axis */
     TS_LANE_HEAT_MAP, /* `curves`, one thin coloured row each */
     TS_LANE_INSTANTS, /* `instants`, with arrows for their links */
-    TS_LANE_NOTICE,   /* no data: `missing_events` and `missing_command` */
+    TS_LANE_NOTICE,   /* no data: `missing_events` and `missing_command`, or `request` and `wanted_option` */
 } TsLaneKind;
 
 typedef enum {
@@ -70,6 +70,8 @@ struct TsLane {
     gboolean cuts_spikes; /* the axis stays as it is, and what passes it is marked at the top edge */
     char *missing_events;
     char *missing_command;
+    const char *request;               /* translated: why the lane needs a value of `wanted_option` */
+    const TsOptionSpec *wanted_option; /* one of its provider's */
 
     GMutex loading;
     gint is_loaded;

@@ -57,6 +57,7 @@ TsMachine *ts_machine_read(const char *folder, GError **error)
     for (guint cpu = 0; cpu < machine->n_cpus; cpu++)
         machine->cpus[cpu] = (TsMachineCpu){
             .capacity = read_number(machine, cpu, "cpu_capacity", FULL_CAPACITY),
+            .top_khz = read_number(machine, cpu, "cpufreq/cpuinfo_max_freq", 0),
             .node = read_node(machine, cpu),
             .package = read_number(machine, cpu, "topology/physical_package_id", 0),
         };

@@ -8,6 +8,7 @@
 typedef struct {
     guint capacity; /* 1024 where the kernel takes all CPUs as equal */
     guint cluster;  /* CPUs of one package and one capacity form a cluster */
+    guint top_khz;  /* 0 without a cpufreq driver */
     guint node;
     guint package;
 } TsMachineCpu;

@@ -70,6 +70,7 @@ static void append_environment(GString *metadata, const TsMachine *machine)
     append_text(metadata, "machine", system.machine);
     g_string_append_printf(metadata, "    cpu_count = %u;\n", machine->n_cpus);
     append_per_cpu(metadata, "cpu_capacities", machine, offsetof(TsMachineCpu, capacity));
+    append_per_cpu(metadata, "cpu_top_khz", machine, offsetof(TsMachineCpu, top_khz));
     append_per_cpu(metadata, "cpu_clusters", machine, offsetof(TsMachineCpu, cluster));
     append_per_cpu(metadata, "cpu_nodes", machine, offsetof(TsMachineCpu, node));
     g_string_append(metadata, "};\n");

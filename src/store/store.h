@@ -17,6 +17,7 @@
 #define TS_PROPERTY_CPU_CAPACITIES "cpu-capacities"   /* one number per CPU, with commas */
 #define TS_PROPERTY_CPU_CLUSTERS "cpu-clusters"       /* likewise */
 #define TS_PROPERTY_CPU_NODES "cpu-nodes"             /* likewise */
+#define TS_PROPERTY_CPU_TOP_KHZ "cpu-top-khz"         /* likewise; 0 for a CPU without one */
 #define TS_BLOB_KALLSYMS "kallsyms"                   /* in the form of /proc/kallsyms */
 
 typedef struct {

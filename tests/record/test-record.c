@@ -40,6 +40,7 @@ static void set_up(Fixture *fixture, gconstpointer data)
     put(fixture, "cpu0/cpu_capacity", "450\n");
     put(fixture, "cpu1/cpu_capacity", "450\n");
     put(fixture, "cpu4/topology/physical_package_id", "1\n");
+    put(fixture, "cpu4/cpufreq/cpuinfo_max_freq", "2000000\n");
     put(fixture, "cpu4/node1", "");
     fixture->machine = ts_machine_read(fixture->folder, NULL);
     fixture->object = ts_bpf_object_open(NULL);
@@ -106,6 +107,7 @@ static void test_topology(Fixture *fixture, gconstpointer data)
     g_autofree char *path = g_build_filename(fixture->trace, "metadata", NULL);
     g_assert_true(g_file_get_contents(path, &fixture->out, NULL, NULL));
     assert_has(fixture->out, "cpu_capacities = \"450,450,1024,1024,1024\"");
+    assert_has(fixture->out, "cpu_top_khz = \"0,0,0,0,2000000\"");
     assert_has(fixture->out, "cpu_clusters = \"0,0,1,1,2\"");
     assert_has(fixture->out, "cpu_nodes = \"0,0,0,0,1\"");
 }

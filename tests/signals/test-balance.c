@@ -104,7 +104,8 @@ static void test_ipis(void)
 
 static void test_ipi_lists(void)
 {
-#define SEND(ms, mask, site) AT(ms, 0, "ipi_send_cpumask: cpumask=" mask " callsite=" site "+0x24 callback=f+0x0")
+#define SEND(ms, mask, site) \
+    AT(ms, 0, "ipi_send_cpumask: cpumask=" mask " callsite=" site "+0x24 callback=f+0x0")
     JsonArray *rows = ROWS("ipis", TRACE(SEND(000, "1-3,10", "a"), SEND(001, "5,7", "b")));
     g_assert_cmpuint(json_array_get_length(rows), ==, 6);
     assert_row(rows, "callsite=a target_cpu=2");

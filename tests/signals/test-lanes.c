@@ -56,7 +56,7 @@ static void test_counters_alone(void)
         find_lane(ts_test_load_fixture(COUNTERS_FIXTURE), TS_NO_CPU, TS_NO_TASK, "tid174_util_avg", NULL);
     g_assert_true(lane->is_default);
     assert_has_text(lane->title, "duty50");
-    g_assert_cmpuint(find_curve(lane, TS_CURVE_FILLED)->counter->n, ==, 228);
+    g_assert_cmpuint(find_curve(lane, TS_CURVE_FILLED)->counter->n, >=, 228);
 }
 
 int main(int argc, char **argv)

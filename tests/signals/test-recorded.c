@@ -89,7 +89,7 @@ static void test_while_running(void)
     assert_row(ROWS("samples", trace, "--tid", "7", "--running"), "value=30 ts_ns=1020000000");
     JsonArray *bins = ROWS("samples", trace, "--tid", "7", "--by", "value");
     assert_row(bins, "from=10 samples=1 ns=20000000 residency_pct=50");
-    assert_row(bins, "from=30 samples=1 ns=15000000");
+    assert_row(bins, "from=30 samples=1 ns=10000000");
 }
 
 static void test_steps(void)
@@ -106,8 +106,8 @@ static void test_steps(void)
 static void test_loss(void)
 {
     const char *trace =
-        TRACE(AT(000, 0, "sched_pelt_cfs: cpu=0 util=100"), SWITCH(010, 0, 0, R, 7), "CPU:0 [LOST 9 EVENTS]\n",
-              AT(090, 0, "sched_pelt_cfs: cpu=0 util=300"), MARK(100, 0));
+        TRACE(AT(000, 0, "sched_pelt_cfs: cpu=0 util=100"), SWITCH(000, 0, 0, R, 7), MARK(010, 0),
+              "CPU:0 [LOST 9 EVENTS]\n", AT(090, 0, "sched_pelt_cfs: cpu=0 util=300"), MARK(100, 0));
     assert_row(ROWS("signals", trace), "cpu=0 signal=util_avg source=recorded samples=2 mean=200");
 }
 

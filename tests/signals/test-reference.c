@@ -62,11 +62,15 @@ static void check_range(JsonArray *rows, const char *conditions, const Range *ra
     g_autofree char *all =
         g_strdup_printf("%s samples=%d max=%d", conditions, (int)range->count, (int)range->max);
     JsonObject *row = row_with(rows, all);
-    /* The thermal samples that were dropped from a CPU's load_avg are zeros. */
+    const gint64 min = (gint64)json_object_get_double_member(row, "min");
+    /* An average decays below its samples. The thermal ones that were dropped from a CPU's load_avg are zeros.
+     */
     if (g_str_has_prefix(conditions, "cpu=") && g_str_has_suffix(conditions, "load_avg"))
-        g_assert_cmpint(json_object_get_int_member(row, "min"), >=, range->min);
+        g_assert_cmpint(min, >=, 0);
+    else if (g_regex_match_simple("signal=(util|load|runnable)_avg", conditions, 0, 0))
+        g_assert_cmpint(min, <=, range->min);
     else
-        g_assert_cmpint(json_object_get_int_member(row, "min"), ==, range->min);
+        g_assert_cmpint(min, ==, range->min);
 }
 
 static void check_counters(const char *folder, const char *path)
@@ -271,6 +275,36 @@ static void test_big_little(void)
     g_assert_true(find_lane(trace, 0, TS_NO_TASK, "balance", NULL)->is_default);
 }
 
+/* The task ran for 0.8 % of the time. */
+static void test_sleeper(void)
+{
+    const char *path = reference("server/eevdf", "trace.tar.xz");
+    if (!path)
+        return;
+    JsonArray *rows = ROWS("signals", path, "--tid", "354", "--signal", "util_avg");
+    assert_near(row_with(rows, "source=recorded"), "mean",
+                json_object_get_double_member(row_with(rows, "source=simulated"), "mean"), 2);
+}
+
+static void test_delayed_dequeue(void)
+{
+    const char *path = reference("server/eevdf", "trace.tar.xz");
+    if (!path)
+        return;
+    const TsRunQueues *queues = ts_run_queues(ts_test_load(path), NULL);
+    g_assert_cmpfloat(queues->agreeing_ns / queues->compared_ns, >, 0.99);
+}
+
+static void test_old_kernel(void)
+{
+    const char *path = reference("public/dat-arm64-util-est-printk", "trace.dat.xz");
+    if (!path)
+        return;
+    assert_no_row(ROWS("signals", path), "source=simulated");
+    JsonArray *rows = ROWS("signals", path, "--tid", "6984", "--capacity", "447,1024,1024,447,447,447");
+    assert_near(row_with(rows, "signal=util_avg source=simulated"), "error", 0, 5);
+}
+
 static void test_imbalance(void)
 {
     const char *path = reference("public/text-48cpu-imbalance", "trace.txt.xz");
@@ -306,6 +340,9 @@ int main(int argc, char **argv)
     g_test_add_data_func("/reference/graph-in-report", "balance-graph/report.txt.xz", test_same_in_text);
     g_test_add_func("/reference/kernel-values", test_kernel_values);
     g_test_add_func("/reference/big-little", test_big_little);
+    g_test_add_func("/reference/sleeper", test_sleeper);
+    g_test_add_func("/reference/delayed-dequeue", test_delayed_dequeue);
+    g_test_add_func("/reference/old-kernel", test_old_kernel);
     g_test_add_func("/reference/imbalance", test_imbalance);
     return g_test_run();
 }

@@ -120,11 +120,18 @@ static void test_life(void)
 static void test_loss(void)
 {
     TsTrace *trace = ts_test_load(TRACE(SWITCH(000, 0, 0, R, 7), MARK(010, 0), "CPU:0 [LOST 9 EVENTS]\n",
-                                        SWITCH(050, 0, 0, R, 7), MARK(060, 0)));
+                                        SWITCH(050, 0, 0, R, 7), MARK(600, 0)));
     const TsSignalSet *set = simulate(trace, NULL);
-    g_assert_true(isnan(value_at(set, task(trace, "t7"), "util_avg", 30)));
-    g_assert_true(isnan(value_at(set, ts_cpu_subject(0), "util_avg", 30)));
-    g_assert_cmpfloat(value_at(set, task(trace, "t7"), "util_avg", 55), >, 0);
+    const TsSubject subjects[] = {task(trace, "t7"), ts_cpu_subject(0)};
+    for (guint i = 0; i < G_N_ELEMENTS(subjects); i++) {
+        g_assert_true(isnan(value_at(set, subjects[i], "util_avg", 30)));
+        g_assert_false(isnan(value_at(set, subjects[i], "util_avg", 350)));
+        /* Whether it ran throughout the loss or not at all, a value that is given is right. */
+        for (int ms = 11; ms < 600; ms++) {
+            const double value = value_at(set, subjects[i], "util_avg", ms);
+            g_assert_false(fabs(value - risen(ms)) > 10 || fabs(value - risen(ms - 50)) > 10);
+        }
+    }
 }
 
 static void test_ignores_the_recording(void)

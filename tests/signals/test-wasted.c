@@ -3,6 +3,8 @@
 #include "decoders/signals/wasted.h"
 #include "reports/report.h"
 
+#define LENGTH(ms, cpu, n) AT(ms, cpu, "sched_update_nr_running: cpu=" #cpu " change=1 nr_running=" #n)
+
 /* Tasks 8 and 9 queue behind 7 on CPU 0, while CPUs 1 and 2 idle. */
 #define CROWD                                                                                        \
     SWITCH(000, 0, 0, R, 7), SWITCH(000, 1, 5, S, 0), SWITCH(000, 2, 6, S, 0), WAKE(010, 0, 8),      \
@@ -45,13 +47,58 @@ static void test_unknown_is_not_idle(void)
 
 static void test_recorded_outranks(void)
 {
-#define LENGTH(ms, cpu, n) AT(ms, cpu, "sched_update_nr_running: cpu=" #cpu " change=1 nr_running=" #n)
     const TsTestRun *run =
         RUN("wasted", TRACE(SWITCH(000, 0, 0, R, 7), SWITCH(000, 1, 5, S, 0), LENGTH(000, 1, 0),
                             LENGTH(010, 0, 3), LENGTH(090, 0, 1), MARK(100, 0)));
     assert_row(json_object_get_array_member(ts_test_json(run), "rows"),
                "ts_ns=1010000000 wasted_ns=80000000 idle_cpus=[1] waiting_tids=null");
     assert_has_text(run->err, "disagree");
+}
+
+/* Task 8 waits from 10 ms to 11. Task 7 then sleeps, but is counted until 40 ms. */
+#define DELAYED(wake)                                                                                          \
+    LENGTH(000, 0, 1), SWITCH(000, 0, 0, R, 7), LENGTH(000, 1, 0), SWITCH(000, 1, 5, S, 0), LENGTH(010, 0, 2), \
+        wake, SWITCH(011, 0, 7, S, 8), LENGTH(040, 0, 1), LENGTH(100, 0, 0), SWITCH(100, 0, 8, S, 0)
+
+static void test_delayed_dequeue(void)
+{
+    const char *path = TRACE(DELAYED(WAKE(010, 0, 8)));
+    JsonArray *rows = ROWS("wasted", path);
+    g_assert_cmpuint(json_array_get_length(rows), ==, 1);
+    assert_row(rows, "ts_ns=1010000000 wasted_ns=1000000 waiting_tids=[8]");
+    const TsCounter *length = ts_queue_lengths(ts_test_load(path), NULL)->cpus->pdata[0];
+    g_assert_cmpfloat(ts_counter_at(length, START + 20 * MS), ==, 1);
+    assert_row(ROWS("samples", path, "--cpu", "0", "--signal", "nr_running", "--step", "10ms"),
+               "ts_ns=1020000000 value=2");
+
+    assert_row(ROWS("wasted", TRACE(DELAYED(MARK(010, 0)))), "wasted_ns=1000000");
+}
+
+static void test_delayed_dequeue_without_switches(void)
+{
+#define LENGTHS_ALONE(release) \
+    TRACE("# os release : " release "\n", LENGTH(000, 1, 0), LENGTH(010, 0, 2), LENGTH(040, 0, 1))
+    assert_row(ROWS("wasted", LENGTHS_ALONE("6.1.0")), "wasted_ns=30000000");
+    const TsTestRun *run = RUN("wasted", LENGTHS_ALONE("6.12.0"));
+    assert_no_row(json_object_get_array_member(ts_test_json(run), "rows"), "");
+    assert_has_text(run->err, "lacks sched_switch");
+}
+
+static void test_length_ends_at_a_gap(void)
+{
+#define CROWDED_BESIDE_IDLE                                                                                    \
+    LENGTH(000, 0, 1), SWITCH(000, 0, 0, R, 7), LENGTH(000, 1, 0), SWITCH(000, 1, 5, S, 0), LENGTH(000, 2, 1), \
+        SWITCH(000, 2, 0, R, 6), LENGTH(010, 0, 2)
+    assert_row(ROWS("wasted", TRACE(CROWDED_BESIDE_IDLE, MARK(020, 1), "CPU:1 [LOST 9 EVENTS]\n", MARK(050, 1),
+                                    LENGTH(090, 0, 1))),
+               "ts_ns=1010000000 wasted_ns=10000000");
+    /* CPU 2 may have taken the task from CPU 0, and the next length shows that it did. */
+    assert_row(ROWS("wasted", TRACE(CROWDED_BESIDE_IDLE, MARK(020, 2), "CPU:2 [LOST 9 EVENTS]\n", MARK(050, 2),
+                                    LENGTH(090, 0, 0))),
+               "ts_ns=1010000000 wasted_ns=10000000");
+    assert_row(ROWS("wasted", TRACE(CROWDED_BESIDE_IDLE, MARK(020, 2), "CPU:2 [LOST 9 EVENTS]\n", MARK(050, 2),
+                                    LENGTH(090, 0, 1))),
+               "ts_ns=1010000000 wasted_ns=80000000");
 }
 
 static void test_picked_episode(void)
@@ -120,6 +167,9 @@ int main(int argc, char **argv)
     g_test_add_func("/wasted/affinity", test_affinity);
     g_test_add_func("/wasted/unknown-is-not-idle", test_unknown_is_not_idle);
     g_test_add_func("/wasted/recorded-outranks", test_recorded_outranks);
+    g_test_add_func("/wasted/delayed-dequeue", test_delayed_dequeue);
+    g_test_add_func("/wasted/delayed-dequeue-without-switches", test_delayed_dequeue_without_switches);
+    g_test_add_func("/wasted/length-ends-at-a-gap", test_length_ends_at_a_gap);
     g_test_add_func("/wasted/picked-episode", test_picked_episode);
     g_test_add_func("/wasted/against-the-definition", test_against_the_definition);
     return g_test_run();

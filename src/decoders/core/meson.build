@@ -1,1 +1,1 @@
-core_sources += files('linux.c')
+core_sources += files('kernel-age.c', 'linux.c')

@@ -140,7 +140,7 @@ static void remove_junk(const Reader *reader)
     }
 }
 
-gboolean ts_read_analyzer_counters(TsTrace *trace, TsSignalSet *set, GCancellable *cancellable)
+TsCoverage *ts_read_analyzer_counters(TsTrace *trace, TsSignalSet *set, GCancellable *cancellable)
 {
     static const TsEventRule rule = {.handle = read_counter, .fields = {"track", "track_name", "value"}};
     g_autoptr(GHashTable) tracks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
@@ -149,7 +149,7 @@ gboolean ts_read_analyzer_counters(TsTrace *trace, TsSignalSet *set, GCancellabl
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     ts_bind_track_events(scan, ts_trace_store(trace), "track_event:counter", &rule, &reader);
     if (!ts_scan_run(scan, cancellable))
-        return FALSE;
+        return NULL;
     remove_junk(&reader);
-    return TRUE;
+    return ts_trace_coverage(trace, scan);
 }

@@ -248,8 +248,8 @@ static void count_group(gpointer state, const TsEvent *event, guint index, const
         reader->root_group = group->address;
 }
 
-gboolean ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsSignalSet *set,
-                               GCancellable *cancellable)
+TsCoverage *ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsSignalSet *set,
+                                  GCancellable *cancellable)
 {
     static const TsEventRule counting_rule = {.handle = count_group};
     static const TsEventRule reading_rule = {.handle = read_event};
@@ -277,7 +277,7 @@ gboolean ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsSign
     }
     G_GNUC_UNUSED g_autoptr(TsMessages) messages = ts_messages_new(reading, read_message, &reader);
     if (!ts_scan_run(counting, cancellable) || !ts_scan_run(reading, cancellable))
-        return FALSE;
+        return NULL;
     for (guint i = 0; i < unused->len; i++)
         g_ptr_array_add(
             set->notes,
@@ -285,5 +285,5 @@ gboolean ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsSign
                             ((const TsSpelling *)unused->pdata[i])->events));
     if (reader.n_junk > 0)
         g_ptr_array_add(set->warnings, g_strdup(_("Samples with junk CPU numbers were dropped.")));
-    return TRUE;
+    return ts_trace_coverage(trace, reading);
 }

@@ -2,36 +2,30 @@
 
 #include "decoders/signals/variants.h"
 
-#include <math.h>
-
 TsSubject ts_tid_subject(const TsSchedule *schedule, gint32 tid, gint64 time)
 {
     const TsTask *task = ts_schedule_find_task(schedule, tid, time);
     return task ? ts_task_subject(task) : (TsSubject){TS_NO_CPU, tid, TS_NO_TASK, NULL};
 }
 
-/* A CPU's last value does not hold across a gap. */
-static void break_at_gaps(TsSignalSet *set, const TsSchedule *schedule)
-{
-    const GArray *gaps = ts_coverage_gaps(schedule->coverage);
-    for (guint i = 0; i < set->signals->len; i++) {
-        TsSignal *signal = set->signals->pdata[i];
-        for (guint k = 0; signal->subject.cpu != TS_NO_CPU && k < gaps->len; k++) {
-            const TsGap *gap = &g_array_index(gaps, TsGap, k);
-            if (gap->end > gap->begin && (gap->cpu == signal->subject.cpu || gap->cpu == TS_NO_CPU))
-                ts_counter_append(signal->counter, gap->begin, NAN);
-        }
-    }
-}
-
 static TsSignalSet *build(TsTrace *trace, gconstpointer own_spellings, GCancellable *cancellable)
 {
+    const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autoptr(TsSignalSet) set = ts_signal_set_new();
-    if (!ts_read_analyzer_counters(trace, set, cancellable) ||
-        !ts_read_signal_events(trace, own_spellings, set, cancellable))
+    g_autoptr(TsCoverage) of_counters = ts_read_analyzer_counters(trace, set, cancellable);
+    /* sched-analyzer's counters have a buffer of their own, and go on where the kernel's events are lost. */
+    g_autoptr(GHashTable) counters = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < set->signals->len; i++)
+        g_hash_table_add(counters, set->signals->pdata[i]);
+    g_autoptr(TsCoverage) of_events = ts_read_signal_events(trace, own_spellings, set, cancellable);
+    if (!of_counters || !of_events)
         return NULL;
-    break_at_gaps(set, ts_trace_schedule(trace));
-    ts_signal_set_close(set, ts_trace_schedule(trace));
+    ts_signal_set_close(set, schedule);
+    for (guint i = 0; i < set->signals->len; i++) {
+        TsSignal *signal = set->signals->pdata[i];
+        ts_signal_end_at_gaps(signal, schedule,
+                              g_hash_table_contains(counters, signal) ? of_counters : of_events);
+    }
     return g_steal_pointer(&set);
 }
 

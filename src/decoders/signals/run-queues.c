@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "decoders/signals/analyzer.h"
+#include "decoders/signals/delayed-dequeue.h"
 #include "decoders/signals/recorded.h"
 #include "decoders/signals/time-heap.h"
 
@@ -113,49 +114,94 @@ static void compare_lengths(Measures *measures, double recorded, double derived,
     measures->agreeing_ns += recorded == derived ? ns : 0;
 }
 
-static double value_of(Quantity quantity, double recorded, double busy, double waiting)
+/* What is known of a CPU over some time. The numbers are NaN where they are not. */
+typedef struct {
+    double recorded;
+    double busy;
+    double waiting;           /* by the switches and wake-ups */
+    gboolean has_lost_record; /* its nr_running has been recorded, but a gap hides it now */
+    gboolean is_in_gap;
+} Moment;
+
+static double value_of(Quantity quantity, const Moment *moment)
 {
-    const gboolean is_recorded = recorded >= 0 && recorded <= G_MAXINT32;
+    const gboolean is_recorded = moment->recorded >= 0 && moment->recorded <= G_MAXINT32;
     if (quantity == QUANTITY_LENGTH)
-        return is_recorded ? recorded : busy + waiting;
+        return is_recorded ? moment->recorded : moment->busy + moment->waiting;
+    if (moment->is_in_gap)
+        return NAN;
     if (is_recorded)
-        return floor(recorded) - 1;
-    return busy == 0 ? TS_IDLE_SURPLUS : busy * waiting;
+        return floor(moment->recorded) - 1;
+    /* The switches show a throttled task as waiting, so they cannot stand in for a record that leaves it out.
+     */
+    if (moment->has_lost_record && moment->waiting > 0)
+        return NAN;
+    return moment->busy == 0 ? TS_IDLE_SURPLUS : moment->busy * moment->waiting;
 }
 
-static void merge_sources(const Survey *survey, Measures *measures, const TsSpans *owners, Cursor waiting,
-                          Cursor recorded)
+/* Without wake-ups, a rise in the recorded length is a task that waits, at least until the next fall or switch.
+ */
+static double count_arrivals(double before, double change, gboolean has_switched_in)
 {
+    return isnan(change) ? 0 : MAX(before + change - has_switched_in, 0);
+}
+
+/* The recorded length, less those beyond the first that are not known to wait. */
+static double leave_out_sleepers(const Moment *moment, double n_arrivals)
+{
+    if (!(moment->recorded >= 1))
+        return moment->recorded;
+    if (isnan(moment->busy))
+        return NAN;
+    return MIN(moment->recorded, MAX(moment->busy + MAX(moment->waiting, n_arrivals), 1));
+}
+
+static void merge_sources(const Survey *survey, Measures *measures, guint cpu, Cursor waiting, Cursor recorded)
+{
+    static const TsSpans no_owners;
     const TsSchedule *schedule = survey->schedule;
+    const TsSpans *owners = cpu < count_scheduled(schedule) ? &schedule->cpus[cpu] : &no_owners;
     guint span = 0;
+    double n_arrivals = 0;
     for (gint64 time = schedule->begin, next; time < schedule->end; time = next) {
+        const double length_before = recorded.value;
+        const guint span_before = span;
         const gint64 next_wait = move_cursor(&waiting, time);
         const gint64 next_sample = move_cursor(&recorded, time);
         next = MIN(schedule->end, MIN(next_wait, next_sample));
         while (span < owners->n && owners->times[span + 1] <= time)
             span++;
-        double busy = NAN;
+        Moment moment = {.recorded = recorded.value,
+                         .busy = NAN,
+                         .waiting = waiting.value,
+                         .has_lost_record = recorded.next > 0 && isnan(recorded.value)};
         if (span < owners->n && time < survey->end) {
             next = MIN(next, MIN(owners->times[span + 1], survey->end));
             if (owners->values[span].kind != TS_SPAN_UNKNOWN)
-                busy = ts_span_is_running(owners->values[span]);
+                moment.busy = ts_span_is_running(owners->values[span]);
         }
-        compare_lengths(measures, recorded.value, busy + waiting.value, next - time);
-        set_value(measures->counter, time, value_of(survey->quantity, recorded.value, busy, waiting.value));
+        moment.is_in_gap =
+            owners->n > 0 && isnan(moment.busy) && !ts_coverage_is_whole(schedule->coverage, cpu, time, next);
+        if (survey->queues->counts_sleepers) {
+            if (!survey->queues->has_waits)
+                n_arrivals = count_arrivals(n_arrivals, recorded.value - length_before,
+                                            span != span_before && moment.busy == 1);
+            moment.recorded = leave_out_sleepers(&moment, n_arrivals);
+        }
+        compare_lengths(measures, moment.recorded, moment.busy + moment.waiting, next - time);
+        set_value(measures->counter, time, value_of(survey->quantity, &moment));
     }
     ts_counter_close(measures->counter, schedule->end);
 }
 
 static void measure_cpu(guint cpu, gpointer data)
 {
-    static const TsSpans no_owners;
     const Survey *survey = data;
     const TsSignal *signal = ts_signal_set_find(survey->recorded, ts_cpu_subject(cpu), "nr_running");
     g_autoptr(TsCounter) waiting = count_waiting(survey->queues->cpus[cpu].waits);
     Measures measures = {ts_counter_new()};
-    merge_sources(survey, &measures,
-                  cpu < count_scheduled(survey->schedule) ? &survey->schedule->cpus[cpu] : &no_owners,
-                  (Cursor){waiting, 0, 0}, (Cursor){signal ? signal->counter : NULL, 0, NAN});
+    merge_sources(survey, &measures, cpu, (Cursor){waiting, 0, 0},
+                  (Cursor){signal ? signal->counter : NULL, 0, NAN});
     survey->cpus[cpu] = measures;
 }
 
@@ -207,6 +253,7 @@ static gpointer build_queues(TsTrace *trace, GCancellable *cancellable)
     queues->n_cpus = MAX(n_recorded, n_scheduled);
     queues->cpus = g_new(TsRunQueue, queues->n_cpus);
     queues->is_recorded = n_recorded > 0;
+    queues->counts_sleepers = queues->is_recorded && ts_has_delayed_dequeue(trace, recorded);
     queues->has_waits = n_scheduled > 0 && schedule->evidence & TS_HAS_WAKEUPS;
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++)
         queues->cpus[cpu] = (TsRunQueue){NULL, g_array_new(FALSE, FALSE, sizeof(TsQueueWait))};
@@ -264,6 +311,13 @@ gboolean ts_has_recorded_lengths(TsTrace *trace, GCancellable *cancellable)
 {
     const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, cancellable);
     return recorded && count_recorded(recorded) > 0;
+}
+
+gboolean ts_derived_lengths_are_bounds(TsTrace *trace)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    return ts_coverage_first_unseen(schedule->coverage, TS_NO_CPU, schedule->begin, schedule->end) !=
+           TS_NO_TIME;
 }
 
 TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end)

@@ -23,9 +23,10 @@ typedef struct {
     guint n_cpus;
     TsRunQueue *cpus;
     gboolean is_recorded;
-    gboolean has_waits; /* the trace has the wake-ups that they start with */
-    double compared_ns; /* summed over the CPUs: both a recorded and a derived length are known */
-    double agreeing_ns; /* and they are equal */
+    gboolean counts_sleepers; /* the recorded lengths may, so only tasks known to wait are taken from them */
+    gboolean has_waits;       /* the trace has the wake-ups that they start with */
+    double compared_ns;       /* summed over the CPUs: both a recorded and a derived length are known */
+    double agreeing_ns;       /* and they are equal */
 } TsRunQueues;
 
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. */
@@ -42,6 +43,9 @@ const TsQueueLengths *ts_queue_lengths(TsTrace *trace, GCancellable *cancellable
 
 /* Whether the trace has nr_running. It reads the recorded signals: call it in a worker. */
 gboolean ts_has_recorded_lengths(TsTrace *trace, GCancellable *cancellable);
+
+/* Whether a CPU that the trace did not always see may have woken tasks that derived lengths miss. Quick. */
+gboolean ts_derived_lengths_are_bounds(TsTrace *trace);
 
 /* The waits that reach into a range, latest first. */
 typedef struct {

@@ -63,7 +63,7 @@ const char *ts_signal_set_intern(TsSignalSet *set, TsText text);
 /* The curve to append to, made if it is new. `name` and the cgroup are interned. */
 TsSignal *ts_signal_set_open(TsSignalSet *set, TsSubject subject, const char *name);
 
-/* Drops the empty curves and orders the rest. The set does not change after this. */
+/* Drops the empty curves and orders the rest. Nothing is added after this. */
 void ts_signal_set_close(TsSignalSet *set, const TsSchedule *schedule);
 
 /* The curves of a subject; a CPU's include those of its cgroups. */

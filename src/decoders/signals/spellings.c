@@ -43,6 +43,8 @@ static const char built_in[] =
     "[" LISA("sched_update_nr_running") "|nr_running]\n" OF_CPU "nr_running=nr_running\n"
     "[" LISA("sched_cpu_capacity") "|sched_cpu_util_cfs]\n"
         OF_CPU "capacity=capacity\ncapacity_orig=capacity_orig\ncapacity_curr=capacity_curr\ncpu_util=cpu_util\n"
+    "[sched_contrib_scale_f]\n" OF_CPU "capacity_orig=cpu_scale_factor\n"
+    "[cpu_capacity]\ncpu=cpu_id\ncapacity_curr=state\n"
     "[sched_select_task_rq_fair|sched_wakeup_task_attr]\n" OF_TASK CLAMPS "task_util=task_util\n"
     "[uclamp minimum]\nevents=sched_setscheduler_uclamp\n" OF_TASK "if-zero=clamp_id\nuclamp_min=value\n"
     "[uclamp maximum]\nevents=sched_setscheduler_uclamp\n" OF_TASK "if-set=clamp_id\nuclamp_max=value\n"

@@ -5,7 +5,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#define CAPACITY_EVENTS "sched_cpu_capacity|lisa__sched_cpu_capacity|sched_cpu_util_cfs"
+#define CAPACITY_EVENTS "sched_cpu_capacity|lisa__sched_cpu_capacity|sched_cpu_util_cfs|sched_contrib_scale_f"
 
 static guint *parse_numbers(const char *text, guint count, guint min, guint max)
 {
@@ -60,7 +60,7 @@ guint *ts_trace_capacities(TsTrace *trace, GCancellable *cancellable)
     return recorded_capacities(trace, n_cpus, cancellable);
 }
 
-guint *ts_trace_cpu_groups(TsTrace *trace, const char *property)
+guint *ts_trace_cpu_numbers(TsTrace *trace, const char *property)
 {
     return parse_numbers(ts_store_property(ts_trace_store(trace), property), ts_trace_schedule(trace)->n_cpus,
                          0, G_MAXUINT);

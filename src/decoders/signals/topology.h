@@ -10,5 +10,5 @@ guint *ts_parse_capacities(const char *text, guint n_cpus, GError **error);
 /* From the trace's header, else from its capacity events. NULL if it has neither. Slow: call it in a worker. */
 guint *ts_trace_capacities(TsTrace *trace, GCancellable *cancellable);
 
-/* `property` is TS_PROPERTY_CPU_CLUSTERS or TS_PROPERTY_CPU_NODES. NULL if the trace does not tell. */
-guint *ts_trace_cpu_groups(TsTrace *trace, const char *property);
+/* `property` is one of TS_PROPERTY_CPU_*. NULL if the trace does not tell. */
+guint *ts_trace_cpu_numbers(TsTrace *trace, const char *property);

@@ -14,6 +14,8 @@
 #define MAX_SHOWN_STRAYS 24
 #define MAX_EVENTS_SIMULATED_UNASKED 1000000
 
+static const TsOptionSpec capacity_option = TS_CAPACITY_OPTION;
+
 /* What a lane is filled from. */
 typedef struct {
     TsSignalSettings *settings;
@@ -180,7 +182,8 @@ static gboolean load_derived_length(TsLane *lane, GCancellable *cancellable)
     const TsQueueLengths *lengths = ts_queue_lengths(lane->trace, cancellable);
     if (!lengths)
         return FALSE;
-    ts_lane_add_curve(lane, lengths->cpus->pdata[lane->owner.cpu], _("derived"), TS_CURVE_FILLED);
+    const char *label = ts_derived_lengths_are_bounds(lane->trace) ? _("derived, at least") : _("derived");
+    ts_lane_add_curve(lane, lengths->cpus->pdata[lane->owner.cpu], label, TS_CURVE_FILLED);
     lane->axis_max = MAX(lengths->longest, 1);
     return TRUE;
 }
@@ -191,6 +194,7 @@ typedef struct {
     TsSignalSettings *settings;
     const TsSignalSet *recorded;
     GPtrArray *lanes;
+    gboolean needs_capacities;
     /* The lanes' subject. Where the timeline has no row for it, they go under the trace with its name. */
     TsSubject subject;
     const char *name_prefix;
@@ -209,6 +213,15 @@ static TsLane *add_lane(const Listing *listing, const TsFamily *family, const ch
     lane->free_data = free_source;
     lane->load = load_family;
     return lane;
+}
+
+static void ask_for_capacities(TsLane *lane)
+{
+    lane->kind = TS_LANE_NOTICE;
+    lane->load = NULL;
+    lane->request =
+        _("The CPUs are unequal, and the trace does not tell their capacities (cpu_capacity in sysfs).");
+    lane->wanted_option = &capacity_option;
 }
 
 static gboolean is_quick_to_simulate(TsTrace *trace)
@@ -230,15 +243,22 @@ static void list_family(const Listing *listing, const TsFamily *family, gboolean
     TsLane *lane = add_lane(listing, family, family->lane, title);
     if (is_derived)
         lane->load = load_derived_length;
+    const gboolean only_asks = is_simulated && !is_recorded && listing->needs_capacities;
+    if (only_asks)
+        ask_for_capacities(lane);
+    /* One lane of the trace asks for all the CPUs. */
     if (g_str_equal(family->lane, "util_avg"))
-        lane->is_default =
-            listing->owner.task != TS_NO_TASK ||
-            (is_recorded ? schedule->n_cpus <= TS_FEW_CPUS : is_quick_to_simulate(listing->trace));
+        lane->is_default = listing->owner.task != TS_NO_TASK ||
+                           (is_recorded ? schedule->n_cpus <= TS_FEW_CPUS
+                                        : !only_asks && is_quick_to_simulate(listing->trace));
 
     if (is_simulated && ts_signal_set_find(listing->recorded, listing->subject, family->signals)) {
         g_autofree char *name = g_strconcat(family->lane, "_error", NULL);
         g_autofree char *error_title = g_strdup_printf(_("%s error"), family->lane);
-        add_lane(listing, family, name, error_title)->load = load_difference;
+        TsLane *error = add_lane(listing, family, name, error_title);
+        error->load = load_difference;
+        if (listing->needs_capacities)
+            ask_for_capacities(error);
     }
 }
 
@@ -306,10 +326,17 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, options, cancellable, NULL);
     if (!settings) /* they suit the other of two traces, or the file has gone */
         settings = ts_signal_settings_new(trace, NULL, cancellable, NULL);
-    Listing listing = {trace,    owner,
-                       settings, ts_recorded_signals(trace, settings->spellings, cancellable),
-                       lanes,    ts_cpu_subject(owner.cpu),
-                       "",       ""};
+    Listing listing = {
+        .trace = trace,
+        .owner = owner,
+        .settings = settings,
+        .recorded = ts_recorded_signals(trace, settings->spellings, cancellable),
+        .lanes = lanes,
+        .needs_capacities = ts_simulation_needs_capacities(trace, &settings->simulation, cancellable),
+        .subject = ts_cpu_subject(owner.cpu),
+        .name_prefix = "",
+        .title_prefix = "",
+    };
     if (!listing.recorded)
         return;
     if (owner.task != TS_NO_TASK)
@@ -318,6 +345,12 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     if (!ts_owner_is_trace(owner))
         return;
     list_strays(listing);
+    if (listing.needs_capacities) {
+        TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_NOTICE, "simulated_pelt", _("Simulated PELT"),
+                                    TS_TOPIC_PELT);
+        ask_for_capacities(lane);
+        lane->is_default = has_pelt(listing.recorded) || is_quick_to_simulate(trace);
+    }
     if (!has_pelt(listing.recorded))
         ts_list_notice(lanes, trace, "recorded_pelt", _("Recorded PELT"), TS_TOPIC_PELT, TS_PELT_EVENTS);
 }

@@ -42,14 +42,15 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
     if (!is_recorded && !(ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES))
         return;
     const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
+    const char *derived =
+        ts_derived_lengths_are_bounds(trace) ? _("Run queues, at least") : _("Derived run queues");
     TsLane *band =
         ts_list_lane(lanes, trace, owner, TS_LANE_BAND, "wasted", _("Wasted cores"), TS_TOPIC_RUN_QUEUES);
     band->is_default = n_cpus != 1;
     band->load = load_band;
     band->describe = describe_episode;
-    TsLane *map =
-        ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues",
-                     is_recorded ? _("Run-queue length") : _("Derived run queues"), TS_TOPIC_RUN_QUEUES);
+    TsLane *map = ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues",
+                               is_recorded ? _("Run-queue length") : derived, TS_TOPIC_RUN_QUEUES);
     map->is_default = n_cpus > TS_FEW_CPUS;
     map->load = load_heat_map;
 }

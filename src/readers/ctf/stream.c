@@ -61,13 +61,10 @@ static gboolean is_user_space(const bt_trace *trace)
 static void describe_trace(TsCtfTree *tree, const bt_trace *trace, const bt_clock_class *clock)
 {
     static const char *const properties[][2] = {
-        {"hostname", TS_PROPERTY_HOST},
-        {"host", TS_PROPERTY_HOST},
-        {"kernel_release", TS_PROPERTY_KERNEL},
-        {"release", TS_PROPERTY_KERNEL},
-        {"machine", TS_PROPERTY_MACHINE},
-        {"cpu_capacities", TS_PROPERTY_CPU_CAPACITIES},
-        {"cpu_clusters", TS_PROPERTY_CPU_CLUSTERS},
+        {"hostname", TS_PROPERTY_HOST},           {"host", TS_PROPERTY_HOST},
+        {"kernel_release", TS_PROPERTY_KERNEL},   {"release", TS_PROPERTY_KERNEL},
+        {"machine", TS_PROPERTY_MACHINE},         {"cpu_capacities", TS_PROPERTY_CPU_CAPACITIES},
+        {"cpu_top_khz", TS_PROPERTY_CPU_TOP_KHZ}, {"cpu_clusters", TS_PROPERTY_CPU_CLUSTERS},
         {"cpu_nodes", TS_PROPERTY_CPU_NODES},
     };
     /* What a kernel trace tells outranks a user-space one. */

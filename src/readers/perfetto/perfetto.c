@@ -92,17 +92,32 @@ static void set_property(const Reading *self, const char *key, ProtobufCBinaryDa
         ts_store_writer_set_property(self->store, key, value);
 }
 
+static guint find_top_khz(const Pf__Cpu *cpu)
+{
+    guint top = 0;
+    for (gsize i = 0; i < cpu->n_frequencies; i++)
+        top = MAX(top, cpu->frequencies[i]);
+    return top;
+}
+
 static void read_cpu_info(const Reading *self, const Pf__CpuInfo *info)
 {
     g_autoptr(GString) capacities = g_string_new(NULL);
+    g_autoptr(GString) tops = g_string_new(NULL);
+    gboolean has_all_capacities = info->n_cpus > 0;
+    gboolean has_any_top = FALSE;
     ts_store_writer_declare_cpus(self->store, info->n_cpus);
     for (gsize i = 0; i < info->n_cpus; i++) {
-        if (!info->cpus[i]->capacity)
-            return;
+        const guint top = find_top_khz(info->cpus[i]);
         g_string_append_printf(capacities, "%s%u", i ? "," : "", info->cpus[i]->capacity);
+        g_string_append_printf(tops, "%s%u", i ? "," : "", top);
+        has_all_capacities &= info->cpus[i]->capacity > 0;
+        has_any_top |= top > 0;
     }
-    if (capacities->len)
+    if (has_all_capacities)
         ts_store_writer_set_property(self->store, TS_PROPERTY_CPU_CAPACITIES, capacities->str);
+    if (has_any_top)
+        ts_store_writer_set_property(self->store, TS_PROPERTY_CPU_TOP_KHZ, tops->str);
 }
 
 static void read_system_info(const Reading *self, const Pf__SystemInfo *info)

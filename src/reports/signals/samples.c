@@ -175,12 +175,14 @@ static Curve *new_curve(TsTrace *trace, const TsQuery *query, const TsSignal *si
     return curve;
 }
 
-static TsTable *empty_table(TsTrace *trace, const TsSignalSet *recorded)
+static TsTable *empty_table(TsTrace *trace, const TsSignalSet *recorded, const TsSignalSet *searched)
 {
     TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     if (recorded->signals->len == 0)
         ts_table_set_missing(table, TS_PELT_EVENTS, TS_RECORD_COMMAND);
     ts_table_add_note(table, "%s", _("There is no such curve. The signals report lists them all."));
+    if (searched != recorded && searched->signals->len == 0)
+        ts_table_add_signal_notes(table, searched);
     return table;
 }
 
@@ -206,7 +208,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             signal = ts_signal_set_find(set, base->subject, base->full_name);
     }
     if (!signal)
-        return empty_table(trace, recorded);
+        return empty_table(trace, recorded, set);
     TsTable *table = make_table(trace, query, new_curve(trace, query, signal, base), error);
     if (table)
         ts_table_add_signal_notes(table, set);

@@ -13,7 +13,7 @@
 // clang-format on
 
 typedef struct {
-    TsShape whole; /* the samples */
+    TsShape whole;          /* the samples */
     TsShape shape;          /* the value at every time; NaN outside the runs, if only they are wanted */
     const TsSpans *running; /* then the subject's spans; else NULL */
     gint64 begin;

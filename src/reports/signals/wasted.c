@@ -231,7 +231,11 @@ static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
 static void add_notes(TsTable *table, const TsWasted *wasted)
 {
     const TsRunQueues *queues = wasted->queues;
-    if (queues->n_cpus == 0) {
+    if (queues->counts_sleepers)
+        ts_table_add_note(table, "%s",
+                          _("This kernel keeps some sleeping tasks in nr_running (delayed dequeue), so only "
+                            "tasks that are seen to wait are counted."));
+    if (queues->n_cpus == 0 || (queues->counts_sleepers && !(wasted->schedule->evidence & TS_HAS_SWITCHES))) {
         g_autofree char *command = ts_need_command(ts_table_trace(table), TS_NEED_SWITCHES);
         ts_table_set_missing(table, "sched_switch, sched_wakeup, sched_migrate_task", command);
         return;
@@ -262,8 +266,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     if (!wasted)
         return NULL;
     Rows *rows = g_new(Rows, 1);
-    *rows = (Rows){wasted, rank_episodes(wasted, query), ts_trace_cpu_groups(trace, TS_PROPERTY_CPU_CLUSTERS),
-                   ts_trace_cpu_groups(trace, TS_PROPERTY_CPU_NODES)};
+    *rows = (Rows){wasted, rank_episodes(wasted, query), ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_CLUSTERS),
+                   ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_NODES)};
     TsTable *table =
         ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), rows->episodes->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);

@@ -1,0 +1,17 @@
+/* How fast each CPU worked, as a share of the fastest CPU at its top frequency. */
+#pragma once
+
+#include "model/trace.h"
+
+typedef struct {
+    GPtrArray *cpus; /* TsCounter, from the trace's start; NaN where a gap hides a frequency that varies */
+    gboolean has_guessed_top; /* some top frequency is only the highest that was seen */
+} TsSpeeds;
+
+/* `capacities` is NULL if all are 1024. Slow: call it in a worker. NULL only if cancelled. */
+TsSpeeds *ts_speeds_new(TsTrace *trace, const guint *capacities, GCancellable *cancellable);
+void ts_speeds_free(TsSpeeds *speeds);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsSpeeds, ts_speeds_free)
+
+/* Whether the trace shows that its CPUs are not all of one capacity. Slow at first: call it in a worker. */
+gboolean ts_shows_unequal_cpus(TsTrace *trace, GCancellable *cancellable);
