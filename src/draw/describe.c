@@ -214,6 +214,9 @@ static void describe_lane(GString *out, const TsFrame *frame, const TsRow *row, 
         return;
     if (lane->kind == TS_LANE_NOTICE && lane->missing_command) {
         add_line(out, _("Record with: %s"), lane->missing_command);
+    } else if (lane->wanted_option) {
+        add_line(out, "%s", lane->request);
+        add_line(out, "%s", _(lane->wanted_option->description));
     } else if (lane->curves && lane->curves->len > 0 && lane->kind != TS_LANE_BAND) {
         describe_curves(out, frame, row, hit);
     } else if (lane->slices && hit->item < lane->slices->n) {

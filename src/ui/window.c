@@ -182,6 +182,14 @@ static void add_toggle(TsWindow *self, const char *name, gpointer object, const 
     g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
 }
 
+static void on_enter_option(GSimpleAction *action, GVariant *name, gpointer data)
+{
+    TsWindow *self = data;
+    gtk_revealer_set_reveal_child(self->sidebar, TRUE);
+    ts_lanes_sidebar_focus_option(TS_LANES_SIDEBAR(gtk_revealer_get_child(self->sidebar)),
+                                  g_variant_get_string(name, NULL));
+}
+
 static void add_actions(TsWindow *self)
 {
     static const GActionEntry entries[] = {
@@ -192,6 +200,7 @@ static void add_actions(TsWindow *self)
         {"find-events", on_find_events},
         {"find-lanes", on_find_lanes},
         {"switch-focus", on_switch_focus},
+        {"enter-option", on_enter_option, "s"},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
     add_toggle(self, "show-lanes", self->sidebar, "reveal-child");

@@ -148,6 +148,22 @@ static void test_copies_command(Driver *driver, gconstpointer fixtures)
     g_assert_nonnull(strstr(g_value_get_string(&value), "timeslice record"));
 }
 
+static void test_asks_for_capacities(Driver *driver, gconstpointer fixtures)
+{
+    WAIT_FOR(find_notice(driver));
+    g_autofree char *key = g_strdup(find_notice(driver)->key);
+    g_assert_false(driver_has_row(driver, "cpu:0/util_avg"));
+    point_at_row(driver, 0, key, 500);
+    xdotool("click 1");
+    WAIT_FOR(GTK_IS_EDITABLE(gtk_window_get_focus(GTK_WINDOW(driver->window))));
+    xdotool("type 447,1024");
+    xdotool("key Return");
+    WAIT_FOR(driver_has_row(driver, "cpu:0/util_avg") && !driver_has_row(driver, key));
+
+    press(driver, "Signals");
+    WAIT_FOR(find_text(driver->window, "Simulated curves come from"));
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
@@ -158,5 +174,6 @@ int main(int argc, char **argv)
     driver_add("/lanes/scrolls", TRACE, test_scrolls);
     driver_add("/lanes/topic-and-option", TRACE, test_topic_and_option);
     driver_add("/lanes/copies-command", TRACE, test_copies_command);
+    driver_add("/lanes/asks-for-capacities", "signals/unequal-cpus.txt", test_asks_for_capacities);
     return g_test_run();
 }

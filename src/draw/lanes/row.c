@@ -78,6 +78,23 @@ static void write_note(const TsPlot *plot, const char *text, TsFont font, double
         (TsTextStyle){font, plot->theme->dim_text, .room = MAX(ts_frame_plot_width(plot->frame) - 12, 1)});
 }
 
+static void paint_request(const TsPlot *plot, const TsLane *lane)
+{
+    const TsOptionSpec *option = lane->wanted_option;
+    const double middle = plot->row->height / 2.0;
+    const gboolean has_two_lines = plot->row->height >= 30;
+    g_autofree char *way = plot->frame->is_still
+                               ? g_strdup_printf(_("Give them with --%s, or as “%s” in the window."),
+                                                 option->name, _(option->title))
+                               : g_strdup_printf(_("Click to enter: %s"), _(option->description));
+    if (has_two_lines)
+        write_note(plot, lane->request, TS_FONT_SMALL, middle - 7);
+    ts_paint_text(
+        plot->painter, plot->cr, way, plot->frame->label_width + 6, has_two_lines ? middle + 8 : middle,
+        (TsTextStyle){TS_FONT_SMALL, plot->frame->is_still ? plot->theme->dim_text : plot->theme->accent,
+                      .room = MAX(ts_frame_plot_width(plot->frame) - 12, 1)});
+}
+
 static void paint_notice(const TsPlot *plot, const TsLane *lane)
 {
     const double middle = plot->row->height / 2.0;
@@ -117,7 +134,7 @@ static void paint_lane(TsPlot *plot)
         ts_plot_instants(plot);
         break;
     case TS_LANE_NOTICE:
-        paint_notice(plot, lane);
+        (lane->wanted_option ? paint_request : paint_notice)(plot, lane);
         break;
     }
 }

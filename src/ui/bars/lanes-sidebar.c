@@ -10,8 +10,9 @@ struct _TsLanesSidebar {
     AdwPreferencesGroup *options;
     GtkButton *show_hidden;
     TsView *view;
-    GHashTable *topics; /* from its title to a Topic */
-    GHashTable *checks; /* from a lane's name to its GtkCheckButton */
+    GHashTable *topics;      /* from its title to a Topic */
+    GHashTable *checks;      /* from a lane's name to its GtkCheckButton */
+    GHashTable *option_rows; /* by the option's name */
     gboolean is_updating;
 };
 
@@ -145,19 +146,30 @@ static void on_reset(TsLanesSidebar *self)
 /* Providers may share an option. */
 static void add_options(TsLanesSidebar *self, TsSession *session)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (const GSList *link = ts_lane_providers(); link; link = link->next) {
         const TsLaneProvider *provider = link->data;
-        for (const TsOptionSpec *spec = provider->options; spec && spec->name; spec++)
-            if (g_hash_table_add(names, (gpointer)spec->name))
-                adw_preferences_group_add(self->options, ts_option_row_new(session, spec));
+        for (const TsOptionSpec *spec = provider->options; spec && spec->name; spec++) {
+            if (g_hash_table_contains(self->option_rows, spec->name))
+                continue;
+            GtkWidget *row = ts_option_row_new(session, spec);
+            g_hash_table_insert(self->option_rows, (gpointer)spec->name, row);
+            adw_preferences_group_add(self->options, row);
+        }
     }
+}
+
+void ts_lanes_sidebar_focus_option(TsLanesSidebar *self, const char *name)
+{
+    GtkWidget *row = g_hash_table_lookup(self->option_rows, name);
+    if (row)
+        gtk_widget_grab_focus(row);
 }
 
 static void ts_lanes_sidebar_finalize(GObject *object)
 {
     g_hash_table_unref(TS_LANES_SIDEBAR(object)->topics);
     g_hash_table_unref(TS_LANES_SIDEBAR(object)->checks);
+    g_hash_table_unref(TS_LANES_SIDEBAR(object)->option_rows);
     G_OBJECT_CLASS(ts_lanes_sidebar_parent_class)->finalize(object);
 }
 
@@ -178,6 +190,7 @@ static void ts_lanes_sidebar_init(TsLanesSidebar *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     self->topics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, topic_free);
     self->checks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->option_rows = g_hash_table_new(g_str_hash, g_str_equal);
     g_signal_connect(self, "map", G_CALLBACK(update), NULL);
 }
 

@@ -9,3 +9,6 @@
 G_DECLARE_FINAL_TYPE(TsLanesSidebar, ts_lanes_sidebar, TS, LANES_SIDEBAR, AdwBin)
 
 GtkWidget *ts_lanes_sidebar_new(TsSession *session);
+
+/* Puts the keyboard in the row of an option. */
+void ts_lanes_sidebar_focus_option(TsLanesSidebar *self, const char *name);

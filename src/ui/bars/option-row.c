@@ -64,7 +64,8 @@ static void on_view_changed(GObject *row, guint changes)
         while (index > 0 && g_strcmp0(option->choices[index], value) != 0)
             index--;
         adw_combo_row_set_selected(ADW_COMBO_ROW(option->control), index);
-    } else {
+    } else if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(option->control)), value ? value : "")) {
+        /* Setting the same text would bring back the button that has just applied it. */
         gtk_editable_set_text(GTK_EDITABLE(option->control), value ? value : "");
     }
     g_signal_handlers_unblock_matched(option->control, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, (gpointer)option);

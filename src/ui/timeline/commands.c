@@ -79,6 +79,7 @@ static const Command commands[] = {
     {"taller", NULL, "<Control>Down", .step = ts_rows_grow, 1},
     {"menu", NULL, "Menu|<Shift>F10", show_menu},
     {"copy-command", .run = ts_rows_copy_command},
+    {"enter-option", .run = ts_rows_enter_option},
 };
 
 static gboolean run_command(const Command *command, TsLaneArea *area)

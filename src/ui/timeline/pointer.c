@@ -79,6 +79,8 @@ static const char *choose_cursor(const Pointer *pointer, const TsFrame *frame, c
         return "pointer";
     if (hit->row != TS_NO_ROW && ts_row_command(ts_view_get_row(frame->view, frame->pane, hit->row)))
         return "copy";
+    if (hit->row != TS_NO_ROW && ts_row_wanted_option(ts_view_get_row(frame->view, frame->pane, hit->row)))
+        return "pointer";
     return find_far_end(frame, hit->side, x, &far_end) ? "col-resize" : NULL;
 }
 
@@ -218,6 +220,8 @@ static void click(const Pointer *pointer, int n_press)
         gtk_widget_activate_action(pointer->widget, "timeline.edit-marker", "(uu)", frame.pane, marker);
     else if (pointer->hit.part == TS_HIT_LANE && ts_row_command(row))
         gtk_widget_activate_action(pointer->widget, "timeline.copy-command", NULL);
+    else if (pointer->hit.part == TS_HIT_LANE && ts_row_wanted_option(row))
+        gtk_widget_activate_action(pointer->widget, "timeline.enter-option", NULL);
     else if (pointer->hit.part == TS_HIT_LANE)
         click_lane(pointer, n_press);
     else if (row)

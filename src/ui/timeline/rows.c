@@ -15,6 +15,11 @@ const char *ts_row_command(const TsRow *row)
     return row->lane->missing_command;
 }
 
+const TsOptionSpec *ts_row_wanted_option(const TsRow *row)
+{
+    return row && row->kind == TS_ROW_LANE ? row->lane->wanted_option : NULL;
+}
+
 void ts_row_toggle(TsView *view, const TsRow *row)
 {
     if (row->is_expandable)
@@ -155,6 +160,13 @@ void ts_rows_copy_command(TsLaneArea *area)
     ts_session_toast(ts_lane_area_session(area), _("Copied “%s”"), command);
 }
 
+void ts_rows_enter_option(TsLaneArea *area)
+{
+    const TsOptionSpec *option = ts_row_wanted_option(ts_lane_area_focus_row(area));
+    if (option)
+        gtk_widget_activate_action(GTK_WIDGET(area), "win.enter-option", "s", option->name);
+}
+
 void ts_rows_activate(TsLaneArea *area)
 {
     const TsRow *row = ts_lane_area_focus_row(area);
@@ -163,6 +175,8 @@ void ts_rows_activate(TsLaneArea *area)
     const guint task = row->kind == TS_ROW_TASK ? row->owner.task : ts_navigate_inspect(area).target.task;
     if (ts_row_command(row))
         ts_rows_copy_command(area);
+    else if (ts_row_wanted_option(row))
+        ts_rows_enter_option(area);
     else if (task != TS_NO_TASK)
         ts_session_pick_task(ts_lane_area_session(area), row->side, task);
     else

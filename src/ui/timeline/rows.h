@@ -6,6 +6,9 @@
 
 /* The command that records what a notice row lacks. NULL for other rows, and for NULL. */
 const char *ts_row_command(const TsRow *row);
+
+/* Likewise the option that a notice row asks for. */
+const TsOptionSpec *ts_row_wanted_option(const TsRow *row);
 void ts_row_toggle(TsView *view, const TsRow *row);
 void ts_row_resize(TsView *view, const TsRow *row, int height);
 
@@ -18,6 +21,7 @@ void ts_rows_expand(TsLaneArea *area);
 void ts_rows_pin(TsLaneArea *area);
 void ts_rows_hide(TsLaneArea *area);
 void ts_rows_copy_command(TsLaneArea *area);
+void ts_rows_enter_option(TsLaneArea *area);
 
 /* Picks the row's task or the one at the cursor; else copies its command or expands it. */
 void ts_rows_activate(TsLaneArea *area);

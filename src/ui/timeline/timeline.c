@@ -54,6 +54,8 @@ static void add_row_items(GMenu *section, const TsRow *row)
 {
     if (ts_row_command(row))
         add_item(section, _("_Copy Command"), "timeline.copy-command", "Return");
+    if (ts_row_wanted_option(row))
+        add_item(section, _("_Enter Values"), "timeline.enter-option", "Return");
     if (row->is_expandable)
         add_item(section, row->is_expanded ? _("C_ollapse") : _("_Expand"), "timeline.expand", "space");
     add_item(section, row->is_pinned ? _("Un_pin") : _("_Pin to Top"), "timeline.pin", "p");

@@ -121,6 +121,21 @@ static void follow_picked(TsReportPage *self)
     ts_result_view_follow(self->result, &target);
 }
 
+/* What is typed for the lanes, such as the CPUs' capacities, holds for a report whose own entry is empty. */
+static void inherit_options(TsReportPage *self, TsOptions *options)
+{
+    TsOptions *of_lanes = ts_view_get_options(ts_session_view(ts_page_session(self)));
+    for (const TsOptionSpec *spec = current_report(self)->options; spec && spec->name; spec++)
+        if (spec->type == TS_OPTION_TEXT || spec->type == TS_OPTION_FILE)
+            ts_options_set(options, spec->name, ts_options_get(of_lanes, spec->name, NULL));
+}
+
+static void on_view_changed(TsReportPage *self, guint changes)
+{
+    if (changes & TS_CHANGED_OPTIONS)
+        ts_page_invalidate(self);
+}
+
 static void ts_report_page_refresh(TsPage *page)
 {
     static const TsWorkType work = {run_report, show_run, run_free};
@@ -135,6 +150,7 @@ static void ts_report_page_refresh(TsPage *page)
     Run *run = g_new(Run, 1);
     *run = (Run){current_report(self), g_object_ref(ts_page_trace(self)),
                  ts_page_new_query(self, ts_page_side(self)), picked_task(self)};
+    inherit_options(self, run->query->options);
     ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run->query->options);
     if (run->picked && gtk_check_button_get_active(self->only_picked))
         ts_query_set_tid(run->query, run->picked->tid);
@@ -197,6 +213,8 @@ static void ts_report_page_constructed(GObject *object)
 {
     G_OBJECT_CLASS(ts_report_page_parent_class)->constructed(object);
     ts_page_watch(object, "pick-changed", G_CALLBACK(on_pick_changed));
+    g_signal_connect_object(ts_session_view(ts_page_session(object)), "changed", G_CALLBACK(on_view_changed),
+                            object, G_CONNECT_SWAPPED);
 }
 
 static void ts_report_page_dispose(GObject *object)
