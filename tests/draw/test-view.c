@@ -256,6 +256,21 @@ static void test_saved_with_bom_and_crlf(void)
     g_assert_null(ts_saved_view_trace_path(saved, TS_SIDE_B));
 }
 
+static void test_saved_with_trailing_spaces(void)
+{
+    g_autofree char *fixture = ts_test_fixture("views/version-1.timeslice");
+    g_autofree char *folder = g_path_get_dirname(fixture);
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(fixture, &text, NULL, NULL));
+    g_autofree char *paths = g_strconcat("Path=", folder, "/", NULL);
+    g_autoptr(GString) padded = g_string_new(text);
+    g_string_replace(padded, "Path=", paths, 0);
+    g_string_replace(padded, "\n", " \t \r\n", 0);
+    g_autoptr(TsView) view = ts_view_new();
+    apply(ts_test_file("view", padded->str, -1), view);
+    assert_is_fixture(view);
+}
+
 static void test_saved_refusals(void)
 {
     static const char *const cases[][2] = {
@@ -288,6 +303,7 @@ int main(int argc, char **argv)
     g_test_add_func("/saved/round-trip", test_saved_round_trip);
     g_test_add_func("/saved/on-another-trace", test_saved_on_another_trace);
     g_test_add_func("/saved/bom-and-crlf", test_saved_with_bom_and_crlf);
+    g_test_add_func("/saved/trailing-spaces", test_saved_with_trailing_spaces);
     g_test_add_func("/saved/refusals", test_saved_refusals);
     return g_test_run();
 }

@@ -59,7 +59,10 @@ static void write_side(GKeyFile *file, const char *group, const TsViewSide *side
 {
     const TsRange extent = ts_trace_extent(side->trace);
     g_autofree char *path = relative_path(ts_trace_path(side->trace), folder);
-    g_autofree char *escaped = g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", TRUE);
+    /* A space at the line's end would not be read back. */
+    const char *kept = g_str_has_suffix(path, " ") ? G_URI_RESERVED_CHARS_ALLOWED_IN_PATH
+                                                   : G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ";
+    g_autofree char *escaped = g_uri_escape_string(path, kept, TRUE);
     g_key_file_set_string(file, group, "Path", escaped);
     if (side->range.begin > extent.begin || side->range.end < extent.end)
         write_range(file, group, "Range", side->range, extent.begin);
@@ -239,15 +242,30 @@ static gboolean check_file(const TsSavedView *saved, GError **error)
     return TRUE;
 }
 
+/* GKeyFile takes the spaces at a line's end for a part of its value. */
+static GString *trim_lines(const char *text, gsize length)
+{
+    GString *trimmed = g_string_sized_new(length);
+    for (gsize i = 0; i <= length; i++) {
+        while ((i == length || text[i] == '\n') && trimmed->len &&
+               strchr(" \t\r", trimmed->str[trimmed->len - 1]))
+            g_string_truncate(trimmed, trimmed->len - 1);
+        if (i < length)
+            g_string_append_c(trimmed, text[i]);
+    }
+    return trimmed;
+}
+
 TsSavedView *ts_saved_view_parse(const char *text, gsize length, const char *folder, GError **error)
 {
     const gsize mark = strlen(BYTE_ORDER_MARK);
     const gsize skipped = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     g_autoptr(TsSavedView) saved = g_new0(TsSavedView, 1);
     g_autoptr(GError) cause = NULL;
+    g_autoptr(GString) trimmed = trim_lines(text + skipped, length - skipped);
     saved->file = g_key_file_new();
     if (!g_utf8_validate_len(text, length, NULL) ||
-        !g_key_file_load_from_data(saved->file, text + skipped, length - skipped, G_KEY_FILE_NONE, &cause)) {
+        !g_key_file_load_from_data(saved->file, trimmed->str, trimmed->len, G_KEY_FILE_NONE, &cause)) {
         ts_fail(error, TS_ERROR_INPUT, "%s", cause ? cause->message : _("It is not a saved view"));
         return NULL;
     }
@@ -334,6 +352,15 @@ static void apply_rows(GKeyFile *file, TsView *view)
     ts_view_emit(view, TS_CHANGED_ROWS);
 }
 
+/* The kernel may cut a name just after a space, which the line's end then loses. */
+static gboolean is_saved_as(const TsTask *task, const char *name)
+{
+    if (!g_str_has_prefix(task->name, name))
+        return FALSE;
+    const char *rest = task->name + strlen(name);
+    return !rest[strspn(rest, " ")];
+}
+
 static guint find_picked(GKeyFile *file, const char *group, TsTrace *trace)
 {
     g_autofree char *name = g_key_file_get_string(file, group, "Picked", NULL);
@@ -342,7 +369,12 @@ static guint find_picked(GKeyFile *file, const char *group, TsTrace *trace)
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsTask *task = ts_schedule_find_task(schedule, g_key_file_get_integer(file, group, "PickedTid", NULL),
                                                schedule->begin);
-    return task && g_str_equal(task->name, name) ? task->index : ts_trace_busiest_named(trace, name);
+    if (task && is_saved_as(task, name))
+        return task->index;
+    for (guint i = 0; i < schedule->n_tasks; i++)
+        if (is_saved_as(schedule->tasks[i], name))
+            return ts_trace_busiest_named(trace, schedule->tasks[i]->name);
+    return TS_NO_TASK;
 }
 
 static void apply_side(GKeyFile *file, TsView *view, TsSide side)
