@@ -1,5 +1,7 @@
 #include "readers/draft.h"
 
+#include <glib/gi18n.h>
+
 enum {
     VALUE_SIZE = 8, /* of an integer, a real and a TsLocator alike */
     RECENT_BITS = 8,
@@ -136,6 +138,17 @@ static guint find_class(TsDraftWriter *writer, const TsDraft *draft)
     return (*recent)->class_id;
 }
 
+static void warn_of_limits(const TsDraftWriter *writer, const TsDraft *draft)
+{
+    if (draft->n_values == TS_DRAFT_MAX_VALUES)
+        ts_store_writer_warn(writer->store, _("No more than %d fields of an event are kept."),
+                             TS_DRAFT_MAX_VALUES);
+    for (const TsValue *value = draft->values; value < draft->values + draft->n_values; value++)
+        if (has_bytes(value) && value->bytes.length > TS_DRAFT_MAX_TEXT)
+            ts_store_writer_warn(writer->store, _("Fields of more than %d KiB are cut to that size."),
+                                 TS_DRAFT_MAX_TEXT >> 10);
+}
+
 void ts_draft_writer_append(TsDraftWriter *writer, TsStreamWriter *stream, const TsDraft *draft)
 {
     const TsValue *end = draft->values + draft->n_values;
@@ -143,6 +156,8 @@ void ts_draft_writer_append(TsDraftWriter *writer, TsStreamWriter *stream, const
     guint32 size = tail.offset;
     for (const TsValue *value = draft->values; value < end; value++)
         size += has_bytes(value) ? MIN(value->bytes.length, TS_DRAFT_MAX_TEXT) : 0;
+    if (G_UNLIKELY(size > TS_DRAFT_MAX_TEXT || draft->n_values == TS_DRAFT_MAX_VALUES))
+        warn_of_limits(writer, draft);
 
     guint8 *record = ts_stream_writer_append(stream, draft->time, draft->cpu, find_class(writer, draft), size);
     guint8 *at = mempcpy(record, &draft->header, sizeof draft->header);

@@ -2,7 +2,8 @@
  * It prints "progress PERMILLE" lines while it gets on, and "error CAUSE" before it fails. */
 #include "base/files.h"
 #include "base/paths.h"
-#include "readers/reader.h"
+#include "readers/folder.h"
+#include "readers/helper.h"
 #include "readers/retry.h"
 
 #include <signal.h>
@@ -41,6 +42,14 @@ static gpointer watch(gpointer data)
     _exit(EXIT_FAILURE);
 }
 
+static int list_choices(const char *folder)
+{
+    g_auto(GStrv) choices = ts_list_folder_choices(folder);
+    for (char **choice = choices; *choice; choice++)
+        fwrite(*choice, 1, strlen(*choice) + 1, stdout);
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3 && !(argc == 4 && g_str_equal(argv[3], TS_RETRY_ARGUMENT))) {
@@ -49,6 +58,8 @@ int main(int argc, char **argv)
     }
     ts_init_locale();
     ts_retry_init(argc, argv);
+    if (g_str_equal(argv[2], TS_LIST_CHOICES_ARGUMENT))
+        return list_choices(argv[1]);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 

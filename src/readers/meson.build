@@ -1,4 +1,4 @@
-reader_sources += files('draft.c', 'progress.c', 'reader.c', 'retry.c')
+reader_sources += files('draft.c', 'folder.c', 'foreign.c', 'progress.c', 'reader.c', 'retry.c', 'search.c')
 subdir('ctf')
 subdir('dat')
 subdir('packed')

@@ -45,13 +45,30 @@ static void set_contents(TsSource *source, GMappedFile *file)
     source->size = g_mapped_file_get_length(file);
 }
 
-gboolean ts_file_is_recognised(const char *path)
+static TsLikeness rate(const TsSource *source)
+{
+    const TsReader *reader = source->size ? find_reader(source) : NULL;
+    return !reader ? TS_NO_TRACE : reader->rate ? reader->rate(source) : TS_SURELY_TRACE;
+}
+
+TsLikeness ts_rate_file(const char *path)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     TsSource source = {.path = path};
     if (file)
         set_contents(&source, file);
-    return source.size && find_reader(&source);
+    return rate(&source);
+}
+
+TsLikeness ts_rate_content(const TsSource *container, const guint8 *bytes, gsize size)
+{
+    if (container->depth >= MAX_CONTAINER_DEPTH)
+        return TS_NO_TRACE;
+    return rate(&(TsSource){.kind = TS_SOURCE_FILE,
+                            .path = container->path,
+                            .bytes = bytes,
+                            .size = size,
+                            .depth = container->depth + 1});
 }
 
 gboolean ts_read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
@@ -59,12 +76,8 @@ gboolean ts_read_source(const TsSource *source, TsStoreWriter *writer, GError **
     const TsReader *reader = find_reader(source);
     if (reader)
         return reader->read(source, writer, error);
-    if (source->kind == TS_SOURCE_DIRECTORY)
-        return ts_fail(error, TS_ERROR_INPUT,
-                       _("the folder holds no CTF trace (no “metadata” file below it); for any other kind of "
-                         "trace, open the file itself"));
     return ts_fail(error, TS_ERROR_INPUT,
-                   _("it is not a CTF, trace.dat, Perfetto or perf trace, nor ftrace text in UTF-8"));
+                   _("it is not a CTF, trace.dat, Perfetto or perf trace, nor ftrace text in UTF-8 or UTF-16"));
 }
 
 static gboolean has_content(const char *path)

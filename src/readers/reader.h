@@ -25,12 +25,25 @@ typedef struct {
     guint depth;         /* how many containers lie around it */
 } TsSource;
 
+/* How a file counts in the search of a folder or an archive. */
+typedef enum {
+    TS_NO_TRACE,
+    TS_FOREIGN_TRACE, /* of a kind that is refused by name */
+    TS_PERHAPS_TRACE, /* it is read only if nothing better lies beside it */
+    TS_SURELY_TRACE,
+} TsLikeness;
+
+/* How much of a container's content is looked at to rate it. */
+#define TS_RATED_SIZE (1 << 20)
+
 typedef struct {
     int order; /* readers are asked from the lowest; one that tests a magic number comes before one that guesses
                 */
     gboolean (*recognises)(const TsSource *source);
     /* An error gives the cause as a clause ("its header is cut short"): the file's name is put before it. */
     gboolean (*read)(const TsSource *source, TsStoreWriter *writer, GError **error);
+    /* Of a file that it recognises. NULL if each is surely a trace. */
+    TsLikeness (*rate)(const TsSource *source);
 } TsReader;
 
 static inline TsText ts_source_text(const TsSource *source)
@@ -50,5 +63,7 @@ gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStor
 /* The same for a source that is already open. */
 gboolean ts_read_source(const TsSource *source, TsStoreWriter *writer, GError **error);
 
-/* Whether some reader takes the regular file for one of its own. */
-gboolean ts_file_is_recognised(const char *path);
+TsLikeness ts_rate_file(const char *path);
+
+/* Rates up to TS_RATED_SIZE bytes of what `container` unpacks to. */
+TsLikeness ts_rate_content(const TsSource *container, const guint8 *bytes, gsize size);

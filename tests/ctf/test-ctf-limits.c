@@ -93,7 +93,9 @@ static void test_huge_sequence(void)
     struct rusage usage;
 
     bad.n_items = 1 << 28;
-    assert_rest_is_kept(ts_test_run("info", "--json", write_trace(bad), NULL));
+    const TsTestRun *run = ts_test_run("info", "--json", write_trace(bad), NULL);
+    assert_rest_is_kept(run);
+    g_assert_nonnull(strstr(run->err, "more than 1 GiB"));
     getrusage(RUSAGE_CHILDREN, &usage);
     g_assert_cmpint(usage.ru_maxrss, <, 1536 << 10);
 }

@@ -85,7 +85,7 @@ static void test_paths(void)
                                  ts_test_ctf_path(trace, "channel0_2")};
     for (guint i = 0; i < G_N_ELEMENTS(paths); i++)
         g_assert_cmpuint(ts_test_ctf_read(paths[i])->n_events, ==, TS_TEST_LTTNG_EVENTS);
-    ts_test_ctf_assert_refused(ts_test_folder(), "no CTF trace");
+    ts_test_ctf_assert_refused(ts_test_folder(), "holds no trace");
 }
 
 static void test_overlapping_snapshots(void)
@@ -206,8 +206,8 @@ static void test_tree(void)
     g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_HOST), ==, "guest");
     g_assert_null(store->warnings[0]);
 
-    store = ts_test_ctf_read(write_event(top, "domain = \"kernel\";", "u8 x;", "\1", 1));
-    g_assert_nonnull(strstr(store->warnings[0], "2 separate kernel recordings"));
+    ts_test_ctf_assert_refused(write_event(top, "domain = \"kernel\";", "u8 x;", "\1", 1),
+                               "“kernel”, “sample”");
 }
 
 static void test_reference(gconstpointer name)

@@ -74,6 +74,15 @@ static void test_bad_chunk(void)
     g_assert_nonnull(strstr(store->warnings[0], "CPU 0 is damaged"));
 }
 
+static void test_chunk_past_limit(void)
+{
+    g_autoptr(GByteArray) bytes = ts_test_dat_bytes(new_filled(packed));
+    /* The unpacked size follows the count of chunks and the packed size. */
+    memset(bytes->data + TS_TEST_PAGE_SIZE + 2 * sizeof(guint32), 0x7f, sizeof(guint32));
+    const TsStore *store = ts_test_dat_read(ts_test_file("trace.dat", bytes->data, bytes->len));
+    g_assert_nonnull(strstr(store->warnings[1], "more than 256 MiB"));
+}
+
 static void test_bad_lengths(void)
 {
     static const guint32 lengths[] = {0, 4, 5000, 0xfffffff8};
@@ -129,6 +138,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/dat/damage/page-of-zeros", GINT_TO_POINTER(0), test_bad_page);
     g_test_add_data_func("/dat/damage/page-of-ones", GINT_TO_POINTER(0xff), test_bad_page);
     g_test_add_func("/dat/damage/chunk", test_bad_chunk);
+    g_test_add_func("/dat/damage/chunk-past-limit", test_chunk_past_limit);
     g_test_add_func("/dat/damage/lengths", test_bad_lengths);
     g_test_add_func("/dat/damage/too-many-cpus", test_too_many_cpus);
     g_test_add_data_func("/dat/damage/random/v6", &version_6, test_random_damage);

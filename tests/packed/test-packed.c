@@ -74,7 +74,7 @@ static void test_choice_of_member(void)
     assert_holds_trace(pack(
         "zip", NULL, (Member[]){{"README", "Hello\n"}, {"a/trace", TRACE}, {"__MACOSX/._trace", TRACE}, {0}}));
     assert_holds_trace(pack("zip", NULL, (Member[]){{"metadata", "board: 7\n"}, {"trace", TRACE}, {0}}));
-    assert_refused(pack("zip", NULL, (Member[]){{"a/one", TRACE}, {"two", TRACE}, {0}}), "“a/one” and “two”");
+    assert_refused(pack("zip", NULL, (Member[]){{"a/one", TRACE}, {"two", TRACE}, {0}}), "“a/one”, “two”");
     assert_refused(pack("zip", NULL, (Member[]){{"a", "Hello\n"}, {"b", "There\n"}, {0}}), "holds no trace");
 }
 
@@ -138,10 +138,6 @@ static void test_other_codings(void)
     uLongf size = sizeof deflated - banner;
     g_assert_cmpint(compress(deflated + banner, &size, (const guint8 *)TRACE, strlen(TRACE)), ==, Z_OK);
     assert_holds_trace(ts_test_file("atrace", deflated, banner + size));
-
-    gsize wide_size;
-    g_autofree char *wide = g_convert(TRACE, -1, "UTF-16", "UTF-8", NULL, &wide_size, NULL);
-    assert_refused(ts_test_file("wide", wide, wide_size), "UTF-8");
 }
 
 static void test_standard_input(void)

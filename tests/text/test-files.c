@@ -50,18 +50,14 @@ static void test_header(void)
 
 static void test_strange_lines(void)
 {
-    g_autofree char *filler = g_strnfill(64 << 10, 'x');
-    g_autofree char *long_line = g_strconcat(LINE(0, 3), filler, NULL);
     const char *const lines[] = {
         "...",
         " => frame_of_nothing",
-        "  bash-136  [8192] d..2.  0.000003: tick:",
         "  bash-99999999999  [000] d..2.  0.000003: tick:",
         "  bash-136  [000] d..2.  99999999999.000003: tick:",
         "  bash-136  [000] d..2.  0,000003: tick:",
         "  bash-136  [000] d..2.  0.000003: sched_switch: prev_comm=a prev_pid=1 prev_prio=1 prev_st",
         "  bash-136  [000] d..2.  0.000003: sched_waking: comm=a pid=1x3 prio=120 target_cpu=000",
-        long_line,
     };
     for (guint i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autofree char *text =
@@ -71,6 +67,18 @@ static void test_strange_lines(void)
         assert_warns(store, "2 lines were not understood and are left out; the first is line 3.");
     }
     assert_warns(read_string("0] d..2.  0.000000: tick:\n" TWO_EVENTS), "line 1.");
+}
+
+static void test_lines_past_limits(void)
+{
+    g_autofree char *filler = g_strnfill(64 << 10, 'x');
+    g_autofree char *text =
+        g_strconcat(TWO_EVENTS LINE(0, 3), filler, "\n  bash-136  [8192] d..2.  0.000003: tick:\n", NULL);
+    const TsStore *store = read_string(text);
+    g_assert_cmpstr(list_events(store), ==, TWO_LISTED);
+    g_assert_nonnull(strstr(store->warnings[0], "2 lines were not understood"));
+    g_assert_nonnull(strstr(store->warnings[1], "more than 64 KiB"));
+    g_assert_nonnull(strstr(store->warnings[2], "limit of 8192 CPUs"));
 }
 
 static void test_cut_anywhere(void)
@@ -165,6 +173,7 @@ int main(int argc, char **argv)
     g_test_add_func("/text/saved-forms", test_saved_forms);
     g_test_add_func("/text/header", test_header);
     g_test_add_func("/text/strange-lines", test_strange_lines);
+    g_test_add_func("/text/lines-past-limits", test_lines_past_limits);
     g_test_add_func("/text/cut-anywhere", test_cut_anywhere);
     g_test_add_func("/text/refusals", test_refusals);
     g_test_add_func("/text/losses", test_losses);

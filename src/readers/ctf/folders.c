@@ -12,7 +12,6 @@
 #define INDEX_MAGIC 0xc1f1dcc1U
 
 enum {
-    MAX_FOLDERS = 20000,
     RECORD_SEPARATOR = 0x1e, /* starts each fragment of CTF 2 metadata */
 };
 
@@ -61,51 +60,17 @@ void ts_ctf_sort_names(GPtrArray *names)
     g_ptr_array_sort(names, compare_names);
 }
 
-/* Hidden entries are left out, as libbabeltrace2 leaves them. */
-static void add_children(const char *folder, GFileTest kind, GPtrArray *paths)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] != '.' && !g_str_equal(name, TS_CTF_METADATA) && g_file_test(path, kind))
-            g_ptr_array_add(paths, g_steal_pointer(&path));
-        ts_progress_add(0);
-    }
-}
-
-/* Links can lead to one folder by several paths. */
-static gboolean is_first_visit(GHashTable *visited, const char *folder)
-{
-    struct stat status;
-    return stat(folder, &status) == 0 &&
-           g_hash_table_add(visited,
-                            g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino));
-}
-
-GPtrArray *ts_ctf_find_folders(const char *top)
-{
-    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
-    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-
-    g_ptr_array_add(queue, g_strdup(top));
-    for (guint i = 0; i < queue->len; i++) {
-        const char *folder = queue->pdata[i];
-        if (!is_first_visit(visited, folder))
-            continue;
-        if (ts_ctf_is_trace_folder(folder))
-            g_ptr_array_add(found, g_strdup(folder));
-        if (queue->len < MAX_FOLDERS)
-            add_children(folder, G_FILE_TEST_IS_DIR, queue);
-    }
-    ts_ctf_sort_names(found);
-    return found;
-}
-
+/* Hidden files are left out, as libbabeltrace2 leaves them. */
 GPtrArray *ts_ctf_list_streams(const char *folder)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    add_children(folder, G_FILE_TEST_IS_REGULAR, paths);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (name[0] != '.' && !g_str_equal(name, TS_CTF_METADATA) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        ts_progress_add(0);
+    }
     ts_ctf_sort_names(paths);
     return paths;
 }

@@ -14,9 +14,6 @@ gboolean ts_ctf_is_metadata(const char *path);
 
 gboolean ts_ctf_is_trace_folder(const char *folder);
 
-/* The trace folders at or below `top`, by name. */
-GPtrArray *ts_ctf_find_folders(const char *top);
-
 /* The paths of a trace folder's stream files, by name. */
 GPtrArray *ts_ctf_list_streams(const char *folder);
 

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 enum {
-    MAX_DECODING_BYTES = 1 << 30,
     STATM_DATA_COLUMN = 5,
 };
 
@@ -45,10 +44,13 @@ char *ts_ctf_group_of(const char *folder)
     const bt_value *answer = NULL;
     const bt_value *group = NULL;
 
-    if (bt_query_executor_query(query, &answer) == BT_QUERY_EXECUTOR_QUERY_STATUS_OK && bt_value_is_map(answer))
+    const gboolean is_answered = bt_query_executor_query(query, &answer) == BT_QUERY_EXECUTOR_QUERY_STATUS_OK;
+    if (is_answered && bt_value_is_map(answer))
         group = bt_value_map_borrow_entry_value_const(answer, "group");
     bt_current_thread_clear_error();
-    char *name = g_strdup(group && bt_value_is_string(group) ? bt_value_string_get(group) : folder);
+    char *name = g_strdup(group && bt_value_is_string(group) ? bt_value_string_get(group)
+                          : is_answered                      ? folder
+                                                             : NULL);
     bt_value_put_ref(answer);
     bt_query_executor_put_ref(query);
     bt_value_put_ref(parameters);
@@ -198,7 +200,7 @@ struct rlimit ts_ctf_limit_memory(void)
     guint64 n_pages = 0;
     for (guint i = 0; i <= STATM_DATA_COLUMN; i++)
         n_pages = g_ascii_strtoull(column, &column, 10);
-    const rlim_t limit = n_pages * sysconf(_SC_PAGESIZE) + MAX_DECODING_BYTES;
+    const rlim_t limit = n_pages * sysconf(_SC_PAGESIZE) + TS_CTF_MAX_DECODING_BYTES;
     setrlimit(RLIMIT_DATA, &(struct rlimit){MIN(limit, before.rlim_cur), before.rlim_max});
     return before;
 }

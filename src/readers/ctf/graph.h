@@ -6,13 +6,15 @@
 #include <glib.h>
 #include <sys/resource.h>
 
+#define TS_CTF_MAX_DECODING_BYTES (1 << 30)
+
 typedef struct TsCtfGraph TsCtfGraph;
 
 /* Loads the library's CTF plugin. Call before anything else here. */
 gboolean ts_ctf_load_plugin(GError **error);
 
 /* What the folders of one logical trace (rotated chunks, snapshots) have in common; else the folder's own path.
- */
+ * NULL if the library refuses the metadata. */
 char *ts_ctf_group_of(const char *folder);
 
 /* NULL if the library refuses the metadata or any stream file. */

@@ -1,10 +1,11 @@
 /* The Common Trace Format, as LTTng, perf and the recorder write it. */
-#include "readers/reader.h"
+#include "readers/ctf/reader.h"
 
 #include "base/parallel.h"
 #include "readers/ctf/folders.h"
 #include "readers/ctf/repair.h"
 #include "readers/ctf/stream.h"
+#include "readers/folder.h"
 #include "readers/retry.h"
 
 #include <glib/gi18n.h>
@@ -30,18 +31,6 @@ typedef struct {
     guint n_read;
     GError *first_error;
 } Reading;
-
-static gboolean recognises(const TsSource *source)
-{
-    if (source->kind == TS_SOURCE_DIRECTORY) {
-        g_autoptr(GPtrArray) folders = ts_ctf_find_folders(source->path);
-        return folders->len > 0;
-    }
-    g_autofree char *folder = g_path_get_dirname(source->path);
-    return source->kind == TS_SOURCE_FILE && ts_ctf_is_trace_folder(folder) &&
-           (ts_ctf_is_metadata(source->path) ||
-            ts_ctf_has_magic(source->bytes, source->size, TS_CTF_PACKET_MAGIC));
-}
 
 static void free_group(gpointer data)
 {
@@ -88,6 +77,7 @@ static guint64 add_folder(Reading *reading, const char *folder)
     }
 
     g_autofree char *name = ts_ctf_group_of(folder);
+    name = name ? name : g_strdup(folder);
     guint index = reading->groups->len;
     if (!g_ptr_array_find_with_equal_func(reading->groups, name, is_named, &index)) {
         const Group group = {g_steal_pointer(&name), g_ptr_array_new_with_free_func(g_free)};
@@ -181,20 +171,11 @@ static gboolean read_tree(Reading *reading, const GPtrArray *folders, GError **e
 
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT, "ctf");
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT_DETAIL, "CTF");
-    if (reading->tree.n_kernel_traces > 1)
-        ts_store_writer_warn(
-            writer,
-            _("The folder holds %u separate kernel recordings, which are mixed here as if they "
-              "were one. Open a single one for true figures."),
-            reading->tree.n_kernel_traces);
     return TRUE;
 }
 
-static gboolean read_ctf(const TsSource *source, TsStoreWriter *writer, GError **error)
+gboolean ts_read_ctf(const TsSource *source, const GPtrArray *folders, TsStoreWriter *writer, GError **error)
 {
-    g_autofree char *top =
-        source->kind == TS_SOURCE_DIRECTORY ? g_strdup(source->path) : g_path_get_dirname(source->path);
-    g_autoptr(GPtrArray) folders = ts_ctf_find_folders(top);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(free_group);
     g_autoptr(GPtrArray) channels = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) cut_ports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -206,5 +187,26 @@ static gboolean read_ctf(const TsSource *source, TsStoreWriter *writer, GError *
     return was_read;
 }
 
-static const TsReader ctf_reader = {20, recognises, read_ctf};
+/* One file of a trace stands for its folder. */
+static gboolean recognises(const TsSource *source)
+{
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    return source->kind == TS_SOURCE_FILE && ts_ctf_is_trace_folder(folder) &&
+           (ts_ctf_is_metadata(source->path) ||
+            ts_ctf_has_magic(source->bytes, source->size, TS_CTF_PACKET_MAGIC));
+}
+
+static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    return ts_read_folder(source, folder, TS_SEARCH_FOLDER, writer, error);
+}
+
+/* A search finds the folder, and not its files one by one. */
+static TsLikeness rate(const TsSource *source)
+{
+    return TS_NO_TRACE;
+}
+
+static const TsReader ctf_reader = {.order = 20, .recognises = recognises, .read = read_source, .rate = rate};
 TS_REGISTER(ts_reader_register, ctf_reader)

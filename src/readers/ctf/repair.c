@@ -152,6 +152,10 @@ static gboolean repair_stream(const Repair *repair, const char *original, const 
     close(fd);
     if (is_copied)
         note_cut(repair, original, kept);
+    if (ts_is_retrying())
+        ts_store_writer_warn(repair->writer,
+                             _("A packet that needs more than %d GiB to decode counts as damaged."),
+                             TS_CTF_MAX_DECODING_BYTES >> 30);
     return is_copied;
 }
 

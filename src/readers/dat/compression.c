@@ -7,6 +7,7 @@ struct TsDatUnpacker {
     ZSTD_DCtx *zstd; /* NULL for zlib */
     char *bytes;
     gsize room;
+    gboolean has_met_limit;
 };
 
 TsDatUnpacker *ts_dat_unpacker_new(TsDatCompression compression)
@@ -33,12 +34,18 @@ static gboolean make_room(TsDatUnpacker *unpacker, gsize size)
     return unpacker->bytes != NULL;
 }
 
+gboolean ts_dat_unpacker_has_met_limit(const TsDatUnpacker *unpacker)
+{
+    return unpacker->has_met_limit;
+}
+
 gboolean ts_dat_unpack(TsDatUnpacker *unpacker, TsCursor *cursor, TsText *block)
 {
     const guint32 packed_size = ts_cursor_number(cursor, sizeof packed_size);
     const guint32 size = ts_cursor_number(cursor, sizeof size);
     const TsText packed = ts_cursor_bytes(cursor, packed_size);
 
+    unpacker->has_met_limit |= !cursor->overran && size > TS_DAT_MAX_BLOCK_SIZE;
     if (cursor->overran || size > TS_DAT_MAX_BLOCK_SIZE || !make_room(unpacker, size))
         return FALSE;
     *block = (TsText){unpacker->bytes, size};

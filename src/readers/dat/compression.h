@@ -16,6 +16,9 @@ TsDatUnpacker *ts_dat_unpacker_new(TsDatCompression compression);
 void ts_dat_unpacker_free(TsDatUnpacker *unpacker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsDatUnpacker, ts_dat_unpacker_free)
 
+/* Whether a block was larger than TS_DAT_MAX_BLOCK_SIZE. */
+gboolean ts_dat_unpacker_has_met_limit(const TsDatUnpacker *unpacker);
+
 /* Takes one block (packed size, unpacked size, data) from `cursor`. `block` is valid until the next call.
  * FALSE if the block is cut short, damaged or too large. */
 gboolean ts_dat_unpack(TsDatUnpacker *unpacker, TsCursor *cursor, TsText *block);

@@ -142,7 +142,9 @@ static TsCursor open_section(TsDatFile *file, guint64 offset, TsDatId id)
     g_ptr_array_add(file->unpacked, unpacker);
     const gboolean is_whole = ts_dat_unpack(unpacker, &body, &block);
     file->unpacked_size += block.length;
-    return (TsCursor){block, body.swapped, !is_whole || file->unpacked_size > TS_DAT_MAX_BLOCK_SIZE};
+    file->has_met_limit |=
+        ts_dat_unpacker_has_met_limit(unpacker) || file->unpacked_size > TS_DAT_MAX_BLOCK_SIZE;
+    return (TsCursor){block, body.swapped, !is_whole || file->has_met_limit};
 }
 
 /* Sections of options form a chain. FALSE if it breaks off or runs in a circle. */
@@ -171,9 +173,11 @@ static gboolean read_latency_section(TsDatFile *file)
 
     file->latency_text = g_string_new_len(body.rest.bytes, is_packed ? 0 : body.rest.length);
     for (guint32 left = is_packed ? ts_cursor_number(&body, 4) : 0; left; left--) {
-        TsText block;
-        if (!ts_dat_unpack(unpacker, &body, &block) ||
-            file->latency_text->len + block.length > TS_DAT_MAX_BLOCK_SIZE)
+        TsText block = {"", 0};
+        const gboolean is_whole = ts_dat_unpack(unpacker, &body, &block);
+        file->has_met_limit |= ts_dat_unpacker_has_met_limit(unpacker) ||
+                               file->latency_text->len + block.length > TS_DAT_MAX_BLOCK_SIZE;
+        if (!is_whole || file->has_met_limit)
             return FALSE;
         g_string_append_len(file->latency_text, block.bytes, block.length);
     }
@@ -271,7 +275,13 @@ static gboolean read_container(TsDatFile *file, GError **error)
         return ts_fail(error, TS_ERROR_INPUT, _("it is trace.dat version %.20s, and only 6 and 7 can be read"),
                        version);
     file->version = g_ascii_digit_value(*version);
-    return (file->version == 6 ? read_v6 : read_v7)(file, &cursor, error) && check_limits(file, error);
+    const gboolean was_read = (file->version == 6 ? read_v6 : read_v7)(file, &cursor, error);
+    if (!file->has_met_limit)
+        return was_read && check_limits(file, error);
+    g_clear_error(error);
+    return ts_fail(error, TS_ERROR_INPUT,
+                   _("its headers unpack to more than the limit of %u MiB, or are damaged"),
+                   TS_DAT_MAX_BLOCK_SIZE >> 20);
 }
 
 TsDatFile *ts_dat_file_new(TsText bytes, TsStoreWriter *writer, GError **error)

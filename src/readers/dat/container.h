@@ -81,6 +81,7 @@ typedef struct {
     guint64 sections[TS_DAT_N_IDS]; /* offsets, or 0 */
     GPtrArray *unpacked;
     guint64 unpacked_size;
+    gboolean has_met_limit; /* of TS_DAT_MAX_BLOCK_SIZE */
 } TsDatFile;
 
 /* `bytes` start with TS_DAT_MAGIC and outlive the result. */

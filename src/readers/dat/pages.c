@@ -208,6 +208,10 @@ static gboolean read_packed(Walk *walk, TsCursor *data)
                 note_damage(walk, place);
         ts_progress_add(chunks.rest.bytes - place);
     }
+    if (ts_dat_unpacker_has_met_limit(unpacker))
+        ts_store_writer_warn(walk->file->writer,
+                             _("A block that unpacks to more than %u MiB counts as damaged."),
+                             TS_DAT_MAX_BLOCK_SIZE >> 20);
     if (is_whole && !chunks.overran && chunks.rest.length > sizeof n_chunks)
         note_damage(walk, chunks.rest.bytes);
     return is_whole || !chunks.overran;

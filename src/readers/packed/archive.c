@@ -1,6 +1,7 @@
 /* Compressed files, and tar or zip archives that hold a CTF tree or a trace file. Only regular files are
  * written, and by our own code, so no link or name in an archive can lead out of the scratch folder. */
 #include "readers/ctf/folders.h"
+#include "readers/folder.h"
 #include "readers/packed/spool.h"
 
 #include <archive.h>
@@ -9,7 +10,11 @@
 
 enum {
     MAX_MEMBERS = 100000,
+    MAX_RATED_MEMBERS = 1000,
+    MAX_RATED_BYTES = 64 << 20,
     TAR_MAGIC_OFFSET = 257,
+    /* libarchive drops what a failing call has already unpacked, so the calls are small. */
+    READ_STEP = 64 << 10,
 };
 
 typedef struct archive Archive;
@@ -19,7 +24,7 @@ typedef struct {
     Archive *archive;
     TsSpool *spool;
     TsStoreWriter *writer;
-    GPtrArray *paths;
+    guint n_files;
     gboolean has_ended; /* perhaps at damage */
     gint64 reported;    /* packed bytes */
 } Unpacking;
@@ -69,10 +74,8 @@ static void report_progress(Unpacking *self)
 
 static gboolean copy_member(Unpacking *self, GError **error)
 {
-    /* libarchive drops what a failing call has already unpacked, so the calls are small. */
-    const gsize step = 64 << 10;
     for (;; report_progress(self)) {
-        const gssize size = archive_read_data(self->archive, self->spool->block, step);
+        const gssize size = archive_read_data(self->archive, self->spool->block, READ_STEP);
         if (size <= 0)
             return size == 0 || end_at_damage(self, error);
         if (!ts_spool_write_block(self->spool, size, error))
@@ -104,7 +107,7 @@ static gboolean unpack_member(Unpacking *self, struct archive_entry *entry, GErr
     if (!ts_spool_check_room(self->spool, MAX(archive_entry_size(entry), 0), error) ||
         !ts_spool_begin_file(self->spool, name, error))
         return FALSE;
-    g_ptr_array_add(self->paths, g_strdup(self->spool->path));
+    self->n_files++;
     return copy_member(self, error);
 }
 
@@ -131,43 +134,54 @@ static gboolean unpack(Unpacking *self, GError **error)
     return TRUE;
 }
 
-/* The CTF tree or the one file that is a trace; NULL if there is no such. */
-static const char *choose_trace(const Unpacking *self, GError **error)
-{
-    const gsize prefix = strlen(self->spool->folder) + 1;
-    const char *chosen = NULL;
-
-    for (guint i = 0; i < self->paths->len; i++)
-        if (ts_ctf_is_metadata(self->paths->pdata[i]))
-            return self->spool->folder;
-    for (guint i = 0; i < self->paths->len; i++) {
-        const char *path = self->paths->pdata[i];
-        ts_progress_add(0);
-        if (self->paths->len > 1 && (g_strcmp0(path, chosen) == 0 || !ts_file_is_recognised(path)))
-            continue;
-        if (chosen) {
-            ts_fail(error, TS_ERROR_INPUT,
-                    _("it holds several traces, such as “%s” and “%s”: unpack it and open one"),
-                    chosen + prefix, path + prefix);
-            return NULL;
-        }
-        chosen = path;
-    }
-    if (!chosen)
-        ts_fail(error, TS_ERROR_INPUT, _("the archive holds no trace"));
-    return chosen;
-}
-
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
     g_autoptr(Archive) archive = new_archive();
     g_autoptr(TsSpool) spool = ts_spool_new(source);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    Unpacking self = {archive, spool, writer, paths};
+    Unpacking self = {.archive = archive, .spool = spool, .writer = writer};
 
-    const char *trace = unpack(&self, error) ? choose_trace(&self, error) : NULL;
-    return trace && ts_spool_read(spool, trace, writer, error);
+    if (!unpack(&self, error))
+        return FALSE;
+    return self.n_files == 1 ? ts_spool_read(spool, spool->path, writer, error)
+                             : ts_read_folder(source, spool->folder, TS_SEARCH_UNPACKED, writer, error);
 }
 
-static const TsReader archive_reader = {30, recognises, read_source};
+static TsLikeness rate_member(const TsSource *source, Archive *archive, guint8 *start)
+{
+    gsize size = 0;
+    for (gssize more = 1; more > 0 && size < TS_RATED_SIZE; size += MAX(more, 0))
+        more = archive_read_data(archive, start + size, MIN(TS_RATED_SIZE - size, READ_STEP));
+    ts_progress_add(0);
+    return ts_ctf_has_magic(start, size, TS_CTF_PACKET_MAGIC) ? TS_SURELY_TRACE
+                                                              : ts_rate_content(source, start, size);
+}
+
+/* By the starts of its first files. One that is damaged or too large for that may still hold a trace. */
+static TsLikeness rate(const TsSource *source)
+{
+    g_autoptr(Archive) archive = new_archive();
+    g_autofree guint8 *start = g_malloc(TS_RATED_SIZE);
+    TsLikeness best = TS_NO_TRACE;
+    gint64 n_bytes = 0;
+
+    if (archive_read_open_memory(archive, source->bytes, source->size) != ARCHIVE_OK)
+        return TS_PERHAPS_TRACE;
+    for (guint i = 0; i < MAX_RATED_MEMBERS && n_bytes < MAX_RATED_BYTES && best != TS_SURELY_TRACE; i++) {
+        struct archive_entry *entry;
+        const int status = archive_read_next_header(archive, &entry);
+        if (status == ARCHIVE_EOF)
+            return best;
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            break;
+        const TsLikeness likeness = rate_member(source, archive, start);
+        best = MAX(best, likeness);
+        if (archive_format(archive) == ARCHIVE_FORMAT_RAW)
+            return best;
+        n_bytes += CLAMP(archive_entry_size(entry), 0, MAX_RATED_BYTES);
+    }
+    return MAX(best, TS_PERHAPS_TRACE);
+}
+
+static const TsReader archive_reader = {
+    .order = 30, .recognises = recognises, .read = read_source, .rate = rate};
 TS_REGISTER(ts_reader_register, archive_reader)

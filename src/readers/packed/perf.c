@@ -11,6 +11,7 @@
 enum {
     PATIENCE_SECONDS = 120,
     MAX_COMPLAINT = 300,
+    SEARCHED_END_SIZE = 64 << 20, /* the recorder describes itself after the events */
     FEATURES_OFFSET = 72,
     FEATURE_BUILD_IDS = 1 << 2,
 };
@@ -66,7 +67,7 @@ static char *dup_complaint(const char *log)
     return line.length ? ts_text_dup(line) : g_strdup(_("it gave no reason"));
 }
 
-static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+static gboolean read_with_perf(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
     g_autoptr(TsSpool) spool = ts_spool_new(source);
     g_autofree char *log = g_build_filename(spool->folder, "log", NULL);
@@ -85,15 +86,34 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
 
     g_autoptr(GError) refusal = NULL;
     g_autofree char *complaint = dup_complaint(log);
-    if (!ts_spool_read(spool, spool->path, writer, &refusal))
-        return succeeded
-                   ? ts_fail(error, TS_ERROR_INPUT, _("“perf script” prints no events with a time for it"))
-                   : ts_fail(error, TS_ERROR_INPUT, _("“perf script” cannot read it: %s"), complaint);
+    if (!ts_spool_read(spool, spool->path, writer, &refusal)) {
+        if (!succeeded)
+            return ts_fail(error, TS_ERROR_INPUT, _("“perf script” cannot read it: %s"), complaint);
+        if (ts_rate_file(spool->path) != TS_SURELY_TRACE)
+            return ts_fail(error, TS_ERROR_INPUT, _("“perf script” prints no events with a time for it"));
+        g_propagate_error(error, g_steal_pointer(&refusal));
+        return FALSE;
+    }
     if (!succeeded)
         ts_store_writer_warn(writer, _("“perf script” stopped before the end: %s"), complaint);
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT, "perf");
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT_DETAIL, "perf.data");
     return TRUE;
+}
+
+/* simpleperf writes the same container, with records of its own. What perf can read of it is shown. */
+static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (read_with_perf(source, writer, &cause))
+        return TRUE;
+    const gsize size = MIN(source->size, SEARCHED_END_SIZE);
+    if (ts_find((TsText){(const char *)source->bytes + source->size - size, size}, "simpleperf_version"))
+        return ts_fail(error, TS_ERROR_INPUT,
+                       _("it is a recording from simpleperf, which is not read: record the scheduler with "
+                         "Perfetto or atrace"));
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
 }
 
 static const TsReader perf_reader = {20, recognises, read_source};

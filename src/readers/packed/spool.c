@@ -64,6 +64,9 @@ gboolean ts_spool_check_room(const TsSpool *spool, guint64 size, GError **error)
     if (size <= spool->limit - spool->size)
         return TRUE;
     g_autofree char *limit = g_format_size_full(spool->limit, G_FORMAT_SIZE_IEC_UNITS);
+    if (spool->source->kind == TS_SOURCE_PIPE)
+        return ts_fail(error, TS_ERROR_INPUT,
+                       _("more than %s came through the pipe; save it in a file and open that"), limit);
     return ts_fail(error, TS_ERROR_INPUT, _("it unpacks to more than %s; put it in a plain file and open that"),
                    limit);
 }
@@ -95,6 +98,30 @@ gboolean ts_spool_drain(TsSpool *spool, int fd, guint patience, GError **error)
             return FALSE;
     }
     return ts_fail(error, TS_ERROR_INPUT, _("its conversion stood still for %u seconds"), patience);
+}
+
+gboolean ts_spool_convert(TsSpool *spool, GConverter *converter, gsize offset, TsStoreWriter *writer,
+                          GError **error)
+{
+    const TsSource *source = spool->source;
+    ts_progress_begin(source->size);
+    for (GConverterResult result = G_CONVERTER_CONVERTED; result != G_CONVERTER_FINISHED;) {
+        g_autoptr(GError) damage = NULL;
+        const gsize size = MIN(source->size - offset, TS_SPOOL_BLOCK);
+        gsize n_read;
+        gsize n_written;
+        result =
+            g_converter_convert(converter, source->bytes + offset, size, spool->block, TS_SPOOL_BLOCK,
+                                offset + size == source->size ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS,
+                                &n_read, &n_written, &damage);
+        if (result == G_CONVERTER_ERROR)
+            return ts_spool_keep_partial(spool, damage->message, writer, error);
+        if (!ts_spool_write_block(spool, n_written, error))
+            return FALSE;
+        offset += n_read;
+        ts_progress_add(n_read);
+    }
+    return TRUE;
 }
 
 gboolean ts_spool_read(const TsSpool *spool, const char *path, TsStoreWriter *writer, GError **error)

@@ -3,6 +3,8 @@
 
 #include "readers/reader.h"
 
+#include <gio/gio.h>
+
 #define TS_SPOOL_BLOCK (256 << 10)
 
 typedef struct {
@@ -32,6 +34,11 @@ gboolean ts_spool_write_block(TsSpool *spool, gsize size, GError **error);
 
 /* Appends all that `fd` gives. Fails if it gives nothing for `patience` seconds, unless that is 0. */
 gboolean ts_spool_drain(TsSpool *spool, int fd, guint patience, GError **error);
+
+/* Appends what `converter` makes of the source from `offset` on. Damage ends it as ts_spool_keep_partial()
+ * says. */
+gboolean ts_spool_convert(TsSpool *spool, GConverter *converter, gsize offset, TsStoreWriter *writer,
+                          GError **error);
 
 /* Reads a file or folder of the spool as a trace. */
 gboolean ts_spool_read(const TsSpool *spool, const char *path, TsStoreWriter *writer, GError **error);

@@ -4,6 +4,7 @@
 
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum {
     BLOCK_SIZE = 1 << 20,
@@ -25,6 +26,7 @@ typedef struct {
     TsPacketFunc func;
     gpointer data;
     gboolean is_stopped;
+    gboolean is_too_large; /* the packet that was last inflated */
     TsArena arena;
     guint8 *inflated;
 } Walk;
@@ -128,12 +130,14 @@ static gboolean decompress(Walk *walk, const Pf__Packet *packet, TsText *packets
     if (packet->has_zstd_packets) {
         packets->length = ZSTD_decompress(walk->inflated, TS_MAX_PACKET_SIZE, packet->zstd_packets.data,
                                           packet->zstd_packets.len);
+        walk->is_too_large = ZSTD_getErrorCode(packets->length) == ZSTD_error_dstSize_tooSmall;
         return !ZSTD_isError(packets->length);
     }
     uLongf length = TS_MAX_PACKET_SIZE;
     const int status =
         uncompress(walk->inflated, &length, packet->deflated_packets.data, packet->deflated_packets.len);
     packets->length = length;
+    walk->is_too_large = status == Z_BUF_ERROR && length == TS_MAX_PACKET_SIZE;
     return status == Z_OK;
 }
 
@@ -175,6 +179,10 @@ TsPacketsEnd ts_walk_packets(TsText file, TsPacketFunc func, gpointer data, gsiz
             walk_compressed(&walk, packet, *end_offset);
         else
             deliver(&walk, packet, *end_offset);
+        if (walk.is_too_large) {
+            end = TS_PACKETS_TOO_LARGE;
+            break;
+        }
     }
     g_free(walk.arena.block);
     g_free(walk.inflated);

@@ -17,10 +17,11 @@ typedef struct {
     guint64 *n_lines;
 } Line;
 
-TsBodyReader *ts_body_reader_new(TsStreamWriter *stream)
+TsBodyReader *ts_body_reader_new(TsStreamWriter *stream, const TsDialect *dialect)
 {
     TsBodyReader *reader = g_new0(TsBodyReader, 1);
     reader->writer = ts_draft_writer_new(stream->store);
+    reader->dialect = dialect;
     reader->stream = stream;
     reader->name = g_string_new(NULL);
     reader->frames = g_string_new(NULL);
@@ -235,6 +236,25 @@ static gboolean read_system_call(const Line *line, TsText call, TsText rest)
     return finish_event(line);
 }
 
+/* A line that a tracer prints in a form of its own. */
+static gboolean read_tracer_line(const Line *line, TsText body)
+{
+    const TsDialect *dialect = line->reader->dialect;
+    /* Where the scheduler's own events are there too, one switch must not count twice. */
+    const char *const forms[][2] = {
+        {"context_switch", dialect->tracer_tells_switches ? "sched_switch" : "context_switch"},
+        {"wakeup", dialect->tracer_tells_wakeups ? "sched_wakeup" : "wakeup"},
+        {"timerlat", "timerlat"},
+        {"osnoise", "osnoise"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(forms); i++) {
+        begin_event(line, ts_text_of(forms[i][1]));
+        if (ts_read_payload(ts_text_of(forms[i][0]), body, &line->reader->event) == TS_PAYLOAD_KNOWN)
+            return finish_event(line);
+    }
+    return FALSE;
+}
+
 static gboolean take_name(TsText *text, TsText *name)
 {
     *name = ts_take_while(text, ts_is_name_char);
@@ -253,11 +273,15 @@ static gboolean read_ftrace(const Line *line, TsText body)
 
     TsText rest = body;
     TsText name;
+    if ((ts_is_digit(ts_first_char(body)) || ts_first_char(body) == '#') && read_tracer_line(line, body))
+        return TRUE;
     if (!take_name(&rest, &name))
         return FALSE;
     if (ts_skip(&rest, ":"))
         return read_named(line, name, rest);
-    if (ts_find(ts_text_before(rest, ":"), " <-"))
+    const gboolean is_lone_function =
+        !rest.length && line->reader->dialect->has_tracer && line->end == TS_LINE_ENDED;
+    if (is_lone_function || ts_find(ts_text_before(rest, ":"), " <-"))
         return read_fields(line, ts_text_of("function"), body);
     /* The function that wrote a marker or message may have its offset, module and address after it. */
     if ((ts_starts_with(rest, "+0x") || ts_starts_with(rest, " <") || ts_starts_with(rest, " [")) &&
@@ -277,6 +301,10 @@ static gboolean read_perf(const Line *line, TsText body)
     if (ts_take_while(&after_period, ts_is_digit).length && ts_skip_blanks(&after_period))
         body = after_period;
     TsText name = ts_take_while(&body, is_in_perf_name);
+    TsText payload = body;
+    /* A sample's address is all that it says. */
+    if (line->reader->dialect->has_address_column && ts_skip_last_address_column(&payload) && payload.length)
+        body = payload;
     ts_skip_blanks(&body);
     return ts_skip_last(&name, ":") && name.length && name.length <= MAX_NAME_LENGTH &&
            read_fields(line, name, body);

@@ -1,10 +1,11 @@
 /* Turns a line that has a head, and the stack frames below it, into events. */
 #pragma once
 
-#include "readers/text/head.h"
+#include "readers/text/dialect.h"
 #include "readers/text/values.h"
 
 typedef struct {
+    const TsDialect *dialect;
     TsDraftWriter *writer;
     TsStreamWriter *stream;
     GString *name;
@@ -17,7 +18,8 @@ typedef enum {
     TS_LINE_UNENDED, /* the file's last, which may be cut short */
 } TsLineEnd;
 
-TsBodyReader *ts_body_reader_new(TsStreamWriter *stream);
+/* Borrows `dialect`. */
+TsBodyReader *ts_body_reader_new(TsStreamWriter *stream, const TsDialect *dialect);
 void ts_body_reader_free(TsBodyReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsBodyReader, ts_body_reader_free)
 

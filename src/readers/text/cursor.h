@@ -5,6 +5,7 @@
 
 #define TS_MAX_LINE_LENGTH (64 << 10)
 #define TS_MAX_COMM_LENGTH 15
+#define TS_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static inline gboolean ts_is_blank(char c)
 {
@@ -14,6 +15,11 @@ static inline gboolean ts_is_blank(char c)
 static inline gboolean ts_is_digit(char c)
 {
     return c >= '0' && c <= '9';
+}
+
+static inline gboolean ts_is_hex_digit(char c)
+{
+    return g_ascii_isxdigit(c);
 }
 
 static inline gboolean ts_is_name_char(char c)

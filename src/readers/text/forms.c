@@ -62,7 +62,7 @@ static const Listing listings[] = {
     {"sched_cpu_hotplug",
      {"cpu %d{affected_cpu} online%1{status} error=%d", "cpu %d{affected_cpu} offline%0{status} error=%d"}},
 
-    {"print", {"ip=%w buf=%s", "ip=%w buf=", "%w{ip}: %s{buf}", "%s{buf}"}},
+    {"print", {"ip=%w buf=%s", "ip=%w buf=", "ip=%w (%w) buf=%s", "%w{ip}: %s{buf}", "%s{buf}"}},
     {"bprint|bputs", {"%w{ip}: %+{buf}"}},
     {"function", {"%f{ip} <-- %f{parent_ip}", "%f{ip} <-%f{parent_ip}", "ip=%w parent_ip=%f", "%f{ip}"}},
     {"funcgraph_entry", {"func=%f depth=%d%*"}},
@@ -70,6 +70,15 @@ static const Listing listings[] = {
      {"func=%f depth=%d overrun=%v calltime=%x rettime=%x",
       "func=%f calltime=%x rettime=%x overrun=%v depth=%d",
       "func=%f retval=%v depth=%d overrun=%v calltime=%x rettime=%x"}},
+
+    /* The lines of tracers, which have no event's name before them. */
+    {"context_switch",
+     {"%d{prev_pid}:%d{prev_prio}:%w{prev_state} ==> [%d] %d{next_pid}:%d{next_prio}:%w %s{next_comm}"}},
+    {"wakeup", {"%d:%d:%w   + [%d{target_cpu}] %d{pid}:%d{prio}:%w %s{comm}"}},
+    {"timerlat", {"#%d{seqnum}%_context%_%w{context} timer_latency%_%v{timer_latency} ns"}},
+    {"osnoise",
+     {"%d{runtime}%d{noise}%_%w%d{max_sample}%d{hw_count}%d{nmi_count}%d{irq_count}%d{softirq_count}%d{thread_"
+      "count}"}},
 
     /* Probes, which have any name. trace-cmd prints the two addresses in the opposite order to the kernel. */
     {"",

@@ -8,6 +8,8 @@ enum {
     MIN_FLAGS = 3,
     MAX_FLAGS = 9,
     MIN_REAL_TIME_FLAGS = 6,
+    MIN_REPORT_FLAGS = 4, /* trace-cmd prints one more if its libtraceevent knows migrate-disable */
+    MIN_UNSPACED_DIGITS = 12,
     NS_PER_US = 1000,
     NS_PER_SECOND = 1000000000,
     /* The kernel's common_flags that TsEventFlags does not name. */
@@ -53,6 +55,16 @@ static gboolean is_time_char(char c)
 static gboolean is_tgid_padding(char c)
 {
     return c == '-' || c == ' ';
+}
+
+static gboolean is_in_date(char c)
+{
+    return is_time_char(c) || c == '-' || c == ':' || c == ' ';
+}
+
+static gboolean is_misc_letter(char c)
+{
+    return c && strchr("KUHGgMESp", c);
 }
 
 static gboolean is_in_word(char c)
@@ -134,15 +146,28 @@ static gboolean take_last_perf_id(TsText *text, gint32 *id)
     return ts_skip_last(text, "-1") || take_last_id(text, id);
 }
 
-/* "comm 201" or "comm 200/201". */
+/* "comm 201" or "comm 200/201", where `perf script -F` may have left out the name or the ids. */
 static gboolean read_perf_task(TsText text, TsLineHead *head)
 {
+    TsText name = text;
     head->style = TS_STYLE_PERF;
-    if (!take_last_perf_id(&text, &head->header.pid) ||
-        (ts_skip_last(&text, "/") && !take_last_perf_id(&text, &head->tgid)) || !ts_skip_last_blanks(&text))
-        return FALSE;
-    ts_skip_blanks(&text);
-    head->comm = text;
+    if (!take_last_perf_id(&name, &head->header.pid) ||
+        (ts_skip_last(&name, "/") && !take_last_perf_id(&name, &head->tgid)) ||
+        (!ts_skip_last_blanks(&name) && name.length)) {
+        head->header.pid = head->tgid = TS_NO_PID;
+        name = text;
+        TsText event = head->body;
+        ts_skip_blanks(&event);
+        ts_take_while(&event, ts_is_digit);
+        ts_skip_blanks(&event);
+        /* Only perf's "system:event:" tells this from a damaged line of ftrace. */
+        if (!ts_take_while(&event, ts_is_name_char).length || !ts_skip(&event, ":") ||
+            !ts_take_while(&event, ts_is_name_char).length || !ts_skip(&event, ":") || head->cpu == TS_NO_CPU)
+            return FALSE;
+    }
+    ts_skip_blanks(&name);
+    head->comm = name;
+    head->comm_column = TASK_COLUMN;
     return head->resolution != 0;
 }
 
@@ -168,15 +193,39 @@ static gboolean read_ftrace_task(TsText text, gsize column_width, TsLineHead *he
     }
     ts_skip_blanks(&text);
     head->comm = text;
+    head->comm_column = column_width;
     return TRUE;
 }
 
-static gboolean read_columns(TsText text, TsLineHead *head)
+/* "-0x25", which `trace-cmd report -R` prints in place of the letters. */
+static gboolean take_last_raw_flags(TsText *text, TsLineHead *head)
+{
+    TsText rest = *text;
+    const TsText digits = ts_take_last_while(&rest, ts_is_hex_digit);
+    if (!digits.length || digits.length > 2 || !ts_skip_last(&rest, "-0x"))
+        return FALSE;
+    head->has_flags = TRUE;
+    for (gsize i = 0; i < digits.length; i++)
+        head->header.flags = head->header.flags << 4 | g_ascii_xdigit_value(digits.bytes[i]);
+    *text = rest;
+    return TRUE;
+}
+
+static gboolean take_last_cpu(TsText *text, TsLineHead *head)
 {
     guint64 cpu;
-    if (!take_last_time(&text, head))
+    if (!ts_skip_last(text, "]") || !ts_take_last_decimal(text, TS_MAX_CPUS - 1, &cpu) ||
+        !ts_skip_last(text, "["))
         return FALSE;
+    head->cpu = cpu;
+    ts_skip_last_blanks(text);
+    return TRUE;
+}
 
+/* All that stands before the time. */
+static gboolean read_usual_columns(TsText text, TsLineHead *head)
+{
+    guint64 cpu;
     const TsText before_time = text;
     TsText flags = ts_take_last_while(&text, is_flag);
     ts_skip_last_blanks(&text);
@@ -187,14 +236,94 @@ static gboolean read_columns(TsText text, TsLineHead *head)
         head->cpu = cpu;
         return read_flags(flags, head) && read_ftrace_task(text, LATENCY_TASK_COLUMN, head);
     }
-    if ((flags.length && !read_flags(flags, head)) || !ts_skip_last(&text, "]") ||
-        !ts_take_last_decimal(&text, TS_MAX_CPUS - 1, &cpu) || !ts_skip_last(&text, "["))
+    if ((flags.length && !read_flags(flags, head)) || !take_last_cpu(&text, head))
         return FALSE;
-    head->cpu = cpu;
-    ts_skip_last_blanks(&text);
     const gboolean is_gone = !flags.length && (ts_ends_with(text, " -1") || ts_ends_with(text, "/-1"));
     return (!is_gone && read_ftrace_task(text, TASK_COLUMN, head)) ||
            (!flags.length && read_perf_task(text, head));
+}
+
+static gboolean read_raw_columns(TsText text, TsLineHead *head)
+{
+    guint64 cpu;
+    if (!take_last_raw_flags(&text, head))
+        return FALSE;
+    if (!ts_take_last_decimal(&text, TS_MAX_CPUS - 1, &cpu))
+        return take_last_cpu(&text, head) && read_ftrace_task(text, TASK_COLUMN, head);
+    head->cpu = cpu;
+    return ts_skip_last_blanks(&text) && read_ftrace_task(text, LATENCY_TASK_COLUMN, head);
+}
+
+/* perf's "misc" ("K") and "tod" ("2024-05-06 07:08:09.123456") stand between the CPU and the time. */
+static gboolean read_wide_perf_columns(TsText text, TsLineHead *head)
+{
+    ts_take_last_while(&text, is_in_date);
+    ts_take_last_while(&text, is_misc_letter);
+    ts_skip_last_blanks(&text);
+    return take_last_cpu(&text, head) && read_perf_task(text, head);
+}
+
+static gboolean read_columns(TsText text, TsLineHead *head)
+{
+    const TsLineHead timed = *head;
+    if (read_usual_columns(text, head))
+        return TRUE;
+    *head = timed;
+    if (read_raw_columns(text, head))
+        return TRUE;
+    *head = timed;
+    return read_wide_perf_columns(text, head);
+}
+
+/* trace-cmd pads a bare time to 12 digits and puts no space before it, so the boot clock runs into the CPU or
+ * the flags after 100 s. The flags may themselves end in digits. */
+static gboolean take_last_unspaced_time(TsText *text, gint64 near, TsLineHead *head)
+{
+    TsText before = *text;
+    TsText digits = ts_take_last_while(&before, ts_is_digit);
+    gsize n_flags = 0;
+    gsize min_flags = 0;
+
+    TsText raw = before;
+    const gsize n_hex_digits = ts_take_last_while(&raw, ts_is_hex_digit).length;
+    if (ts_ends_with(raw, "-0x")) {
+        n_flags = n_hex_digits;
+        min_flags = 1;
+    } else if (ts_last_char(before) != ']') {
+        TsText flags = ts_take_last_while(&before, is_flag);
+        ts_take_while(&flags, ts_is_digit);
+        n_flags = flags.length;
+        min_flags = MIN_REPORT_FLAGS;
+    }
+    for (; n_flags < min_flags && digits.length; n_flags++)
+        ts_take(&digits, 1);
+
+    guint64 time;
+    TsText rest = digits;
+    if (digits.length < MIN_UNSPACED_DIGITS || !ts_take_decimal(&rest, G_MAXINT64, &time))
+        return FALSE;
+    if (min_flags && n_flags == min_flags && digits.length > MIN_UNSPACED_DIGITS) {
+        TsText shorter = {digits.bytes + 1, digits.length - 1};
+        guint64 other = time;
+        ts_take_decimal(&shorter, G_MAXINT64, &other);
+        if (other == time || (near && ABS((gint64)other - near) < ABS((gint64)time - near))) {
+            time = other;
+            ts_take(&digits, 1);
+        }
+    }
+    head->time = (gint64)time;
+    head->resolution = 0;
+    head->is_time_unspaced = TRUE;
+    *text = ts_text_between(text->bytes, digits.bytes);
+    return TRUE;
+}
+
+static gboolean read_time_and_columns(TsText text, gint64 near, TsLineHead *head)
+{
+    TsText columns = text;
+    if (take_last_time(&columns, head))
+        return read_columns(columns, head);
+    return take_last_unspaced_time(&text, near, head) && read_columns(text, head);
 }
 
 static void reset(TsLineHead *head)
@@ -241,7 +370,7 @@ static gboolean parse_graph_head(TsText line, TsLineHead *head)
     return TRUE;
 }
 
-gboolean ts_parse_line_head(TsText line, TsLineHead *head)
+gboolean ts_parse_line_head_near(TsText line, gint64 near, TsLineHead *head)
 {
     if (line.length <= TASK_COLUMN || line.length > TS_MAX_LINE_LENGTH)
         return FALSE;
@@ -252,10 +381,10 @@ gboolean ts_parse_line_head(TsText line, TsLineHead *head)
     const char *limit = line.bytes + MIN(line.length, MAX_HEAD_LENGTH);
     for (const char *colon = line.bytes + TS_MAX_COMM_LENGTH; (colon = memchr(colon, ':', limit - colon));
          colon++) {
+        head->body = ts_text_between(colon + 1, ts_text_end(line));
         /* What is short enough to be a task's name is not taken for a head. */
-        if (read_columns(ts_text_between(line.bytes, colon), head) &&
+        if (read_time_and_columns(ts_text_between(line.bytes, colon), near, head) &&
             colon - head->comm.bytes >= TS_MAX_COMM_LENGTH) {
-            head->body = ts_text_between(colon + 1, ts_text_end(line));
             /* Only in the latency format does a name reach the line's start; else this is a comment. */
             return ts_skip_blanks(&head->body) &&
                    (line.bytes[0] != '#' || head->comm.length == LATENCY_TASK_COLUMN);

@@ -87,6 +87,14 @@ static void note_task(TsTextPart *part, const TsLineHead *head)
         task->tgid = head->tgid;
 }
 
+static void add_totals(TsBufferTotals *sum, TsBufferTotals more)
+{
+    sum->n_headers += more.n_headers;
+    sum->n_kept += more.n_kept;
+    sum->n_overwritten += more.n_overwritten;
+    sum->most_overwritten = MAX(sum->most_overwritten, more.most_overwritten);
+}
+
 static gboolean read_remark(TsTextPart *part, TsText line)
 {
     const TsRemark remark = ts_parse_remark(line);
@@ -99,16 +107,21 @@ static gboolean read_remark(TsTextPart *part, TsText line)
     }
     if (remark.kind == TS_REMARK_LOSS || remark.kind == TS_REMARK_CPU_STARTS)
         open_loss(part, remark.cpu, remark.count, remark.kind == TS_REMARK_CPU_STARTS);
-    else if (remark.kind == TS_REMARK_OVERWRITTEN)
-        part->n_overwritten += remark.count;
+    else if (remark.kind == TS_REMARK_TOTALS)
+        add_totals(&part->totals, (TsBufferTotals){1, remark.n_kept, remark.count, remark.count});
     return remark.kind != TS_REMARK_NONE;
 }
 
-static gboolean read_perf_loss(TsTextPart *part, const TsLineHead *head)
+/* perf's notes of tasks, mappings and losses are no events. */
+static gboolean read_perf_record(TsTextPart *part, const TsLineHead *head)
 {
     TsText body = head->body;
     guint64 count;
-    if (!ts_skip(&body, "PERF_RECORD_LOST lost ") || !ts_take_decimal(&body, MAX_PERF_LOSS, &count))
+    if (!ts_skip(&body, "PERF_RECORD_"))
+        return FALSE;
+    if (!ts_skip(&body, "LOST lost "))
+        return !ts_starts_with(body, "LOST");
+    if (!ts_take_decimal(&body, MAX_PERF_LOSS, &count))
         return FALSE;
     if (head->cpu != TS_NO_CPU)
         open_loss(part, head->cpu, count, FALSE);
@@ -140,20 +153,32 @@ static gboolean is_visibly_whole(TsText line)
 static gboolean read_line(TsTextPart *part, TsBodyReader *reader, TsText line, TsLineEnd end, TsText *below)
 {
     TsLineHead head;
-    if (!ts_parse_line_head(line, &head))
+    if (!ts_parse_line_head_near(line, part->dialect->early_time, &head))
         return read_remark(part, line) || (part->is_preamble && !has_timestamp(line));
-    if (head.style == TS_STYLE_PERF && read_perf_loss(part, &head))
+    if (head.style == TS_STYLE_PERF && read_perf_record(part, &head))
         return TRUE;
     if (!ts_body_reader_read(reader, &head, end, below, &part->n_lines))
         return FALSE;
+    part->n_events++;
+    part->has_switch_without_cpu |= head.cpu == TS_NO_CPU && ts_find(head.body, "sched:sched_switch:");
     note_time(part, &head);
     note_task(part, &head);
     return TRUE;
 }
 
+static void note_strange_line(TsTextPart *part, TsText line)
+{
+    guint64 cpu;
+    if (part->n_strange++ == 0)
+        part->first_strange = part->n_lines;
+    part->has_long_line |= line.length > TS_MAX_LINE_LENGTH;
+    part->has_high_cpu |= ts_skip_past(&line, " [") && ts_take_decimal(&line, G_MAXUINT64, &cpu) &&
+                          cpu >= TS_MAX_CPUS && ts_skip(&line, "]") && has_timestamp(line);
+}
+
 void ts_text_part_read(TsTextPart *part)
 {
-    g_autoptr(TsBodyReader) reader = ts_body_reader_new(part->stream);
+    g_autoptr(TsBodyReader) reader = ts_body_reader_new(part->stream, part->dialect);
     TsText rest = part->text;
     gsize unreported = rest.length;
 
@@ -169,8 +194,8 @@ void ts_text_part_read(TsTextPart *part)
         if (end == TS_LINE_UNENDED) {
             part->is_cut_short = !is_understood || !is_visibly_whole(line);
             part->lost_last_line = !is_understood;
-        } else if (!is_understood && part->n_strange++ == 0) {
-            part->first_strange = part->n_lines;
+        } else if (!is_understood) {
+            note_strange_line(part, line);
         }
         if (unreported - rest.length >= PROGRESS_STEP || !rest.length) {
             ts_progress_add(unreported - rest.length);
@@ -207,14 +232,43 @@ static void find_loss_ends(TsTextPart *parts, guint n_parts)
     }
 }
 
+/* The file of one CPU does not say where its buffer starts, as the file of all CPUs does. */
+static void open_overwritten_starts(TsTextPart *parts, guint n_parts)
+{
+    g_autofree gboolean *is_settled = g_new0(gboolean, TS_MAX_CPUS);
+    for (TsTextPart *part = parts; part < parts + n_parts; part++)
+        for (guint i = 0; i < part->losses->len; i++) {
+            const Loss *entry = &g_array_index(part->losses, Loss, i);
+            is_settled[entry->loss.cpu] |= entry->is_overwritten_start;
+        }
+    for (TsTextPart *part = parts; part < parts + n_parts; part++)
+        for (guint cpu = 0; cpu < part->cpus->len; cpu++) {
+            if (is_settled[cpu] || !get_cpu(part, cpu)->has_events)
+                continue;
+            const Loss start = {{.begin = G_MININT64, .end = get_cpu(part, cpu)->first_time, .cpu = cpu}, TRUE};
+            g_array_append_val(part->losses, start);
+            is_settled[cpu] = TRUE;
+        }
+}
+
 static void add_losses(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
 {
     g_autofree gint64 *last_times = new_times(parts, n_parts, G_MININT64);
-    gint64 n_overwritten = 0;
+    TsBufferTotals totals = {0};
+    guint64 n_events = 0;
+
+    for (TsTextPart *part = parts; part < parts + n_parts; part++) {
+        add_totals(&totals, part->totals);
+        n_events += part->n_events;
+    }
+    /* The file of each CPU repeats the totals of the whole buffer, and holds only its share of the events. */
+    const gboolean is_one_buffer = totals.n_headers > 1 && n_events < totals.n_kept;
+    const gint64 n_overwritten = is_one_buffer ? totals.most_overwritten : totals.n_overwritten;
+    if (is_one_buffer && n_overwritten)
+        open_overwritten_starts(parts, n_parts);
 
     find_loss_ends(parts, n_parts);
     for (TsTextPart *part = parts; part < parts + n_parts; part++) {
-        n_overwritten += part->n_overwritten;
         for (guint i = 0; i < part->losses->len; i++) {
             Loss *entry = &g_array_index(part->losses, Loss, i);
             if (entry->loss.begin == G_MININT64)

@@ -97,6 +97,9 @@ static gboolean match(const TsPatternStep *step, TsText text, Capture *capture)
         case '*':
             capture->text = text;
             return !text.length || text.bytes[0] == ' ';
+        case '_':
+            ts_skip_blanks(&text);
+            break;
         case '0':
         case '1':
             capture->number = step->conversion - '0';
@@ -128,6 +131,8 @@ gboolean ts_pattern_read(const TsPattern *pattern, TsText payload, TsLineEvent *
 
     const Capture *capture = captures;
     for (const TsPatternStep *step = pattern->steps; step->conversion; step++, capture++) {
+        if (!step->name.length && step->conversion != '*')
+            continue;
         switch (step->conversion) {
         case 's':
         case 'w':

@@ -1,10 +1,10 @@
 /* A payload's printed form, written much as for printf. A conversion fills the field that is named in braces
- * after it, or else the one named by the "key=" before it.
+ * after it, or else the one named by the "key=" before it. One with neither fills none.
  *
  *   %s  any text        %w  text without spaces     %f  a function, as an address or a name
  *   %d  an int          %x  a number in base 16     %v  a number if it is one, else text; without spaces
  *   %0  the constant 0  %1  the constant 1          %*  any further key=value pairs, at the end
- *   %+  all the rest as text, and its key=value pairs too
+ *   %_  any padding     %+  all the rest as text, and its key=value pairs too
  */
 #pragma once
 

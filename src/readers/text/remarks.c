@@ -45,15 +45,16 @@ static gboolean read_loss(TsText text, TsRemark *remark)
 }
 
 /* "entries-in-buffer/entries-written: 6465/21452", or the latency format's "us, #6465/21452". */
-static gboolean read_overwritten(TsText text, TsRemark *remark)
+static gboolean read_totals(TsText text, TsRemark *remark)
 {
     guint64 kept;
     guint64 written;
     if (!(ts_skip_past(&text, "/entries-written: ") || ts_skip_past(&text, " us, #")) ||
         !ts_take_decimal(&text, TS_MAX_LOST_EVENTS, &kept) || !ts_skip(&text, "/") ||
-        !ts_take_decimal(&text, TS_MAX_LOST_EVENTS, &written) || written <= kept)
+        !ts_take_decimal(&text, TS_MAX_LOST_EVENTS, &written))
         return FALSE;
-    remark->count = written - kept;
+    remark->n_kept = kept;
+    remark->count = written > kept ? written - kept : 0;
     return TRUE;
 }
 
@@ -70,8 +71,8 @@ static TsRemarkKind read_comment(TsText line, TsRemark *remark)
         if (ts_skip_past(&remark->value, labelled_properties[i].label))
             remark->property = labelled_properties[i].property;
     }
-    if (read_overwritten(line, remark))
-        return TS_REMARK_OVERWRITTEN;
+    if (read_totals(line, remark))
+        return TS_REMARK_TOTALS;
     return ts_starts_with(line, "# tracer: ") ? TS_REMARK_HEADER : TS_REMARK_OTHER;
 }
 
@@ -81,6 +82,12 @@ static gboolean is_graph_decoration(TsText line)
     return ts_starts_with(line, "----------") ||
            (ts_take_while(&line, ts_is_digit).length && ts_skip(&line, ") ") && ts_find(line, " => ") &&
             !ts_find(line, " | "));
+}
+
+/* `head` and `tail` put this between the files that they join. */
+static gboolean is_file_name(TsText line)
+{
+    return ts_starts_with(line, "==> ") && ts_ends_with(line, " <==");
 }
 
 static TsRemarkKind read_remark(TsText line, TsRemark *remark)
@@ -93,7 +100,8 @@ static TsRemarkKind read_remark(TsText line, TsRemark *remark)
     if (read_loss(line, remark))
         return TS_REMARK_LOSS;
     if (!line.length || is_graph_decoration(line) || ts_text_equals(line, "\";") ||
-        (ts_starts_with(line, "CPU ") && ts_ends_with(line, " is empty")))
+        (ts_starts_with(line, "CPU ") && ts_ends_with(line, " is empty")) || is_file_name(line) ||
+        ts_text_equals(line, "Dumping ftrace buffer:"))
         return TS_REMARK_OTHER;
     return ts_skip(&line, "cpus=") && take_cpu_count(&line, remark) ? TS_REMARK_HEADER : TS_REMARK_NONE;
 }

@@ -4,20 +4,16 @@ enum {
     MAX_KEY_LENGTH = 64,
     POINTER_DIGITS = 16,
     SHORT_POINTER_DIGITS = 8,
+    MAX_ERROR_NUMBER = 4095,
     /* Leaves room for the context fields. */
     MAX_PAIRS = TS_DRAFT_MAX_VALUES - 4,
 };
-
-static gboolean is_hex_digit(char c)
-{
-    return g_ascii_isxdigit(c);
-}
 
 gboolean ts_take_hex(TsText *text, guint64 *number)
 {
     TsText rest = *text;
     ts_skip(&rest, "0x");
-    const TsText digits = ts_take_while(&rest, is_hex_digit);
+    const TsText digits = ts_take_while(&rest, ts_is_hex_digit);
     if (!digits.length || digits.length > POINTER_DIGITS)
         return FALSE;
     *number = 0;
@@ -60,7 +56,7 @@ void ts_add_text(TsLineEvent *event, TsText name, TsText text)
 static gboolean starts_with_pointer(TsText text)
 {
     TsText decimal = text;
-    const gsize n_digits = ts_take_while(&text, is_hex_digit).length;
+    const gsize n_digits = ts_take_while(&text, ts_is_hex_digit).length;
     if (n_digits != POINTER_DIGITS && n_digits != SHORT_POINTER_DIGITS)
         return FALSE;
     const gboolean is_padded = n_digits == POINTER_DIGITS && decimal.bytes[0] == '0';
@@ -94,10 +90,46 @@ static gboolean take_number(TsText *text, TsValue *value)
     return TRUE;
 }
 
+/* The kernel's option "fields" prints "0x2c6 (710)", a byte as "(1)" or "'A'(65)", and a pointer to a string as
+ * "(0xffffffff82000000:text)". */
+static gboolean read_field_option_value(TsText text, TsValue *value)
+{
+    guint64 bits = 0;
+    guint64 number;
+    if (!ts_skip_last(&text, ")"))
+        return FALSE;
+    if (ts_starts_with(text, "(0x")) {
+        ts_take(&text, 1);
+        *value = (TsValue){value->name, TS_FIELD_TEXT};
+        if (!ts_take_hex(&text, &bits) || !ts_skip(&text, ":"))
+            return FALSE;
+        value->bytes = text;
+        return TRUE;
+    }
+    const gboolean has_bits = ts_starts_with(text, "0x") && ts_take_hex(&text, &bits);
+    if (!has_bits && text.length > strlen("'A'") && text.bytes[0] == '\'' && text.bytes[2] == '\'')
+        ts_take(&text, strlen("'A'"));
+    if (!ts_skip(&text, has_bits ? " (" : "("))
+        return FALSE;
+    const gboolean is_negative = ts_skip(&text, "-");
+    if (!ts_take_decimal(&text, G_MAXUINT64, &number) || text.length)
+        return FALSE;
+    const gint64 integer = (gint64)(is_negative ? -number : number);
+    if (has_bits && bits != (guint64)integer && bits != (guint32)integer)
+        return FALSE;
+    /* A kernel address is printed as a negative number too. */
+    const gboolean is_address = integer < -MAX_ERROR_NUMBER && bits > G_MAXUINT32;
+    *value = (TsValue){value->name, is_address ? TS_FIELD_UNSIGNED : TS_FIELD_SIGNED,
+                       is_address ? TS_FIELD_HEX : 0, .integer = integer};
+    return TRUE;
+}
+
 void ts_add_value(TsLineEvent *event, TsText name, TsText text)
 {
     TsValue *value = ts_draft_add(&event->draft, name, TS_FIELD_TEXT);
     TsText rest = text;
+    if (read_field_option_value(text, value))
+        return;
     /* A number may have a remark after it: "201528 [ns]", "0x1 (remark)". */
     if (take_number(&rest, value) && (!rest.length || ts_starts_with(rest, " [") || ts_starts_with(rest, "(") ||
                                       ts_starts_with(rest, " ("))) {
@@ -209,7 +241,7 @@ static void add_pair(TsLineEvent *event, TsText key, TsText *text)
     const char *next_comma = comm_length < 0 ? NULL : memchr(text->bytes, ',', text->length);
     if (comm_length < 0 || (next_comma && !memchr(text->bytes, ' ', next_comma - text->bytes)))
         ts_skip_last(&value, ",");
-    if (names_text(key))
+    if (names_text(key) && (comm_length >= 0 || !ts_starts_with(value, "(0x")))
         ts_add_text(event, key, value);
     else if (!add_named_number(event, key, value))
         ts_add_value(event, key, value);
