@@ -5,6 +5,7 @@
 #include "ui/bars/lane-search.h"
 #include "ui/bars/lanes-sidebar.h"
 #include "ui/bars/warning-bar.h"
+#include "ui/message-dialog.h"
 #include "ui/panel/panel.h"
 #include "ui/panel/work.h"
 #include "ui/start-page.h"
@@ -31,14 +32,9 @@ TsTimeline *ts_window_timeline(TsWindow *self)
 void ts_window_show_error(TsWindow *self, const char *heading, const GError *error)
 {
     g_autofree char *message = g_utf8_make_valid(error->message, -1);
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), NULL, NULL);
-    /* In libadwaita 1.7 the dialog's own heading raises a GTK warning. */
-    adw_message_dialog_format_body_markup(
-        ADW_MESSAGE_DIALOG(dialog), "<span size='x-large' weight='bold'>%s</span>\n\n%s", heading, message);
-    gtk_window_set_title(GTK_WINDOW(dialog), heading);
+    GtkWidget *dialog = ts_message_dialog_new(GTK_WINDOW(self), heading, message);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
-    gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
     gtk_window_present(GTK_WINDOW(dialog));
 }
 

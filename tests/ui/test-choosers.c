@@ -44,6 +44,11 @@ static void test_folder(Driver *driver, gconstpointer fixtures)
     g_autofree char *path = ts_test_fixture("lttng-analyses");
     choose_path(driver, "ctrl+shift+o", path);
     g_assert_cmpstr(title_of(driver), ==, "lttng-analyses");
+
+    g_autofree char *folder =
+        g_path_get_dirname(ts_test_file("trace.txt", "  bash-136  [005] d..2.  0.000001: e:\n", -1));
+    choose_path(driver, "ctrl+shift+o", folder);
+    g_assert_nonnull(find_text(driver->window, "6 CPUs"));
 }
 
 static void test_second_by_dialog(Driver *driver, gconstpointer fixtures)

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static void open_path(Driver *driver, const char *path)
 {
@@ -19,9 +20,8 @@ static void test_example(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(driver_has_row(driver, "cpu:0/util_avg"));
 }
 
-static void drop(Driver *driver, const char *fixture, int x)
+static void drop_path(Driver *driver, const char *path, int x)
 {
-    g_autofree char *path = ts_test_fixture(fixture);
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autofree char *uri = g_file_get_uri(file);
     g_autoptr(GBytes) list = g_bytes_new(uri, strlen(uri));
@@ -29,7 +29,7 @@ static void drop(Driver *driver, const char *fixture, int x)
     GtkDragSource *source = gtk_drag_source_new();
     gtk_drag_source_set_content(source, content);
     GtkWidget *origin =
-        g_object_new(GTK_TYPE_WINDOW, "child", gtk_label_new(fixture), "decorated", FALSE, NULL);
+        g_object_new(GTK_TYPE_WINDOW, "child", gtk_label_new("Something to drag"), "decorated", FALSE, NULL);
     gtk_widget_add_controller(origin, GTK_EVENT_CONTROLLER(source));
     gtk_window_present(GTK_WINDOW(origin));
     WAIT_FOR(gtk_window_is_active(GTK_WINDOW(origin)));
@@ -44,6 +44,68 @@ static void drop(Driver *driver, const char *fixture, int x)
     xdotool("mouseup 1");
     WAIT_FOR(!gtk_drag_source_get_drag(source));
     gtk_window_destroy(GTK_WINDOW(origin));
+}
+
+static void drop(Driver *driver, const char *fixture, int x)
+{
+    g_autofree char *path = ts_test_fixture(fixture);
+    drop_path(driver, path, x);
+}
+
+static void link_fixture(const char *folder, const char *name, const char *fixture)
+{
+    g_autofree char *target = ts_test_fixture(fixture);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_assert_no_errno(symlink(target, path));
+}
+
+static void test_dropped_folder(Driver *driver, gconstpointer fixtures)
+{
+    const char *folder = ts_test_folder();
+    link_fixture(folder, "trace.dat", "basic.dat");
+    drop_path(driver, folder, 400);
+    WAIT_FOR(driver_has_row(driver, "cpu:3"));
+}
+
+static GtkWindow *wait_for_choice(void)
+{
+    WAIT_FOR(find_dialog(ADW_TYPE_MESSAGE_DIALOG));
+    GtkWindow *dialog = find_dialog(ADW_TYPE_MESSAGE_DIALOG);
+    g_assert_nonnull(find_text(dialog, "holds 2 traces"));
+    return dialog;
+}
+
+static void test_choice(Driver *driver, gconstpointer fixtures)
+{
+    const char *folder = ts_test_folder();
+    link_fixture(folder, "<b>one & only.dat", "ab-before.dat");
+    link_fixture(folder, "two.dat", "ab-after.dat");
+
+    open_path(driver, folder);
+    wait_for_choice();
+    xdotool("key Escape");
+    WAIT_FOR(!ts_window_is_opening(driver->window));
+    g_assert_cmpstr(title_of(driver), ==, "basic.dat");
+
+    ts_window_open(driver->window, (const char *const[]){folder, NULL}, TS_OPEN_BESIDE);
+    click_widget(find_text(wait_for_choice(), "<b>one & only.dat"));
+    WAIT_FOR(g_str_equal(title_of(driver), "basic.dat and <b>one & only.dat"));
+
+    /* Each of two folders is asked about in turn. */
+    ts_window_open(driver->window, (const char *const[]){folder, folder, NULL}, TS_OPEN_INSTEAD);
+    wait_for_choice();
+    xdotool("key Down Return");
+    wait_for_choice();
+    xdotool("key Return");
+    WAIT_FOR(g_str_equal(title_of(driver), "two.dat and <b>one & only.dat"));
+
+    /* Opening something else withdraws the question. */
+    open_path(driver, folder);
+    wait_for_choice();
+    g_autofree char *other = ts_test_fixture("basic.dat");
+    open_path(driver, other);
+    WAIT_FOR(g_str_equal(title_of(driver), "basic.dat"));
+    g_assert_null(find_dialog(ADW_TYPE_MESSAGE_DIALOG));
 }
 
 static void test_drops(Driver *driver, gconstpointer fixtures)
@@ -172,6 +234,8 @@ int main(int argc, char **argv)
     driver_init(&argc, &argv);
     driver_add("/opening/example", "", test_example);
     driver_add("/opening/drops", "", test_drops);
+    driver_add("/opening/dropped-folder", "", test_dropped_folder);
+    driver_add("/opening/choice", "basic.dat", test_choice);
     driver_add("/opening/error-keeps-trace", "basic.dat", test_error_keeps_trace);
     driver_add("/opening/says-what-is-lacking", "", test_says_what_is_lacking);
     driver_add("/opening/cancel", "basic.dat", test_cancel);
