@@ -108,7 +108,12 @@ static const char softirq_thread[] =
     LINE("a-1", 0, "d.h..", "000032") "irq_handler_exit: irq=9 ret=handled\n"
     LINE("a-1", 0, "d....", "000040") "softirq_raise: vec=3 [action=NET_RX]\n"
     LINE("a-1", 0, "d..2.", "000041") WAKE("sched_waking", "ksoftirqd/0", 15, 0)
-    LINE("a-1", 0, "d..2.", "000045") SWITCH("a", 1, "R+", "ksoftirqd/0", 15);
+    LINE("a-1", 0, "d..2.", "000045") SWITCH("a", 1, "R+", "ksoftirqd/0", 15)
+    LINE("ksoftirqd/0-15", 0, "d..2.", "000050") SWITCH("ksoftirqd/0", 15, "S", "a", 1)
+    LINE("a-1", 0, "..s..", "000060") "softirq_entry: vec=1 [action=TIMER]\n"
+    LINE("a-1", 0, "..s..", "000070") "softirq_exit: vec=1 [action=TIMER]\n"
+    LINE("a-1", 0, "d.s2.", "000071") WAKE("sched_waking", "ksoftirqd/0", 15, 0)
+    LINE("a-1", 0, "d..2.", "000073") SWITCH("a", 1, "R+", "ksoftirqd/0", 15);
 // clang-format on
 
 static gint64 time_of(const TsTable *table, const char *key, const char *value)
@@ -206,6 +211,7 @@ static void test_softirq_thread(void)
     const TsTable *log = ask(ts_test_load_text(softirq_thread), "wakeups", "");
     g_assert_cmpstr(text_at(log, 0, "woken_by"), ==, "IRQ 9 eth0");
     g_assert_cmpstr(text_at(log, 1, "waker_comm"), ==, "a");
+    g_assert_cmpstr(text_at(log, 2, "waker_kind"), ==, "interrupt");
 }
 
 /* The workload logged 5 tasklets and 60 expiries of fd-loop's timerfd, which follow one sleep. The times on the

@@ -96,7 +96,8 @@ static TsContext find_tail(const TsInterrupts *interrupts, const TsSchedule *sch
         ts_wakeup_ends_block_since(schedule, wakeup, G_MININT64))
         return logged_in;
 
-    const TsContext left = context_of_slice(interrupts, find_just_left(interrupts, wakeup->event));
+    TsContext left = context_of_slice(interrupts, find_just_left(interrupts, wakeup->event));
+    left.is_after_exit = TRUE;
     if (irq >= 0) {
         if (logged_in.kind == TS_CONTEXT_UNTOLD && has_untraced_line(interrupts, name, irq))
             return (TsContext){.kind = TS_CONTEXT_HARDIRQ};

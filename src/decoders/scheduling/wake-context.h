@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     TsContextKind kind;
     const TsSlice *interrupt; /* NULL unless it is traced */
+    gboolean is_after_exit;
 } TsContext;
 
 /* What the event at `index` was logged in, by its flags and the interrupts around it. */

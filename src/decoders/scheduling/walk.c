@@ -160,7 +160,9 @@ static TsWaker find_waker(const TsWalk *walk, const TsWakeup *wakeup)
 
     if (ts_timers_find(walk->timers, wakeup))
         return (TsWaker){TS_WAKER_TIMER, TS_NO_TASK, name};
-    if (slice && ts_interrupts_source(interrupts, slice->label)->is_timer) {
+    /* After a softirq's exit, what wakes ksoftirqd is the work that is left over. */
+    const gboolean is_left_over = context.kind == TS_CONTEXT_SOFTIRQ && context.is_after_exit;
+    if (slice && ts_interrupts_source(interrupts, slice->label)->is_timer && !is_left_over) {
         if (context.kind != TS_CONTEXT_SOFTIRQ ||
             !ts_wakeup_ends_block_since(walk->schedule, wakeup, ts_interrupts_run(interrupts, slice).begin))
             return (TsWaker){TS_WAKER_TIMER, TS_NO_TASK, name};
