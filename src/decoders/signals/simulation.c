@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     gint64 time;
     guint n;
-    Average *items;
+    Average items[N_CPU_AVERAGES];
     TsDoubt doubt;
 } Averages;
 
@@ -89,7 +89,6 @@ static void open_averages(Simulation *sim, Averages *averages, guint n, TsSubjec
 {
     averages->time = time;
     averages->n = n;
-    averages->items = g_new0(Average, n);
     for (guint i = 0; i < n; i++) {
         TsSignal *signal = ts_signal_set_open(sim->set, subject, sim->names[i]);
         signal->is_simulated = TRUE;
@@ -97,13 +96,7 @@ static void open_averages(Simulation *sim, Averages *averages, guint n, TsSubjec
     }
 }
 
-static void clear_averages(Averages *averages)
-{
-    g_free(averages->items);
-    ts_spans_clear(&averages->doubt.trust);
-}
-
-static void plot(Averages *averages)
+static inline void plot(Averages *averages)
 {
     for (guint i = 0; i < averages->n; i++)
         ts_polyline_add(&averages->items[i].line, averages->time, averages->items[i].value);
@@ -111,7 +104,7 @@ static void plot(Averages *averages)
 }
 
 /* `scale` is what one contributor tends to. */
-static void decay(const Simulation *sim, Averages *averages, double scale, double clock_ns)
+static inline void decay(const Simulation *sim, Averages *averages, double scale, double clock_ns)
 {
     const double kept = exp(-MAX(clock_ns, 0) / sim->time_constant);
     for (Average *average = averages->items; average < averages->items + averages->n; average++) {
@@ -122,7 +115,7 @@ static void decay(const Simulation *sim, Averages *averages, double scale, doubl
     ts_doubt_decay(&averages->doubt, kept);
 }
 
-static gint64 step_end(const Simulation *sim, const Averages *averages, double scale, gint64 limit)
+static inline gint64 step_end(const Simulation *sim, const Averages *averages, double scale, gint64 limit)
 {
     const TsDoubt *doubt = &averages->doubt;
     double distance = !doubt->is_growing && doubt->error > TS_BEARABLE_ERROR ? doubt->error : 0;
@@ -139,7 +132,7 @@ static double scale_at(const Simulation *sim, const Conditions *conditions)
 /* Fills in the speed, and ends the conditions where that changes. */
 static void find_speed(const Cpu *cpu, gint64 time, Conditions *conditions)
 {
-    const guint next = ts_counter_seek(cpu->speeds, time + 1);
+    const guint next = cpu->speeds->n == 1 ? 1 : ts_counter_seek(cpu->speeds, time + 1);
     const double speed = cpu->speeds->values[MAX(next, 1) - 1];
     conditions->is_speed_lost = isnan(speed);
     conditions->speed = isnan(speed) ? cpu->capacity_share : speed;
@@ -160,7 +153,7 @@ static void find_suspend(const Simulation *sim, gint64 time, Conditions *conditi
 }
 
 /* Not knowing who had a CPU before its first switch is no gap: averages older than the trace start at 0. */
-static gboolean hides_history(const Simulation *sim, const TsSpans *spans, guint span, guint cpu)
+static inline gboolean hides_history(const Simulation *sim, const TsSpans *spans, guint span, guint cpu)
 {
     const gint64 begin = spans->times[span];
     const gint64 end = spans->times[span + 1];
@@ -505,9 +498,9 @@ static gboolean simulate(Simulation *sim, const TsSimulationSettings *settings, 
     for (guint i = 0; is_done && i < sim->set->signals->len; i++)
         finish_signal(sim, sim->set->signals->pdata[i]);
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
-        clear_averages(&sim->cpus[cpu].averages);
+        ts_spans_clear(&sim->cpus[cpu].averages.doubt.trust);
     for (guint task = 0; task < schedule->n_tasks; task++)
-        clear_averages(&sim->tasks[task].averages);
+        ts_spans_clear(&sim->tasks[task].averages.doubt.trust);
     add_notes(sim, settings, speeds);
     return is_done;
 }
