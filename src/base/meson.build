@@ -1,1 +1,13 @@
-base_sources = files('error.c', 'files.c', 'options.c', 'parallel.c', 'paths.c', 'settings.c', 'sort.c', 'text.c', 'units.c')
+base_sources = files(
+  'error.c',
+  'files.c',
+  'inputs.c',
+  'options.c',
+  'parallel.c',
+  'paths.c',
+  'saving.c',
+  'settings.c',
+  'sort.c',
+  'text.c',
+  'units.c',
+)

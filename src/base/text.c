@@ -5,14 +5,22 @@ char *ts_text_dup(TsText text)
     return text.length ? g_utf8_make_valid(text.bytes, text.length) : g_strdup("");
 }
 
+gboolean ts_is_control(gunichar character)
+{
+    const gboolean is_mark = character == 0x061c || character == 0x200e || character == 0x200f;
+    const gboolean is_separator_or_embedding = character >= 0x2028 && character <= 0x202e;
+    const gboolean is_isolate = character >= 0x2066 && character <= 0x2069;
+    return g_unichar_iscntrl(character) || is_mark || is_separator_or_embedding || is_isolate;
+}
+
 char *ts_text_printable(const char *string)
 {
     g_autofree char *valid = g_utf8_make_valid(string, -1);
     GString *out = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(character))
-            g_string_append_printf(out, "\\x%02x", character);
+        if (ts_is_control(character))
+            g_string_append_printf(out, character <= G_MAXUINT8 ? "\\x%02x" : "\\u%04x", character);
         else
             g_string_append_unichar(out, character);
     }

@@ -22,7 +22,12 @@ static inline gboolean ts_text_equals(TsText text, const char *string)
 /* A valid UTF-8 copy. Free with g_free(). */
 char *ts_text_dup(TsText text);
 
-/* Valid UTF-8 with control characters spelt out (\x1b), safe on a terminal or one line. Free with g_free(). */
+/* Whether it acts on the text around it: a terminal's controls, Unicode's line and paragraph separators, and
+ * the characters that change the direction of writing. */
+gboolean ts_is_control(gunichar character);
+
+/* Valid UTF-8 with control characters spelt out (\x1b, \u202e), safe on a terminal or one line. Free with
+ * g_free(). */
 char *ts_text_printable(const char *string);
 
 /* The terminal cells that valid UTF-8 takes. */

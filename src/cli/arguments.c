@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
-#include <signal.h>
 #include <unistd.h>
 
 /* An option of a report or a lane provider. */
@@ -304,8 +303,6 @@ gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError
     g_autoptr(TsTable) sorted = sort_table(arguments, table, error);
     if (!sorted)
         return FALSE;
-    /* GLib ignores SIGPIPE once it has run a helper, but a reader that has seen enough is no error. */
-    signal(SIGPIPE, SIG_DFL);
     if (!ts_table_write(sorted, &arguments->output, stdout, error) ||
         (arguments->chart && !print_charts(sorted, arguments->output.limit, error)))
         return FALSE;

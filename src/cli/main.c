@@ -1,5 +1,6 @@
 /* timeslice: runs a subcommand, or executes the window. */
 #include "base/compare.h"
+#include "base/files.h"
 #include "base/paths.h"
 #include "cli/command.h"
 #include "config.h"
@@ -130,12 +131,19 @@ static void on_file_too_large(int number)
 
 int main(int argc, char **argv)
 {
+    ts_hold_standard_descriptors();
     ts_init_locale();
     signal(SIGXFSZ, on_file_too_large);
     g_autoptr(GError) error = NULL;
     const TsExitStatus status = dispatch(argc, argv, &error);
     if (!error)
         return status;
+    /* End quietly, as any program in a pipeline does. GLib ignores the signal once it has made a socket. */
+    if (g_error_matches(error, TS_ERROR, TS_ERROR_READER_GONE)) {
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+        return TS_EXIT_UNUSABLE;
+    }
     /* Our own lines, such as one that points into a filter, stay apart. */
     g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
     for (guint i = 0; lines[i]; i++)

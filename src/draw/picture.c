@@ -313,15 +313,16 @@ gboolean ts_picture_format_of(const char *path, TsPictureFormat *format, GError 
     for (*format = 0; suffix && *format < G_N_ELEMENTS(suffixes); ++*format)
         if (g_ascii_strcasecmp(suffix, suffixes[*format]) == 0)
             return TRUE;
-    g_autofree char *name = g_filename_display_name(path);
+    *format = TS_PICTURE_PNG;
+    if (ts_path_is_stream(path))
+        return TRUE;
+    g_autofree char *name = ts_text_printable(path);
     return ts_fail(error, TS_ERROR_USAGE, _("The name “%s” must end in .png, .svg or .pdf"), name);
 }
 
-gboolean ts_picture_save(TsPicture *picture, const char *path, GCancellable *cancellable, GError **error)
+gboolean ts_picture_save(TsPicture *picture, TsPictureFormat format, const TsDestination *destination,
+                         GCancellable *cancellable, GError **error)
 {
-    TsPictureFormat format;
-    if (!ts_picture_format_of(path, &format, error))
-        return FALSE;
     g_autoptr(GString) bytes = g_string_new("");
     cairo_surface_t *surface = draw(picture, format, bytes, cancellable, error);
     if (!surface)
@@ -332,6 +333,6 @@ gboolean ts_picture_save(TsPicture *picture, const char *path, GCancellable *can
     cairo_surface_finish(surface);
     status = status ? status : cairo_surface_status(surface);
     cairo_surface_destroy(surface);
-    return check_status(status, error) && !g_cancellable_set_error_if_cancelled(cancellable, error) &&
-           g_file_set_contents(path, bytes->str, (gssize)bytes->len, error);
+    return check_status(status, error) &&
+           ts_save_bytes(destination, bytes->str, bytes->len, cancellable, error);
 }

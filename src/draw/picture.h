@@ -2,6 +2,7 @@
  * thread, which is quick; then one worker may have it, as the other calls load lanes and are slow. */
 #pragma once
 
+#include "base/saving.h"
 #include "draw/theme.h"
 #include "draw/view/view.h"
 
@@ -37,8 +38,9 @@ gboolean ts_picture_measure(TsPicture *picture, int *width, int *height, GCancel
 /* An opaque CAIRO_FORMAT_ARGB32 image (GDK_MEMORY_DEFAULT). Free with cairo_surface_destroy(). */
 cairo_surface_t *ts_picture_render(TsPicture *picture, GCancellable *cancellable, GError **error);
 
-/* By the end of the name; an error lists the ones that we know. */
+/* By the end of the name; a stream with no such name takes PNG. An error lists the endings that we know. */
 gboolean ts_picture_format_of(const char *path, TsPictureFormat *format, GError **error);
 
-/* In the format that the name tells. A failure leaves an earlier file whole. */
-gboolean ts_picture_save(TsPicture *picture, const char *path, GCancellable *cancellable, GError **error);
+/* As ts_save() does. */
+gboolean ts_picture_save(TsPicture *picture, TsPictureFormat format, const TsDestination *destination,
+                         GCancellable *cancellable, GError **error);

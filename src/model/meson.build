@@ -8,6 +8,7 @@ core_sources += files(
   'loading/cache.c',
   'loading/decoding.c',
   'loading/loader.c',
+  'loading/workspace.c',
   'scan.c',
   'schedule.c',
   'subject.c',

@@ -1,5 +1,6 @@
-/* timeslice-reader TRACE SCRATCH: decodes TRACE into the store open as descriptor 3.
- * It prints "progress PERMILLE" lines while it gets on, and "error CAUSE" before it fails. */
+/* timeslice-reader TRACE SCRATCH STORE: decodes TRACE into the store open as the descriptor numbered STORE.
+ * It prints "progress PERMILLE" lines while it gets on, and "error CAUSE" before it fails. Its status is
+ * EX_CANTCREAT if the store or SCRATCH cannot be written. */
 #include "base/files.h"
 #include "base/paths.h"
 #include "readers/folder.h"
@@ -8,10 +9,10 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 enum {
-    STORE_FD = 3,
     REPORT_INTERVAL_NS = 50 * 1000 * 1000,
 };
 
@@ -52,7 +53,7 @@ static int list_choices(const char *folder)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 && !(argc == 4 && g_str_equal(argv[3], TS_RETRY_ARGUMENT))) {
+    if (argc != 4 && !(argc == 5 && g_str_equal(argv[4], TS_RETRY_ARGUMENT))) {
         g_printerr("This helper is started by timeslice.\n");
         return 2;
     }
@@ -73,12 +74,13 @@ int main(int argc, char **argv)
     pthread_sigmask(SIG_BLOCK, &self.stop_signals, NULL);
     g_thread_unref(g_thread_new("ts-watch", watch, &self));
 
+    const int store_fd = (int)g_ascii_strtoll(argv[3], NULL, 10);
     /* A second start keeps clear of what the first has written. */
-    if (ts_is_retrying() && ftruncate(STORE_FD, 0) != 0)
+    if (ts_is_retrying() && ftruncate(store_fd, 0) != 0)
         return EXIT_FAILURE;
-    g_autofree char *scratch = g_build_filename(self.scratch, argv[3], NULL);
+    g_autofree char *scratch = g_build_filename(self.scratch, argv[4], NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(TsStoreWriter) writer = ts_store_writer_new(STORE_FD);
+    g_autoptr(TsStoreWriter) writer = ts_store_writer_new(store_fd);
     const gboolean was_read = ts_read_path(argv[1], scratch, 0, writer, &error);
     g_atomic_int_set(&self.is_merging, TRUE);
     ts_remove_tree(self.scratch);
@@ -87,5 +89,5 @@ int main(int argc, char **argv)
 
     g_autofree char *cause = ts_text_printable(error->message);
     dprintf(STDOUT_FILENO, "error %s\n", cause);
-    return EXIT_FAILURE;
+    return g_error_matches(error, TS_ERROR, TS_ERROR_OUTPUT) ? EX_CANTCREAT : EXIT_FAILURE;
 }

@@ -10,7 +10,7 @@
 
 enum {
     INPUT_ARGUMENT = 1,
-    N_FIRST_ARGUMENTS = 3,
+    N_FIRST_ARGUMENTS = 4,
 };
 
 static const int fatal_signals[] = {SIGABRT, SIGTRAP, SIGSEGV, SIGFPE};

@@ -1,6 +1,7 @@
 /* timeslice-record, which `timeslice record` executes. It runs as root, so it links no viewer and no plugins.
  */
 #include "base/error.h"
+#include "base/files.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -138,6 +139,7 @@ static int fail(const GError *error, int status)
 
 int main(int argc, char **argv)
 {
+    ts_hold_standard_descriptors();
     ts_init_locale();
     g_set_prgname("timeslice record");
     g_autoptr(GError) error = NULL;

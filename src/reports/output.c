@@ -25,7 +25,7 @@ void ts_json_append_string(GString *out, const char *text)
             g_string_append_c(out, '\\');
         if (character >= ' ' && character < 0x7f)
             g_string_append_c(out, character);
-        else if (g_unichar_iscntrl(character))
+        else if (ts_is_control(character))
             g_string_append_printf(out, "\\u%04x", character);
         else
             g_string_append_unichar(out, character);
@@ -188,6 +188,8 @@ gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file
 
 gboolean ts_output_finish(FILE *file, GError **error)
 {
-    return (fflush(file) == 0 && !ferror(file)) ||
-           ts_fail(error, TS_ERROR_OUTPUT, _("Cannot write the result: %s"), g_strerror(errno));
+    if (fflush(file) == 0 && !ferror(file))
+        return TRUE;
+    const int cause = errno;
+    return ts_fail(error, ts_error_of_write(cause), _("Cannot write the result: %s"), g_strerror(cause));
 }

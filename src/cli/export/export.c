@@ -15,6 +15,8 @@ static const TsCommand export_command;
 static const TsReport comparison = {"compare", .options = ts_compare_options};
 
 static const TsOptionSpec own_options[] = {
+    {"format", TS_OPTION_CHOICE, NULL, N_("The kind of picture, where the name after -o does not tell"),
+     "png|svg|pdf"},
     {"theme", TS_OPTION_CHOICE, NULL, N_("The colours"), "light|dark"},
     {"title", TS_OPTION_TEXT, NULL, N_("The heading, instead of the trace’s name; empty for none"), "TEXT"},
     {"lanes", TS_OPTION_TEXT, NULL, N_("The rows to draw, such as cpu:0-3,task:duty*,util_avg"), "LIST"},
@@ -35,6 +37,7 @@ typedef struct {
     TsArguments *arguments;
     TsPictureOptions picture;
     char *output;
+    TsPictureFormat format;
     int row;
     const TsReport *report;
 } Request;
@@ -208,11 +211,29 @@ static TsPicture *new_charts(const Request *request, TsView *view, GError **erro
     return charts ? ts_picture_new_charts(charts, &request->picture) : NULL;
 }
 
+static gboolean choose_format(Request *request, GError **error)
+{
+    const char *given = option(request, "format");
+    g_autofree char *name = given ? g_strconcat(".", given, NULL) : g_strdup(request->output);
+    return ts_picture_format_of(name, &request->format, error);
+}
+
+/* The files that the command names: traces and a saved view. */
+static gboolean check_output(const Request *request, GError **error)
+{
+    const char *const named[] = {ts_arguments_operand(request->arguments, 0),
+                                 ts_arguments_operand(request->arguments, 1), option(request, "view")};
+    for (guint i = 0; i < G_N_ELEMENTS(named); i++)
+        if (!ts_destination_check(&(TsDestination){request->output, (const char *const[]){named[i], NULL}},
+                                  error))
+            return FALSE;
+    return TRUE;
+}
+
 /* Refuses what can be refused before a trace takes time to load. */
-static gboolean check_request(const Request *request, GError **error)
+static gboolean check_request(Request *request, GError **error)
 {
     TsOptions *options = ts_arguments_options(request->arguments);
-    TsPictureFormat format;
     if (!request->output)
         return ts_fail(error, TS_ERROR_USAGE, _("Name the picture with -o FILE.png, .svg or .pdf"));
     if (option(request, "report") && !request->report)
@@ -221,9 +242,9 @@ static gboolean check_request(const Request *request, GError **error)
                        option(request, "report"));
     if (request->row < 0 || (request->row > 0 && !request->report))
         return ts_fail(error, TS_ERROR_USAGE, _("--row counts the rows of --report, from 1"));
-    return ts_picture_format_of(request->output, &format, error) &&
-           ts_options_check(options, own_options, error) &&
-           (!request->report || ts_options_check(options, request->report->options, error));
+    return ts_options_check(options, own_options, error) && choose_format(request, error) &&
+           (!request->report || ts_options_check(options, request->report->options, error)) &&
+           check_output(request, error);
 }
 
 /* A picture takes 0 for "as it comes", so a 0 that was typed must reach it as a size to refuse. */
@@ -244,7 +265,9 @@ static gboolean export(Request *request, GError **error)
         return FALSE;
     g_autoptr(TsPicture) picture =
         request->report ? new_charts(request, view, error) : new_timeline(request, view, error);
-    return picture && ts_picture_save(picture, request->output, NULL, error);
+    g_auto(GStrv) inputs = ts_view_list_inputs(view);
+    const TsDestination destination = {request->output, (const char *const *)inputs};
+    return picture && ts_picture_save(picture, request->format, &destination, NULL, error);
 }
 
 /* The report decides which options there are, so it is found before they are parsed. */
@@ -266,8 +289,8 @@ static TsExitStatus run(int argc, char **argv, GError **error)
         ts_arguments_new(&export_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER);
     Request request = {arguments, {NOT_GIVEN, NOT_GIVEN, 1}, .report = find_report(argc, argv)};
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output, N_("The picture to write"),
-         "FILE.png|svg|pdf"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output,
+         N_("The picture to write, or - for standard output"), "FILE.png|svg|pdf"},
         {"width", 0, 0, G_OPTION_ARG_INT, &request.picture.width,
          N_("1600 for a timeline and 800 for charts, unless given"), "PX"},
         {"height", 0, 0, G_OPTION_ARG_INT, &request.picture.height,

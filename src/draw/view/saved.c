@@ -1,6 +1,7 @@
 #include "draw/view/saved.h"
 
 #include "base/error.h"
+#include "base/saving.h"
 #include "draw/view/view-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -173,7 +174,8 @@ gboolean ts_view_save(TsView *view, const char *path, GError **error)
     g_hash_table_foreach(view->options, write_option, file);
     gsize length;
     g_autofree char *text = g_key_file_to_data(file, &length, NULL);
-    return g_file_set_contents(path, text, (gssize)length, error);
+    g_auto(GStrv) inputs = ts_view_list_inputs(view);
+    return ts_save_bytes(&(TsDestination){path, (const char *const *)inputs}, text, length, NULL, error);
 }
 
 /* Reading. */

@@ -7,7 +7,7 @@
 
 typedef struct TsSavedView TsSavedView;
 
-/* Atomic. The traces' paths are stored relative to the file. */
+/* As ts_save() does. The traces' paths are stored relative to the file. */
 gboolean ts_view_save(TsView *view, const char *path, GError **error);
 
 /* Whether `path` is a saved view rather than a trace. Reads only its start. */

@@ -110,6 +110,14 @@ TsTrace *ts_view_get_trace(TsView *view, TsSide side)
     return view->sides[side].trace;
 }
 
+GStrv ts_view_list_inputs(TsView *view)
+{
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
+        g_strv_builder_add(inputs, ts_trace_path(ts_view_get_trace(view, side)));
+    return g_strv_builder_end(inputs);
+}
+
 guint ts_view_count_sides(TsView *view)
 {
     return (view->sides[TS_SIDE_A].trace != NULL) + (view->sides[TS_SIDE_B].trace != NULL);

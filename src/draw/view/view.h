@@ -53,6 +53,9 @@ TsView *ts_view_copy(TsView *view);
 void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace);
 TsTrace *ts_view_get_trace(TsView *view, TsSide side);
 guint ts_view_count_sides(TsView *view);
+
+/* The paths that its traces were read from, for a TsDestination. Free with g_strfreev(). */
+GStrv ts_view_list_inputs(TsView *view);
 void ts_view_swap(TsView *view);
 
 /* Range. While the sides are linked, this, the selection and the pick carry over to the other side. */

@@ -2,9 +2,11 @@
 
 #include "base/compare.h"
 #include "base/files.h"
+#include "base/inputs.h"
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "config.h"
+#include "store/store.h"
 
 #include <fcntl.h>
 #include <fts.h>
@@ -58,13 +60,16 @@ char *ts_cache_key(const char *path)
     if (g_str_equal(path, "-"))
         return NULL;
     g_autofree char *reader = ts_private_path("timeslice-reader");
-    g_autofree char *source = g_canonicalize_filename(path, NULL);
+    g_autofree char *source = ts_input_root(path);
     g_autoptr(GString) identity = g_string_new(TS_VERSION);
     g_string_append(identity, g_get_language_names()[0]);
-    /* A CTF trace's metadata file stands for its folder. */
-    if (g_str_has_suffix(source, "/metadata"))
-        strrchr(source, '/')[1] = '\0';
-    if (!describe_tree(reader, identity) || !describe_tree(source, identity))
+    /* A file beside a CTF trace may also be a trace of its own. */
+    g_autofree char *real_path = realpath(path, NULL);
+    g_autofree char *real_source = realpath(source, NULL);
+    if (!real_path || !real_source)
+        return NULL;
+    g_string_append(identity, real_path);
+    if (!describe_tree(reader, identity) || !describe_tree(real_source, identity))
         return NULL;
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, identity->len);
 }
@@ -145,10 +150,19 @@ static void drop_oldest(guint64 limit)
         fts_close(tree);
 }
 
-void ts_cache_keep(const char *key, int fd, guint64 limit)
+/* A reader warns of whatever it leaves out, and cannot tell damage from a cause that passes, such as an I/O
+ * error or a want of memory. */
+static gboolean is_whole_trace(const char *trace, const char *key, int fd)
+{
+    g_autoptr(TsStore) store = ts_store_open(fd, NULL);
+    g_autofree char *key_now = ts_cache_key(trace);
+    return store && !store->warnings[0] && g_strcmp0(key, key_now) == 0;
+}
+
+void ts_cache_keep(const char *trace, const char *key, int fd, guint64 limit)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
-    if (!file || g_mapped_file_get_length(file) > limit)
+    if (!file || g_mapped_file_get_length(file) > limit || !is_whole_trace(trace, key, fd))
         return;
     const guint64 sum = checksum(key, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
     g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);

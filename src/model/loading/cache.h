@@ -17,5 +17,6 @@ char *ts_cache_key(const char *path);
 int ts_cache_find(const char *key);
 
 /* Keeps the finished store in `fd`, an O_TMPFILE of the cache folder, and drops the least recently used until
- * at most `limit` bytes remain. */
-void ts_cache_keep(const char *key, int fd, guint64 limit);
+ * at most `limit` bytes remain. `key` is that of `trace` before it was read. Nothing is kept if the trace
+ * has changed since, or if the reader warned. */
+void ts_cache_keep(const char *trace, const char *key, int fd, guint64 limit);

@@ -1,18 +1,18 @@
 #include "model/loading/decoding.h"
 
 #include "base/error.h"
-#include "base/files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 enum {
-    HELPER_STORE_FD = 3,
     POLL_MS = 20,
     STOP_GRACE_MS = 1000,
 };
@@ -56,10 +56,22 @@ static GSubprocess *start_helper(const TsDecoding *decoding, GError **error)
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS |
                                   G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-    g_subprocess_launcher_take_fd(launcher, fcntl(decoding->store_fd, F_DUPFD_CLOEXEC, HELPER_STORE_FD + 1),
-                                  HELPER_STORE_FD);
+    /* The store keeps its number. A fixed one might be the trace's, or be that of the pipe which GLib makes for
+     * the output and closes in the helper. */
+    const int store_fd = fcntl(decoding->store_fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (store_fd < 0) {
+        ts_fail(error, TS_ERROR_INPUT, "%s", g_strerror(errno));
+        return NULL;
+    }
+    g_autofree char *store = g_strdup_printf("%d", store_fd);
+    g_subprocess_launcher_take_fd(launcher, store_fd, store_fd);
     return g_subprocess_launcher_spawn(launcher, error, decoding->helper, decoding->path, decoding->scratch,
-                                       NULL);
+                                       store, NULL);
+}
+
+static gboolean could_not_write(GSubprocess *helper)
+{
+    return g_subprocess_get_if_exited(helper) && g_subprocess_get_exit_status(helper) == EX_CANTCREAT;
 }
 
 gboolean ts_decode(const TsDecoding *decoding, GCancellable *cancellable, GError **error)
@@ -76,7 +88,6 @@ gboolean ts_decode(const TsDecoding *decoding, GCancellable *cancellable, GError
         g_subprocess_force_exit(helper);
     }
     g_subprocess_wait(helper, NULL, NULL);
-    ts_remove_tree(decoding->scratch);
 
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return FALSE;
@@ -87,7 +98,7 @@ gboolean ts_decode(const TsDecoding *decoding, GCancellable *cancellable, GError
     if (g_subprocess_get_successful(helper))
         return TRUE;
     if (cause->len > 0)
-        return ts_fail(error, TS_ERROR_INPUT, "%s", cause->str);
+        return ts_fail(error, could_not_write(helper) ? TS_ERROR_OUTPUT : TS_ERROR_INPUT, "%s", cause->str);
     if (g_subprocess_get_if_signaled(helper))
         return ts_fail(error, TS_ERROR_INPUT,
                        _("the decoder died (%s); the trace is damaged, or memory ran out"),

@@ -8,11 +8,12 @@
 typedef struct {
     const char *helper; /* the program */
     const char *path;
-    const char *scratch; /* a folder that the helper may make; it is gone afterwards */
+    const char *scratch; /* a folder for the helper's own use */
     int store_fd;
     guint stall_ms; /* how long the helper may show no progress */
     TsGauge gauge;
 } TsDecoding;
 
-/* Returns once the helper is gone. An error gives the cause as a clause, or is G_IO_ERROR_CANCELLED. */
+/* Returns once the helper is gone. An error gives the cause as a clause, or is G_IO_ERROR_CANCELLED. It is
+ * TS_ERROR_OUTPUT if the store or the scratch folder could not be written. */
 gboolean ts_decode(const TsDecoding *decoding, GCancellable *cancellable, GError **error);

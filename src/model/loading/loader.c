@@ -4,10 +4,14 @@
 #include "base/paths.h"
 #include "model/loading/cache.h"
 #include "model/loading/decoding.h"
+#include "model/loading/workspace.h"
 
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+#define PLENTY_OF_ROOM (G_GUINT64_CONSTANT(8) << 30)
 
 enum {
     STALL_MS = 20 * 1000,
@@ -104,60 +108,89 @@ static void on_building_progress(double fraction, gpointer data)
     set_permille(data, DECODING_PERMILLE + fraction * (1000 - DECODING_PERMILLE));
 }
 
-/* A nameless file, in the cache folder if that can be written, since the temporary one may be memory. */
-static int create_store_file(char **folder, GError **error)
+static TsStore *decode_in(TsLoader *self, const char *folder, const char *key, GCancellable *cancellable,
+                          GError **error)
 {
-    *folder = ts_cache_folder();
-    int fd = open(*folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    if (fd >= 0)
-        return fd;
-    g_free(*folder);
-    *folder = g_strdup(g_get_tmp_dir());
-    g_autofree char *path = NULL;
-    fd = g_file_open_tmp("timeslice-XXXXXX", &path, error);
-    if (fd >= 0) {
-        unlink(path);
-        fcntl(fd, F_SETFD, FD_CLOEXEC);
-    }
-    return fd;
+    g_autoptr(TsWorkspace) workspace = ts_workspace_new(folder, error);
+    if (!workspace)
+        return NULL;
+    g_autofree char *helper = ts_private_path("timeslice-reader");
+    const TsDecoding decoding = {
+        .helper = helper,
+        .path = self->path,
+        .scratch = workspace->scratch,
+        .store_fd = workspace->store_fd,
+        .stall_ms = STALL_MS,
+        .gauge = {on_decoding_progress, self},
+    };
+    const gint64 started = g_get_monotonic_time();
+    if (!ts_decode(&decoding, cancellable, error))
+        return NULL;
+    if (key && g_get_monotonic_time() - started >= WORTH_KEEPING_US)
+        ts_cache_keep(self->path, key, workspace->store_fd, TS_CACHE_LIMIT);
+    return ts_store_open(workspace->store_fd, error);
 }
 
-static int decode(TsLoader *self, const char *key, GCancellable *cancellable, GError **error)
+/* Files in tracefs state a size of 0, and reading may empty them. */
+static gboolean is_read_once(const char *path)
 {
-    g_autofree char *folder = NULL;
-    const int fd = create_store_file(&folder, error);
-    if (fd < 0)
-        return -1;
-    g_autofree char *helper = ts_private_path("timeslice-reader");
-    g_autofree char *unique = g_uuid_string_random();
-    g_autofree char *scratch = g_strconcat(folder, "/timeslice-", unique, NULL);
-    const gint64 started = g_get_monotonic_time();
-    if (!ts_decode(&(TsDecoding){helper, self->path, scratch, fd, STALL_MS, {on_decoding_progress, self}},
-                   cancellable, error)) {
-        close(fd);
-        return -1;
+    struct stat status;
+    return g_str_equal(path, "-") || (stat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
+                                      !(S_ISREG(status.st_mode) && status.st_size > 0));
+}
+
+static guint64 free_bytes(const char *folder)
+{
+    struct statvfs system;
+    return access(folder, W_OK | X_OK) == 0 && statvfs(folder, &system) == 0
+               ? (guint64)system.f_bavail * system.f_frsize
+               : 0;
+}
+
+/* The cache folder comes first, since the temporary one may be memory. What can be read only once has a single
+ * try, and so goes to the roomier of the two unless the cache folder has plenty. */
+static TsStore *decode(TsLoader *self, const char *key, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *cache = ts_cache_folder();
+    const char *temporary = g_get_tmp_dir();
+    const gboolean has_one_try = is_read_once(self->path);
+    const char *folder =
+        has_one_try && free_bytes(cache) < MIN(free_bytes(temporary), PLENTY_OF_ROOM) ? temporary : cache;
+    g_autoptr(GError) cause = NULL;
+    TsStore *store = decode_in(self, folder, key, cancellable, &cause);
+    if (!has_one_try && g_error_matches(cause, TS_ERROR, TS_ERROR_OUTPUT)) {
+        g_clear_error(&cause);
+        store = decode_in(self, temporary, NULL, cancellable, &cause);
     }
-    if (key && g_get_monotonic_time() - started >= WORTH_KEEPING_US) {
-        g_autofree char *key_now = ts_cache_key(self->path);
-        if (g_strcmp0(key, key_now) == 0)
-            ts_cache_keep(key, fd, TS_CACHE_LIMIT);
-    }
-    return fd;
+    if (g_error_matches(cause, TS_ERROR, TS_ERROR_OUTPUT))
+        ts_fail(error, TS_ERROR_OUTPUT, _("%s; it needs room in “%s” or in “%s”"), cause->message, cache,
+                temporary);
+    else if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return store;
+}
+
+static TsStore *open_store(TsLoader *self, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *key = self->use_cache ? ts_cache_key(self->path) : NULL;
+    const int kept = key ? ts_cache_find(key) : -1;
+    if (kept < 0)
+        return decode(self, key, cancellable, error);
+    TsStore *store = ts_store_open(kept, error);
+    close(kept);
+    return store;
 }
 
 static TsTrace *load(TsLoader *self, GCancellable *cancellable, GError **error)
 {
-    g_autofree char *key = self->use_cache ? ts_cache_key(self->path) : NULL;
-    int fd = key ? ts_cache_find(key) : -1;
-    if (fd < 0)
-        fd = decode(self, key, cancellable, error);
-    if (fd < 0)
+    g_autofree char *cache = ts_cache_folder();
+    ts_workspace_sweep(cache);
+    ts_workspace_sweep(g_get_tmp_dir());
+    TsStore *store = open_store(self, cancellable, error);
+    if (!store)
         return NULL;
-    TsStore *store = ts_store_open(fd, error);
-    close(fd);
     set_permille(self, DECODING_PERMILLE);
-    return store ? ts_trace_new(self->path, store, (TsGauge){on_building_progress, self}, cancellable, error)
-                 : NULL;
+    return ts_trace_new(self->path, store, (TsGauge){on_building_progress, self}, cancellable, error);
 }
 
 TsTrace *ts_loader_load(TsLoader *loader, GCancellable *cancellable, GError **error)

@@ -45,6 +45,9 @@ static void leave_out(Reading *reading, const char *folder, GError *error)
 {
     g_autofree char *name = g_path_get_basename(folder);
     ts_store_writer_warn(reading->tree.writer, _("The trace in “%s” is left out: %s."), name, error->message);
+    /* A want of room is no fault of the trace's, and fails the whole. */
+    if (g_error_matches(error, TS_ERROR, TS_ERROR_OUTPUT))
+        g_clear_error(&reading->first_error);
     if (reading->first_error)
         g_error_free(error);
     else
@@ -163,7 +166,8 @@ static gboolean read_tree(Reading *reading, const GPtrArray *folders, GError **e
     ts_progress_begin(n_bytes);
     for (guint i = 0; i < reading->groups->len; i++)
         read_group(reading, reading->groups->pdata[i]);
-    if (reading->n_read == 0 && reading->first_error) {
+    if ((reading->n_read == 0 && reading->first_error) ||
+        g_error_matches(reading->first_error, TS_ERROR, TS_ERROR_OUTPUT)) {
         g_propagate_error(error, reading->first_error);
         return FALSE;
     }

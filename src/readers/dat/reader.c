@@ -140,8 +140,10 @@ static gboolean read_latency_text(const TsDatFile *file, const TsSource *source,
 {
     g_autofree char *path = g_strdup_printf("%s/latency-%u.txt", source->scratch, source->depth);
     g_mkdir_with_parents(source->scratch, 0700);
-    return g_file_set_contents(path, file->latency_text->str, file->latency_text->len, error) &&
-           ts_read_path(path, source->scratch, source->depth + 1, file->writer, error);
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_set_contents(path, file->latency_text->str, file->latency_text->len, &cause))
+        return ts_fail(error, TS_ERROR_OUTPUT, _("cannot write its temporary copy: %s"), cause->message);
+    return ts_read_path(path, source->scratch, source->depth + 1, file->writer, error);
 }
 
 static gboolean read_dat(const TsSource *source, TsStoreWriter *writer, GError **error)

@@ -1,5 +1,7 @@
 #include "ui/panel/feedback.h"
 
+#include "base/text.h"
+
 #include <glib/gi18n-lib.h>
 
 #define CHOOSER_KEY "ts-file-chooser"
@@ -22,7 +24,8 @@ void ts_copy_text(gpointer widget, const char *text)
 
 char *ts_describe_saved(const char *path)
 {
-    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *base_name = g_filename_display_basename(path);
+    g_autofree char *name = ts_text_printable(base_name);
     return g_strdup_printf(_("Saved “%s”"), name);
 }
 

@@ -3,6 +3,7 @@
 #include "ui/panel/dialogs/picture-work.h"
 #include "ui/panel/feedback.h"
 #include "ui/panel/look.h"
+#include "ui/panel/pages/page.h"
 #include "ui/panel/panel.h"
 #include "ui/panel/work.h"
 
@@ -44,6 +45,7 @@ struct _TsExportDialog {
     GWeakRef listener; /* the session or widget that reports success once the dialog has gone */
     char *name;        /* for the file, without its suffix */
     char *path;        /* being written */
+    GStrv inputs;      /* which it must not replace */
     gboolean is_stale; /* the settings changed while the preview was being made */
     GCancellable *previewing;
     GCancellable *writing;
@@ -180,7 +182,8 @@ static void write_file(GtkWidget *widget, const char *action, GVariant *path)
     g_free(self->path);
     self->path = g_variant_dup_bytestring(path, NULL);
     gtk_widget_set_visible(self->spinner, TRUE);
-    ts_picture_save_in_worker(widget, &self->writing, make_final_picture(self), self->path, on_written);
+    const TsDestination destination = {self->path, (const char *const *)self->inputs};
+    ts_picture_save_in_worker(widget, &self->writing, make_final_picture(self), &destination, on_written);
 }
 
 static TsExportDialog *new_dialog(GtkWindow *parent, gpointer listener, const char *name, int width)
@@ -207,6 +210,7 @@ void ts_export_dialog_present(GtkWindow *parent, TsSession *session)
     if (!ts_session_get_selection(session, 0, &begin, &end))
         gtk_string_list_remove(GTK_STRING_LIST(adw_combo_row_get_model(self->range)), RANGE_SELECTION);
     self->view = ts_view_copy(ts_session_view(session));
+    self->inputs = ts_view_list_inputs(self->view);
     update_preview(self);
     gtk_window_present(GTK_WINDOW(self));
 }
@@ -219,6 +223,7 @@ void ts_export_dialog_present_charts(GtkWidget *origin, GPtrArray *charts)
     gtk_widget_set_visible(GTK_WIDGET(self->range), FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->lanes), FALSE);
     self->charts = g_ptr_array_ref(charts);
+    self->inputs = ts_page_list_inputs(origin);
     update_preview(self);
     gtk_window_present(GTK_WINDOW(self));
 }
@@ -228,6 +233,7 @@ static void ts_export_dialog_dispose(GObject *object)
     TsExportDialog *self = TS_EXPORT_DIALOG(object);
     ts_work_cancel(&self->previewing);
     ts_work_cancel(&self->writing);
+    g_clear_pointer(&self->inputs, g_strfreev);
     g_clear_object(&self->view);
     g_clear_pointer(&self->charts, g_ptr_array_unref);
     g_weak_ref_set(&self->listener, NULL);

@@ -8,6 +8,7 @@
 typedef struct {
     TsPicture *picture;
     char *path; /* or NULL for a texture */
+    GStrv inputs;
     TsPictureDone done;
     TsPictureResult result;
 } PictureWork;
@@ -29,7 +30,10 @@ static void picture_run(gpointer data, GCancellable *cancellable)
     PictureWork *work = data;
     TsPictureResult *result = &work->result;
     if (work->path) {
-        ts_picture_save(work->picture, work->path, cancellable, &result->error);
+        const TsDestination destination = {work->path, (const char *const *)work->inputs};
+        TsPictureFormat format;
+        if (ts_picture_format_of(work->path, &format, &result->error))
+            ts_picture_save(work->picture, format, &destination, cancellable, &result->error);
     } else if (ts_picture_measure(work->picture, &result->width, &result->height, cancellable,
                                   &result->error)) {
         cairo_surface_t *surface = ts_picture_render(work->picture, cancellable, &result->error);
@@ -48,23 +52,27 @@ static void picture_free(gpointer data)
     PictureWork *work = data;
     ts_picture_free(work->picture);
     g_free(work->path);
+    g_strfreev(work->inputs);
     g_clear_object(&work->result.texture);
     g_clear_error(&work->result.error);
     g_free(work);
 }
 
-void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, const char *path,
-                               TsPictureDone done)
+void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
+                               const TsDestination *destination, TsPictureDone done)
 {
     static const TsWorkType type = {picture_run, picture_done, picture_free};
     PictureWork *work = g_new(PictureWork, 1);
-    *work = (PictureWork){picture, g_strdup(path), done};
+    *work = (PictureWork){.picture = picture,
+                          .path = g_strdup(destination->path),
+                          .inputs = g_strdupv((GStrv)destination->inputs),
+                          .done = done};
     ts_work_start(slot, &type, work, widget);
 }
 
 void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, TsPictureDone done)
 {
-    ts_picture_save_in_worker(widget, slot, picture, NULL, done);
+    ts_picture_save_in_worker(widget, slot, picture, &(TsDestination){0}, done);
 }
 
 static void put_on_clipboard(GtkWidget *widget, const TsPictureResult *result)

@@ -18,8 +18,8 @@ typedef void (*TsPictureDone)(GtkWidget *widget, const TsPictureResult *result);
 
 void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
                                  TsPictureDone done);
-void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, const char *path,
-                               TsPictureDone done);
+void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
+                               const TsDestination *destination, TsPictureDone done);
 
 /* Tells the user how it went. */
 void ts_picture_copy_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture);

@@ -45,6 +45,12 @@ TsTrace *ts_page_trace(gpointer page)
     return ts_session_trace(ts_page_session(page), ts_page_side(page));
 }
 
+GStrv ts_page_list_inputs(GtkWidget *widget)
+{
+    GtkWidget *page = gtk_widget_get_ancestor(widget, TS_TYPE_PAGE);
+    return page ? ts_view_list_inputs(ts_session_view(ts_page_session(page))) : NULL;
+}
+
 TsQuery *ts_page_new_query(gpointer page, guint side)
 {
     TsTrace *trace = ts_session_trace(ts_page_session(page), side);

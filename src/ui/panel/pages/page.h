@@ -29,6 +29,9 @@ void ts_page_set_side(TsPage *self, guint side);
 /* Of the page's side. */
 TsTrace *ts_page_trace(gpointer page);
 
+/* ts_view_list_inputs() for the page that `widget` lies in; NULL if it lies in none. */
+GStrv ts_page_list_inputs(GtkWidget *widget);
+
 /* The selection on that side, or else its whole trace. */
 TsQuery *ts_page_new_query(gpointer page, guint side);
 

@@ -1,7 +1,9 @@
 #include "ui/panel/table/saving.h"
 
+#include "base/saving.h"
 #include "base/units.h"
 #include "ui/panel/feedback.h"
+#include "ui/panel/pages/page.h"
 #include "ui/panel/work.h"
 
 #include <glib/gi18n-lib.h>
@@ -13,8 +15,8 @@ typedef struct {
     TsTable *table;
     TsOutput output;
     char *path; /* or NULL for the clipboard */
-    GOutputStream *stream;
-    GCancellable *cancellable; /* the worker's, borrowed */
+    GStrv inputs;
+    char *text; /* for the clipboard */
     GError *error;
 } Saving;
 
@@ -23,49 +25,23 @@ static void saving_free(gpointer data)
     Saving *saving = data;
     ts_table_unref(saving->table);
     g_free(saving->path);
-    g_clear_object(&saving->stream);
+    g_strfreev(saving->inputs);
+    free(saving->text);
     g_clear_error(&saving->error);
     g_free(saving);
 }
 
-static ssize_t write_bytes(void *data, const char *bytes, size_t size)
+static void write_table(FILE *file, gconstpointer data)
 {
-    Saving *saving = data;
-    gboolean is_written = !saving->error && g_output_stream_write_all(saving->stream, bytes, size, NULL,
-                                                                      saving->cancellable, &saving->error);
-    return is_written ? (ssize_t)size : 0;
-}
-
-static void write_table(Saving *saving, GCancellable *cancellable)
-{
-    saving->cancellable = cancellable;
-    FILE *file = fopencookie(saving, "w", (cookie_io_functions_t){.write = write_bytes});
-    g_autoptr(GError) error = NULL;
-    ts_table_write(saving->table, &saving->output, file, &error);
-    fclose(file);
-    if (!saving->error)
-        saving->error = g_steal_pointer(&error);
+    const Saving *saving = data;
+    ts_table_write(saving->table, &saving->output, file, NULL);
 }
 
 static void save_run(gpointer data, GCancellable *cancellable)
 {
     Saving *saving = data;
-    g_autoptr(GFile) file = g_file_new_for_path(saving->path);
-    gboolean is_new = !g_file_query_exists(file, NULL);
-    saving->stream =
-        G_OUTPUT_STREAM(g_file_replace(file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &saving->error));
-    if (!saving->stream)
-        return;
-    write_table(saving, cancellable);
-    if (!saving->error && g_output_stream_close(saving->stream, NULL, &saving->error))
-        return;
-
-    /* A cancelled close drops the new content and keeps the old file. */
-    g_autoptr(GCancellable) abandoned = g_cancellable_new();
-    g_cancellable_cancel(abandoned);
-    g_output_stream_close(saving->stream, abandoned, NULL);
-    if (is_new)
-        g_file_delete(file, NULL, NULL);
+    const TsDestination destination = {saving->path, (const char *const *)saving->inputs};
+    ts_save(&destination, write_table, saving, cancellable, &saving->error);
 }
 
 static void save_done(gpointer widget, gpointer data)
@@ -80,7 +56,8 @@ void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOut
 {
     static const TsWorkType work = {save_run, save_done, saving_free};
     Saving *saving = g_new(Saving, 1);
-    *saving = (Saving){ts_table_ref(table), {format, G_MAXUINT, TRUE}, g_strdup(path)};
+    *saving =
+        (Saving){ts_table_ref(table), {format, G_MAXUINT, TRUE}, g_strdup(path), ts_page_list_inputs(widget)};
     ts_work_start(slot, &work, saving, widget);
     if (ts_table_n_rows(table) > MOST_QUICKLY_SAVED_ROWS)
         ts_toast(widget, _("Saving the table…"));
@@ -89,9 +66,10 @@ void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOut
 static void copy_run(gpointer data, GCancellable *cancellable)
 {
     Saving *saving = data;
-    saving->stream = g_memory_output_stream_new_resizable();
-    write_table(saving, cancellable);
-    write_bytes(saving, "", 1);
+    size_t size;
+    FILE *file = open_memstream(&saving->text, &size);
+    ts_table_write(saving->table, &saving->output, file, &saving->error);
+    fclose(file);
 }
 
 static void copy_done(gpointer widget, gpointer data)
@@ -101,7 +79,7 @@ static void copy_done(gpointer widget, gpointer data)
         ts_toast(widget, "%s", saving->error->message);
         return;
     }
-    const char *text = g_memory_output_stream_get_data(G_MEMORY_OUTPUT_STREAM(saving->stream));
+    const char *text = saving->text;
     if (ts_table_n_rows(saving->table) <= MOST_COPIED_ROWS) {
         ts_copy_text(widget, text);
         return;

@@ -5,7 +5,7 @@
 
 #include <gtk/gtk.h>
 
-/* `slot` is the widget's, as for ts_work_start(). A failure leaves an earlier file whole. */
+/* `slot` is the widget's, as for ts_work_start(). The file is written as ts_save() does. */
 void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
                    const char *path);
 
