@@ -54,10 +54,13 @@ static gboolean fail_as_unreadable(const TsSearch *search, const char *path, GEr
 static gboolean read_file(const TsSource *source, const TsSearch *search, const char *path,
                           TsStoreWriter *writer, GError **error)
 {
+    const char *relative = ts_search_relative(search, path);
+    if (source->depth == 0)
+        ts_store_writer_set_blob(writer, TS_BLOB_CHOSEN_FILE, relative, strlen(relative));
     g_autoptr(GError) cause = NULL;
     return ts_read_path(path, source->scratch, source->depth, writer, &cause) ||
            ts_fail(error, cause->domain == TS_ERROR ? (TsError)cause->code : TS_ERROR_INPUT, _("“%s”: %s"),
-                   ts_search_relative(search, path), cause->message);
+                   relative, cause->message);
 }
 
 static gboolean explain_no_choice(const TsSource *source, const TsSearch *search, TsSearchKind kind,

@@ -53,14 +53,14 @@ static int list_choices(const char *folder)
 
 int main(int argc, char **argv)
 {
+    ts_init_locale();
+    if (argc == 3 && g_str_equal(argv[2], TS_LIST_CHOICES_ARGUMENT))
+        return list_choices(argv[1]);
     if (argc != 4 && !(argc == 5 && g_str_equal(argv[4], TS_RETRY_ARGUMENT))) {
         g_printerr("This helper is started by timeslice.\n");
         return 2;
     }
-    ts_init_locale();
     ts_retry_init(argc, argv);
-    if (g_str_equal(argv[2], TS_LIST_CHOICES_ARGUMENT))
-        return list_choices(argv[1]);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 

@@ -18,7 +18,8 @@
 #define TS_PROPERTY_CPU_CLUSTERS "cpu-clusters"       /* likewise */
 #define TS_PROPERTY_CPU_NODES "cpu-nodes"             /* likewise */
 #define TS_PROPERTY_CPU_TOP_KHZ "cpu-top-khz"         /* likewise; 0 for a CPU without one */
-#define TS_BLOB_KALLSYMS "kallsyms"                   /* in the form of /proc/kallsyms */
+#define TS_BLOB_CHOSEN_FILE "chosen-file" /* the file that was read, relative to the folder that was given */
+#define TS_BLOB_KALLSYMS "kallsyms"       /* in the form of /proc/kallsyms */
 
 typedef struct {
     const TsSlot *slots;

@@ -110,6 +110,7 @@ static void test_export_spares_inputs(void)
         "ctf/kernel -o ctf/kernel/metadata --format svg",
         "ctf/kernel/metadata -o stream.png",
         "ctf/kernel/channel0_0 -o stream.png",
+        "one -o one/t.dat --format png",
         "v.timeslice -o view.png",
         "v.timeslice -o a.png",
         "b.dat --view v.timeslice -o view.png",
@@ -118,6 +119,7 @@ static void test_export_spares_inputs(void)
     assert_prints(folder,
                   "cp \"$F/ab-after.dat\" a.png; cp a.png b.dat; cp -r \"$F/lttng-analyses\" ctf\n"
                   "printf '[Timeslice View]\\nVersion=1\\n[Trace A]\\nPath=a.png\\n' >v.timeslice\n"
+                  "mkdir one; cp a.png one/t.dat; echo old >one/p.png\n"
                   "ln -s a.png soft.png; ln a.png hard.png; ln ctf/kernel/channel0_1 stream.png\n"
                   "ln -s v.timeslice view.png; sums=$(find . -type f -exec md5sum {} +); echo \"$sums\" >sums",
                   "");
@@ -130,7 +132,8 @@ static void test_export_spares_inputs(void)
     assert_prints(folder, "md5sum --quiet -c sums", "");
     assert_prints(folder,
                   "for picture in ctf/p.png ctf/p.png ctf/kernel/p.png ctf/kernel/p.png; do\n"
-                  "  timeslice export ctf -o $picture 2>/dev/null; echo -n $?; done",
+                  "  timeslice export ctf -o $picture 2>/dev/null; echo -n $?; done\n"
+                  "timeslice export one -o one/p.png",
                   "0000");
 }
 

@@ -113,8 +113,13 @@ TsTrace *ts_view_get_trace(TsView *view, TsSide side)
 GStrv ts_view_list_inputs(TsView *view)
 {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
-    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
-        g_strv_builder_add(inputs, ts_trace_path(ts_view_get_trace(view, side)));
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        TsTrace *trace = ts_view_get_trace(view, side);
+        const TsText chosen = ts_store_blob(ts_trace_store(trace), TS_BLOB_CHOSEN_FILE);
+        g_autofree char *name = g_strndup(chosen.bytes, chosen.length);
+        g_autofree char *path = g_build_filename(ts_trace_path(trace), name, NULL);
+        g_strv_builder_add(inputs, path);
+    }
     return g_strv_builder_end(inputs);
 }
 
