@@ -68,6 +68,9 @@ static gboolean explain_no_choice(const TsSource *source, const TsSearch *search
 {
     const gboolean is_archive = kind == TS_SEARCH_UNPACKED;
     g_autofree char *names = name_traces(search, NULL);
+    if (search->traces->len && search->is_doubtful)
+        return ts_fail(error, TS_ERROR_INPUT, _("none of its files is clearly a trace, but these may be: %s"),
+                       names);
     if (search->traces->len)
         return ts_fail(error, TS_ERROR_INPUT,
                        is_archive ? _("it holds several traces, so unpack it and open one of them: %s")

@@ -5,24 +5,26 @@
 #include <glib/gi18n.h>
 
 enum {
-    SEARCHED_SIZE = 64 << 10,
+    SEARCHED_WRAPPER_SIZE = 64 << 10,
+    SEARCHED_OUTPUT_SIZE = 1 << 10, /* further down, a manual may quote the same */
     SAMPLED_LINES = 200,
 };
 
 typedef struct {
     const char *pattern;     /* a regular expression for the file's start */
     const char *explanation; /* N_() */
+    GRegex *regex;           /* compiled when it is first needed, and kept */
 } Format;
 
 /* These may hold ftrace lines, and so are looked for first. */
-static const Format wrappers[] = {
+static Format wrappers[] = {
     {"\\A(\\xef\\xbb\\xbf)?\\s*(\\{(?s:.*?)\"(traceEvents|systemTraceEvents)\"\\s*:|\\[\\s*\\{(?s:.*?)"
      "\"ph\"\\s*:)",
      N_("it is in Chrome’s JSON trace format, which is not read: record in Perfetto’s own format, or take the "
         "kernel’s text out of it with “jq -r .systemTraceEvents” and open that")},
 };
 
-static const Format others[] = {
+static Format others[] = {
     {"wait time +sch delay +run time|^Runtime summary\\s+comm +parent +sched-in",
      N_("it is the output of “perf sched timehist”, which holds no events: open the perf.data, or the output "
         "of “perf script --ns”")},
@@ -39,13 +41,14 @@ static const Format others[] = {
         "script --ns” and no list of fields")},
 };
 
-static const char *find_format(const TsSource *source, const Format *formats, guint n_formats)
+static const char *find_format(const TsSource *source, gsize searched_size, Format *formats, guint n_formats)
 {
-    for (guint i = 0; source->kind == TS_SOURCE_FILE && source->size && i < n_formats; i++) {
-        g_autoptr(GRegex) regex = g_regex_new(formats[i].pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-        if (g_regex_match_full(regex, (const char *)source->bytes, (gssize)MIN(source->size, SEARCHED_SIZE), 0,
-                               0, NULL, NULL))
-            return _(formats[i].explanation);
+    for (Format *format = formats; source->size && format < formats + n_formats; format++) {
+        if (!format->regex)
+            format->regex = g_regex_new(format->pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+        if (g_regex_match_full(format->regex, (const char *)source->bytes,
+                               (gssize)MIN(source->size, searched_size), 0, 0, NULL, NULL))
+            return _(format->explanation);
     }
     return NULL;
 }
@@ -111,7 +114,7 @@ static gboolean is_coloured(TsText text)
 
 static const char *explain_wrapper(const TsSource *source)
 {
-    const char *explanation = find_format(source, wrappers, G_N_ELEMENTS(wrappers));
+    const char *explanation = find_format(source, SEARCHED_WRAPPER_SIZE, wrappers, G_N_ELEMENTS(wrappers));
     if (explanation || source->kind != TS_SOURCE_FILE || !is_coloured(ts_text_start(ts_source_text(source))))
         return explanation;
     return _("its text is coloured with a terminal’s escape codes: save it again without colours, as with "
@@ -120,7 +123,7 @@ static const char *explain_wrapper(const TsSource *source)
 
 static const char *explain_other(const TsSource *source)
 {
-    return find_format(source, others, G_N_ELEMENTS(others));
+    return find_format(source, SEARCHED_OUTPUT_SIZE, others, G_N_ELEMENTS(others));
 }
 
 static gboolean recognises_wrapper(const TsSource *source)

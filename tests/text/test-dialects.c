@@ -48,8 +48,8 @@ static void test_prefixes(void)
     static const char *const texts[] = {
         HEADER EVENTS,
         EVENTS,
-        "cruncher-713       1d..2. 500000000us : tick: n=1\n   mixer-710       0d..2. 500000004us+: tick: "
-        "n=2\n",
+        ("cruncher-713       1d..2. 500000000us : tick: n=1\n"
+         "   mixer-710       0d..2. 500000004us+: tick: n=2\n"),
         "            perf   201 [001]     1.000002: a:b: n=1\n\tffffffff8100 f+0x1c ([kernel.kallsyms])\n",
         "# tracer: function_graph\n    1.000011 |   0)    bash-136    |   1.532 us    |    leaf();\n",
         "cpus=2\nirqs:             bash-136   [001]   1.000000: e:\n",
@@ -180,7 +180,7 @@ static void test_perf_columns(void)
         {"  perf   201 [001]  1.000002:          1 " WAKING
          " ffffffff81c0ffee __schedule+0x1c ([kernel.kallsyms])",
          "201"},
-        {"  perf   201 [001]  1.000002: " WAKING "               0         c1c0ffee", "201"},
+        {"  perf   201 [001]  1.000002: " WAKING "               0         c1c0ffee\n  core.c:6554", "201"},
         {"  perf   201 [001] K       1.000002: " WAKING, "201"},
         {"  perf   201 [001] K     2024-05-06 07:08:09.123456     1.000002: " WAKING, "201"},
         {"  200/201   [001]     1.000002: " WAKING, "201"},
@@ -242,6 +242,9 @@ static void test_refused_by_name(void)
         {"            perf   201   1.000002: sched:sched_switch: a:1 [120] S ==> b:2 [120]\n", "no CPU column"},
         {"            perf   201 [001] sched:sched_switch: a:1 [120] S ==> b:2 [120]\n", "have no time"},
         {"            perf   201 [001]   1.000002: comm=a pid=1\n", "lack the event’s name"},
+        {"  perf   201 [001]   0.000000: a:b:\n  perf   201 [001]   0.000009: a:b:\n  perf   201 [001]   "
+         "0.000002: a:b:\n",
+         "--deltatime"},
         {"# tracer: nop\n  bash-136  [8192] d..2.  0.000001: e:\n", "more than 8192 CPUs"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++)

@@ -249,11 +249,10 @@ static GString *trim_lines(const char *text, gsize length)
 {
     GString *trimmed = g_string_sized_new(length);
     for (gsize i = 0; i <= length; i++) {
-        while ((i == length || text[i] == '\n') && trimmed->len &&
-               strchr(" \t\r", trimmed->str[trimmed->len - 1]))
+        const gboolean is_line_end = i == length || text[i] == '\n' || text[i] == '\r';
+        while (is_line_end && trimmed->len && strchr(" \t", trimmed->str[trimmed->len - 1]))
             g_string_truncate(trimmed, trimmed->len - 1);
-        if (i < length)
-            g_string_append_c(trimmed, text[i]);
+        g_string_append_c(trimmed, is_line_end ? '\n' : text[i]);
     }
     return trimmed;
 }

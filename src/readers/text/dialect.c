@@ -44,6 +44,21 @@ static gboolean has_address_column(TsText sample)
     return TRUE;
 }
 
+static gboolean has_delta_times(TsText sample)
+{
+    guint n_lines = 0;
+    guint n_backward = 0;
+    gint64 last = 0;
+    TsText line;
+    TsLineHead head;
+    for (; n_lines < SAMPLED_LINES && ts_take_event_line(&sample, &line, &head); last = head.time) {
+        if (!n_lines++ && head.time)
+            return FALSE;
+        n_backward += head.time < last;
+    }
+    return 4 * n_backward > n_lines;
+}
+
 /* A digit of the flags that is taken for the time's makes that later, so the earliest time is a true one. */
 static gint64 find_early_time(TsText sample)
 {
@@ -106,6 +121,7 @@ TsDialect ts_learn_dialect(const TsTextLayout *layout)
         return dialect;
 
     if (first.style == TS_STYLE_PERF) {
+        dialect.has_delta_times = has_delta_times(sample);
         dialect.has_address_column = has_address_column(sample);
     } else if (!first.resolution) {
         dialect.early_time = find_early_time(sample);

@@ -12,6 +12,7 @@ typedef enum {
 typedef struct {
     TsBareTimes bare_times;         /* what a time with no decimal point counts */
     gint64 early_time;              /* for ts_parse_line_head_near() */
+    gboolean has_delta_times;       /* `perf script --deltatime` prints the time since the line before */
     gboolean has_address_column;    /* perf's ip, sym and dso follow each payload */
     gboolean has_tracer;            /* one other than "nop", which prints lines with no event's name */
     gboolean tracer_tells_switches; /* a wakeup tracer's own lines are the only record of them */

@@ -36,7 +36,7 @@ static TsTextLayout find_block(TsText text, gboolean is_page)
             layout.style = head.style;
             break;
         }
-        layout.has_header |= ts_parse_remark(line).kind == TS_REMARK_HEADER;
+        layout.has_header |= ts_is_trace_header(line);
     }
     return layout;
 }

@@ -150,11 +150,18 @@ static gboolean is_visibly_whole(TsText line)
             ts_ends_with(line, "CPU:"));
 }
 
+/* perf's column "srcline" takes a line of its own: "  core.c:6554". */
+static gboolean is_source_line(const TsTextPart *part, TsText line)
+{
+    return part->dialect->has_address_column && ts_skip(&line, "  ") && !ts_find(line, " ");
+}
+
 static gboolean read_line(TsTextPart *part, TsBodyReader *reader, TsText line, TsLineEnd end, TsText *below)
 {
     TsLineHead head;
     if (!ts_parse_line_head_near(line, part->dialect->early_time, &head))
-        return read_remark(part, line) || (part->is_preamble && !has_timestamp(line));
+        return read_remark(part, line) || is_source_line(part, line) ||
+               (part->is_preamble && !has_timestamp(line));
     if (head.style == TS_STYLE_PERF && read_perf_record(part, &head))
         return TRUE;
     if (!ts_body_reader_read(reader, &head, end, below, &part->n_lines))

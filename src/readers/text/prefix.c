@@ -84,7 +84,12 @@ static TsText learn_from_header(TsText text)
     TsText model = {text.bytes, 0};
     TsLineHead head;
 
-    while (text.length) {
+    /* Most files that a search looks at have none, and are spared the walk. */
+    gboolean has_mark = FALSE;
+    for (guint i = 0; i < G_N_ELEMENTS(marks) && !has_mark; i++)
+        has_mark = ts_find(text, marks[i]) != NULL;
+
+    while (has_mark && text.length) {
         TsText line = ts_take_line(&text);
         TsText bare = line;
         if (model.length && skip_prefix(&bare, model) && ts_parse_line_head(bare, &head))

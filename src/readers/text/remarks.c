@@ -73,7 +73,7 @@ static TsRemarkKind read_comment(TsText line, TsRemark *remark)
     }
     if (read_totals(line, remark))
         return TS_REMARK_TOTALS;
-    return ts_starts_with(line, "# tracer: ") ? TS_REMARK_HEADER : TS_REMARK_OTHER;
+    return TS_REMARK_OTHER;
 }
 
 /* function_graph draws a box around " 1)  <idle>-0  =>  wl-294" when a CPU's task changes. */
@@ -103,7 +103,13 @@ static TsRemarkKind read_remark(TsText line, TsRemark *remark)
         (ts_starts_with(line, "CPU ") && ts_ends_with(line, " is empty")) || is_file_name(line) ||
         ts_text_equals(line, "Dumping ftrace buffer:"))
         return TS_REMARK_OTHER;
-    return ts_skip(&line, "cpus=") && take_cpu_count(&line, remark) ? TS_REMARK_HEADER : TS_REMARK_NONE;
+    return ts_skip(&line, "cpus=") && take_cpu_count(&line, remark) ? TS_REMARK_OTHER : TS_REMARK_NONE;
+}
+
+gboolean ts_is_trace_header(TsText line)
+{
+    ts_skip_blanks(&line);
+    return ts_starts_with(line, "# tracer: ") || (ts_skip(&line, "cpus=") && ts_is_digit(ts_first_char(line)));
 }
 
 TsRemark ts_parse_remark(TsText line)

@@ -7,7 +7,6 @@
 typedef enum {
     TS_REMARK_NONE, /* the line is something else */
     TS_REMARK_OTHER,
-    TS_REMARK_HEADER,     /* one that only a trace has */
     TS_REMARK_LOSS,       /* before the CPU's next event */
     TS_REMARK_CPU_STARTS, /* the CPU's earlier events were overwritten */
     TS_REMARK_TOTALS,     /* how many events the buffer kept and how many were overwritten, on all CPUs */
@@ -24,3 +23,6 @@ typedef struct {
 } TsRemark;
 
 TsRemark ts_parse_remark(TsText line);
+
+/* Whether it is a line that only a trace has above its events. */
+gboolean ts_is_trace_header(TsText line);

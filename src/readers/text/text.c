@@ -168,6 +168,10 @@ gboolean ts_read_text(TsText file, gsize part_size, TsStoreWriter *writer, GErro
 
     const TsTextLayout layout = ts_find_text_layout(file);
     const TsDialect dialect = ts_learn_dialect(&layout);
+    if (dialect.has_delta_times)
+        return ts_fail(error, TS_ERROR_INPUT,
+                       _("each of its times counts from the line before: print it again with “perf script "
+                         "--ns”, without “--deltatime”"));
     g_autoptr(GArray) array = split(layout, &dialect, part_size, writer);
     TsTextPart *parts = (TsTextPart *)array->data;
 
