@@ -27,6 +27,12 @@ char *ts_text_printable(const char *string)
     return g_string_free(out, FALSE);
 }
 
+char *ts_text_markup(const char *string)
+{
+    g_autofree char *printable = ts_text_printable(string);
+    return g_markup_escape_text(printable, -1);
+}
+
 guint ts_text_width(const char *string)
 {
     guint width = 0;

@@ -30,6 +30,9 @@ gboolean ts_is_control(gunichar character);
  * g_free(). */
 char *ts_text_printable(const char *string);
 
+/* The same, escaped for Pango markup. Free with g_free(). */
+char *ts_text_markup(const char *string);
+
 /* The terminal cells that valid UTF-8 takes. */
 guint ts_text_width(const char *string);
 

@@ -415,7 +415,7 @@ char *ts_chart_describe(TsPainter *painter, const TsChart *chart, int width, int
         return NULL;
     const guint column = figure.found % chart->n_columns;
     const char *row_label = chart->row_labels[figure.found / chart->n_columns];
-    GString *out = g_string_new("");
+    g_autoptr(GString) out = g_string_new("");
     if (row_label && chart->n_rows > 1)
         g_string_append_printf(out, chart->kind == TS_CHART_MATRIX ? "%s → " : "%s, ", row_label);
     if (chart->kind == TS_CHART_HISTOGRAM && chart->edges) {
@@ -427,5 +427,5 @@ char *ts_chart_describe(TsPainter *painter, const TsChart *chart, int width, int
     }
     g_autofree char *value = ts_format_unit(chart->values[figure.found], chart->value_unit);
     g_string_append_printf(out, ": %s", value);
-    return g_string_free(out, FALSE);
+    return ts_text_printable(out->str);
 }

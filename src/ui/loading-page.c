@@ -40,7 +40,7 @@ static void show_progress(TsLoader *loader, GParamSpec *property, GtkProgressBar
 
 static void add_bar(TsLoadingPage *self, TsLoader *loader, const char *path)
 {
-    g_autofree char *name = g_filename_display_name(path);
+    g_autofree char *name = ts_text_printable(path);
     GtkWidget *bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "text", name, "show-text", TRUE, "ellipsize",
                                   PANGO_ELLIPSIZE_START, NULL);
     g_signal_connect_object(loader, "notify::fraction", G_CALLBACK(show_progress), bar, G_CONNECT_DEFAULT);

@@ -1,6 +1,7 @@
 #include "ui/start-page.h"
 
 #include "base/settings.h"
+#include "base/text.h"
 #include "ui/recent.h"
 
 #include <glib/gi18n-lib.h>
@@ -24,8 +25,8 @@ static GtkWidget *new_recent_row(const char *path)
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *shown_folder = g_filename_display_name(folder);
-    g_autofree char *title = g_markup_escape_text(name, -1);
-    g_autofree char *subtitle = g_markup_escape_text(shown_folder, -1);
+    g_autofree char *title = ts_text_markup(name);
+    g_autofree char *subtitle = ts_text_markup(shown_folder);
     GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines", 1,
                                   "subtitle-lines", 1, "activatable", TRUE, NULL);
     gtk_actionable_set_action_target_value(GTK_ACTIONABLE(row), g_variant_new_bytestring(path));

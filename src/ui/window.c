@@ -13,6 +13,8 @@
 #include "ui/timeline/texture.h"
 #include "ui/window-private.h"
 
+#include "base/text.h"
+
 #include <glib/gi18n-lib.h>
 
 #define MIN_PICTURE_WIDTH 800
@@ -31,8 +33,7 @@ TsTimeline *ts_window_timeline(TsWindow *self)
 
 void ts_window_show_error(TsWindow *self, const char *heading, const GError *error)
 {
-    g_autofree char *message = g_utf8_make_valid(error->message, -1);
-    GtkWidget *dialog = ts_message_dialog_new(GTK_WINDOW(self), heading, message);
+    GtkWidget *dialog = ts_message_dialog_new(GTK_WINDOW(self), heading, error->message);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
     gtk_window_present(GTK_WINDOW(dialog));
@@ -43,7 +44,7 @@ static void show_toast(TsWindow *self, const char *text)
 {
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    g_autofree char *markup = g_markup_escape_text(text, -1);
+    g_autofree char *markup = ts_text_markup(text);
     if (self->toast)
         adw_toast_dismiss(self->toast);
     g_set_weak_pointer(&self->toast, adw_toast_new(markup));

@@ -1,6 +1,7 @@
 #include "ui/bars/compare-bar.h"
 
 #include "base/units.h"
+#include "ui/panel/feedback.h"
 #include "ui/panel/work.h"
 
 #include <glib/gi18n-lib.h>
@@ -47,7 +48,7 @@ static void use_offset(gpointer bar, gpointer data)
     const Search *search = data;
     gtk_widget_set_visible(GTK_WIDGET(self->problem), search->error != NULL);
     if (search->error) {
-        gtk_label_set_text(self->problem, search->error->message);
+        ts_label_set_printable(self->problem, search->error->message);
         return;
     }
     ts_view_set_linked(self->view, TRUE);
@@ -136,7 +137,7 @@ static char *describe_offset(TsView *view)
 
 static void show_title(GtkLabel *label, TsTrace *trace)
 {
-    g_autofree char *path = g_filename_display_name(ts_trace_path(trace));
+    g_autofree char *path = ts_text_printable(ts_trace_path(trace));
     gtk_label_set_text(label, ts_trace_title(trace));
     gtk_widget_set_tooltip_text(GTK_WIDGET(label), path);
 }

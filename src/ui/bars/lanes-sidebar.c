@@ -1,5 +1,6 @@
 #include "ui/bars/lanes-sidebar.h"
 
+#include "base/text.h"
 #include "ui/bars/option-row.h"
 
 #include <glib/gi18n-lib.h>
@@ -67,7 +68,7 @@ static Topic *find_topic(TsLanesSidebar *self, const char *title)
     Topic *topic = g_hash_table_lookup(self->topics, title);
     if (topic)
         return topic;
-    g_autofree char *markup = g_markup_escape_text(title, -1);
+    g_autofree char *markup = ts_text_markup(title);
     topic = g_new(Topic, 1);
     *topic = (Topic){self, g_object_new(ADW_TYPE_EXPANDER_ROW, "title", markup, NULL),
                      g_object_new(GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL),
@@ -85,10 +86,11 @@ static GtkCheckButton *find_check(TsLanesSidebar *self, const TsLaneSwitch *lane
     GtkCheckButton *check = g_hash_table_lookup(self->checks, lane->name);
     if (check)
         return check;
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", lane->title, "xalign", 0.0, "ellipsize",
+    g_autofree char *title = ts_text_printable(lane->title);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "ellipsize",
                                     PANGO_ELLIPSIZE_END, "max-width-chars", 1, "hexpand", TRUE, NULL);
     check = g_object_new(GTK_TYPE_CHECK_BUTTON, "child", label, "name", lane->name, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL, lane->title, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
     gtk_widget_add_css_class(GTK_WIDGET(check), "lane");
     g_signal_connect(check, "toggled", G_CALLBACK(on_lane_toggled), self);
     g_hash_table_insert(self->checks, g_strdup(lane->name), check);

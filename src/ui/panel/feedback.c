@@ -7,6 +7,12 @@
 #define CHOOSER_KEY "ts-file-chooser"
 #define ACTION_KEY "ts-action"
 
+void ts_label_set_printable(GtkLabel *label, const char *text)
+{
+    g_autofree char *printable = ts_text_printable(text ? text : "");
+    gtk_label_set_text(label, printable);
+}
+
 void ts_toast(gpointer widget, const char *format, ...)
 {
     va_list arguments;

@@ -3,6 +3,9 @@
 
 #include <gtk/gtk.h>
 
+/* For text that may quote a trace: its control characters are spelt out. NULL empties the label. */
+void ts_label_set_printable(GtkLabel *label, const char *text);
+
 /* Plain text. It goes to the nearest "panel.toast" action. */
 void ts_toast(gpointer widget, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

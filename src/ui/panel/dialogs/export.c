@@ -1,5 +1,6 @@
 #include "ui/panel/dialogs/export.h"
 
+#include "base/text.h"
 #include "ui/panel/dialogs/picture-work.h"
 #include "ui/panel/feedback.h"
 #include "ui/panel/look.h"
@@ -105,7 +106,7 @@ static void show_preview(GtkWidget *widget, const TsPictureResult *result)
     g_autofree char *size =
         g_strdup_printf(_("%.0f × %.0f pixels"), result->width * scale, result->height * scale);
     gtk_label_set_text(self->size, result->error ? "" : size);
-    gtk_label_set_text(self->problem, result->error ? result->error->message : "");
+    ts_label_set_printable(self->problem, result->error ? result->error->message : "");
     gtk_picture_set_paintable(self->preview, GDK_PAINTABLE(result->texture));
     gtk_stack_set_visible_child_name(self->preview_stack, result->error ? "problem" : "picture");
     gtk_widget_set_visible(self->spinner, FALSE);
@@ -141,7 +142,7 @@ static int on_height_input(GtkSpinButton *height, double *value)
 
 static void toast(GtkWidget *widget, const char *action, GVariant *text)
 {
-    g_autofree char *markup = g_markup_escape_text(g_variant_get_string(text, NULL), -1);
+    g_autofree char *markup = ts_text_markup(g_variant_get_string(text, NULL));
     adw_toast_overlay_add_toast(TS_EXPORT_DIALOG(widget)->toasts, adw_toast_new(markup));
 }
 

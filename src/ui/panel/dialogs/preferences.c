@@ -3,6 +3,8 @@
 #include "ui/panel/look.h"
 #include "ui/panel/panel.h"
 
+#include "base/text.h"
+
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
@@ -48,8 +50,8 @@ static const char *describe_plugin(const TsModule *module)
 
 static GtkWidget *make_plugin_row(const TsModule *module, gboolean is_on)
 {
-    g_autofree char *title = g_markup_escape_text(module->name, -1);
-    g_autofree char *subtitle = g_markup_escape_text(describe_plugin(module), -1);
+    g_autofree char *title = ts_text_markup(module->name);
+    g_autofree char *subtitle = ts_text_markup(describe_plugin(module));
     GtkWidget *control =
         g_object_new(GTK_TYPE_SWITCH, "name", module->name, "active", is_on, "valign", GTK_ALIGN_CENTER,
                      "sensitive", g_settings_is_writable(ts_settings(), TS_DISABLED_PLUGINS_KEY), NULL);

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "reports/events/events.h"
+#include "ui/panel/feedback.h"
 #include "ui/panel/look.h"
 #include "ui/panel/pages/plot-menu.h"
 #include "ui/panel/table/view.h"
@@ -145,7 +146,7 @@ static void show_status(TsEventsPage *self)
     const Side *side = &self->sides[ts_page_side(self)];
     g_autofree char *count = describe_count(self, side);
     gtk_label_set_text(self->count, count);
-    gtk_label_set_text(self->problem, side->error ? side->error->message : "");
+    ts_label_set_printable(self->problem, side->error ? side->error->message : "");
     gtk_widget_set_visible(GTK_WIDGET(self->problem), side->error != NULL);
     gtk_accessible_update_state(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_STATE_INVALID,
                                 side->error ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);

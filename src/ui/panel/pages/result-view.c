@@ -1,5 +1,6 @@
 #include "ui/panel/pages/result-view.h"
 
+#include "ui/panel/feedback.h"
 #include "ui/panel/look.h"
 #include "ui/panel/pages/chart-strip.h"
 #include "ui/panel/pages/command.h"
@@ -184,7 +185,7 @@ static void on_row_picked(TsResultView *self, TsTableGrid *grid)
 
 static void set_label(GtkLabel *label, const char *text)
 {
-    gtk_label_set_text(label, text ? text : "");
+    ts_label_set_printable(label, text);
     gtk_widget_set_visible(GTK_WIDGET(label), text && *text);
 }
 
@@ -243,7 +244,7 @@ void ts_result_view_show_table(TsResultView *self, TsTable *table, const char *n
         return;
     }
     set_label(self->notes, notes);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), notes);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), gtk_label_get_text(self->notes));
     set_command(self->notes_command, ts_table_missing_command(table));
     set_table(self, table, name);
 }
