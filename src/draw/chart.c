@@ -1,5 +1,6 @@
 #include "draw/chart.h"
 
+#include "base/text.h"
 #include "draw/text.h"
 
 #include <glib/gi18n-lib.h>

@@ -169,7 +169,7 @@ static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame, c
     while (grain <= ts_range_length(range) / 10 || grain < ticks.step)
         grain *= 10;
     const gint64 first = ticks.first - ticks.origin;
-    const gint64 base = first < 0 && first > -grain * 10 ? 0 : (first / grain - (first % grain < 0)) * grain;
+    const gint64 base = first < 0 && first / 10 > -grain ? 0 : (first / grain - (first % grain < 0)) * grain;
     guint unit_index = 0;
     gint64 unit = 1;
     for (; unit_index + 1 < G_N_ELEMENTS(units) && unit * 1000 <= grain; unit_index++)

@@ -105,7 +105,7 @@ char *ts_format_unit(double value, TsUnit unit)
     if (!isfinite(value))
         return g_strdup("–");
     if (fabs(value) > MAX_WHOLE)
-        return g_strdup_printf("%.3g", value);
+        return unit == TS_UNIT_NS ? g_strdup_printf("%.0f s", value / 1e9) : g_strdup_printf("%.3g", value);
     switch (unit) {
     case TS_UNIT_NS:
         return ts_format_duration(llround(value));

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 typedef struct {
     const TsTable *table;
@@ -41,7 +42,8 @@ static void append_number(GString *out, TsCell cell, TsColumnType type)
     else if (cell.kind == TS_CELL_INTEGER)
         g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, cell.integer);
     else
-        g_ascii_formatd(digits, sizeof digits, type == TS_COLUMN_DURATION ? "%.0f" : "%.15g", cell.real);
+        g_ascii_formatd(digits, sizeof digits,
+                        type == TS_COLUMN_DURATION && fabs(cell.real) < 0x1p63 ? "%.0f" : "%.15g", cell.real);
     g_string_append(out, digits);
 }
 

@@ -24,7 +24,7 @@ TsSummary ts_summarise(gint64 *values, gsize count)
     for (gsize i = 0; i < count; i++)
         squares += (values[i] - mean) * (values[i] - mean);
 
-    summary.total = llroundl(sum);
+    summary.total = sum;
     summary.min = values[0];
     summary.max = values[count - 1];
     summary.mean = llroundl(mean);

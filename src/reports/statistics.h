@@ -4,7 +4,7 @@
 
 typedef struct {
     gsize count; /* with 0, the rest means nothing */
-    gint64 total;
+    long double total;
     gint64 min;
     gint64 max;
     gint64 mean; /* rounded */

@@ -76,6 +76,12 @@ static inline TsCell ts_cell_int_if(gboolean is_known, gint64 value)
     return is_known ? ts_cell_int(value) : ts_cell_null();
 }
 
+/* For a sum over CPUs, tasks or rows, which may pass what an integer holds. It is then a real. */
+static inline TsCell ts_cell_total(long double value)
+{
+    return value < 0x1p63L ? ts_cell_int((gint64)value) : (TsCell){TS_CELL_REAL, .real = (double)value};
+}
+
 /* Null for NaN and infinity. */
 static inline TsCell ts_cell_real(double value)
 {

@@ -1,4 +1,4 @@
-foreach name : ['cli', 'loader', 'pipes', 'saving', 'schedule', 'tables', 'tracks']
+foreach name : ['cli', 'loader', 'pipes', 'saving', 'schedule', 'tables', 'totals', 'tracks']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
     env: test_env, protocol: 'tap', suite: 'core', depends: test_programs, timeout: 300)
 endforeach

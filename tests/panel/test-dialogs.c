@@ -1,8 +1,15 @@
 #include "base/settings.h"
+#include "draw/view/saved.h"
 #include "panel/harness.h"
 #include "plugins/host.h"
+#include "support/lines.h"
 #include "ui/panel/dialogs/export.h"
+#include "ui/panel/feedback.h"
 #include "ui/panel/pages/chart-view.h"
+
+#define ONE_WAIT                             \
+    TS_SWITCH(0, 1.000000, b, 2, S, idle, 0) \
+    TS_WAKE(sched_waking, 1.000100, b, 2, 0) TS_SWITCH(0, 1.000200, idle, 0, R, b, 2)
 
 static GtkWidget *find_export_dialog(void)
 {
@@ -101,6 +108,37 @@ static void test_charts_are_copied_and_exported(void)
     g_assert_cmpmem(g_bytes_get_data(pdf, NULL), 4, "%PDF", 4);
 }
 
+static void test_the_trace_is_not_overwritten(void)
+{
+    const char *path = ts_test_file("trace.png", ONE_WAIT, -1);
+    TsTestPanel *test = ts_test_panel(ts_test_load(path), NULL);
+    TsTableGrid *grid = ts_test_page(test, "Latency");
+    gtk_widget_activate_action(GTK_WIDGET(grid), "table.write-csv", "^ay", path);
+    WAIT_UNTIL(test->toast);
+    g_assert_nonnull(strstr(test->toast, "would overwrite the input"));
+
+    gtk_widget_activate_action(ts_test_find(test->panel, TS_TYPE_CHART_VIEW, NULL), "chart.export", NULL);
+    GtkWidget *dialog = find_export_dialog();
+    gtk_widget_activate_action(dialog, "export.write", "^ay", path);
+    WAIT_UNTIL(ts_test_find_label(dialog, "would overwrite the input"));
+    gtk_window_destroy(GTK_WINDOW(dialog));
+
+    g_assert_false(ts_view_save(ts_session_view(test->session), path, NULL));
+    g_autoptr(GBytes) bytes = read_file(path);
+    g_assert_cmpmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), ONE_WAIT, strlen(ONE_WAIT));
+}
+
+static void test_messages_spell_out_controls(void)
+{
+    TsTestPanel *test = ts_test_panel(ts_test_load_text(ONE_WAIT), NULL);
+    GtkWidget *dialog = open_export_dialog(test);
+    type_into(dialog, "lanes", "task:a\u200fb");
+    g_assert_nonnull(ts_test_find_label(dialog, "a\\u200fb"));
+    ts_toast(dialog, "%s", "<c\u200fd>");
+    WAIT_UNTIL(ts_test_find_label(dialog, "<c\\u200fd>"));
+    gtk_window_destroy(GTK_WINDOW(dialog));
+}
+
 static GtkWidget *open_preferences(void)
 {
     ts_preferences_present(ts_test_show(NULL));
@@ -143,6 +181,8 @@ int main(int argc, char **argv)
     g_test_add_func("/export/same-as-command-line", test_export_equals_the_command_line);
     g_test_add_func("/export/problems", test_export_names_what_is_wrong);
     g_test_add_func("/export/charts", test_charts_are_copied_and_exported);
+    g_test_add_func("/export/spares-the-trace", test_the_trace_is_not_overwritten);
+    g_test_add_func("/export/controls", test_messages_spell_out_controls);
     g_test_add_func("/preferences/style", test_the_style_is_a_setting);
     g_test_add_func("/preferences/plugins", test_plugins_are_switched);
     return g_test_run();

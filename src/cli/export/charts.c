@@ -41,8 +41,8 @@ static TsChart *overlay(TsChart *const *pair, TsView *view)
 {
     const double min = MIN(pair[0]->edges[0], pair[1]->edges[0]);
     const double max = MAX(pair[0]->edges[pair[0]->n_columns], pair[1]->edges[pair[1]->n_columns]);
-    TsChart *both =
-        ts_chart_new_durations(pair[0]->title, TS_N_SIDES, (gint64)ceil(min), (gint64)ceil(max) - 1);
+    TsChart *both = ts_chart_new_durations(pair[0]->title, TS_N_SIDES, (gint64)ceil(min),
+                                           max < 0x1p63 ? (gint64)ceil(max) - 1 : G_MAXINT64);
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         const TsChart *chart = pair[side];
         both->row_labels[side] = g_strdup(ts_trace_title(ts_view_get_trace(view, side)));

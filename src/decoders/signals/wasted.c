@@ -173,16 +173,16 @@ const TsWasted *ts_wasted(TsTrace *trace, GCancellable *cancellable)
 }
 
 /* The sum over time of a counter's values, each first limited to a range. */
-static gint64 integrate(const TsCounter *counter, gint64 begin, gint64 end, double lowest, double highest)
+static double integrate(const TsCounter *counter, gint64 begin, gint64 end, double lowest, double highest)
 {
     double sum = 0;
     TsPiece piece;
     for (TsPieceIter iter = ts_shape_pieces((TsShape){counter}, begin, end); ts_piece_iter_next(&iter, &piece);)
         sum += CLAMP(piece.first, lowest, highest) * (double)(piece.end - piece.begin);
-    return (gint64)CLAMP(sum, -0x1p62, 0x1p62);
+    return sum;
 }
 
-gint64 ts_wasted_ns(const TsWasted *wasted, gint64 begin, gint64 end)
+double ts_wasted_ns(const TsWasted *wasted, gint64 begin, gint64 end)
 {
     return integrate(wasted->cores, begin, end, 0, INFINITY);
 }
@@ -191,7 +191,7 @@ static GArray *share_cpus(const TsWasted *wasted, gint64 begin, gint64 end, doub
 {
     GArray *shares = g_array_new(FALSE, FALSE, sizeof(TsShare));
     for (guint cpu = 0; cpu < wasted->queues->n_cpus; cpu++) {
-        const gint64 sum = integrate(wasted->queues->cpus[cpu].surplus, begin, end, lowest, highest);
+        const double sum = integrate(wasted->queues->cpus[cpu].surplus, begin, end, lowest, highest);
         if (sum != 0)
             g_array_append_val(shares, ((TsShare){cpu, ABS(sum)}));
     }

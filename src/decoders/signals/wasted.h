@@ -18,14 +18,14 @@ typedef struct {
 /* The time that a CPU or a task had in some range. */
 typedef struct {
     guint index;
-    gint64 ns;
+    double ns;
 } TsShare;
 
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. */
 const TsWasted *ts_wasted(TsTrace *trace, GCancellable *cancellable);
 
 /* The CPU time that went unused in a range. */
-gint64 ts_wasted_ns(const TsWasted *wasted, gint64 begin, gint64 end);
+double ts_wasted_ns(const TsWasted *wasted, gint64 begin, gint64 end);
 
 /* These give an array of TsShare, by index, for a range within an episode. The CPUs that were idle, the CPUs
  * that had tasks waiting (with the sum of their waits), and those tasks; NULL if the trace does not name them.

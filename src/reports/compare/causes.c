@@ -40,7 +40,7 @@ static gboolean add_side(GHashTable *causes, TsTrace *trace, GRegex *worker_numb
             cause = g_memdup2(&(Cause){g_steal_pointer(&name), part->kind == TS_CAUSE_TASK}, sizeof(Cause));
             g_hash_table_insert(causes, cause->name, cause);
         }
-        cause->moved_ns += sign * part->ns / n_waits;
+        cause->moved_ns += sign * (double)part->ns / n_waits;
     }
     return TRUE;
 }

@@ -50,7 +50,7 @@ static void add_cause(TsTable *table, const TsCause *cause, gint64 total)
         ts_cell_text(ts_cause_kind_name(cause->kind)),
         task ? ts_cell_int(task->tid) : ts_cell_null(),
         ts_cell_text(task ? task->name : NULL),
-        ts_cell_int(cause->ns),
+        ts_cell_total(cause->ns),
         ts_cell_real(100.0 * (double)cause->ns / (double)total),
         ts_cell_text(description),
         ts_cell_text(task ? NULL : cause->name),

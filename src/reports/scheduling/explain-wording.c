@@ -95,7 +95,7 @@ TsChart *ts_explain_chart(TsTrace *trace, const TsWakeup *wakeup, gboolean from_
     g_autoptr(GArray) causes = find_causes(trace, wakeup, from_timer);
     gint64 total = 0;
     for (guint i = 0; i < causes->len; i++)
-        total += g_array_index(causes, TsCause, i).ns;
+        total += (gint64)g_array_index(causes, TsCause, i).ns;
 
     g_autofree char *duration = ts_format_duration(total);
     g_autofree char *title =

@@ -24,8 +24,8 @@ typedef struct {
     TsCauseKind kind;
     guint subject;
     const char *name; /* of the task or the interrupt, else NULL; lasts as long as the trace */
-    gint64 ns;
-    gint64 begin; /* its longest stretch, and where that was */
+    long double ns;   /* over many waits it may pass an integer */
+    gint64 begin;     /* its longest stretch, and where that was */
     gint64 end;
     guint cpu;
 } TsCause;

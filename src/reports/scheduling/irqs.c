@@ -30,7 +30,7 @@ typedef struct {
     guint label;
     GArray *durations;
     GArray *raise_delays;
-    gint64 total;
+    long double total;
     gint64 max;
     TsTarget longest;
 } Row;
@@ -101,7 +101,7 @@ static void add_row(TsTable *table, const TsInterruptSource *source, const Row *
         ts_cell_int_if(source->number != TS_NO_INTERRUPT_NUMBER, source->number),
         ts_cell_text(source->name),
         ts_cell_int((gint64)summary.count),
-        ts_cell_int(summary.total),
+        ts_cell_total(summary.total),
         ts_cell_int(summary.min),
         ts_cell_int(summary.mean),
         ts_cell_int(summary.p99),

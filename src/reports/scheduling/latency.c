@@ -123,7 +123,7 @@ static void add_row(TsTable *table, Grouping by, const Group *group)
         ts_cell_int(summary.p99),
         ts_cell_int(summary.max),
         ts_durations_stdev_cell(&summary),
-        ts_cell_int(summary.total),
+        ts_cell_total(summary.total),
         ts_cell_int(worst->time),
     };
     const TsTarget target = ts_wait_target(&group->worst);

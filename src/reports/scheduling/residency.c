@@ -196,7 +196,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             ts_cell_int(row->count),
             ts_cell_int(row->total),
             ts_cell_real(row->share),
-            ts_cell_int((row->total + row->count / 2) / row->count),
+            ts_cell_int((gint64)(((guint64)row->total + row->count / 2) / row->count)),
             ts_cell_int(row->longest.end - row->longest.begin),
         };
         TsTarget target = row->longest;

@@ -44,7 +44,7 @@ typedef struct {
     guint count;
     guint n_timed; /* those whose sleep is in the trace */
     guint n_moved;
-    gint64 total;
+    long double total;
     gint64 blocked;
     TsTarget longest;
 } Row;
@@ -181,7 +181,7 @@ static TsTable *run_sleeps(const TsReport *report, TsTrace *trace, const TsQuery
             ts_cell_int_if(!tally.by_name, task->tid),
             ts_cell_text(task->name),
             ts_cell_int(row->count),
-            ts_cell_int(row->total),
+            ts_cell_total(row->total),
             ts_cell_int(row->longest.end - row->longest.begin),
             ts_cell_int(row->blocked),
             ts_cell_int(row->n_moved),
@@ -230,7 +230,7 @@ static void add_waker_row(TsTable *table, const Tally *tally, const Row *row)
         ts_cell_int_if(!tally->by_name, task->tid),
         ts_cell_text(task->name),
         ts_cell_int(row->count),
-        ts_cell_int_if(row->n_timed > 0, row->total),
+        row->n_timed > 0 ? ts_cell_total(row->total) : ts_cell_null(),
         ts_cell_text(waker->name ? waker->name : kind),
         ts_cell_text(kind),
         waker->task == TS_NO_TASK ? ts_cell_null() : ts_cell_int(tally->schedule->tasks[waker->task]->tid),

@@ -5,6 +5,8 @@
 #include "reports/signals/phase-chart.h"
 #include "reports/signals/warnings.h"
 
+#include <math.h>
+
 #define LONG_PASS_NS 1000000
 
 static const TsColumn columns[] = {
@@ -22,7 +24,7 @@ typedef struct {
     guint cpu;
     TsPhase phase;
     gint64 count;
-    gint64 total;
+    long double total;
     gint64 min;
     gint64 max;
     const TsSlice *longest;
@@ -62,8 +64,7 @@ static void tally_cpu(Rows *rows, guint number)
             tally->longest = slice;
         }
         tally->min = tally->count++ ? MIN(tally->min, pass->duration) : pass->duration;
-        if (__builtin_add_overflow(tally->total, pass->duration, &tally->total))
-            tally->total = G_MAXINT64;
+        tally->total += pass->duration;
         tally->n_moving += ts_pass_count_moved(pass) > 0;
         tally->n_moved += ts_pass_count_moved(pass);
     }
@@ -164,8 +165,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             ts_cell_int(tally->cpu),
             ts_cell_text(ts_phase_name(tally->phase)),
             ts_cell_int(tally->count),
-            ts_cell_int(tally->total),
-            ts_cell_int(tally->total / tally->count + (2 * (tally->total % tally->count) >= tally->count)),
+            ts_cell_total(tally->total),
+            ts_cell_int(llroundl(tally->total / tally->count)),
             ts_cell_int(tally->max),
             ts_cell_int_if(rows->balance->tells_moves, tally->n_moving),
             ts_cell_int_if(rows->balance->tells_moves, tally->n_moved),

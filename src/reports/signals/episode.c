@@ -40,7 +40,7 @@ static TsChart *chart_shares(const char *title, GArray *shares)
     TsChart *chart = ts_chart_new(TS_CHART_BARS, title, 1, MIN(shares->len, MAX_BARS));
     chart->value_unit = TS_UNIT_NS;
     for (guint i = 0; i < chart->n_columns; i++)
-        chart->values[i] = (double)g_array_index(shares, TsShare, i).ns;
+        chart->values[i] = g_array_index(shares, TsShare, i).ns;
     if (shares->len > MAX_BARS)
         chart->note = g_strdup_printf(_("The longest %u of %u."), MAX_BARS, shares->len);
     return chart;
@@ -114,7 +114,7 @@ static char *format_cpus(const GArray *cpus)
 
 void ts_episode_describe(const TsWasted *wasted, gint64 begin, gint64 end, GString *out)
 {
-    g_autofree char *unused = ts_format_duration(ts_wasted_ns(wasted, begin, end));
+    g_autofree char *unused = ts_format_unit(ts_wasted_ns(wasted, begin, end), TS_UNIT_NS);
     g_autoptr(GArray) idle = ts_wasted_idle_cpus(wasted, begin, end);
     g_autoptr(GArray) crowded = ts_wasted_crowded_cpus(wasted, begin, end);
     g_autofree char *idle_list = format_cpus(idle);

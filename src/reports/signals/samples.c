@@ -108,7 +108,7 @@ static TsTable *list_bins(TsTrace *trace, const Curve *curve)
             ts_cell_real(bins.first + i * bins.width),
             ts_cell_real(bins.first + (i + 1) * bins.width),
             ts_cell_int_if(!curve->selection.whole.is_sloped, bins.samples[i]),
-            ts_cell_int(llround(bins.ns[i])),
+            ts_cell_total(round(bins.ns[i])),
             ts_cell_real(100 * bins.ns[i] / bins.total_ns),
         };
         ts_table_add_row(table, cells, &curve->target);

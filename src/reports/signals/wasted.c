@@ -39,7 +39,7 @@ static const TsColumn columns[] = {
 typedef struct {
     gint64 begin;
     gint64 end;
-    gint64 wasted_ns;
+    double wasted_ns;
 } Episode;
 
 typedef struct {
@@ -128,7 +128,7 @@ static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch
     case DURATION:
         return ts_cell_int(episode->end - episode->begin);
     case WASTED:
-        return ts_cell_int(episode->wasted_ns);
+        return ts_cell_total(episode->wasted_ns);
     case IDLE_CPUS:
         return list_cpus(ts_wasted_idle_cpus(rows->wasted, episode->begin, episode->end), scratch);
     case CROWDED_CPUS:
@@ -162,7 +162,7 @@ static TsChart *chart_lengths(const GArray *episodes)
     TsChart *chart = ts_chart_new_durations(_("Wasted time by length of episode"), 1, shortest, longest);
     chart->value_unit = TS_UNIT_NS;
     for (guint i = 0; i < episodes->len; i++)
-        ts_chart_count(chart, 0, (double)(items[i].end - items[i].begin), (double)items[i].wasted_ns);
+        ts_chart_count(chart, 0, (double)(items[i].end - items[i].begin), items[i].wasted_ns);
     return chart;
 }
 
@@ -298,15 +298,14 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     if (worst.wasted_ns < NOTABLE_WASTE_NS)
         return;
     g_autofree char *duration = ts_format_duration(worst.end - worst.begin);
-    g_autofree char *unused = ts_format_duration(worst.wasted_ns);
+    g_autofree char *unused = ts_format_unit(worst.wasted_ns, TS_UNIT_NS);
     const gboolean may_be_pinned = all_seem_pinned(wasted, &worst);
     const char *format =
         may_be_pinned
             ? _("For %s, CPUs idled while tasks that may be pinned waited; %s of CPU time went unused")
             : _("For %s, CPUs idled while tasks waited; %s of CPU time went unused");
     /* 10 ms is worth a look, and a second is what the reader came for. */
-    const double weight =
-        CLAMP(0.45 + 0.2 * log10((double)worst.wasted_ns / 1e7), 0.3, 0.95) - 0.2 * may_be_pinned;
+    const double weight = CLAMP(0.45 + 0.2 * log10(worst.wasted_ns / 1e7), 0.3, 0.95) - 0.2 * may_be_pinned;
     const TsFinding finding = {weight, g_strdup_printf(format, duration, unused), report->name,
                                target_of(&worst)};
     g_array_append_val(findings, finding);
