@@ -1,5 +1,6 @@
 #include "base/units.h"
 #include "cli/command.h"
+#include "model/gap-notes.h"
 #include "reports/scheduling/overview.h"
 #include "reports/signals/warnings.h"
 
@@ -48,6 +49,23 @@ static void append_json_integer(GString *out, const char *key, gboolean is_known
         g_string_append_printf(out, "  \"%s\": null,\n", key);
 }
 
+static void append_json_gaps(GString *out, const GArray *notes)
+{
+    g_string_append(out, "  \"gaps\": [");
+    for (guint i = 0; i < notes->len; i++) {
+        const TsGapNote *note = &g_array_index(notes, TsGapNote, i);
+        g_string_append_printf(out,
+                               "%s\n    {\"cause\": \"%s\", \"count\": %u, \"first_ts_ns\": %" G_GINT64_FORMAT
+                               ", \"longest_ns\": %" G_GINT64_FORMAT ", \"cpus\": [",
+                               i ? "," : "", ts_gap_cause_name(note->cause), note->count, note->first_time,
+                               note->longest_ns);
+        for (guint k = 0; k < note->cpus->len; k++)
+            g_string_append_printf(out, k ? ", %u" : "%u", g_array_index(note->cpus, guint, k));
+        g_string_append(out, "]}");
+    }
+    g_string_append(out, notes->len ? "\n  ],\n" : "],\n");
+}
+
 static void append_json(GString *out, TsTrace *trace, GTree *counts, GStrv warnings)
 {
     const TsStore *store = ts_trace_store(trace);
@@ -66,6 +84,7 @@ static void append_json(GString *out, TsTrace *trace, GTree *counts, GStrv warni
     append_json_integer(out, "first_ts_ns", store->n_events > 0, store->first_time);
     append_json_integer(out, "last_ts_ns", store->n_events > 0, store->last_time);
     append_json_integer(out, "lost_events", TRUE, ts_trace_count_lost(trace));
+    append_json_gaps(out, ts_trace_gap_notes(trace));
     g_string_append(out, "  \"event_counts\": {");
     for (GTreeNode *node = g_tree_node_first(counts); node; node = g_tree_node_next(node)) {
         g_string_append(out, g_tree_node_previous(node) ? ",\n    " : "\n    ");
@@ -104,6 +123,8 @@ static void append_text(GString *out, TsTrace *trace, GTree *counts)
         append_line(out, _("Length"), ts_format_duration(store->last_time - store->first_time));
     }
     append_line(out, _("Lost events"), ts_describe_losses(trace));
+    if (ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES)
+        append_line(out, _("Coverage"), ts_describe_coverage(ts_trace_schedule(trace)));
     if (ts_trace_count_track_events(trace) > 0)
         append_line(out, _("Track events"), ts_format_count(ts_trace_count_track_events(trace)));
     append_line(out, _("Events"), ts_format_count(ts_trace_count_events(trace)));

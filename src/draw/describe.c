@@ -3,6 +3,7 @@
 
 #include "base/units.h"
 #include "decoders/scheduling/walk.h"
+#include "model/gap-notes.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -59,6 +60,8 @@ static void add_waker(GString *out, TsTrace *trace, const TsTask *task, guint sp
     g_autofree char *waker = walk ? ts_walk_describe(walk, wakeup) : NULL;
     if (waker)
         add_line(out, "%s", waker);
+    else if (wakeup->flags & TS_WAKEUP_UNSEEN_WAKER)
+        add_line(out, "%s", _("The trace does not tell what woke it"));
     else if (ts_event_flags(&event) & (TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ))
         add_line(out, _("Woken by an interrupt on CPU %u"), wakeup->waker_cpu);
     else
@@ -120,6 +123,36 @@ static void add_pixel(GString *out, const TsFrame *frame, const TsHit *hit, cons
              100.0 * (double)run / (double)(edges[1] - edges[0]));
 }
 
+static char *describe_length(const TsSpans *spans, guint span)
+{
+    const TsSpanValue value = spans->values[span];
+    const gboolean lacks_start = value.kind == TS_SPAN_NONE && !value.switched_in && span > 0 &&
+                                 spans->values[span - 1].kind == TS_SPAN_UNKNOWN;
+    g_autofree char *length = ts_format_duration(spans->times[span + 1] - spans->times[span]);
+    if (value.kind == TS_SPAN_UNKNOWN ||
+        !(value.kind == TS_SPAN_OPEN_RUN || lacks_start || ts_spans_lacks_end(spans, span)))
+        return g_steal_pointer(&length);
+    return g_strdup_printf(_("at least %s"), length);
+}
+
+static void add_unknown(GString *out, const TsSchedule *schedule, const TsRow *row, const TsSpans *spans,
+                        guint span)
+{
+    const TsTask *task = row->kind == TS_ROW_TASK ? schedule->tasks[row->owner.task] : NULL;
+    const TsGap *gap =
+        ts_find_gap(schedule, task ? TS_NO_CPU : row->owner.cpu, spans->times[span], spans->times[span + 1]);
+    if (task && span == 0 && task->waited_from != TS_NO_TIME) {
+        g_autofree char *length = ts_format_duration(spans->times[1] - task->waited_from);
+        add_line(out, _("Nothing woke it, so it waited at least %s"), length);
+    } else if (gap && task && gap->cpu != TS_NO_CPU) {
+        add_line(out, _("It may have run on CPU %u"), gap->cpu);
+        add_line(out, "%s", ts_gap_cause_phrase(gap->cause));
+    } else {
+        add_line(out, "%s",
+                 gap ? ts_gap_cause_phrase(gap->cause) : _("The trace does not tell what happened here"));
+    }
+}
+
 static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit)
 {
     TsTrace *trace = ts_view_get_trace(frame->view, row->side);
@@ -130,10 +163,10 @@ static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, 
     if (span == TS_NO_SPAN)
         return;
     const TsSpanValue value = spans->values[span];
-    g_autofree char *length = ts_format_duration(spans->times[span + 1] - spans->times[span]);
+    g_autofree char *length = describe_length(spans, span);
     if (value.kind == TS_SPAN_UNKNOWN) {
         add_line(out, _("Unknown for %s"), length);
-        add_line(out, "%s", _("The trace does not tell what happened here"));
+        add_unknown(out, ts_trace_schedule(trace), row, spans, span);
     } else if (hit->target.task >= ts_trace_schedule(trace)->n_tasks) {
         add_line(out, value.kind == TS_SPAN_NONE ? _("%s was idle for %s") : _("%s was busy for %s"),
                  row->title, length);

@@ -29,30 +29,42 @@ typedef enum {
     TS_LEFT_BLOCKED,
     TS_LEFT_DEAD,
     TS_LEFT_SLEEPING_OR_DEAD, /* kernels differ on the number: dead if the task has begun to exit */
-    TS_LEFT_TO_LINUX,         /* the foreign scheduler has handed it back */
+    TS_LEFT_LIKELY_RUNNABLE,  /* the kernel logs the two alike: whether a wake-up follows decides */
+    TS_LEFT_LIKELY_SLEEPING,
+    TS_LEFT_TO_LINUX, /* the foreign scheduler has handed it back */
 } TsLeaveState;
 
 typedef enum {
     TS_WAKE_BEGINS = 1 << 0,
     TS_WAKE_COMPLETES = 1 << 1, /* the task is on a run queue */
     TS_WAKE_IS_FIRST = 1 << 2,  /* of a new task */
+    TS_WAKE_MAY_BEGIN = 1 << 3, /* it stands for the beginning if that is not in the trace */
 } TsWakeSteps;
 
-/* Before the scan: if the trace has one of these events ("a|b"), it has `evidence`, and a loss in a buffer that
+/* Before the scan: if the trace has one of these events ("a|b"), it has `evidence`, and a gap in a buffer that
  * holds them puts the schedule in doubt. Returns whether it has. */
 gboolean ts_builder_expect(TsBuilder *builder, const char *events, TsEvidence evidence);
+
+/* Before the scan: `cpu` (every one, for TS_NO_CPU) was offline or suspended. */
+void ts_builder_add_downtime(TsBuilder *builder, guint cpu, gint64 begin, gint64 end, TsGapCause cause);
+
+/* The event is stamped with an id that may be of a pid namespace. Switches need not be told. */
+void ts_builder_check_logger(TsBuilder *builder, const TsEvent *event);
+
+/* The global tid of the thread that logged the event, or TS_NO_PID. */
+gint32 ts_builder_logger(TsBuilder *builder, const TsEvent *event);
 
 void ts_builder_switch(TsBuilder *builder, TsScheduler scheduler, const TsEvent *event, guint index,
                        const TsThread *prev, TsLeaveState state, const TsThread *next);
 
-/* `queue_cpu` is the run queue of one that completes, or -1. */
+/* `cpu` is the run queue of one that completes, and else where the thread last was; or -1. */
 void ts_builder_wake(TsBuilder *builder, TsScheduler scheduler, const TsEvent *event, guint index,
-                     const TsThread *thread, TsWakeSteps steps, gint64 queue_cpu);
+                     const TsThread *thread, TsWakeSteps steps, gint64 cpu);
 
 /* A thread that was waiting for a CPU may no longer run. */
 void ts_builder_suspend(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread);
 
-void ts_builder_migrate(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread,
+void ts_builder_migrate(TsBuilder *builder, TsScheduler scheduler, const TsEvent *event, const TsThread *thread,
                         gint64 from_cpu, gint64 to_cpu);
 
 /* `parent_tid` is the thread whose process the child joins, or TS_NO_PID. */
@@ -69,8 +81,12 @@ void ts_builder_describe(TsBuilder *builder, TsScheduler scheduler, gint64 time,
 /* A state dump found it asleep. What switches have told outranks this. */
 void ts_builder_found_asleep(TsBuilder *builder, gint64 time, gint32 tid);
 
-/* The CPU starts to go offline, or to come back. */
-void ts_builder_hotplug(TsBuilder *builder, gint64 cpu, gboolean is_coming_up);
+/* The thread that logged the event has renamed one of its process's threads, and the event does not say which.
+ */
+void ts_builder_rename_some_thread(TsBuilder *builder, const TsEvent *event, TsText old_name, TsText new_name);
+
+/* The thread that logged the event has called exec, so its last rename was of itself. */
+void ts_builder_confirm_rename(TsBuilder *builder, const TsEvent *event);
 
 /* A decoder that runs as a trace opens. All of them share one scan. */
 typedef struct {
@@ -82,7 +98,8 @@ typedef struct {
 /* For TS_REGISTER, and for plugins at start-up. */
 void ts_core_decoder_register(const TsCoreDecoder *decoder);
 
-/* Runs every core decoder. FALSE if cancelled; `schedule` is to be cleared either way. */
+/* Runs every core decoder; twice if the events show gaps that the file does not declare. FALSE if cancelled;
+ * `schedule` is to be cleared either way. */
 gboolean ts_schedule_build(TsSchedule *schedule, const TsStore *store, TsGauge gauge,
                            GCancellable *cancellable);
 void ts_schedule_clear(TsSchedule *schedule);

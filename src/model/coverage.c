@@ -115,14 +115,23 @@ gint64 ts_coverage_resumes(const TsCoverage *coverage, guint cpu, gint64 time)
     return next && next->begin <= time ? next->end : time;
 }
 
-gint64 ts_coverage_covered_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end)
+static gint64 time_in(const GArray *list, gint64 begin, gint64 end)
 {
-    const GArray *list = lists_of(coverage, cpu)->all;
-    gint64 covered = end - begin;
+    gint64 ns = 0;
     for (const Interval *gap = find_next(list, begin);
          gap && gap < (const Interval *)list->data + list->len && gap->begin < end; gap++)
-        covered -= MIN(gap->end, end) - MAX(gap->begin, begin);
-    return covered;
+        ns += MIN(gap->end, end) - MAX(gap->begin, begin);
+    return ns;
+}
+
+gint64 ts_coverage_covered_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end)
+{
+    return end - begin - time_in(lists_of(coverage, cpu)->all, begin, end);
+}
+
+gint64 ts_coverage_unseen_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end)
+{
+    return time_in(lists_of(coverage, cpu)->unseen, begin, end);
 }
 
 const GArray *ts_coverage_gaps(const TsCoverage *coverage)

@@ -43,6 +43,9 @@ gint64 ts_coverage_resumes(const TsCoverage *coverage, guint cpu, gint64 time);
 /* How much of a range `cpu` is in no gap. */
 gint64 ts_coverage_covered_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end);
 
+/* How much of it `cpu` hides events. */
+gint64 ts_coverage_unseen_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end);
+
 /* The TsGaps that it took, by begin. They may overlap. */
 const GArray *ts_coverage_gaps(const TsCoverage *coverage);
 

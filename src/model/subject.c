@@ -3,8 +3,10 @@
 gint32 ts_event_tid(const TsSchedule *schedule, const TsEvent *event)
 {
     const gint32 pid = ts_event_pid(event);
-    if (pid >= 0 || event->cpu >= schedule->n_cpus)
-        return MAX(pid, TS_NO_PID);
+    if (ts_is_global_pid(schedule->local_pids, pid))
+        return pid;
+    if (event->cpu >= schedule->n_cpus)
+        return TS_NO_PID;
     /* A switch is logged by the task that leaves, so take the span that ends with it. */
     const TsSpans *spans = &schedule->cpus[event->cpu];
     guint span = ts_spans_seek(spans, event->time);
@@ -15,6 +17,11 @@ gint32 ts_event_tid(const TsSchedule *schedule, const TsEvent *event)
     return ts_span_is_running(value)    ? schedule->tasks[value.ref]->tid
            : value.kind == TS_SPAN_NONE ? 0
                                         : TS_NO_PID;
+}
+
+const TsTask *ts_schedule_logger(const TsSchedule *schedule, const TsEvent *event)
+{
+    return ts_schedule_find_task(schedule, ts_event_tid(schedule, event), event->time);
 }
 
 const char *ts_event_task_name(TsTrace *trace, const TsEvent *event)

@@ -1,13 +1,14 @@
 #include "model/summary.h"
 
 #include "base/units.h"
+#include "model/gap-notes.h"
 
 #include <glib/gi18n-lib.h>
 
 static char *describe_losses(TsTrace *trace)
 {
-    if (ts_trace_store(trace)->n_losses == 0)
-        return g_strdup(_("nothing lost"));
+    if (!ts_trace_has_losses(trace))
+        return g_strdup(ts_is_partly_traced(trace) ? _("partly traced") : _("nothing lost"));
     if (ts_trace_count_lost(trace) == 0)
         return g_strdup(_("some lost"));
     g_autofree char *lost = ts_format_count((gint64)ts_trace_count_lost(trace));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/builder.h"
+#include "model/gap-notes.h"
 #include "model/warnings.h"
 
 #include <glib/gi18n-lib.h>
@@ -19,6 +20,7 @@ struct _TsTrace {
     char *title;
     TsStore *store;
     TsSchedule schedule;
+    GArray *gap_notes;
     GStrv warnings;
     TsSymbols *symbols;
     GMutex lock;
@@ -40,6 +42,7 @@ static void ts_trace_finalize(GObject *object)
     g_cond_clear(&self->layer_done);
     g_clear_pointer(&self->symbols, ts_symbols_free);
     g_strfreev(self->warnings);
+    g_clear_pointer(&self->gap_notes, g_array_unref);
     ts_schedule_clear(&self->schedule);
     ts_store_free(self->store);
     g_free(self->title);
@@ -90,6 +93,7 @@ TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancella
     ts_schedule_build(&self->schedule, store, gauge, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
+    self->gap_notes = ts_list_gap_notes(self);
     self->warnings = ts_list_warnings(self);
     return g_steal_pointer(&self);
 }
@@ -120,6 +124,11 @@ TsCoverage *ts_trace_coverage(TsTrace *trace, const TsScan *scan)
     for (guint i = 0; i < trace->store->n_classes; i++)
         is_wanted[i] = !scan || ts_scan_has_bound(scan, &trace->store->classes[i]);
     return ts_coverage_new(trace->store, trace->schedule.gaps, is_wanted);
+}
+
+const GArray *ts_trace_gap_notes(TsTrace *trace)
+{
+    return trace->gap_notes;
 }
 
 const char *const *ts_trace_warnings(TsTrace *trace)
@@ -155,6 +164,11 @@ guint ts_trace_count_uncounted_losses(TsTrace *trace)
     for (guint i = 0; i < trace->store->n_losses; i++)
         count += trace->store->losses[i].count == TS_UNKNOWN_COUNT;
     return count;
+}
+
+gboolean ts_trace_has_losses(TsTrace *trace)
+{
+    return ts_trace_count_lost(trace) > 0 || ts_trace_count_uncounted_losses(trace) > 0;
 }
 
 const TsSymbols *ts_trace_symbols(TsTrace *trace)

@@ -26,14 +26,18 @@ typedef struct {
     gint16 prio;        /* its last, on the kernel's scale; or TS_NO_PRIO */
     TsCounter *prios;   /* a sample per change; NULL if it never changed */
     TsSpans states;     /* from birth to death */
+    /* If nothing woke it before its first switch-in, it was runnable at least from then on; else TS_NO_TIME. */
+    gint64 waited_from;
 } TsTask;
 
 typedef enum {
     TS_WAKEUP_NEW_TASK = 1 << 0,
-    TS_WAKEUP_FOREIGN = 1 << 1, /* under another scheduler */
+    TS_WAKEUP_FOREIGN = 1 << 1,       /* under another scheduler */
+    TS_WAKEUP_UNSEEN_WAKER = 1 << 2,  /* only its completion is in the trace, so it counts from that */
+    TS_WAKEUP_STILL_WAITING = 1 << 3, /* at the trace's end */
 } TsWakeupFlags;
 
-/* A wake-up that reached a switch-in. */
+/* A wake-up, and the wait from it to the switch-in. */
 typedef struct {
     gint64 time;
     gint64 latency;
@@ -49,9 +53,11 @@ typedef struct {
 /* A switch that named another task than the one running. */
 typedef struct {
     guint32 event;
+    gint64 since; /* the CPU's switch before it */
     gint32 running_tid;
     gint32 named_tid;
-    gboolean is_explained; /* by a loss or an offline CPU */
+    gint32 next_tid;
+    gboolean is_explained; /* by a gap of another cause */
 } TsContradiction;
 
 /* What the trace's events can support. */
@@ -68,19 +74,30 @@ typedef enum {
 typedef struct {
     gint64 begin;
     gint64 end;
+    gint64 kernel_end; /* applications may log on after the kernel's tracer has stopped */
     TsEvidence evidence;
     guint n_cpus;
     TsSpans *cpus; /* the owner of each, from begin to end; idle is TS_SPAN_NONE */
     guint n_tasks;
     TsTask **tasks; /* in order of appearance */
     guint n_wakeups;
-    TsWakeup *wakeups; /* by time */
+    TsWakeup *wakeups; /* by time: those that reached a switch-in */
+    guint n_unfinished;
+    TsWakeup *unfinished; /* by time: the others. The latency is a lower bound, and the CPU may be TS_NO_CPU */
     guint n_contradictions;
     TsContradiction *contradictions;
     GArray *gaps;         /* TsGap, by begin: those of every buffer */
     TsCoverage *coverage; /* of the scheduler's events */
     GHashTable *newest_lives;
+    GHashTable
+        *local_pids; /* the ids of a pid namespace that events are stamped with; NULL if there are none */
 } TsSchedule;
+
+/* Whether the id that an event is stamped with is one that the scheduler's events know. */
+static inline gboolean ts_is_global_pid(GHashTable *local_pids, gint32 pid)
+{
+    return pid >= 0 && !(local_pids && g_hash_table_contains(local_pids, GINT_TO_POINTER(pid)));
+}
 
 #define TS_TYPE_TRACE (ts_trace_get_type())
 G_DECLARE_FINAL_TYPE(TsTrace, ts_trace, TS, TRACE, GObject)
@@ -99,6 +116,9 @@ const TsSchedule *ts_trace_schedule(TsTrace *trace);
 /* What the trace can tell of the classes that `scan` has bound; of all, for NULL. The caller frees it. */
 TsCoverage *ts_trace_coverage(TsTrace *trace, const TsScan *scan);
 
+/* The TsGapNotes of model/gap-notes.h. */
+const GArray *ts_trace_gap_notes(TsTrace *trace);
+
 /* The reader's and the model's warnings, as sentences. Ends with NULL. */
 const char *const *ts_trace_warnings(TsTrace *trace);
 
@@ -110,18 +130,21 @@ guint64 ts_trace_count_lost(TsTrace *trace);
 /* The losses that have no count, and so are missing from `lost_events`. */
 guint ts_trace_count_uncounted_losses(TsTrace *trace);
 
+/* With a count or without. */
+gboolean ts_trace_has_losses(TsTrace *trace);
+
 /* The trace's own kernel symbols, parsed at the first call; there may be none. */
 const TsSymbols *ts_trace_symbols(TsTrace *trace);
 
 /* The life of `tid` at `time` (else its nearest), or NULL. */
 const TsTask *ts_schedule_find_task(const TsSchedule *schedule, gint32 tid, gint64 time);
 
+/* The first moment from `from` to `to` at which the task (any, for NULL) may have logged an event that
+ * `coverage` does not see; else TS_NO_TIME. */
+gint64 ts_task_first_unseen(const TsTask *task, const TsCoverage *coverage, gint64 from, gint64 to);
+
 /* Who owns `cpu` at `time`. NULL if it is idle or that is not known. */
 const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 time);
-
-/* The task that logged an event, or that the interrupt which logged it came upon. NULL for idle, or if the
- * trace does not tell. Unlike ts_event_pid(), it is right in a pid namespace. */
-const TsTask *ts_schedule_logger(const TsSchedule *schedule, const TsEvent *event);
 
 /* The first wake-up that starts at or after `time`; n_wakeups if there is none. */
 guint ts_schedule_seek_wakeup(const TsSchedule *schedule, gint64 time);

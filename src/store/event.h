@@ -64,9 +64,11 @@ typedef struct {
 typedef enum {
     TS_CLASS_BIG_ENDIAN = 1 << 0,                                             /* of the whole record */
     TS_CLASS_NATIVE = G_BYTE_ORDER == G_BIG_ENDIAN ? TS_CLASS_BIG_ENDIAN : 0, /* this machine's order */
-    TS_CLASS_HAS_FLAGS = 1 << 1,   /* the header's flags were recorded */
-    TS_CLASS_TRACK_EVENT = 1 << 2, /* a Perfetto track event, which is counted apart */
-    TS_CLASS_USER_SPACE = 1 << 3,  /* from an LTTng-UST provider */
+    TS_CLASS_HAS_FLAGS = 1 << 1,    /* the header's flags were recorded */
+    TS_CLASS_TRACK_EVENT = 1 << 2,  /* a Perfetto track event, which is counted apart */
+    TS_CLASS_USER_SPACE = 1 << 3,   /* from an LTTng-UST provider */
+    TS_CLASS_VIRTUAL_PID = 1 << 4,  /* the header's pid is LTTng's vtid, which may be of a pid namespace */
+    TS_CLASS_REPEATS_PREV = 1 << 5, /* a switch whose prev_comm and prev_prio are taken from the one before */
 } TsClassFlags;
 
 /* Several classes may share a name, when the fields of its events differ. */

@@ -96,11 +96,16 @@ static void read_streams(TsStore *store, const guint8 *file)
 static void read_notes(TsStore *store)
 {
     store->losses = dup_array(store, PART_LOSSES, sizeof(TsLoss), &store->n_losses);
+    guint n_kept = 0;
     for (guint i = 0; i < store->n_losses; i++) {
-        TsLoss *loss = &store->losses[i];
-        loss->begin = CLAMP(loss->begin, store->first_time, store->last_time);
-        loss->end = CLAMP(loss->end, loss->begin, store->last_time);
+        TsLoss loss = store->losses[i];
+        loss.begin = CLAMP(loss.begin, store->first_time, store->last_time);
+        loss.end = CLAMP(loss.end, loss.begin, store->last_time);
+        /* A CPU that starts before the first event of all does not start late. */
+        if (loss.cause == TS_GAP_LOST || loss.end > loss.begin)
+            store->losses[n_kept++] = loss;
     }
+    store->n_losses = n_kept;
 
     g_autoptr(GVariant) notes = g_variant_get_child_value(store->directory, PART_TASK_NOTES);
     store->n_task_notes = g_variant_n_children(notes);

@@ -1,4 +1,7 @@
-foreach name : ['cli', 'loader', 'pipes', 'saving', 'schedule', 'tables', 'totals', 'tracks']
+foreach name : [
+  'cli', 'coverage', 'cuts', 'identities', 'loader', 'pipes', 'saving', 'schedule', 'tables', 'task-states',
+  'totals', 'tracks',
+]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
     env: test_env, protocol: 'tap', suite: 'core', depends: test_programs, timeout: 300)
 endforeach

@@ -5,11 +5,6 @@
 
 #define US G_GINT64_CONSTANT(1000)
 
-static gint64 time_in(const TsSpans *spans, TsSpanKind kind)
-{
-    return ts_spans_totals(spans, G_MININT64, G_MAXINT64).ns[kind];
-}
-
 static const TsSpans *cpu_of(TsTrace *trace, guint cpu)
 {
     return &ts_trace_schedule(trace)->cpus[cpu];
@@ -25,12 +20,12 @@ static void test_edges(void)
         TS_SWITCH(1, 1.000070, b, 2, R, a, 1)
         TS_LINE(idle, 0, 0, 1.000100, "tick: n=3"));
     // clang-format on
-    g_assert_cmpint(time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 100 * US);
-    g_assert_cmpint(time_in(cpu_of(trace, 1), TS_SPAN_UNKNOWN), ==, 10 * US);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "a")->states, TS_SPAN_OPEN_RUN), ==, 50 * US);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "a")->states, TS_SPAN_RUN), ==, 0);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "b")->states, TS_SPAN_RUN), ==, 40 * US);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "b")->states, TS_SPAN_PREEMPTED), ==, 30 * US);
+    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 100 * US);
+    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 1), TS_SPAN_UNKNOWN), ==, 10 * US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_OPEN_RUN), ==, 50 * US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_RUN), ==, 0);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "b")->states, TS_SPAN_RUN), ==, 40 * US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "b")->states, TS_SPAN_PREEMPTED), ==, 30 * US);
     g_assert_cmpint(ts_test_figure(ts_test_report(trace, "tasks", NULL), 0, "wakeups").kind, ==, TS_CELL_NULL);
     g_assert_cmpint(ts_test_figure(ts_test_report(trace, "cpus", NULL), 0, "usage_pct").kind, ==, TS_CELL_NULL);
 }
@@ -43,28 +38,10 @@ static void test_contradiction(void)
         TS_SWITCH(0, 1.000050, b, 2, S, idle, 0)
         TS_SWITCH(0, 1.000060, idle, 0, R, a, 1));
     // clang-format on
-    g_assert_cmpint(time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 50 * US);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "a")->states, TS_SPAN_UNKNOWN), ==, 60 * US);
+    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 50 * US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_UNKNOWN), ==, 60 * US);
     g_assert_cmpuint(ts_trace_schedule(trace)->n_contradictions, ==, 1);
     g_assert_nonnull(strstr(ts_trace_warnings(trace)[0], "another task"));
-}
-
-static void test_loss(void)
-{
-    // clang-format off
-    TsTrace *trace = ts_test_load_text(
-        TS_SWITCH(0, 1.000000, idle, 0, R, a, 1)
-        TS_SWITCH(1, 1.000000, b, 2, S, c, 3)
-        TS_WAKE(sched_wakeup, 1.000010, b, 2, 1)
-        "CPU:0 [LOST 9 EVENTS]\n"
-        TS_SWITCH(0, 1.000050, a, 1, S, idle, 0)
-        TS_SWITCH(1, 1.000060, c, 3, S, b, 2));
-    // clang-format on
-    g_assert_cmpint(time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 50 * US);
-    g_assert_cmpint(time_in(cpu_of(trace, 1), TS_SPAN_RUN), ==, 60 * US);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "b")->states, TS_SPAN_WAKING), ==, 0);
-    g_assert_cmpuint(ts_trace_schedule(trace)->n_wakeups, ==, 0);
-    g_assert_cmpuint(ts_trace_count_lost(trace), ==, 9);
 }
 
 static void test_wakeup_on_cpu(void)
@@ -107,26 +84,12 @@ static void test_lives(void)
     // clang-format on
     const TsTask *old = ts_test_task(trace, "old");
     g_assert_cmpuint(ts_trace_schedule(trace)->n_tasks, ==, 4);
-    g_assert_cmpint(time_in(&old->states, TS_SPAN_RUN), ==, 20 * US);
+    g_assert_cmpint(ts_test_time_in(&old->states, TS_SPAN_RUN), ==, 20 * US);
     g_assert_cmpint(old->death - old->birth, ==, 30 * US);
     g_assert_cmpuint(ts_test_task(trace, "young")->earlier_life, ==, old->index);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "young")->states, TS_SPAN_RUN), ==, 10 * US);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "leader")->states, TS_SPAN_RUN), ==, 15 * US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "young")->states, TS_SPAN_RUN), ==, 10 * US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "leader")->states, TS_SPAN_RUN), ==, 15 * US);
     g_assert_cmpuint(ts_trace_schedule(trace)->n_contradictions, ==, 0);
-}
-
-static void test_hotplug(void)
-{
-    // clang-format off
-    TsTrace *trace = ts_test_load_text(
-        TS_SWITCH(1, 1.000000, idle, 0, R, a, 1)
-        TS_LINE(a, 1, 1, 1.000005, "cpuhp_enter: cpu: 0001 target:   0 step: 100 (sched_cpu_deactivate)")
-        TS_SWITCH(1, 1.000010, a, 1, S, idle, 0)
-        TS_LINE(b, 2, 0, 1.000080, "cpuhp_enter: cpu: 0001 target: 235 step:   1 (smpboot_create_threads)")
-        TS_SWITCH(1, 1.000090, idle, 0, R, a, 1));
-    // clang-format on
-    g_assert_cmpint(time_in(cpu_of(trace, 1), TS_SPAN_RUN), ==, 10 * US);
-    g_assert_cmpint(time_in(cpu_of(trace, 1), TS_SPAN_UNKNOWN), ==, 80 * US);
 }
 
 static void test_lttng(void)
@@ -135,7 +98,7 @@ static void test_lttng(void)
     g_assert_cmpint(ts_test_task(trace, "duty10")->prio, ==, 120);
     g_assert_cmpint(ts_test_task(trace, "rt-deadline")->prio, ==, -1);
     g_assert_cmpint(ts_test_task(trace, "ping")->tgid, ==, ts_test_task(trace, "pong")->tgid);
-    g_assert_cmpint(time_in(&ts_test_task(trace, "kthreadd")->states, TS_SPAN_SLEEP), >, 0);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "kthreadd")->states, TS_SPAN_SLEEP), >, 0);
 }
 
 /* Its track events go on for 0.3 s after ftrace has stopped. */
@@ -236,29 +199,6 @@ static void test_random_ranges(void)
     }
 }
 
-static void test_dead_on_old_kernels(void)
-{
-    static const struct {
-        const char *release;
-        gboolean is_dead;
-    } kernels[] = {{"3.10.0-1160.el7", TRUE}, {"4.9.0", TRUE}, {"4.14.0", FALSE}, {"6.1.0", FALSE}};
-    for (guint i = 0; i < G_N_ELEMENTS(kernels); i++) {
-        g_autofree char *text = g_strconcat(
-            "# os release : ", kernels[i].release, "\n", TS_SWITCH(0, 1.000000, idle, 0, R, a, 1),
-            TS_SWITCH(0, 2.000000, a, 1, x, idle, 0), TS_SWITCH(0, 3.000000, idle, 0, R, b, 2), NULL);
-        g_assert_cmpint(ts_test_task(ts_test_load_text(text), "a")->death, ==,
-                        kernels[i].is_dead ? 2000000000 : 3000000000);
-    }
-}
-
-/* It has neither sched_process_exit nor the kernel's release. */
-static void test_dead_by_print_format(void)
-{
-    g_autofree char *path = ts_test_reference("public/dat-arm64-util-est-printk/trace.dat.xz");
-    if (path)
-        g_assert_cmpint(ts_test_task(ts_test_load(path), "task_r20_5-60")->death, ==, 259452424350880);
-}
-
 static void assert_summary(TsTrace *trace, const char *expected)
 {
     g_autofree char *summary = ts_trace_summary(trace);
@@ -281,14 +221,10 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/schedule/summary", test_summary);
-    g_test_add_func("/schedule/dead-on-old-kernels", test_dead_on_old_kernels);
-    g_test_add_func("/schedule/dead-by-print-format", test_dead_by_print_format);
     g_test_add_func("/schedule/edges", test_edges);
     g_test_add_func("/schedule/contradiction", test_contradiction);
-    g_test_add_func("/schedule/loss", test_loss);
     g_test_add_func("/schedule/wakeup-on-cpu", test_wakeup_on_cpu);
     g_test_add_func("/schedule/lives", test_lives);
-    g_test_add_func("/schedule/hotplug", test_hotplug);
     g_test_add_func("/schedule/lttng", test_lttng);
     g_test_add_func("/schedule/kernel-stops-first", test_kernel_stops_first);
     g_test_add_data_func("/schedule/ranges/dat", "basic.dat", test_real_ranges);

@@ -226,7 +226,7 @@ static void test_hits(void)
     assert_hover(view, "cpu:0", 300, "Wake-up latency 100 ms");
     assert_hover(view, "cpu:0", 700, "CPU 0 was idle for 400 ms");
     assert_hover(view, "cpu:1", 300, "25 % of it running");
-    assert_hover(view, "cpu:2", 500, "Unknown for 400 ms");
+    assert_hover(view, "cpu:2", 500, "Unknown for 400 ms\nEvents were lost");
     assert_hover(view, "task:steady", 150, "steady waited 100 ms for CPU 0\nWoken by an interrupt on CPU 0");
 }
 

@@ -314,7 +314,7 @@ static void test_imbalance(void)
     JsonObject *top = row_with(json_object_get_array_member(ts_test_json(run), "rows"), "waiting_tids=null");
     assert_near(top, "ts_ns", 3509.94e9, 0.01e9);
     assert_near(top, "duration_ns", 2.0e9, 0.05e9);
-    assert_has_text(run->err, "disagree");
+    assert_has_text(run->err, "equal them 99.");
 }
 
 int main(int argc, char **argv)

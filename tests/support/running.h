@@ -33,6 +33,12 @@ TsTrace *ts_test_load_text(const char *text);
 /* The one task of this name; asserts that there is one. */
 const TsTask *ts_test_task(TsTrace *trace, const char *name);
 
+/* The whole time of one kind in a track. */
+static inline gint64 ts_test_time_in(const TsSpans *spans, TsSpanKind kind)
+{
+    return ts_spans_totals(spans, G_MININT64, G_MAXINT64).ns[kind];
+}
+
 /* Runs a report over `query`, or the whole trace for NULL, and asserts that it succeeds. Freed when the test
  * ends. */
 TsTable *ts_test_report(TsTrace *trace, const char *name, const TsQuery *query);

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "decoders/scheduling/interrupts.h"
 #include "model/builder.h"
+#include "model/gap-notes.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -45,15 +46,25 @@ static void report_contradictions(TsTrace *trace, const TsSchedule *schedule, Ts
                       first->event, what);
 }
 
+static void report_gaps(TsTrace *trace, TsFindings *findings)
+{
+    const GArray *notes = ts_trace_gap_notes(trace);
+    const gint64 n_lost = ts_trace_count_lost(trace) ? (gint64)ts_trace_count_lost(trace) : TS_UNKNOWN_COUNT;
+    for (guint i = 0; i < notes->len; i++) {
+        const TsGapNote *note = &g_array_index(notes, TsGapNote, i);
+        if (note->cause != TS_GAP_CONTRADICTED)
+            ts_findings_add(findings, TS_VERDICT_NOTE, ts_gap_cause_name(note->cause),
+                            note->cause == TS_GAP_LOST ? n_lost : note->count, note->first_time,
+                            g_strdup(note->text));
+    }
+}
+
 static void build_state(TsTrace *trace, TsFindings *findings)
 {
     const TsStore *store = ts_trace_store(trace);
     TsSchedule schedule;
     ts_schedule_build(&schedule, store, (TsGauge){0}, NULL);
-    if (store->n_losses > 0)
-        ts_findings_add(findings, TS_VERDICT_NOTE, "lost-events",
-                        ts_trace_count_lost(trace) ? (gint64)ts_trace_count_lost(trace) : TS_UNKNOWN_COUNT,
-                        store->losses[0].begin, NULL);
+    report_gaps(trace, findings);
     report_contradictions(trace, &schedule, TS_VERDICT_FAULT, findings);
     report_contradictions(trace, &schedule, TS_VERDICT_NOTE, findings);
     ts_schedule_clear(&schedule);

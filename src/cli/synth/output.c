@@ -181,7 +181,8 @@ void ts_synth_output_wake(TsSynthOutput *output, gint64 time, TsSynthEvent event
         return;
     put_task(output, task);
     put_number(output, output->cpu);
-    if (event == TS_SYNTH_WAKING)
+    /* A completion stands for a beginning that was not recorded. */
+    if (event == TS_SYNTH_WAKING || task->waking_time == TS_SYNTH_NEVER)
         task->waking_time = time;
 }
 

@@ -1,5 +1,5 @@
 /* Linux's scheduling events, as ftrace, perf and LTTng spell them. */
-#include "model/builder.h"
+#include "decoders/core/task-states.h"
 
 enum {
     LTTNG_PRIO_SHIFT = 100,
@@ -8,22 +8,11 @@ enum {
     CLONE_THREAD_FLAG = 0x10000,
 };
 
-/* prev_state. Only the bits up to STATE_EXITED mean the same in every kernel. */
-enum {
-    STATE_INTERRUPTIBLE = 0x1,
-    STATE_UNINTERRUPTIBLE = 0x2,
-    STATE_EXITED = 0x30,
-    STATE_DEAD_BEFORE_4_14 = 0x40,
-    STATE_PARKED_OR_DEAD = 0xc0,
-    STATE_NOT_RUNNABLE = 0xff,
-    STATE_NO_LOAD = 0x400,
-};
-
 typedef struct {
     TsBuilder *builder;
     TsWakeSteps wakeup_steps;
     int prio_shift;
-    gboolean is_before_4_14;
+    TsStateDialect dialect;
 } Decoder;
 
 /* Every rule starts with a thread's fields; a switch has two threads. */
@@ -46,50 +35,16 @@ static inline TsThread read_thread(const Decoder *decoder, const TsEvent *event,
     };
 }
 
-static TsLeaveState state_from_letters(const Decoder *decoder, TsText letters)
-{
-    switch (letters.length ? letters.bytes[0] : '?') {
-    case 'R':
-        return TS_LEFT_RUNNABLE;
-    case 'D':
-        return memchr(letters.bytes, 'N', letters.length) ? TS_LEFT_SLEEPING : TS_LEFT_BLOCKED;
-    case 'X':
-    case 'Z':
-        return TS_LEFT_DEAD;
-    case 'x': /* trace-cmd prints a parked thread so, too */
-        return decoder->is_before_4_14 ? TS_LEFT_DEAD : TS_LEFT_SLEEPING_OR_DEAD;
-    case 'P':
-        return TS_LEFT_SLEEPING_OR_DEAD;
-    case '?':
-        return TS_LEFT_UNKNOWN;
-    default:
-        return TS_LEFT_SLEEPING;
-    }
-}
-
-static inline TsLeaveState read_state(const Decoder *decoder, const TsEvent *event, const TsField *field)
-{
-    const gint64 state = ts_event_int(event, field, -1);
-    if (state < 0)
-        return state_from_letters(decoder, ts_event_text(event, field));
-    if (!(state & STATE_NOT_RUNNABLE))
-        return TS_LEFT_RUNNABLE;
-    if (state & STATE_INTERRUPTIBLE)
-        return TS_LEFT_SLEEPING;
-    if (state & STATE_UNINTERRUPTIBLE)
-        return state & STATE_NO_LOAD ? TS_LEFT_SLEEPING : TS_LEFT_BLOCKED;
-    if (state & STATE_EXITED || (state & STATE_DEAD_BEFORE_4_14 && decoder->is_before_4_14))
-        return TS_LEFT_DEAD;
-    return state & STATE_PARKED_OR_DEAD ? TS_LEFT_SLEEPING_OR_DEAD : TS_LEFT_SLEEPING;
-}
-
 static void on_switch(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Decoder *decoder = state;
-    const TsThread prev = read_thread(decoder, event, fields);
+    TsThread prev = read_thread(decoder, event, fields);
     const TsThread next = read_thread(decoder, event, fields + N_THREAD_FIELDS);
-    ts_builder_switch(decoder->builder, TS_SCHEDULER_LINUX, event, index, &prev,
-                      read_state(decoder, event, fields[2 * N_THREAD_FIELDS]), &next);
+    const TsLeaveState left =
+        ts_read_leave_state(&decoder->dialect, event, fields[2 * N_THREAD_FIELDS], prev.name);
+    if (event->klass->flags & TS_CLASS_REPEATS_PREV)
+        prev = (TsThread){.tid = prev.tid, .prio = TS_NO_PRIO};
+    ts_builder_switch(decoder->builder, TS_SCHEDULER_LINUX, event, index, &prev, left, &next);
 }
 
 static inline void wake(const Decoder *decoder, const TsEvent *event, guint index, const TsField *const *fields,
@@ -121,7 +76,7 @@ static void on_migrate(gpointer state, const TsEvent *event, guint index, const 
 {
     const Decoder *decoder = state;
     const TsThread thread = read_thread(decoder, event, fields);
-    ts_builder_migrate(decoder->builder, TS_SCHEDULER_LINUX, event->time, &thread,
+    ts_builder_migrate(decoder->builder, TS_SCHEDULER_LINUX, event, &thread,
                        ts_event_int(event, fields[N_THREAD_FIELDS], -1),
                        ts_event_int(event, fields[N_THREAD_FIELDS + 1], -1));
 }
@@ -142,7 +97,7 @@ static void on_new_task(gpointer state, const TsEvent *event, guint index, const
     const gint64 flags = ts_event_int(event, fields[N_THREAD_FIELDS], -1);
     const gboolean is_thread = flags & CLONE_THREAD_FLAG;
     ts_builder_fork(decoder->builder, event->time, &child, is_thread ? TS_NO_PID : child.tid,
-                    is_thread && flags != -1 ? ts_event_pid(event) : TS_NO_PID);
+                    is_thread && flags != -1 ? ts_builder_logger(decoder->builder, event) : TS_NO_PID);
 }
 
 static void on_exit_begun(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
@@ -154,28 +109,37 @@ static void on_exit_begun(gpointer state, const TsEvent *event, guint index, con
 
 static void on_exec(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
+    const Decoder *decoder = state;
     const gint32 tid = ts_event_int(event, fields[TID], TS_NO_PID);
-    ts_builder_exec(((const Decoder *)state)->builder, event, index,
-                    ts_event_int(event, fields[N_THREAD_FIELDS], tid), tid);
+    ts_builder_confirm_rename(decoder->builder, event);
+    ts_builder_exec(decoder->builder, event, index, ts_event_int(event, fields[N_THREAD_FIELDS], tid), tid);
 }
 
 static void on_description(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Decoder *decoder = state;
-    TsThread thread = read_thread(decoder, event, fields);
-    /* For a time, task_rename had no pid. */
-    if (!fields[TID])
-        thread.tid = ts_event_pid(event);
+    const TsThread thread = read_thread(decoder, event, fields);
     ts_builder_describe(decoder->builder, TS_SCHEDULER_LINUX, event->time, &thread,
                         ts_event_int(event, fields[N_THREAD_FIELDS], TS_NO_PID));
     if (ts_event_int(event, fields[N_THREAD_FIELDS + 1], 0) == LTTNG_STATUS_WAIT)
         ts_builder_found_asleep(decoder->builder, event->time, thread.tid);
 }
 
-static void on_hotplug_step(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+static void on_rename(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
-    ts_builder_hotplug(((const Decoder *)state)->builder, ts_event_int(event, fields[0], -1),
-                       ts_event_int(event, fields[1], 0) > 0);
+    const Decoder *decoder = state;
+    const TsThread thread = read_thread(decoder, event, fields);
+    /* For a time, the event had no pid. */
+    if (thread.tid > 0)
+        ts_builder_describe(decoder->builder, TS_SCHEDULER_LINUX, event->time, &thread, TS_NO_PID);
+    else
+        ts_builder_rename_some_thread(decoder->builder, event, ts_event_text(event, fields[N_THREAD_FIELDS]),
+                                      thread.name);
+}
+
+static void on_virtual_id(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    ts_builder_check_logger(((const Decoder *)state)->builder, event);
 }
 
 #define THREAD "tid|pid", "comm", "prio"
@@ -186,7 +150,7 @@ static const TsEventRule rules[] = {
      {"prev_tid|prev_pid", "prev_comm", "prev_prio", "next_tid|next_pid", "next_comm", "next_prio",
       "prev_state"}},
     /* Its target_cpu is only the task's previous one. */
-    {"sched_waking", on_waking, {THREAD}},
+    {"sched_waking", on_waking, {THREAD, "target_cpu"}},
     {"sched_wakeup", on_wakeup, {THREAD, "target_cpu", "success"}},
     {"sched_wakeup_new", on_wakeup_new, {THREAD, "target_cpu"}},
     {"sched_migrate_task", on_migrate, {THREAD, "orig_cpu", "dest_cpu"}},
@@ -194,26 +158,14 @@ static const TsEventRule rules[] = {
     {"task_newtask", on_new_task, {"pid", "comm", NULL, "clone_flags"}},
     {"sched_process_exit", on_exit_begun, {THREAD}},
     {"sched_process_exec", on_exec, {"tid|pid", NULL, NULL, "old_tid|old_pid"}},
-    {"task_rename", on_description, {"pid", "newcomm"}},
+    {"task_rename", on_rename, {"pid", "newcomm", NULL, "oldcomm"}},
     {"lttng_statedump_process_state", on_description, {"tid", "name", NULL, "pid", "status"}},
     {"sched_task_affinity", on_description, {"pid", "comm", NULL, "tgid"}},
-    {"cpuhp_enter", on_hotplug_step, {"cpu", "target"}},
 };
 
 static gboolean is_from_lttng(const TsStore *store)
 {
     return g_strcmp0(ts_store_property(store, TS_PROPERTY_TRACER), "lttng") == 0;
-}
-
-/* FALSE also if the trace does not tell. */
-static gboolean is_before_4_14(const TsStore *store)
-{
-    for (guint i = 0; i < store->n_classes; i++)
-        if (g_str_equal(store->classes[i].name, "sched_switch") &&
-            strstr(store->classes[i].print_format, "{ 64, \"x\" }"))
-            return TRUE;
-    const char *release = ts_store_property(store, TS_PROPERTY_KERNEL);
-    return release && g_ascii_isdigit(*release) && strverscmp(release, "4.14") < 0;
 }
 
 static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
@@ -225,8 +177,15 @@ static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
     ts_builder_expect(builder, "sched_process_fork|task_newtask|sched_wakeup_new", TS_HAS_FORKS);
 
     Decoder *decoder = g_new(Decoder, 1);
-    *decoder = (Decoder){builder, TS_WAKE_COMPLETES | (has_waking ? 0 : TS_WAKE_BEGINS),
-                         is_from_lttng(store) ? LTTNG_PRIO_SHIFT : 0, is_before_4_14(store)};
+    *decoder = (Decoder){
+        .builder = builder,
+        .wakeup_steps = TS_WAKE_COMPLETES | (has_waking ? TS_WAKE_MAY_BEGIN : TS_WAKE_BEGINS),
+        .prio_shift = is_from_lttng(store) ? LTTNG_PRIO_SHIFT : 0,
+        .dialect = ts_find_state_dialect(store),
+    };
+    for (guint i = 0; i < store->n_classes; i++)
+        if (store->classes[i].count > 0 && store->classes[i].flags & TS_CLASS_VIRTUAL_PID)
+            ts_scan_bind(scan, &store->classes[i], &(TsEventRule){.handle = on_virtual_id}, decoder);
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), decoder);
     return decoder;
 }

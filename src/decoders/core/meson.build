@@ -1,1 +1,1 @@
-core_sources += files('kernel-age.c', 'linux.c')
+core_sources += files('downtime.c', 'kernel-age.c', 'linux.c', 'task-states.c')

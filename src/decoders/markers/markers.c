@@ -10,8 +10,7 @@ typedef struct {
     TsMarkers *markers;
     const TsSchedule *schedule;
     const TsStore *store;
-    GPtrArray *nesting; /* the TsSlices of trace_marker, whose ends a loss may have taken */
-    guint next_loss;
+    const TsCoverage *coverage;
 } Decoder;
 
 enum {
@@ -71,8 +70,6 @@ static TsMarkerTrack *want_track(const Decoder *decoder, TsMarkerTrack key)
     track->instants = key.kind == TS_MARKER_INSTANTS ? ts_instants_new(markers->labels) : NULL;
     track->counter = key.kind == TS_MARKER_COUNTER ? ts_counter_new() : NULL;
     g_hash_table_add(markers->tracks, track);
-    if (track->slices && key.uuid == 0)
-        g_ptr_array_add(decoder->nesting, track->slices);
     if (!ts_markers_of(markers, key.task))
         g_hash_table_insert(markers->by_task, GUINT_TO_POINTER(key.task), g_ptr_array_new());
     g_ptr_array_add((GPtrArray *)ts_markers_of(markers, key.task), track);
@@ -91,18 +88,33 @@ static guint logger_of(const Decoder *decoder, const TsEvent *event)
     return task_of(decoder, ts_event_tid(decoder->schedule, event), event->time, TS_NO_TASK);
 }
 
+/* The slices of trace_marker only nest, so an end that went unseen would be taken for another's. */
+static void pass_gaps(const Decoder *decoder, TsMarkerTrack *track, gint64 time)
+{
+    if (track->uuid == 0 && ts_slices_open_count(track->slices) > 0) {
+        const TsTask *task = track->task == TS_NO_TASK ? NULL : decoder->schedule->tasks[track->task];
+        const gint64 gap = ts_task_first_unseen(task, decoder->coverage, track->last_time, time);
+        while (gap != TS_NO_TIME && ts_slices_open_count(track->slices) > 0)
+            ts_slices_leave(track->slices, gap, TRUE);
+    }
+    track->last_time = time;
+}
+
 static void begin_slice(const Decoder *decoder, TsMarkerTrack key, const TsEvent *event, guint index,
                         TsText name)
 {
-    ts_slices_enter(want_track(decoder, key)->slices, event->time,
-                    ts_labels_add(decoder->markers->labels, name), index, 0);
+    TsMarkerTrack *track = want_track(decoder, key);
+    pass_gaps(decoder, track, event->time);
+    ts_slices_enter(track->slices, event->time, ts_labels_add(decoder->markers->labels, name), index, 0);
 }
 
 static void end_slice(const Decoder *decoder, TsMarkerTrack key, const TsEvent *event)
 {
-    const TsMarkerTrack *track = g_hash_table_lookup(decoder->markers->tracks, &key);
-    if (track)
-        ts_slices_leave(track->slices, event->time, FALSE);
+    TsMarkerTrack *track = g_hash_table_lookup(decoder->markers->tracks, &key);
+    if (!track)
+        return;
+    pass_gaps(decoder, track, event->time);
+    ts_slices_leave(track->slices, event->time, FALSE);
 }
 
 static void add_instant(const Decoder *decoder, guint task, const TsEvent *event, guint index, TsText name)
@@ -116,18 +128,6 @@ static void add_sample(const Decoder *decoder, guint task, const TsEvent *event,
 {
     ts_counter_append(want_track(decoder, track_key(decoder, task, TS_MARKER_COUNTER, name))->counter,
                       event->time, value);
-}
-
-static void pass_losses(Decoder *decoder, gint64 time)
-{
-    for (; decoder->next_loss < decoder->store->n_losses; decoder->next_loss++) {
-        if (decoder->store->losses[decoder->next_loss].begin >= time)
-            return;
-        for (guint i = 0; i < decoder->nesting->len; i++)
-            while (ts_slices_open_count(decoder->nesting->pdata[i]) > 0)
-                ts_slices_leave(decoder->nesting->pdata[i], decoder->store->losses[decoder->next_loss].begin,
-                                TRUE);
-    }
 }
 
 /* Takes the part of `rest` before its first bar. */
@@ -175,8 +175,9 @@ static gboolean decode_atrace(const Decoder *decoder, guint task, const TsEvent 
     const TsText name = next_part(&rest);
     if (!ts_text_equals(kind, "C") || !parse_number(next_part(&rest), &value))
         return FALSE;
-    /* A counter is its process's, whichever thread sets it. */
-    add_sample(decoder, task_of(decoder, pid, event->time, task), event, name, value);
+    /* A counter is its process's, whichever thread sets it. In a pid namespace, the marker has another id. */
+    const gint32 tgid = task == TS_NO_TASK ? TS_NO_PID : decoder->schedule->tasks[task]->tgid;
+    add_sample(decoder, task_of(decoder, tgid > 0 ? tgid : (gint32)pid, event->time, task), event, name, value);
     return TRUE;
 }
 
@@ -186,7 +187,6 @@ static void on_text(gpointer state, const TsEvent *event, guint index, const TsF
     while (text.length > 0 && g_ascii_isspace(text.bytes[text.length - 1]))
         text.length--;
     const guint task = logger_of(state, event);
-    pass_losses(state, event->time);
     if (text.length > 0 && !decode_atrace(state, task, event, index, text))
         add_instant(state, task, event, index, text);
 }
@@ -265,13 +265,16 @@ static const TsEventRule *rule_for(const TsClass *klass)
     return ts_spellings_contain(TEXT_EVENTS, ts_class_short_name(klass)) ? &text_rule : NULL;
 }
 
-static void close_track(gpointer key, gpointer value, gpointer schedule)
+static void close_track(gpointer key, gpointer value, gpointer data)
 {
-    const TsMarkerTrack *track = key;
-    const TsSchedule *known = schedule;
-    const gint64 end = track->task == TS_NO_TASK ? known->end : known->tasks[track->task]->death;
-    if (track->slices)
+    TsMarkerTrack *track = key;
+    const Decoder *decoder = data;
+    const gint64 end =
+        track->task == TS_NO_TASK ? decoder->schedule->end : decoder->schedule->tasks[track->task]->death;
+    if (track->slices) {
+        pass_gaps(decoder, track, end);
         ts_slices_close(track->slices, end);
+    }
     if (track->counter)
         ts_counter_close(track->counter, end);
 }
@@ -281,18 +284,19 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     TsMarkers *markers = g_new(TsMarkers, 1);
     *markers = (TsMarkers){ts_labels_new(), g_hash_table_new_full(hash_track, tracks_equal, free_track, NULL),
                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
-    g_autoptr(GPtrArray) nesting = g_ptr_array_new();
-    Decoder decoder = {markers, ts_trace_schedule(trace), ts_trace_store(trace), nesting};
+    Decoder decoder = {
+        .markers = markers, .schedule = ts_trace_schedule(trace), .store = ts_trace_store(trace)};
     g_autoptr(TsScan) scan = ts_scan_new(decoder.store);
     for (guint i = 0; i < decoder.store->n_classes; i++)
         if (rule_for(&decoder.store->classes[i]))
             ts_scan_bind(scan, &decoder.store->classes[i], rule_for(&decoder.store->classes[i]), &decoder);
+    g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
+    decoder.coverage = coverage;
     if (!ts_scan_run(scan, cancellable)) {
         free_markers(markers);
         return NULL;
     }
-    pass_losses(&decoder, decoder.schedule->end);
-    g_hash_table_foreach(markers->tracks, close_track, (gpointer)decoder.schedule);
+    g_hash_table_foreach(markers->tracks, close_track, &decoder);
     return markers;
 }
 
@@ -311,7 +315,8 @@ const GPtrArray *ts_markers_of(const TsMarkers *markers, guint task)
 static void on_any_marker(gpointer builder, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const gboolean is_track_event = event->klass->flags & TS_CLASS_TRACK_EVENT;
-    const gint32 tid = is_track_event ? ts_event_int(event, fields[0], TS_NO_PID) : ts_event_pid(event);
+    const gint32 tid =
+        is_track_event ? ts_event_int(event, fields[0], TS_NO_PID) : ts_builder_logger(builder, event);
     ts_builder_describe(builder, TS_SCHEDULER_LINUX, event->time,
                         &(TsThread){tid, TS_NO_PRIO, ts_event_text(event, fields[1])}, TS_NO_PID);
 }

@@ -18,6 +18,7 @@ typedef struct {
     TsSlices *slices; /* the one that `kind` names is set */
     TsInstants *instants;
     TsCounter *counter;
+    gint64 last_time; /* of the slices' latest event */
 } TsMarkerTrack;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "decoders/scheduling/timers.h"
 #include "decoders/scheduling/wake-context.h"
 #include "model/scan.h"
+#include "model/subject.h"
 
 /* A handler in an interrupt, inside a handler in a softirq, which may be preempted meanwhile. */
 #define MAX_NESTING 2

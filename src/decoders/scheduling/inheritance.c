@@ -1,5 +1,7 @@
 #include "decoders/scheduling/inheritance.h"
 
+#include "model/subject.h"
+
 struct TsInheritance {
     GHashTable *boosts; /* a GArray for each task's index */
 };

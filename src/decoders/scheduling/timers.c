@@ -1,6 +1,7 @@
 #include "decoders/scheduling/timers.h"
 
 #include "decoders/scheduling/wake-context.h"
+#include "model/subject.h"
 
 struct TsTimers {
     const TsSchedule *schedule;

@@ -182,6 +182,8 @@ static TsWaker find_waker(const TsWalk *walk, const TsWakeup *wakeup)
 
 TsWaker ts_walk_waker(const TsWalk *walk, const TsWakeup *wakeup)
 {
+    if (wakeup->flags & TS_WAKEUP_UNSEEN_WAKER)
+        return (TsWaker){.kind = TS_WAKER_UNKNOWN, .task = TS_NO_TASK};
     const guint32 stack = ts_stacks_of_event(walk->stacks, wakeup->event);
     return ts_waker_refine(find_waker(walk, wakeup),
                            stack == TS_NO_STACK ? TS_WAKER_UNKNOWN : walk->stack_kinds[stack]);

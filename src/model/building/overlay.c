@@ -90,3 +90,35 @@ void ts_overlay_foreign(TsReplay *linux_replay, const TsReplay *foreign, const G
             merge(&under[TS_SCHEDULER_LINUX].states, &under[TS_SCHEDULER_FOREIGN].states, choose_state);
     }
 }
+
+static TsSpanValue choose_unless_suspended(TsSpanValue own, TsSpanValue of_machine)
+{
+    if (of_machine.kind == TS_SPAN_NONE || ts_span_is_asleep(own))
+        return own;
+    return (TsSpanValue){.kind = TS_SPAN_UNKNOWN, .ref = TS_NO_REF};
+}
+
+static void suspend_track(TsSpans *spans, const GArray *suspends)
+{
+    const gint64 end = spans->times[spans->n];
+    TsSpans machine = {0};
+    ts_spans_append(&machine, spans->times[0], (TsSpanValue){.kind = TS_SPAN_NONE});
+    for (guint i = 0; i < suspends->len; i++) {
+        const TsGap *gap = &g_array_index(suspends, TsGap, i);
+        if (gap->begin >= machine.times[machine.n - 1] && gap->begin < end) {
+            ts_spans_append(&machine, gap->begin, (TsSpanValue){.kind = TS_SPAN_UNKNOWN});
+            ts_spans_append(&machine, gap->end, (TsSpanValue){.kind = TS_SPAN_NONE});
+        }
+    }
+    if (machine.n > 1)
+        merge(spans, &machine, choose_unless_suspended);
+    ts_spans_clear(&machine);
+}
+
+void ts_overlay_suspends(TsSchedule *schedule, const GArray *suspends)
+{
+    for (guint cpu = 0; suspends->len > 0 && cpu < schedule->n_cpus; cpu++)
+        suspend_track(&schedule->cpus[cpu], suspends);
+    for (guint i = 0; suspends->len > 0 && i < schedule->n_tasks; i++)
+        suspend_track(&schedule->tasks[i]->states, suspends);
+}

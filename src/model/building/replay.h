@@ -2,35 +2,36 @@
  * begins, and is confirmed by the switch that ends it. */
 #pragma once
 
+#include "model/building/edges.h"
 #include "model/building/roster.h"
-
-/* The waker is whoever turns out to have owned the CPU. */
-#define TS_WAKER_IS_OWNER G_MAXUINT32
+#include "model/building/wakeup-log.h"
 
 typedef struct {
     TsSpans spans;
-    TsLife *current; /* NULL for idle */
-    guint task_span; /* this stretch in the states of `current` */
+    TsLife *current;     /* NULL for idle */
+    guint task_span;     /* this stretch in the states of `current` */
+    gint64 turned_idle;  /* last; or TS_NO_TIME */
+    gint64 first_queued; /* when it was first given a task, if that was before its first switch */
     gboolean has_switched;
-    gboolean is_in_doubt; /* the CPU went offline in this stretch, or its switch named nobody */
-    gboolean is_going_down;
+    gboolean is_anonymous; /* the switch that began this stretch named nobody */
 } TsCpuReplay;
-
-/* Both schedulers add to one list, which so stays in time order. */
-typedef struct {
-    guint n;
-    guint room;
-    TsWakeup *items; /* a latency below 0 has not reached its switch-in */
-} TsWakeupLog;
 
 typedef struct {
     TsScheduler scheduler;
+    gboolean sees_wakeups;
     gboolean sees_completions; /* apart from the beginnings of wake-ups */
-    TsGaps *gaps;
+    gboolean sees_migrations;
+    gboolean is_of_one_process;
+    gboolean has_doubts;        /* that, or there are gaps */
+    const TsCoverage *coverage; /* without suspends, which are cut out afterwards */
+    TsEdges *edges;
     TsWakeupLog *wakeups;
     GArray *contradictions;
     guint n_cpus;
     TsCpuReplay *cpus;
+    gboolean has_left_idle;
+    gboolean has_unannounced; /* a task woke without an event, and no gap accounts for it */
+    gint64 anonymous_until;   /* the last switch that did not say who left */
 } TsReplay;
 
 typedef struct {
@@ -45,17 +46,35 @@ typedef struct {
     TsLeaveState state;
 } TsSwitch;
 
+typedef struct {
+    gint64 time;
+    guint logging_cpu;
+    guint from_cpu; /* or TS_NO_CPU */
+    guint to_cpu;
+} TsMigration;
+
 /* Allocates `cpus`, once the fields before it are set. */
 void ts_replay_start(TsReplay *replay);
 
 void ts_replay_switch(TsReplay *replay, const TsSwitch *change);
 
-/* `wakeup` has all but its task, latency and CPU. `queue_cpu` may be TS_NO_REF. */
-void ts_replay_wake(TsReplay *replay, TsLife *life, const TsWakeup *wakeup, TsWakeSteps steps, guint queue_cpu);
+/* `wakeup` has all but its task and latency. Its `cpu` is the one that the event names, or TS_NO_CPU: the run
+ * queue if the wake-up completes, and else where the task last was. */
+void ts_replay_wake(TsReplay *replay, TsLife *life, const TsWakeup *wakeup, TsWakeSteps steps);
 
 void ts_replay_suspend(TsReplay *replay, TsLife *life, gint64 time);
-void ts_replay_migrate(TsReplay *replay, TsLife *life, gint64 time, guint from_cpu, guint to_cpu);
+void ts_replay_migrate(TsReplay *replay, TsLife *life, const TsMigration *migration);
 void ts_replay_found_asleep(TsReplay *replay, TsLife *life, gint64 time);
+
+/* Whether the CPU's `current` is known to have had it from its last switch to `time`. */
+static inline gboolean ts_replay_stretch_is_whole(const TsReplay *replay, guint number, gint64 time)
+{
+    const TsCpuReplay *cpu = &replay->cpus[number];
+    if (G_LIKELY(!replay->has_doubts))
+        return !cpu->is_anonymous;
+    return !cpu->is_anonymous && (!replay->is_of_one_process || (cpu->current && cpu->current->is_followed)) &&
+           ts_coverage_is_whole(replay->coverage, number, cpu->spans.times[cpu->spans.n - 1], time);
+}
 
 /* Closes every track. */
 void ts_replay_finish(TsReplay *replay, const GPtrArray *lives);

@@ -20,6 +20,17 @@ void ts_spans_grow(TsSpans *spans)
     spans->values = g_renew(TsSpanValue, spans->values, spans->room);
 }
 
+void ts_spans_insert(TsSpans *spans, guint place, gint64 time, TsSpanValue value)
+{
+    ts_spans_append(spans, time, value);
+    for (guint i = spans->n - 1; i > place; i--) {
+        spans->times[i] = spans->times[i - 1];
+        spans->values[i] = spans->values[i - 1];
+    }
+    spans->times[place] = time;
+    spans->values[place] = value;
+}
+
 void ts_spans_close(TsSpans *spans, gint64 end)
 {
     spans->room = spans->n;

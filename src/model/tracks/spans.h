@@ -61,6 +61,24 @@ static inline gboolean ts_span_is_runnable(TsSpanValue value)
     return value.kind == TS_SPAN_WAKING || value.kind == TS_SPAN_PREEMPTED;
 }
 
+static inline gboolean ts_span_is_asleep(TsSpanValue value)
+{
+    return value.kind == TS_SPAN_SLEEP || value.kind == TS_SPAN_BLOCKED;
+}
+
+static inline gboolean ts_span_is_off_cpu(TsSpanValue value)
+{
+    return ts_span_is_runnable(value) || ts_span_is_asleep(value);
+}
+
+/* Whether the trace stops telling at the end of span `i`, so that it may have gone on. */
+static inline gboolean ts_spans_lacks_end(const TsSpans *spans, guint i)
+{
+    return spans->values[i].kind != TS_SPAN_RUN &&
+           (i + 1 == spans->n ||
+            (spans->values[i + 1].kind == TS_SPAN_UNKNOWN && !spans->values[i + 1].switched_in));
+}
+
 /* The time that span `i` has between `begin` and `end`. */
 static inline gint64 ts_spans_overlap(const TsSpans *spans, guint i, gint64 begin, gint64 end)
 {
@@ -79,6 +97,9 @@ static inline void ts_spans_append(TsSpans *spans, gint64 time, TsSpanValue valu
     spans->times[spans->n] = time;
     spans->values[spans->n++] = value;
 }
+
+/* Makes the rest of span `place - 1` from `time` on a span of its own. Only before the track is closed. */
+void ts_spans_insert(TsSpans *spans, guint place, gint64 time, TsSpanValue value);
 
 /* Ends the last span. The track does not change after this. */
 void ts_spans_close(TsSpans *spans, gint64 end);

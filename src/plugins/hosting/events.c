@@ -1,4 +1,5 @@
 /* Events as a plugin sees them: in scans, and when it prints them. */
+#include "model/subject.h"
 #include "plugins/hosting/hosting.h"
 
 #define MAX_PRINTED_BYTES 4096
@@ -9,7 +10,7 @@ G_STATIC_ASSERT(TS_PLUGIN_MAX_FIELDS <= TS_MAX_BOUND_FIELDS);
 typedef struct {
     const TsPluginRule *rule;
     gpointer state;
-    TsPluginTrace *in_hand;
+    TsPluginTrace *trace;
     const char *name;
     guint n_cpus;
     guint n_fields;
@@ -88,18 +89,21 @@ static void pass_on(gpointer data, const TsEvent *event, guint index, const TsFi
     const Binding *binding = data;
     TsPluginField values[TS_PLUGIN_MAX_FIELDS];
     TsPluginEvent seen = read_event(binding, event, fields, values);
+    TsPluginTrace *trace = binding->trace;
     seen.index = index;
-    if (binding->in_hand) {
-        binding->in_hand->event = event;
-        binding->in_hand->index = index;
-    }
+    /* The id that it is stamped with may be of a pid namespace. */
+    if (seen.tid != TS_PLUGIN_NO_ID && trace->trace)
+        seen.tid = ts_event_tid(ts_trace_schedule(trace->trace), event);
+    else if (seen.tid != TS_PLUGIN_NO_ID && trace->is_following)
+        seen.tid = ts_builder_logger(trace->builder, event);
+    trace->event = trace->is_following ? event : NULL;
+    trace->index = index;
     binding->rule->handle(binding->state, &seen);
-    if (binding->in_hand)
-        binding->in_hand->event = NULL;
+    trace->event = NULL;
 }
 
 GPtrArray *ts_bind_plugin_rules(TsScan *scan, const TsStore *store, const TsPluginRule *rules, gpointer state,
-                                TsPluginTrace *in_hand)
+                                TsPluginTrace *trace)
 {
     GPtrArray *bindings = g_ptr_array_new_with_free_func(g_free);
     for (const TsPluginRule *rule = rules; rule && rule->events && rule->handle; rule++) {
@@ -111,7 +115,7 @@ GPtrArray *ts_bind_plugin_rules(TsScan *scan, const TsStore *store, const TsPlug
                 continue;
             Binding *binding = g_new(Binding, 1);
             *binding = (Binding){
-                rule, state, in_hand, ts_class_short_name(klass), store->n_cpus, count_fields(rule->fields)};
+                rule, state, trace, ts_class_short_name(klass), store->n_cpus, count_fields(rule->fields)};
             g_ptr_array_add(bindings, binding);
             ts_scan_bind(scan, klass, &own, binding);
         }
@@ -169,7 +173,7 @@ static bool has_event(TsPluginTrace *trace, const char *events, const char *fiel
 static void scan(TsPluginTrace *trace, const TsPluginRule *rules, void *state)
 {
     g_autoptr(TsScan) pass = ts_scan_new(trace->store);
-    GPtrArray *bindings = ts_bind_plugin_rules(pass, trace->store, rules, state, NULL);
+    GPtrArray *bindings = ts_bind_plugin_rules(pass, trace->store, rules, state, trace);
     ts_scan_run(pass, trace->cancellable);
     g_ptr_array_unref(bindings);
 }

@@ -31,7 +31,8 @@ struct TsPluginTrace {
     GCancellable *cancellable;
     /* While the schedule is built. */
     TsBuilder *builder;
-    const TsEvent *event; /* in hand, or NULL */
+    gboolean is_following; /* the builder's own scan is passing events */
+    const TsEvent *event;  /* in hand, or NULL */
     guint index;
     /* While it is analysed. */
     TsTrace *trace;
@@ -53,9 +54,9 @@ const GSList *ts_hosted(void);
 TsPluginTrace ts_plugin_trace_of(const TsStore *store, GCancellable *cancellable);
 gboolean ts_class_matches(const TsClass *klass, const char *events);
 gboolean ts_store_matches(const TsStore *store, const char *events, const char *field);
-/* Returns what the scan needs while it runs. If `in_hand` is not NULL, each event is put into it. */
+/* Returns what the scan needs while it runs. While `trace` follows the builder, each event is put into it. */
 GPtrArray *ts_bind_plugin_rules(TsScan *scan, const TsStore *store, const TsPluginRule *rules, gpointer state,
-                                TsPluginTrace *in_hand);
+                                TsPluginTrace *trace);
 gboolean ts_print_with_plugins(const TsEventToPrint *events, guint n_events);
 void ts_host_fill_events(TsPluginHost *host);
 

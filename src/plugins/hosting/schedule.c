@@ -37,6 +37,7 @@ static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
         *follower = (Follower){plugin, ts_plugin_trace_of(store, NULL)};
         follower->trace.builder = builder;
         follower->state = plugin->begin_schedule(&follower->trace);
+        follower->trace.is_following = TRUE;
         follower->bindings =
             ts_bind_plugin_rules(scan, store, plugin->schedule_rules, follower->state, &follower->trace);
         g_ptr_array_add(followers, follower);

@@ -184,9 +184,11 @@ static guint add_class(const TsCtfEvents *events, const bt_event_class *source, 
         fields[i] = g_array_index(plan->steps, Step, i).field;
 
     const char *name = bt_event_class_get_name(source);
+    const gboolean is_pid_virtual = plan->roles[ROLE_PID] && g_str_equal(plan->roles[ROLE_PID]->name, "vtid");
     const TsClass klass = {
         .name = name ? name : "unnamed",
-        .flags = events->flags | TS_CLASS_NATIVE | (plan->roles[ROLE_FLAGS] ? TS_CLASS_HAS_FLAGS : 0),
+        .flags = events->flags | TS_CLASS_NATIVE | (is_pid_virtual ? TS_CLASS_VIRTUAL_PID : 0) |
+                 (plan->roles[ROLE_FLAGS] ? TS_CLASS_HAS_FLAGS : 0),
         .n_fields = plan->steps->len,
         .fields = fields,
     };

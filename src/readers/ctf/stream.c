@@ -24,6 +24,7 @@ typedef struct {
     GMutex lock; /* held from taking a port until its stream is in the store, which fixes their order */
     guint next_port;
     gboolean is_described;
+    GArray *starts; /* TsLoss: up to the first packet of each of LTTng's kernel streams */
 } Trace;
 
 typedef struct {
@@ -37,10 +38,12 @@ typedef struct {
     TsCtfEvents *events;
     GArray *losses; /* kept until the stream's CPU is known */
     guint cpu;
+    gint64 first_packet_time;
     gint64 packet_time;
     gint64 last_time;
     gboolean has_clock;
-    gboolean is_skipping; /* the rest of a damaged packet */
+    gboolean is_of_lttng_kernel; /* whose packets cover all the time that was traced, with events or not */
+    gboolean is_skipping;        /* the rest of a damaged packet */
     gboolean is_damaged;
     gboolean has_failed;
     guint64 n_events;
@@ -107,6 +110,7 @@ static void begin_stream(Stream *stream, const bt_stream *source)
     stream->type = bt_stream_borrow_class_const(source);
     const bt_clock_class *clock = bt_stream_class_borrow_default_clock_class_const(stream->type);
     stream->has_clock = clock != NULL;
+    stream->is_of_lttng_kernel = g_strcmp0(environment(trace, "tracer_name"), "lttng-modules") == 0;
     stream->name = g_path_get_basename(bt_stream_get_name(source) ? bt_stream_get_name(source) : "stream");
     stream->buffer = find_buffer(stream->trace, stream->type);
 
@@ -152,6 +156,8 @@ static void begin_packet(Stream *stream, const bt_message *message)
     if (bt_stream_class_packets_have_beginning_default_clock_snapshot(stream->type))
         stream->packet_time =
             time_of(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message), G_MININT64);
+    if (stream->first_packet_time == G_MININT64)
+        stream->first_packet_time = stream->packet_time;
     if (stream->is_skipping)
         add_loss(stream, stream->last_time, stream->packet_time, TS_UNKNOWN_COUNT);
     stream->is_skipping = FALSE;
@@ -295,9 +301,23 @@ static void warn_of_damage(const Stream *stream, const char *port)
                              name);
 }
 
+static void note_start(const Stream *stream)
+{
+    const TsLoss start = {
+        .end = stream->first_packet_time,
+        .cpu = stream->cpu,
+        .buffer = stream->buffer,
+        .cause = TS_GAP_LATE_START,
+    };
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stream->trace->lock);
+    if (stream->is_of_lttng_kernel && start.end != G_MININT64 && start.cpu != TS_NO_CPU)
+        g_array_append_val(stream->trace->starts, start);
+}
+
 static void end_stream(Stream *stream, const char *port)
 {
     warn_of_damage(stream, port);
+    note_start(stream);
     if (stream->out) {
         if (stream->has_failed || stream->is_skipping ||
             g_hash_table_contains(stream->trace->tree->cut_ports, port))
@@ -331,6 +351,7 @@ static gboolean read_next_port(Trace *trace, TsCtfGraph *graph)
         .iterator = ts_ctf_graph_open_port(graph, port),
         .losses = g_array_new(FALSE, FALSE, sizeof(TsLoss)),
         .cpu = TS_NO_CPU,
+        .first_packet_time = G_MININT64,
         .packet_time = G_MININT64,
         .last_time = G_MININT64,
     };
@@ -358,12 +379,28 @@ static void run_graph(guint job, gpointer data)
     ts_ctf_graph_run(trace->graphs->pdata[job], read_ports, trace);
 }
 
+/* A snapshot keeps each CPU's last packets. The gaps begin with this trace, since another may come before it.
+ */
+static void add_late_starts(const Trace *trace)
+{
+    gint64 earliest = G_MAXINT64;
+    for (guint i = 0; i < trace->starts->len; i++)
+        earliest = MIN(earliest, g_array_index(trace->starts, TsLoss, i).end);
+    for (guint i = 0; i < trace->starts->len; i++) {
+        TsLoss *start = &g_array_index(trace->starts, TsLoss, i);
+        start->begin = earliest;
+        ts_store_writer_add_loss(trace->tree->writer, start);
+    }
+}
+
 void ts_ctf_read_streams(TsCtfTree *tree, const char *group, GPtrArray *graphs, guint64 n_bytes)
 {
     const guint n_ports = ts_ctf_graph_ports(graphs->pdata[0])->len;
     Trace trace = {tree, group, graphs, n_bytes / MAX(n_ports, 1)};
 
+    g_autoptr(GArray) starts = trace.starts = g_array_new(FALSE, FALSE, sizeof(TsLoss));
     g_mutex_init(&trace.lock);
     ts_parallel_for(graphs->len, run_graph, &trace);
     g_mutex_clear(&trace.lock);
+    add_late_starts(&trace);
 }

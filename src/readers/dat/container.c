@@ -290,6 +290,7 @@ TsDatFile *ts_dat_file_new(TsText bytes, TsStoreWriter *writer, GError **error)
     file->writer = writer;
     file->whole.rest = bytes;
     file->header_page = file->kallsyms = file->printk_formats = file->cmdlines = file->uname = ts_text_of("");
+    file->full_cpus = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     file->formats = g_array_new(FALSE, FALSE, sizeof(TsDatFormat));
     file->buffers = g_array_new(FALSE, FALSE, sizeof(TsDatBuffer));
     file->streams = g_array_new(FALSE, FALSE, sizeof(TsDatStream));
@@ -300,6 +301,8 @@ TsDatFile *ts_dat_file_new(TsText bytes, TsStoreWriter *writer, GError **error)
 void ts_dat_file_free(TsDatFile *file)
 {
     ts_dat_clock_clear(&file->clock);
+    g_hash_table_unref(file->full_cpus);
+    g_free(file->counted_buffer);
     g_array_unref(file->formats);
     g_array_unref(file->buffers);
     g_array_unref(file->streams);

@@ -74,6 +74,8 @@ typedef struct {
     TsDatClock clock;
     gboolean has_clock_option;
     guint64 dropped_events;
+    char *counted_buffer;  /* whose statistics are being read; NULL for the top one */
+    GHashTable *full_cpus; /* see ts_dat_is_full() */
 
     GArray *buffers;                /* TsDatBuffer */
     GArray *streams;                /* TsDatStream */

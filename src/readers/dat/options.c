@@ -14,6 +14,32 @@ static guint64 number_after(const TsCursor *option, const char *label)
     return found ? g_ascii_strtoll(found + strlen(label), NULL, 0) : 0;
 }
 
+static char *name_cpu(const char *buffer, guint cpu)
+{
+    return g_strdup_printf("%u %s", cpu, buffer ? buffer : "");
+}
+
+/* An instance's statistics follow an option that has only its name. */
+static void read_statistics(TsDatFile *file, const TsCursor *option)
+{
+    g_autofree char *text = g_strstrip(g_strndup(option->rest.bytes, option->rest.length));
+    const guint64 dropped = number_after(option, "dropped events:");
+    if (g_str_has_prefix(text, "Buffer: ")) {
+        g_free(file->counted_buffer);
+        file->counted_buffer = g_strdup(text + strlen("Buffer: "));
+    } else if (dropped > 0) {
+        file->dropped_events += dropped;
+        g_hash_table_add(file->full_cpus, name_cpu(file->counted_buffer, number_after(option, "CPU:")));
+    }
+}
+
+gboolean ts_dat_is_full(const TsDatFile *file, const TsDatStream *stream)
+{
+    g_autofree char *name =
+        name_cpu(g_array_index(file->buffers, TsDatBuffer, stream->buffer).name, stream->cpu);
+    return g_hash_table_contains(file->full_cpus, name);
+}
+
 static gboolean read_buffer(TsDatFile *file, TsCursor *option)
 {
     TsDatBuffer buffer = {.page_size = file->page_size};
@@ -56,7 +82,7 @@ static gboolean read_option(TsDatFile *file, guint id, TsCursor *option)
     case TS_DAT_TSC_TO_NS:
         return ts_dat_clock_read_tsc_to_ns(&file->clock, option);
     case TS_DAT_CPU_STATISTICS:
-        file->dropped_events += number_after(option, "dropped events:");
+        read_statistics(file, option);
         return TRUE;
     case TS_DAT_BUFFER:
         return read_buffer(file, option);

@@ -1,5 +1,6 @@
 #include "readers/dat/pages.h"
 
+#include "readers/dat/options.h"
 #include "readers/reader.h"
 
 #include <glib/gi18n.h>
@@ -246,5 +247,11 @@ void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDa
     }
     if (walk.is_losing)
         end_loss(&walk, G_MAXINT64);
+    else if (ts_dat_is_full(file, stream))
+        ts_store_writer_add_loss(file->writer, &(TsLoss){.begin = walk.last_time,
+                                                         .end = G_MAXINT64,
+                                                         .cpu = stream->cpu,
+                                                         .buffer = stream->buffer,
+                                                         .cause = TS_GAP_EARLY_END});
     ts_stream_writer_flush(out);
 }

@@ -29,6 +29,7 @@ typedef struct {
     guint64 n_gaps;
     gboolean is_overrun; /* since its last event */
     gboolean is_missing; /* bundles, likewise */
+    gint64 broken_since; /* the start of a page that was parsed only in part; G_MAXINT64 if there is none */
     GArray *overruns;    /* TsLoss */
     guint64 lost_at_start;
     guint64 lost_at_end;
@@ -98,13 +99,18 @@ static void close_losses(TsFtrace *ftrace, Cpu *cpu, guint number, gint64 end)
     cpu->is_missing = cpu->is_overrun = FALSE;
 }
 
+static gint64 on_boot_clock(const Merge *merge, guint64 time)
+{
+    return (gint64)MIN(time + merge->clock_offset, G_MAXINT64);
+}
+
 static TsDraft *begin_event(const Merge *merge, const char *name, guint64 time, gint32 pid)
 {
     TsDraft *draft = &merge->ftrace->draft;
     draft->name = ts_text_of(name);
     draft->flags = 0;
     draft->header = (TsRecordHeader){.pid = pid};
-    draft->time = (gint64)MIN(time + merge->clock_offset, G_MAXINT64);
+    draft->time = on_boot_clock(merge, time);
     draft->cpu = merge->bundle->cpu;
     draft->n_values = 0;
     return draft;
@@ -123,6 +129,14 @@ static void set_running(Running *running, gint32 pid, gint32 prio, TsText comm)
     memcpy(running->comm, comm.bytes, running->comm_length);
 }
 
+/* Nothing tells where in a broken page the events are missing. */
+static gint32 running_at(Cpu *cpu, gint64 time)
+{
+    if (G_UNLIKELY(time >= cpu->broken_since))
+        cpu->running = (Running){.pid = TS_NO_PID};
+    return cpu->running.pid;
+}
+
 static void take_event(Merge *merge)
 {
     const Pf__FtraceEvent *event = merge->bundle->events[merge->next_event++];
@@ -138,6 +152,9 @@ static void take_event(Merge *merge)
     if (event->payload_case == PF__FTRACE_EVENT__PAYLOAD_SCHED_SWITCH)
         set_running(running, event->sched_switch->next_pid, event->sched_switch->next_prio,
                     ts_text_of_bytes(event->sched_switch->next_comm));
+    else if (event->payload_case == PF__FTRACE_EVENT__PAYLOAD_TASK_RENAME && running->has_details &&
+             event->task_rename->pid == running->pid)
+        set_running(running, running->pid, running->prio, ts_text_of_bytes(event->task_rename->newcomm));
     else if (running->pid == TS_NO_PID)
         running->pid = draft->header.pid;
 }
@@ -150,7 +167,9 @@ static void take_switch(Merge *merge)
     Running *running = &merge->cpu->running;
 
     merge->switch_time += compact->switch_timestamp[i];
-    TsDraft *draft = begin_event(merge, "sched_switch", merge->switch_time, running->pid);
+    TsDraft *draft = begin_event(merge, "sched_switch", merge->switch_time, TS_NO_PID);
+    draft->header.pid = running_at(merge->cpu, draft->time);
+    draft->flags = TS_CLASS_REPEATS_PREV;
     if (running->has_details)
         ts_draft_add_text(draft, ts_text_of("prev_comm"), (TsText){running->comm, running->comm_length});
     ts_draft_add_integer(draft, ts_text_of("prev_pid"), running->pid);
@@ -170,7 +189,8 @@ static void take_waking(Merge *merge)
     const gsize i = merge->next_waking++;
 
     merge->waking_time += compact->waking_timestamp[i];
-    TsDraft *draft = begin_event(merge, "sched_waking", merge->waking_time, merge->cpu->running.pid);
+    TsDraft *draft = begin_event(merge, "sched_waking", merge->waking_time, TS_NO_PID);
+    draft->header.pid = running_at(merge->cpu, draft->time);
     if (i < compact->n_waking_flags) {
         draft->flags = TS_CLASS_HAS_FLAGS;
         draft->header.flags = compact->waking_flags[i];
@@ -256,12 +276,51 @@ static void open_cpu(TsFtrace *ftrace, Cpu *cpu, guint number)
     cpu->stream = ts_store_writer_add_stream(ftrace->store, name, 0);
     cpu->overruns = g_array_new(FALSE, FALSE, sizeof(TsLoss));
     cpu->last_time = G_MININT64;
+    cpu->broken_since = G_MAXINT64;
     cpu->running.pid = TS_NO_PID;
 }
 
 static gboolean has_missed_bundles(const TsFtrace *ftrace, const Cpu *cpu)
 {
     return cpu->n_gaps != ftrace->n_gaps || (cpu->sequence && cpu->n_drops != cpu->sequence->n_drops);
+}
+
+/* A CPU's first bundle names the end of the one before it if a ring buffer has overwritten that. */
+static void note_late_start(const Merge *merge)
+{
+    const Pf__Bundle *bundle = merge->bundle;
+    const guint64 overwritten = MAX(bundle->previous_bundle_end_timestamp, bundle->last_read_event_timestamp);
+    const TsLoss loss = {
+        .begin = G_MININT64,
+        .end = on_boot_clock(merge, MIN(overwritten, first_time_of(merge))),
+        .cpu = bundle->cpu,
+        .cause = TS_GAP_LATE_START,
+    };
+    if (overwritten)
+        ts_store_writer_add_loss(merge->ftrace->store, &loss);
+}
+
+static void note_broken_pages(const Merge *merge)
+{
+    for (gsize i = 0; i < merge->bundle->n_errors; i++) {
+        const Pf__PageError *error = merge->bundle->errors[i];
+        const gint64 since = error->timestamp ? on_boot_clock(merge, error->timestamp) : merge->cpu->last_time;
+        merge->cpu->broken_since = MIN(merge->cpu->broken_since, since);
+        ts_store_writer_warn(merge->ftrace->store,
+                             _("Perfetto could not parse some of the kernel’s pages, and left out the rest of "
+                               "each. A later Perfetto may know this kernel."));
+    }
+}
+
+/* The loss goes on until the CPU's next bundle. */
+static void close_broken_pages(const Merge *merge)
+{
+    Cpu *cpu = merge->cpu;
+    if (cpu->broken_since == G_MAXINT64)
+        return;
+    cpu->last_time = MIN(cpu->last_time, cpu->broken_since);
+    cpu->is_missing = TRUE;
+    cpu->broken_since = G_MAXINT64;
 }
 
 gboolean ts_ftrace_add_bundle(TsFtrace *ftrace, const Pf__Bundle *bundle, const TsSequence *sequence,
@@ -273,22 +332,26 @@ gboolean ts_ftrace_add_bundle(TsFtrace *ftrace, const Pf__Bundle *bundle, const 
         return FALSE;
 
     Cpu *cpu = merge.cpu = get_cpu(ftrace, bundle->cpu);
-    if (!cpu->stream)
+    merge.clock_offset = find_clock_offset(&merge);
+    if (!cpu->stream) {
         open_cpu(ftrace, cpu, bundle->cpu);
+        note_late_start(&merge);
+    }
     cpu->is_missing |= has_missed_bundles(ftrace, cpu);
     cpu->is_overrun |= bundle->lost_events;
     cpu->sequence = sequence;
     cpu->n_drops = sequence->n_drops;
     cpu->n_gaps = ftrace->n_gaps;
 
-    merge.clock_offset = find_clock_offset(&merge);
     const gboolean steps_back = cpu->last_time > 0 && first_time_of(&merge) != G_MAXUINT64 &&
                                 first_time_of(&merge) + merge.clock_offset < (guint64)cpu->last_time;
     if (cpu->is_missing || cpu->is_overrun || steps_back)
         cpu->running = (Running){TS_NO_PID};
     ts_payloads_begin_bundle(&ftrace->payloads, bundle, sequence, arena);
+    note_broken_pages(&merge);
     while (take_earliest(&merge))
         continue;
+    close_broken_pages(&merge);
     return TRUE;
 }
 

@@ -1,6 +1,8 @@
 #include "base/error.h"
 #include "reports/compare/change.h"
 
+#include "model/gap-notes.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -89,7 +91,12 @@ static gboolean take_side(TsComparison *comparison, guint side, GError **error)
     const char *resolution = ts_store_property(store, TS_PROPERTY_RESOLUTION_NS);
     comparison->resolution_ns =
         MAX(comparison->resolution_ns, resolution ? g_ascii_strtoll(resolution, NULL, 10) : 1);
-    if (ts_coverage_gaps(ts_trace_schedule(comparison->traces[side])->coverage)->len > 0)
+    if (ts_is_partly_traced(comparison->traces[side]))
+        g_ptr_array_add(
+            comparison->notes,
+            g_strdup_printf(_("%s is only partly traced, which lowers its totals."), side ? "B" : "A"));
+    else if (ts_trace_has_losses(comparison->traces[side]) &&
+             ts_covered_share(ts_trace_schedule(comparison->traces[side])) < 1)
         g_ptr_array_add(comparison->notes,
                         g_strdup_printf(_("%s lost events, which lowers its totals."), side ? "B" : "A"));
     if (ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS))

@@ -18,7 +18,7 @@ static const TsColumn columns[] = {
      N_("Running time inferred before a CPU’s first switch or after its last")},
     {"idle_ns", N_("Idle"), TS_COLUMN_DURATION},
     {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, 0,
-     N_("Before the CPU’s first event, around lost events, and while it was offline")},
+     N_("Time that the trace does not cover, or in which the CPU was offline or suspended")},
     {"switches", N_("Switches"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
 };
 

@@ -1,7 +1,9 @@
 #include "base/compare.h"
 #include "base/parallel.h"
+#include "model/open-waits.h"
 #include "reports/report.h"
 #include "reports/scheduling/needs.h"
+#include "reports/scheduling/unfinished.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -31,6 +33,12 @@ static const TsColumn columns[] = {
      N_("The longest from a wake-up to running")},
     {"cpus", N_("CPUs"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
     {"cpu_run_ns", N_("Running on each (ns)"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
+    {"open_wait_ns", N_("Open, at least"), TS_COLUMN_DURATION, 0,
+     N_("The longest wait whose start or end is not in the trace")},
+    {"wakeups_left_out", N_("Left out"), TS_COLUMN_COUNT, TS_COLUMN_DETAIL,
+     N_("Wake-ups whose wait the trace does not show to its end")},
+    {"elsewhere_ns", N_("Elsewhere"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
+     N_("Time that belongs to none of the chosen CPUs")},
 };
 
 typedef struct {
@@ -41,6 +49,9 @@ typedef struct {
 typedef struct {
     const TsTask *task; /* NULL if the filter leaves it out */
     gint64 ns[TS_N_SPAN_KINDS];
+    gint64 elsewhere_ns;
+    gint64 open_wait_ns;
+    guint n_left_out;
     guint switch_ins;
     guint migrations;
     guint wakeups;
@@ -81,9 +92,11 @@ static void add_states(const Job *job, Account *account, gint64 *cpu_ns)
     gint64 longest = 0;
     for (guint i = ts_spans_seek(states, query->begin); i < states->n && states->times[i] <= query->end; i++) {
         const TsSpanValue value = states->values[i];
-        if (query->cpus && (value.ref == TS_NO_REF || !job->has_cpu[value.ref]))
-            continue;
         const gint64 ns = ts_spans_overlap(states, i, query->begin, query->end);
+        if (query->cpus && (value.ref == TS_NO_REF || !job->has_cpu[value.ref])) {
+            account->elsewhere_ns += ns;
+            continue;
+        }
         account->ns[value.kind] += ns;
         if (value.switched_in && ts_query_has_time(query, states->times[i])) {
             account->switch_ins++;
@@ -97,6 +110,9 @@ static void add_states(const Job *job, Account *account, gint64 *cpu_ns)
         }
     }
     take_shares(account, cpu_ns, job->schedule->n_cpus);
+    const TsOpenWait open =
+        ts_task_longest_open_wait(account->task, query->begin, query->end, query->cpus ? job->has_cpu : NULL);
+    account->open_wait_ns = open.end - open.begin;
 }
 
 static void add_wakeups(const Job *job)
@@ -111,6 +127,9 @@ static void add_wakeups(const Job *job)
             account->worst_latency = MAX(account->worst_latency, wakeup->latency);
         }
     }
+    g_autoptr(GPtrArray) unfinished = ts_select_unfinished(schedule, job->query);
+    for (guint i = 0; i < unfinished->len; i++)
+        job->accounts[((const TsWakeup *)unfinished->pdata[i])->task].n_left_out++;
 }
 
 static void account_for_tasks(guint part, gpointer data)
@@ -195,6 +214,9 @@ static void add_row(TsTable *table, const Job *job, const Account *account)
         ts_cell_int_if(account->wakeups > 0, account->worst_latency),
         ts_cell_list(cpus, account->n_shares),
         ts_cell_list(cpu_ns, account->n_shares),
+        ts_cell_int_if(has_wakeups && account->open_wait_ns > 0, account->open_wait_ns),
+        ts_cell_int_if(has_wakeups, account->n_left_out),
+        ts_cell_int_if(has_switches, account->elsewhere_ns),
     };
     const TsTarget target = target_of(account);
     ts_table_add_row(table, cells, &target);
@@ -255,9 +277,17 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         g_free(accounts[i].shares);
     }
     ts_table_set_charts(table, chart_cpus, NULL, NULL);
-    if (ts_table_require(table, TS_NEED_SWITCHES) && !ts_need_is_met(trace, TS_NEED_WAKEUPS))
+    if (!ts_table_require(table, TS_NEED_SWITCHES))
+        return table;
+    if (ts_need_is_met(trace, TS_NEED_WAKEUPS))
+        ts_table_note_unfinished(table, query);
+    else
         ts_table_add_note(table,
                           _("Without sched_waking or sched_wakeup, waiting cannot be told from sleeping."));
+    if (query->cpus)
+        ts_table_add_note(table,
+                          _("A task’s times count only while it ran on, waited for or had last left a chosen "
+                            "CPU. The rest of its life is in the column “Elsewhere”."));
     return table;
 }
 

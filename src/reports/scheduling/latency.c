@@ -1,9 +1,11 @@
 /* `latency`: how long tasks waited for a CPU after a wake-up. */
 #include "base/compare.h"
 #include "base/units.h"
+#include "model/open-waits.h"
 #include "reports/scheduling/durations.h"
 #include "reports/scheduling/explain.h"
 #include "reports/scheduling/selection.h"
+#include "reports/scheduling/unfinished.h"
 
 #define N_FINDINGS 3
 #define NOTABLE_WAIT_NS 1000000
@@ -34,8 +36,12 @@ typedef enum {
             {"stdev_ns", N_("Deviation"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                     \
             {"total_ns", N_("Total"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                         \
             {"max_ts_ns", N_("Worst at"), TS_COLUMN_TIME, TS_COLUMN_DETAIL},                         \
+            {"left_out", N_("Left out"), TS_COLUMN_COUNT, 0,                                         \
+             N_("Wake-ups whose wait the trace does not show to its end")},                          \
+            {"open_wait_ns", N_("Open, at least"), TS_COLUMN_DURATION, 0,                            \
+             N_("The longest that one of them is known to have waited")},                            \
     }
-#define N_COLUMNS 13
+#define N_COLUMNS 15
 
 static const TsColumn columns[N_GROUPINGS][N_COLUMNS] = {COLUMNS(BY_TASK), COLUMNS(BY_COMM), COLUMNS(BY_PRIO),
                                                          COLUMNS(BY_CPU), COLUMNS(BY_TOTAL)};
@@ -43,6 +49,7 @@ static const TsColumn columns[N_GROUPINGS][N_COLUMNS] = {COLUMNS(BY_TASK), COLUM
 typedef struct {
     GArray *durations;
     TsWait worst;
+    TsUnfinished unfinished;
 } Group;
 
 typedef struct {
@@ -79,6 +86,13 @@ static int compare_groups(gconstpointer a, gconstpointer b)
     return TS_COMPARE((*(Group *const *)b)->worst.ns, (*(Group *const *)a)->worst.ns);
 }
 
+/* `tasks` is from ts_select_tasks(). */
+static gpointer key_of(const TsWakeup *wakeup, Grouping by, const guint *tasks)
+{
+    const int keys[N_GROUPINGS] = {wakeup->task, tasks[wakeup->task], wakeup->prio, wakeup->cpu, 0};
+    return GINT_TO_POINTER(keys[by]);
+}
+
 /* NULL only if cancelled. */
 static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by, GCancellable *cancellable)
 {
@@ -90,17 +104,21 @@ static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by,
     GPtrArray *groups = g_ptr_array_new_with_free_func(free_group);
     for (guint i = 0; i < waits->len; i++) {
         const TsWait *wait = &g_array_index(waits, TsWait, i);
-        const TsWakeup *wakeup = wait->wakeup;
-        const int keys[N_GROUPINGS] = {wakeup->task, tasks[wakeup->task], wakeup->prio, wakeup->cpu, 0};
-        Group *group = g_hash_table_lookup(by_key, GINT_TO_POINTER(keys[by]));
+        Group *group = g_hash_table_lookup(by_key, key_of(wait->wakeup, by, tasks));
         if (!group) {
-            group = g_memdup2(&(Group){ts_durations_new(), *wait}, sizeof(Group));
-            g_hash_table_insert(by_key, GINT_TO_POINTER(keys[by]), group);
+            group = g_memdup2(&(Group){.durations = ts_durations_new(), .worst = *wait}, sizeof(Group));
+            g_hash_table_insert(by_key, key_of(wait->wakeup, by, tasks), group);
             g_ptr_array_add(groups, group);
         }
         g_array_append_val(group->durations, wait->ns);
         if (wait->ns > group->worst.ns)
             group->worst = *wait;
+    }
+    g_autoptr(GPtrArray) unfinished = ts_select_unfinished(ts_trace_schedule(trace), query);
+    for (guint i = 0; i < unfinished->len; i++) {
+        Group *group = g_hash_table_lookup(by_key, key_of(unfinished->pdata[i], by, tasks));
+        if (group)
+            ts_unfinished_add(&group->unfinished, unfinished->pdata[i]);
     }
     g_ptr_array_sort(groups, compare_groups);
     return groups;
@@ -125,6 +143,8 @@ static void add_row(TsTable *table, Grouping by, const Group *group)
         ts_durations_stdev_cell(&summary),
         ts_cell_total(summary.total),
         ts_cell_int(worst->time),
+        ts_cell_int(group->unfinished.count),
+        ts_unfinished_longest_cell(&group->unfinished),
     };
     const TsTarget target = ts_wait_target(&group->worst);
     ts_table_add_row(table, cells, &target);
@@ -200,6 +220,38 @@ static void add_finding(TsTrace *trace, TsExplainer *explainer, const TsWait *wa
     g_array_append_val(findings, finding);
 }
 
+/* A task that never got its CPU has no latency, and may be the worst off of all. */
+static void find_open_wait(const TsSchedule *schedule, gint64 worst_ns, GArray *findings)
+{
+    const TsTask *waiter = NULL;
+    TsOpenWait longest = {.end = MAX(worst_ns, NOTABLE_WAIT_NS)};
+    for (guint i = 0; i < schedule->n_tasks; i++) {
+        const TsOpenWait wait =
+            ts_task_longest_open_wait(schedule->tasks[i], schedule->begin, schedule->end, NULL);
+        if (wait.end - wait.begin > longest.end - longest.begin) {
+            longest = wait;
+            waiter = schedule->tasks[i];
+        }
+    }
+    if (!waiter)
+        return;
+    g_autofree char *duration = ts_format_duration(longest.end - longest.begin);
+    const TsFinding finding = {
+        .weight = ts_duration_weight(longest.end - longest.begin, NOTABLE_WAIT_NS),
+        .text =
+            longest.cpu == TS_NO_CPU
+                ? g_strdup_printf(_("%s waited at least %s for a CPU"), waiter->name, duration)
+                : g_strdup_printf(_("%s waited at least %s for CPU %u"), waiter->name, duration, longest.cpu),
+        .report = "tasks",
+        .target = {.begin = longest.begin,
+                   .end = longest.end,
+                   .cpu = longest.cpu,
+                   .task = waiter->index,
+                   .event = TS_NO_EVENT},
+    };
+    g_array_append_val(findings, finding);
+}
+
 /* The worst waits of a few names, and the worst of a real-time task if that is not among them. */
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
 {
@@ -217,6 +269,9 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
             add_finding(trace, explainer, wait, findings);
         has_real_time |= is_real_time;
     }
+    if (explainer && ts_trace_schedule(trace)->evidence & TS_HAS_WAKEUPS)
+        find_open_wait(ts_trace_schedule(trace), groups->len ? ((const Group *)groups->pdata[0])->worst.ns : 0,
+                       findings);
 }
 
 static const TsOptionSpec options[] = {

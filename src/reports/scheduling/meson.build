@@ -15,5 +15,6 @@ core_sources += files(
   'sleeps.c',
   'stack-names.c',
   'task-cpus.c',
+  'unfinished.c',
   'wakeups.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 #include "base/units.h"
+#include "model/gap-notes.h"
 #include "reports/scheduling/needs.h"
 #include "reports/signals/warnings.h"
 
@@ -24,7 +25,7 @@ static char *copy_property(const TsStore *store, const char *key)
 
 char *ts_describe_losses(TsTrace *trace)
 {
-    if (ts_trace_store(trace)->n_losses == 0)
+    if (!ts_trace_has_losses(trace))
         return g_strdup(_("None"));
     g_autofree char *count = ts_format_count((gint64)ts_trace_count_lost(trace));
     if (ts_trace_count_uncounted_losses(trace) == 0)
@@ -47,10 +48,13 @@ static void add_schedule_facts(GArray *facts, TsTrace *trace)
         for (guint i = 0; i < owners->n; i++)
             switches += owners->values[i].switched_in;
     }
+    add_fact(facts, "coverage", _("Coverage"), ts_describe_coverage(schedule));
     add_fact(facts, "tasks", _("Tasks"), ts_format_count(schedule->n_tasks));
     add_fact(facts, "switches", _("Context switches"), ts_format_count(switches));
     if (ts_need_is_met(trace, TS_NEED_WAKEUPS))
         add_fact(facts, "wakeups", _("Wake-ups"), ts_format_count(schedule->n_wakeups));
+    if (schedule->n_unfinished > 0)
+        add_fact(facts, "wakeups_left_out", _("Wake-ups left out"), ts_format_count(schedule->n_unfinished));
     if (busy + idle > 0 && (schedule->evidence & TS_HAS_SWITCHES))
         add_fact(facts, "usage", _("CPU usage"),
                  ts_format_unit(100.0 * (double)busy / (double)(busy + idle), TS_UNIT_PERCENT));

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "decoders/scheduling/timers.h"
 #include "reports/scheduling/needs.h"
+#include "reports/scheduling/unfinished.h"
 
 guint *ts_select_tasks(const TsSchedule *schedule, const TsQuery *query, gboolean by_name)
 {
@@ -72,6 +73,7 @@ gboolean ts_table_require_waits(TsTable *table, const TsQuery *query)
 {
     if (!ts_table_require(table, TS_NEED_SWITCHES) || !ts_table_require(table, TS_NEED_WAKEUPS))
         return FALSE;
+    ts_table_note_unfinished(table, query);
     TsTrace *trace = ts_table_trace(table);
     if (!ts_query_is_from_timer(query) || ts_timers_have_deadlines(ts_timers(trace, NULL)))
         return TRUE;

@@ -44,7 +44,8 @@ gboolean ts_query_is_from_timer(const TsQuery *query);
  * it. NULL only if cancelled. */
 GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
 
-/* Says on the table what the trace lacks for ts_select_waits(), if anything. Call it after that. */
+/* Says on the table what the trace lacks for ts_select_waits(), if anything, and which wake-ups that leaves
+ * out. Call it after that. */
 gboolean ts_table_require_waits(TsTable *table, const TsQuery *query);
 
 /* For a table in which a TsWaker is inferred. */
