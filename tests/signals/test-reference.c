@@ -315,6 +315,7 @@ static void test_imbalance(void)
     assert_near(top, "ts_ns", 3509.94e9, 0.01e9);
     assert_near(top, "duration_ns", 2.0e9, 0.05e9);
     assert_has_text(run->err, "equal them 99.");
+    g_assert_null(strstr(run->err, "delayed dequeue"));
 }
 
 int main(int argc, char **argv)

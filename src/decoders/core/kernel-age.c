@@ -1,5 +1,7 @@
 #include "decoders/core/kernel-age.h"
 
+#include "decoders/core/task-states.h"
+
 static gboolean has_switch_format_before_4_14(const TsStore *store)
 {
     for (guint i = 0; i < store->n_classes; i++)
@@ -14,7 +16,8 @@ TsKernelAge ts_kernel_age(const TsStore *store, const char *version)
     if (strverscmp(version, "4.14") >= 0 && has_switch_format_before_4_14(store))
         return TS_KERNEL_BEFORE;
     const char *release = ts_store_property(store, TS_PROPERTY_KERNEL);
-    if (!release || !g_ascii_isdigit(*release))
-        return TS_KERNEL_NOT_TOLD;
-    return strverscmp(release, version) < 0 ? TS_KERNEL_BEFORE : TS_KERNEL_SINCE;
+    if (release && g_ascii_isdigit(*release))
+        return strverscmp(release, version) < 0 ? TS_KERNEL_BEFORE : TS_KERNEL_SINCE;
+    return strverscmp(version, "4.20") >= 0 && ts_find_state_dialect(store).is_shifted ? TS_KERNEL_BEFORE
+                                                                                       : TS_KERNEL_NOT_TOLD;
 }

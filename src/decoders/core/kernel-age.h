@@ -9,6 +9,6 @@ typedef enum {
     TS_KERNEL_SINCE,
 } TsKernelAge;
 
-/* `version` is such as "5.1". The release tells, or else a format of sched_switch that only old kernels have.
+/* `version` is such as "5.1". The release tells, or else a sched_switch as only old kernels log it.
  */
 TsKernelAge ts_kernel_age(const TsStore *store, const char *version);

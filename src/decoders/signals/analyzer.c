@@ -110,13 +110,3 @@ gboolean ts_bind_track_events(TsScan *scan, const TsStore *store, const char *ki
     }
     return has_any;
 }
-
-gint64 ts_kernel_events_end(const TsStore *store)
-{
-    for (guint index = store->n_events; index-- > 0;) {
-        const TsSlot *slot = ts_store_slot(store, index);
-        if (!(store->classes[slot->class_id].flags & TS_CLASS_TRACK_EVENT))
-            return slot->time;
-    }
-    return store->first_time;
-}

@@ -27,6 +27,3 @@ gboolean ts_analyzer_parse_track(TsText name, TsAnalyzerTrack *track);
 /* Binds `rule` to the track events of one kind, such as "track_event:begin". FALSE if there are none. */
 gboolean ts_bind_track_events(TsScan *scan, const TsStore *store, const char *kind, const TsEventRule *rule,
                               gpointer state);
-
-/* The time of the last kernel event. Track events may go on after it, when nobody knows what the CPUs ran. */
-gint64 ts_kernel_events_end(const TsStore *store);

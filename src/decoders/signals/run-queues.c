@@ -211,7 +211,7 @@ static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, Quantit
     Survey survey = {ts_trace_schedule(trace),
                      ts_recorded_signals(trace, NULL, NULL),
                      queues,
-                     ts_kernel_events_end(ts_trace_store(trace)),
+                     ts_trace_schedule(trace)->kernel_end,
                      quantity,
                      g_new(Measures, queues->n_cpus)};
     ts_parallel_for(queues->n_cpus, measure_cpu, &survey);

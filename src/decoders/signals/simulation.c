@@ -548,7 +548,7 @@ static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSimulationSet
                       .suspends = suspends,
                       .cpus = cpus,
                       .tasks = tasks,
-                      .end = ts_kernel_events_end(ts_trace_store(trace))};
+                      .end = ts_trace_schedule(trace)->kernel_end};
     return simulate(&sim, settings, speeds, cancellable);
 }
 
