@@ -137,18 +137,19 @@ static void test_no_stacks_to_show(void)
 
 static void test_direction_controls(void)
 {
-    const char *path = ts_test_file("t",
-                                    "a-1 [000] 1.000000: sched_switch: prev_comm=a prev_pid=1 prev_prio=120 "
-                                    "prev_state=S ==> next_comm=\u05d0\u202eb\u2069 next_pid=2 next_prio=120\n",
-                                    -1);
+    const char *path =
+        ts_test_file("t",
+                     "a-1 [000] 1.000000: sched_switch: prev_comm=a prev_pid=1 prev_prio=120 "
+                     "prev_state=S ==> next_comm=\u05d0\u202eb\u202c\u2069 next_pid=2 next_prio=120\n",
+                     -1);
     static const char *const formats[] = {"--all-columns", "--csv", "--json"};
     for (guint i = 0; i < G_N_ELEMENTS(formats); i++) {
-        g_assert_nonnull(
-            strstr(ts_test_run("report", "tasks", path, formats[i], NULL)->out, "\u05d0\\u202eb\\u2069"));
+        g_assert_nonnull(strstr(ts_test_run("report", "tasks", path, formats[i], NULL)->out,
+                                "\u05d0\\u202eb\\u202c\\u2069"));
         g_assert_null(strstr(ts_test_run("events", path, formats[i], NULL)->out, "\u2069"));
     }
     JsonObject *row = ts_test_row(ts_test_json(ts_test_run("report", "tasks", path, "--json", NULL)), "tid", 2);
-    g_assert_cmpstr(json_object_get_string_member(row, "comm"), ==, "\u05d0\u202eb\u2069");
+    g_assert_cmpstr(json_object_get_string_member(row, "comm"), ==, "\u05d0\u202eb\u202c\u2069");
 }
 
 int main(int argc, char **argv)

@@ -212,7 +212,7 @@ static void add_finding(TsTrace *trace, TsExplainer *explainer, const TsWait *wa
     g_autoptr(GArray) causes = ts_explainer_take(explainer);
     const TsCause *first = &g_array_index(causes, TsCause, 0);
     TsFinding finding = {ts_duration_weight(wait->ns, NOTABLE_WAIT_NS), NULL, "latency", ts_wait_target(wait)};
-    if (first->name && first->ns > wait->ns / 2)
+    if (first->name && 2 * first->ns > wait->ns)
         finding.text = g_strdup_printf(_("%s waited %s for CPU %u, mostly behind %s"), name, duration,
                                        first->cpu, first->name);
     else
