@@ -135,12 +135,27 @@ static char *describe_length(const TsSpans *spans, guint span)
     return g_strdup_printf(_("at least %s"), length);
 }
 
+static guint last_cpu_of(const TsSpans *states, guint span)
+{
+    const guint ref = states->values[span].ref == TS_NO_REF && span > 0 ? states->values[span - 1].ref
+                                                                        : states->values[span].ref;
+    return ref == TS_NO_REF ? TS_NO_CPU : ref;
+}
+
+/* A task is likeliest to have stayed on its CPU, but may have gone to any. */
+static const TsGap *find_reason(const TsSchedule *schedule, guint cpu, gboolean is_task, const TsSpans *spans,
+                                guint span)
+{
+    const TsGap *own = ts_find_gap(schedule, cpu, spans->times[span], spans->times[span + 1]);
+    return own || !is_task ? own : ts_find_gap(schedule, TS_NO_CPU, spans->times[span], spans->times[span + 1]);
+}
+
 static void add_unknown(GString *out, const TsSchedule *schedule, const TsRow *row, const TsSpans *spans,
                         guint span)
 {
     const TsTask *task = row->kind == TS_ROW_TASK ? schedule->tasks[row->owner.task] : NULL;
     const TsGap *gap =
-        ts_find_gap(schedule, task ? TS_NO_CPU : row->owner.cpu, spans->times[span], spans->times[span + 1]);
+        find_reason(schedule, task ? last_cpu_of(spans, span) : row->owner.cpu, task != NULL, spans, span);
     if (task && span == 0 && task->waited_from != TS_NO_TIME) {
         g_autofree char *length = ts_format_duration(spans->times[1] - task->waited_from);
         add_line(out, _("Nothing woke it, so it waited at least %s"), length);

@@ -50,6 +50,47 @@ static void test_itself(void)
     find_row(all, G_MAXUINT, "duty10", "switch_ins_per_s");
 }
 
+/* Each CPU runs a task half of the time. B is suspended for 10 s in the middle, and its CPU 1 ends early. */
+static const char *write_halves(gboolean is_b)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint step = 0; step <= 400; step++) {
+        const double time = 1 + step / 100.0 + (is_b && step > 200 ? 10 : 0);
+        for (guint cpu = 0; cpu < 2; cpu++) {
+            const guint prev = step % 2 ? cpu + 1 : 0;
+            const guint next = step % 2 ? 0 : cpu + 1;
+            if (is_b && cpu == 1 && step == 100)
+                g_string_append(text, "CPU:1 [LOST 301 EVENTS]\n");
+            if (!is_b || cpu == 0 || step < 100)
+                g_string_append_printf(
+                    text,
+                    "t%u-%u [00%u] d..2. %.6f: sched_switch: prev_comm=t%u prev_pid=%u prev_prio=120 "
+                    "prev_state=%s ==> next_comm=t%u next_pid=%u next_prio=120\n",
+                    prev, prev, cpu, time, prev, prev, prev ? "S" : "R", next, next);
+        }
+        if (is_b && step == 200)
+            g_string_append(text, TS_LINE(t1, 1, 0, 3.000001, "suspend_resume: machine_suspend[3] begin")
+                                      TS_LINE(t1, 1, 0, 13.000001, "suspend_resume: machine_suspend[3] end"));
+    }
+    return ts_test_file("trace.txt", text->str, -1);
+}
+
+static void test_gaps_change_no_rate(void)
+{
+    const char *whole = write_halves(FALSE);
+    const char *cut = write_halves(TRUE);
+    g_assert_cmpuint(json_array_get_length(rows_of(ts_test_run("compare", whole, cut, "--json", NULL))), ==, 0);
+    JsonArray *all = rows_of(ts_test_run("compare", whole, cut, "--json", "--all", NULL));
+    for (guint cpu = 0; cpu < 2; cpu++)
+        g_assert_cmpfloat_with_epsilon(
+            json_object_get_double_member(find_row(all, G_MAXUINT, cpu ? "CPU 1" : "CPU 0", "switches_per_s"),
+                                          "b"),
+            100, 1.1);
+    for (guint i = 0; i < json_array_get_length(all); i++)
+        g_assert_cmpstr(json_object_get_string_member(json_array_get_object_element(all, i), "subject"), !=,
+                        "t2");
+}
+
 static void test_own_text(void)
 {
     g_autofree char *text = ts_test_reference("recorded/basic/tracefs.txt.xz");
@@ -168,5 +209,6 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/one-task", test_one_task);
     g_test_add_func("/compare/untraced-interrupts", test_untraced_interrupts);
     g_test_add_func("/compare/no-wakeups", test_no_wakeups);
+    g_test_add_func("/compare/gaps-change-no-rate", test_gaps_change_no_rate);
     return g_test_run();
 }

@@ -190,7 +190,7 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, GCancellable *can
     drop_lone_readings(&builder, store);
     for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
         if (power->cpus[cpu])
-            close_counter(&builder, cpu, schedule->end);
+            close_counter(&builder, cpu, schedule->kernel_end);
     }
     return power;
 }

@@ -91,19 +91,22 @@ static gboolean take_side(TsComparison *comparison, guint side, GError **error)
     const char *resolution = ts_store_property(store, TS_PROPERTY_RESOLUTION_NS);
     comparison->resolution_ns =
         MAX(comparison->resolution_ns, resolution ? g_ascii_strtoll(resolution, NULL, 10) : 1);
+    const char *name = side ? "B" : "A";
     if (ts_is_partly_traced(comparison->traces[side]))
         g_ptr_array_add(
             comparison->notes,
-            g_strdup_printf(_("%s is only partly traced, which lowers its totals."), side ? "B" : "A"));
-    else if (ts_trace_has_losses(comparison->traces[side]) &&
-             ts_covered_share(ts_trace_schedule(comparison->traces[side])) < 1)
-        g_ptr_array_add(comparison->notes,
-                        g_strdup_printf(_("%s lost events, which lowers its totals."), side ? "B" : "A"));
+            g_strdup_printf(_("%s is only partly traced. Totals that a gap may have lowered are not compared, "
+                              "and its latencies are those of the waits that it shows."),
+                            name));
+    else if (ts_trace_has_losses(comparison->traces[side]))
+        g_ptr_array_add(
+            comparison->notes,
+            g_strdup_printf(_("%s lost events. Totals that this may have lowered are not compared."), name));
     if (ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS))
         g_ptr_array_add(comparison->notes,
-                        g_strdup_printf(_("The clock of %s does not count nanoseconds."), side ? "B" : "A"));
+                        g_strdup_printf(_("The clock of %s does not count nanoseconds."), name));
     return comparison->queries[side]->end > comparison->queries[side]->begin ||
-           ts_fail(error, TS_ERROR_INPUT, _("There is no time to compare in %s"), side ? "B" : "A");
+           ts_fail(error, TS_ERROR_INPUT, _("There is no time to compare in %s"), name);
 }
 
 /* Applications may log before and after the kernel's tracer, and that time must not thin the rates. */

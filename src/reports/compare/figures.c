@@ -14,8 +14,11 @@ enum {
     MAX_METRICS = 8,
 };
 
+/* A total is not compared if more than this share of its time went unseen. */
+#define MAX_UNSEEN_SHARE 0.01
+
 typedef struct {
-    double sums[N_WINDOWS + 1];
+    double sums[N_WINDOWS + 1];  /* a total's is per second, and NaN if that is not known */
     guint counts[N_WINDOWS + 1]; /* of the pooled rows that had a value */
 } Series;
 
@@ -28,12 +31,25 @@ typedef struct {
     Series series[]; /* by metric, then side */
 } Subject;
 
+/* What one side's trace shows of a window. */
+typedef struct {
+    const TsSchedule *schedule;
+    guint side;
+    guint number;
+    gint64 begin;
+    gint64 end;
+    gint64 awake_ns; /* with the machine not suspended */
+    gboolean is_in_view;
+} Window;
+
 typedef struct {
     TsComparison *comparison;
     const TsReport *report;
     guint n_metrics;
     guint metrics[MAX_METRICS]; /* columns */
     int count_column;
+    int cpu_column; /* if it names the rows */
+    Window windows[TS_N_SIDES][N_WINDOWS + 1];
     GHashTable *subjects;
     Subject *everyone; /* of the tasks report */
 } Study;
@@ -44,11 +60,56 @@ static gint64 window_edge(const TsQuery *query, guint edge)
     return query->begin + length / N_WINDOWS * edge + length % N_WINDOWS * edge / N_WINDOWS;
 }
 
-static double seconds_in(const TsQuery *query, guint window)
+static Window find_window(const TsComparison *comparison, guint side, guint number)
 {
-    return (window == WHOLE ? query->end - query->begin
-                            : window_edge(query, window + 1) - window_edge(query, window)) /
-           1e9;
+    const TsQuery *query = comparison->queries[side];
+    Window window = {
+        .schedule = ts_trace_schedule(comparison->traces[side]),
+        .side = side,
+        .number = number,
+        .begin = number == WHOLE ? query->begin : window_edge(query, number),
+        .end = number == WHOLE ? query->end : window_edge(query, number + 1),
+        .is_in_view = TRUE,
+    };
+    const TsCoverage *coverage = window.schedule->coverage;
+    for (guint cpu = 0; cpu < window.schedule->n_cpus; cpu++) {
+        const gint64 unseen = ts_coverage_unseen_ns(coverage, cpu, window.begin, window.end);
+        window.awake_ns =
+            MAX(window.awake_ns, ts_coverage_covered_ns(coverage, cpu, window.begin, window.end) + unseen);
+        window.is_in_view &=
+            !ts_query_has_cpu(query, cpu) || unseen <= MAX_UNSEEN_SHARE * (double)(window.end - window.begin);
+    }
+    if (window.schedule->n_cpus == 0)
+        window.awake_ns = window.end - window.begin;
+    return window;
+}
+
+static gboolean is_task_in_view(const Window *window, const TsTask *task)
+{
+    const TsSpans *states = &task->states;
+    gint64 unseen = 0;
+    for (guint i = ts_spans_seek(states, window->begin); i < states->n && states->times[i] < window->end; i++)
+        if (states->values[i].kind == TS_SPAN_UNKNOWN)
+            unseen += ts_coverage_unseen_ns(window->schedule->coverage, TS_NO_CPU,
+                                            MAX(states->times[i], window->begin),
+                                            MIN(states->times[i + 1], window->end));
+    return unseen <= MAX_UNSEEN_SHARE * (double)(window->end - window->begin);
+}
+
+/* The time that a row's totals were gathered in; NaN if a gap may hide a part of them. */
+static double seconds_behind(const Study *study, const Window *window, const TsTable *table, guint row,
+                             GString *scratch)
+{
+    const TsCell cpu =
+        study->cpu_column < 0 ? ts_cell_null() : ts_table_cell(table, row, study->cpu_column, scratch);
+    const guint task = ts_table_target(table, row).task;
+    gint64 ns = window->awake_ns;
+    if (cpu.kind == TS_CELL_INTEGER)
+        ns = ts_coverage_covered_ns(window->schedule->coverage, cpu.integer, window->begin, window->end);
+    else if (!window->is_in_view &&
+             (task == TS_NO_TASK || !is_task_in_view(window, window->schedule->tasks[task])))
+        ns = 0;
+    return ns > 0 ? (double)ns / 1e9 : NAN;
 }
 
 /* Simulated curves follow from the running time, which is compared already. */
@@ -119,14 +180,19 @@ static Subject *subject_of(Study *study, const TsTable *table, guint row, GStrin
     return want_subject(study, owner ? name->str : _("All CPUs"), owner ? owner : _("All CPUs"));
 }
 
-static void add_row(const Study *study, Subject *subject, const TsTable *table, guint row, guint side,
-                    guint window, GString *scratch)
+static void add_row(const Study *study, Subject *subject, const TsTable *table, guint row, const Window *in,
+                    GString *scratch)
 {
+    const guint side = in->side;
+    const guint window = in->number;
+    const double seconds = seconds_behind(study, in, table, row, scratch);
     for (guint metric = 0; metric < study->n_metrics; metric++) {
         const TsCell cell = ts_table_cell(table, row, study->metrics[metric], scratch);
         Series *series = &subject->series[metric * TS_N_SIDES + side];
         if (cell.kind == TS_CELL_INTEGER || cell.kind == TS_CELL_REAL) {
-            series->sums[window] += cell.kind == TS_CELL_REAL ? cell.real : cell.integer;
+            const gboolean is_total = ts_table_column(table, study->metrics[metric])->flags & TS_COLUMN_TOTAL;
+            series->sums[window] +=
+                (cell.kind == TS_CELL_REAL ? cell.real : (double)cell.integer) / (is_total ? seconds : 1);
             series->counts[window]++;
         }
     }
@@ -140,24 +206,28 @@ static void add_row(const Study *study, Subject *subject, const TsTable *table, 
     subject->is_present[side] = TRUE;
 }
 
-static void add_table(Study *study, const TsTable *table, guint side, guint window)
+static void add_table(Study *study, const TsTable *table, const Window *window)
 {
     g_autoptr(GString) scratch = g_string_new(NULL);
     for (guint row = 0; table && row < ts_table_n_rows(table); row++) {
-        add_row(study, subject_of(study, table, row, scratch), table, row, side, window, scratch);
+        add_row(study, subject_of(study, table, row, scratch), table, row, window, scratch);
         if (study->everyone)
-            add_row(study, study->everyone, table, row, side, window, scratch);
+            add_row(study, study->everyone, table, row, window, scratch);
     }
 }
 
-/* A window in which the subject has no row counts as none of a total or a share. Other levels are not known. */
-static double value_of(const Series *series, const TsColumn *column, const TsQuery *query, guint window)
+/* A window that is in view, and in which the subject has no row, counts as none of a total or a share. Other
+ * levels are not known. */
+static double value_of(const Series *series, const TsColumn *column, const Window *window)
 {
-    if (series->counts[window] == 0)
-        return window != WHOLE && (column->flags & TS_COLUMN_TOTAL || column->type == TS_COLUMN_PERCENT) ? 0
-                                                                                                         : NAN;
-    return series->sums[window] /
-           (column->flags & TS_COLUMN_TOTAL ? seconds_in(query, window) : series->counts[window]);
+    const gboolean is_total = column->flags & TS_COLUMN_TOTAL;
+    const guint count = series->counts[window->number];
+    if (count > 0)
+        return series->sums[window->number] / (is_total ? 1 : count);
+    return window->number != WHOLE && window->is_in_view && window->awake_ns > 0 &&
+                   (is_total || column->type == TS_COLUMN_PERCENT)
+               ? 0
+               : NAN;
 }
 
 static TsMeasure measure_of(const TsColumn *column)
@@ -190,9 +260,10 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
     double windows[TS_N_SIDES][N_WINDOWS + 1];
     for (guint side = 0; side < TS_N_SIDES; side++) {
         for (guint window = 0; window <= WHOLE; window++)
-            windows[side][window] = value_of(&subject->series[metric * TS_N_SIDES + side], column,
-                                             comparison->queries[side], window);
-        if (subject->is_present[side] && isnan(windows[side][WHOLE]))
+            windows[side][window] =
+                value_of(&subject->series[metric * TS_N_SIDES + side], column, &study->windows[side][window]);
+        /* One that a side lacks may have been there unseen. */
+        if (subject->is_present[side] ? isnan(windows[side][WHOLE]) : !study->windows[side][WHOLE].is_in_view)
             return;
     }
     if (!is_in_both && (metric > 0 || !(subject->is_present[0] || subject->is_present[1])))
@@ -214,7 +285,7 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
         change->targets[side] =
             typical_window(subject->targets[side], query, windows[side], windows[side][WHOLE]);
         const double roundings = change->measure == TS_MEASURE_TIME_PER_S
-                                     ? subject->samples[side] / seconds_in(query, WHOLE)
+                                     ? subject->samples[side] * 1e9 / (double)(query->end - query->begin)
                                      : change->measure == TS_MEASURE_DURATION;
         change->resolution = fmax(change->resolution, roundings * comparison->resolution_ns);
     }
@@ -222,11 +293,13 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
 
 static void find_columns(Study *study, const TsTable *table)
 {
-    study->count_column = -1;
+    study->count_column = study->cpu_column = -1;
     for (guint i = 0; i < ts_table_n_columns(table); i++) {
         const TsColumn *column = ts_table_column(table, i);
         if ((column->flags & (TS_COLUMN_TOTAL | TS_COLUMN_LEVEL)) && study->n_metrics < MAX_METRICS)
             study->metrics[study->n_metrics++] = i;
+        if (column->flags & TS_COLUMN_SUBJECT && g_str_equal(column->key, "cpu"))
+            study->cpu_column = i;
         if (study->count_column < 0 && ts_spellings_contain("count|samples|switch_ins|switches", column->key))
             study->count_column = i;
     }
@@ -333,8 +406,10 @@ static void study_report(TsComparison *comparison, const TsReport *report)
         g_auto(Pair) part = {&study, window};
         if (window != WHOLE)
             ts_parallel_for(TS_N_SIDES, run_side, &part);
-        for (guint side = 0; side < TS_N_SIDES; side++)
-            add_table(&study, (window == WHOLE ? whole : part).tables[side], side, window);
+        for (guint side = 0; side < TS_N_SIDES; side++) {
+            study.windows[side][window] = find_window(comparison, side, window);
+            add_table(&study, (window == WHOLE ? whole : part).tables[side], &study.windows[side][window]);
+        }
     }
 
     if (g_str_equal(report->name, "irqs"))

@@ -1,5 +1,6 @@
 #include "base/compare.h"
 #include "base/parallel.h"
+#include "model/gap-notes.h"
 #include "model/open-waits.h"
 #include "reports/report.h"
 #include "reports/scheduling/needs.h"
@@ -284,6 +285,9 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     else
         ts_table_add_note(table,
                           _("Without sched_waking or sched_wakeup, waiting cannot be told from sleeping."));
+    if (ts_is_partly_traced(trace) || ts_trace_has_losses(trace))
+        ts_table_add_note(
+            table, _("A task may have run in its unknown time, so its totals and usage are lower bounds."));
     if (query->cpus)
         ts_table_add_note(table,
                           _("A task’s times count only while it ran on, waited for or had last left a chosen "
