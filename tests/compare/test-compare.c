@@ -83,8 +83,8 @@ static void test_gaps_change_no_rate(void)
     JsonArray *all = rows_of(ts_test_run("compare", whole, cut, "--json", "--all", NULL));
     for (guint cpu = 0; cpu < 2; cpu++)
         g_assert_cmpfloat_with_epsilon(
-            json_object_get_double_member(find_row(all, G_MAXUINT, cpu ? "CPU 1" : "CPU 0", "switches_per_s"),
-                                          "b"),
+            json_object_get_double_member(
+                find_row(all, G_MAXUINT, cpu ? "CPU 1" : "CPU 0", "cpus.switches_per_s"), "b"),
             100, 1.1);
     for (guint i = 0; i < json_array_get_length(all); i++)
         g_assert_cmpstr(json_object_get_string_member(json_array_get_object_element(all, i), "subject"), !=,

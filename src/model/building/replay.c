@@ -24,7 +24,7 @@ void ts_replay_start(TsReplay *replay)
     replay->anonymous_until = TS_NO_TIME;
     replay->cpus = g_new(TsCpuReplay, replay->n_cpus);
     for (guint cpu = 0; cpu < replay->n_cpus; cpu++) {
-        replay->cpus[cpu] = (TsCpuReplay){.turned_idle = TS_NO_TIME, .first_queued = TS_NO_TIME};
+        replay->cpus[cpu] = (TsCpuReplay){.turned_idle = TS_NO_TIME};
         ts_spans_append(&replay->cpus[cpu].spans, replay->edges->store->first_time, UNKNOWN_SPAN);
     }
 }
@@ -106,16 +106,28 @@ static void note_unannounced(TsReplay *replay, TsLife *life, gint64 time)
     ts_edges_note_unannounced(replay->edges, time);
 }
 
-static inline void enqueue(const TsReplay *replay, TsProgress *progress, gint64 time, guint number)
+static inline void enqueue(const TsReplay *replay, TsLife *life, gint64 time, guint number)
 {
     if (number == TS_NO_CPU)
         return;
     TsCpuReplay *cpu = &replay->cpus[number];
-    progress->place = number;
-    if (cpu->has_switched ? !cpu->current && !cpu->is_anonymous : ts_edges_is_silent(replay->edges, number))
+    life->under[replay->scheduler].place = number;
+    if (cpu->has_switched ? !cpu->current && !cpu->is_anonymous : ts_edges_is_silent(replay->edges, number)) {
         expect_event(replay, number, time, time, time + TS_PATIENCE_NS);
-    else if (!cpu->has_switched && cpu->first_queued == TS_NO_TIME)
-        cpu->first_queued = time;
+    } else if (!cpu->has_switched && !cpu->first_queued) {
+        cpu->first_queued = life;
+        cpu->first_queued_at = time;
+    }
+}
+
+/* A CPU is idle only once it has run what it was given. If the trace does not show that, it starts late. */
+static void review_first_queued(const TsReplay *replay, guint number)
+{
+    TsCpuReplay *cpu = &replay->cpus[number];
+    const gint64 time = cpu->first_queued_at;
+    if (!cpu->has_switched || cpu->first_queued->under[replay->scheduler].seen_at == time)
+        expect_event(replay, number, time, time, time + TS_PATIENCE_NS);
+    cpu->first_queued = NULL;
 }
 
 static inline void confirm_stretch(const TsReplay *replay, TsCpuReplay *cpu, TsSpanKind kind)
@@ -132,9 +144,8 @@ static void infer_first_stretch(const TsReplay *replay, const TsSwitch *change)
 {
     TsCpuReplay *cpu = &replay->cpus[change->cpu];
     gint64 since = MIN(replay->edges->cpus[change->cpu].first, change->time);
-    if (change->knows_prev && !change->prev && cpu->first_queued != TS_NO_TIME)
-        expect_event(replay, change->cpu, cpu->first_queued, cpu->first_queued,
-                     cpu->first_queued + TS_PATIENCE_NS);
+    if (change->knows_prev && !change->prev && cpu->first_queued)
+        review_first_queued(replay, change->cpu);
     if (!change->knows_prev || replay->is_of_one_process ||
         !ts_coverage_is_whole(replay->coverage, change->cpu, since, change->time))
         return;
@@ -316,6 +327,8 @@ void ts_replay_switch(TsReplay *replay, const TsSwitch *change)
     cpu->current = change->next;
     cpu->has_switched = TRUE;
     cpu->is_anonymous = !change->knows_next;
+    if (G_UNLIKELY(cpu->first_queued) && !change->next)
+        review_first_queued(replay, change->cpu);
 }
 
 static void wake_on_cpu(const TsReplay *replay, TsLife *life, const TsWakeup *wakeup, TsWakeSteps steps)
@@ -414,7 +427,7 @@ void ts_replay_wake(TsReplay *replay, TsLife *life, const TsWakeup *wakeup, TsWa
     }
     progress->seen_at = wakeup->time;
     progress->is_queued |= (steps & TS_WAKE_COMPLETES) != 0;
-    enqueue(replay, progress, wakeup->time, queue);
+    enqueue(replay, life, wakeup->time, queue);
 }
 
 void ts_replay_suspend(TsReplay *replay, TsLife *life, gint64 time)
@@ -458,7 +471,7 @@ void ts_replay_migrate(TsReplay *replay, TsLife *life, const TsMigration *migrat
         state->ref = ref_of(migration->from_cpu);
     }
     set_state(progress, time, state->kind, migration->to_cpu);
-    enqueue(replay, progress, time, migration->to_cpu);
+    enqueue(replay, life, time, migration->to_cpu);
 }
 
 void ts_replay_found_asleep(TsReplay *replay, TsLife *life, gint64 time)

@@ -8,10 +8,11 @@
 
 typedef struct {
     TsSpans spans;
-    TsLife *current;     /* NULL for idle */
-    guint task_span;     /* this stretch in the states of `current` */
-    gint64 turned_idle;  /* last; or TS_NO_TIME */
-    gint64 first_queued; /* when it was first given a task, if that was before its first switch */
+    TsLife *current;            /* NULL for idle */
+    guint task_span;            /* this stretch in the states of `current` */
+    gint64 turned_idle;         /* last; or TS_NO_TIME */
+    const TsLife *first_queued; /* the first task that it was given, if that was before its first switch */
+    gint64 first_queued_at;
     gboolean has_switched;
     gboolean is_anonymous; /* the switch that began this stretch named nobody */
 } TsCpuReplay;

@@ -15,7 +15,7 @@ enum {
 };
 
 /* A total is not compared if more than this share of its time went unseen. */
-#define MAX_UNSEEN_SHARE 0.01
+#define MAX_UNSEEN_SHARE 0.05
 
 typedef struct {
     double sums[N_WINDOWS + 1];  /* a total's is per second, and NaN if that is not known */
