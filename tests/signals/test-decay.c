@@ -86,6 +86,17 @@ static void test_task_across_a_loss(void)
     assert_row(ROWS("signals", path), "tid=7 signal=load_avg mean=500");
 }
 
+static void test_cpu_beside_a_loss(void)
+{
+#define BESIDE_A_LOSS(next)                                                                    \
+    TRACE(SWITCH(000, 0, 0, R, 7), AT(000, 0, "sched_pelt_cfs: cpu=0 util=800"), MARK(001, 1), \
+          "CPU:1 [LOST 9 EVENTS]\n", MARK(003, 1), AT(004, 0, "sched_pelt_cfs: cpu=0 util=" #next))
+    assert_row(ROWS("samples", BESIDE_A_LOSS(815), "--cpu", "0", "--step", "1ms"),
+               "ts_ns=1002000000 value=800");
+    assert_row(ROWS("samples", BESIDE_A_LOSS(400), "--cpu", "0", "--step", "1ms"),
+               "ts_ns=1002000000 value=null");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -94,5 +105,6 @@ int main(int argc, char **argv)
     g_test_add_func("/decay/waiting-keeps-load", test_waiting_keeps_load);
     g_test_add_func("/decay/without-switches", test_without_switches);
     g_test_add_func("/decay/task-across-a-loss", test_task_across_a_loss);
+    g_test_add_func("/decay/cpu-beside-a-loss", test_cpu_beside_a_loss);
     return g_test_run();
 }

@@ -19,7 +19,8 @@ static gboolean goes_to_sleep(const TsTask *task, gint64 time)
                                   task->states.values[span].kind == TS_SPAN_BLOCKED);
 }
 
-/* A sleep is delayed if the count did not fall at any time in the run before it. */
+/* A sleep is delayed if the count did not fall at any time in the run before it. A task that is alone on its
+ * CPU never is. */
 static void tally_sleeps(const TsSchedule *schedule, const TsSpans *owners, const TsCounter *length,
                          Tally *tally)
 {
@@ -33,7 +34,7 @@ static void tally_sleeps(const TsSchedule *schedule, const TsSpans *owners, cons
         while (i < length->n && length->times[i] <= end && length->values[i] >= length->values[i - 1])
             i++;
         tally->n_sleeps++;
-        tally->n_delayed += i == length->n || length->times[i] > end;
+        tally->n_delayed += (i == length->n || length->times[i] > end) && length->values[i - 1] >= 2;
     }
 }
 

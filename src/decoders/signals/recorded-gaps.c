@@ -1,7 +1,10 @@
 /* A sample says nothing of what came after it unseen, so a recorded value ends at a gap. */
 #include "decoders/signals/recorded.h"
 
-#include <math.h>
+#include "decoders/signals/pelt.h"
+
+/* Of 1024: the kernel updates an average in whole periods, which this allows for. */
+#define UPDATE_SLACK 24
 
 /* A sleep that the model vouches for changes nothing; where it does not know the task, any CPU may have. */
 static gint64 first_gap_of_task(const TsCoverage *coverage, const TsSchedule *schedule, const TsSpans *states,
@@ -23,18 +26,35 @@ static gint64 first_gap_of_task(const TsCoverage *coverage, const TsSchedule *sc
     return TS_NO_TIME;
 }
 
-/* Whichever CPU queues a task here, or takes one away, logs the new length. The length moves by one at a time,
- * so the next sample shows whether another CPU's gap hid a change. */
-static gint64 first_gap_of_length(const TsCoverage *coverage, const TsSignal *signal, guint sample, gint64 to)
+/* Other CPUs change some of a CPU's signals too, as they queue a task on it or take one away. This tells
+ * whether the next sample leaves room for such a change: a length moves by one at a time, and an average left
+ * to itself is slow. */
+static gboolean may_hide_remote_change(const TsSignal *signal, guint sample)
 {
     const TsCounter *counter = signal->counter;
-    const gint64 from = counter->times[sample];
+    const gboolean is_length = g_str_equal(signal->name, "nr_running");
+    const gboolean is_util = g_str_equal(signal->name, "util_avg");
+    if (!is_length && !is_util && !ts_spellings_contain("runnable_avg|load_avg", signal->name))
+        return FALSE;
+    if (sample + 1 == counter->n)
+        return is_length;
+    const double value = counter->values[sample];
+    const double next = counter->values[sample + 1];
+    if (is_length)
+        return fabs(next - value) != 1;
+    const double kept = exp((double)(counter->times[sample] - counter->times[sample + 1]) /
+                            ts_pelt_time_constant(TS_KERNEL_HALF_LIFE));
+    const double slack = UPDATE_SLACK * MAX(value / TS_FULL_CAPACITY, 1);
+    return next < value * kept - slack ||
+           (is_util && next > value * kept + TS_FULL_CAPACITY * (1 - kept) + slack);
+}
+
+static gint64 first_gap_of_cpu(const TsCoverage *coverage, const TsSignal *signal, guint sample, gint64 to)
+{
+    const gint64 from = signal->counter->times[sample];
     const gint64 own = ts_coverage_first_gap(coverage, signal->subject.cpu, from, to);
-    if (own == TS_NO_TIME && sample + 1 < counter->n &&
-        fabs(counter->values[sample + 1] - counter->values[sample]) == 1)
-        return TS_NO_TIME;
     const gint64 other = ts_coverage_first_unseen(coverage, TS_NO_CPU, from, own == TS_NO_TIME ? to : own);
-    return other == TS_NO_TIME ? own : other;
+    return other != TS_NO_TIME && may_hide_remote_change(signal, sample) ? other : own;
 }
 
 static gint64 first_gap_after(const TsCoverage *coverage, const TsSchedule *schedule, const TsSignal *signal,
@@ -45,9 +65,9 @@ static gint64 first_gap_after(const TsCoverage *coverage, const TsSchedule *sche
     const gint64 to = sample + 1 < counter->n ? counter->times[sample + 1] : counter->end;
     if (signal->subject.tid != TS_NO_PID)
         return first_gap_of_task(coverage, schedule, ts_subject_spans(schedule, signal->subject), from, to);
-    if (signal->subject.cpu != TS_NO_CPU && g_str_equal(signal->full_name, "nr_running"))
-        return first_gap_of_length(coverage, signal, sample, to);
-    return ts_coverage_first_gap(coverage, signal->subject.cpu, from, to);
+    if (signal->subject.cpu != TS_NO_CPU)
+        return first_gap_of_cpu(coverage, signal, sample, to);
+    return ts_coverage_first_gap(coverage, TS_NO_CPU, from, to);
 }
 
 void ts_signal_end_at_gaps(TsSignal *signal, const TsSchedule *schedule, const TsCoverage *coverage)
