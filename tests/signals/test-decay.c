@@ -97,6 +97,16 @@ static void test_cpu_beside_a_loss(void)
                "ts_ns=1002000000 value=null");
 }
 
+/* The kernel's clock stops, so carrying the decay on would be wrong. */
+static void test_across_a_suspend(void)
+{
+    const char *path = TRACE(SWITCH(000, 0, 0, R, 7), OF_TASK(000, 7, 800), SWITCH(010, 0, 7, S, 8),
+                             AT(020, 0, "suspend_resume: machine_suspend[3] begin"),
+                             AT(800, 0, "suspend_resume: machine_suspend[3] end"), SWITCH(820, 0, 8, S, 7));
+    JsonArray *rows = ROWS("signals", path, "--source", "recorded");
+    assert_near(row_with(rows, "tid=7 signal=util_avg"), "min", 800 * kept(10, 32), MARGIN);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -106,5 +116,6 @@ int main(int argc, char **argv)
     g_test_add_func("/decay/without-switches", test_without_switches);
     g_test_add_func("/decay/task-across-a-loss", test_task_across_a_loss);
     g_test_add_func("/decay/cpu-beside-a-loss", test_cpu_beside_a_loss);
+    g_test_add_func("/decay/across-a-suspend", test_across_a_suspend);
     return g_test_run();
 }

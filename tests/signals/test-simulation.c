@@ -134,6 +134,34 @@ static void test_loss(void)
     }
 }
 
+/* Task 7 runs throughout, and task 8 sleeps from 50 ms. */
+static void test_suspend(void)
+{
+    TsTrace *trace = ts_test_load(TRACE(SWITCH(000, 0, 0, R, 8), SWITCH(050, 0, 8, S, 7),
+                                        AT(060, 0, "suspend_resume: machine_suspend[3] begin"),
+                                        AT(860, 0, "suspend_resume: machine_suspend[3] end"),
+                                        SWITCH(880, 0, 7, S, 8), MARK(900, 0)));
+    const TsSignalSet *set = simulate(trace, NULL);
+    g_assert_true(isnan(value_at(set, ts_cpu_subject(0), "util_avg", 500)));
+    g_assert_cmpfloat_with_epsilon(value_at(set, task(trace, "t7"), "util_avg", 870), risen(20), MARGIN);
+    g_assert_cmpfloat_with_epsilon(value_at(set, task(trace, "t8"), "util_avg", 880), risen(50) * kept(30, 32),
+                                   MARGIN);
+    g_assert_cmpfloat_with_epsilon(value_at(set, ts_cpu_subject(0), "util_avg", 870), risen(70), MARGIN);
+}
+
+/* Task 7 spends 10 to 200 ms on CPU 1, which is not traced, and brings an unknown average back. */
+static void test_untraced_cpu(void)
+{
+    TsTrace *trace = ts_test_load(TRACE("cpus=2\n", SWITCH(000, 0, 0, R, 7), SWITCH(010, 0, 7, R, 0),
+                                        MIGRATE(010, 0, 7, 0, 1), MIGRATE(200, 0, 7, 1, 0),
+                                        SWITCH(200, 0, 0, R, 7), SWITCH(700, 0, 7, S, 0)));
+    const TsSignalSet *set = simulate(trace, NULL);
+    g_assert_true(isnan(value_at(set, task(trace, "t7"), "util_avg", 250)));
+    g_assert_true(isnan(value_at(set, ts_cpu_subject(0), "util_avg", 250)));
+    g_assert_cmpfloat_with_epsilon(value_at(set, task(trace, "t7"), "util_avg", 600), risen(600), 10);
+    g_assert_null(ts_signal_set_find(set, ts_cpu_subject(1), "util_avg"));
+}
+
 static void test_ignores_the_recording(void)
 {
     const char *trace =
@@ -157,6 +185,8 @@ int main(int argc, char **argv)
     g_test_add_func("/simulation/saturated-cpu", test_saturated_cpu);
     g_test_add_func("/simulation/life", test_life);
     g_test_add_func("/simulation/loss", test_loss);
+    g_test_add_func("/simulation/suspend", test_suspend);
+    g_test_add_func("/simulation/untraced-cpu", test_untraced_cpu);
     g_test_add_func("/simulation/ignores-the-recording", test_ignores_the_recording);
     return g_test_run();
 }
