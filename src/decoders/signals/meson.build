@@ -21,6 +21,7 @@ core_sources += files(
   'simulation.c',
   'speeds.c',
   'spellings.c',
+  'suspends.c',
   'time-heap.c',
   'top-frequencies.c',
   'topology.c',

@@ -2,6 +2,7 @@
 #include "decoders/signals/recorded.h"
 
 #include "decoders/signals/pelt.h"
+#include "decoders/signals/suspends.h"
 
 /* Of 1024: the kernel updates an average in whole periods, which this allows for. */
 #define UPDATE_SLACK 24
@@ -70,7 +71,19 @@ static gint64 first_gap_after(const TsCoverage *coverage, const TsSchedule *sche
     return ts_coverage_first_gap(coverage, TS_NO_CPU, from, to);
 }
 
-void ts_signal_end_at_gaps(TsSignal *signal, const TsSchedule *schedule, const TsCoverage *coverage)
+/* A suspend ends even the value of a task that sleeps through it, whose average would otherwise seem to decay
+ * meanwhile. */
+static gint64 end_at_suspend(const GArray *suspends, const TsCounter *counter, guint sample, gint64 gap)
+{
+    const TsGap *suspend = ts_next_suspend(suspends, counter->times[sample]);
+    const gint64 next = sample + 1 < counter->n ? counter->times[sample + 1] : counter->end;
+    if (!suspend || suspend->begin >= (gap == TS_NO_TIME ? next : gap))
+        return gap;
+    return MAX(suspend->begin, counter->times[sample]);
+}
+
+void ts_signal_end_at_gaps(TsSignal *signal, const TsSchedule *schedule, const TsCoverage *coverage,
+                           const GArray *suspends)
 {
     /* A CPU keeps its size whatever happens. */
     if (ts_coverage_gaps(coverage)->len == 0 || g_str_equal(signal->name, "capacity_orig"))
@@ -78,7 +91,7 @@ void ts_signal_end_at_gaps(TsSignal *signal, const TsSchedule *schedule, const T
     g_autoptr(TsCounter) whole = signal->counter;
     TsCounter *broken = ts_counter_new();
     for (guint i = 0; i < whole->n; i++) {
-        const gint64 gap = first_gap_after(coverage, schedule, signal, i);
+        const gint64 gap = end_at_suspend(suspends, whole, i, first_gap_after(coverage, schedule, signal, i));
         ts_counter_append(broken, whole->times[i], whole->values[i]);
         if (gap != TS_NO_TIME)
             ts_counter_append(broken, gap, NAN);

@@ -1,5 +1,6 @@
 #include "decoders/signals/recorded.h"
 
+#include "decoders/signals/suspends.h"
 #include "decoders/signals/variants.h"
 
 TsSubject ts_tid_subject(const TsSchedule *schedule, gint32 tid, gint64 time)
@@ -21,10 +22,11 @@ static TsSignalSet *build(TsTrace *trace, gconstpointer own_spellings, GCancella
     if (!of_counters || !of_events)
         return NULL;
     ts_signal_set_close(set, schedule);
+    g_autoptr(GArray) suspends = ts_list_suspends(schedule);
     for (guint i = 0; i < set->signals->len; i++) {
         TsSignal *signal = set->signals->pdata[i];
         ts_signal_end_at_gaps(signal, schedule,
-                              g_hash_table_contains(counters, signal) ? of_counters : of_events);
+                              g_hash_table_contains(counters, signal) ? of_counters : of_events, suspends);
     }
     return g_steal_pointer(&set);
 }

@@ -14,7 +14,8 @@ TsCoverage *ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsS
 TsCoverage *ts_read_analyzer_counters(TsTrace *trace, TsSignalSet *set, GCancellable *cancellable);
 
 /* Makes a closed signal unknown from each gap that may hide a change of it to its next sample. */
-void ts_signal_end_at_gaps(TsSignal *signal, const TsSchedule *schedule, const TsCoverage *coverage);
+void ts_signal_end_at_gaps(TsSignal *signal, const TsSchedule *schedule, const TsCoverage *coverage,
+                           const GArray *suspends);
 
 /* For the carriers: the life of `tid` at `time`, or the bare tid. */
 TsSubject ts_tid_subject(const TsSchedule *schedule, gint32 tid, gint64 time);

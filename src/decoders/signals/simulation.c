@@ -9,6 +9,7 @@
 #include "decoders/signals/doubt.h"
 #include "decoders/signals/polyline.h"
 #include "decoders/signals/speeds.h"
+#include "decoders/signals/suspends.h"
 #include "decoders/signals/time-heap.h"
 #include "decoders/signals/variants.h"
 
@@ -142,14 +143,11 @@ static void find_speed(const Cpu *cpu, gint64 time, Conditions *conditions)
 
 static void find_suspend(const Simulation *sim, gint64 time, Conditions *conditions)
 {
-    for (guint i = 0; i < sim->suspends->len; i++) {
-        const TsGap *gap = &g_array_index(sim->suspends, TsGap, i);
-        if (gap->end > time) {
-            conditions->is_suspended = gap->begin <= time;
-            conditions->end = MIN(conditions->end, conditions->is_suspended ? gap->end : gap->begin);
-            return;
-        }
-    }
+    const TsGap *suspend = ts_next_suspend(sim->suspends, time);
+    if (!suspend)
+        return;
+    conditions->is_suspended = suspend->begin <= time;
+    conditions->end = MIN(conditions->end, conditions->is_suspended ? suspend->end : suspend->begin);
 }
 
 /* Not knowing who had a CPU before its first switch is no gap: averages older than the trace start at 0. */
@@ -505,17 +503,6 @@ static gboolean simulate(Simulation *sim, const TsSimulationSettings *settings, 
     return is_done;
 }
 
-static GArray *list_suspends(const TsSchedule *schedule)
-{
-    const GArray *gaps = ts_coverage_gaps(schedule->coverage);
-    GArray *suspends = g_array_new(FALSE, FALSE, sizeof(TsGap));
-    for (guint i = 0; i < gaps->len; i++) {
-        if (g_array_index(gaps, TsGap, i).cause == TS_GAP_SUSPENDED)
-            g_array_append_vals(suspends, &g_array_index(gaps, TsGap, i), 1);
-    }
-    return suspends;
-}
-
 /* Text seldom names its release, but only old Android kernels have these events. */
 static gboolean is_before_5_1(const TsStore *store)
 {
@@ -538,7 +525,7 @@ static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSimulationSet
                         "/sys/devices/system/cpu/cpu*/cpu_capacity."));
         return TRUE;
     }
-    g_autoptr(GArray) suspends = list_suspends(schedule);
+    g_autoptr(GArray) suspends = ts_list_suspends(schedule);
     g_autofree Cpu *cpus = g_new0(Cpu, schedule->n_cpus);
     g_autofree Task *tasks = g_new0(Task, schedule->n_tasks);
     Simulation sim = {.schedule = schedule,

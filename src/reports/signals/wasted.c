@@ -233,8 +233,8 @@ static void add_notes(TsTable *table, const TsWasted *wasted)
     const TsRunQueues *queues = wasted->queues;
     if (queues->counts_sleepers)
         ts_table_add_note(table, "%s",
-                          _("This kernel keeps some sleeping tasks in nr_running (delayed dequeue), so only "
-                            "tasks that are seen to wait are counted."));
+                          _("The recorded nr_running may count sleeping tasks, as it does from Linux 6.12 "
+                            "(delayed dequeue). Those are left out."));
     if (queues->n_cpus == 0 || (queues->counts_sleepers && !(wasted->schedule->evidence & TS_HAS_SWITCHES))) {
         g_autofree char *command = ts_need_command(ts_table_trace(table), TS_NEED_SWITCHES);
         ts_table_set_missing(table, "sched_switch, sched_wakeup, sched_migrate_task", command);
