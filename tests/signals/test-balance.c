@@ -53,6 +53,13 @@ static void test_missing_exits(void)
     g_assert_cmpint(slices->items[slices->n - 1].end, ==, START + 40 * MS);
 }
 
+static void test_pass_across_a_gap(void)
+{
+    const char *path = TRACE(ENTER(000, load_balance), "CPU:0 [LOST 9 EVENTS]\n", LEAVE(500, load_balance),
+                             ENTER(600, load_balance), LEAVE(601, load_balance));
+    assert_row(ROWS("balance", path), "phase=load_balance count=1 max_ns=1000000");
+}
+
 static void test_softirq_in_nohz_balance(void)
 {
     JsonArray *rows = ROWS("balance", TRACE(ENTER(000, nohz_idle_balance), ENTER(001, run_rebalance_domains),
@@ -148,6 +155,7 @@ int main(int argc, char **argv)
     g_test_add_func("/balance/function-names", test_function_names);
     g_test_add_func("/balance/probes", test_probes);
     g_test_add_func("/balance/missing-exits", test_missing_exits);
+    g_test_add_func("/balance/pass-across-a-gap", test_pass_across_a_gap);
     g_test_add_func("/balance/softirq-in-nohz-balance", test_softirq_in_nohz_balance);
     g_test_add_func("/balance/function-graph", test_function_graph);
     g_test_add_func("/balance/analyzer", test_analyzer);

@@ -50,7 +50,11 @@ static void describe(const TsLane *lane, guint item, GString *out)
         g_autofree char *duration = ts_format_duration(pass->duration);
         g_string_append_printf(out, _("The tracer measured %s\n"), duration);
     }
-    if (balance->tells_moves)
+    /* sched-analyzer's passes go on where the scheduler's events are missing. */
+    const gboolean sees_moves =
+        ts_pass_count_moved(pass) > 0 || ts_coverage_is_whole(ts_trace_schedule(lane->trace)->coverage,
+                                                              lane->owner.cpu, slice->begin, slice->end);
+    if (balance->tells_moves && sees_moves)
         describe_moves(lane, cpu, pass, out);
 }
 
