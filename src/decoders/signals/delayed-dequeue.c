@@ -15,8 +15,7 @@ typedef struct {
 static gboolean goes_to_sleep(const TsTask *task, gint64 time)
 {
     const guint span = ts_spans_at(&task->states, time);
-    return span != TS_NO_SPAN && (task->states.values[span].kind == TS_SPAN_SLEEP ||
-                                  task->states.values[span].kind == TS_SPAN_BLOCKED);
+    return span != TS_NO_SPAN && ts_span_is_asleep(task->states.values[span]);
 }
 
 /* A sleep is delayed if the count did not fall at any time in the run before it. A task that is alone on its

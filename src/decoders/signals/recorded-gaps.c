@@ -17,7 +17,7 @@ static gint64 first_gap_of_task(const TsCoverage *coverage, const TsSchedule *sc
         const TsSpanValue value = states->values[i];
         const gint64 begin = MAX(states->times[i], from);
         const gint64 end = MIN(states->times[i + 1], to);
-        if (end <= begin || value.kind == TS_SPAN_SLEEP || value.kind == TS_SPAN_BLOCKED)
+        if (end <= begin || ts_span_is_asleep(value))
             continue;
         const gboolean is_placed = value.kind != TS_SPAN_UNKNOWN && value.ref < schedule->n_cpus;
         const gint64 gap = ts_coverage_first_gap(coverage, is_placed ? value.ref : TS_NO_CPU, begin, end);

@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "decoders/signals/analyzer.h"
 #include "decoders/signals/delayed-dequeue.h"
 #include "decoders/signals/recorded.h"
 #include "decoders/signals/time-heap.h"
@@ -28,7 +27,6 @@ typedef struct {
     const TsSchedule *schedule;
     const TsSignalSet *recorded;
     const TsRunQueues *queues;
-    gint64 end; /* of what the switches tell */
     Quantity quantity;
     Measures *cpus;
 } Survey;
@@ -175,8 +173,8 @@ static void merge_sources(const Survey *survey, Measures *measures, guint cpu, C
                          .busy = NAN,
                          .waiting = waiting.value,
                          .has_lost_record = recorded.next > 0 && isnan(recorded.value)};
-        if (span < owners->n && time < survey->end) {
-            next = MIN(next, MIN(owners->times[span + 1], survey->end));
+        if (span < owners->n && time < schedule->kernel_end) {
+            next = MIN(next, MIN(owners->times[span + 1], schedule->kernel_end));
             if (owners->values[span].kind != TS_SPAN_UNKNOWN)
                 moment.busy = ts_span_is_running(owners->values[span]);
         }
@@ -208,11 +206,7 @@ static void measure_cpu(guint cpu, gpointer data)
 /* The caller takes the counters, and frees the array with g_free(). */
 static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, Quantity quantity)
 {
-    Survey survey = {ts_trace_schedule(trace),
-                     ts_recorded_signals(trace, NULL, NULL),
-                     queues,
-                     ts_trace_schedule(trace)->kernel_end,
-                     quantity,
+    Survey survey = {ts_trace_schedule(trace), ts_recorded_signals(trace, NULL, NULL), queues, quantity,
                      g_new(Measures, queues->n_cpus)};
     ts_parallel_for(queues->n_cpus, measure_cpu, &survey);
     return survey.cpus;

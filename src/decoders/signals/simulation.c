@@ -4,7 +4,6 @@
 #include "decoders/signals/simulation.h"
 
 #include "decoders/core/kernel-age.h"
-#include "decoders/signals/analyzer.h"
 #include "decoders/signals/curves.h"
 #include "decoders/signals/doubt.h"
 #include "decoders/signals/polyline.h"
@@ -83,7 +82,6 @@ typedef struct {
     GArray *suspends;     /* TsGap */
     Cpu *cpus;
     Task *tasks;
-    gint64 end; /* of what the switches tell */
 } Simulation;
 
 static void open_averages(Simulation *sim, Averages *averages, guint n, TsSubject subject, gint64 time)
@@ -446,7 +444,7 @@ static void finish_signal(const Simulation *sim, TsSignal *signal)
         counter->n = 0;
         return;
     }
-    cut_at(counter, sim->end);
+    cut_at(counter, sim->schedule->kernel_end);
     keep_known(signal, ts_subject_spans(sim->schedule, subject));
     keep_known(signal, &averages->doubt.trust);
 }
@@ -534,8 +532,7 @@ static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSimulationSet
                       .scales_time = !is_before_5_1(ts_trace_store(trace)),
                       .suspends = suspends,
                       .cpus = cpus,
-                      .tasks = tasks,
-                      .end = ts_trace_schedule(trace)->kernel_end};
+                      .tasks = tasks};
     return simulate(&sim, settings, speeds, cancellable);
 }
 
