@@ -1,7 +1,7 @@
 /* How sched-analyzer names things. The CPU or task of a counter is known only from its track's name. */
 #pragma once
 
-#include "model/scan.h"
+#include "model/trace.h"
 
 #define TS_ANALYZER_BALANCE "load-balance"
 #define TS_ANALYZER_IPI "ipi"
@@ -27,3 +27,7 @@ gboolean ts_analyzer_parse_track(TsText name, TsAnalyzerTrack *track);
 /* Binds `rule` to the track events of one kind, such as "track_event:begin". FALSE if there are none. */
 gboolean ts_bind_track_events(TsScan *scan, const TsStore *store, const char *kind, const TsEventRule *rule,
                               gpointer state);
+
+/* What the trace can tell of track events. They have a buffer of their own, so a gap that the model infers from
+ * the kernel's events is none of theirs. The caller frees it. */
+TsCoverage *ts_track_event_coverage(TsTrace *trace);

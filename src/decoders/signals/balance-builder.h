@@ -34,7 +34,8 @@ void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge 
 typedef struct {
     /* FALSE if the trace has none of its classes. */
     gboolean (*bind)(TsBalanceBuilder *builder, TsScan *scan);
-    gboolean is_ordered_with_switches; /* its events share a buffer with the scheduler's */
+    gboolean is_ordered_with_switches; /* its events share a buffer with the scheduler's; else they are track
+                                          events */
 } TsBalanceCarrier;
 
 /* The most telling first. Ends with a zeroed entry. */

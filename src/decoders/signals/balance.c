@@ -1,3 +1,4 @@
+#include "decoders/signals/analyzer.h"
 #include "decoders/signals/balance-builder.h"
 
 #define BIT(phase) (1U << TS_PHASE_##phase)
@@ -181,7 +182,9 @@ static gboolean read_carrier(TsBalanceBuilder *builder, const TsBalanceCarrier *
     g_hash_table_remove_all(builder->known);
     if (!carrier->bind(builder, scan))
         return TRUE;
-    g_autoptr(TsCoverage) coverage = ts_trace_coverage(builder->trace, scan);
+    g_autoptr(TsCoverage) coverage = carrier->is_ordered_with_switches
+                                         ? ts_trace_coverage(builder->trace, scan)
+                                         : ts_track_event_coverage(builder->trace);
     builder->coverage = coverage;
     builder->balance->tells_moves = ts_scan_add_rules(scan, &migration, 1, builder);
     if (carrier->is_ordered_with_switches)

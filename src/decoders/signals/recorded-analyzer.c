@@ -151,5 +151,5 @@ TsCoverage *ts_read_analyzer_counters(TsTrace *trace, TsSignalSet *set, GCancell
     if (!ts_scan_run(scan, cancellable))
         return NULL;
     remove_junk(&reader);
-    return ts_trace_coverage(trace, scan);
+    return ts_track_event_coverage(trace);
 }
