@@ -39,9 +39,8 @@ static void tally_sleeps(const TsSchedule *schedule, const TsSpans *owners, cons
 
 gboolean ts_has_delayed_dequeue(TsTrace *trace, const TsSignalSet *recorded)
 {
-    const TsKernelAge age = ts_kernel_age(ts_trace_store(trace), "6.12");
-    if (age != TS_KERNEL_NOT_TOLD)
-        return age == TS_KERNEL_SINCE;
+    if (ts_kernel_age(ts_trace_store(trace), "6.12") == TS_KERNEL_SINCE)
+        return TRUE;
     const TsSchedule *schedule = ts_trace_schedule(trace);
     Tally tally = {0};
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {

@@ -4,5 +4,6 @@
 
 #include "decoders/signals/signal-set.h"
 
-/* Whether the recorded nr_running may count sleeping tasks. The release tells, or else the switches. */
+/* Whether the recorded nr_running may count sleeping tasks. The release tells, or else the switches, which also
+ * catch a backport, and trace-cmd leaving out its own dequeues. */
 gboolean ts_has_delayed_dequeue(TsTrace *trace, const TsSignalSet *recorded);
