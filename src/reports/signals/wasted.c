@@ -1,5 +1,6 @@
 #include "base/compare.h"
 #include "base/units.h"
+#include "decoders/core/kernel-age.h"
 #include "decoders/signals/topology.h"
 #include "reports/report.h"
 #include "reports/scheduling/needs.h"
@@ -232,9 +233,12 @@ static void add_notes(TsTable *table, const TsWasted *wasted)
 {
     const TsRunQueues *queues = wasted->queues;
     if (queues->counts_sleepers)
-        ts_table_add_note(table, "%s",
-                          _("The recorded nr_running may count sleeping tasks, as it does from Linux 6.12 "
-                            "(delayed dequeue). Those are left out."));
+        ts_table_add_note(
+            table, "%s",
+            ts_kernel_age(ts_trace_store(ts_table_trace(table)), "6.12") == TS_KERNEL_SINCE
+                ? _("This kernel keeps some sleeping tasks in nr_running (delayed dequeue). They are left out.")
+                : _("The recorded nr_running still counts some tasks after they go to sleep. They are left "
+                    "out."));
     if (queues->n_cpus == 0 || (queues->counts_sleepers && !(wasted->schedule->evidence & TS_HAS_SWITCHES))) {
         g_autofree char *command = ts_need_command(ts_table_trace(table), TS_NEED_SWITCHES);
         ts_table_set_missing(table, "sched_switch, sched_wakeup, sched_migrate_task", command);
