@@ -16,6 +16,7 @@ typedef struct {
 struct TsCoverage {
     GArray *gaps;
     guint n_cpus;
+    guint n_unlisted;
     Lists *cpus; /* and one more, for any CPU */
 };
 
@@ -45,7 +46,16 @@ static void add_gap(TsCoverage *coverage, const TsGap *gap)
         add_to_lists(&coverage->cpus[cpu], gap);
     if (is_everywhere || ts_gap_hides_events(gap->cause))
         add_to_lists(&coverage->cpus[coverage->n_cpus], gap);
+    coverage->n_unlisted += gap->cause == TS_GAP_UNTRACED && gap->cpu >= coverage->n_cpus;
     g_array_append_vals(coverage->gaps, gap, 1);
+}
+
+static gboolean wants_kernel(const TsStore *store, const gboolean *is_wanted)
+{
+    for (guint i = 0; i < store->n_classes; i++)
+        if (is_wanted[i] && ts_class_is_from_kernel(&store->classes[i]))
+            return TRUE;
+    return FALSE;
 }
 
 TsCoverage *ts_coverage_new(const TsStore *store, const GArray *gaps, const gboolean *is_wanted)
@@ -56,12 +66,16 @@ TsCoverage *ts_coverage_new(const TsStore *store, const GArray *gaps, const gboo
         .n_cpus = store->n_cpus,
         .cpus = g_new0(Lists, store->n_cpus + 1),
     };
+    const gboolean of_kernel = wants_kernel(store, is_wanted);
     g_autoptr(GHashTable) buffers = NULL;
     for (guint i = 0; i < gaps->len; i++) {
         const TsGap *gap = &g_array_index(gaps, TsGap, i);
         if (gap->buffer != TS_EVERY_BUFFER && !buffers)
             buffers = ts_store_find_buffers(store, is_wanted);
-        if (gap->buffer == TS_EVERY_BUFFER || g_hash_table_contains(buffers, GUINT_TO_POINTER(gap->buffer)))
+        /* What is missing from all of the kernel's buffers may still be in an application's. */
+        if (gap->buffer == TS_EVERY_BUFFER
+                ? of_kernel || gap->cause == TS_GAP_OFFLINE || gap->cause == TS_GAP_SUSPENDED
+                : g_hash_table_contains(buffers, GUINT_TO_POINTER(gap->buffer)))
             add_gap(coverage, gap);
     }
     return coverage;
@@ -132,6 +146,11 @@ gint64 ts_coverage_covered_ns(const TsCoverage *coverage, guint cpu, gint64 begi
 gint64 ts_coverage_unseen_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end)
 {
     return time_in(lists_of(coverage, cpu)->unseen, begin, end);
+}
+
+guint ts_coverage_count_unlisted(const TsCoverage *coverage)
+{
+    return coverage->n_unlisted;
 }
 
 const GArray *ts_coverage_gaps(const TsCoverage *coverage)

@@ -11,7 +11,7 @@ typedef struct {
     gint64 begin;
     gint64 end;     /* equal to `begin` if events are missing at a moment */
     guint32 buffer; /* or TS_EVERY_BUFFER */
-    guint16 cpu;    /* TS_NO_CPU: every one */
+    guint16 cpu;    /* TS_NO_CPU: every one. An untraced one may lie past the trace's n_cpus */
     guint16 cause;  /* TsGapCause */
 } TsGap;
 
@@ -45,6 +45,9 @@ gint64 ts_coverage_covered_ns(const TsCoverage *coverage, guint cpu, gint64 begi
 
 /* How much of it `cpu` hides events. */
 gint64 ts_coverage_unseen_ns(const TsCoverage *coverage, guint cpu, gint64 begin, gint64 end);
+
+/* The untraced CPUs that the file does not count, and that only the events of others name. */
+guint ts_coverage_count_unlisted(const TsCoverage *coverage);
 
 /* The TsGaps that it took, by begin. They may overlap. */
 const GArray *ts_coverage_gaps(const TsCoverage *coverage);

@@ -55,11 +55,12 @@ const TsGap *ts_find_gap(const TsSchedule *schedule, guint cpu, gint64 begin, gi
 double ts_covered_share(const TsSchedule *schedule)
 {
     const double length = (double)(schedule->end - schedule->begin);
-    double share = 1;
+    const guint n_unlisted = ts_coverage_count_unlisted(schedule->coverage);
+    double unseen = n_unlisted;
     for (guint cpu = 0; length > 0 && cpu < schedule->n_cpus; cpu++)
-        share -= (double)ts_coverage_unseen_ns(schedule->coverage, cpu, schedule->begin, schedule->end) /
-                 length / schedule->n_cpus;
-    return MAX(share, 0);
+        unseen +=
+            (double)ts_coverage_unseen_ns(schedule->coverage, cpu, schedule->begin, schedule->end) / length;
+    return 1 - unseen / MAX(schedule->n_cpus + n_unlisted, 1);
 }
 
 char *ts_describe_coverage(const TsSchedule *schedule)
@@ -230,7 +231,8 @@ static void add_note(GArray *notes, TsTrace *trace, TsGapCause cause)
     const TsSchedule *schedule = ts_trace_schedule(trace);
     /* Only the scheduler's own coverage knows of contradictions, and only the whole list of every buffer. */
     const GArray *gaps = cause == TS_GAP_CONTRADICTED ? ts_coverage_gaps(schedule->coverage) : schedule->gaps;
-    g_autofree gboolean *has_cpu = g_new0(gboolean, schedule->n_cpus + 1);
+    g_autofree gboolean *has_cpu = g_new0(gboolean, TS_MAX_CPUS);
+    gboolean is_everywhere = FALSE;
     const TsGap *first = NULL;
     TsGapNote note = {.cause = cause};
     for (guint i = 0; i < gaps->len; i++) {
@@ -241,15 +243,18 @@ static void add_note(GArray *notes, TsTrace *trace, TsGapCause cause)
             first = gap;
         note.count++;
         note.longest_ns = MAX(note.longest_ns, gap->end - gap->begin);
-        has_cpu[MIN(gap->cpu, schedule->n_cpus)] = TRUE;
+        if (gap->cpu < TS_MAX_CPUS)
+            has_cpu[gap->cpu] = TRUE;
+        else
+            is_everywhere = TRUE;
     }
     /* Events that were overwritten before the trace's start are lost too. */
     if (cause == TS_GAP_LOST ? !ts_trace_has_losses(trace) : !first)
         return;
     note.first_time = first ? first->begin : schedule->begin;
     note.cpus = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
-        if (has_cpu[cpu] || has_cpu[schedule->n_cpus])
+    for (guint cpu = 0; cpu < TS_MAX_CPUS; cpu++)
+        if (has_cpu[cpu] || (is_everywhere && cpu < schedule->n_cpus))
             g_array_append_val(note.cpus, cpu);
     note.is_slight = (cause == TS_GAP_LATE_START || cause == TS_GAP_EARLY_END || cause == TS_GAP_SUSPENDED) &&
                      note.longest_ns < MIN(SLIGHT_NS, (schedule->end - schedule->begin) / SLIGHT_PARTS);

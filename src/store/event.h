@@ -92,6 +92,11 @@ typedef struct {
     guint cpu; /* or TS_NO_CPU */
 } TsEvent;
 
+static inline gboolean ts_class_is_from_kernel(const TsClass *klass)
+{
+    return !(klass->flags & (TS_CLASS_USER_SPACE | TS_CLASS_TRACK_EVENT));
+}
+
 /* The name without perf's "system:" before it. */
 const char *ts_class_short_name(const TsClass *klass);
 

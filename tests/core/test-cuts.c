@@ -197,6 +197,16 @@ static void test_one_cpu(gconstpointer data)
     g_assert_cmpfloat(mean, >, 0.7);
 }
 
+/* trace_pipe and perf's text do not say how many CPUs there are. */
+static void test_last_cpu_unlisted(void)
+{
+    g_autofree char *text = unpack_without("basic-report.txt.xz", "cpus=|.* \\[003\\] +\\d+\\.\\d+: ");
+    TsTrace *trace = ts_test_load_text(text);
+    g_assert_cmpuint(ts_trace_schedule(trace)->n_cpus, ==, 3);
+    g_assert_nonnull(strstr(ts_trace_warnings(trace)[0], "CPU 3 was not traced"));
+    g_assert_cmpfloat(assert_nothing_invented(trace, ts_test_load_fixture("basic-report.txt.xz")), >, 0.5);
+}
+
 static void test_random_cuts(gconstpointer left_out)
 {
     const Recording *recording = record(left_out);
@@ -248,6 +258,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/cuts/one-cpu/untraced", GUINT_TO_POINTER(CUT_UNTRACED), test_one_cpu);
     g_test_add_data_func("/cuts/one-cpu/late-start", GUINT_TO_POINTER(CUT_LATE_START), test_one_cpu);
     g_test_add_data_func("/cuts/one-cpu/early-end", GUINT_TO_POINTER(CUT_EARLY_END), test_one_cpu);
+    g_test_add_func("/cuts/one-cpu/unlisted", test_last_cpu_unlisted);
     g_test_add_data_func("/cuts/random/all-events", "none", test_random_cuts);
     g_test_add_data_func("/cuts/random/as-perf-sched", "sched_wakeup", test_random_cuts);
     g_test_add_data_func("/cuts/random/as-perfetto", "sched_wakeup|sched_migrate_task", test_random_cuts);

@@ -114,15 +114,8 @@ gboolean ts_bind_track_events(TsScan *scan, const TsStore *store, const char *ki
 TsCoverage *ts_track_event_coverage(TsTrace *trace)
 {
     const TsStore *store = ts_trace_store(trace);
-    const GArray *all = ts_trace_schedule(trace)->gaps;
-    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(TsGap));
-    for (guint i = 0; i < all->len; i++) {
-        const TsGap *gap = &g_array_index(all, TsGap, i);
-        if (gap->buffer != TS_EVERY_BUFFER || gap->cause == TS_GAP_OFFLINE || gap->cause == TS_GAP_SUSPENDED)
-            g_array_append_vals(gaps, gap, 1);
-    }
     g_autofree gboolean *is_wanted = g_new(gboolean, store->n_classes);
     for (guint id = 0; id < store->n_classes; id++)
         is_wanted[id] = (store->classes[id].flags & TS_CLASS_TRACK_EVENT) != 0;
-    return ts_coverage_new(store, gaps, is_wanted);
+    return ts_coverage_new(store, ts_trace_schedule(trace)->gaps, is_wanted);
 }

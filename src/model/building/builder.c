@@ -101,6 +101,9 @@ void ts_builder_wake(TsBuilder *builder, TsScheduler scheduler, const TsEvent *e
     TsLife *life = meet(builder, scheduler, event->time, thread);
     if (!life)
         return;
+    /* A waking names the CPU that the task last ran on, which may have been before the trace. */
+    if (G_UNLIKELY(cpu >= builder->store->n_cpus) && (steps & TS_WAKE_COMPLETES || life->has_run))
+        ts_edges_note_unlisted(builder->edges, cpu, event->time);
     const TsWakeup wakeup = {
         .time = event->time,
         .waker = steps & TS_WAKE_BEGINS ? find_waker(builder, event) : TS_NO_TASK,
@@ -132,7 +135,9 @@ void ts_builder_migrate(TsBuilder *builder, TsScheduler scheduler, const TsEvent
         .from_cpu = checked_cpu(builder, from_cpu),
         .to_cpu = checked_cpu(builder, to_cpu),
     };
-    if (life && !life->is_dead && migration.to_cpu != TS_NO_CPU)
+    if (G_UNLIKELY(to_cpu >= builder->store->n_cpus))
+        ts_edges_note_unlisted(builder->edges, to_cpu, event->time);
+    if (life && !life->is_dead && to_cpu >= 0)
         ts_replay_migrate(&builder->replays[scheduler], life, &migration);
 }
 

@@ -49,7 +49,7 @@ gboolean ts_doubt_is_lifted(const TsReplay *replay, const TsLife *life, gint64 t
     /* A CPU that turns idle has nobody waiting. */
     if (replay->cpus[cpu].turned_idle > progress->seen_at)
         return FALSE;
-    if (life->has_roamed &&
+    if (life->unsettled_runs > 0 &&
         ts_coverage_unseen_ns(replay->coverage, TS_NO_CPU, progress->seen_at, time) > TS_ROUND_TRIP_NS)
         return FALSE;
     return progress->wakeup == TS_NO_WAKEUP || progress->is_queued ||

@@ -2,7 +2,7 @@
 
 static gboolean is_from_kernel(const TsStore *store, const TsSlot *slot)
 {
-    return !(store->classes[slot->class_id].flags & (TS_CLASS_USER_SPACE | TS_CLASS_TRACK_EVENT));
+    return ts_class_is_from_kernel(&store->classes[slot->class_id]);
 }
 
 /* Returns how many CPUs have events. */
@@ -46,6 +46,7 @@ void ts_edges_init(TsEdges *edges, const TsStore *store)
         .kernel_end = store->last_time,
         .margin = MIN(TS_PATIENCE_NS, (store->last_time - store->first_time) / 100),
         .cpus = g_new(TsCpuEdges, store->n_cpus),
+        .unlisted = g_new0(guint8, TS_MAX_CPUS),
         .first_unannounced = TS_NO_TIME,
     };
     for (guint cpu = 0; cpu < store->n_cpus; cpu++)
@@ -56,6 +57,7 @@ void ts_edges_init(TsEdges *edges, const TsStore *store)
 void ts_edges_clear(TsEdges *edges)
 {
     g_free(edges->cpus);
+    g_free(edges->unlisted);
 }
 
 static void add_gap(GArray *gaps, guint cpu, gint64 begin, gint64 end, TsGapCause cause)
@@ -85,6 +87,12 @@ void ts_edges_add_declared_gaps(const TsEdges *edges, GArray *gaps)
         };
         g_array_append_val(gaps, gap);
     }
+}
+
+void ts_edges_note_unlisted(TsEdges *edges, gint64 cpu, gint64 time)
+{
+    if (cpu >= edges->store->n_cpus && cpu < TS_MAX_CPUS && edges->kernel_end - time >= edges->margin)
+        edges->unlisted[cpu] = TRUE;
 }
 
 void ts_edges_note_unannounced(TsEdges *edges, gint64 time)
@@ -123,6 +131,9 @@ void ts_edges_add_proven_gaps(TsEdges *edges, GArray *gaps)
         if (own->worked_after)
             add_gap(gaps, cpu, own->last, edges->kernel_end, TS_GAP_EARLY_END);
     }
+    for (guint cpu = store->n_cpus; cpu < TS_MAX_CPUS; cpu++)
+        if (edges->unlisted[cpu])
+            add_gap(gaps, cpu, store->first_time, store->last_time, TS_GAP_UNTRACED);
 }
 
 void ts_edges_add_silent_gaps(const TsEdges *edges, const TsCoverage *known, GArray *gaps)

@@ -21,6 +21,7 @@ typedef struct {
     gint64 margin; /* tracers start and stop their CPUs one by one, so what is amiss this near an end proves
                       nothing */
     TsCpuEdges *cpus;
+    guint8 *unlisted;         /* by CPU: it worked, though it lies past n_cpus */
     gint64 first_unannounced; /* see ts_edges_note_unannounced() */
     gint64 last_unannounced;
 } TsEdges;
@@ -42,6 +43,10 @@ static inline void ts_edges_note_work(TsEdges *edges, guint cpu, gint64 time, gi
     if (G_UNLIKELY(time > own->last) && edges->kernel_end - due >= edges->margin)
         own->worked_after = TRUE;
 }
+
+/* A task is given to, or comes from, a CPU that the file does not count: text need not say how many there are.
+ */
+void ts_edges_note_unlisted(TsEdges *edges, gint64 cpu, gint64 time);
 
 /* A sleeping task turned up awake, so a CPU whose events are missing woke it. */
 void ts_edges_note_unannounced(TsEdges *edges, gint64 time);

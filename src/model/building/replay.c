@@ -4,6 +4,9 @@
 
 #define UNKNOWN_SPAN ((TsSpanValue){.kind = TS_SPAN_UNKNOWN, .ref = TS_NO_REF})
 
+/* A task that has run so often on one CPU in a row is taken to be bound to it. */
+#define SETTLING_RUNS 16
+
 static inline TsSpanValue *last_value(TsSpans *spans)
 {
     return &spans->values[spans->n - 1];
@@ -106,12 +109,11 @@ static void note_unannounced(TsReplay *replay, TsLife *life, gint64 time)
     ts_edges_note_unannounced(replay->edges, time);
 }
 
-static inline void enqueue(const TsReplay *replay, TsLife *life, gint64 time, guint number)
+static inline void enqueue(const TsReplay *replay, const TsLife *life, gint64 time, guint number)
 {
     if (number == TS_NO_CPU)
         return;
     TsCpuReplay *cpu = &replay->cpus[number];
-    life->under[replay->scheduler].place = number;
     if (cpu->has_switched ? !cpu->current && !cpu->is_anonymous : ts_edges_is_silent(replay->edges, number)) {
         expect_event(replay, number, time, time, time + TS_PATIENCE_NS);
     } else if (!cpu->has_switched && !cpu->first_queued) {
@@ -279,7 +281,8 @@ static inline void switch_in(TsReplay *replay, TsLife *life, const TsSwitch *cha
     last_value(&progress->states)->switched_in = change->is_real;
     last_value(&progress->states)->migrated =
         progress->last_cpu != TS_NO_CPU && progress->last_cpu != change->cpu;
-    life->has_roamed |= last_value(&progress->states)->migrated;
+    life->unsettled_runs =
+        last_value(&progress->states)->migrated ? SETTLING_RUNS : MAX(life->unsettled_runs, 1) - 1;
     replay->cpus[change->cpu].task_span = progress->states.n - 1;
     progress->running_on = progress->place = progress->last_cpu = change->cpu;
     drop_wakeup(progress);
@@ -363,7 +366,7 @@ static inline void review_sleep(const TsReplay *replay, TsLife *life, gint64 tim
         }
     }
     if (G_UNLIKELY(last_cpu != progress->place) && progress->place != TS_NO_CPU && last_cpu != TS_NO_CPU) {
-        life->has_roamed = TRUE;
+        life->unsettled_runs = SETTLING_RUNS;
         expect_event(replay, last_cpu, progress->seen_at, time, time + TS_PATIENCE_NS);
     }
     weigh_doubt(replay, life, time, replay->scheduler == TS_SCHEDULER_FOREIGN ? progress->place : last_cpu);
@@ -394,7 +397,6 @@ static inline void begin_wakeup(TsReplay *replay, TsLife *life, const TsWakeup *
         review_sleep(replay, life, wakeup->time, steps & TS_WAKE_COMPLETES ? TS_NO_CPU : wakeup->cpu);
     progress->wakeup = ts_wakeup_log_add(replay->wakeups, wakeup, life->task->index);
     progress->is_queued = FALSE;
-    progress->place = wakeup->cpu == TS_NO_CPU ? progress->place : wakeup->cpu;
     if (!(steps & TS_WAKE_BEGINS)) {
         TsWakeup *logged = &replay->wakeups->items[progress->wakeup];
         logged->flags |= TS_WAKEUP_UNSEEN_WAKER;
@@ -426,6 +428,8 @@ void ts_replay_wake(TsReplay *replay, TsLife *life, const TsWakeup *wakeup, TsWa
         state->ref = ref_of(queue);
     }
     progress->seen_at = wakeup->time;
+    if (replay->scheduler == TS_SCHEDULER_LINUX)
+        progress->place = wakeup->cpu;
     progress->is_queued |= (steps & TS_WAKE_COMPLETES) != 0;
     enqueue(replay, life, wakeup->time, queue);
 }
@@ -461,7 +465,7 @@ void ts_replay_migrate(TsReplay *replay, TsLife *life, const TsMigration *migrat
     TsSpanValue *state = last_value(&progress->states);
     progress->seen_at = time;
     progress->place = migration->to_cpu;
-    life->has_roamed = TRUE;
+    life->unsettled_runs = SETTLING_RUNS;
     if (!ts_span_is_runnable(*state) || state->ref == migration->to_cpu || progress->is_guess)
         return;
     if (state->ref == TS_NO_REF) {

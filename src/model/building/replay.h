@@ -51,7 +51,7 @@ typedef struct {
     gint64 time;
     guint logging_cpu;
     guint from_cpu; /* or TS_NO_CPU */
-    guint to_cpu;
+    guint to_cpu;   /* likewise */
 } TsMigration;
 
 /* Allocates `cpus`, once the fields before it are set. */

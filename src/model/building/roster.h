@@ -30,7 +30,7 @@ typedef struct {
     guint8 is_followed; /* in a recording of only some tasks */
     guint8 has_left;    /* a switch names it as leaving */
     guint8 has_met_idle;
-    guint8 has_roamed; /* it has been on more than one CPU */
+    guint8 unsettled_runs; /* above 0 while it has lately been on another CPU */
     guint n_switches;
     TsTask *task;
     TsText name;

@@ -69,9 +69,9 @@ static Window find_window(const TsComparison *comparison, guint side, guint numb
         .number = number,
         .begin = number == WHOLE ? query->begin : window_edge(query, number),
         .end = number == WHOLE ? query->end : window_edge(query, number + 1),
-        .is_in_view = TRUE,
     };
     const TsCoverage *coverage = window.schedule->coverage;
+    window.is_in_view = query->cpus || ts_coverage_count_unlisted(coverage) == 0;
     for (guint cpu = 0; cpu < window.schedule->n_cpus; cpu++) {
         const gint64 unseen = ts_coverage_unseen_ns(coverage, cpu, window.begin, window.end);
         window.awake_ns =
