@@ -5,6 +5,8 @@ core_sources += files(
   'building/one-process.c',
   'building/overlay.c',
   'building/passes.c',
+  'building/replay-ends.c',
+  'building/replay-wakeups.c',
   'building/replay.c',
   'building/roster.c',
   'building/wakeup-log.c',

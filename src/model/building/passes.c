@@ -98,11 +98,14 @@ static void bound_first_waits(const TsBuilder *builder, TsSchedule *schedule)
     const TsEvidence needed = TS_HAS_WAKEUPS | TS_HAS_FORKS;
     const gboolean sees_all = (builder->evidence & (needed | TS_HAS_FOREIGN_SWITCHES)) == needed &&
                               !builder->replays[TS_SCHEDULER_LINUX].has_unannounced;
+    gint64 in_view = builder->first_wake_event;
+    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
+        in_view = MAX(in_view, builder->edges->cpus[cpu].first);
     for (guint i = 0; i < schedule->n_tasks; i++) {
         TsTask *task = schedule->tasks[i];
         if (task->waited_from == TS_NO_TIME)
             continue;
-        const gint64 from = MAX(task->waited_from, builder->first_wake_event);
+        const gint64 from = MAX(task->waited_from, in_view);
         const gint64 to = task->states.times[1];
         const gboolean is_known = sees_all && task->earlier_life == TS_NO_TASK && from < to &&
                                   ts_coverage_is_whole(schedule->coverage, TS_NO_CPU, from, to);
