@@ -398,9 +398,10 @@ void ts_ctf_read_streams(TsCtfTree *tree, const char *group, GPtrArray *graphs, 
     const guint n_ports = ts_ctf_graph_ports(graphs->pdata[0])->len;
     Trace trace = {tree, group, graphs, n_bytes / MAX(n_ports, 1)};
 
-    g_autoptr(GArray) starts = trace.starts = g_array_new(FALSE, FALSE, sizeof(TsLoss));
+    trace.starts = g_array_new(FALSE, FALSE, sizeof(TsLoss));
     g_mutex_init(&trace.lock);
     ts_parallel_for(graphs->len, run_graph, &trace);
     g_mutex_clear(&trace.lock);
     add_late_starts(&trace);
+    g_array_unref(trace.starts);
 }
