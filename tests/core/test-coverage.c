@@ -176,8 +176,9 @@ static void test_offline(void)
     // clang-format off
     TsTrace *trace = ts_test_load_text(
         TS_SWITCH(1, 1.000000, idle, 0, R, a, 1)
-        TS_LINE(a, 1, 1, 1.000005, "cpuhp_enter: cpu: 0001 target:   0 step: 100 (sched_cpu_deactivate)")
+        TS_LINE(a, 1, 1, 1.000005, "cpuhp_enter: cpu: 0001 target: 153 step: 235 (sched_cpu_deactivate)")
         TS_SWITCH(1, 1.000010, a, 1, S, idle, 0)
+        TS_LINE(b, 2, 0, 1.000020, "cpuhp_enter: cpu: 0001 target:   0 step: 153 (takedown_cpu)")
         TS_LINE(b, 2, 0, 1.000080, "cpuhp_enter: cpu: 0001 target: 235 step:   1 (smpboot_create_threads)")
         TS_SWITCH(1, 1.000090, idle, 0, R, a, 1));
     // clang-format on

@@ -39,26 +39,39 @@ static void add_offline(const Decoder *decoder, guint cpu, guint first, guint en
     ts_builder_add_downtime(decoder->builder, cpu, longest_begin, longest_end, TS_GAP_OFFLINE);
 }
 
+/* `end` if the CPU has none before that. */
+static guint find_first_event(const TsStore *store, guint cpu, guint end)
+{
+    guint index = 0;
+    while (index < end && ts_store_slot(store, index)->cpu != cpu)
+        index++;
+    return index;
+}
+
 static void take_hotplug(const Decoder *decoder, guint index, gint64 number, gboolean is_coming_up)
 {
     if (number < 0 || number >= decoder->store->n_cpus)
         return;
     Cpu *cpu = &decoder->cpus[number];
-    if (is_coming_up && (cpu->went_down != TS_NO_EVENT || !cpu->has_events))
-        add_offline(decoder, number, cpu->has_events ? cpu->went_down : 0, index);
+    if (is_coming_up && cpu->went_down != TS_NO_EVENT)
+        add_offline(decoder, number, cpu->went_down, index);
+    else if (is_coming_up && !cpu->has_events)
+        add_offline(decoder, number, 0, find_first_event(decoder->store, number, index));
     *cpu = (Cpu){.went_down = is_coming_up ? TS_NO_EVENT : index, .has_events = TRUE};
 }
 
+/* The way down has stages, so a target above 0 does not mean coming up. */
 static void on_hotplug_step(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
-    take_hotplug(state, index, ts_event_int(event, fields[0], -1), ts_event_int(event, fields[1], 0) > 0);
+    take_hotplug(state, index, ts_event_int(event, fields[0], -1),
+                 ts_event_int(event, fields[1], 0) >= ts_event_int(event, fields[2], 1));
 }
 
 /* Android's, logged once it is done. */
 static void on_hotplug(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     if (ts_event_int(event, fields[2], 0) == 0)
-        on_hotplug_step(state, event, index, fields);
+        take_hotplug(state, index, ts_event_int(event, fields[0], -1), ts_event_int(event, fields[1], 0) != 0);
 }
 
 /* Suspend to idle runs tasks within its step, so only the longest silence counts. */
@@ -107,7 +120,7 @@ static void on_suspend_step(gpointer state, const TsEvent *event, guint index, c
 static gpointer attach(TsBuilder *builder, TsScan *shared, const TsStore *store)
 {
     static const TsEventRule rules[] = {
-        {"cpuhp_enter", on_hotplug_step, {"cpu", "target"}},
+        {"cpuhp_enter", on_hotplug_step, {"cpu", "target", "idx"}},
         {"sched_cpu_hotplug", on_hotplug, {"affected_cpu", "status", "error"}},
         {"suspend_resume|power_suspend_resume", on_suspend_step, {"action", "start"}},
     };
