@@ -9,6 +9,7 @@ core_sources += files(
   'building/replay-wakeups.c',
   'building/replay.c',
   'building/roster.c',
+  'building/ticks.c',
   'building/wakeup-log.c',
   'coverage.c',
   'gap-notes.c',

@@ -136,6 +136,27 @@ static void test_run_open_at_early_end(void)
     g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_OPEN_RUN), ==, 200 * MS);
 }
 
+/* Only the ticks tell a CPU whose events end from one that runs a task to the end. */
+static void test_missed_ticks(void)
+{
+    for (guint has_ticks = 0; has_ticks < 2; has_ticks++) {
+        // clang-format off
+        g_autofree char *text = g_strconcat(
+            TS_SWITCH(0, 1.000000, idle, 0, R, b, 2)
+            TS_SWITCH(1, 1.000000, idle, 0, R, a, 1),
+            !has_ticks ? "" :
+            TS_LINE(a, 1, 1, 1.004000, "tick: n=1")
+            TS_LINE(a, 1, 1, 1.008000, "tick: n=2")
+            TS_LINE(a, 1, 1, 1.012000, "tick: n=3"),
+            TS_SWITCH(1, 1.016000, a, 1, S, c, 3)
+            TS_SWITCH(0, 2.016000, b, 2, S, idle, 0), NULL);
+        // clang-format on
+        TsTrace *trace = ts_test_load_text(text);
+        assert_figure(trace, "c", "open_run_ns", has_ticks ? 0 : 1000 * MS);
+        g_assert_cmpuint(ts_trace_gap_notes(trace)->len, ==, has_ticks);
+    }
+}
+
 static void test_ring_buffer(void)
 {
     TsTrace *trace = load("perfetto-ring-start.pftrace");
@@ -338,6 +359,7 @@ int main(int argc, char **argv)
     g_test_add_func("/coverage/wakeup-without-waking", test_wakeup_without_waking);
     g_test_add_func("/coverage/early-end", test_early_end);
     g_test_add_func("/coverage/run-open-at-early-end", test_run_open_at_early_end);
+    g_test_add_func("/coverage/missed-ticks", test_missed_ticks);
     g_test_add_func("/coverage/ring-buffer", test_ring_buffer);
     g_test_add_func("/coverage/snapshot", test_snapshot);
     g_test_add_func("/coverage/page-error", test_page_error);

@@ -4,6 +4,7 @@
 #include "model/building/builder-private.h"
 #include "model/building/one-process.h"
 #include "model/building/overlay.h"
+#include "model/building/ticks.h"
 
 static GSList *decoders;
 
@@ -74,8 +75,10 @@ static void look_back(TsBuilder *builder, TsHindsight *hindsight)
         return;
     hindsight->local_pids = find_local_pids(builder->logger_votes);
     hindsight->followed = ts_find_followed_tids(&builder->replays[TS_SCHEDULER_LINUX], &builder->roster);
-    if (!hindsight->followed)
+    if (!hindsight->followed) {
+        ts_note_missed_ticks(&builder->replays[TS_SCHEDULER_LINUX]);
         ts_edges_add_proven_gaps(builder->edges, hindsight->gaps);
+    }
     for (guint i = 0; i < builder->contradictions->len; i++) {
         TsContradiction *contradiction = &g_array_index(builder->contradictions, TsContradiction, i);
         const TsSlot *slot = ts_store_slot(builder->store, contradiction->event);
