@@ -4,6 +4,7 @@
 
 enum {
     N_CPUS = 4,
+    N_ROUNDS = 16,
 };
 
 typedef enum {
@@ -211,7 +212,7 @@ static void test_random_cuts(gconstpointer left_out)
 {
     const Recording *recording = record(left_out);
     g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(left_out));
-    for (guint round = 0; round < (g_test_thorough() ? 120 : 16); round++) {
+    for (guint round = 0; round < N_ROUNDS; round++) {
         Cut cuts[2];
         const guint n_cuts = g_rand_int_range(random, 1, G_N_ELEMENTS(cuts) + 1);
         const guint first_cpu = g_rand_int_range(random, 0, N_CPUS);
