@@ -159,7 +159,7 @@ static void add_unknown(GString *out, const TsSchedule *schedule, const TsRow *r
     if (task && span == 0 && task->waited_from != TS_NO_TIME) {
         g_autofree char *length = ts_format_duration(spans->times[1] - task->waited_from);
         add_line(out, _("Nothing woke it, so it waited at least %s"), length);
-    } else if (gap && task && gap->cpu != TS_NO_CPU) {
+    } else if (gap && task && gap->cpu != TS_NO_CPU && ts_gap_hides_events(gap->cause)) {
         add_line(out, _("It may have run on CPU %u"), gap->cpu);
         add_line(out, "%s", ts_gap_cause_phrase(gap->cause));
     } else {
