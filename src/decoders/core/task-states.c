@@ -61,17 +61,13 @@ static inline gint64 read_number(const TsEvent *event, const TsField *field)
     return state < 0 ? parse_letters(ts_event_text(event, field)) : state;
 }
 
-static gboolean starts_with(TsText name, const char *prefix)
-{
-    return name.length >= strlen(prefix) && memcmp(name.bytes, prefix, strlen(prefix)) == 0;
-}
-
 static TsLeaveState read_shifted(const TsStateDialect *dialect, gint64 state, gboolean is_printed, TsText name)
 {
     /* Idle has moved onto the bit for preemption, which trace-cmd does not print. */
     if (!(state & STATE_NOT_RUNNABLE))
-        return starts_with(name, "kworker/") || starts_with(name, "rcu") ? TS_LEFT_LIKELY_SLEEPING
-                                                                         : TS_LEFT_LIKELY_RUNNABLE;
+        return ts_text_has_prefix(name, "kworker/") || ts_text_has_prefix(name, "rcu")
+                   ? TS_LEFT_LIKELY_SLEEPING
+                   : TS_LEFT_LIKELY_RUNNABLE;
     switch (state >> 1) {
     case 0:
         return TS_LEFT_RUNNABLE;

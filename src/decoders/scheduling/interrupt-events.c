@@ -25,7 +25,7 @@ TsInterruptEvent ts_interrupt_event_of(const TsClass *klass)
         name += strlen(LTTNG_VECTOR_PREFIX);
     const char *suffix = strrchr(name, '_');
     if (!suffix || !ts_spellings_contain("_entry|_exit", suffix) || klass->count == 0 ||
-        klass->flags & (TS_CLASS_USER_SPACE | TS_CLASS_TRACK_EVENT))
+        !ts_class_is_from_kernel(klass))
         return (TsInterruptEvent){TS_INTERRUPT_EVENT_NONE};
 
     g_autofree char *stem = g_strndup(name, suffix - name);
