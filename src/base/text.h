@@ -19,9 +19,9 @@ static inline gboolean ts_text_equals(TsText text, const char *string)
     return text.length == strlen(string) && (text.length == 0 || memcmp(text.bytes, string, text.length) == 0);
 }
 
-static inline gboolean ts_text_has_prefix(TsText text, const char *prefix)
+static inline gboolean ts_starts_with(TsText text, const char *prefix)
 {
-    return ts_text_equals((TsText){text.bytes, MIN(text.length, strlen(prefix))}, prefix);
+    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
 /* A valid UTF-8 copy. Free with g_free(). */

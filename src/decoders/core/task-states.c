@@ -65,9 +65,8 @@ static TsLeaveState read_shifted(const TsStateDialect *dialect, gint64 state, gb
 {
     /* Idle has moved onto the bit for preemption, which trace-cmd does not print. */
     if (!(state & STATE_NOT_RUNNABLE))
-        return ts_text_has_prefix(name, "kworker/") || ts_text_has_prefix(name, "rcu")
-                   ? TS_LEFT_LIKELY_SLEEPING
-                   : TS_LEFT_LIKELY_RUNNABLE;
+        return ts_starts_with(name, "kworker/") || ts_starts_with(name, "rcu") ? TS_LEFT_LIKELY_SLEEPING
+                                                                               : TS_LEFT_LIKELY_RUNNABLE;
     switch (state >> 1) {
     case 0:
         return TS_LEFT_RUNNABLE;

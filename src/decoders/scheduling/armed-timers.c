@@ -38,7 +38,7 @@ void ts_armed_timers_free(TsArmedTimers *armed)
 /* The name may have an offset or a compiler's suffix. */
 static gboolean is_named(TsText function, const char *name)
 {
-    return ts_text_has_prefix(function, name);
+    return ts_starts_with(function, name);
 }
 
 static gboolean is_sleeper(TsText function)

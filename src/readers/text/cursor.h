@@ -82,11 +82,6 @@ static inline gboolean ts_skip_last_blanks(TsText *text)
     return ts_take_last_while(text, ts_is_blank).length > 0;
 }
 
-static inline gboolean ts_starts_with(TsText text, const char *prefix)
-{
-    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
-}
-
 static inline gboolean ts_ends_with(TsText text, const char *suffix)
 {
     const gsize length = strlen(suffix);
