@@ -30,18 +30,21 @@ if not get_option('viewer')
 endif
 
 subdir('base')
-subdir('store')
+subdir('printing')
 subdir('readers')
 subdir('model')
-subdir('decoders')
-subdir('reports')
-subdir('lanes')
+subdir('loader')
+subdir('query')
+subdir('analyses')
+subdir('compare')
+subdir('view')
 subdir('draw')
 subdir('plugins')
 subdir('cli')
 subdir('ui')
 
-store_lib = static_library('store', base_sources, store_sources,
+store_lib = static_library('store', base_sources,
+  'store/event.c', 'store/merge.c', 'store/store.c', 'store/symbols.c', 'store/writer.c',
   include_directories: includes,
   dependencies: [gio_dep, math_dep],
   pic: true,
@@ -50,7 +53,7 @@ store_dep = declare_dependency(link_with: store_lib, include_directories: includ
 
 readers_lib = static_library('readers', reader_sources, dependencies: [store_dep, reader_deps])
 readers_dep = declare_dependency(link_whole: readers_lib, dependencies: [store_dep, reader_deps])
-helper_programs += executable('timeslice-reader', 'readers/main.c',
+helper_programs += executable('timeslice-reader', 'readers/reader-main.c',
   dependencies: readers_dep,
   install: true,
   install_dir: pkglibdir,
@@ -81,7 +84,7 @@ cli_program = executable('timeslice', cli_sources,
 
 window_lib = static_library('window', window_sources, dependencies: [core_dep, window_deps])
 window_dep = declare_dependency(link_whole: window_lib, dependencies: [core_dep, window_deps])
-window_program = executable('timeslice-window', 'ui/main.c',
+window_program = executable('timeslice-window', 'ui/window-main.c',
   dependencies: window_dep,
   install: true,
   install_dir: pkglibdir,

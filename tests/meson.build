@@ -1,3 +1,5 @@
+fs = import('fs')
+
 test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
@@ -15,28 +17,80 @@ if not get_option('viewer')
   subdir_done()
 endif
 
-test_programs = [cli_program, helper_programs, example_file]
+test_programs = [cli_program, helper_programs, example_file, scenario_files]
 
 subdir('support')
 subdir('fuzz')
 subdir('benchmark')
-subdir('check')
-subdir('compare')
-subdir('core')
-subdir('ctf')
-subdir('dat')
-subdir('draw')
-subdir('events')
-subdir('folders')
-subdir('markers')
-subdir('packed')
-subdir('panel')
-subdir('perfetto')
 subdir('plugins')
-subdir('robustness')
-subdir('scheduling')
-subdir('signals')
-subdir('store')
-subdir('synth')
-subdir('text')
+subdir('readers')
 subdir('ui')
+
+foreach path : [
+  'analyses/balance/test-balance.c',
+  'analyses/events/test-events.c',
+  'analyses/interrupts/test-interrupts.c',
+  'analyses/markers/test-markers.c',
+  'analyses/pelt/test-decay.c',
+  'analyses/pelt/test-pelt-lanes.c',
+  'analyses/pelt/test-recorded.c',
+  'analyses/pelt/test-reference.c',
+  'analyses/pelt/test-simulation.c',
+  'analyses/pelt/test-speeds.c',
+  'analyses/power/test-power.c',
+  'analyses/run-queues/test-wasted.c',
+  'analyses/test-gaps.c',
+  'analyses/test-peers.c',
+  'analyses/test-realtime.c',
+  'analyses/waits/test-sleeps.c',
+  'analyses/waits/test-waits.c',
+  'base/test-saving.c',
+  'cli/test-check.c',
+  'cli/test-cli.c',
+  'cli/test-export.c',
+  'cli/test-pipes.c',
+  'cli/test-synth.c',
+  'compare/test-compare.c',
+  'draw/test-painting.c',
+  'loader/test-loader.c',
+  'loader/test-robustness.c',
+  'model/test-coverage.c',
+  'model/test-cuts.c',
+  'model/test-identities.c',
+  'model/test-schedule.c',
+  'model/test-task-states.c',
+  'model/test-tracks.c',
+  'query/test-tables.c',
+  'query/test-totals.c',
+  'view/test-view.c',
+]
+  name = fs.stem(path)
+  test(name.substring(5), executable(name, path, dependencies: support_dep),
+    env: test_env, protocol: 'tap', suite: path.split('/')[0], depends: test_programs, timeout: 300)
+endforeach
+test('store', executable('test-store', 'store/test-store.c', dependencies: store_dep),
+  env: test_env, protocol: 'tap', suite: 'store', timeout: 120)
+test('printer', executable('test-printer', 'printing/test-printer.c', dependencies: [dat_support_dep, core_dep]),
+  env: test_env, protocol: 'tap', suite: 'printing', depends: test_programs, timeout: 300)
+
+if not get_option('window').disabled()
+  test('desktop-file', find_program('desktop-file-validate', required: false, disabler: true),
+    args: desktop_file, suite: 'data')
+  appstream = find_program('appstreamcli', required: false, disabler: true)
+  # The project has no home page, which AppStream 1 asks for.
+  leniency = appstream.version().version_compare('>= 1') ? ['--override', 'url-homepage-missing=info'] : []
+  test('metainfo', appstream, args: ['validate', '--no-net', leniency, metainfo_file], suite: 'data')
+endif
+
+fixtures = meson.current_source_dir() / 'fixtures'
+executable('fuzz-filter', 'analyses/events/fuzz-filter.c',
+  c_args: '-DTS_FILTERED_TRACE="@0@"'.format(fixtures / 'cases/pid-reuse.txt'),
+  dependencies: [fuzz_dep, core_dep],
+  link_depends: helper_programs,
+)
+executable('fuzz-view', 'view/fuzz-view.c',
+  c_args: '-DFIXTURES="@0@"'.format(fixtures),
+  dependencies: [fuzz_dep, core_dep],
+  link_depends: helper_programs,
+)
+executable('fuzz-scenario', 'cli/fuzz-scenario.c', scenario_sources, dependencies: [fuzz_dep, store_dep])

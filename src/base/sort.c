@@ -1,6 +1,6 @@
 #include "base/sort.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "base/units.h"
 #include "cli/command.h"
-#include "model/loader.h"
+#include "loader/loader.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/registry.h"
-#include "reports/output.h"
-#include "reports/query.h"
+#include "query/output.h"
+#include "query/query.h"
 
 typedef enum {
     TS_EXIT_DONE = 0,

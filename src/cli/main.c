@@ -1,10 +1,10 @@
 /* timeslice: runs a subcommand, or executes the window. */
-#include "base/compare.h"
 #include "base/files.h"
+#include "base/ordering.h"
 #include "base/paths.h"
 #include "cli/command.h"
 #include "config.h"
-#include "plugins/host.h"
+#include "plugins/host/host.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>

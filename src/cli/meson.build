@@ -1,7 +1,8 @@
-cli_sources += files('arguments.c', 'info.c', 'main.c', 'report.c')
-subdir('check')
-subdir('compare')
-subdir('events')
-subdir('export')
-subdir('plugins')
-subdir('synth')
+scenario_sources = files('synth/scenario.c')
+cli_sources += files(
+  'arguments.c', 'check/check-command.c', 'check/findings.c', 'check/listings.c', 'check/seeks.c',
+  'check/streams.c', 'compare-command.c', 'events-command.c', 'export-charts.c', 'export-command.c',
+  'info-command.c', 'main.c', 'plugins-command.c', 'report-command.c', 'synth/scenario.c', 'synth/scheduler.c',
+  'synth/synth-command.c', 'synth/synth-output.c', 'synth/totals.c',
+)
+cli_deps += dependency('json-glib-1.0')

@@ -1,7 +1,7 @@
 #include "draw/arrows.h"
 
 #include "draw/frame.h"
-#include "draw/view/view-private.h"
+#include "view/view-private.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/timeline.h"
+#include "draw/paint-timeline.h"
 
 /* Wake-ups and migrations in the selection, or of the picked task, and the links of instants. A kind with too
  * many to read is left out. */

@@ -1,6 +1,6 @@
 #include "draw/boxes.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The words for what is under the pointer. */
-#include "draw/lanes/plot.h"
+#include "draw/plot.h"
 
+#include "analyses/waits/walk.h"
 #include "base/units.h"
-#include "decoders/scheduling/walk.h"
 #include "model/gap-notes.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,6 +1,6 @@
 #include "draw/frame.h"
 
-#include "draw/view/view-private.h"
+#include "view/view-private.h"
 
 #include <math.h>
 

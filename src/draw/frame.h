@@ -1,7 +1,7 @@
 /* The geometry that painting and hit testing share. */
 #pragma once
 
-#include "draw/timeline.h"
+#include "draw/paint-timeline.h"
 
 #define TS_INDENT 12
 #define TS_LOWEST_CAPTION 10

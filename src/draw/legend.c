@@ -1,7 +1,7 @@
 /* The key under a picture: the tasks and slices that cover most pixels, and each kind of mark that appears. */
-#include "draw/lanes/plot.h"
+#include "draw/plot.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,4 +1,4 @@
-#include "draw/text.h"
+#include "draw/paint-text.h"
 
 #include "base/text.h"
 

@@ -1,11 +1,11 @@
 #include "draw/picture.h"
 
 #include "base/error.h"
-#include "draw/chart.h"
 #include "draw/frame.h"
-#include "draw/text.h"
-#include "draw/view/view-private.h"
+#include "draw/paint-chart.h"
+#include "draw/paint-text.h"
 #include "model/summary.h"
+#include "view/view-private.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

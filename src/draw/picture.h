@@ -4,7 +4,7 @@
 
 #include "base/saving.h"
 #include "draw/theme.h"
-#include "draw/view/view.h"
+#include "view/view.h"
 
 typedef enum {
     TS_PICTURE_PNG,

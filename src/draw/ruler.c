@@ -1,5 +1,5 @@
 /* The overview strip and the ruler. */
-#include "draw/lanes/plot.h"
+#include "draw/plot.h"
 
 #include "base/units.h"
 

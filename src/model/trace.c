@@ -1,8 +1,8 @@
 #include "model/trace.h"
 
 #include "base/error.h"
-#include "model/builder.h"
 #include "model/gap-notes.h"
+#include "model/schedule/builder.h"
 #include "model/warnings.h"
 
 #include <glib/gi18n-lib.h>

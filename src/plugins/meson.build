@@ -1,10 +1,6 @@
 core_sources += files(
-  'hosting/analysis.c',
-  'hosting/events.c',
-  'hosting/host.c',
-  'hosting/lanes.c',
-  'hosting/reports.c',
-  'hosting/schedule.c',
+  'host/host.c', 'host/hosted-analysis.c', 'host/hosted-events.c', 'host/hosted-lanes.c', 'host/hosted-reports.c',
+  'host/hosted-schedule.c',
 )
 core_deps += dependency('gmodule-no-export-2.0')
 

@@ -1,6 +1,6 @@
 #include "readers/folder.h"
 
-#include "readers/ctf/reader.h"
+#include "readers/ctf/ctf-reader.h"
 #include "readers/ctf/recordings.h"
 
 #include <errno.h>

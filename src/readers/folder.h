@@ -2,7 +2,7 @@
 #pragma once
 
 #include "readers/reader.h"
-#include "readers/search.h"
+#include "readers/trace-search.h"
 
 /* Reads the folder at `path`, which is the source, lies around it, or holds what it unpacks to. */
 gboolean ts_read_folder(const TsSource *source, const char *path, TsSearchKind kind, TsStoreWriter *writer,

@@ -1,6 +1,6 @@
 /* Files that people take for a trace and that are not read. Each is refused by name, with what to do. */
 #include "readers/reader.h"
-#include "readers/text/layout.h"
+#include "readers/text/line-layout.h"
 
 #include <glib/gi18n.h>
 

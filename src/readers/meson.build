@@ -1,6 +1,9 @@
-reader_sources += files('draft.c', 'folder.c', 'foreign.c', 'progress.c', 'reader.c', 'retry.c', 'search.c')
+reader_sources += files(
+  'draft.c', 'folder.c', 'foreign.c', 'packed/archive.c', 'packed/atrace.c', 'packed/perf.c', 'packed/pipe.c',
+  'packed/spool.c', 'packed/utf16.c', 'progress.c', 'reader.c', 'retry.c', 'trace-search.c',
+)
+reader_deps += dependency('libarchive')
 subdir('ctf')
 subdir('dat')
-subdir('packed')
 subdir('perfetto')
 subdir('text')

@@ -1,6 +1,6 @@
 #include "readers/reader.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

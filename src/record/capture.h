@@ -1,7 +1,7 @@
 /* Loads the kernel half and reads its rings, one for each CPU. */
 #pragma once
 
-#include "record/bpf/events.h"
+#include "record/bpf/event-types.h"
 #include "record/object.h"
 
 typedef struct TsCapture TsCapture;

@@ -1,7 +1,7 @@
 /* The events' fields as bpf/events.h declares them, and how each is written. */
 #pragma once
 
-#include "record/bpf/events.h"
+#include "record/bpf/event-types.h"
 #include "store/symbols.h"
 
 #include <bpf/btf.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "record/bpf/events.h"
+#include "record/bpf/event-types.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -37,7 +37,7 @@ bpf_resource = gnome.compile_resources('record-resources', 'record.gresource.xml
 # The half that never speaks to the kernel's eBPF, and so is tested without a guest.
 record_writing_deps = [gio_dep, math_dep, libbpf_dep]
 record_writing_lib = static_library('record-writing', bpf_resource,
-  'fields.c', 'invoker.c', 'machine.c', 'metadata.c', 'object.c', 'output.c',
+  'fields.c', 'invoker.c', 'machine.c', 'metadata.c', 'object.c', 'record-output.c',
   '../base/error.c', '../base/files.c', '../base/paths.c', '../base/text.c', '../base/units.c', '../store/symbols.c',
   include_directories: includes,
   dependencies: record_writing_deps,
@@ -48,5 +48,5 @@ record_writing_dep = declare_dependency(
   dependencies: record_writing_deps,
 )
 
-record_sources += files('capture.c', 'hooks.c', 'main.c', 'session.c')
+record_sources += files('capture.c', 'hooks.c', 'record-main.c', 'recording.c')
 record_deps += record_writing_dep

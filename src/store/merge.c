@@ -1,8 +1,8 @@
 /* Each chunk is a sorted run. Time is cut into slices, and each slice is merged by one thread. */
 #include "store/merge.h"
 
-#include "base/compare.h"
 #include "base/files.h"
+#include "base/ordering.h"
 #include "base/parallel.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/layout.h"
+#include "store/store-layout.h"
 
 /* Writes at `order_offset` every event's place, sorted by time and then by place. On failure errno holds the
  * cause. */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "store/layout.h"
+#include "store/store-layout.h"
 
 /* Properties. A reader sets those that its file tells. */
 #define TS_PROPERTY_FORMAT "format"               /* "ctf", "dat", "text", "perfetto" or "perf" */

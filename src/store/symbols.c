@@ -1,6 +1,6 @@
 #include "store/symbols.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 
 /* No function is this long: an address further from a symbol lies in a gap of the table. */
 #define MAX_SYMBOL_SIZE (1 << 20)

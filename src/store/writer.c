@@ -1,8 +1,8 @@
 #include "store/writer.h"
 
-#include "base/compare.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/ordering.h"
 #include "store/merge.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * time. A failed write or a passed limit is remembered and reported by ts_store_writer_finish(). */
 #pragma once
 
-#include "store/layout.h"
+#include "store/store-layout.h"
 
 typedef struct TsStoreWriter TsStoreWriter;
 

@@ -3,7 +3,7 @@
 #include "base/paths.h"
 #include "base/settings.h"
 #include "config.h"
-#include "plugins/host.h"
+#include "plugins/host/host.h"
 #include "ui/panel/panel.h"
 #include "ui/window.h"
 

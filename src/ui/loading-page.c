@@ -1,6 +1,6 @@
 #include "ui/loading-page.h"
 
-#include "model/loader.h"
+#include "loader/loader.h"
 
 struct _TsLoadingPage {
     AdwBin parent;

@@ -13,7 +13,7 @@
  * and "toast" (text) and "reveal-row" (side, key), which the window acts on. */
 #pragma once
 
-#include "draw/view/view.h"
+#include "view/view.h"
 
 #define TS_TYPE_SESSION (ts_session_get_type())
 G_DECLARE_FINAL_TYPE(TsSession, ts_session, TS, SESSION, GObject)

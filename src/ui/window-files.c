@@ -1,7 +1,7 @@
 /* The actions that ask for a file, and dropped files. */
 #include "base/paths.h"
-#include "draw/view/saved.h"
 #include "ui/window-private.h"
+#include "view/saved-view.h"
 
 #include <glib/gi18n-lib.h>
 

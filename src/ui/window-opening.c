@@ -1,10 +1,10 @@
 /* From paths to traces in the session. */
 #include "base/error.h"
 #include "base/paths.h"
-#include "draw/view/saved.h"
 #include "ui/recent.h"
 #include "ui/trace-choice.h"
 #include "ui/window-private.h"
+#include "view/saved-view.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,6 @@
 /* filter-time TRACE FILTER: prints how many seconds the filter takes over an open trace, as in the window. */
-#include "model/loader.h"
-#include "reports/events/events.h"
+#include "analyses/events/events.h"
+#include "loader/loader.h"
 
 int main(int argc, char **argv)
 {

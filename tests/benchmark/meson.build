@@ -4,3 +4,4 @@ if kshark_dep.found()
   executable('filter-time', 'filter-time.c', dependencies: core_dep)
   executable('report-time', 'report-time.c', dependencies: core_dep)
 endif
+executable('paint-time', 'paint-time.c', dependencies: core_dep)

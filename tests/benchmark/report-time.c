@@ -1,6 +1,6 @@
 /* report-time TRACE REPORT...: prints how long each report takes on an open trace, as a Markdown table. */
-#include "model/loader.h"
-#include "reports/report.h"
+#include "loader/loader.h"
+#include "query/report.h"
 
 static void time_report(TsTrace *trace, const TsReport *report, GError **error)
 {

@@ -1,5 +1,5 @@
-#include "reports/compare/compare.h"
-#include "reports/compare/significance.h"
+#include "compare/compare.h"
+#include "compare/significance.h"
 #include "support/lines.h"
 #include "support/running.h"
 

@@ -14,6 +14,3 @@ reader_fuzz_dep = declare_dependency(
   link_with: static_library('fuzz-reading', 'reading.c', dependencies: store_dep),
   dependencies: [fuzz_dep, readers_dep],
 )
-
-executable('fuzz-text', 'fuzz-text.c', dependencies: reader_fuzz_dep)
-executable('fuzz-perfetto', 'fuzz-perfetto.c', dependencies: reader_fuzz_dep)

@@ -1,8 +1,8 @@
 /* Constructed text, each with a question of the kind that Xenomai's users ask; and the lanes of a recording. */
 #include "rows.h"
 
-#include "lanes/lane.h"
-#include "plugins/host.h"
+#include "plugins/host/host.h"
+#include "query/lane.h"
 
 #define US 1000
 

@@ -1,7 +1,7 @@
 /* The half of the recorder that needs no kernel. guest_test.py covers the rest. */
 #include "base/files.h"
 #include "record/object.h"
-#include "record/output.h"
+#include "record/record-output.h"
 
 #include <gio/gio.h>
 

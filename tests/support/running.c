@@ -1,6 +1,6 @@
 #include "running.h"
 
-#include "model/loader.h"
+#include "loader/loader.h"
 
 #include <sys/wait.h>
 

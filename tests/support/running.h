@@ -1,7 +1,7 @@
 #pragma once
 
 #include "files.h"
-#include "reports/report.h"
+#include "query/report.h"
 
 #include <json-glib/json-glib.h>
 

@@ -20,3 +20,20 @@ foreach name : ['choosers', 'comparing', 'lanes', 'opening', 'timeline']
 endforeach
 
 executable('frame-benchmark', 'frame-benchmark.c', link_with: driver_lib, dependencies: driver_deps)
+
+panel_deps = [support_dep, dependency('gtk4-x11', include_type: 'system')]
+panel_harness = static_library('panel-harness', 'panel/harness.c', dependencies: [panel_deps, window_deps])
+
+foreach name : ['dialogs', 'events-page', 'pages', 'table']
+  test('panel-' + name, with_display,
+    args: executable('test-' + name, 'panel/test-' + name + '.c',
+      link_with: panel_harness,
+      dependencies: [panel_deps, window_dep],
+    ),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'ui',
+    depends: [test_programs, compiled_schemas],
+    timeout: 900,
+  )
+endforeach

@@ -1,7 +1,7 @@
 /* What the passes of `timeslice check` have found. */
 #pragma once
 
-#include "reports/table.h"
+#include "query/table.h"
 
 typedef enum {
     TS_VERDICT_NOTE, /* the trace declares it, or it does no harm */

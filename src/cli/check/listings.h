@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reports/table.h"
+#include "query/table.h"
 
 /* Every event in its stream's own order, with its position there. */
 TsTable *ts_list_streams(TsTrace *trace);

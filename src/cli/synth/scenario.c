@@ -1,7 +1,7 @@
 #include "cli/synth/scenario.h"
 
-#include "base/compare.h"
 #include "base/error.h"
+#include "base/ordering.h"
 #include "base/units.h"
 #include "store/event.h"
 

@@ -1,7 +1,7 @@
 /* A preemptive scheduler with fixed priorities. Equals run in the order they became ready. */
 #include "cli/synth/scheduler.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 
 enum {
     /* A task that is waiting when its active range ends still needs the CPU, to go to sleep. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/synth/output.h"
+#include "cli/synth/synth-output.h"
 
 /* Plays the scenario on one CPU and writes its stream in `folder`. CPUs are independent, so several may run at
  * once. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/synth/output.h"
+#include "cli/synth/synth-output.h"
 
 gint64 ts_synth_count_events(const TsSynthCpu *cpus, guint n_cpus);
 

@@ -1,6 +1,6 @@
 #include "model/tracks/counter.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 #include "model/tracks/peaks.h"
 #include "model/tracks/search.h"
 

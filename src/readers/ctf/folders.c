@@ -1,7 +1,7 @@
 #include "readers/ctf/folders.h"
 
 #include "base/error.h"
-#include "readers/dat/cursor.h"
+#include "readers/dat/dat-cursor.h"
 #include "readers/progress.h"
 
 #include <babeltrace2/babeltrace.h>

@@ -1,4 +1,7 @@
-reader_sources += files('events.c', 'folders.c', 'graph.c', 'reader.c', 'recordings.c', 'repair.c', 'stream.c', 'values.c')
+reader_sources += files(
+  'ctf-events.c', 'ctf-graph.c', 'ctf-reader.c', 'ctf-values.c', 'folders.c', 'recordings.c', 'repair.c',
+  'stream.c',
+)
 
 babeltrace_dep = dependency('babeltrace2', version: '>= 2.0')
 reader_deps += declare_dependency(

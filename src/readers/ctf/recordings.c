@@ -1,7 +1,7 @@
 #include "readers/ctf/recordings.h"
 
+#include "readers/ctf/ctf-graph.h"
 #include "readers/ctf/folders.h"
-#include "readers/ctf/graph.h"
 #include "readers/retry.h"
 
 static gboolean is_user_space(const char *folder)

@@ -2,7 +2,7 @@
  * the user-space traces that go with it. */
 #pragma once
 
-#include "readers/search.h"
+#include "readers/trace-search.h"
 
 /* Adds to `traces` a TsFoundTrace for each recording among `folders`, which lie under one top. */
 void ts_ctf_add_recordings(const GPtrArray *folders, GPtrArray *traces);

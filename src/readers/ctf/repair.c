@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "readers/ctf/ctf-graph.h"
 #include "readers/ctf/folders.h"
-#include "readers/ctf/graph.h"
 #include "readers/retry.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "readers/ctf/stream.h"
 
 #include "base/parallel.h"
-#include "readers/ctf/events.h"
-#include "readers/ctf/values.h"
+#include "readers/ctf/ctf-events.h"
+#include "readers/ctf/ctf-values.h"
 #include "readers/progress.h"
 #include "store/store.h"
 

@@ -1,7 +1,7 @@
 /* Reads the streams of a logical trace, several at once. */
 #pragma once
 
-#include "readers/ctf/graph.h"
+#include "readers/ctf/ctf-graph.h"
 #include "store/writer.h"
 
 /* What the logical traces of one tree share. */

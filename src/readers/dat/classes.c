@@ -1,7 +1,7 @@
 #include "readers/dat/classes.h"
 
 #include "base/error.h"
-#include "readers/dat/messages.h"
+#include "readers/dat/dat-messages.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "readers/dat/clock.h"
 
-#include "base/compare.h"
+#include "base/ordering.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The options that turn a raw timestamp into the time that trace-cmd reports. */
 #pragma once
 
-#include "readers/dat/cursor.h"
+#include "readers/dat/dat-cursor.h"
 
 typedef struct {
     GPtrArray *guest_samples; /* for each CPU, a GArray of corrections towards the host's clock; or NULL */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "readers/dat/cursor.h"
+#include "readers/dat/dat-cursor.h"
 
 #define TS_DAT_MAX_BLOCK_SIZE (256U << 20)
 

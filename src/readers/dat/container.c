@@ -1,7 +1,7 @@
 #include "readers/dat/container.h"
 
 #include "base/error.h"
-#include "readers/dat/options.h"
+#include "readers/dat/dat-options.h"
 
 #include <glib/gi18n.h>
 

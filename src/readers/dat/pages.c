@@ -1,6 +1,6 @@
 #include "readers/dat/pages.h"
 
-#include "readers/dat/options.h"
+#include "readers/dat/dat-options.h"
 #include "readers/reader.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 /* perf.data, by way of the text that the installed `perf script` prints. */
 #include "readers/packed/spool.h"
-#include "readers/text/cursor.h"
+#include "readers/text/text-cursor.h"
 
 #include <gio/gio.h>
 #include <gio/gunixinputstream.h>

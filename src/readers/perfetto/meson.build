@@ -1,4 +1,6 @@
-reader_sources += files('clocks.c', 'ftrace.c', 'packets.c', 'payloads.c', 'perfetto.c', 'sequence.c', 'tracks.c')
+reader_sources += files(
+  'clocks.c', 'ftrace.c', 'packets.c', 'payloads.c', 'perfetto-reader.c', 'sequence.c', 'tracks.c',
+)
 reader_sources += custom_target('perfetto-messages',
   input: 'messages.proto',
   output: ['messages.pb-c.c', 'messages.pb-c.h'],

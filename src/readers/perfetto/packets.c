@@ -1,6 +1,6 @@
 #include "readers/perfetto/packets.h"
 
-#include "readers/text/cursor.h"
+#include "readers/text/text-cursor.h"
 
 #include <zlib.h>
 #include <zstd.h>

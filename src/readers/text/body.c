@@ -1,7 +1,7 @@
 #include "readers/text/body.h"
 
 #include "readers/text/forms.h"
-#include "readers/text/graph.h"
+#include "readers/text/function-graph.h"
 
 enum {
     MAX_NAME_LENGTH = 128

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "readers/text/dialect.h"
-#include "readers/text/values.h"
+#include "readers/text/text-values.h"
 
 typedef struct {
     const TsDialect *dialect;

@@ -1,6 +1,6 @@
 #include "readers/text/dialect.h"
 
-#include "readers/text/values.h"
+#include "readers/text/text-values.h"
 
 enum {
     SAMPLED_LINES = 200,

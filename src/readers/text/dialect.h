@@ -1,7 +1,7 @@
 /* What no single line can tell, and is learnt from the start of the file. */
 #pragma once
 
-#include "readers/text/layout.h"
+#include "readers/text/line-layout.h"
 
 typedef enum {
     TS_BARE_TIMES_ARE_TICKS,

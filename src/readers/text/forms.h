@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "readers/text/values.h"
+#include "readers/text/text-values.h"
 
 typedef enum {
     TS_PAYLOAD_KNOWN,    /* it has a form that this event is known to have */

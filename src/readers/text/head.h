@@ -1,7 +1,7 @@
 /* The columns before an event's name: task, CPU, flags and time. */
 #pragma once
 
-#include "readers/text/cursor.h"
+#include "readers/text/text-cursor.h"
 #include "store/event.h"
 
 typedef enum {

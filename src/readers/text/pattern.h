@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "readers/text/values.h"
+#include "readers/text/text-values.h"
 
 #define TS_PATTERN_MAX_STEPS 12
 

@@ -1,8 +1,8 @@
 /* Text with something before each line: a mail's quote marks, a terminal's time stamps, the kernel log's.
  * The prefix is learnt from the start of the file, and a copy without it is read. */
 #include "readers/packed/spool.h"
-#include "readers/text/layout.h"
-#include "readers/text/text.h"
+#include "readers/text/line-layout.h"
+#include "readers/text/text-reader.h"
 
 enum {
     MAX_PREFIX = 160,

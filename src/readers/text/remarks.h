@@ -1,7 +1,7 @@
 /* Lines that are no events: headers, losses and decoration. */
 #pragma once
 
-#include "readers/text/cursor.h"
+#include "readers/text/text-cursor.h"
 #include "store/writer.h"
 
 typedef enum {

@@ -1,7 +1,7 @@
 /* The way from a hook to its CPU's ring. */
 #pragma once
 
-#include "events.h"
+#include "event-types.h"
 #include "kernel.h"
 
 #include <linux/bpf.h>

@@ -1,7 +1,7 @@
 /* The kernel half of the recorder. Its parts are headers so that clang alone can make one object of them. */
-#include "balance.h"
-#include "cpus.h"
-#include "signals.h"
-#include "tasks.h"
+#include "balance.bpf.h"
+#include "cpus.bpf.h"
+#include "signals.bpf.h"
+#include "tasks.bpf.h"
 
 const char program_license[] SEC("license") = "Dual MIT/GPL";

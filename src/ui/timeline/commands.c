@@ -2,7 +2,7 @@
 
 #include "ui/timeline/following.h"
 #include "ui/timeline/navigation.h"
-#include "ui/timeline/rows.h"
+#include "ui/timeline/row-actions.h"
 
 typedef struct {
     const char *name;

@@ -1,6 +1,6 @@
 #include "ui/timeline/following.h"
 
-#include "decoders/scheduling/walk.h"
+#include "analyses/waits/walk.h"
 
 #include <glib/gi18n-lib.h>
 

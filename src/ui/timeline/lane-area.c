@@ -1,6 +1,6 @@
 #include "ui/timeline/lane-area.h"
 
-#include "decoders/scheduling/walk.h"
+#include "analyses/waits/walk.h"
 #include "ui/timeline/following.h"
 #include "ui/timeline/hover-card.h"
 #include "ui/timeline/texture.h"

@@ -4,7 +4,7 @@
  * Signal "restyled": the painter is a new one. */
 #pragma once
 
-#include "draw/timeline.h"
+#include "draw/paint-timeline.h"
 #include "ui/session.h"
 
 #include <gtk/gtk.h>

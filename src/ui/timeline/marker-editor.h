@@ -1,7 +1,7 @@
 /* A popover to write a marker's note or to remove the marker. */
 #pragma once
 
-#include "draw/view/view.h"
+#include "view/view.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 #include "ui/timeline/pointer.h"
 
-#include "ui/timeline/rows.h"
+#include "ui/timeline/row-actions.h"
 
 #include <math.h>
 

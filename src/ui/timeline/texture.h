@@ -1,7 +1,7 @@
 /* Turns what src/draw paints into something that GTK can keep and show. */
 #pragma once
 
-#include "draw/timeline.h"
+#include "draw/paint-timeline.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
 
 #include "ui/timeline/marker-editor.h"
 #include "ui/timeline/pointer.h"
-#include "ui/timeline/rows.h"
+#include "ui/timeline/row-actions.h"
 #include "ui/timeline/strip.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,5 +1,5 @@
 #include "base/settings.h"
-#include "plugins/host.h"
+#include "plugins/host/host.h"
 #include "ui/panel/look.h"
 #include "ui/panel/panel.h"
 

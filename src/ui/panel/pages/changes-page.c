@@ -1,6 +1,6 @@
 #include "ui/panel/pages/changes-page.h"
 
-#include "reports/compare/compare.h"
+#include "compare/compare.h"
 #include "ui/panel/pages/option-bar.h"
 #include "ui/panel/pages/result-view.h"
 

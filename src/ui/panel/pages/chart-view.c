@@ -1,7 +1,7 @@
 #include "ui/panel/pages/chart-view.h"
 
-#include "draw/chart.h"
-#include "ui/panel/dialogs/export.h"
+#include "draw/paint-chart.h"
+#include "ui/panel/dialogs/export-dialog.h"
 #include "ui/panel/dialogs/picture-work.h"
 #include "ui/panel/look.h"
 #include "ui/panel/work.h"

@@ -1,7 +1,7 @@
 /* One chart, with a read-out under the pointer and buttons to copy and export it. */
 #pragma once
 
-#include "reports/chart.h"
+#include "query/chart.h"
 
 #include <adwaita.h>
 

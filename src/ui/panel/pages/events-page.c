@@ -1,11 +1,11 @@
 #include "ui/panel/pages/events-page.h"
 
+#include "analyses/events/events.h"
 #include "base/units.h"
-#include "reports/events/events.h"
 #include "ui/panel/feedback.h"
 #include "ui/panel/look.h"
 #include "ui/panel/pages/plot-menu.h"
-#include "ui/panel/table/view.h"
+#include "ui/panel/table/table-view.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,9 +1,9 @@
 #include "ui/panel/pages/overview-page.h"
 
+#include "analyses/overview/overview.h"
 #include "base/text.h"
-#include "reports/scheduling/overview.h"
 #include "ui/panel/look.h"
-#include "ui/panel/pages/command.h"
+#include "ui/panel/pages/record-command.h"
 
 #include <glib/gi18n-lib.h>
 

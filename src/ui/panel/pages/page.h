@@ -2,7 +2,7 @@
  * is next shown. Its "busy" property tells whether it is working. */
 #pragma once
 
-#include "reports/query.h"
+#include "query/query.h"
 #include "ui/panel/work.h"
 #include "ui/session.h"
 

@@ -1,7 +1,7 @@
 #include "ui/panel/pages/plot-menu.h"
 
+#include "analyses/events/events.h"
 #include "base/text.h"
-#include "reports/events/events.h"
 
 #include <glib/gi18n-lib.h>
 

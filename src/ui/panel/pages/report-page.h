@@ -1,7 +1,7 @@
 /* The reports that share a page, one at a time. */
 #pragma once
 
-#include "reports/report.h"
+#include "query/report.h"
 #include "ui/panel/pages/page.h"
 
 #define TS_TYPE_REPORT_PAGE (ts_report_page_get_type())

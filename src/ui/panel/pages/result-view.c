@@ -3,7 +3,7 @@
 #include "ui/panel/feedback.h"
 #include "ui/panel/look.h"
 #include "ui/panel/pages/chart-strip.h"
-#include "ui/panel/pages/command.h"
+#include "ui/panel/pages/record-command.h"
 #include "ui/panel/work.h"
 
 #include <glib/gi18n-lib.h>

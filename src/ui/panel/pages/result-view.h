@@ -3,7 +3,7 @@
  * Signal "row-picked": the user chose a row. */
 #pragma once
 
-#include "ui/panel/table/view.h"
+#include "ui/panel/table/table-view.h"
 
 #define TS_TYPE_RESULT_VIEW (ts_result_view_get_type())
 G_DECLARE_FINAL_TYPE(TsResultView, ts_result_view, TS, RESULT_VIEW, GtkWidget)

@@ -1,7 +1,7 @@
 /* Which of a table's columns are on screen, and where. */
 #pragma once
 
-#include "reports/table.h"
+#include "query/table.h"
 
 #define TS_CELL_PADDING 8
 

@@ -1,6 +1,6 @@
 #include "ui/panel/table/grid.h"
 
-#include "ui/panel/table/row.h"
+#include "ui/panel/table/table-row.h"
 #include "ui/panel/work.h"
 
 #include <adwaita.h>

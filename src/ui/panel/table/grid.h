@@ -2,7 +2,7 @@
  * because GtkColumnView's height overflows at about 67 million rows. */
 #pragma once
 
-#include "reports/table.h"
+#include "query/table.h"
 #include "ui/panel/table/header.h"
 
 #define TS_TYPE_TABLE_GRID (ts_table_grid_get_type())

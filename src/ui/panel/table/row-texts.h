@@ -1,7 +1,7 @@
 /* A few screenfuls of a table's cells, formatted for people. */
 #pragma once
 
-#include "reports/table.h"
+#include "query/table.h"
 
 typedef struct {
     char *text;

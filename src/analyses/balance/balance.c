@@ -1,0 +1,245 @@
+#include "analyses/balance/balance-builder.h"
+#include "model/sched-analyzer.h"
+
+#define BIT(phase) (1U << TS_PHASE_##phase)
+
+static const struct {
+    const char *name;
+    const char *new_name;
+    guint callers;
+} phases[TS_N_PHASES] = {
+    {"nohz_idle_balance", "_nohz_idle_balance", BIT(RUN_REBALANCE_DOMAINS)},
+    {"run_rebalance_domains", "sched_balance_softirq"},
+    {"rebalance_domains", "sched_balance_domains", BIT(RUN_REBALANCE_DOMAINS) | BIT(NOHZ_IDLE_BALANCE)},
+    {"balance_fair", "balance_fair"},
+    {"pick_next_task_fair", "pick_next_task_fair"},
+    {"newidle_balance", "sched_balance_newidle", BIT(BALANCE_FAIR) | BIT(PICK_NEXT_TASK_FAIR)},
+    {"load_balance", "sched_balance_rq", ~BIT(LOAD_BALANCE)},
+};
+
+const char *ts_phase_name(TsPhase phase)
+{
+    return phases[phase].name;
+}
+
+TsPhase ts_phase_of_function(TsText name)
+{
+    gsize length = 0;
+    while (length < name.length && (g_ascii_isalnum(name.bytes[length]) || name.bytes[length] == '_'))
+        length++;
+    name.length = length;
+    TsPhase phase = 0;
+    while (phase < TS_N_PHASES && !ts_text_equals(name, phases[phase].name) &&
+           !ts_text_equals(name, phases[phase].new_name))
+        phase++;
+    return phase;
+}
+
+static TsCpuBalance *find_cpu(TsBalanceBuilder *builder, guint cpu)
+{
+    TsBalance *balance = builder->balance;
+    if (cpu >= balance->n_cpus) {
+        balance->cpus = g_renew(TsCpuBalance, balance->cpus, cpu + 1);
+        g_array_set_size(builder->last_times, cpu + 1);
+        for (; balance->n_cpus <= cpu; balance->n_cpus++)
+            balance->cpus[balance->n_cpus] =
+                (TsCpuBalance){ts_slices_new(balance->labels), g_array_new(FALSE, FALSE, sizeof(TsPass)),
+                               g_array_new(FALSE, FALSE, sizeof(TsMove))};
+    }
+    return &balance->cpus[cpu];
+}
+
+static TsPass *open_pass(const TsCpuBalance *cpu, guint depth)
+{
+    return &g_array_index(cpu->passes, TsPass, ts_slices_open_at(cpu->slices, depth)->argument);
+}
+
+/* Slices whose exit is missing end at the last event known to be inside them. */
+static void abandon_down_to(TsBalanceBuilder *builder, guint cpu, guint depth)
+{
+    TsSlices *slices = builder->balance->cpus[cpu].slices;
+    while (ts_slices_open_count(slices) > depth)
+        ts_slices_leave(slices, g_array_index(builder->last_times, gint64, cpu), TRUE);
+}
+
+static void pass_gaps(TsBalanceBuilder *builder, guint cpu, gint64 time)
+{
+    if (cpu < builder->balance->n_cpus &&
+        !ts_coverage_is_whole(builder->coverage, cpu, g_array_index(builder->last_times, gint64, cpu), time))
+        abandon_down_to(builder, cpu, 0);
+}
+
+/* How many of the open slices can be calling `phase`. */
+static guint count_callers(TsSlices *slices, TsPhase phase)
+{
+    guint depth = ts_slices_open_count(slices);
+    if (phase == TS_PHASE_RUN_REBALANCE_DOMAINS && depth > 0) {
+        /* The softirq may interrupt a nohz balance that the idle loop runs, though not itself. */
+        gboolean interrupts = ts_slices_open_at(slices, 0)->label == TS_PHASE_NOHZ_IDLE_BALANCE;
+        for (guint i = 1; i < depth; i++)
+            interrupts &= ts_slices_open_at(slices, i)->label != phase;
+        return interrupts ? depth : 0;
+    }
+    while (depth > 0 && !(phases[phase].callers & 1U << ts_slices_open_at(slices, depth - 1)->label))
+        depth--;
+    return depth;
+}
+
+static gint8 small_or_not_told(gint64 number)
+{
+    return number >= 0 && number <= G_MAXINT8 ? number : TS_NOT_TOLD;
+}
+
+void ts_balance_enter(TsBalanceBuilder *builder, gint64 time, guint32 event, const TsPhaseEdge *edge)
+{
+    if (edge->cpu >= TS_MAX_CPUS || edge->phase == TS_N_PHASES)
+        return;
+    pass_gaps(builder, edge->cpu, time);
+    TsCpuBalance *cpu = find_cpu(builder, edge->cpu);
+    abandon_down_to(builder, edge->cpu, count_callers(cpu->slices, edge->phase));
+    const gboolean is_junk = edge->balanced_cpu < TS_NOT_TOLD || edge->balanced_cpu >= TS_MAX_CPUS;
+    builder->balance->has_junk_cpus |= is_junk;
+    const TsPass pass = {0, is_junk ? TS_NOT_TOLD : edge->balanced_cpu, small_or_not_told(edge->level),
+                         small_or_not_told(edge->call_depth), cpu->moves->len};
+    ts_slices_enter(cpu->slices, time, edge->phase, event, cpu->passes->len);
+    g_array_append_val(cpu->passes, pass);
+    g_array_index(builder->last_times, gint64, edge->cpu) = time;
+    builder->balance->traced_phases |= 1U << edge->phase;
+}
+
+static gboolean is_ended_by(const TsCpuBalance *cpu, guint depth, const TsPhaseEdge *edge)
+{
+    if (edge->phase != TS_N_PHASES)
+        return ts_slices_open_at(cpu->slices, depth)->label == edge->phase;
+    return edge->call_depth == open_pass(cpu, depth)->call_depth;
+}
+
+void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge *edge)
+{
+    if (edge->cpu >= builder->balance->n_cpus)
+        return;
+    pass_gaps(builder, edge->cpu, time);
+    const TsCpuBalance *cpu = &builder->balance->cpus[edge->cpu];
+    guint depth = ts_slices_open_count(cpu->slices);
+    while (depth > 0 && !is_ended_by(cpu, depth - 1, edge))
+        depth--;
+    if (depth == 0)
+        return;
+    abandon_down_to(builder, edge->cpu, depth);
+
+    const TsSlice *slice = ts_slices_open_at(cpu->slices, depth - 1);
+    open_pass(cpu, depth - 1)->duration = edge->duration >= 0 ? edge->duration : time - slice->begin;
+    if (slice->label == TS_PHASE_LOAD_BALANCE && edge->pulled >= 0) {
+        builder->balance->tells_moves = TRUE;
+        for (guint i = 0; i < depth; i++)
+            open_pass(cpu, i)->n_pulled += edge->pulled;
+    }
+    ts_slices_leave(cpu->slices, time, FALSE);
+    g_array_index(builder->last_times, gint64, edge->cpu) = time;
+}
+
+/* No phase lasts across a switch. */
+static void read_switch(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    TsBalanceBuilder *builder = state;
+    if (event->cpu < builder->balance->n_cpus)
+        abandon_down_to(builder, event->cpu, 0);
+}
+
+enum {
+    TID,
+    FROM,
+    TO
+};
+
+static void read_migration(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    TsBalanceBuilder *builder = state;
+    pass_gaps(builder, event->cpu, event->time);
+    /* An interrupt that comes during a pass migrates only the tasks that it wakes. */
+    if (event->cpu >= builder->balance->n_cpus || ts_event_flags(event) & TS_EVENT_IN_HARDIRQ)
+        return;
+    const TsCpuBalance *cpu = &builder->balance->cpus[event->cpu];
+    const guint depth = ts_slices_open_count(cpu->slices);
+    if (depth == 0)
+        return;
+    const gint32 tid = ts_event_int(event, fields[TID], TS_NO_PID);
+    const TsTask *task = ts_schedule_find_task(ts_trace_schedule(builder->trace), tid, event->time);
+    const TsMove move = {task ? task->index : TS_NO_TASK, tid, ts_event_int(event, fields[FROM], TS_NOT_TOLD),
+                         ts_event_int(event, fields[TO], TS_NOT_TOLD)};
+    g_array_append_val(cpu->moves, move);
+    for (guint i = 0; i < depth; i++)
+        open_pass(cpu, i)->n_moves++;
+}
+
+static gboolean read_carrier(TsBalanceBuilder *builder, const TsBalanceCarrier *carrier,
+                             GCancellable *cancellable)
+{
+    static const TsEventRule migration = {
+        "sched_migrate_task", read_migration, {"pid|tid", "orig_cpu", "dest_cpu"}};
+    static const TsEventRule switching = {"sched_switch", read_switch};
+    g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(builder->trace));
+    g_hash_table_remove_all(builder->known);
+    if (!carrier->bind(builder, scan))
+        return TRUE;
+    g_autoptr(TsCoverage) coverage = carrier->is_ordered_with_switches
+                                         ? ts_trace_coverage(builder->trace, scan)
+                                         : ts_track_event_coverage(builder->trace);
+    builder->coverage = coverage;
+    builder->balance->tells_moves = ts_scan_add_rules(scan, &migration, 1, builder);
+    if (carrier->is_ordered_with_switches)
+        ts_scan_add_rules(scan, &switching, 1, builder);
+    return ts_scan_run(scan, cancellable);
+}
+
+static void free_balance(gpointer data)
+{
+    TsBalance *balance = data;
+    for (guint cpu = 0; cpu < balance->n_cpus; cpu++) {
+        ts_slices_free(balance->cpus[cpu].slices);
+        g_array_unref(balance->cpus[cpu].passes);
+        g_array_unref(balance->cpus[cpu].moves);
+    }
+    ts_labels_free(balance->labels);
+    g_free(balance->cpus);
+    g_free(balance);
+}
+
+static void close_cpu(TsBalanceBuilder *builder, guint number)
+{
+    const TsCpuBalance *cpu = &builder->balance->cpus[number];
+    abandon_down_to(builder, number, 0);
+    ts_slices_close(cpu->slices, ts_trace_schedule(builder->trace)->end);
+    for (guint i = 0; builder->balance->has_junk_cpus && i < cpu->passes->len; i++)
+        g_array_index(cpu->passes, TsPass, i).balanced_cpu = TS_NOT_TOLD;
+}
+
+static gpointer build(TsTrace *trace, GCancellable *cancellable)
+{
+    TsBalance *balance = g_new0(TsBalance, 1);
+    balance->labels = ts_labels_new();
+    for (TsPhase phase = 0; phase < TS_N_PHASES; phase++)
+        ts_labels_add(balance->labels, ts_text_of(phases[phase].name));
+    g_autoptr(GArray) last_times = g_array_new(FALSE, TRUE, sizeof(gint64));
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    TsBalanceBuilder builder = {trace, balance, last_times, NULL, known, owned};
+
+    /* Two carriers in one trace would tell of the same calls. */
+    for (const TsBalanceCarrier *carrier = ts_balance_carriers; carrier->bind && !balance->traced_phases;
+         carrier++) {
+        if (!read_carrier(&builder, carrier, cancellable)) {
+            free_balance(balance);
+            return NULL;
+        }
+    }
+    for (guint cpu = 0; cpu < balance->n_cpus; cpu++)
+        close_cpu(&builder, cpu);
+    return balance;
+}
+
+const TsBalance *ts_balance(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsLayerType layer = {build, free_balance};
+    return ts_trace_layer(trace, &layer, cancellable);
+}

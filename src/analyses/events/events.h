@@ -1,0 +1,32 @@
+/* Every event as a table row, and the filter that picks among them. docs/events.md has the filter's syntax. */
+#pragma once
+
+#include "query/query.h"
+#include "query/table.h"
+
+/* The lane option that plots numeric fields: "EVENT.FIELD,EVENT.FIELD". */
+#define TS_PLOT_OPTION "plot"
+
+typedef struct TsFilter TsFilter;
+
+/* The bytes of a filter's text that an error is about. */
+typedef struct {
+    guint offset;
+    guint length;
+} TsFilterSpot;
+
+/* Quick. Plain words that name no event are searched for; blank text matches everything. `spot` may be NULL. */
+TsFilter *ts_filter_new(TsTrace *trace, const char *text, TsFilterSpot *spot, GError **error);
+void ts_filter_free(TsFilter *filter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsFilter, ts_filter_free)
+
+/* The guint32 indices of the matching events, ascending, within `query` (NULL: the whole trace). Slow: call it
+ * in a worker. NULL if cancelled. */
+GArray *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable *cancellable);
+
+/* Quick. The events of `matches`, which it keeps a reference to, or all for NULL. It is a slow table, but only
+ * for its "text" column: the other cells and ts_table_target() never wait. */
+TsTable *ts_events_table(TsTrace *trace, GArray *matches);
+
+/* The fields of one event that can be plotted, each as "EVENT.FIELD". Free with g_strfreev(). */
+GStrv ts_events_plottable_fields(TsTrace *trace, guint index);

@@ -1,0 +1,187 @@
+/* Runs a parsed filter over the events. */
+#include "analyses/events/filter-tree.h"
+#include "base/ordering.h"
+#include "base/parallel.h"
+#include "model/logger.h"
+
+#include <fnmatch.h>
+#include <math.h>
+
+enum {
+    EVENTS_PER_JOB = 1 << 17
+};
+
+typedef struct {
+    TsTrace *trace;
+    TsEvent event;
+    GString *scratch;
+} Candidate;
+
+static gboolean order_holds(TsTestKind kind, int order)
+{
+    switch (kind) {
+    case TS_TEST_EQUAL:
+        return order == 0;
+    case TS_TEST_UNEQUAL:
+        return order != 0;
+    case TS_TEST_LESS:
+        return order < 0;
+    case TS_TEST_LESS_OR_EQUAL:
+        return order <= 0;
+    case TS_TEST_GREATER:
+        return order > 0;
+    default:
+        return order >= 0;
+    }
+}
+
+/* `real` is the same value: it alone tells a large unsigned number from a negative one. */
+static gboolean number_holds(const TsTest *test, gboolean is_integer, gint64 integer, double real)
+{
+    if (isnan(real))
+        return FALSE;
+    if (test->kind == TS_TEST_BITS)
+        return (integer & test->integer) != 0;
+    if (is_integer && test->is_integer && (real < 0) == (test->real < 0))
+        return order_holds(test->kind, TS_COMPARE((guint64)integer, (guint64)test->integer));
+    return order_holds(test->kind, TS_COMPARE(real, test->real));
+}
+
+static const char *terminated(const Candidate *candidate, TsText text)
+{
+    return g_string_append_len(g_string_truncate(candidate->scratch, 0), text.bytes, text.length)->str;
+}
+
+static gboolean text_holds(const TsTest *test, const Candidate *candidate, TsText text)
+{
+    switch (test->kind) {
+    case TS_TEST_GLOB:
+        return text.length >= test->literal_length &&
+               (test->literal_length == 0 || memcmp(text.bytes, test->text, test->literal_length) == 0) &&
+               (g_str_equal(test->text + test->literal_length, "*") ||
+                fnmatch(test->text, terminated(candidate, text), 0) == 0);
+    case TS_TEST_REGEX:
+    case TS_TEST_NOT_REGEX:
+        return g_regex_match(test->regex, terminated(candidate, text), 0, NULL) ==
+               (test->kind == TS_TEST_REGEX);
+    default:
+        return ts_text_equals(text, test->text) == (test->kind == TS_TEST_EQUAL);
+    }
+}
+
+static gboolean comparison_holds(const TsTest *test, const Candidate *candidate)
+{
+    const TsEvent *event = &candidate->event;
+    if (test->operand == TS_OPERAND_CPU)
+        return event->cpu != TS_NO_CPU && number_holds(test, TRUE, event->cpu, event->cpu);
+    if (test->operand == TS_OPERAND_TID) {
+        const gint32 tid = ts_event_tid(ts_trace_schedule(candidate->trace), event);
+        return tid != TS_NO_PID && number_holds(test, TRUE, tid, tid);
+    }
+    if (test->operand == TS_OPERAND_TASK_NAME) {
+        const char *name = ts_event_task_name(candidate->trace, event);
+        return name && text_holds(test, candidate, ts_text_of(name));
+    }
+    const TsField *field = test->fields[event->klass->id];
+    if (!field)
+        return FALSE;
+    if (field->type == TS_FIELD_TEXT)
+        return text_holds(test, candidate, ts_event_text(event, field));
+    return number_holds(test, ts_field_is_integer(field), ts_event_int(event, field, 0),
+                        ts_event_real(event, field));
+}
+
+static gboolean search_holds(const TsTest *test, const Candidate *candidate)
+{
+    const TsClass *klass = candidate->event.klass;
+    if (test->classes[klass->id])
+        return TRUE;
+    for (guint i = 0; i < klass->n_fields; i++)
+        if (klass->fields[i].type == TS_FIELD_TEXT &&
+            strcasestr(terminated(candidate, ts_event_text(&candidate->event, &klass->fields[i])), test->text))
+            return TRUE;
+    const char *name = ts_event_task_name(candidate->trace, &candidate->event);
+    return name && strcasestr(name, test->text);
+}
+
+static gboolean holds(const TsTest *test, const Candidate *candidate)
+{
+    switch (test->kind) {
+    case TS_TEST_ANY_OF:
+    case TS_TEST_ALL_OF:
+        for (guint i = 0; i < test->parts->len; i++)
+            if (holds(test->parts->pdata[i], candidate) == (test->kind == TS_TEST_ANY_OF))
+                return test->kind == TS_TEST_ANY_OF;
+        return test->kind == TS_TEST_ALL_OF;
+    case TS_TEST_NOT:
+        return !holds(test->parts->pdata[0], candidate);
+    case TS_TEST_CLASS:
+        return test->classes[candidate->event.klass->id];
+    case TS_TEST_SEARCH:
+        return search_holds(test, candidate);
+    default:
+        return comparison_holds(test, candidate);
+    }
+}
+
+static gboolean is_in_query(const TsQuery *query, const Candidate *candidate)
+{
+    const TsEvent *event = &candidate->event;
+    if (!ts_query_has_cpu(query, event->cpu))
+        return FALSE;
+    if (!ts_query_filters_tasks(query))
+        return TRUE;
+    const char *name = ts_event_task_name(candidate->trace, event);
+    const TsTask logger = {.tid = ts_event_tid(ts_trace_schedule(candidate->trace), event),
+                           .name = name ? name : ""};
+    return ts_query_has_task(query, &logger);
+}
+
+typedef struct {
+    const TsFilter *filter;
+    const TsQuery *query;
+    GCancellable *cancellable;
+    guint first;
+    guint end;
+    GArray **found; /* by job */
+} Run;
+
+static void run_job(guint job, gpointer data)
+{
+    const Run *run = data;
+    const TsStore *store = ts_trace_store(run->filter->trace);
+    const guint first = run->first + job * EVENTS_PER_JOB;
+    const guint end = first + MIN(run->end - first, EVENTS_PER_JOB);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    Candidate candidate = {run->filter->trace, .scratch = scratch};
+    run->found[job] = g_array_new(FALSE, FALSE, sizeof(guint32));
+    if (g_cancellable_is_cancelled(run->cancellable))
+        return;
+    for (guint32 index = first; index < end; index++) {
+        if (!run->filter->may_match[ts_store_slot(store, index)->class_id])
+            continue;
+        candidate.event = ts_store_event(store, index);
+        if (holds(run->filter->root, &candidate) && (!run->query || is_in_query(run->query, &candidate)))
+            g_array_append_val(run->found[job], index);
+    }
+}
+
+GArray *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable *cancellable)
+{
+    const TsStore *store = ts_trace_store(filter->trace);
+    Run run = {filter, query, cancellable, 0, store->n_events};
+    if (query) {
+        run.first = ts_store_find_time(store, query->begin);
+        run.end = ts_store_find_time(store, query->end + (query->includes_end != FALSE));
+    }
+    const guint n_jobs = ((guint64)run.end - run.first + EVENTS_PER_JOB - 1) / EVENTS_PER_JOB;
+    g_autofree GArray **found = run.found = g_new(GArray *, n_jobs);
+    ts_parallel_for(n_jobs, run_job, &run);
+
+    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint job = 0; job < n_jobs; job++) {
+        g_array_append_vals(matches, found[job]->data, found[job]->len);
+        g_array_unref(found[job]);
+    }
+    return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&matches);
+}

@@ -1,0 +1,107 @@
+#include "analyses/interrupts/interrupts.h"
+
+#include "analyses/interrupts/interrupt-events.h"
+#include "analyses/interrupts/interrupts-building.h"
+
+static void free_interrupts(gpointer data)
+{
+    TsInterrupts *interrupts = data;
+    for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
+        ts_slices_free(interrupts->cpus[cpu]);
+        g_array_unref(interrupts->end_events[cpu]);
+    }
+    for (guint i = 0; i < interrupts->sources->len; i++)
+        g_free(ts_interrupts_source(interrupts, i)->name);
+    g_array_unref(interrupts->sources);
+    ts_labels_free(interrupts->labels);
+    g_array_unref(interrupts->split_runs);
+    g_free(interrupts->end_events);
+    g_free(interrupts->cpus);
+    g_free(interrupts);
+}
+
+static gpointer build_interrupts(TsTrace *trace, GCancellable *cancellable)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    TsInterrupts *interrupts = g_new(TsInterrupts, 1);
+    *interrupts = (TsInterrupts){
+        .store = ts_trace_store(trace),
+        .n_cpus = schedule->n_cpus,
+        .cpus = g_new(TsSlices *, schedule->n_cpus),
+        .labels = ts_labels_new(),
+        .sources = g_array_new(FALSE, FALSE, sizeof(TsInterruptSource)),
+        .unpaired_entries = {0, TS_NO_EVENT},
+        .unpaired_exits = {0, TS_NO_EVENT},
+        .end_events = g_new(GArray *, schedule->n_cpus),
+        .split_runs = g_array_new(FALSE, FALSE, sizeof(TsSplitRun)),
+    };
+    for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
+        interrupts->cpus[cpu] = ts_slices_new(interrupts->labels);
+        interrupts->end_events[cpu] = g_array_new(FALSE, FALSE, sizeof(guint32));
+    }
+    if (ts_has_interrupts(interrupts->store) && !ts_interrupts_decode(interrupts, trace, cancellable)) {
+        free_interrupts(interrupts);
+        return NULL;
+    }
+    for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++)
+        ts_slices_close(interrupts->cpus[cpu], schedule->end);
+    return interrupts;
+}
+
+const TsInterrupts *ts_interrupts(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsLayerType type = {build_interrupts, free_interrupts};
+    return ts_trace_layer(trace, &type, cancellable);
+}
+
+gboolean ts_has_interrupts(const TsStore *store)
+{
+    for (guint i = 0; i < store->n_classes; i++) {
+        const TsInterruptEvent meaning = ts_interrupt_event_of(&store->classes[i]);
+        if (meaning.kind != TS_INTERRUPT_EVENT_NONE && !meaning.is_exit)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const char *ts_interrupt_kind_name(TsInterruptKind kind)
+{
+    return kind == TS_INTERRUPT_HARD ? "hard" : kind == TS_INTERRUPT_SOFT ? "soft" : "vector";
+}
+
+TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, const TsSlice *slice)
+{
+    if (slice->argument < 0)
+        return ts_interrupts_split_run(interrupts, slice->argument)->run;
+    return (TsInterruptRun){
+        .begin = slice->begin,
+        .end = slice->end,
+        .duration = slice->end - slice->begin,
+        .raise_delay =
+            slice->argument == 0
+                ? -1
+                : slice->begin - ts_store_slot(interrupts->store, slice->event - slice->argument)->time,
+        .event = slice->event,
+        .is_unfinished = slice->is_unfinished,
+    };
+}
+
+const TsSlice *ts_interrupts_around(const TsInterrupts *interrupts, guint32 event, TsInterruptKind kinds)
+{
+    const TsSlot *slot = ts_store_slot(interrupts->store, event);
+    if (slot->cpu >= interrupts->n_cpus)
+        return NULL;
+    const TsSlices *slices = interrupts->cpus[slot->cpu];
+    guint i = ts_slices_seek(slices, slot->time);
+    while (i < slices->n && slices->items[i].event < event)
+        i++;
+    while (i-- > 0) {
+        const TsSlice *slice = &slices->items[i];
+        if (!slice->is_unfinished && g_array_index(interrupts->end_events[slot->cpu], guint32, i) >= event &&
+            ts_interrupts_source(interrupts, slice->label)->kind & kinds)
+            return slice;
+        if (slice->depth == 0)
+            break;
+    }
+    return NULL;
+}

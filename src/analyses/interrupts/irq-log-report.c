@@ -1,0 +1,133 @@
+/* `irq-log`: every interrupt, in order of time. */
+#include "analyses/interrupts/interrupts.h"
+#include "analyses/waits/wait-selection.h"
+#include "base/ordering.h"
+#include "query/needs.h"
+
+enum {
+    TIME,
+    CPU,
+    KIND,
+    NUMBER,
+    NAME,
+    DURATION,
+    RAISE_DELAY,
+    PREEMPTED
+};
+
+static const TsColumn columns[] = {
+    [TIME] = {"ts_ns", N_("Time"), TS_COLUMN_TIME},
+    [CPU] = {"cpu", N_("CPU"), TS_COLUMN_ID},
+    [KIND] = {"kind", N_("Kind"), TS_COLUMN_TEXT},
+    [NUMBER] = {"number", N_("Number"), TS_COLUMN_ID},
+    [NAME] = {"name", N_("Name"), TS_COLUMN_TEXT},
+    [DURATION] = {"duration_ns", N_("Duration"), TS_COLUMN_DURATION, 0, N_("Its time on the CPU")},
+    [RAISE_DELAY] = {"raise_delay_ns", N_("Delay"), TS_COLUMN_DURATION, 0,
+                     N_("From a softirq’s raise to its run")},
+    [PREEMPTED] = {"preempted_ns", N_("Preempted"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
+                   N_("The time between a softirq’s entry and exit in which its task was off the CPU")},
+};
+
+typedef struct {
+    guint32 event;
+    guint32 cpu;
+    const TsSlice *slice;
+} Entry;
+
+typedef struct {
+    const TsInterrupts *interrupts;
+    GArray *entries;
+} Log;
+
+static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
+{
+    const Log *log = data;
+    const Entry *entry = &g_array_index(log->entries, Entry, row);
+    const TsInterruptRun run = ts_interrupts_run(log->interrupts, entry->slice);
+    const TsInterruptSource *source = ts_interrupts_source(log->interrupts, entry->slice->label);
+    switch (column) {
+    case TIME:
+        return ts_cell_int(run.begin);
+    case CPU:
+        return ts_cell_int(entry->cpu);
+    case KIND:
+        return ts_cell_text(ts_interrupt_kind_name(source->kind));
+    case NUMBER:
+        return ts_cell_int_if(source->number != TS_NO_INTERRUPT_NUMBER, source->number);
+    case NAME:
+        return ts_cell_text(source->name);
+    case DURATION:
+        return ts_cell_int_if(!run.is_unfinished, run.duration);
+    case RAISE_DELAY:
+        return ts_cell_int_if(run.raise_delay >= 0, run.raise_delay);
+    default:
+        return ts_cell_int_if(!run.is_unfinished, run.end - run.begin - run.duration);
+    }
+}
+
+static TsTarget get_target(gconstpointer data, guint row)
+{
+    const Log *log = data;
+    const Entry *entry = &g_array_index(log->entries, Entry, row);
+    const TsInterruptRun run = ts_interrupts_run(log->interrupts, entry->slice);
+    return (TsTarget){run.begin, run.end, entry->cpu, TS_NO_TASK, run.event};
+}
+
+static void free_log(gpointer data)
+{
+    Log *log = data;
+    g_array_unref(log->entries);
+    g_free(log);
+}
+
+static int compare_entries(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(((const Entry *)a)->event, ((const Entry *)b)->event);
+}
+
+static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    static const TsRowSource source = {get_cell, get_target, free_log};
+    gint64 min;
+    gint64 max;
+    const TsInterrupts *interrupts =
+        ts_select_durations(query, &min, &max, error) ? ts_interrupts(trace, cancellable) : NULL;
+    if (!interrupts)
+        return NULL;
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
+        const TsSlices *slices = interrupts->cpus[cpu];
+        if (!ts_query_has_cpu(query, cpu))
+            continue;
+        for (guint i = ts_slices_seek(slices, query->begin);
+             i < slices->n && ts_query_has_time(query, slices->items[i].begin); i++) {
+            const TsSlice *slice = &slices->items[i];
+            if (ts_is_cancelled_at(i, cancellable))
+                return NULL;
+            const TsInterruptRun whole = ts_interrupts_run(interrupts, slice);
+            if (whole.event == slice->event && whole.duration >= min && whole.duration <= max)
+                g_array_append_vals(entries, &(Entry){slice->event, cpu, slice}, 1);
+        }
+    }
+    g_array_sort(entries, compare_entries);
+    Log *log = g_new(Log, 1);
+    *log = (Log){interrupts, g_array_ref(entries)};
+    TsTable *table = ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), entries->len, &source, log);
+    ts_table_require(table, TS_NEED_INTERRUPTS);
+    return table;
+}
+
+static const TsOptionSpec options[] = {TS_MIN_OPTION, TS_MAX_OPTION, {0}};
+
+static const TsReport irq_log_report = {
+    .name = "irq-log",
+    .title = N_("Interrupt Log"),
+    .summary = N_("Every interrupt, in order of time"),
+    .page = N_("Interrupts"),
+    .order = 51,
+    .options = options,
+    .run = run,
+    .ignores_tasks = TRUE,
+};
+TS_REGISTER(ts_report_register, irq_log_report)

@@ -1,0 +1,34 @@
+analyses = {
+  'balance': [
+    'balance-carriers.c', 'balance-lanes.c', 'balance-report.c', 'balance.c', 'phase-chart.c',
+  ],
+  'events': ['events-table.c', 'filter-parser.c', 'filter.c', 'plot-lanes.c'],
+  'interrupts': [
+    'interrupt-events.c', 'interrupts-building.c', 'interrupts-lanes.c', 'interrupts.c', 'ipis-report.c', 'ipis.c',
+    'irq-log-report.c', 'irqs-report.c',
+  ],
+  'markers': ['markers-lanes.c', 'markers.c'],
+  'overview': ['all-warnings.c', 'overview.c'],
+  'pelt': [
+    'decay.c', 'distribution.c', 'families.c', 'pelt-lanes.c', 'recorded-analyzer.c', 'recorded-events.c',
+    'recorded-gaps.c', 'recorded.c', 'samples-report.c', 'signal-selection.c', 'signal-set.c', 'signal-settings.c',
+    'signals-report.c', 'simulation.c', 'speeds.c', 'spellings.c', 'suspends.c', 'top-frequencies.c', 'variants.c',
+  ],
+  'power': ['idle-misses.c', 'power-lanes.c', 'power.c', 'residency-reports.c'],
+  'run-queues': [
+    'affinity.c', 'delayed-dequeue.c', 'run-queues.c', 'wasted-episode.c', 'wasted-lanes.c', 'wasted-report.c',
+    'wasted.c',
+  ],
+  'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'tasks-report.c'],
+  'waits': [
+    'armed-timers.c', 'explain-report.c', 'explain-wording.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',
+    'inheritance.c', 'latency-report.c', 'priority-lanes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',
+    'timers.c', 'unfinished.c', 'wait-selection.c', 'wake-context.c', 'wakeups-report.c', 'walk.c',
+  ],
+}
+
+foreach folder, names : analyses
+  foreach name : names
+    core_sources += files(folder / name)
+  endforeach
+endforeach

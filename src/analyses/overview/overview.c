@@ -1,0 +1,208 @@
+#include "analyses/overview/overview.h"
+
+#include "analyses/overview/all-warnings.h"
+#include "base/ordering.h"
+#include "base/units.h"
+#include "model/gap-notes.h"
+#include "query/needs.h"
+
+#include <glib/gi18n-lib.h>
+
+/* Takes `value`. A NULL one is not listed. */
+static void add_fact(GArray *facts, const char *key, const char *label, char *value)
+{
+    TsFact fact = {key, label};
+    fact.value = value;
+    if (value)
+        g_array_append_val(facts, fact);
+}
+
+static char *copy_property(const TsStore *store, const char *key)
+{
+    const char *value = ts_store_property(store, key);
+    return value && *value ? ts_text_dup(ts_text_of(value)) : NULL;
+}
+
+char *ts_describe_losses(TsTrace *trace)
+{
+    if (!ts_trace_has_losses(trace))
+        return g_strdup(_("None"));
+    g_autofree char *count = ts_format_count((gint64)ts_trace_count_lost(trace));
+    if (ts_trace_count_uncounted_losses(trace) == 0)
+        return g_steal_pointer(&count);
+    return ts_trace_count_lost(trace) > 0 ? g_strdup_printf(_("More than %s"), count)
+                                          : g_strdup(_("Some, not counted"));
+}
+
+static void add_schedule_facts(GArray *facts, TsTrace *trace)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    gint64 switches = 0;
+    gint64 busy = 0;
+    gint64 idle = 0;
+    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
+        const TsSpans *owners = &schedule->cpus[cpu];
+        const TsSpanTotals totals = ts_spans_totals(owners, schedule->begin, schedule->end);
+        busy += (totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN]) / schedule->n_cpus;
+        idle += totals.ns[TS_SPAN_NONE] / schedule->n_cpus;
+        for (guint i = 0; i < owners->n; i++)
+            switches += owners->values[i].switched_in;
+    }
+    add_fact(facts, "coverage", _("Coverage"), ts_describe_coverage(schedule));
+    add_fact(facts, "tasks", _("Tasks"), ts_format_count(schedule->n_tasks));
+    add_fact(facts, "switches", _("Context switches"), ts_format_count(switches));
+    if (ts_need_is_met(trace, TS_NEED_WAKEUPS))
+        add_fact(facts, "wakeups", _("Wake-ups"), ts_format_count(schedule->n_wakeups));
+    if (schedule->n_unfinished > 0)
+        add_fact(facts, "wakeups_left_out", _("Wake-ups left out"), ts_format_count(schedule->n_unfinished));
+    if (busy + idle > 0 && (schedule->evidence & TS_HAS_SWITCHES))
+        add_fact(facts, "usage", _("CPU usage"),
+                 ts_format_unit(100.0 * (double)busy / (double)(busy + idle), TS_UNIT_PERCENT));
+}
+
+static void add_facts(GArray *facts, TsTrace *trace)
+{
+    const TsStore *store = ts_trace_store(trace);
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    char *format = copy_property(store, TS_PROPERTY_FORMAT_DETAIL);
+    add_fact(facts, "format", _("Format"), format ? format : copy_property(store, TS_PROPERTY_FORMAT));
+    add_fact(facts, "kernel", _("Kernel"), copy_property(store, TS_PROPERTY_KERNEL));
+    add_fact(facts, "host", _("Host"), copy_property(store, TS_PROPERTY_HOST));
+    if (!ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS))
+        add_fact(facts, "duration", _("Duration"), ts_format_duration(schedule->end - schedule->begin));
+    add_fact(facts, "cpus", _("CPUs"), ts_format_count(schedule->n_cpus));
+    add_fact(facts, "events", _("Events"), ts_format_count((gint64)ts_trace_count_events(trace)));
+    if (ts_trace_count_track_events(trace) > 0)
+        add_fact(facts, "track_events", _("Track events"),
+                 ts_format_count((gint64)ts_trace_count_track_events(trace)));
+    add_fact(facts, "lost", _("Lost events"), ts_describe_losses(trace));
+    if (ts_need_is_met(trace, TS_NEED_SWITCHES))
+        add_schedule_facts(facts, trace);
+}
+
+static void add_lacks(GArray *lacks, TsTrace *trace)
+{
+    /* Most workloads inherit no priority, so that event's absence says nothing of the recording. */
+    for (TsNeed need = 0; need < TS_N_NEEDS; need++) {
+        if (need != TS_NEED_INHERITANCE && !ts_need_is_met(trace, need))
+            g_array_append_vals(
+                lacks, &(TsLack){ts_need_title(need), ts_need_events(need), ts_need_command(trace, need)}, 1);
+    }
+}
+
+static int compare_findings(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(((const TsFinding *)b)->weight, ((const TsFinding *)a)->weight);
+}
+
+static void clear_fact(gpointer fact)
+{
+    g_free(((TsFact *)fact)->value);
+}
+
+static void clear_lack(gpointer lack)
+{
+    g_free(((TsLack *)lack)->command);
+}
+
+static void clear_finding(gpointer finding)
+{
+    g_free(((TsFinding *)finding)->text);
+}
+
+static GArray *new_array(guint item_size, GDestroyNotify clear)
+{
+    GArray *array = g_array_new(FALSE, FALSE, item_size);
+    g_array_set_clear_func(array, clear);
+    return array;
+}
+
+TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
+{
+    g_autoptr(TsOverview) overview = g_new(TsOverview, 1);
+    *overview =
+        (TsOverview){new_array(sizeof(TsFact), clear_fact), ts_list_all_warnings(trace, cancellable),
+                     new_array(sizeof(TsLack), clear_lack), new_array(sizeof(TsFinding), clear_finding)};
+    add_facts(overview->facts, trace);
+    add_lacks(overview->lacks, trace);
+    /* Findings are weighed and worded as times. */
+    if (ts_store_property(ts_trace_store(trace), TS_PROPERTY_CLOCK_IS_NOT_NS))
+        return g_steal_pointer(&overview);
+    for (const GSList *link = ts_reports(); link; link = link->next) {
+        const TsReport *report = link->data;
+        if (report->find && (!report->applies || report->applies(report, trace)))
+            report->find(report, trace, overview->findings, cancellable);
+        if (g_cancellable_is_cancelled(cancellable))
+            return NULL;
+    }
+    g_array_sort(overview->findings, compare_findings);
+    return g_steal_pointer(&overview);
+}
+
+void ts_overview_free(TsOverview *overview)
+{
+    g_array_unref(overview->facts);
+    g_strfreev(overview->warnings);
+    g_array_unref(overview->lacks);
+    g_array_unref(overview->findings);
+    g_free(overview);
+}
+
+static const TsColumn columns[] = {
+    {"kind", N_("Kind"), TS_COLUMN_TEXT},
+    {"subject", N_("Subject"), TS_COLUMN_TEXT},
+    {"ts_ns", N_("Time"), TS_COLUMN_TIME},
+    {"text", N_("Details"), TS_COLUMN_TEXT},
+};
+
+static void add_row(TsTable *table, const char *kind, const char *subject, const char *text, TsTarget target)
+{
+    const TsCell cells[] = {ts_cell_text(kind), ts_cell_text(subject),
+                            ts_cell_int_if(target.begin != TS_NO_TIME, target.begin), ts_cell_text(text)};
+    ts_table_add_row(table, cells, &target);
+}
+
+static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    g_autoptr(TsOverview) overview = ts_overview_new(trace, cancellable);
+    if (!overview)
+        return NULL;
+    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < overview->facts->len; i++) {
+        const TsFact *fact = &g_array_index(overview->facts, TsFact, i);
+        add_row(table, "fact", fact->key, fact->value, TS_NO_TARGET);
+    }
+    for (guint i = 0; overview->warnings[i]; i++)
+        add_row(table, "warning", NULL, overview->warnings[i], TS_NO_TARGET);
+    for (guint i = 0; i < overview->findings->len; i++) {
+        const TsFinding *finding = &g_array_index(overview->findings, TsFinding, i);
+        add_row(table, "finding", finding->report, finding->text, finding->target);
+    }
+    for (guint i = 0; i < overview->lacks->len; i++) {
+        const TsLack *lack = &g_array_index(overview->lacks, TsLack, i);
+        add_row(table, "missing", lack->what, lack->command, TS_NO_TARGET);
+    }
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    if (query->cpus || ts_query_filters_tasks(query) || query->begin > schedule->begin ||
+        query->end < schedule->end)
+        ts_table_add_note(table, _("The overview always covers the whole trace."));
+    return table;
+}
+
+/* The window has a page of its own for it. */
+static gboolean applies(const TsReport *report, TsTrace *trace)
+{
+    return FALSE;
+}
+
+static const TsReport overview_report = {
+    .name = "overview",
+    .title = N_("Overview"),
+    .summary = N_("What the trace holds, what it lacks, and what is worth a look"),
+    .page = N_("Overview"),
+    .order = 0,
+    .applies = applies,
+    .run = run,
+};
+TS_REGISTER(ts_report_register, overview_report)

@@ -1,0 +1,35 @@
+#include "analyses/pelt/families.h"
+
+#define INTERVALS "balance_interval"
+
+const TsFamily ts_families[] = {
+    {"util_avg", NULL, TS_TOPIC_PELT, TS_FULL_CAPACITY, "util_avg"},
+    {"runnable_avg", NULL, TS_TOPIC_PELT, TS_FULL_CAPACITY, "runnable_avg"},
+    {"load_avg", NULL, TS_TOPIC_PELT, TS_FULL_CAPACITY, "load_avg"},
+    {"util_est", NULL, TS_TOPIC_PELT, TS_FULL_CAPACITY, "util_est|util_est_ewma"},
+    {"uclamp", NULL, TS_TOPIC_PELT, TS_FULL_CAPACITY, "uclamped_avg|uclamp_min|uclamp_max"},
+    {"other_classes", N_("RT, DL and IRQ"), TS_TOPIC_PELT, TS_FULL_CAPACITY,
+     "util_avg_rt|util_avg_dl|util_avg_irq"},
+    {"thermal", N_("Thermal pressure"), TS_TOPIC_PELT, TS_FULL_CAPACITY, "load_avg_thermal"},
+    {"capacity", N_("Capacity"), TS_TOPIC_PELT, TS_FULL_CAPACITY, "capacity|capacity_curr|capacity_orig"},
+    {"nr_running", NULL, TS_TOPIC_RUN_QUEUES, 2, "nr_running"},
+    {"overloaded", N_("Overloaded"), TS_TOPIC_BALANCE, 1, "overloaded"},
+    {"overutilized", N_("Overutilized"), TS_TOPIC_BALANCE, 1, "overutilized"},
+    {"misfit", N_("Misfit load"), TS_TOPIC_BALANCE, TS_FULL_CAPACITY, "misfit_task_load"},
+    {INTERVALS, N_("Balance interval (ms)"), TS_TOPIC_BALANCE, 1, INTERVALS},
+    {NULL},
+};
+
+TsFamily ts_signal_family(const TsSignal *signal)
+{
+    if (signal->subject.cgroup) {
+        g_autofree char *lane = g_strconcat("cgroup_", signal->name, NULL);
+        return (TsFamily){g_intern_string(lane), NULL, N_("Cgroups"), TS_FULL_CAPACITY, signal->name};
+    }
+    const char *name = g_str_has_prefix(signal->name, INTERVALS) ? INTERVALS : signal->name;
+    for (const TsFamily *family = ts_families; family->lane; family++) {
+        if (ts_spellings_contain(family->signals, name))
+            return *family;
+    }
+    return (TsFamily){g_intern_string(name), NULL, N_("Other signals"), 1, name};
+}

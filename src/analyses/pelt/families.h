@@ -1,0 +1,24 @@
+/* Which signals are drawn together, in a lane of one name. */
+#pragma once
+
+#include "analyses/pelt/signal-set.h"
+
+#include <glib/gi18n-lib.h>
+
+#define TS_TOPIC_PELT N_("PELT")
+#define TS_TOPIC_BALANCE N_("Load balancing")
+#define TS_TOPIC_RUN_QUEUES N_("Run queues")
+
+typedef struct {
+    const char *lane;  /* static */
+    const char *title; /* N_(), or NULL if it is the lane's name */
+    const char *topic;
+    double least_top; /* of its axis */
+    const char *signals;
+} TsFamily;
+
+/* The known families, in the order of their lanes. Ends with a zeroed entry. */
+extern const TsFamily ts_families[];
+
+/* A signal of no known family is one of its own, as are the cgroups' curves of one name. */
+TsFamily ts_signal_family(const TsSignal *signal);

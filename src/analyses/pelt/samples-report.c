@@ -1,0 +1,239 @@
+#include "analyses/pelt/distribution.h"
+#include "analyses/pelt/recorded.h"
+#include "base/units.h"
+
+#include <math.h>
+
+enum {
+    TIME,
+    VALUE
+};
+
+static const TsColumn columns[] = {
+    {"ts_ns", N_("Time"), TS_COLUMN_TIME},
+    {"value", N_("Value"), TS_COLUMN_REAL},
+};
+
+static const TsColumn bin_columns[] = {
+    {"from", N_("From"), TS_COLUMN_REAL},
+    {"below", N_("Below"), TS_COLUMN_REAL},
+    {"samples", N_("Samples"), TS_COLUMN_COUNT},
+    {"ns", N_("Time"), TS_COLUMN_DURATION},
+    {"residency_pct", N_("Residency"), TS_COLUMN_PERCENT},
+};
+
+typedef struct {
+    TsCounter *difference; /* or NULL */
+    char *name;
+    TsSelection selection;
+    TsTarget target;
+    GArray *samples; /* guint; NULL if the rows are steps */
+    gint64 first_step;
+    gint64 step;
+} Curve;
+
+static void free_curve(gpointer data)
+{
+    Curve *curve = data;
+    ts_selection_clear(&curve->selection);
+    g_clear_pointer(&curve->difference, ts_counter_free);
+    g_clear_pointer(&curve->samples, g_array_unref);
+    g_free(curve->name);
+    g_free(curve);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Curve, free_curve)
+
+static gint64 row_time(const Curve *curve, guint row)
+{
+    if (!curve->samples)
+        return curve->first_step + row * curve->step;
+    return curve->selection.whole.counter->times[g_array_index(curve->samples, guint, row)];
+}
+
+static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch)
+{
+    const Curve *curve = data;
+    if (column == TIME)
+        return ts_cell_int(row_time(curve, row));
+    const double value = curve->samples
+                             ? curve->selection.whole.counter->values[g_array_index(curve->samples, guint, row)]
+                             : ts_shape_at(curve->selection.shape, row_time(curve, row));
+    return ts_signal_cell(value, curve->difference || curve->selection.shape.is_sloped);
+}
+
+static TsTarget target(gconstpointer data, guint row)
+{
+    const Curve *curve = data;
+    TsTarget place = curve->target;
+    place.begin = place.end = row_time(curve, row);
+    return place;
+}
+
+static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
+{
+    const Curve *curve = data;
+    if (row == TS_NO_ROW)
+        ts_distribution_add_charts(&curve->selection, curve->name, charts);
+}
+
+/* The steps count from the range's start, and cover the part of it that the curve has. */
+static gboolean count_steps(Curve *curve, const char *text, guint *n_rows, GError **error)
+{
+    if (!ts_parse_duration(text, &curve->step, error))
+        return FALSE;
+    const TsSelection *selection = &curve->selection;
+    const TsCounter *counter = selection->whole.counter;
+    guint first = 0;
+    while (first + 1 < counter->n && isnan(counter->values[first]))
+        first++;
+    gint64 last = counter->end;
+    for (guint i = counter->n; i > first && isnan(counter->values[i - 1]); i--)
+        last = counter->times[i - 1] - 1;
+    const gint64 length = MIN(selection->last, last) - selection->begin;
+    if (curve->step <= 0 || length / curve->step >= G_MAXINT32)
+        return ts_fail(error, TS_ERROR_USAGE, _("The step “%s” is too short for this range."), text);
+    const gint64 lead = MAX(counter->times[first] - selection->begin, 0);
+    const gint64 skipped = lead / curve->step + (lead % curve->step != 0);
+    *n_rows = length < 0 ? 0 : MAX(length / curve->step + 1 - skipped, 0);
+    curve->first_step = *n_rows ? selection->begin + skipped * curve->step : 0;
+    return TRUE;
+}
+
+static TsTable *list_bins(TsTrace *trace, const Curve *curve)
+{
+    TsTable *table = ts_table_new(trace, bin_columns, G_N_ELEMENTS(bin_columns));
+    const TsDistribution bins = ts_distribution_of(&curve->selection);
+    for (guint i = 0; i < bins.n_bins; i++) {
+        const TsCell cells[] = {
+            ts_cell_real(bins.first + i * bins.width),
+            ts_cell_real(bins.first + (i + 1) * bins.width),
+            ts_cell_int_if(!curve->selection.whole.is_sloped, bins.samples[i]),
+            ts_cell_total(round(bins.ns[i])),
+            ts_cell_real(100 * bins.ns[i] / bins.total_ns),
+        };
+        ts_table_add_row(table, cells, &curve->target);
+    }
+    return table;
+}
+
+/* Takes `taken`. */
+static TsTable *make_table(TsTrace *trace, const TsQuery *query, Curve *taken, GError **error)
+{
+    static const TsRowSource source = {cell, target};
+    g_autoptr(Curve) curve = taken;
+    const char *step = ts_options_get(query->options, "step", "");
+    guint n_rows = 0;
+    if (*step && !count_steps(curve, step, &n_rows, error))
+        return NULL;
+    if (!*step) {
+        curve->samples = ts_selection_samples(&curve->selection);
+        n_rows = curve->samples->len;
+    }
+    TsTable *table = g_str_equal(ts_options_get(query->options, "by", "time"), "value")
+                         ? list_bins(trace, curve)
+                         : ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), n_rows, &source, curve);
+    ts_table_set_charts(table, add_charts, g_steal_pointer(&curve), free_curve);
+    return table;
+}
+
+/* Leaves `found` NULL if there is none. */
+static gboolean find_only(TsTrace *trace, const TsQuery *query, const TsSignalSet *set, const TsSignal **found,
+                          GError **error)
+{
+    const char *name = ts_options_get(query->options, "signal", "");
+    name = *name ? name : "util_avg";
+    for (guint i = 0; i < set->signals->len; i++) {
+        const TsSignal *signal = set->signals->pdata[i];
+        if (!g_str_equal(signal->full_name, name) || signal->counter->times[0] > query->end ||
+            signal->counter->end < query->begin || !ts_query_has_signal(query, trace, signal))
+            continue;
+        if (*found && signal->subject.tid != TS_NO_PID && (*found)->subject.tid == signal->subject.tid)
+            return ts_fail(error, TS_ERROR_USAGE,
+                           _("Tid %d was reused: choose a time range with one of its tasks."),
+                           signal->subject.tid);
+        if (*found)
+            return ts_fail(error, TS_ERROR_USAGE, _("Several CPUs or tasks have %s: choose one of them."),
+                           name);
+        *found = signal;
+    }
+    return TRUE;
+}
+
+static Curve *new_curve(TsTrace *trace, const TsQuery *query, const TsSignal *signal, const TsSignal *base)
+{
+    Curve *curve = g_new0(Curve, 1);
+    curve->target = ts_signal_target(signal);
+    curve->name =
+        base ? g_strdup_printf(_("simulated less recorded %s"), signal->name) : g_strdup(signal->full_name);
+    if (base) {
+        curve->difference = ts_shape_subtract((TsShape){signal->counter, TRUE}, base->counter);
+        const TsShape shape = {curve->difference};
+        ts_selection_init(&curve->selection, trace, query, signal->subject, shape, shape);
+    } else {
+        ts_selection_init_signal(&curve->selection, trace, query, signal);
+    }
+    return curve;
+}
+
+static TsTable *empty_table(TsTrace *trace, const TsSignalSet *recorded, const TsSignalSet *searched)
+{
+    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+    if (recorded->signals->len == 0)
+        ts_table_set_missing(table, TS_PELT_EVENTS, TS_RECORD_COMMAND);
+    ts_table_add_note(table, "%s", _("There is no such curve. The signals report lists them all."));
+    if (searched != recorded && searched->signals->len == 0)
+        ts_table_add_signal_notes(table, searched);
+    return table;
+}
+
+static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, query->options, cancellable, error);
+    const TsSignalSet *recorded =
+        settings ? ts_recorded_signals(trace, settings->spellings, cancellable) : NULL;
+    const char *source = ts_options_get(query->options, "source", "best");
+    const TsSignal *signal = NULL;
+    if (!recorded || (!g_str_equal(source, "simulated") && !find_only(trace, query, recorded, &signal, error)))
+        return NULL;
+
+    const gboolean wants_difference = g_str_equal(source, "difference");
+    const TsSignal *base = wants_difference ? g_steal_pointer(&signal) : NULL;
+    const TsSignalSet *set = recorded;
+    if (!signal && !g_str_equal(source, "recorded")) {
+        set = ts_simulated_signals(trace, &settings->simulation, cancellable);
+        if (!set || (!wants_difference && !find_only(trace, query, set, &signal, error)))
+            return NULL;
+        if (base)
+            signal = ts_signal_set_find(set, base->subject, base->full_name);
+    }
+    if (!signal)
+        return empty_table(trace, recorded, set);
+    TsTable *table = make_table(trace, query, new_curve(trace, query, signal, base), error);
+    if (table)
+        ts_table_add_signal_notes(table, set);
+    return table;
+}
+
+static const TsOptionSpec options[] = {
+    {"signal", TS_OPTION_TEXT, N_("Signal"), N_("The signal's name; util_avg unless given"), "NAME"},
+    {"source", TS_OPTION_CHOICE, N_("Source"), N_("Which curve; the best is the recorded one, if there is one"),
+     "best|recorded|simulated|difference", N_("Best|Recorded|Simulated|Difference")},
+    {"step", TS_OPTION_TEXT, N_("Step"), N_("Give the value at even steps instead of each sample"), "DURATION"},
+    {"by", TS_OPTION_CHOICE, N_("Rows"), N_("A row for each sample, or for each band of values"), "time|value",
+     N_("By time|By value")},
+    TS_RUNNING_OPTION,
+    TS_SIGNAL_OPTIONS,
+    {NULL},
+};
+
+static const TsReport samples_report = {
+    .name = "samples",
+    .title = N_("Samples"),
+    .summary = N_("The values of one signal of one CPU or task, or their histogram and residency"),
+    .page = TS_SIGNALS_PAGE,
+    .order = 61,
+    .options = options,
+    .run = run,
+};
+TS_REGISTER(ts_report_register, samples_report)

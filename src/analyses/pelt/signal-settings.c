@@ -1,0 +1,80 @@
+#include "analyses/pelt/signal-settings.h"
+
+#include "analyses/pelt/spellings.h"
+#include "base/error.h"
+#include "model/topology.h"
+
+static void clear_settings(gpointer data)
+{
+    TsSignalSettings *settings = data;
+    g_free(settings->simulation.capacities);
+    g_free(settings->spellings);
+}
+
+TsSignalSettings *ts_signal_settings_ref(TsSignalSettings *settings)
+{
+    return g_atomic_rc_box_acquire(settings);
+}
+
+void ts_signal_settings_unref(TsSignalSettings *settings)
+{
+    g_atomic_rc_box_release_full(settings, clear_settings);
+}
+
+static char *read_spellings(const char *path, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *text = NULL;
+    g_autoptr(GPtrArray) spellings =
+        g_file_get_contents(path, &text, NULL, &cause) ? ts_spellings_parse(text, &cause) : NULL;
+    if (spellings)
+        return g_steal_pointer(&text);
+    g_autofree char *name = g_filename_display_name(path);
+    ts_fail(error, TS_ERROR_INPUT, _("The spellings in “%s” cannot be used: %s"), name, cause->message);
+    return NULL;
+}
+
+guint ts_signal_half_life(TsOptions *options)
+{
+    const char *text = ts_options_get(options, "half-life", NULL);
+    return text ? g_ascii_strtoull(text, NULL, 10) : TS_KERNEL_HALF_LIFE;
+}
+
+static TsSignalSettings *parse_options(TsTrace *trace, TsOptions *options, GError **error)
+{
+    static const TsOptionSpec specs[] = {TS_SIGNAL_OPTIONS, {NULL}};
+    if (!ts_options_check(options, specs, error))
+        return NULL;
+    g_autoptr(TsSignalSettings) settings = g_atomic_rc_box_new0(TsSignalSettings);
+    settings->simulation.half_life = ts_signal_half_life(options);
+
+    const char *capacities = ts_options_get(options, "capacity", "");
+    if (*capacities) {
+        settings->simulation.capacities =
+            ts_parse_capacities(capacities, ts_trace_schedule(trace)->n_cpus, error);
+        if (!settings->simulation.capacities)
+            return NULL;
+    }
+    const char *path = ts_options_get(options, "spellings", "");
+    if (*path) {
+        settings->spellings = read_spellings(path, error);
+        if (!settings->spellings)
+            return NULL;
+    }
+    return g_steal_pointer(&settings);
+}
+
+gboolean ts_signal_settings_check(TsTrace *trace, TsOptions *options, GError **error)
+{
+    g_autoptr(TsSignalSettings) settings = parse_options(trace, options, error);
+    return settings != NULL;
+}
+
+TsSignalSettings *ts_signal_settings_new(TsTrace *trace, TsOptions *options, GCancellable *cancellable,
+                                         GError **error)
+{
+    TsSignalSettings *settings = parse_options(trace, options, error);
+    if (settings && !settings->simulation.capacities)
+        settings->simulation.capacities = ts_trace_capacities(trace, cancellable);
+    return settings;
+}

@@ -1,0 +1,40 @@
+/* The options that the reports and lanes of signals share. */
+#pragma once
+
+#include "analyses/pelt/simulation.h"
+#include "base/options.h"
+
+#include <glib/gi18n-lib.h>
+
+#define TS_RECORD_COMMAND "sudo timeslice record -o trace --duration 5s"
+#define TS_PELT_EVENTS "sched_pelt_cfs, sched_pelt_se"
+#define TS_BALANCE_EVENTS "sched_balance_entry, sched_balance_exit"
+
+// clang-format off
+#define TS_CAPACITY_OPTION                                                                                  \
+    {"capacity", TS_OPTION_TEXT, N_("CPU capacities"),                                                      \
+     N_("Capacity of each CPU for simulated PELT, such as 450,450,1024,1024"), "LIST"}
+#define TS_SIGNAL_OPTIONS                                                                                   \
+    {"half-life", TS_OPTION_CHOICE, N_("Half-life"), N_("Half-life of PELT, for the simulation and for decay between recorded samples"), "32ms|16ms|8ms", N_("32 ms|16 ms|8 ms")},   \
+    TS_CAPACITY_OPTION,                                                                                     \
+    {"spellings", TS_OPTION_FILE, N_("Event spellings"),                                                    \
+     N_("Key file that names further events that carry signals"), "FILE"}
+// clang-format on
+
+typedef struct {
+    TsSimulationSettings simulation;
+    char *spellings; /* the text of the user's key file, or NULL */
+} TsSignalSettings;
+
+/* Of options that have been checked. */
+guint ts_signal_half_life(TsOptions *options);
+
+/* Refuses bad values. Quick. */
+gboolean ts_signal_settings_check(TsTrace *trace, TsOptions *options, GError **error);
+
+/* The same, and takes what the options leave open from the trace. Slow: call it in a worker. */
+TsSignalSettings *ts_signal_settings_new(TsTrace *trace, TsOptions *options, GCancellable *cancellable,
+                                         GError **error);
+TsSignalSettings *ts_signal_settings_ref(TsSignalSettings *settings);
+void ts_signal_settings_unref(TsSignalSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsSignalSettings, ts_signal_settings_unref)

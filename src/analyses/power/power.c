@@ -1,0 +1,220 @@
+#include "analyses/power/power.h"
+
+#include "model/printk-events.h"
+
+#include <math.h>
+
+/* A tracer may read a CPU's frequency itself, since the kernel's event tells only of changes. */
+typedef struct {
+    gboolean has_change;
+    guint n_readings;
+    gboolean do_readings_differ;
+    double reading;
+    gboolean is_silent; /* it logs nothing itself */
+} CpuEvidence;
+
+typedef struct {
+    TsPower *power;
+    const TsCoverage *coverage;
+    gboolean is_logged_locally; /* else any CPU's gap may hide a change */
+    gboolean is_from_recorder;
+    CpuEvidence *evidence; /* for TS_MAX_CPUS */
+} Builder;
+
+enum {
+    FIELD_STATE,
+    FIELD_CPU
+};
+
+static gint64 find_first_doubt(const Builder *builder, guint cpu, gint64 from, gint64 to)
+{
+    const gint64 own = ts_coverage_first_gap(builder->coverage, cpu, from, to);
+    if (builder->is_logged_locally)
+        return own;
+    const gint64 any = ts_coverage_first_gap(builder->coverage, TS_NO_CPU, from, to);
+    if (own == TS_NO_TIME || builder->evidence[cpu].is_silent)
+        return any;
+    return any == TS_NO_TIME ? own : MIN(own, any);
+}
+
+static void pass_gaps(const Builder *builder, guint cpu, gint64 time)
+{
+    TsCounter *counter = builder->power->cpus[cpu];
+    if (counter->n == 0)
+        return;
+    const gint64 doubt = find_first_doubt(builder, cpu, counter->times[counter->n - 1], time);
+    if (doubt != TS_NO_TIME)
+        ts_counter_append(counter, doubt, NAN);
+}
+
+/* Returns the evidence on the CPU that the event names; NULL if there can be no such CPU. */
+static CpuEvidence *add_sample(const Builder *builder, const TsEvent *event, const TsField *cpu_field,
+                               double value)
+{
+    TsPower *power = builder->power;
+    const gint64 cpu = ts_event_int(event, cpu_field, event->cpu);
+    if (cpu < 0 || cpu >= TS_MAX_CPUS)
+        return NULL;
+    if (cpu >= power->n_cpus) {
+        power->cpus = g_renew(TsCounter *, power->cpus, cpu + 1);
+        while (power->n_cpus <= cpu)
+            power->cpus[power->n_cpus++] = NULL;
+    }
+    if (!power->cpus[cpu])
+        power->cpus[cpu] = ts_counter_new();
+    pass_gaps(builder, cpu, event->time);
+    ts_counter_append(power->cpus[cpu], event->time, value);
+    return &builder->evidence[cpu];
+}
+
+static void add_frequency(const Builder *builder, const TsEvent *event, const TsField *const *fields,
+                          gboolean is_reading)
+{
+    const gint64 khz = ts_event_int(event, fields[FIELD_STATE], 0);
+    const double value = khz > 0 && khz <= G_MAXINT32 ? (double)khz : NAN;
+    CpuEvidence *evidence = add_sample(builder, event, fields[FIELD_CPU], value);
+    if (evidence && is_reading) {
+        evidence->do_readings_differ |= evidence->n_readings++ > 0 && value != evidence->reading;
+        evidence->reading = value;
+    } else if (evidence) {
+        evidence->has_change = TRUE;
+    }
+}
+
+/* The recorder's own readings are logged by no task. */
+static void on_frequency(gpointer data, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    const Builder *builder = data;
+    add_frequency(builder, event, fields, builder->is_from_recorder && ts_event_pid(event) == TS_NO_PID);
+}
+
+/* devlib, which LISA records with, writes each CPU's frequency as a marker when tracing starts and stops. */
+static void on_message(gpointer builder, const TsEvent *event)
+{
+    if (!ts_spellings_contain("cpu_frequency|cpu_frequency_devlib", event->klass->name))
+        return;
+    const TsField *fields[] = {ts_class_find_field(event->klass, "state"),
+                               ts_class_find_field(event->klass, "cpu_id")};
+    if (fields[FIELD_STATE] && fields[FIELD_CPU])
+        add_frequency(builder, event, fields, TRUE);
+}
+
+/* x86 measures what it gives as the frequency, over the last moments. Others give the one that was set. */
+static gboolean are_readings_settings(const TsStore *store)
+{
+    const char *machine = ts_store_property(store, TS_PROPERTY_MACHINE);
+    return machine && *machine && !ts_spellings_contain("x86_64|i386|i486|i586|i686", machine);
+}
+
+/* Where the hardware picks the frequency (intel_pstate with HWP, amd-pstate-epp), the kernel tells of no
+ * change. So readings alone stand only if the driver has told of another CPU's, and they are of a setting. */
+static void drop_lone_readings(const Builder *builder, const TsStore *store)
+{
+    TsPower *power = builder->power;
+    gboolean tells_changes = FALSE;
+    for (guint cpu = 0; cpu < power->n_cpus; cpu++)
+        tells_changes |= builder->evidence[cpu].has_change;
+    for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
+        const CpuEvidence *evidence = &builder->evidence[cpu];
+        const gboolean has_held = tells_changes && !evidence->do_readings_differ &&
+                                  (evidence->n_readings > 1 || are_readings_settings(store));
+        if (evidence->n_readings > 0 && !evidence->has_change && !has_held) {
+            g_clear_pointer(&power->cpus[cpu], ts_counter_free);
+            power->n_only_read++;
+        }
+    }
+}
+
+static void on_idle(gpointer builder, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    /* Leaving idle is -1, in 32 bits that most tracers show without a sign. */
+    const gint32 state = (gint32)ts_event_int(event, fields[FIELD_STATE], 0);
+    if (ts_field_is_integer(fields[FIELD_STATE]))
+        add_sample(builder, event, fields[FIELD_CPU], state < 0 ? TS_NOT_IDLE : state);
+}
+
+static void free_power(gpointer data)
+{
+    TsPower *power = data;
+    for (guint cpu = 0; cpu < power->n_cpus; cpu++)
+        g_clear_pointer(&power->cpus[cpu], ts_counter_free);
+    g_free(power->cpus);
+    g_free(power);
+}
+
+static void mark_silent_cpus(const Builder *builder)
+{
+    const GArray *gaps = ts_coverage_gaps(builder->coverage);
+    for (guint i = 0; i < gaps->len; i++) {
+        const TsGap *gap = &g_array_index(gaps, TsGap, i);
+        if (gap->cause == TS_GAP_SILENT && gap->cpu < TS_MAX_CPUS)
+            builder->evidence[gap->cpu].is_silent = TRUE;
+    }
+}
+
+static void close_counter(const Builder *builder, guint cpu, gint64 end)
+{
+    TsPower *power = builder->power;
+    TsCounter *counter = power->cpus[cpu];
+    pass_gaps(builder, cpu, end);
+    ts_counter_close(counter, end);
+    for (guint i = 0; i < counter->n; i++)
+        power->highest = fmax(power->highest, counter->values[i]);
+}
+
+static TsPower *build(TsTrace *trace, const TsEventRule *rule, GCancellable *cancellable)
+{
+    const TsStore *store = ts_trace_store(trace);
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    TsPower *power = g_new(TsPower, 1);
+    *power = (TsPower){.n_cpus = schedule->n_cpus, .cpus = g_new0(TsCounter *, schedule->n_cpus)};
+
+    g_autofree CpuEvidence *evidence = g_new0(CpuEvidence, TS_MAX_CPUS);
+    g_autoptr(TsScan) scan = ts_scan_new(store);
+    Builder builder = {
+        .power = power,
+        .is_logged_locally = rule->handle == on_idle,
+        .is_from_recorder = g_strcmp0(ts_store_property(store, TS_PROPERTY_TRACER), "timeslice") == 0,
+        .evidence = evidence,
+    };
+    const gboolean sees_changes = ts_scan_add_rules(scan, rule, 1, &builder);
+    g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
+    builder.coverage = coverage;
+    mark_silent_cpus(&builder);
+    G_GNUC_UNUSED g_autoptr(TsMessages) messages =
+        sees_changes && rule->handle == on_frequency ? ts_messages_new(scan, on_message, &builder) : NULL;
+    if (!ts_scan_run(scan, cancellable)) {
+        free_power(power);
+        return NULL;
+    }
+    drop_lone_readings(&builder, store);
+    for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
+        if (power->cpus[cpu])
+            close_counter(&builder, cpu, schedule->kernel_end);
+    }
+    return power;
+}
+
+static gpointer build_frequencies(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsEventRule rule = {TS_FREQUENCY_EVENTS, on_frequency, {"state", "cpu_id"}};
+    return build(trace, &rule, cancellable);
+}
+
+static gpointer build_idle_states(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsEventRule rule = {TS_IDLE_EVENTS, on_idle, {"state", "cpu_id"}};
+    return build(trace, &rule, cancellable);
+}
+
+const TsPower *ts_frequencies(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsLayerType type = {build_frequencies, free_power};
+    return ts_trace_layer(trace, &type, cancellable);
+}
+
+const TsPower *ts_idle_states(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsLayerType type = {build_idle_states, free_power};
+    return ts_trace_layer(trace, &type, cancellable);
+}

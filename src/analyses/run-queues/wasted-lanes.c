@@ -1,0 +1,59 @@
+/* The band of wasted cores, and the heat map of run-queue lengths. */
+#include "analyses/pelt/families.h"
+#include "analyses/run-queues/wasted-episode.h"
+#include "query/lane-listing.h"
+
+/* One task is a CPU well used. The scale ends soon after, so that a single waiting task stands out. */
+#define HOTTEST_LENGTH 3
+
+static gboolean load_band(TsLane *lane, GCancellable *cancellable)
+{
+    const TsWasted *wasted = ts_wasted(lane->trace, cancellable);
+    if (!wasted)
+        return FALSE;
+    lane->data = (gpointer)wasted;
+    lane->slices = wasted->episodes;
+    ts_lane_add_curve(lane, wasted->cores, _("Wasted cores"), TS_CURVE_FILLED);
+    return TRUE;
+}
+
+static void describe_episode(const TsLane *lane, guint item, GString *out)
+{
+    ts_episode_describe(lane->data, lane->slices->items[item].begin, lane->slices->items[item].end, out);
+}
+
+static gboolean load_heat_map(TsLane *lane, GCancellable *cancellable)
+{
+    const TsQueueLengths *lengths = ts_queue_lengths(lane->trace, cancellable);
+    for (guint cpu = 0; lengths && cpu < lengths->cpus->len; cpu++) {
+        g_autofree char *label = g_strdup_printf(_("CPU %u"), cpu);
+        ts_lane_add_curve(lane, lengths->cpus->pdata[cpu], label, TS_CURVE_FILLED);
+    }
+    lane->axis_max = HOTTEST_LENGTH;
+    return lengths != NULL;
+}
+
+static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+                 GCancellable *cancellable)
+{
+    if (!ts_owner_is_trace(owner))
+        return;
+    const gboolean is_recorded = ts_has_recorded_lengths(trace, cancellable);
+    if (!is_recorded && !(ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES))
+        return;
+    const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
+    const char *derived =
+        ts_derived_lengths_are_bounds(trace) ? _("Run queues, at least") : _("Derived run queues");
+    TsLane *band =
+        ts_list_lane(lanes, trace, owner, TS_LANE_BAND, "wasted", _("Wasted cores"), TS_TOPIC_RUN_QUEUES);
+    band->is_default = n_cpus != 1;
+    band->load = load_band;
+    band->describe = describe_episode;
+    TsLane *map = ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues",
+                               is_recorded ? _("Run-queue length") : derived, TS_TOPIC_RUN_QUEUES);
+    map->is_default = n_cpus > TS_FEW_CPUS;
+    map->load = load_heat_map;
+}
+
+static const TsLaneProvider wasted_lanes = {.order = 10, .list = list};
+TS_REGISTER(ts_lane_provider_register, wasted_lanes)

@@ -1,0 +1,95 @@
+#include "query/needs.h"
+#include "query/report.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+enum {
+    CPU,
+    USAGE,
+};
+
+static const TsColumn columns[] = {
+    [CPU] = {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT},
+    [USAGE] = {"usage_pct", N_("Usage"), TS_COLUMN_PERCENT, TS_COLUMN_LEVEL,
+               N_("The busy share of the known time")},
+    {"busy_ns", N_("Busy"), TS_COLUMN_DURATION},
+    {"open_busy_ns", N_("Inferred"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
+     N_("Running time inferred before a CPU’s first switch or after its last")},
+    {"idle_ns", N_("Idle"), TS_COLUMN_DURATION},
+    {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, 0,
+     N_("Time that the trace does not cover, or in which the CPU was offline or suspended")},
+    {"switches", N_("Switches"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
+};
+
+/* With `is_wanted`, which is by task, only those tasks count as busy time and as switches. */
+static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const TsQuery *query,
+                    const gboolean *is_wanted)
+{
+    const TsSpans *spans = &schedule->cpus[cpu];
+    gint64 ns[TS_N_SPAN_KINDS] = {0};
+    guint switches = 0;
+    for (guint i = ts_spans_seek(spans, query->begin); i < spans->n && spans->times[i] <= query->end; i++) {
+        const TsSpanValue value = spans->values[i];
+        const gboolean counts = !is_wanted || (ts_span_is_running(value) && is_wanted[value.ref]);
+        if (counts || !ts_span_is_running(value))
+            ns[value.kind] += ts_spans_overlap(spans, i, query->begin, query->end);
+        switches += counts && value.switched_in && ts_query_has_time(query, spans->times[i]);
+    }
+    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), TS_NEED_SWITCHES);
+    const gboolean sees_idle = schedule->evidence & TS_HAS_SWITCHES;
+    const gint64 busy = ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN];
+    const gint64 known = query->end - query->begin - ns[TS_SPAN_UNKNOWN];
+    const TsCell cells[G_N_ELEMENTS(columns)] = {
+        ts_cell_int(cpu),
+        ts_cell_real(sees_idle && known ? 100.0 * busy / known : NAN),
+        ts_cell_int_if(has_switches, busy),
+        ts_cell_int_if(has_switches, ns[TS_SPAN_OPEN_RUN]),
+        ts_cell_int_if(sees_idle, ns[TS_SPAN_NONE]),
+        ts_cell_int(ns[TS_SPAN_UNKNOWN]),
+        ts_cell_int_if(has_switches, switches),
+    };
+    TsTarget target = TS_NO_TARGET;
+    target.cpu = cpu;
+    ts_table_add_row(table, cells, &target);
+}
+
+static void chart_usage(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
+{
+    if (row != TS_NO_ROW || ts_table_missing_events(table))
+        return;
+    TsChart *chart = ts_chart_new(TS_CHART_BARS, _("Usage of each CPU"), 1, ts_table_n_rows(table));
+    chart->value_unit = TS_UNIT_PERCENT;
+    for (guint i = 0; i < chart->n_columns; i++) {
+        const TsCell usage = ts_table_cell(table, i, USAGE, NULL);
+        chart->values[i] = usage.kind == TS_CELL_REAL ? usage.real : NAN;
+        chart->column_labels[i] =
+            g_strdup_printf(_("CPU %u"), (guint)ts_table_cell(table, i, CPU, NULL).integer);
+    }
+    g_ptr_array_add(charts, chart);
+}
+
+static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    g_autofree gboolean *is_wanted =
+        ts_query_filters_tasks(query) ? g_new(gboolean, schedule->n_tasks + 1) : NULL;
+    for (guint i = 0; is_wanted && i < schedule->n_tasks; i++)
+        is_wanted[i] = ts_query_has_task(query, schedule->tasks[i]);
+
+    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+    for (guint cpu = 0; cpu < schedule->n_cpus && !g_cancellable_is_cancelled(cancellable); cpu++)
+        if (ts_query_has_cpu(query, cpu))
+            add_row(table, schedule, cpu, query, is_wanted);
+    ts_table_set_charts(table, chart_usage, NULL, NULL);
+    if (is_wanted)
+        ts_table_add_note(table, _("Busy time and switches count the chosen tasks alone."));
+    ts_table_require(table, TS_NEED_SWITCHES);
+    return table;
+}
+
+static const TsReport cpus_report = {
+    "cpus", N_("CPUs"), N_("How busy each CPU was"), N_("CPUs"), 20, .run = run,
+};
+TS_REGISTER(ts_report_register, cpus_report)

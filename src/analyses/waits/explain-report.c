@@ -1,0 +1,172 @@
+/* `explain`: one wait, cause by cause. */
+#include "analyses/waits/explain.h"
+#include "analyses/waits/timers.h"
+#include "analyses/waits/wait-selection.h"
+#include "base/units.h"
+#include "query/durations.h"
+
+#define NOTABLE_LATENESS_NS 500000
+
+static const TsColumn columns[] = {
+    {"cause", N_("Cause"), TS_COLUMN_TEXT},
+    {"tid", N_("TID"), TS_COLUMN_ID},
+    {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
+    {"ns", N_("Time"), TS_COLUMN_DURATION},
+    {"share_pct", N_("Share"), TS_COLUMN_PERCENT},
+    {"description", N_("What happened"), TS_COLUMN_TEXT},
+    {"interrupt", N_("Interrupt"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
+    {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_DETAIL, N_("Where its longest stretch was")},
+};
+
+typedef struct {
+    const TsWakeup *wakeup;
+    gboolean from_timer;
+} Subject;
+
+static guint64 distance(const TsWait *wait, gint64 time)
+{
+    const TsTarget range = ts_wait_target(wait);
+    return time < range.begin ? (guint64)range.begin - time : time > range.end ? (guint64)time - range.end : 0;
+}
+
+/* The longest; or the nearest to `at`, and the later of two that touch there. */
+static const TsWait *choose(const GArray *waits, gint64 at)
+{
+    const TsWait *best = NULL;
+    for (guint i = 0; i < waits->len; i++) {
+        const TsWait *wait = &g_array_index(waits, TsWait, i);
+        if (!best || (at == TS_NO_TIME ? wait->ns > best->ns : distance(wait, at) <= distance(best, at)))
+            best = wait;
+    }
+    return best;
+}
+
+static void add_cause(TsTable *table, const TsCause *cause, gint64 total)
+{
+    TsTrace *trace = ts_table_trace(table);
+    const TsTask *task = cause->kind == TS_CAUSE_TASK ? ts_trace_schedule(trace)->tasks[cause->subject] : NULL;
+    g_autofree char *description = ts_cause_describe(trace, cause);
+    const TsCell cells[] = {
+        ts_cell_text(ts_cause_kind_name(cause->kind)),
+        task ? ts_cell_int(task->tid) : ts_cell_null(),
+        ts_cell_text(task ? task->name : NULL),
+        ts_cell_total(cause->ns),
+        ts_cell_real(100.0 * (double)cause->ns / (double)total),
+        ts_cell_text(description),
+        ts_cell_text(task ? NULL : cause->name),
+        ts_cell_int(cause->cpu),
+    };
+    ts_table_add_row(
+        table, cells,
+        &(TsTarget){cause->begin, cause->end, cause->cpu, task ? task->index : TS_NO_TASK, TS_NO_EVENT});
+}
+
+static void add_notes(TsTable *table, const TsWait *wait)
+{
+    const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[wait->wakeup->task];
+    g_autofree char *duration = ts_format_duration(wait->ns);
+    g_autofree char *begin = ts_format_time(ts_wait_target(wait).begin);
+    ts_table_add_note(table, _("%s (%d) waited %s from %s, and then ran on CPU %u."), task->name, task->tid,
+                      duration, begin, wait->wakeup->cpu);
+    g_auto(GStrv) remarks = ts_explain_remarks(ts_table_trace(table), wait->wakeup);
+    for (guint i = 0; remarks[i]; i++)
+        ts_table_add_note(table, "%s", remarks[i]);
+}
+
+static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
+{
+    const Subject *subject = data;
+    if (row == TS_NO_ROW)
+        g_ptr_array_add(charts, ts_explain_chart(ts_table_trace(table), subject->wakeup, subject->from_timer));
+}
+
+static void explain(TsTable *table, TsExplainer *explainer, const TsWait *wait, gboolean from_timer)
+{
+    ts_explainer_add(explainer, wait->wakeup);
+    if (from_timer)
+        ts_explainer_add_timer(explainer, wait->wakeup);
+    g_autoptr(GArray) causes = ts_explainer_take(explainer);
+    for (guint i = 0; i < causes->len; i++)
+        add_cause(table, &g_array_index(causes, TsCause, i), wait->ns);
+    add_notes(table, wait);
+    if (causes->len > 0)
+        ts_table_set_charts(table, add_charts, g_memdup2(&(Subject){wait->wakeup, from_timer}, sizeof(Subject)),
+                            g_free);
+}
+
+static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    if (!ts_query_filters_tasks(query)) {
+        ts_fail(error, TS_ERROR_USAGE,
+                _("Pick the task whose wait to explain (on the command line: --tid or --comm)"));
+        return NULL;
+    }
+    const char *at_text = ts_options_get(query->options, "at", "");
+    gint64 at = TS_NO_TIME;
+    if (*at_text && !ts_parse_time(at_text, ts_trace_schedule(trace)->begin, &at, error))
+        return NULL;
+    g_autoptr(GArray) waits = ts_select_waits(trace, query, cancellable);
+    g_autoptr(TsExplainer) explainer = waits ? ts_explainer_new(trace, cancellable) : NULL;
+    if (!explainer)
+        return NULL;
+
+    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+    if (!ts_table_require_waits(table, query))
+        return table;
+    const TsWait *wait = choose(waits, at);
+    if (!wait) {
+        ts_table_add_note(table, _("No wake-up of this task is in the range."));
+        return table;
+    }
+    if (at != TS_NO_TIME && distance(wait, at) > 0)
+        ts_table_add_note(table, _("The task was not waiting at that time. This is its nearest wait."));
+    explain(table, explainer, wait, ts_query_is_from_timer(query));
+    return table;
+}
+
+static void find_late_timer(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsTimers *timers = ts_timers(trace, cancellable);
+    const TsWakeup *worst = NULL;
+    const TsTimer *latest = NULL;
+    for (guint i = 0; timers && ts_timers_have_deadlines(timers) && i < schedule->n_wakeups; i++) {
+        const TsTimer *timer = ts_timers_find(timers, &schedule->wakeups[i]);
+        if (timer && timer->deadline != TS_NO_TIME &&
+            (!latest || timer->handler - timer->deadline > latest->handler - latest->deadline)) {
+            latest = timer;
+            worst = &schedule->wakeups[i];
+        }
+    }
+    const gint64 lateness = latest ? latest->handler - latest->deadline : 0;
+    if (lateness < NOTABLE_LATENESS_NS / 10)
+        return;
+    g_autofree char *duration = ts_format_duration(lateness);
+    const TsFinding finding = {
+        ts_duration_weight(lateness, NOTABLE_LATENESS_NS),
+        g_strdup_printf(_("The timer that woke %s fired %s late on CPU %u"), schedule->tasks[worst->task]->name,
+                        duration, worst->waker_cpu),
+        "wakeups",
+        ts_wait_target(&(TsWait){worst->time + worst->latency - latest->deadline, worst}),
+    };
+    g_array_append_val(findings, finding);
+}
+
+static const TsOptionSpec options[] = {
+    {"at", TS_OPTION_TEXT, N_("At"), N_("Explain the wait at this time instead of the worst"), "T"},
+    TS_FROM_OPTION,
+    {0},
+};
+
+static const TsReport explain_report = {
+    .name = "explain",
+    .title = N_("Explain a Wait"),
+    .summary = N_("Why a task waited for a CPU, in parts that add up"),
+    .page = N_("Latency"),
+    .order = 32,
+    .options = options,
+    .run = run,
+    .find = find_late_timer,
+};
+TS_REGISTER(ts_report_register, explain_report)

@@ -1,0 +1,128 @@
+/* `inheritance`: each stretch in which a task ran at the priority of one that waited for its lock. */
+#include "analyses/waits/inheritance.h"
+#include "analyses/waits/wait-selection.h"
+#include "base/ordering.h"
+#include "base/units.h"
+#include "query/durations.h"
+#include "query/needs.h"
+
+#define NOTABLE_BOOST_NS 2000000
+
+static const TsColumn columns[] = {
+    {"ts_ns", N_("Time"), TS_COLUMN_TIME},
+    {"tid", N_("TID"), TS_COLUMN_ID},
+    {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
+    {"duration_ns", N_("Duration"), TS_COLUMN_DURATION},
+    {"own_prio", N_("Own priority"), TS_COLUMN_ID},
+    {"prio", N_("Inherited"), TS_COLUMN_ID},
+    {"waiter_tid", N_("Waiter’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
+    {"waiter_comm", N_("Waiter"), TS_COLUMN_TASK_NAME},
+};
+
+typedef struct {
+    const TsTask *task;
+    const TsBoost *boost;
+} Row;
+
+static gint64 length_of(const Row *row)
+{
+    return row->boost->is_unfinished ? -1 : row->boost->end - row->boost->begin;
+}
+
+static TsTarget target_of(const Row *row)
+{
+    return (TsTarget){row->boost->begin, row->boost->end,   TS_NO_CPU,
+                      row->task->index,  row->boost->event, "inheritance"};
+}
+
+static int compare_rows(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(length_of(b), length_of(a));
+}
+
+/* The longest first. NULL only if cancelled. */
+static GArray *select_boosts(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsInheritance *inheritance = ts_inheritance(trace, cancellable);
+    if (!inheritance)
+        return NULL;
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    for (guint task = 0; task < schedule->n_tasks; task++) {
+        const GArray *boosts = ts_inheritance_boosts(inheritance, task);
+        if (!boosts || !ts_query_has_task(query, schedule->tasks[task]))
+            continue;
+        for (guint i = 0; i < boosts->len; i++) {
+            const Row row = {schedule->tasks[task], &g_array_index(boosts, TsBoost, i)};
+            if (ts_query_has_time(query, row.boost->begin) &&
+                ts_query_has_cpu(query, ts_store_slot(ts_trace_store(trace), row.boost->event)->cpu))
+                g_array_append_val(rows, row);
+        }
+    }
+    g_array_sort(rows, compare_rows);
+    return rows;
+}
+
+static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    g_autoptr(GArray) rows = select_boosts(trace, query, cancellable);
+    if (!rows)
+        return NULL;
+    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+    ts_table_require(table, TS_NEED_INHERITANCE);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        const TsBoost *boost = row->boost;
+        const TsTask *waiter =
+            boost->waiter == TS_NO_TASK ? NULL : ts_trace_schedule(trace)->tasks[boost->waiter];
+        const TsCell cells[] = {
+            ts_cell_int(boost->begin),
+            ts_cell_int(row->task->tid),
+            ts_cell_text(row->task->name),
+            ts_cell_int_if(!boost->is_unfinished, length_of(row)),
+            ts_cell_int(boost->own_prio),
+            ts_cell_int(boost->prio),
+            waiter ? ts_cell_int(waiter->tid) : ts_cell_null(),
+            ts_cell_text(waiter ? waiter->name : NULL),
+        };
+        const TsTarget target = target_of(row);
+        ts_table_add_row(table, cells, &target);
+    }
+    return table;
+}
+
+static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
+{
+    g_autoptr(TsQuery) query = ts_query_new(trace);
+    g_autoptr(GArray) rows = select_boosts(trace, query, cancellable);
+    const Row *row = rows && rows->len > 0 ? &g_array_index(rows, Row, 0) : NULL;
+    if (!row || row->boost->waiter == TS_NO_TASK || length_of(row) < NOTABLE_BOOST_NS / 10)
+        return;
+    g_autofree char *duration = ts_format_duration(length_of(row));
+    const TsFinding finding = {
+        ts_duration_weight(length_of(row), NOTABLE_BOOST_NS),
+        g_strdup_printf(_("%s held a lock for %s with the priority of %s"), row->task->name, duration,
+                        ts_trace_schedule(trace)->tasks[row->boost->waiter]->name),
+        report->name,
+        target_of(row),
+    };
+    g_array_append_val(findings, finding);
+}
+
+static gboolean applies(const TsReport *report, TsTrace *trace)
+{
+    return ts_need_is_met(trace, TS_NEED_INHERITANCE);
+}
+
+static const TsReport inheritance_report = {
+    .name = "inheritance",
+    .title = N_("Priority Inheritance"),
+    .summary = N_("Tasks that ran at the priority of one waiting for their lock"),
+    .page = N_("Latency"),
+    .order = 33,
+    .applies = applies,
+    .run = run,
+    .find = find,
+};
+TS_REGISTER(ts_report_register, inheritance_report)

@@ -1,0 +1,294 @@
+/* `latency`: how long tasks waited for a CPU after a wake-up. */
+#include "analyses/waits/explain.h"
+#include "analyses/waits/unfinished.h"
+#include "analyses/waits/wait-selection.h"
+#include "base/ordering.h"
+#include "base/units.h"
+#include "model/schedule/open-waits.h"
+#include "query/durations.h"
+
+#define N_FINDINGS 3
+#define NOTABLE_WAIT_NS 1000000
+
+typedef enum {
+    BY_TASK,
+    BY_COMM,
+    BY_PRIO,
+    BY_CPU,
+    BY_TOTAL,
+    N_GROUPINGS
+} Grouping;
+
+/* Every grouping has every column, and shows those that name its rows. */
+#define SHOWN_IF(is_shown, flags) ((is_shown) ? (flags) : TS_COLUMN_DETAIL)
+#define COLUMNS(by)                                                                                  \
+    {                                                                                                \
+        {"tid", N_("TID"), TS_COLUMN_ID, SHOWN_IF((by) == BY_TASK, 0)},                              \
+            {"comm", N_("Task"), TS_COLUMN_TASK_NAME, SHOWN_IF((by) <= BY_COMM, TS_COLUMN_SUBJECT)}, \
+            {"prio", N_("Priority"), TS_COLUMN_ID, SHOWN_IF((by) == BY_PRIO, TS_COLUMN_SUBJECT)},    \
+            {"cpu", N_("CPU"), TS_COLUMN_ID, SHOWN_IF((by) == BY_CPU, TS_COLUMN_SUBJECT)},           \
+            {"count", N_("Wake-ups"), TS_COLUMN_COUNT},                                              \
+            {"min_ns", N_("Best"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                            \
+            {"mean_ns", N_("Mean"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                           \
+            {"p50_ns", N_("Median"), TS_COLUMN_DURATION, TS_COLUMN_LEVEL},                           \
+            {"p99_ns", N_("p99"), TS_COLUMN_DURATION, TS_COLUMN_LEVEL, N_("The 99th percentile")},   \
+            {"max_ns", N_("Worst"), TS_COLUMN_DURATION, TS_COLUMN_LEVEL},                            \
+            {"stdev_ns", N_("Deviation"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                     \
+            {"total_ns", N_("Total"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                         \
+            {"max_ts_ns", N_("Worst at"), TS_COLUMN_TIME, TS_COLUMN_DETAIL},                         \
+            {"left_out", N_("Left out"), TS_COLUMN_COUNT, 0,                                         \
+             N_("Wake-ups whose wait the trace does not show to its end")},                          \
+            {"open_wait_ns", N_("Open, at least"), TS_COLUMN_DURATION, 0,                            \
+             N_("The longest that one of them is known to have waited")},                            \
+    }
+#define N_COLUMNS 15
+
+static const TsColumn columns[N_GROUPINGS][N_COLUMNS] = {COLUMNS(BY_TASK), COLUMNS(BY_COMM), COLUMNS(BY_PRIO),
+                                                         COLUMNS(BY_CPU), COLUMNS(BY_TOTAL)};
+
+typedef struct {
+    GArray *durations;
+    TsWait worst;
+    TsUnfinished unfinished;
+} Group;
+
+typedef struct {
+    Grouping by;
+    gboolean from_timer;
+    GPtrArray *groups; /* the worst first */
+} Latencies;
+
+static void free_group(gpointer data)
+{
+    Group *group = data;
+    g_array_unref(group->durations);
+    g_free(group);
+}
+
+static void free_latencies(gpointer data)
+{
+    Latencies *latencies = data;
+    g_ptr_array_unref(latencies->groups);
+    g_free(latencies);
+}
+
+static Grouping grouping_of(const TsQuery *query)
+{
+    static const char *const names[] = {"task", "comm", "prio", "cpu", "total"};
+    Grouping by = BY_TOTAL;
+    while (by > BY_TASK && !g_str_equal(names[by], ts_options_get(query->options, "by", "task")))
+        by--;
+    return by;
+}
+
+static int compare_groups(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE((*(Group *const *)b)->worst.ns, (*(Group *const *)a)->worst.ns);
+}
+
+/* `tasks` is from ts_select_tasks(). */
+static gpointer key_of(const TsWakeup *wakeup, Grouping by, const guint *tasks)
+{
+    const int keys[N_GROUPINGS] = {wakeup->task, tasks[wakeup->task], wakeup->prio, wakeup->cpu, 0};
+    return GINT_TO_POINTER(keys[by]);
+}
+
+/* NULL only if cancelled. */
+static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by, GCancellable *cancellable)
+{
+    g_autoptr(GArray) waits = ts_select_waits(trace, query, cancellable);
+    if (!waits)
+        return NULL;
+    g_autofree guint *tasks = ts_select_tasks(ts_trace_schedule(trace), query, by == BY_COMM);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+    GPtrArray *groups = g_ptr_array_new_with_free_func(free_group);
+    for (guint i = 0; i < waits->len; i++) {
+        const TsWait *wait = &g_array_index(waits, TsWait, i);
+        Group *group = g_hash_table_lookup(by_key, key_of(wait->wakeup, by, tasks));
+        if (!group) {
+            group = g_memdup2(&(Group){.durations = ts_durations_new(), .worst = *wait}, sizeof(Group));
+            g_hash_table_insert(by_key, key_of(wait->wakeup, by, tasks), group);
+            g_ptr_array_add(groups, group);
+        }
+        g_array_append_val(group->durations, wait->ns);
+        if (wait->ns > group->worst.ns)
+            group->worst = *wait;
+    }
+    g_autoptr(GPtrArray) unfinished = ts_select_unfinished(ts_trace_schedule(trace), query);
+    for (guint i = 0; i < unfinished->len; i++) {
+        Group *group = g_hash_table_lookup(by_key, key_of(unfinished->pdata[i], by, tasks));
+        if (group)
+            ts_unfinished_add(&group->unfinished, unfinished->pdata[i]);
+    }
+    g_ptr_array_sort(groups, compare_groups);
+    return groups;
+}
+
+static void add_row(TsTable *table, Grouping by, const Group *group)
+{
+    const TsWakeup *worst = group->worst.wakeup;
+    const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[worst->task];
+    const TsSummary summary = ts_durations_summarise(group->durations);
+    const TsCell cells[N_COLUMNS] = {
+        ts_cell_int_if(by == BY_TASK, task->tid),
+        ts_cell_text(by <= BY_COMM ? task->name : NULL),
+        ts_cell_int_if(by == BY_PRIO && worst->prio != TS_NO_PRIO, worst->prio),
+        ts_cell_int_if(by == BY_CPU, worst->cpu),
+        ts_cell_int((gint64)summary.count),
+        ts_cell_int(summary.min),
+        ts_cell_int(summary.mean),
+        ts_cell_int(summary.p50),
+        ts_cell_int(summary.p99),
+        ts_cell_int(summary.max),
+        ts_durations_stdev_cell(&summary),
+        ts_cell_total(summary.total),
+        ts_cell_int(worst->time),
+        ts_cell_int(group->unfinished.count),
+        ts_unfinished_longest_cell(&group->unfinished),
+    };
+    const TsTarget target = ts_wait_target(&group->worst);
+    ts_table_add_row(table, cells, &target);
+}
+
+static char *title_of(TsTrace *trace, Grouping by, const TsWakeup *wakeup)
+{
+    if (by <= BY_COMM)
+        return g_strdup_printf(_("Wake-up latency of %s"), ts_trace_schedule(trace)->tasks[wakeup->task]->name);
+    if (by == BY_CPU)
+        return g_strdup_printf(_("Wake-up latency on CPU %u"), wakeup->cpu);
+    if (by == BY_PRIO && wakeup->prio != TS_NO_PRIO)
+        return g_strdup_printf(_("Wake-up latency at priority %d"), wakeup->prio);
+    return g_strdup(_("Wake-up latency"));
+}
+
+static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
+{
+    const Latencies *latencies = data;
+    if (row == TS_NO_ROW) {
+        g_autoptr(GArray) all = ts_durations_new();
+        for (guint i = 0; latencies->groups->len > 1 && i < latencies->groups->len; i++) {
+            const GArray *durations = ((const Group *)latencies->groups->pdata[i])->durations;
+            g_array_append_vals(all, durations->data, durations->len);
+        }
+        if (latencies->groups->len == 1)
+            add_charts(table, 0, data, charts);
+        else
+            ts_durations_add_chart(all, _("Wake-up latency of all rows"), charts);
+        return;
+    }
+    const Group *group = latencies->groups->pdata[row];
+    g_autofree char *title = title_of(ts_table_trace(table), latencies->by, group->worst.wakeup);
+    ts_durations_add_chart(group->durations, title, charts);
+    if (group->worst.ns > 0)
+        g_ptr_array_add(charts,
+                        ts_explain_chart(ts_table_trace(table), group->worst.wakeup, latencies->from_timer));
+}
+
+static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    const Grouping by = grouping_of(query);
+    GPtrArray *groups = group_waits(trace, query, by, cancellable);
+    if (!groups)
+        return NULL;
+    g_autoptr(TsTable) table = ts_table_new(trace, columns[by], N_COLUMNS);
+    const Latencies latencies = {by, ts_query_is_from_timer(query), groups};
+    ts_table_set_charts(table, add_charts, g_memdup2(&latencies, sizeof latencies), free_latencies);
+    ts_table_require_waits(table, query);
+    for (guint i = 0; i < groups->len; i++) {
+        if (g_cancellable_is_cancelled(cancellable))
+            return NULL;
+        add_row(table, by, groups->pdata[i]);
+    }
+    return g_steal_pointer(&table);
+}
+
+static void add_finding(TsTrace *trace, TsExplainer *explainer, const TsWait *wait, GArray *findings)
+{
+    const TsWakeup *wakeup = wait->wakeup;
+    const char *name = ts_trace_schedule(trace)->tasks[wakeup->task]->name;
+    g_autofree char *duration = ts_format_duration(wait->ns);
+    ts_explainer_add(explainer, wakeup);
+    g_autoptr(GArray) causes = ts_explainer_take(explainer);
+    const TsCause *first = &g_array_index(causes, TsCause, 0);
+    TsFinding finding = {ts_duration_weight(wait->ns, NOTABLE_WAIT_NS), NULL, "latency", ts_wait_target(wait)};
+    if (first->name && 2 * first->ns > wait->ns)
+        finding.text = g_strdup_printf(_("%s waited %s for CPU %u, mostly behind %s"), name, duration,
+                                       first->cpu, first->name);
+    else
+        finding.text = g_strdup_printf(_("%s waited %s for CPU %u"), name, duration, wakeup->cpu);
+    g_array_append_val(findings, finding);
+}
+
+/* A task that never got its CPU has no latency, and may be the worst off of all. */
+static void find_open_wait(const TsSchedule *schedule, gint64 worst_ns, GArray *findings)
+{
+    const TsTask *waiter = NULL;
+    TsOpenWait longest = {.end = MAX(worst_ns, NOTABLE_WAIT_NS)};
+    for (guint i = 0; i < schedule->n_tasks; i++) {
+        const TsOpenWait wait =
+            ts_task_longest_open_wait(schedule->tasks[i], schedule->begin, schedule->end, NULL);
+        if (wait.end - wait.begin > longest.end - longest.begin) {
+            longest = wait;
+            waiter = schedule->tasks[i];
+        }
+    }
+    if (!waiter)
+        return;
+    g_autofree char *duration = ts_format_duration(longest.end - longest.begin);
+    const TsFinding finding = {
+        .weight = ts_duration_weight(longest.end - longest.begin, NOTABLE_WAIT_NS),
+        .text =
+            longest.cpu == TS_NO_CPU
+                ? g_strdup_printf(_("%s waited at least %s for a CPU"), waiter->name, duration)
+                : g_strdup_printf(_("%s waited at least %s for CPU %u"), waiter->name, duration, longest.cpu),
+        .report = "tasks",
+        .target = {.begin = longest.begin,
+                   .end = longest.end,
+                   .cpu = longest.cpu,
+                   .task = waiter->index,
+                   .event = TS_NO_EVENT},
+    };
+    g_array_append_val(findings, finding);
+}
+
+/* The worst waits of a few names, and the worst of a real-time task if that is not among them. */
+static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
+{
+    g_autoptr(TsQuery) query = ts_query_new(trace);
+    g_autoptr(GPtrArray) groups = group_waits(trace, query, BY_COMM, cancellable);
+    g_autoptr(TsExplainer) explainer = groups ? ts_explainer_new(trace, cancellable) : NULL;
+    gboolean has_real_time = FALSE;
+    for (guint i = 0; explainer && i < groups->len && (i < N_FINDINGS || !has_real_time); i++) {
+        const TsWait *wait = &((const Group *)groups->pdata[i])->worst;
+        const gboolean is_real_time =
+            wait->wakeup->prio != TS_NO_PRIO && wait->wakeup->prio < TS_FIRST_NORMAL_PRIO;
+        if (wait->ns == 0 || (i > 0 && wait->ns < NOTABLE_WAIT_NS / 10))
+            break;
+        if (i < N_FINDINGS || is_real_time)
+            add_finding(trace, explainer, wait, findings);
+        has_real_time |= is_real_time;
+    }
+    if (explainer && ts_trace_schedule(trace)->evidence & TS_HAS_WAKEUPS)
+        find_open_wait(ts_trace_schedule(trace), groups->len ? ((const Group *)groups->pdata[0])->worst.ns : 0,
+                       findings);
+}
+
+static const TsOptionSpec options[] = {
+    {"by", TS_OPTION_CHOICE, N_("By"), N_("What each row stands for"), "task|comm|prio|cpu|total",
+     N_("Task|Name|Priority|CPU|Total")},
+    TS_FROM_OPTION,
+    {0},
+};
+
+static const TsReport latency_report = {
+    .name = "latency",
+    .title = N_("Latency"),
+    .summary = N_("How long tasks waited for a CPU after a wake-up"),
+    .page = N_("Latency"),
+    .order = 30,
+    .options = options,
+    .run = run,
+    .find = find,
+};
+TS_REGISTER(ts_report_register, latency_report)

@@ -1,0 +1,148 @@
+#include "analyses/waits/timers.h"
+
+#include "analyses/waits/wake-context.h"
+#include "model/logger.h"
+
+struct TsTimers {
+    const TsSchedule *schedule;
+    const TsInterrupts *interrupts;
+    GArray *timers;     /* TsTimer */
+    guint32 *of_wakeup; /* an index into them, plus one; NULL until there is a timer */
+    guint32 *of_task;   /* likewise, the last timer to wake each */
+    gboolean has_deadlines;
+};
+
+static GSList *sources;
+
+void ts_timer_source_register(const TsTimerSource *source)
+{
+    sources = g_slist_append(sources, (gpointer)source);
+}
+
+static TsTimer settle_times(const TsTimers *timers, const TsTimerExpiry *expiry, gint64 handler)
+{
+    TsTimer timer = {expiry->deadline, MIN(expiry->interrupt, handler), handler};
+    if (timer.interrupt == TS_NO_TIME) {
+        const TsSlice *slice = ts_interrupts_around(timers->interrupts, expiry->first_event,
+                                                    TS_INTERRUPT_HARD | TS_INTERRUPT_VECTOR);
+        timer.interrupt = slice ? slice->begin : TS_NO_TIME;
+    }
+    /* A timer with slack may run early, and one may fall due during its interrupt. */
+    timer.deadline = MIN(timer.deadline, handler);
+    if (timer.interrupt != TS_NO_TIME)
+        timer.interrupt = MAX(timer.interrupt, timer.deadline);
+    return timer;
+}
+
+/* A handler in a softirq can be interrupted and, on a real-time kernel, preempted or waited for. */
+static gboolean is_made_by(const TsTimers *timers, const TsWakeup *wakeup, const TsTimerExpiry *expiry)
+{
+    const TsInterrupts *interrupts = timers->interrupts;
+    if (wakeup->event < expiry->first_event || wakeup->event > expiry->last_event ||
+        wakeup->waker_cpu != ts_store_slot(interrupts->store, expiry->first_event)->cpu)
+        return FALSE;
+    const TsContext waker = ts_context_of_wakeup(interrupts, timers->schedule, wakeup);
+    if (waker.interrupt && ts_interrupts_run(interrupts, waker.interrupt).event > expiry->first_event)
+        return FALSE;
+    if (wakeup->flags & TS_WAKEUP_FOREIGN)
+        return TRUE;
+    const TsContextKind handler = ts_context_of_event(interrupts, expiry->first_event).kind;
+    if (handler == TS_CONTEXT_HARDIRQ)
+        return TRUE;
+    const TsEvent entry = ts_store_event(interrupts->store, expiry->first_event);
+    const TsEvent waking = ts_store_event(interrupts->store, wakeup->event);
+    if (ts_schedule_logger(timers->schedule, &entry) != ts_schedule_logger(timers->schedule, &waking))
+        return FALSE;
+    return handler == TS_CONTEXT_UNTOLD || (waker.kind != TS_CONTEXT_HARDIRQ &&
+                                            !ts_wakeup_ends_block_since(timers->schedule, wakeup, entry.time));
+}
+
+/* The next wake-up from `from` on that the handler made and that has no timer yet; else the number of all. */
+static guint find_made(const TsTimers *timers, const TsTimerExpiry *expiry, guint from)
+{
+    const TsSchedule *schedule = timers->schedule;
+    const gint64 end = ts_store_slot(timers->interrupts->store, expiry->last_event)->time;
+    for (guint i = from; i < schedule->n_wakeups && schedule->wakeups[i].time <= end; i++) {
+        if (!ts_timers_find(timers, &schedule->wakeups[i]) && is_made_by(timers, &schedule->wakeups[i], expiry))
+            return i;
+    }
+    return schedule->n_wakeups;
+}
+
+static guint find_first_made(const TsTimers *timers, const TsTimerExpiry *expiry)
+{
+    const TsStore *store = timers->interrupts->store;
+    if (expiry->first_event > expiry->last_event || expiry->last_event >= store->n_events)
+        return timers->schedule->n_wakeups;
+    const gint64 begin = ts_store_slot(store, expiry->first_event)->time;
+    return find_made(timers, expiry, ts_schedule_seek_wakeup(timers->schedule, begin));
+}
+
+guint ts_timers_first_woken(const TsTimers *timers, const TsTimerExpiry *expiry)
+{
+    const guint first = find_first_made(timers, expiry);
+    return first < timers->schedule->n_wakeups ? timers->schedule->wakeups[first].task : TS_NO_TASK;
+}
+
+void ts_timers_add(TsTimers *timers, const TsTimerExpiry *expiry)
+{
+    const TsSchedule *schedule = timers->schedule;
+    const guint first = find_first_made(timers, expiry);
+    if (first == schedule->n_wakeups)
+        return;
+    if (!timers->of_wakeup) {
+        timers->of_wakeup = g_new0(guint32, schedule->n_wakeups);
+        timers->of_task = g_new0(guint32, schedule->n_tasks);
+    }
+    const TsTimer timer =
+        settle_times(timers, expiry, ts_store_slot(timers->interrupts->store, expiry->first_event)->time);
+    const guint32 number = g_array_append_val(timers->timers, timer)->len;
+    timers->has_deadlines |= timer.deadline != TS_NO_TIME;
+    for (guint i = first; i < schedule->n_wakeups; i = find_made(timers, expiry, i + 1)) {
+        guint32 *last = &timers->of_task[schedule->wakeups[i].task];
+        if (*last != number)
+            timers->of_wakeup[i] = *last = number;
+    }
+}
+
+static void free_timers(gpointer data)
+{
+    TsTimers *timers = data;
+    g_array_unref(timers->timers);
+    g_free(timers->of_wakeup);
+    g_free(timers->of_task);
+    g_free(timers);
+}
+
+static gpointer build_timers(TsTrace *trace, GCancellable *cancellable)
+{
+    const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
+    if (!interrupts)
+        return NULL;
+    TsTimers *timers = g_new(TsTimers, 1);
+    *timers = (TsTimers){ts_trace_schedule(trace), interrupts, g_array_new(FALSE, FALSE, sizeof(TsTimer))};
+    for (const GSList *link = sources; link; link = link->next) {
+        const TsTimerSource *source = link->data;
+        source->collect(source, trace, timers, cancellable);
+    }
+    if (g_cancellable_is_cancelled(cancellable))
+        g_clear_pointer(&timers, free_timers);
+    return timers;
+}
+
+const TsTimers *ts_timers(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsLayerType type = {build_timers, free_timers};
+    return ts_trace_layer(trace, &type, cancellable);
+}
+
+const TsTimer *ts_timers_find(const TsTimers *timers, const TsWakeup *wakeup)
+{
+    const guint32 number = timers->of_wakeup ? timers->of_wakeup[wakeup - timers->schedule->wakeups] : 0;
+    return number ? &g_array_index(timers->timers, TsTimer, number - 1) : NULL;
+}
+
+gboolean ts_timers_have_deadlines(const TsTimers *timers)
+{
+    return timers->has_deadlines;
+}

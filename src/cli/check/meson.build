@@ -1,1 +1,0 @@
-cli_sources += files('check.c', 'findings.c', 'listings.c', 'seeks.c', 'streams.c')

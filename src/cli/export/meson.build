@@ -1,1 +1,0 @@
-cli_sources += files('charts.c', 'export.c')

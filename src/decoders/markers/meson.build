@@ -1,1 +1,0 @@
-core_sources += files('markers.c', 'messages.c')

@@ -1,4 +1,0 @@
-subdir('core')
-subdir('markers')
-subdir('scheduling')
-subdir('signals')

@@ -1,0 +1,264 @@
+/* Curves and heat maps. Each column of a curve spans its least and greatest value, so no spike is lost. */
+#include "draw/plot.h"
+
+#include <math.h>
+
+#define DASH_PITCH 7
+#define DASH_LENGTH 4
+
+/* Of its axis, how far a lane that cuts spikes lets them rise. */
+#define HEADROOM 1.12
+
+/* A heat map's cells grow until there are about this many. */
+#define MOST_CELLS 25000
+#define HEAT_STEPS 12
+
+gboolean ts_curve_is_principal(const TsLane *lane, const TsCurve *curve)
+{
+    return curve->style != TS_CURVE_LIMIT && curve->colour == g_array_index(lane->curves, TsCurve, 0).colour;
+}
+
+TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin)
+{
+    if (curve->style == TS_CURVE_LIMIT)
+        return theme->neutral;
+    /* Overlaid, a curve has the colour of its trace. */
+    if (is_twin || (row->twin && ts_curve_is_principal(row->lane, curve)))
+        return theme->series[is_twin ? ts_other_side(row->side) : row->side];
+    /* Dashes alone are lost in a busy curve, so a simulation takes the next colour too. */
+    return theme->series[(curve->colour + (curve->style == TS_CURVE_SIMULATED) + (row->twin ? TS_N_SIDES : 0)) %
+                         TS_N_SERIES];
+}
+
+/* On the line from the sample before `next` to `next`. */
+static double value_between(const TsCounter *counter, guint next, gint64 time)
+{
+    if (next == 0 || time > counter->end)
+        return NAN;
+    const double before = counter->values[next - 1];
+    if (next == counter->n || isnan(counter->values[next]))
+        return before;
+    const double share =
+        (double)(time - counter->times[next - 1]) / (double)(counter->times[next] - counter->times[next - 1]);
+    return before + share * (counter->values[next] - before);
+}
+
+double ts_curve_value_at(const TsCurve *curve, gint64 time)
+{
+    return curve->is_sloped ? value_between(curve->counter, ts_counter_seek(curve->counter, time + 1), time)
+                            : ts_counter_at(curve->counter, time);
+}
+
+/* Turns steps into slopes. */
+static void join_samples(const TsCounter *counter, const gint64 *edges, guint n, TsCounterColumn *sums)
+{
+    guint next = ts_counter_seek(counter, edges[0]);
+    double entry = value_between(counter, next, edges[0]);
+    for (guint i = 0; i < n; i++) {
+        const guint first = next;
+        next = MIN(first + sums[i].n_samples, counter->n);
+        TsCounterColumn inside = {NAN, NAN};
+        if (next - first == 1) {
+            inside.min = inside.max = counter->values[first];
+        } else if (next > first && i > 0 && sums[i - 1].n_samples > 0) {
+            inside = sums[i];
+        } else if (next > first) { /* the value that held on entry is from far back, so leave it out */
+            const gint64 from_first[] = {counter->times[first] + 1, edges[i + 1]};
+            ts_counter_columns(counter, from_first, 1, &inside);
+        }
+        const double leaving = value_between(counter, next, edges[i + 1]);
+        sums[i].min = fmin(inside.min, fmin(entry, leaving));
+        sums[i].max = fmax(inside.max, fmax(entry, leaving));
+        entry = leaving;
+    }
+}
+
+static inline double y_of(const TsRow *row, TsBand band, double value)
+{
+    const double share = (value - row->axis_min) / (row->axis_max - row->axis_min);
+    const double most = row->lane->cuts_spikes ? HEADROOM : 1;
+    return band.bottom - (share > 0 ? MIN(share / most, 1) : 0) * (band.bottom - band.top);
+}
+
+static const TsCounterColumn *sum_up(TsPlot *plot, const TsCurve *curve, const TsColumns *columns)
+{
+    ts_counter_columns(curve->counter, columns->edges, columns->n, plot->counter_sums);
+    if (curve->is_sloped)
+        join_samples(curve->counter, columns->edges, columns->n, plot->counter_sums);
+    return plot->counter_sums;
+}
+
+static TsBand curve_band(const TsRow *row)
+{
+    const TsBand body = ts_row_body(row);
+    return (TsBand){body.top + 1, body.bottom - 1};
+}
+
+static void paint_fill(TsPlot *plot, const TsCurve *curve, const TsCounterColumn *sums,
+                       const TsColumns *columns)
+{
+    const TsBand band = curve_band(plot->row);
+    const TsColour tint =
+        ts_colour_mix(ts_curve_colour(plot->theme, plot->row, curve, FALSE), plot->background, TS_FILL_FADE);
+    for (guint i = 0; i < columns->n; i++)
+        if (!isnan(sums[i].min))
+            ts_boxes_add(&plot->boxes, tint, columns->xs[i], columns->xs[i + 1],
+                         round(y_of(plot->row, band, sums[i].min)), band.bottom + 1);
+    ts_boxes_flush(&plot->boxes);
+}
+
+static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn *sums,
+                       const TsColumns *columns, gboolean is_twin)
+{
+    const TsBand band = curve_band(plot->row);
+    const TsColour colour = ts_curve_colour(plot->theme, plot->row, curve, is_twin);
+    const double reach = curve->style == TS_CURVE_LIMIT ? 0.5 : 0.75;
+    for (guint i = 0; i < columns->n; i++) {
+        if (isnan(sums[i].min))
+            continue;
+        const double top = y_of(plot->row, band, sums[i].max) - reach;
+        const double bottom = y_of(plot->row, band, sums[i].min) + reach;
+        const gboolean is_gap = curve->style == TS_CURVE_SIMULATED &&
+                                (int)(columns->xs[i] / plot->boxes.scale) % DASH_PITCH >= DASH_LENGTH;
+        if (!is_gap)
+            ts_boxes_add(&plot->boxes, colour, columns->xs[i], columns->xs[i + 1], top, bottom);
+        else if (bottom - top > 5) /* a spike that falls between two dashes */
+            ts_boxes_add(&plot->boxes, ts_colour_mix(colour, plot->background, 0.6), columns->xs[i],
+                         columns->xs[i + 1], top, bottom);
+    }
+    ts_boxes_flush(&plot->boxes);
+}
+
+static inline gboolean is_cut(const TsLane *lane, const TsCounterColumn *sums)
+{
+    return sums->max > lane->axis_min + (lane->axis_max - lane->axis_min) * HEADROOM;
+}
+
+gboolean ts_lane_is_cut(const TsLane *lane, TsRange range)
+{
+    for (guint i = 0; lane->cuts_spikes && i < lane->curves->len; i++) {
+        TsCounterColumn sums;
+        ts_counter_columns(g_array_index(lane->curves, TsCurve, i).counter,
+                           (const gint64[]){range.begin, range.end}, 1, &sums);
+        if (is_cut(lane, &sums))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void mark_cuts(TsPlot *plot, const TsCounterColumn *sums, const TsColumns *columns)
+{
+    const TsRow *row = plot->row;
+    const double top = curve_band(row).top;
+    const int reach = (int)ceil(plot->boxes.scale);
+    for (guint i = 0; i < columns->n; i++)
+        if (is_cut(row->lane, &sums[i]))
+            ts_boxes_add(&plot->boxes, plot->theme->text, MAX(columns->xs[i] - reach, 0),
+                         MIN(columns->xs[i + 1] + reach, plot->boxes.width), top - 2, top);
+    ts_boxes_flush(&plot->boxes);
+}
+
+/* Fills go first and simulations last, so that nothing hides a line. */
+static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *columns, gboolean is_twin)
+{
+    static const TsCurveStyle order[] = {TS_CURVE_FILLED, TS_CURVE_LIMIT, TS_CURVE_LINE, TS_CURVE_SIMULATED};
+    gboolean may_fill = !is_twin;
+    for (guint pass = 0; lane->curves && pass < G_N_ELEMENTS(order); pass++) {
+        for (guint i = 0; i < lane->curves->len; i++) {
+            const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
+            if (curve->style != order[pass] || (is_twin && !ts_curve_is_principal(lane, curve)))
+                continue;
+            const TsCounterColumn *sums = sum_up(plot, curve, columns);
+            if (may_fill && curve->style == TS_CURVE_FILLED)
+                paint_fill(plot, curve, sums, columns);
+            may_fill = FALSE;
+            paint_line(plot, curve, sums, columns, is_twin);
+            if (lane->cuts_spikes)
+                mark_cuts(plot, sums, columns);
+        }
+    }
+}
+
+void ts_plot_curves(TsPlot *plot)
+{
+    const TsRow *row = plot->row;
+    const double zero = floor(y_of(row, curve_band(row), 0));
+    ts_boxes_add(&plot->boxes, row->axis_min < 0 ? plot->theme->border : plot->theme->grid, 0,
+                 plot->boxes.width, zero, zero + 1);
+    ts_boxes_flush(&plot->boxes);
+    paint_lane(plot, row->lane, plot->columns, FALSE);
+    if (row->twin && ts_lane_is_loaded(row->twin)) {
+        const TsRange range =
+            ts_range_shift(plot->side->range, ts_view_shift_from(plot->frame->view, row->side));
+        g_auto(TsColumns) columns = ts_columns_new(range, plot->boxes.width, plot->columns->n);
+        paint_lane(plot, row->twin, &columns, TRUE);
+    }
+}
+
+TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value)
+{
+    return ts_theme_heat_colour(theme, (value - row->axis_min) / (row->axis_max - row->axis_min));
+}
+
+static void paint_heat_row(TsPlot *plot, const TsColumns *columns, const double *values, TsBand band)
+{
+    for (guint first = 0, next = 1; first < columns->n; next++) {
+        if (next < columns->n && values[next] == values[first])
+            continue;
+        if (!isnan(values[first]))
+            ts_boxes_add(&plot->boxes, ts_heat_colour(plot->theme, plot->row, values[first]),
+                         columns->xs[first], columns->xs[next], band.top, band.bottom);
+        first = next;
+    }
+    ts_boxes_flush(&plot->boxes);
+}
+
+/* The area follows the mean, so that a long, wide episode outweighs a flicker. Any at all leaves a trace. */
+void ts_plot_band(TsPlot *plot)
+{
+    const TsLane *lane = plot->row->lane;
+    const TsCounter *counter = g_array_index(lane->curves, TsCurve, 0).counter;
+    const TsColumns *columns = plot->columns;
+    const TsBand band = ts_row_body(plot->row);
+    const TsColour colour = ts_slice_colour(plot->theme, lane, 0);
+    g_autofree double *means = g_new(double, columns->n);
+    ts_counter_means(counter, columns->edges, columns->n, means);
+    for (guint i = 0; i < columns->n; i++) {
+        if (means[i] > 0)
+            ts_boxes_add(&plot->boxes, colour, columns->xs[i], columns->xs[i + 1],
+                         fmin(round(y_of(plot->row, band, means[i])), band.bottom - 1), band.bottom);
+    }
+}
+
+/* Raises each of `values` to the counter's mean over its column, to the nearest `step`. */
+static void raise_to_means(const TsCounter *counter, const TsColumns *columns, double step, double *values)
+{
+    g_autofree double *means = g_new(double, columns->n);
+    ts_counter_means(counter, columns->edges, columns->n, means);
+    for (guint i = 0; i < columns->n; i++) {
+        const double mean = round(means[i] / step) * step;
+        values[i] = isnan(values[i]) || mean > values[i] ? mean : values[i];
+    }
+}
+
+/* A cell shows its mean, as a brief wake-up on every CPU would hide a lasting imbalance. Curves that must share
+ * a line of pixels show the greatest of theirs. */
+void ts_plot_heat_map(TsPlot *plot)
+{
+    const GArray *curves = plot->row->lane->curves;
+    if (!curves || curves->len == 0)
+        return;
+    const TsBand body = ts_row_body(plot->row);
+    const guint n_lines = MIN(curves->len, (guint)(body.bottom - body.top));
+    const guint n_cells = MIN(plot->columns->n, MAX(MOST_CELLS / curves->len, 100));
+    g_auto(TsColumns) columns = ts_columns_new(plot->side->range, plot->boxes.width, n_cells);
+    g_autofree double *values = g_new(double, columns.n);
+    for (guint line = 0; line < n_lines; line++) {
+        for (guint i = 0; i < columns.n; i++)
+            values[i] = NAN;
+        for (guint curve = line * curves->len / n_lines; curve < (line + 1) * curves->len / n_lines; curve++)
+            raise_to_means(g_array_index(curves, TsCurve, curve).counter, &columns,
+                           (plot->row->axis_max - plot->row->axis_min) / HEAT_STEPS, values);
+        paint_heat_row(plot, &columns, values, ts_band_part(body, line, n_lines));
+    }
+}

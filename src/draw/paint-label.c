@@ -1,0 +1,200 @@
+/* What stands left of a row: its title, usage, axis and key. */
+#include "draw/plot.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define RIGHT_MARGIN 8
+#define TITLE_Y 10
+
+typedef struct {
+    TsPlot *plot;
+    double x;
+    double right;
+    double y; /* of the title's middle */
+} Label;
+
+static double write_right(const Label *label, const char *text, TsFont font, double y)
+{
+    const TsPlot *plot = label->plot;
+    return ts_paint_text(plot->painter, plot->cr, text, label->right, y,
+                         (TsTextStyle){font, plot->theme->dim_text, 1}) +
+           6;
+}
+
+static double write_left(const Label *label, const char *text, TsFont font, TsColour colour, double y)
+{
+    return ts_paint_text(label->plot->painter, label->plot->cr, text, label->x, y,
+                         (TsTextStyle){font, colour, .room = MAX(label->right - label->x, 1)});
+}
+
+static void paint_expander(const Label *label, gboolean is_expanded)
+{
+    cairo_t *cr = label->plot->cr;
+    const double x = label->x - 10;
+    const double y = round(label->y);
+    cairo_move_to(cr, x - (is_expanded ? 3.5 : 1.5), y - (is_expanded ? 1.5 : 3.5));
+    cairo_rel_line_to(cr, 3.5, 3.5);
+    cairo_rel_line_to(cr, is_expanded ? 3.5 : -3.5, is_expanded ? -3.5 : 3.5);
+    ts_set_colour(cr, label->plot->theme->dim_text, 1);
+    cairo_set_line_width(cr, 1.4);
+    cairo_stroke(cr);
+}
+
+static void paint_side_tag(Label *label)
+{
+    const TsPlot *plot = label->plot;
+    const TsColour colour = plot->theme->series[plot->row->side];
+    ts_fill_rounded(plot->cr, colour, (cairo_rectangle_t){label->x, round(label->y) - 7, 14, 14}, 3);
+    ts_paint_text(plot->painter, plot->cr, plot->row->side == TS_SIDE_A ? "A" : "B", label->x + 7,
+                  round(label->y), (TsTextStyle){TS_FONT_TINY, ts_colour_ink(colour), 0.5});
+    label->x += 19;
+}
+
+static void paint_owner(Label *label)
+{
+    const TsPlot *plot = label->plot;
+    const TsRow *row = plot->row;
+    const gboolean is_thin = row->height < 16;
+    const double usage = ts_row_usage(plot->frame->view, row) * 100;
+    if (!isnan(usage)) {
+        g_autofree char *text =
+            usage > 0 && usage < 0.5 ? g_strdup(_("<1 %")) : g_strdup_printf(_("%.0f %%"), usage);
+        label->right -= write_right(label, text, is_thin ? TS_FONT_TINY : TS_FONT_SMALL, label->y);
+    }
+    const TsTask *task = row->kind == TS_ROW_TASK ? plot->schedule->tasks[row->owner.task] : NULL;
+    const gboolean is_bold = !task || row->depth == 0 || task->index == plot->side->picked;
+    label->x += write_left(label, row->title,
+                           is_thin   ? TS_FONT_TINY
+                           : is_bold ? TS_FONT_BOLD
+                                     : TS_FONT_BODY,
+                           plot->theme->text, label->y) +
+                5;
+    if (task) {
+        g_autofree char *tid = g_strdup_printf("%d", task->tid);
+        if (ts_measure_text(plot->painter, tid, TS_FONT_TINY) <= label->right - label->x)
+            write_left(label, tid, TS_FONT_TINY, plot->theme->dim_text, label->y + 1);
+    }
+}
+
+static void paint_key_line(Label label, const TsCurve *curve, const char *text, gboolean is_twin, double y)
+{
+    const TsPlot *plot = label.plot;
+    const TsColour colour = ts_curve_colour(plot->theme, plot->row, curve, is_twin);
+    const gboolean is_dashed = curve->style == TS_CURVE_SIMULATED;
+    const double thickness = curve->style == TS_CURVE_LIMIT ? 1 : 2;
+    if (curve->style == TS_CURVE_FILLED && !is_twin) {
+        ts_fill_rectangle(plot->cr, ts_colour_mix(colour, plot->background, TS_FILL_FADE - 0.1), label.x,
+                          round(y) - 3, 11, 7);
+        ts_fill_rectangle(plot->cr, colour, label.x, round(y) - 3, 11, thickness);
+    } else {
+        ts_fill_rectangle(plot->cr, colour, label.x, round(y) - 1, is_dashed ? 4 : 11, thickness);
+    }
+    if (is_dashed)
+        ts_fill_rectangle(plot->cr, colour, label.x + 7, round(y) - 1, 4, thickness);
+    label.x += 15;
+    write_left(&label, text, TS_FONT_TINY, plot->theme->dim_text, y);
+}
+
+static void paint_curve_key(const Label *label, const TsLane *lane)
+{
+    const TsRow *row = label->plot->row;
+    double y = label->y + 2;
+    for (guint i = 0; i < lane->curves->len; i++) {
+        const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
+        const gboolean needs_key = lane->curves->len > 1 || curve->style == TS_CURVE_SIMULATED;
+        if (needs_key && curve->label && (!row->twin || curve->style != TS_CURVE_LIMIT) &&
+            (y += TS_KEY_LINE) < row->height - 4)
+            paint_key_line(*label, curve, curve->label, FALSE, y);
+    }
+    if (row->twin && ts_lane_is_loaded(row->twin) && row->twin->curves && row->twin->curves->len > 0 &&
+        y + TS_KEY_LINE < row->height - 4)
+        paint_key_line(*label, &g_array_index(row->twin->curves, TsCurve, 0), ts_trace_title(row->twin->trace),
+                       TRUE, y + TS_KEY_LINE);
+}
+
+static char *format_axis(double value, TsUnit unit)
+{
+    return value == 0                                    ? g_strdup("0")
+           : unit == TS_UNIT_NUMBER && fabs(value) < 1e6 ? g_strdup_printf("%g", value)
+                                                         : ts_format_unit(value, unit);
+}
+
+static void paint_axis(Label *label, const TsLane *lane)
+{
+    const TsRow *row = label->plot->row;
+    g_autofree char *max = format_axis(row->axis_max, lane->unit);
+    g_autofree char *min = format_axis(row->axis_min, lane->unit);
+    const double top = write_right(label, max, TS_FONT_TINY, 7);
+    const double bottom = write_right(label, min, TS_FONT_TINY, row->height - 6);
+    Label key = *label;
+    key.right -= bottom;
+    paint_curve_key(&key, lane);
+    label->right -= top;
+}
+
+static void paint_heat_key(Label *label, const TsLane *lane)
+{
+    const TsPlot *plot = label->plot;
+    const TsRow *row = plot->row;
+    const GArray *curves = lane->curves;
+    const TsBand body = ts_row_body(row);
+    const guint every = (guint)ceil(14.0 * curves->len / (body.bottom - body.top));
+    double widest = 0;
+    for (guint i = 0; i < curves->len; i += every <= 2 ? every : 1U << g_bit_storage(every - 1)) {
+        const TsBand band = ts_band_part(body, i, curves->len);
+        const char *name = g_array_index(curves, TsCurve, i).label;
+        if (name && band.top + 10 < row->height)
+            widest = fmax(widest, write_right(label, name, TS_FONT_TINY, MAX((band.top + band.bottom) / 2, 6)));
+    }
+    label->right -= widest;
+    const double span = row->axis_max - row->axis_min;
+    const int n_steps = span == floor(span) && span <= 5 ? (int)span + 1 : 4;
+    const int step = 68 / n_steps;
+    for (int i = 0; i < n_steps && row->height >= 46 && label->x + n_steps * step <= label->right + 6; i++) {
+        const double value = row->axis_min + span * i / (n_steps - 1);
+        g_autofree char *number = format_axis(value, lane->unit);
+        g_autofree char *text = g_strconcat(number, i == n_steps - 1 ? "+" : "", NULL);
+        ts_fill_rectangle(plot->cr, ts_heat_colour(plot->theme, row, value), label->x + i * step, 24, step, 7);
+        if (strlen(text) <= 2 || i % (n_steps - 1) == 0)
+            ts_paint_text(plot->painter, plot->cr, text, label->x + (i + 0.5) * step, 38,
+                          (TsTextStyle){TS_FONT_TINY, plot->theme->dim_text, 0.5});
+    }
+}
+
+static void paint_lane(Label *label)
+{
+    const TsRow *row = label->plot->row;
+    const TsLane *lane = ts_row_loaded_lane(row);
+    if (lane && lane->curves && lane->curves->len > 0 && row->height >= 24 && lane->kind != TS_LANE_HEAT_MAP)
+        paint_axis(label, lane);
+    else if (lane && lane->curves && lane->curves->len > 0 && lane->kind == TS_LANE_HEAT_MAP)
+        paint_heat_key(label, lane);
+    write_left(label, row->title, row->height < 16 ? TS_FONT_TINY : TS_FONT_SMALL, label->plot->theme->text,
+               label->y);
+}
+
+void ts_plot_label(TsPlot *plot)
+{
+    const TsRow *row = plot->row;
+    const TsFrame *frame = plot->frame;
+    const gboolean has_key =
+        row->kind == TS_ROW_LANE && (row->lane->kind == TS_LANE_CURVES || row->lane->kind == TS_LANE_HEAT_MAP);
+    Label label = {plot, TS_EXPANDER_WIDTH + row->depth * TS_INDENT, frame->label_width - RIGHT_MARGIN,
+                   MIN(row->height / 2.0, has_key && row->height > 30 ? TITLE_Y : 20)};
+    if (row->is_pinned && !frame->is_still)
+        ts_fill_rectangle(plot->cr, plot->theme->accent, 0, 1, 3, row->height - 1);
+    if (row->is_expandable && row->height >= 12 && !frame->is_still)
+        paint_expander(&label, row->is_expanded);
+    if (row->kind == TS_ROW_GROUP) {
+        label.right = frame->width;
+        write_left(&label, row->title, TS_FONT_BOLD, plot->theme->dim_text, label.y);
+        return;
+    }
+    if (ts_frame_shows(frame, ts_other_side(row->side)) && row->height >= 14)
+        paint_side_tag(&label);
+    if (row->kind == TS_ROW_LANE)
+        paint_lane(&label);
+    else
+        paint_owner(&label);
+}

@@ -1,0 +1,89 @@
+/* What goes over the rows without repainting them. */
+#include "draw/arrows.h"
+#include "draw/frame.h"
+#include "draw/paint-text.h"
+
+#include <math.h>
+
+static void paint_selection(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side)
+{
+    TsRange selection;
+    if (!ts_view_get_selection(frame->view, side, &selection))
+        return;
+    const double left = round(ts_frame_x_of(frame, side, selection.begin));
+    const double right = round(ts_frame_x_of(frame, side, selection.end));
+    ts_set_colour(cr, theme->accent, 0.11);
+    cairo_rectangle(cr, left, 0, right - left, frame->height);
+    cairo_fill(cr);
+    ts_fill_rectangle(cr, theme->accent, left, 0, 1, frame->height);
+    ts_fill_rectangle(cr, theme->accent, right, 0, 1, frame->height);
+}
+
+static void paint_markers(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side)
+{
+    const GArray *markers = ts_view_get_markers(frame->view, side);
+    for (guint i = 0; i < markers->len; i++)
+        ts_fill_rectangle(cr, theme->marker,
+                          round(ts_frame_x_of(frame, side, g_array_index(markers, TsMarker, i).time)), 0, 1,
+                          frame->height);
+}
+
+static TsBand band_of(TsView *view, const TsRow *row, const TsHit *hover)
+{
+    if (hover->is_on_overlay)
+        return ts_row_strip(row);
+    const TsBand body = ts_row_body(row);
+    const TsLane *lane = row->kind == TS_ROW_LANE ? ts_row_loaded_lane(row) : NULL;
+    if (lane && lane->slices && hover->item < lane->slices->n)
+        return ts_band_part(body, lane->slices->items[hover->item].depth,
+                            MAX(ts_row_count_depths(view, row), 1));
+    return body;
+}
+
+static void paint_hover(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, const TsHit *hover)
+{
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, hover->row);
+    if (!row || hover->part != TS_HIT_LANE)
+        return;
+    ts_set_colour(cr, theme->text, 0.25);
+    cairo_rectangle(cr, round(ts_frame_x_of(frame, hover->side, hover->time)), 0, 1, frame->height);
+    cairo_fill(cr);
+    if (hover->target.begin == TS_NO_TIME)
+        return;
+    const TsBand band = band_of(frame->view, row, hover);
+    const double left = round(ts_frame_x_of(frame, hover->side, hover->target.begin));
+    const double right = fmax(round(ts_frame_x_of(frame, hover->side, hover->target.end)), left + 1);
+    cairo_rectangle(cr, left - 0.5, row->y - frame->scroll + band.top - 0.5, right - left + 1,
+                    band.bottom - band.top + 1);
+    ts_set_colour(cr, theme->text, 0.9);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
+}
+
+void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsHit *hover,
+                      guint focus_row)
+{
+    const TsTheme *theme = ts_painter_theme(painter);
+    cairo_save(cr);
+    cairo_rectangle(cr, frame->label_width, 0, ts_frame_plot_width(frame), frame->height);
+    cairo_clip(cr);
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        if (!ts_frame_shows(frame, side))
+            continue;
+        if (side == ts_frame_side(frame) || !ts_view_get_linked(frame->view))
+            paint_selection(theme, cr, frame, side);
+        paint_markers(theme, cr, frame, side);
+        ts_paint_arrows(theme, cr, frame, side);
+    }
+    if (hover)
+        paint_hover(theme, cr, frame, hover);
+    cairo_restore(cr);
+
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, focus_row);
+    if (row && row->y - frame->scroll < frame->height && row->y + row->height > frame->scroll) {
+        cairo_rectangle(cr, 1, row->y - frame->scroll + 1, frame->width - 2, row->height - 2);
+        ts_set_colour(cr, theme->accent, 0.6);
+        cairo_set_line_width(cr, 2);
+        cairo_stroke(cr);
+    }
+}

@@ -1,0 +1,245 @@
+/* Paints rows: what all kinds have in common, and which painter each kind gets. */
+#include "base/parallel.h"
+#include "draw/plot.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define MOST_STRIPES 8
+
+static void clear_plot(TsPlot *plot)
+{
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        ts_columns_clear(&plot->sides[side]);
+    g_free(plot->span_sums);
+    g_free(plot->counter_sums);
+    g_array_unref(plot->captions);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsPlot, clear_plot)
+
+static TsPlot new_plot(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+{
+    return (TsPlot){painter, ts_painter_theme(painter), cr, frame, .captions = ts_plot_new_captions()};
+}
+
+static void begin_row(TsPlot *plot, const TsRow *row)
+{
+    const TsTheme *theme = plot->theme;
+    plot->row = row;
+    plot->side = &plot->frame->view->sides[row->side];
+    plot->schedule = ts_trace_schedule(plot->side->trace);
+    plot->background = row->kind == TS_ROW_GROUP ? theme->heading : theme->background;
+    if (row->owner.task != TS_NO_TASK && row->owner.task == plot->side->picked)
+        plot->background = ts_colour_mix(theme->background, theme->accent, 0.06);
+    ts_fill_rectangle(plot->cr, plot->background, 0, 0, plot->frame->width, row->height);
+
+    ts_boxes_begin(&plot->boxes, plot->cr, plot->frame->label_width, ts_frame_plot_width(plot->frame));
+    const int width = plot->boxes.width;
+    if (!plot->span_sums) {
+        plot->span_sums = g_new(TsSpanColumn, width);
+        plot->counter_sums = g_new(TsCounterColumn, width);
+    }
+    if (!plot->sides[row->side].edges)
+        plot->sides[row->side] = ts_columns_new(plot->side->range, width, width);
+    plot->columns = &plot->sides[row->side];
+}
+
+static int device_x(const TsPlot *plot, TsSide side, gint64 time)
+{
+    const double x = (ts_frame_x_of(plot->frame, side, time) - plot->boxes.left) * plot->boxes.scale;
+    return (int)round(CLAMP(x, 0, plot->boxes.width));
+}
+
+/* The grid, and a shade where a shorter trace has nothing. */
+static void paint_backdrop(TsPlot *plot)
+{
+    const TsSide ruler_side = ts_frame_side(plot->frame);
+    const TsTicks ticks = ts_frame_ticks(plot->frame);
+    const TsRange extent = ts_trace_extent(plot->side->trace);
+    const int thickness = MAX((int)plot->boxes.scale, 1);
+    const double height = plot->row->height;
+    for (gint64 time = ticks.first; time < ts_view_get_range(plot->frame->view, ruler_side).end;
+         time += ticks.step) {
+        const int x = device_x(plot, ruler_side, time);
+        ts_boxes_add(&plot->boxes, plot->theme->grid, x, x + thickness, 0, height);
+    }
+    ts_boxes_flush(&plot->boxes);
+    ts_boxes_add(&plot->boxes, plot->theme->heading, 0, device_x(plot, plot->row->side, extent.begin), 0,
+                 height);
+    ts_boxes_add(&plot->boxes, plot->theme->heading, device_x(plot, plot->row->side, extent.end),
+                 plot->boxes.width, 0, height);
+    ts_boxes_flush(&plot->boxes);
+}
+
+static void write_note(const TsPlot *plot, const char *text, TsFont font, double y)
+{
+    ts_paint_text(
+        plot->painter, plot->cr, text, plot->frame->label_width + 6, y,
+        (TsTextStyle){font, plot->theme->dim_text, .room = MAX(ts_frame_plot_width(plot->frame) - 12, 1)});
+}
+
+static void paint_request(const TsPlot *plot, const TsLane *lane)
+{
+    const TsOptionSpec *option = lane->wanted_option;
+    const double middle = plot->row->height / 2.0;
+    const gboolean has_two_lines = plot->row->height >= 30;
+    g_autofree char *way = plot->frame->is_still
+                               ? g_strdup_printf(_("Give them with --%s, or as “%s” in the window."),
+                                                 option->name, _(option->title))
+                               : g_strdup_printf(_("Click to enter: %s"), _(option->description));
+    if (has_two_lines)
+        write_note(plot, lane->request, TS_FONT_SMALL, middle - 7);
+    ts_paint_text(
+        plot->painter, plot->cr, way, plot->frame->label_width + 6, has_two_lines ? middle + 8 : middle,
+        (TsTextStyle){TS_FONT_SMALL, plot->frame->is_still ? plot->theme->dim_text : plot->theme->accent,
+                      .room = MAX(ts_frame_plot_width(plot->frame) - 12, 1)});
+}
+
+static void paint_notice(const TsPlot *plot, const TsLane *lane)
+{
+    const double middle = plot->row->height / 2.0;
+    const gboolean has_command = lane->missing_command && plot->row->height >= 30;
+    if (lane->missing_events) {
+        g_autofree char *text = g_strdup_printf(_("This trace lacks %s."), lane->missing_events);
+        write_note(plot, text, TS_FONT_SMALL, has_command ? middle - 7 : middle);
+    }
+    if (has_command) {
+        g_autofree char *text = g_strdup_printf(_("Record with: %s"), lane->missing_command);
+        write_note(plot, text, TS_FONT_TINY, middle + 8);
+    }
+}
+
+static void paint_lane(TsPlot *plot)
+{
+    const TsLane *lane = ts_row_loaded_lane(plot->row);
+    if (!lane) {
+        write_note(plot, _("Loading…"), TS_FONT_TINY, plot->row->height / 2.0);
+        return;
+    }
+    switch (lane->kind) {
+    case TS_LANE_SLICES:
+    case TS_LANE_OVERLAY:
+        ts_plot_slices(plot);
+        break;
+    case TS_LANE_BAND:
+        (lane->curves && lane->curves->len > 0 ? ts_plot_band : ts_plot_slices)(plot);
+        break;
+    case TS_LANE_CURVES:
+        ts_plot_curves(plot);
+        break;
+    case TS_LANE_HEAT_MAP:
+        ts_plot_heat_map(plot);
+        break;
+    case TS_LANE_INSTANTS:
+        ts_plot_instants(plot);
+        break;
+    case TS_LANE_NOTICE:
+        (lane->wanted_option ? paint_request : paint_notice)(plot, lane);
+        break;
+    }
+}
+
+static void paint_row(TsPlot *plot, const TsRow *row)
+{
+    begin_row(plot, row);
+    if (row->kind != TS_ROW_GROUP)
+        paint_backdrop(plot);
+    if (row->kind == TS_ROW_LANE)
+        paint_lane(plot);
+    else if (row->kind == TS_ROW_CPU)
+        ts_plot_cpu(plot);
+    else if (row->kind == TS_ROW_TASK)
+        ts_plot_task(plot);
+    if (row->kind != TS_ROW_LANE && ts_row_loaded_lane(row))
+        ts_plot_strip(plot);
+    ts_plot_paint_captions(plot);
+    ts_boxes_end(&plot->boxes);
+    const gboolean follows_its_match = row->side != ts_frame_side(plot->frame);
+    if (row->y > 0 && (row->kind != TS_ROW_LANE || row->depth == 0))
+        ts_fill_rectangle(plot->cr, follows_its_match ? plot->theme->grid : plot->theme->border, 0, 0,
+                          plot->frame->width, 1);
+    ts_plot_label(plot);
+}
+
+void ts_paint_row(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsRow *row)
+{
+    g_auto(TsPlot) plot = new_plot(painter, cr, frame);
+    paint_row(&plot, row);
+}
+
+/* Paints the rows from `top` to `bottom` of the frame, and nothing beyond. */
+static void paint_between(TsPainter *painter, cairo_t *cr, const TsFrame *frame, int top, int bottom)
+{
+    g_auto(TsPlot) plot = new_plot(painter, cr, frame);
+    const int end = MAX(ts_view_get_height(frame->view, frame->pane) - frame->scroll, 0);
+    cairo_save(cr);
+    cairo_rectangle(cr, 0, top, frame->width, bottom - top);
+    cairo_clip(cr);
+    const TsRow *row;
+    for (guint index = TS_NO_ROW; (row = ts_frame_next_row(frame, &index));) {
+        if (row->y + row->height <= frame->scroll + top || row->y >= frame->scroll + bottom)
+            continue;
+        cairo_save(cr);
+        cairo_translate(cr, 0, row->y - frame->scroll);
+        paint_row(&plot, row);
+        cairo_restore(cr);
+    }
+    if (end < bottom) {
+        ts_fill_rectangle(cr, plot.theme->background, 0, end, frame->width, frame->height - end);
+        ts_fill_rectangle(cr, plot.theme->border, 0, end, frame->width, end > 0);
+    }
+    if (end == 0 && ts_view_is_loading(frame->view))
+        write_note(&plot, _("Loading…"), TS_FONT_SMALL, frame->height / 2.0);
+    cairo_restore(cr);
+}
+
+void ts_paint_rows(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+{
+    paint_between(painter, cr, frame, 0, frame->height);
+}
+
+typedef struct {
+    TsPainter *painter;
+    cairo_surface_t *image;
+    const TsFrame *frame;
+    guint n_stripes;
+} Stripes;
+
+/* On the top of a row, so that no row is painted twice. */
+static int stripe_top(const Stripes *stripes, guint stripe)
+{
+    const TsFrame *frame = stripes->frame;
+    const int y = frame->height * (int)stripe / (int)stripes->n_stripes;
+    const TsRow *row =
+        ts_view_get_row(frame->view, frame->pane, ts_view_row_at(frame->view, frame->pane, frame->scroll + y));
+    return row && stripe < stripes->n_stripes ? MAX(row->y - frame->scroll, 0) : y;
+}
+
+/* A Cairo surface belongs to one thread, so each stripe has its own over the same pixels. */
+static void paint_stripe(guint stripe, gpointer data)
+{
+    const Stripes *stripes = data;
+    cairo_surface_t *image = stripes->image;
+    cairo_surface_t *own = cairo_image_surface_create_for_data(
+        cairo_image_surface_get_data(image), cairo_image_surface_get_format(image),
+        cairo_image_surface_get_width(image), cairo_image_surface_get_height(image),
+        cairo_image_surface_get_stride(image));
+    double scale_x, scale_y;
+    cairo_surface_get_device_scale(image, &scale_x, &scale_y);
+    cairo_surface_set_device_scale(own, scale_x, scale_y);
+    cairo_t *cr = cairo_create(own);
+    paint_between(stripes->painter, cr, stripes->frame, stripe_top(stripes, stripe),
+                  stripe_top(stripes, stripe + 1));
+    cairo_destroy(cr);
+    cairo_surface_destroy(own);
+}
+
+void ts_paint_rows_in_parallel(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+{
+    Stripes stripes = {painter, cairo_get_target(cr), frame, MIN(2 * ts_parallel_width(), MOST_STRIPES)};
+    /* The layout is made at first need, which must not be in several threads at once. */
+    ts_view_layout(frame->view);
+    cairo_surface_flush(stripes.image);
+    ts_parallel_for(stripes.n_stripes, paint_stripe, &stripes);
+    cairo_surface_mark_dirty(stripes.image);
+}

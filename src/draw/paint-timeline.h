@@ -1,0 +1,84 @@
+/* Paints one pane of a view, in parts that can be cached apart. Each part starts at (0, 0), is as wide as the
+ * frame, and has its labels to the left. From the top: overview, ruler, rows. */
+#pragma once
+
+#include "draw/painter.h"
+#include "view/view.h"
+
+#define TS_LABEL_WIDTH 190
+#define TS_OVERVIEW_HEIGHT 40
+#define TS_RULER_HEIGHT 28
+
+typedef struct {
+    TsView *view;
+    guint pane;
+    int width; /* labels included */
+    int label_width;
+    int height;        /* of the rows' visible part */
+    int scroll;        /* the pane's y at its top */
+    gboolean is_still; /* a picture, with nothing to click */
+} TsFrame;
+
+/* Between x in the frame and time in the visible range. x is kept near enough to the frame for Cairo. */
+gint64 ts_frame_time_at(const TsFrame *frame, TsSide side, double x);
+double ts_frame_x_of(const TsFrame *frame, TsSide side, gint64 time);
+
+/* The same in the overview, which spans the view's bounds. */
+gint64 ts_frame_overview_time_at(const TsFrame *frame, double x);
+double ts_frame_overview_x_of(const TsFrame *frame, gint64 time);
+
+/* Both are opaque and cheap: paint them after any change. The ruler has the selection's length, the markers'
+ * flags and the filter's ticks. */
+void ts_paint_overview(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
+void ts_paint_ruler(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
+
+/* The visible rows with their labels; opaque. Keep the result until the frame changes or TS_CHANGES_TO_LANES.
+ */
+void ts_paint_rows(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
+
+/* The same in several threads, for a `cr` that is fresh on an image surface of a whole-number scale. */
+void ts_paint_rows_in_parallel(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
+
+/* One of them, with its top at y = 0. */
+void ts_paint_row(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsRow *row);
+
+typedef enum {
+    TS_HIT_NOTHING,
+    TS_HIT_EXPANDER,
+    TS_HIT_LABEL,
+    TS_HIT_ROW_EDGE, /* the bottom of a label: drag it to resize */
+    TS_HIT_LANE,
+} TsHitPart;
+
+typedef struct {
+    TsHitPart part;
+    guint row; /* its index, or TS_NO_ROW */
+    TsSide side;
+    gint64 time; /* under the pointer, or TS_NO_TIME on a label */
+    TsTarget
+        target; /* the run, wait, slice or instant there, with its task and CPU; else only the row's owner */
+    guint item; /* that span, slice or instant in its track, or a heat map's curve; else TS_NO_SPAN */
+    gboolean is_on_overlay; /* `item` is a slice of the strip on a CPU's or task's row */
+} TsHit;
+
+/* x and y count from the top left of the rows' visible part. */
+TsHit ts_hit_test(const TsFrame *frame, double x, double y);
+
+/* Plain text, not markup: a heading, then lines of detail. NULL if there is nothing to say. Free with g_free().
+ */
+char *ts_hit_describe(const TsFrame *frame, const TsHit *hit);
+
+/* The index of the marker whose flag is at x in the ruler, or TS_NO_ROW. */
+guint ts_hit_marker(const TsFrame *frame, double x);
+
+/* A row's accessible name: "CPU 1, 54 % busy". Free with g_free(). */
+char *ts_row_describe(TsView *view, const TsRow *row);
+
+/* Goes over the rows, and is transparent: selection, markers, arrows, and the outline of `hover`,
+ * which may be NULL. `focus_row` gets a focus ring, unless it is TS_NO_ROW. */
+void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsHit *hover,
+                      guint focus_row);
+
+/* Explains the colours of all the view's rows, so is for pictures. Returns its height; with a NULL `cr` it only
+ * measures. */
+int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame);

@@ -1,0 +1,71 @@
+/* The part of a row that is right of its label, cut into columns: one per device pixel, or per nanosecond if
+ * those are wider. */
+#pragma once
+
+#include "draw/boxes.h"
+#include "draw/frame.h"
+#include "draw/paint-text.h"
+#include "view/view-private.h"
+
+typedef struct {
+    guint n;
+    gint64 *edges; /* n + 1 times */
+    int *xs;       /* and their device pixels */
+} TsColumns;
+
+/* At most `n` across `width` pixels. */
+TsColumns ts_columns_new(TsRange range, int width, guint n);
+void ts_columns_clear(TsColumns *columns);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsColumns, ts_columns_clear)
+
+typedef struct {
+    TsPainter *painter;
+    const TsTheme *theme;
+    cairo_t *cr;
+    const TsFrame *frame;
+    TsColumns sides[TS_N_SIDES];
+    TsSpanColumn *span_sums; /* scratch, one per device pixel */
+    TsCounterColumn *counter_sums;
+    GArray *captions;
+
+    /* Of the row that is being painted. */
+    const TsRow *row;
+    const TsViewSide *side;
+    const TsSchedule *schedule;
+    const TsColumns *columns;
+    TsColour background;
+    TsBoxes boxes;
+} TsPlot;
+
+/* Writes `text` between two device pixels, if there is room, once the row's boxes are painted. */
+void ts_plot_caption(TsPlot *plot, const char *text, TsColour colour, int x0, int x1, TsBand band);
+void ts_plot_paint_captions(TsPlot *plot);
+GArray *ts_plot_new_captions(void);
+
+void ts_plot_cpu(TsPlot *plot);
+void ts_plot_task(TsPlot *plot);
+void ts_plot_slices(TsPlot *plot);
+void ts_plot_strip(TsPlot *plot);
+void ts_plot_instants(TsPlot *plot);
+void ts_plot_curves(TsPlot *plot);
+void ts_plot_band(TsPlot *plot);
+void ts_plot_heat_map(TsPlot *plot);
+void ts_plot_label(TsPlot *plot);
+
+/* What the legends share with the lanes. */
+TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
+TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
+TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
+TsColour ts_state_colour(const TsTheme *theme, TsSpanKind kind);
+
+/* Whether a curve leaves the top of the lane in this range. */
+gboolean ts_lane_is_cut(const TsLane *lane, TsRange range);
+
+/* As it is drawn; NaN where it is not. */
+double ts_curve_value_at(const TsCurve *curve, gint64 time);
+
+/* Whether it shows the lane's first signal, which is the one that is overlaid on the other trace's. */
+gboolean ts_curve_is_principal(const TsLane *lane, const TsCurve *curve);
+
+#define TS_OPEN_RUN_FADE 0.5
+#define TS_FILL_FADE 0.84

@@ -1,4 +1,0 @@
-core_sources += files('lane.c', 'plots.c')
-subdir('markers')
-subdir('scheduling')
-subdir('signals')

@@ -1,7 +1,0 @@
-core_sources += files(
-  'balance.c',
-  'curves.c',
-  'instants.c',
-  'listing.c',
-  'wasted.c',
-)

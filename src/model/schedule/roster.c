@@ -1,0 +1,159 @@
+#include "model/schedule/roster.h"
+
+void ts_roster_start(TsRoster *roster)
+{
+    roster->lives = g_ptr_array_new_with_free_func(g_free);
+    roster->newest = g_hash_table_new(NULL, NULL);
+}
+
+static TsLife *add_life(TsRoster *roster, gint32 tid, gint64 birth, TsLife *earlier)
+{
+    /* A span has no room for a higher index. */
+    if (roster->lives->len == TS_NO_TASK)
+        return NULL;
+    TsLife *life = g_new0(TsLife, 1);
+    life->tid = tid;
+    life->prio = TS_NO_PRIO;
+    life->is_followed = roster->followed && g_hash_table_contains(roster->followed, GINT_TO_POINTER(tid));
+    life->task = g_new(TsTask, 1);
+    *life->task = (TsTask){
+        .index = roster->lives->len,
+        .tid = tid,
+        .tgid = TS_NO_PID,
+        .birth = birth,
+        .death = roster->store->last_time,
+        .earlier_life = earlier ? earlier->task->index : TS_NO_TASK,
+        .waited_from = TS_NO_TIME,
+    };
+    for (guint i = 0; i < TS_N_SCHEDULERS; i++)
+        life->under[i] = (TsProgress){
+            .ran_until = TS_NO_TIME,
+            .wakeup = TS_NO_WAKEUP,
+            .running_on = TS_NO_CPU,
+            .last_cpu = TS_NO_CPU,
+            .place = TS_NO_CPU,
+            .kind_if_not_woken = TS_SPAN_UNKNOWN,
+        };
+    if (earlier) {
+        earlier->is_replaced = TRUE;
+        if (!earlier->is_dead)
+            earlier->task->death = birth;
+    }
+    g_ptr_array_add(roster->lives, life);
+    g_hash_table_insert(roster->newest, GINT_TO_POINTER(tid), life);
+    return roster->recent[tid % TS_ROSTER_RECENT] = life;
+}
+
+TsLife *ts_roster_mention(TsRoster *roster, gint32 tid)
+{
+    if (tid <= 0)
+        return NULL;
+    TsLife *life = g_hash_table_lookup(roster->newest, GINT_TO_POINTER(tid));
+    return life ? life : add_life(roster, tid, roster->store->first_time, NULL);
+}
+
+TsLife *ts_roster_find_slowly(TsRoster *roster, gint32 tid, gint64 time)
+{
+    TsLife *life = ts_roster_mention(roster, tid);
+    if (life && life->is_dead) {
+        /* An exiting task already reads as a zombie when it waits for a last lock. Only a fork that may have
+         * gone unseen makes this a new one. */
+        if (!roster->sees_forks ||
+            ts_coverage_first_unseen(roster->coverage, TS_NO_CPU, life->task->death, time) != TS_NO_TIME)
+            return add_life(roster, tid, time, life);
+        life->is_dead = FALSE;
+        life->task->death = roster->store->last_time;
+    }
+    return roster->recent[tid % TS_ROSTER_RECENT] = life;
+}
+
+TsLife *ts_roster_fork(TsRoster *roster, gint32 tid, gint64 time)
+{
+    if (tid <= 0)
+        return NULL;
+    TsLife *life = g_hash_table_lookup(roster->newest, GINT_TO_POINTER(tid));
+    if (life && !life->has_run)
+        return life;
+    life = add_life(roster, tid, time, life);
+    if (life)
+        life->is_forked = TRUE;
+    return life;
+}
+
+void ts_life_change_prio(TsLife *life, gint64 time, gint16 prio)
+{
+    TsTask *task = life->task;
+    if (life->prio != TS_NO_PRIO && !task->prios) {
+        task->prios = ts_counter_new();
+        ts_counter_append(task->prios, task->birth, life->prio);
+    }
+    if (task->prios)
+        ts_counter_append(task->prios, time, prio);
+    life->prio = prio;
+}
+
+/* A note tells of a tid's last life, and yields to what events say. */
+static void apply_notes(TsRoster *roster)
+{
+    const TsStore *store = roster->store;
+    for (guint i = store->n_task_notes; i-- > 0;) {
+        const TsTaskNote *note = &store->task_notes[i];
+        TsLife *life = ts_is_global_pid(roster->local_pids, note->tid)
+                           ? g_hash_table_lookup(roster->newest, GINT_TO_POINTER(note->tid))
+                           : NULL;
+        if (life && life->task->tgid == TS_NO_PID)
+            life->task->tgid = note->tgid;
+        if (life && life->name.length == 0)
+            life->name = ts_text_of(note->name);
+    }
+}
+
+static char *dup_name(TsText name)
+{
+    return name.length > 0 ? ts_text_dup((TsText){name.bytes, strnlen(name.bytes, name.length)})
+                           : g_strdup("<...>");
+}
+
+/* A task that gave a name and was not named again gave it to itself, unless another bears it. */
+static void apply_given_names(const TsRoster *roster)
+{
+    g_autoptr(GHashTable) names = NULL;
+    g_autoptr(GPtrArray) replaced = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < roster->lives->len; i++) {
+        const TsLife *life = roster->lives->pdata[i];
+        if (life->name_given.length == 0)
+            continue;
+        if (!names) {
+            names = g_hash_table_new(g_str_hash, g_str_equal);
+            for (guint k = 0; k < roster->lives->len; k++)
+                g_hash_table_add(names, (char *)((const TsLife *)roster->lives->pdata[k])->task->name);
+        }
+        g_autofree char *name = dup_name(life->name_given);
+        if (!g_hash_table_contains(names, name)) {
+            g_ptr_array_add(replaced, (char *)life->task->name);
+            life->task->name = g_steal_pointer(&name);
+        }
+    }
+}
+
+void ts_roster_finish(TsRoster *roster, TsSchedule *schedule)
+{
+    apply_notes(roster);
+    schedule->n_tasks = roster->lives->len;
+    schedule->tasks = g_new(TsTask *, schedule->n_tasks);
+    schedule->newest_lives = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < schedule->n_tasks; i++) {
+        TsLife *life = roster->lives->pdata[i];
+        TsTask *task = schedule->tasks[i] = life->task;
+        task->name = dup_name(life->name);
+        task->prio = life->prio;
+        task->states = life->under[TS_SCHEDULER_LINUX].states;
+        ts_spans_clear(&life->under[TS_SCHEDULER_FOREIGN].states);
+        if (task->prios)
+            ts_counter_close(task->prios, task->death);
+        g_hash_table_insert(schedule->newest_lives, GINT_TO_POINTER(task->tid), task);
+    }
+    apply_given_names(roster);
+    g_hash_table_unref(roster->newest);
+    g_ptr_array_unref(roster->lives);
+}

@@ -1,0 +1,142 @@
+/* The tracks that plugins mark, as lanes. */
+#include "plugins/host/hosting.h"
+
+/* It has one of the three. */
+typedef struct {
+    const TsPluginLane *lane;
+    TsSlices *slices;
+    TsInstants *instants;
+    TsCounter *counter;
+    gint64 reached;
+} Track;
+
+static gpointer key_of(TsLaneOwner owner)
+{
+    return GUINT_TO_POINTER(owner.task != TS_NO_TASK ? TS_NO_CPU + 1 + owner.task : owner.cpu);
+}
+
+static void free_track(gpointer data)
+{
+    Track *track = data;
+    g_clear_pointer(&track->slices, ts_slices_free);
+    g_clear_pointer(&track->instants, ts_instants_free);
+    g_clear_pointer(&track->counter, ts_counter_free);
+    g_free(track);
+}
+
+GHashTable *ts_plugin_tracks_new(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static int compare_tracks(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(Track *const *)a)->lane->name, (*(Track *const *)b)->lane->name);
+}
+
+void ts_plugin_tracks_close(GHashTable *tracks, gint64 end)
+{
+    GHashTableIter owners;
+    g_hash_table_iter_init(&owners, tracks);
+    for (GPtrArray *own; g_hash_table_iter_next(&owners, NULL, (gpointer *)&own);) {
+        g_ptr_array_sort(own, compare_tracks);
+        for (guint i = 0; i < own->len; i++) {
+            const Track *track = own->pdata[i];
+            if (track->slices)
+                ts_slices_close(track->slices, end);
+            if (track->counter)
+                ts_counter_close(track->counter, end);
+        }
+    }
+}
+
+static Track *find_track(TsAnalysis *analysis, TsLaneOwner owner, const TsPluginLane *lane)
+{
+    GPtrArray *own = g_hash_table_lookup(analysis->tracks, key_of(owner));
+    if (!own) {
+        own = g_ptr_array_new_with_free_func(free_track);
+        g_hash_table_insert(analysis->tracks, key_of(owner), own);
+    }
+    for (guint i = 0; i < own->len; i++)
+        if (((Track *)own->pdata[i])->lane == lane)
+            return own->pdata[i];
+
+    Track *track = g_new(Track, 1);
+    *track = (Track){lane, .reached = TS_NO_TIME};
+    if (lane->kind == TS_PLUGIN_LANE_SLICES)
+        track->slices = ts_slices_new(analysis->labels);
+    else if (lane->kind == TS_PLUGIN_LANE_INSTANTS)
+        track->instants = ts_instants_new(analysis->labels);
+    else
+        track->counter = ts_counter_new();
+    g_ptr_array_add(own, track);
+    return track;
+}
+
+static void add_mark(TsPluginTrace *trace, const TsPluginLane *lane, TsPluginPlace place, const char *label,
+                     double value)
+{
+    if (!trace->analysis || !lane->name || !lane->title || place.begin == TS_PLUGIN_NO_TIME)
+        return;
+    const TsTarget target = ts_target_of_place(trace->trace, place);
+    if (place.tid > 0 && target.task == TS_NO_TASK)
+        return;
+    Track *track = find_track(trace->analysis, (TsLaneOwner){target.cpu, target.task}, lane);
+    track->reached = MAX(track->reached, target.begin);
+    if (track->counter) {
+        ts_counter_append(track->counter, track->reached, value);
+        return;
+    }
+    const guint name = ts_labels_add(trace->analysis->labels, ts_text_of(label ? label : ""));
+    if (track->instants) {
+        ts_instants_append(track->instants, &(TsInstant){track->reached, name, TS_NO_EVENT, TS_NO_LINK});
+        return;
+    }
+    ts_slices_enter(track->slices, track->reached, name, TS_NO_EVENT, 0);
+    track->reached = MAX(track->reached, target.end);
+    ts_slices_leave(track->slices, track->reached, place.end == TS_PLUGIN_NO_TIME);
+}
+
+void ts_host_fill_lanes(TsPluginHost *host)
+{
+    host->add_mark = add_mark;
+}
+
+static GStrv translate_all(const TsPlugin *plugin, const char *const *texts)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; texts && *texts; texts++)
+        g_strv_builder_add(builder, ts_plugin_translate(plugin, *texts));
+    return g_strv_builder_end(builder);
+}
+
+static TsLane *new_lane(TsTrace *trace, TsLaneOwner owner, const TsPlugin *plugin, const Track *track)
+{
+    const TsLaneKind kind = track->slices     ? TS_LANE_SLICES
+                            : track->instants ? TS_LANE_INSTANTS
+                                              : TS_LANE_CURVES;
+    TsLane *lane =
+        ts_lane_new(trace, owner, kind, track->lane->name, ts_plugin_translate(plugin, track->lane->title));
+    lane->topic = ts_plugin_translate(plugin, plugin->title);
+    lane->is_default = TRUE;
+    lane->quiet_labels = lane->data = translate_all(plugin, track->lane->usual_labels);
+    lane->free_data = (GDestroyNotify)g_strfreev;
+    lane->slices = track->slices;
+    lane->instants = track->instants;
+    if (track->counter)
+        ts_lane_add_curve(lane, track->counter, lane->title, TS_CURVE_FILLED);
+    return lane;
+}
+
+static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+                 GCancellable *cancellable)
+{
+    for (const GSList *link = ts_hosted(); link; link = link->next) {
+        const TsAnalysis *analysis = ts_analysis(link->data, trace, cancellable);
+        const GPtrArray *own = analysis ? g_hash_table_lookup(analysis->tracks, key_of(owner)) : NULL;
+        for (guint i = 0; own && i < own->len; i++)
+            g_ptr_array_add(lanes, new_lane(trace, owner, analysis->plugin, own->pdata[i]));
+    }
+}
+
+const TsLaneProvider ts_plugin_lanes = {.order = 4, .list = list};

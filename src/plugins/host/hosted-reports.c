@@ -1,0 +1,171 @@
+/* Plugins' reports, among the built-in ones. */
+#include "plugins/host/hosting.h"
+
+#define MAX_COLUMNS 64
+#define FIRST_ORDER 1000
+
+typedef struct {
+    TsReport report;
+    const TsHosted *hosted;
+    const TsPluginReport *own;
+    guint n_columns;
+    TsColumn columns[MAX_COLUMNS];
+} Report;
+
+struct TsPluginTable {
+    TsTable *table;
+    const Report *report;
+    const TsQuery *query;
+};
+
+static const TsColumnType column_types[] = {
+    [TS_PLUGIN_COLUMN_COUNT] = TS_COLUMN_COUNT,         [TS_PLUGIN_COLUMN_ID] = TS_COLUMN_ID,
+    [TS_PLUGIN_COLUMN_DURATION] = TS_COLUMN_DURATION,   [TS_PLUGIN_COLUMN_TIME] = TS_COLUMN_TIME,
+    [TS_PLUGIN_COLUMN_BOOLEAN] = TS_COLUMN_BOOLEAN,     [TS_PLUGIN_COLUMN_REAL] = TS_COLUMN_REAL,
+    [TS_PLUGIN_COLUMN_PERCENT] = TS_COLUMN_PERCENT,     [TS_PLUGIN_COLUMN_TEXT] = TS_COLUMN_TEXT,
+    [TS_PLUGIN_COLUMN_TASK_NAME] = TS_COLUMN_TASK_NAME,
+};
+
+static gboolean is_complete(const TsPluginReport *report)
+{
+    if (!report->name || !report->title || !report->summary || !report->columns || !report->run)
+        return FALSE;
+    guint n = 0;
+    for (; report->columns[n].key; n++)
+        if (n == MAX_COLUMNS || !report->columns[n].title ||
+            (guint)report->columns[n].type >= G_N_ELEMENTS(column_types))
+            return FALSE;
+    return n > 0;
+}
+
+gboolean ts_check_plugin_reports(const TsPlugin *plugin, GError **error)
+{
+    for (const TsPluginReport *const *report = plugin->reports; report && *report; report++) {
+        if (!is_complete(*report))
+            return ts_fail(error, TS_ERROR_INPUT, _("One of its reports is incomplete."));
+        if (ts_report_find((*report)->name))
+            return ts_fail(error, TS_ERROR_INPUT, _("There is a report “%s” already."), (*report)->name);
+    }
+    return TRUE;
+}
+
+static gboolean applies(const TsReport *report, TsTrace *trace)
+{
+    return ts_store_matches(ts_trace_store(trace), ((const Report *)report)->hosted->plugin->events, NULL);
+}
+
+static TsTable *run(const TsReport *base, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    const Report *report = (const Report *)base;
+    const TsPlugin *plugin = report->hosted->plugin;
+    const TsAnalysis *analysis = ts_analysis(report->hosted, trace, cancellable);
+    TsPluginTable result = {ts_table_new(trace, report->columns, report->n_columns), report, query};
+    if (analysis) {
+        report->own->run(analysis->state, &result, query->begin, query->end);
+    } else {
+        g_auto(GStrv) names = g_strsplit(plugin->events, "|", -1);
+        g_autofree char *events = g_strjoinv(", ", names);
+        g_autofree char *usual = g_strdup_printf("sudo trace-cmd record -e '%s' sleep 5", names[0]);
+        ts_table_set_missing(result.table, events, plugin->record_command ? plugin->record_command : usual);
+    }
+    return result.table;
+}
+
+static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
+{
+    const TsAnalysis *analysis = ts_analysis(((const Report *)report)->hosted, trace, cancellable);
+    for (guint i = 0; analysis && i < analysis->findings->len; i++) {
+        TsFinding finding = g_array_index(analysis->findings, TsFinding, i);
+        if (finding.report == report->name) {
+            finding.text = g_strdup(finding.text);
+            g_array_append_val(findings, finding);
+        }
+    }
+}
+
+static TsColumn column_of(const TsPlugin *plugin, const TsPluginColumn *column)
+{
+    const TsColumnFlags flags = (column->flags & TS_PLUGIN_DETAIL ? TS_COLUMN_DETAIL : 0) |
+                                (column->flags & TS_PLUGIN_SUBJECT ? TS_COLUMN_SUBJECT : 0) |
+                                (column->flags & TS_PLUGIN_TOTAL ? TS_COLUMN_TOTAL : 0) |
+                                (column->flags & TS_PLUGIN_LEVEL ? TS_COLUMN_LEVEL : 0);
+    return (TsColumn){column->key, ts_plugin_translate(plugin, column->title), column_types[column->type],
+                      flags, ts_plugin_translate(plugin, column->description)};
+}
+
+void ts_register_plugin_reports(const TsHosted *hosted)
+{
+    static int order = FIRST_ORDER;
+    const TsPlugin *plugin = hosted->plugin;
+    for (const TsPluginReport *const *own = plugin->reports; own && *own; own++) {
+        Report *report = g_new0(Report, 1);
+        report->report = (TsReport){
+            .name = (*own)->name,
+            .title = ts_plugin_translate(plugin, (*own)->title),
+            .summary = ts_plugin_translate(plugin, (*own)->summary),
+            .page = ts_plugin_translate(plugin, plugin->title),
+            .order = order++,
+            .applies = applies,
+            .run = run,
+            .find = find,
+        };
+        report->hosted = hosted;
+        report->own = *own;
+        for (const TsPluginColumn *column = (*own)->columns; column->key; column++)
+            report->columns[report->n_columns++] = column_of(plugin, column);
+        ts_report_register(&report->report);
+    }
+}
+
+static bool wants(TsPluginTable *table, int64_t time, int32_t tid, int32_t cpu)
+{
+    const TsQuery *query = table->query;
+    if ((time != TS_PLUGIN_NO_TIME && !ts_query_has_time(query, time)) ||
+        (query->cpus && (cpu < 0 || !ts_query_has_cpu(query, cpu))))
+        return false;
+    if (!query->tids && !query->comm)
+        return true;
+    const TsTask *task = ts_schedule_find_task(ts_trace_schedule(ts_table_trace(table->table)), tid, time);
+    return task && ts_query_has_task(query, task);
+}
+
+/* Text that has to be mended is left in `mended`. */
+static TsCell cell_of(const TsPluginCell *cell, TsColumnType type, char **mended)
+{
+    if (type == TS_COLUMN_REAL || type == TS_COLUMN_PERCENT)
+        return cell->kind == TS_PLUGIN_REAL ? ts_cell_real(cell->real) : ts_cell_null();
+    if (type != TS_COLUMN_TEXT && type != TS_COLUMN_TASK_NAME)
+        return ts_cell_int_if(cell->kind == TS_PLUGIN_INTEGER, cell->integer);
+    if (cell->kind != TS_PLUGIN_TEXT || !cell->text)
+        return ts_cell_null();
+    if (!g_utf8_validate(cell->text, -1, NULL))
+        *mended = g_utf8_make_valid(cell->text, -1);
+    return ts_cell_text(*mended ? *mended : cell->text);
+}
+
+static void add_row(TsPluginTable *table, const TsPluginCell *cells, TsPluginPlace place)
+{
+    const Report *report = table->report;
+    TsCell row[MAX_COLUMNS];
+    char *mended[MAX_COLUMNS] = {0};
+    for (guint i = 0; i < report->n_columns; i++)
+        row[i] = cell_of(&cells[i], report->columns[i].type, &mended[i]);
+    const TsTarget target = ts_target_of_place(ts_table_trace(table->table), place);
+    ts_table_add_row(table->table, row, &target);
+    for (guint i = 0; i < report->n_columns; i++)
+        g_free(mended[i]);
+}
+
+static void add_note(TsPluginTable *table, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    ts_table_add_note(table->table, "%s", valid);
+}
+
+void ts_host_fill_reports(TsPluginHost *host)
+{
+    host->wants = wants;
+    host->add_row = add_row;
+    host->add_note = add_note;
+}

@@ -1,0 +1,79 @@
+/* How cells and columns read to people. */
+#include "base/units.h"
+#include "query/table.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+gboolean ts_column_sorts_descending(const TsColumn *column)
+{
+    return ts_column_is_numeric(column) && column->type != TS_COLUMN_ID && column->type != TS_COLUMN_TIME;
+}
+
+static char *format_integer(gint64 value, TsColumnType type)
+{
+    switch (type) {
+    case TS_COLUMN_COUNT:
+    case TS_COLUMN_REAL:
+        return ts_format_count(value);
+    case TS_COLUMN_DURATION:
+        return ts_format_duration(value);
+    case TS_COLUMN_TIME:
+        return ts_format_time(value);
+    case TS_COLUMN_BOOLEAN:
+        return g_strdup(value ? _("yes") : _("no"));
+    case TS_COLUMN_PERCENT:
+        return g_strdup_printf("%.1f %%", (double)value);
+    default:
+        return g_strdup_printf("%" G_GINT64_FORMAT, value);
+    }
+}
+
+static char *format_real(double value, TsColumnType type)
+{
+    if (type == TS_COLUMN_PERCENT_CHANGE)
+        return g_strdup_printf("%+.1f %%", value);
+    if (type == TS_COLUMN_PERCENT)
+        return g_strdup_printf("%.1f %%", value);
+    return ts_format_unit(value, type == TS_COLUMN_DURATION ? TS_UNIT_NS : TS_UNIT_NUMBER);
+}
+
+/* The last of the integers that count up from item `first`. */
+static guint find_run_end(TsCell list, guint first)
+{
+    guint last = first;
+    while (last + 1 < list.n_items && list.items[last].kind == TS_CELL_INTEGER &&
+           list.items[last].integer >= 0 && list.items[last + 1].integer - 1 == list.items[last].integer)
+        last++;
+    return last;
+}
+
+char *ts_list_format(TsCell cell, gboolean joins_runs)
+{
+    GString *out = g_string_new(NULL);
+    for (guint i = 0; i < cell.n_items; i++) {
+        g_autofree char *item = ts_cell_format(cell.items[i], TS_COLUMN_ID);
+        g_string_append_printf(out, "%s%s", i ? ", " : "", item);
+        if (joins_runs && find_run_end(cell, i) > i + 1) {
+            i = find_run_end(cell, i);
+            g_string_append_printf(out, "-%" G_GINT64_FORMAT, cell.items[i].integer);
+        }
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *ts_cell_format(TsCell cell, TsColumnType type)
+{
+    switch (cell.kind) {
+    case TS_CELL_INTEGER:
+        return format_integer(cell.integer, type);
+    case TS_CELL_REAL:
+        return format_real(cell.real, type);
+    case TS_CELL_TEXT:
+        return ts_text_printable(cell.text);
+    case TS_CELL_LIST:
+        return ts_list_format(cell, TRUE);
+    default:
+        return g_strdup("–");
+    }
+}

@@ -1,0 +1,122 @@
+#include "query/chart.h"
+
+#include "base/units.h"
+
+#include <math.h>
+
+enum {
+    BINS_PER_DECADE = 5
+};
+
+/* A double beyond this does not fit a gint64. */
+#define MAX_WHOLE 9e18
+
+TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n_columns)
+{
+    TsChart *chart = g_new(TsChart, 1);
+    *chart = (TsChart){
+        .kind = kind,
+        .title = g_strdup(title),
+        .n_rows = n_rows,
+        .n_columns = n_columns,
+        .values = g_new0(double, (gsize)n_rows *n_columns),
+        .row_labels = g_new0(char *, n_rows),
+        .column_labels = g_new0(char *, n_columns),
+        .colour_names = g_new0(char *, n_columns),
+        .edges = kind == TS_CHART_HISTOGRAM ? g_new0(double, n_columns + 1) : NULL,
+    };
+    return chart;
+}
+
+static char **copy_labels(char *const *labels, guint n)
+{
+    char **copy = g_new(char *, n);
+    for (guint i = 0; i < n; i++)
+        copy[i] = g_strdup(labels[i]);
+    return copy;
+}
+
+TsChart *ts_chart_copy(const TsChart *chart)
+{
+    TsChart *copy = g_memdup2(chart, sizeof *chart);
+    copy->title = g_strdup(chart->title);
+    copy->note = g_strdup(chart->note);
+    copy->values = g_memdup2(chart->values, sizeof(double) * chart->n_rows * chart->n_columns);
+    copy->row_labels = copy_labels(chart->row_labels, chart->n_rows);
+    copy->column_labels = copy_labels(chart->column_labels, chart->n_columns);
+    copy->colour_names = copy_labels(chart->colour_names, chart->n_columns);
+    copy->row_title = g_strdup(chart->row_title);
+    copy->column_title = g_strdup(chart->column_title);
+    copy->edges = g_memdup2(chart->edges, sizeof(double) * (chart->n_columns + 1));
+    return copy;
+}
+
+static void free_labels(char **labels, guint n)
+{
+    for (guint i = 0; i < n; i++)
+        g_free(labels[i]);
+    g_free(labels);
+}
+
+void ts_chart_free(TsChart *chart)
+{
+    if (!chart)
+        return;
+    free_labels(chart->row_labels, chart->n_rows);
+    free_labels(chart->column_labels, chart->n_columns);
+    free_labels(chart->colour_names, chart->n_columns);
+    g_free(chart->title);
+    g_free(chart->note);
+    g_free(chart->values);
+    g_free(chart->row_title);
+    g_free(chart->column_title);
+    g_free(chart->edges);
+    g_free(chart);
+}
+
+TsChart *ts_chart_new_durations(const char *title, guint n_series, gint64 min_ns, gint64 max_ns)
+{
+    const int first = floor(log10(MAX(min_ns, 1)) * BINS_PER_DECADE);
+    const int last = floor(log10(MAX(max_ns, 1)) * BINS_PER_DECADE);
+    const guint n_bins = MAX(last - first + 1, BINS_PER_DECADE);
+    TsChart *chart = ts_chart_new(TS_CHART_HISTOGRAM, title, n_series, n_bins);
+    chart->edge_unit = TS_UNIT_NS;
+    chart->is_logarithmic = TRUE;
+    for (guint i = 0; i <= n_bins; i++)
+        chart->edges[i] = pow(10, (double)(first + i) / BINS_PER_DECADE);
+    return chart;
+}
+
+void ts_chart_count(TsChart *chart, guint series, double value, double weight)
+{
+    guint low = 0;
+    for (guint high = chart->n_columns; high - low > 1;) {
+        const guint middle = (low + high) / 2;
+        if (value < chart->edges[middle])
+            high = middle;
+        else
+            low = middle;
+    }
+    chart->values[(gsize)series * chart->n_columns + low] += weight;
+}
+
+char *ts_format_unit(double value, TsUnit unit)
+{
+    if (!isfinite(value))
+        return g_strdup("–");
+    if (fabs(value) > MAX_WHOLE)
+        return unit == TS_UNIT_NS ? g_strdup_printf("%.0f s", value / 1e9) : g_strdup_printf("%.3g", value);
+    switch (unit) {
+    case TS_UNIT_NS:
+        return ts_format_duration(llround(value));
+    case TS_UNIT_PERCENT:
+        return g_strdup_printf(fabs(value) < 9.95 && value != 0 ? "%.1f %%" : "%.0f %%", value);
+    case TS_UNIT_KHZ:
+        return value >= 1e6 ? g_strdup_printf("%.4g GHz", value / 1e6)
+                            : g_strdup_printf("%.4g MHz", value / 1e3);
+    default:
+        return fabs(value) >= 999.5 || value == round(value)
+                   ? ts_format_count(llround(value))
+                   : g_strdup_printf(fabs(value) < 10 ? "%.3g" : "%.1f", value);
+    }
+}

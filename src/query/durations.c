@@ -1,0 +1,41 @@
+#include "query/durations.h"
+
+#include <math.h>
+
+GArray *ts_durations_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(gint64));
+}
+
+TsSummary ts_durations_summarise(GArray *durations)
+{
+    return ts_summarise((gint64 *)durations->data, durations->len);
+}
+
+TsCell ts_durations_stdev_cell(const TsSummary *summary)
+{
+    return summary->count > 1 ? ts_cell_int(llround(summary->stdev)) : ts_cell_null();
+}
+
+void ts_durations_add_chart(const GArray *durations, const char *title, GPtrArray *charts)
+{
+    if (durations->len == 0)
+        return;
+    const gint64 *values = (const gint64 *)durations->data;
+    gint64 min = values[0];
+    gint64 max = values[0];
+    for (guint i = 1; i < durations->len; i++) {
+        min = MIN(min, values[i]);
+        max = MAX(max, values[i]);
+    }
+    TsChart *chart = ts_chart_new_durations(title, 1, min, max);
+    for (guint i = 0; i < durations->len; i++)
+        ts_chart_count(chart, 0, (double)values[i], 1);
+    g_ptr_array_add(charts, chart);
+}
+
+double ts_duration_weight(gint64 ns, gint64 notable_ns)
+{
+    const double weight = 0.5 + 0.25 * log10((double)MAX(ns, 1) / (double)notable_ns);
+    return CLAMP(weight, 0.05, 0.95);
+}

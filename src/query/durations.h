@@ -1,0 +1,19 @@
+/* A set of durations, as a GArray of gint64. */
+#pragma once
+
+#include "query/statistics.h"
+#include "query/table.h"
+
+GArray *ts_durations_new(void);
+
+/* Sorts them. */
+TsSummary ts_durations_summarise(GArray *durations);
+
+/* In whole nanoseconds; null below two values. */
+TsCell ts_durations_stdev_cell(const TsSummary *summary);
+
+/* Adds their log-scale histogram, if there are any. */
+void ts_durations_add_chart(const GArray *durations, const char *title, GPtrArray *charts);
+
+/* The weight of a finding about a delay: 0.5 at `notable_ns`, and 0.25 more for each factor of ten. */
+double ts_duration_weight(gint64 ns, gint64 notable_ns);

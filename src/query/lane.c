@@ -1,0 +1,93 @@
+#include "query/lane.h"
+
+#include "base/ordering.h"
+
+static GSList *providers;
+
+static int compare_providers(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(((const TsLaneProvider *)a)->order, ((const TsLaneProvider *)b)->order);
+}
+
+void ts_lane_provider_register(const TsLaneProvider *provider)
+{
+    providers = g_slist_insert_sorted(providers, (gpointer)provider, compare_providers);
+}
+
+const GSList *ts_lane_providers(void)
+{
+    return providers;
+}
+
+static void clear_curve(gpointer curve)
+{
+    g_free(((TsCurve *)curve)->label);
+}
+
+TsLane *ts_lane_new(TsTrace *trace, TsLaneOwner owner, TsLaneKind kind, const char *name, const char *title)
+{
+    TsLane *lane = g_atomic_rc_box_new(TsLane);
+    *lane = (TsLane){trace, owner, kind, g_strdup(name), g_strdup(title)};
+    lane->curves = g_array_new(FALSE, FALSE, sizeof(TsCurve));
+    g_array_set_clear_func(lane->curves, clear_curve);
+    g_mutex_init(&lane->loading);
+    return lane;
+}
+
+TsLane *ts_lane_ref(TsLane *lane)
+{
+    return g_atomic_rc_box_acquire(lane);
+}
+
+static void clear_lane(gpointer data)
+{
+    TsLane *lane = data;
+    if (lane->free_data && lane->data)
+        lane->free_data(lane->data);
+    g_array_unref(lane->curves);
+    g_mutex_clear(&lane->loading);
+    g_free(lane->name);
+    g_free(lane->title);
+    g_free(lane->missing_events);
+    g_free(lane->missing_command);
+}
+
+void ts_lane_unref(TsLane *lane)
+{
+    if (lane)
+        g_atomic_rc_box_release_full(lane, clear_lane);
+}
+
+TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *label, TsCurveStyle style)
+{
+    g_array_append_vals(lane->curves, &(TsCurve){counter, g_strdup(label), style}, 1);
+    return &g_array_index(lane->curves, TsCurve, lane->curves->len - 1);
+}
+
+GPtrArray *ts_lanes_list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GCancellable *cancellable)
+{
+    GPtrArray *lanes = g_ptr_array_new_with_free_func((GDestroyNotify)ts_lane_unref);
+    for (const GSList *link = providers; link && !g_cancellable_is_cancelled(cancellable); link = link->next)
+        ((const TsLaneProvider *)link->data)->list(trace, owner, options, lanes, cancellable);
+    return lanes;
+}
+
+gboolean ts_lane_load(TsLane *lane, GCancellable *cancellable)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lane->loading);
+    if (ts_lane_is_loaded(lane))
+        return TRUE;
+    if (lane->load && !lane->load(lane, cancellable))
+        return FALSE;
+    for (guint depth = 0; lane->slices && depth < lane->slices->n_rows; depth++)
+        ts_spans_prepare(ts_slices_row(lane->slices, depth));
+    for (guint i = 0; i < lane->curves->len; i++)
+        ts_counter_prepare(g_array_index(lane->curves, TsCurve, i).counter);
+    g_atomic_int_set(&lane->is_loaded, TRUE);
+    return TRUE;
+}
+
+gboolean ts_lane_is_loaded(const TsLane *lane)
+{
+    return g_atomic_int_get(&lane->is_loaded);
+}

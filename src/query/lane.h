@@ -1,0 +1,111 @@
+/* A lane is one row of the timeline. Providers say which lanes the trace, a CPU or a task has; src/draw paints
+ * each by its kind and knows nothing else of it. */
+#pragma once
+
+#include "base/options.h"
+#include "base/registry.h"
+#include "model/tracks/instants.h"
+#include "query/table.h"
+
+typedef enum {
+    TS_LANE_SLICES,  /* `slices`, a row per depth */
+    TS_LANE_OVERLAY, /* `slices`, drawn as a strip on their CPU's or task's own lane: interrupts */
+    TS_LANE_BAND, /* `slices` of depth 0 in the warning colour, above all CPUs; one curve may give its height */
+    TS_LANE_CURVES,   /* `curves` on one axis */
+    TS_LANE_HEAT_MAP, /* `curves`, one thin coloured row each */
+    TS_LANE_INSTANTS, /* `instants`, with arrows for their links */
+    TS_LANE_NOTICE,   /* no data: `missing_events` and `missing_command`, or `request` and `wanted_option` */
+} TsLaneKind;
+
+typedef enum {
+    TS_CURVE_FILLED,
+    TS_CURVE_LINE,
+    TS_CURVE_SIMULATED, /* dashed; its label says so too */
+    TS_CURVE_LIMIT,     /* a thin reference line, such as capacity */
+} TsCurveStyle;
+
+typedef struct {
+    const TsCounter *counter;
+    char *label;
+    TsCurveStyle style;
+    gboolean is_sloped; /* samples are joined by straight lines, not steps */
+    guint colour;       /* a number in the theme's series; curves of one signal share it */
+} TsCurve;
+
+typedef struct TsLane TsLane;
+
+/* The lane's owner is the task if there is one, else the CPU if there is one, else the trace. */
+typedef struct {
+    guint cpu;  /* or TS_NO_CPU */
+    guint task; /* or TS_NO_TASK */
+} TsLaneOwner;
+
+struct TsLane {
+    /* Set by the provider when it lists the lane. */
+    TsTrace *trace; /* not owned: whoever holds the lane keeps the trace alive */
+    TsLaneOwner owner;
+    TsLaneKind kind;
+    char *name;          /* under its owner, for --lanes and saved views: "util_avg"; the same in every trace */
+    char *title;         /* translated */
+    const char *topic;   /* N_(): the heading that it is switched under, such as "PELT" */
+    gboolean is_default; /* shown when its owner is */
+    /* Fills in the data below, in a worker, when the lane is first needed. FALSE if cancelled. NULL if the
+     * provider has filled it in already. */
+    gboolean (*load)(TsLane *lane, GCancellable *cancellable);
+    /* Appends lines of plain text about a slice or an instant, for the hover. Quick. May be NULL. */
+    void (*describe)(const TsLane *lane, guint item, GString *out);
+    gpointer data; /* the provider's own, such as tracks that no layer owns */
+    GDestroyNotify free_data;
+
+    /* Valid once loaded. The tracks are borrowed from a layer or from `data`. */
+    const TsSlices *slices;
+    const double
+        *shades; /* if not NULL, slices are all of one hue, each label as strong as this says, 0 to 1 */
+    const char *const *quiet_labels; /* of the slices that show the usual state, and are drawn pale; or NULL */
+    const TsInstants *instants;
+    GArray *curves; /* TsCurve */
+    TsUnit unit;
+    double axis_min; /* give lanes of one name the same axis; if the two are equal, it follows the curves */
+    double axis_max;
+    gboolean cuts_spikes; /* the axis stays as it is, and what passes it is marked at the top edge */
+    char *missing_events;
+    char *missing_command;
+    const char *request;               /* translated: why the lane needs a value of `wanted_option` */
+    const TsOptionSpec *wanted_option; /* one of its provider's */
+
+    GMutex loading;
+    gint is_loaded;
+};
+
+typedef struct {
+    int order;                   /* of its lanes under their owner */
+    const TsOptionSpec *options; /* such as the half-life; or NULL */
+    /* Refuses a bad value of one of its options. Quick. May be NULL. */
+    gboolean (*check)(TsTrace *trace, TsOptions *options, GError **error);
+    /* Appends the owner's lanes. It runs in a worker as a trace opens, and for a task when that is shown, so
+     * leave what is slow to `load` where the event classes alone tell which lanes there are. */
+    void (*list)(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+                 GCancellable *cancellable);
+} TsLaneProvider;
+
+/* For TS_REGISTER. */
+void ts_lane_provider_register(const TsLaneProvider *provider);
+
+/* Every TsLaneProvider, in order. */
+const GSList *ts_lane_providers(void);
+
+/* Copies `name` and `title`. */
+TsLane *ts_lane_new(TsTrace *trace, TsLaneOwner owner, TsLaneKind kind, const char *name, const char *title);
+TsLane *ts_lane_ref(TsLane *lane);
+void ts_lane_unref(TsLane *lane);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsLane, ts_lane_unref)
+
+/* Copies `label`. The result lasts until the next curve is added. */
+TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *label, TsCurveStyle style);
+
+/* The TsLanes of one owner from every provider. Call it in a worker. */
+GPtrArray *ts_lanes_list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GCancellable *cancellable);
+
+/* Loads the lane once and indexes its tracks. Call it in a worker. FALSE if cancelled. */
+gboolean ts_lane_load(TsLane *lane, GCancellable *cancellable);
+gboolean ts_lane_is_loaded(const TsLane *lane);

@@ -1,0 +1,197 @@
+#include "query/output.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+typedef struct {
+    const TsTable *table;
+    TsOutputFormat format;
+    guint n_columns;
+    guint *columns;
+    guint *widths; /* of text */
+    GString *scratch;
+    GString *out;
+} Writer;
+
+void ts_json_append_string(GString *out, const char *text)
+{
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    g_string_append_c(out, '"');
+    for (const char *at = mended ? mended : text; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        if (character == '"' || character == '\\')
+            g_string_append_c(out, '\\');
+        if (character >= ' ' && character < 0x7f)
+            g_string_append_c(out, character);
+        else if (ts_is_control(character))
+            g_string_append_printf(out, "\\u%04x", character);
+        else
+            g_string_append_unichar(out, character);
+    }
+    g_string_append_c(out, '"');
+}
+
+static void append_number(GString *out, TsCell cell, TsColumnType type)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (type == TS_COLUMN_BOOLEAN)
+        g_strlcpy(digits, cell.integer ? "true" : "false", sizeof digits);
+    else if (cell.kind == TS_CELL_INTEGER)
+        g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, cell.integer);
+    else
+        g_ascii_formatd(digits, sizeof digits,
+                        type == TS_COLUMN_DURATION && fabs(cell.real) < 0x1p63 ? "%.0f" : "%.15g", cell.real);
+    g_string_append(out, digits);
+}
+
+static void append_json(GString *out, TsCell cell, TsColumnType type)
+{
+    if (cell.kind == TS_CELL_NULL) {
+        g_string_append(out, "null");
+    } else if (cell.kind == TS_CELL_TEXT) {
+        ts_json_append_string(out, cell.text);
+    } else if (cell.kind == TS_CELL_LIST) {
+        g_string_append_c(out, '[');
+        for (guint i = 0; i < cell.n_items; i++) {
+            g_string_append(out, i ? ", " : "");
+            append_json(out, cell.items[i], type);
+        }
+        g_string_append_c(out, ']');
+    } else {
+        append_number(out, cell, type);
+    }
+}
+
+static void append_csv(GString *out, TsCell cell, TsColumnType type)
+{
+    if (cell.kind == TS_CELL_INTEGER || cell.kind == TS_CELL_REAL)
+        append_number(out, cell, type);
+    if (cell.kind != TS_CELL_TEXT && cell.kind != TS_CELL_LIST)
+        return;
+    g_autofree char *text =
+        cell.kind == TS_CELL_LIST ? ts_list_format(cell, FALSE) : ts_cell_format(cell, type);
+    const char first = text[strspn(text, " ")];
+    const gboolean needs_quotes = strpbrk(text, "\",;") != NULL;
+    g_string_append(out, needs_quotes ? "\"" : "");
+    /* A spreadsheet would run it as a formula. */
+    if (first && strchr("=+-@", first))
+        g_string_append_c(out, '\'');
+    for (const char *at = text; *at; at++)
+        g_string_append_len(out, *at == '"' ? "\"\"" : at, 1 + (*at == '"'));
+    g_string_append(out, needs_quotes ? "\"" : "");
+}
+
+static void append_aligned(const Writer *writer, guint position, const char *text)
+{
+    const gboolean is_numeric = ts_column_is_numeric(ts_table_column(writer->table, writer->columns[position]));
+    const gboolean is_last = position + 1 == writer->n_columns;
+    g_string_append(writer->out, position ? "  " : "");
+    ts_append_padded(writer->out, text, is_last && !is_numeric ? 0 : writer->widths[position], is_numeric);
+}
+
+static void append_row(const Writer *writer, guint row)
+{
+    GString *out = writer->out;
+    if (writer->format == TS_OUTPUT_JSON)
+        g_string_append(out, row ? ",\n{" : "\n{");
+    for (guint i = 0; i < writer->n_columns; i++) {
+        const TsColumn *column = ts_table_column(writer->table, writer->columns[i]);
+        const TsCell cell = ts_table_cell(writer->table, row, writer->columns[i], writer->scratch);
+        if (writer->format == TS_OUTPUT_JSON) {
+            g_string_append(out, i ? ", " : "");
+            ts_json_append_string(out, column->key);
+            g_string_append(out, ": ");
+            if (column->flags & TS_COLUMN_JSON)
+                g_string_append(out, cell.text);
+            else
+                append_json(out, cell, column->type);
+        } else if (writer->format == TS_OUTPUT_CSV) {
+            g_string_append(out, i ? "," : "");
+            append_csv(out, cell, column->type);
+        } else {
+            g_autofree char *text = ts_cell_format(cell, column->type);
+            append_aligned(writer, i, text);
+        }
+    }
+    g_string_append(out, writer->format == TS_OUTPUT_JSON ? "}" : "\n");
+}
+
+/* Only the first batch is measured, so that output can stream. */
+static void measure_columns(const Writer *writer, guint n_rows)
+{
+    for (guint i = 0; i < writer->n_columns; i++) {
+        const TsColumn *column = ts_table_column(writer->table, writer->columns[i]);
+        writer->widths[i] = ts_text_width(_(column->title));
+        for (guint row = 0; row < MIN(n_rows, TS_PREFETCH_ROWS); row++) {
+            g_autofree char *text = ts_cell_format(
+                ts_table_cell(writer->table, row, writer->columns[i], writer->scratch), column->type);
+            writer->widths[i] = MAX(writer->widths[i], ts_text_width(text));
+        }
+    }
+}
+
+static void append_heading(const Writer *writer, guint n_rows)
+{
+    if (writer->format == TS_OUTPUT_JSON) {
+        g_string_append(writer->out, "{\"rows\": [");
+        return;
+    }
+    if (writer->format == TS_OUTPUT_TEXT)
+        measure_columns(writer, n_rows);
+    for (guint i = 0; i < writer->n_columns; i++) {
+        const TsColumn *column = ts_table_column(writer->table, writer->columns[i]);
+        if (writer->format == TS_OUTPUT_TEXT) {
+            append_aligned(writer, i, _(column->title));
+        } else {
+            g_string_append(writer->out, i ? "," : "");
+            append_csv(writer->out, ts_cell_text(column->key), TS_COLUMN_TEXT);
+        }
+    }
+    g_string_append_c(writer->out, '\n');
+}
+
+static gboolean is_shown(const TsColumn *column, const TsOutput *output)
+{
+    if (column->flags & TS_COLUMN_JSON)
+        return output->format == TS_OUTPUT_JSON;
+    return output->format != TS_OUTPUT_TEXT || output->all_columns || !(column->flags & TS_COLUMN_DETAIL);
+}
+
+gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file, GError **error)
+{
+    g_autofree guint *columns = g_new(guint, ts_table_n_columns(table));
+    g_autofree guint *widths = g_new(guint, ts_table_n_columns(table));
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GString) out = g_string_new(NULL);
+    Writer writer = {table, output->format, 0, columns, widths, scratch, out};
+    for (guint column = 0; column < ts_table_n_columns(table); column++)
+        if (is_shown(ts_table_column(table, column), output))
+            columns[writer.n_columns++] = column;
+
+    const guint n_rows = MIN(ts_table_n_rows(table), output->limit);
+    ts_table_prefetch(table, 0, n_rows);
+    append_heading(&writer, n_rows);
+    for (guint row = 0; row < n_rows && !ferror(file); row++) {
+        if (row > 0 && row % TS_PREFETCH_ROWS == 0) {
+            fwrite(out->str, 1, out->len, file);
+            g_string_truncate(out, 0);
+            ts_table_prefetch(table, row, n_rows - row);
+        }
+        append_row(&writer, row);
+    }
+    if (output->format == TS_OUTPUT_JSON)
+        g_string_append(out, "\n]}\n");
+    fwrite(out->str, 1, out->len, file);
+    return ts_output_finish(file, error);
+}
+
+gboolean ts_output_finish(FILE *file, GError **error)
+{
+    if (fflush(file) == 0 && !ferror(file))
+        return TRUE;
+    const int cause = errno;
+    return ts_fail(error, ts_error_of_write(cause), _("Cannot write the result: %s"), g_strerror(cause));
+}

@@ -1,0 +1,17 @@
+/* One row of slices that a lane owns, each named by a number. */
+#pragma once
+
+#include "query/lane.h"
+
+typedef struct {
+    TsLabels *labels;
+    TsSlices *slices;
+    GHashTable *label_of_number;
+} TsOwnSlices;
+
+/* Makes them the lane's `data` and `slices`. */
+TsOwnSlices *ts_lane_own_slices(TsLane *lane);
+
+/* `format` has one %d, and is the same for the whole lane. */
+void ts_own_slices_add(TsOwnSlices *own, gint64 begin, gint64 end, gboolean is_unfinished, guint32 event,
+                       const char *format, int number);

@@ -1,0 +1,61 @@
+#include "query/query.h"
+
+#include "base/units.h"
+
+#include <fnmatch.h>
+
+TsQuery *ts_query_new(TsTrace *trace)
+{
+    TsQuery *query = g_new0(TsQuery, 1);
+    query->options = ts_options_new();
+    ts_query_set_range(query, trace, G_MININT64, G_MAXINT64);
+    return query;
+}
+
+TsQuery *ts_query_copy(const TsQuery *query)
+{
+    TsQuery *copy = g_memdup2(query, sizeof *query);
+    copy->cpus = query->cpus ? g_array_copy(query->cpus) : NULL;
+    copy->tids = query->tids ? g_array_copy(query->tids) : NULL;
+    copy->comm = g_strdup(query->comm);
+    copy->options = ts_options_copy(query->options);
+    return copy;
+}
+
+void ts_query_free(TsQuery *query)
+{
+    if (!query)
+        return;
+    g_clear_pointer(&query->cpus, g_array_unref);
+    g_clear_pointer(&query->tids, g_array_unref);
+    g_clear_pointer(&query->options, g_hash_table_unref);
+    g_free(query->comm);
+    g_free(query);
+}
+
+void ts_query_set_range(TsQuery *query, TsTrace *trace, gint64 begin, gint64 end)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    query->begin = CLAMP(begin, schedule->begin, schedule->end);
+    query->end = CLAMP(end, query->begin, schedule->end);
+    query->includes_end = end >= schedule->end && begin <= schedule->end;
+}
+
+void ts_query_set_tid(TsQuery *query, gint32 tid)
+{
+    g_clear_pointer(&query->tids, g_array_unref);
+    query->tids = g_array_new(FALSE, FALSE, sizeof(TsNumberRange));
+    g_array_append_vals(query->tids, &(TsNumberRange){tid, tid}, 1);
+}
+
+gboolean ts_query_has_cpu(const TsQuery *query, guint cpu)
+{
+    return !query->cpus || ts_number_list_contains(query->cpus, cpu);
+}
+
+gboolean ts_query_has_task(const TsQuery *query, const TsTask *task)
+{
+    /* A name such as "irq[3]" also matches itself. */
+    return (!query->tids || ts_number_list_contains(query->tids, task->tid)) &&
+           (!query->comm || g_str_equal(query->comm, task->name) || fnmatch(query->comm, task->name, 0) == 0);
+}

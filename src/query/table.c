@@ -1,0 +1,311 @@
+#include "query/table.h"
+
+#include "base/ordering.h"
+
+/* The rows of a table from ts_table_new(). */
+typedef struct {
+    guint n_columns;
+    GArray *cells;
+    GArray *targets;
+    GStringChunk *texts;
+    GPtrArray *lists;
+} StoredRows;
+
+struct TsTable {
+    TsTrace *trace;
+    const TsColumn *columns;
+    guint n_columns;
+    guint n_rows;
+    TsRowSource source;
+    gpointer data;
+    TsChartFunc chart_func;
+    gpointer chart_data;
+    GDestroyNotify free_chart_data;
+    GPtrArray *notes;
+    guint n_warnings;
+    char *missing_events;
+    char *missing_command;
+
+    /* A sorted table is a copy of the above, which `original` owns. */
+    TsTable *original;
+    guint *order;
+};
+
+static TsCell stored_cell(gconstpointer data, guint row, guint column, GString *scratch)
+{
+    const StoredRows *rows = data;
+    return g_array_index(rows->cells, TsCell, (gsize)row * rows->n_columns + column);
+}
+
+static TsTarget stored_target(gconstpointer data, guint row)
+{
+    return g_array_index(((const StoredRows *)data)->targets, TsTarget, row);
+}
+
+static void free_stored(gpointer data)
+{
+    StoredRows *rows = data;
+    g_array_unref(rows->cells);
+    g_array_unref(rows->targets);
+    g_string_chunk_free(rows->texts);
+    g_ptr_array_unref(rows->lists);
+    g_free(rows);
+}
+
+TsTable *ts_table_new_lazy(TsTrace *trace, const TsColumn *columns, guint n_columns, guint n_rows,
+                           const TsRowSource *source, gpointer data)
+{
+    TsTable *table = g_atomic_rc_box_new(TsTable);
+    *table = (TsTable){trace ? g_object_ref(trace) : NULL, columns, n_columns, n_rows, *source, data};
+    table->notes = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(table->notes, NULL);
+    return table;
+}
+
+TsTable *ts_table_new(TsTrace *trace, const TsColumn *columns, guint n_columns)
+{
+    StoredRows *rows = g_new(StoredRows, 1);
+    *rows = (StoredRows){n_columns, g_array_new(FALSE, FALSE, sizeof(TsCell)),
+                         g_array_new(FALSE, FALSE, sizeof(TsTarget)), g_string_chunk_new(4096),
+                         g_ptr_array_new_with_free_func(g_free)};
+    return ts_table_new_lazy(trace, columns, n_columns, 0,
+                             &(TsRowSource){stored_cell, stored_target, free_stored}, rows);
+}
+
+TsTable *ts_table_ref(TsTable *table)
+{
+    return g_atomic_rc_box_acquire(table);
+}
+
+static void clear_table(gpointer data)
+{
+    TsTable *table = data;
+    if (table->original) {
+        g_free(table->order);
+        ts_table_unref(table->original);
+        return;
+    }
+    if (table->free_chart_data)
+        table->free_chart_data(table->chart_data);
+    if (table->source.free)
+        table->source.free(table->data);
+    g_ptr_array_unref(table->notes);
+    g_free(table->missing_events);
+    g_free(table->missing_command);
+    g_clear_object(&table->trace);
+}
+
+void ts_table_unref(TsTable *table)
+{
+    if (table)
+        g_atomic_rc_box_release_full(table, clear_table);
+}
+
+static TsCell copy_cell(StoredRows *rows, TsCell cell)
+{
+    if (cell.kind == TS_CELL_TEXT)
+        cell.text = g_string_chunk_insert_const(rows->texts, cell.text);
+    if (cell.kind == TS_CELL_LIST) {
+        TsCell *items = g_new(TsCell, cell.n_items);
+        for (guint i = 0; i < cell.n_items; i++)
+            items[i] = copy_cell(rows, cell.items[i]);
+        g_ptr_array_add(rows->lists, items);
+        cell.items = items;
+    }
+    return cell;
+}
+
+void ts_table_add_row(TsTable *table, const TsCell *cells, const TsTarget *target)
+{
+    StoredRows *rows = table->data;
+    for (guint column = 0; column < table->n_columns; column++) {
+        const TsCell cell = copy_cell(rows, cells[column]);
+        g_array_append_val(rows->cells, cell);
+    }
+    g_array_append_vals(rows->targets, target ? target : &TS_NO_TARGET, 1);
+    table->n_rows++;
+}
+
+/* What is said of a table holds in any order of its rows. */
+static TsTable *original_of(const TsTable *table)
+{
+    return table->original ? table->original : (TsTable *)table;
+}
+
+static guint original_row(const TsTable *table, guint row)
+{
+    return table->order && row != TS_NO_ROW ? table->order[row] : row;
+}
+
+void ts_table_set_charts(TsTable *table, TsChartFunc func, gpointer data, GDestroyNotify free_data)
+{
+    table = original_of(table);
+    table->chart_func = func;
+    table->chart_data = data;
+    table->free_chart_data = free_data;
+}
+
+void ts_table_add_warning(TsTable *table, const char *text)
+{
+    g_ptr_array_insert(table->notes, table->n_warnings++, g_strdup(text));
+}
+
+guint ts_table_n_warnings(const TsTable *table)
+{
+    return table->n_warnings;
+}
+
+void ts_table_add_note(TsTable *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_insert(table->notes, table->notes->len - 1, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void ts_table_set_missing(TsTable *table, const char *events, const char *command)
+{
+    table = original_of(table);
+    g_free(table->missing_events);
+    g_free(table->missing_command);
+    table->missing_events = g_strdup(events);
+    table->missing_command = g_strdup(command);
+}
+
+TsTrace *ts_table_trace(const TsTable *table)
+{
+    return table->trace;
+}
+
+guint ts_table_n_rows(const TsTable *table)
+{
+    return table->n_rows;
+}
+
+guint ts_table_n_columns(const TsTable *table)
+{
+    return table->n_columns;
+}
+
+const TsColumn *ts_table_column(const TsTable *table, guint column)
+{
+    return &table->columns[column];
+}
+
+int ts_table_find_column(const TsTable *table, const char *key)
+{
+    for (guint column = 0; column < table->n_columns; column++)
+        if (g_str_equal(table->columns[column].key, key))
+            return column;
+    return -1;
+}
+
+gboolean ts_table_is_slow(const TsTable *table)
+{
+    return table->source.prefetch != NULL;
+}
+
+void ts_table_prefetch(const TsTable *table, guint first, guint count)
+{
+    if (!ts_table_is_slow(table) || first >= table->n_rows)
+        return;
+    guint rows[TS_PREFETCH_ROWS];
+    count = MIN(MIN(count, TS_PREFETCH_ROWS), table->n_rows - first);
+    for (guint i = 0; i < count; i++)
+        rows[i] = original_row(table, first + i);
+    table->source.prefetch(table->data, rows, count);
+}
+
+TsCell ts_table_cell(const TsTable *table, guint row, guint column, GString *scratch)
+{
+    if (scratch)
+        g_string_truncate(scratch, 0);
+    return table->source.cell(table->data, original_row(table, row), column, scratch);
+}
+
+TsTarget ts_table_target(const TsTable *table, guint row)
+{
+    return table->source.target ? table->source.target(table->data, original_row(table, row)) : TS_NO_TARGET;
+}
+
+GPtrArray *ts_table_charts(TsTable *table, guint row)
+{
+    TsTable *original = original_of(table);
+    GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)ts_chart_free);
+    if (original->chart_func)
+        original->chart_func(original, original_row(table, row), original->chart_data, charts);
+    return charts;
+}
+
+const char *const *ts_table_notes(const TsTable *table)
+{
+    return (const char *const *)table->notes->pdata;
+}
+
+const char *ts_table_missing_events(const TsTable *table)
+{
+    return original_of(table)->missing_events;
+}
+
+const char *ts_table_missing_command(const TsTable *table)
+{
+    return original_of(table)->missing_command;
+}
+
+typedef struct {
+    TsCell cell;
+    guint row;
+} SortKey;
+
+static double as_real(TsCell cell)
+{
+    return cell.kind == TS_CELL_REAL ? cell.real : cell.integer;
+}
+
+static int compare_keys(gconstpointer a, gconstpointer b, gpointer descending)
+{
+    const TsCell x = ((const SortKey *)a)->cell;
+    const TsCell y = ((const SortKey *)b)->cell;
+    if (x.kind == TS_CELL_NULL || y.kind == TS_CELL_NULL)
+        return TS_COMPARE(x.kind == TS_CELL_NULL, y.kind == TS_CELL_NULL);
+    int order;
+    if (x.kind == TS_CELL_INTEGER && y.kind == TS_CELL_INTEGER)
+        order = TS_COMPARE(x.integer, y.integer);
+    else if (x.kind == TS_CELL_TEXT && y.kind == TS_CELL_TEXT)
+        order = g_ascii_strcasecmp(x.text, y.text);
+    else if (x.kind == TS_CELL_TEXT || y.kind == TS_CELL_TEXT)
+        order = TS_COMPARE(x.kind, y.kind);
+    else
+        order = TS_COMPARE(as_real(x), as_real(y));
+    return descending ? -order : order;
+}
+
+static guint *sort_rows(const TsTable *table, guint column, gboolean descending)
+{
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autofree SortKey *keys = g_new(SortKey, table->n_rows);
+    for (guint row = 0; row < table->n_rows; row++) {
+        if (row % TS_PREFETCH_ROWS == 0 && table->columns[column].type == TS_COLUMN_TEXT)
+            ts_table_prefetch(table, row, TS_PREFETCH_ROWS);
+        TsCell cell = ts_table_cell(table, row, column, scratch);
+        g_autofree char *joined = cell.kind == TS_CELL_LIST ? ts_cell_format(cell, TS_COLUMN_LIST) : NULL;
+        if (joined || cell.kind == TS_CELL_TEXT)
+            cell = ts_cell_text(g_string_chunk_insert_const(texts, joined ? joined : cell.text));
+        keys[row] = (SortKey){cell, original_row(table, row)};
+    }
+    if (table->n_rows > 1)
+        g_qsort_with_data(keys, table->n_rows, sizeof *keys, compare_keys, GINT_TO_POINTER(descending));
+    guint *order = g_new(guint, table->n_rows);
+    for (guint row = 0; row < table->n_rows; row++)
+        order[row] = keys[row].row;
+    return order;
+}
+
+TsTable *ts_table_sorted(TsTable *table, guint column, gboolean descending)
+{
+    TsTable *sorted = g_atomic_rc_box_dup(sizeof *table, table);
+    sorted->original = ts_table_ref(original_of(table));
+    sorted->order = sort_rows(table, column, descending);
+    return sorted;
+}

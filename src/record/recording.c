@@ -1,0 +1,295 @@
+#include "record/recording.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "record/capture.h"
+#include "record/invoker.h"
+#include "record/record-output.h"
+
+#include <fnmatch.h>
+#include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+#include <linux/capability.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
+#define MIB (1024U * 1024)
+#define DEFAULT_RING_BYTES (8 * MIB)
+#define DEFAULT_BYTES_OF_ALL_RINGS (256 * MIB)
+
+typedef struct {
+    const TsRecordRequest *request;
+    TsMachine *machine;
+    TsRecordOutput *output;
+    TsBpfObject *object;
+    TsHooks *hooks;
+    TsCapture *capture;
+    TsSymbols *symbols;
+    TsRecordSchema *schema;
+    GSubprocess *command;
+    gboolean stopping;
+    gboolean backlog;
+    gboolean task_matched;
+} Session;
+
+static void session_clear(Session *session)
+{
+    g_clear_object(&session->command);
+    g_clear_pointer(&session->output, ts_record_output_free);
+    g_clear_pointer(&session->schema, ts_record_schema_free);
+    g_clear_pointer(&session->symbols, ts_symbols_free);
+    g_clear_pointer(&session->hooks, ts_hooks_free);
+    g_clear_pointer(&session->capture, ts_capture_free);
+    g_clear_pointer(&session->object, bpf_object__close);
+    g_clear_pointer(&session->machine, ts_machine_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
+
+G_GNUC_PRINTF(1, 2) static void warn(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_printerr(_("timeslice: warning: %s\n"), text);
+}
+
+static guint64 now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
+
+static gboolean has_capability(guint capability)
+{
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+    return syscall(SYS_capget, &header, sets) == 0 &&
+           (sets[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability));
+}
+
+static gboolean check_privileges(GError **error)
+{
+    if (has_capability(CAP_SYS_ADMIN) || (has_capability(CAP_BPF) && has_capability(CAP_PERFMON)))
+        return TRUE;
+    return ts_fail(error, TS_ERROR_INPUT,
+                   _("Recording needs root (run it with sudo), or the capabilities CAP_BPF and CAP_PERFMON."));
+}
+
+static gboolean is_wanted(Session *session, const TsRecord *record)
+{
+    const TsRecordRequest *request = session->request;
+    const gboolean is_task_signal = record->id == TS_EVENT_sched_pelt_se ||
+                                    record->id == TS_EVENT_sched_util_est_se ||
+                                    record->id == TS_EVENT_uclamp_util_se;
+    if (!is_task_signal || (!request->pids && !request->comm))
+        return TRUE;
+    const TsTaskName *task = (const TsTaskName *)(record + 1);
+    char comm[sizeof task->comm + 1] = "";
+    memcpy(comm, &task->comm, sizeof task->comm);
+    const gboolean matches = (request->pids && (ts_number_list_contains(request->pids, task->pid) ||
+                                                ts_number_list_contains(request->pids, task->tgid))) ||
+                             (request->comm && fnmatch(request->comm, comm, 0) == 0);
+    session->task_matched |= matches;
+    return matches;
+}
+
+static gboolean write_record(guint cpu, const TsRecord *record, gpointer data)
+{
+    Session *session = data;
+    if (!is_wanted(session, record) || ts_record_output_add(session->output, cpu, record))
+        return TRUE;
+    session->stopping = TRUE;
+    return FALSE;
+}
+
+static guint32 default_ring_bytes(guint n_cpus)
+{
+    guint32 bytes = DEFAULT_RING_BYTES;
+    while ((guint64)bytes * n_cpus > DEFAULT_BYTES_OF_ALL_RINGS)
+        bytes /= 2;
+    return bytes;
+}
+
+static gboolean load(Session *session, GError **error)
+{
+    const TsRecordRequest *request = session->request;
+    const guint n_cpus = session->machine->n_cpus;
+    const TsCaptureSetup setup = {n_cpus,
+                                  request->ring_bytes ? request->ring_bytes : default_ring_bytes(n_cpus),
+                                  request->stacks, write_record, session};
+    session->object = ts_bpf_object_open(error);
+    if (session->object)
+        session->hooks = ts_hooks_new(session->object, request->groups, error);
+    if (session->hooks)
+        session->capture = ts_capture_new(session->object, &setup, error);
+    return session->capture != NULL;
+}
+
+static gboolean attach(Session *session, GError **error)
+{
+    const TsRecordRequest *request = session->request;
+    const gboolean names_code = request->stacks || (request->groups & TS_GROUP_IPI);
+    g_autofree char *kallsyms = NULL;
+    if (!(names_code || (request->groups & TS_GROUP_BALANCE)) ||
+        !g_file_get_contents("/proc/kallsyms", &kallsyms, NULL, NULL))
+        kallsyms = g_strdup("");
+    session->symbols = ts_symbols_new(ts_text_of(names_code ? kallsyms : ""));
+    if (names_code && ts_symbols_count(session->symbols) == 0)
+        warn(_("/proc/kallsyms gives no addresses, so kernel functions are recorded without names."));
+
+    if (!ts_hooks_attach(session->hooks, kallsyms, error))
+        return FALSE;
+    if (*ts_hooks_missing(session->hooks))
+        warn(_("This kernel does not offer these hooks, which are left out: %s"),
+             ts_hooks_missing(session->hooks));
+    return TRUE;
+}
+
+static gboolean prepare(Session *session, GError **error)
+{
+    session->machine = ts_machine_read(TS_SYSFS_CPUS, error);
+    if (!session->machine || !load(session, error) || !attach(session, error))
+        return FALSE;
+    session->schema = ts_record_schema_new(bpf_object__btf(session->object), session->symbols,
+                                           session->machine->n_cpus, session->request->stacks);
+    return ts_record_output_describe(session->output, session->schema, session->machine, error);
+}
+
+/* The tracepoint tells only of changes. */
+static void add_first_frequencies(Session *session)
+{
+    for (guint cpu = 0; cpu < session->machine->n_cpus; cpu++) {
+        const struct {
+            TsRecord record;
+            TS_PAYLOAD(cpu_frequency) payload;
+        } event = {{.tid = -1, .id = TS_EVENT_cpu_frequency},
+                   {ts_machine_frequency_khz(session->machine, cpu), cpu}};
+        if (event.payload.state)
+            ts_record_output_add(session->output, cpu, &event.record);
+    }
+}
+
+static gboolean on_stop(gpointer data)
+{
+    ((Session *)data)->stopping = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_ring_filling(int fd, GIOCondition condition, gpointer data)
+{
+    ((Session *)data)->backlog = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+static void on_command_ended(GObject *command, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(GError) failure = NULL;
+    g_subprocess_wait_check_finish(G_SUBPROCESS(command), result, &failure);
+    const int status = g_subprocess_get_status(G_SUBPROCESS(command));
+    if (failure && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
+        warn(_("The command failed: %s"), failure->message);
+    on_stop(data);
+}
+
+static gboolean start(Session *session, GError **error)
+{
+    const TsRecordRequest *request = session->request;
+    g_main_context_iteration(NULL, FALSE);
+    if (session->stopping)
+        return ts_fail(error, TS_ERROR_OUTPUT, _("Stopped before the recording began."));
+    g_printerr(_("Recording to “%s”. Press Ctrl+C to stop.\n"), request->folder);
+    ts_record_output_begin(session->output, now());
+    ts_capture_set_recording(session->capture, TRUE);
+    if (request->groups & TS_GROUP_POWER)
+        add_first_frequencies(session);
+    if (!request->command)
+        return TRUE;
+    session->command = ts_invoker_spawn(request->command, error);
+    if (session->command)
+        g_subprocess_wait_check_async(session->command, NULL, on_command_ended, session);
+    return session->command != NULL;
+}
+
+static void read_until_stopped(Session *session)
+{
+    const gint64 duration_ns = session->request->duration_ns;
+    if (duration_ns)
+        g_timeout_add(MIN((duration_ns - 1) / 1000000 + 1, G_MAXUINT), on_stop, session);
+    g_unix_fd_add(ts_capture_fd(session->capture), G_IO_IN, on_ring_filling, session);
+    while (!session->stopping) {
+        g_main_context_iteration(NULL, !session->backlog);
+        if (session->backlog && !session->stopping)
+            session->backlog = ts_capture_read(session->capture);
+    }
+}
+
+static void report(const Session *session, guint64 skipped_runs)
+{
+    const TsRecordRequest *request = session->request;
+    g_autofree char *events = ts_format_count(ts_record_output_events(session->output));
+    g_autofree char *lost = ts_format_count(ts_record_output_lost(session->output));
+    g_autofree char *skipped = ts_format_count(skipped_runs);
+    if (ts_record_output_lost(session->output))
+        warn(_("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
+    if (skipped_runs)
+        warn(_("Events that the kernel skipped because they interrupted their own hook: %s."), skipped);
+    if ((request->pids || request->comm) && !session->task_matched)
+        warn(_("No task that matches --pid or --comm had a signal to record."));
+    g_printerr(_("Events written to “%s”: %s\n"), request->folder, events);
+}
+
+static gboolean finish(Session *session, GError **error)
+{
+    ts_capture_set_recording(session->capture, FALSE);
+    const guint64 end = now();
+    if (session->command)
+        g_subprocess_send_signal(session->command, SIGTERM);
+    const guint64 skipped_runs = ts_hooks_skipped_runs(session->hooks);
+    /* Detaching also lets the programs that were under way finish their records. */
+    g_clear_pointer(&session->hooks, ts_hooks_free);
+    while (ts_capture_read(session->capture))
+        continue;
+    if (!ts_record_output_end(session->output, end, ts_capture_lost(session->capture), error))
+        return FALSE;
+    report(session, skipped_runs);
+    return TRUE;
+}
+
+/* Each CPU takes three descriptors. */
+static void raise_file_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < 4 * TS_MAX_CPUS) {
+        limit.rlim_cur = MIN(limit.rlim_max, 4 * TS_MAX_CPUS);
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static void catch_signals(Session *session)
+{
+    g_unix_signal_add(SIGINT, on_stop, session);
+    g_unix_signal_add(SIGTERM, on_stop, session);
+    const gboolean under_nohup = signal(SIGHUP, SIG_IGN) == SIG_IGN;
+    if (!under_nohup)
+        g_unix_signal_add(SIGHUP, on_stop, session);
+    /* Ctrl+C also ends whatever reads our messages. */
+    signal(SIGPIPE, SIG_IGN);
+}
+
+gboolean ts_record(const TsRecordRequest *request, GError **error)
+{
+    if (!check_privileges(error))
+        return FALSE;
+    raise_file_limit();
+    g_auto(Session) session = {request};
+    catch_signals(&session);
+    session.output = ts_record_output_new(request->folder, error);
+    if (!session.output || !prepare(&session, error) || !start(&session, error))
+        return FALSE;
+    read_until_stopped(&session);
+    return finish(&session, error);
+}

@@ -1,1 +1,0 @@
-core_sources += files('filter.c', 'filter-parser.c', 'table.c')

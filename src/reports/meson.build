@@ -1,6 +1,0 @@
-core_sources += files('cell.c', 'chart.c', 'chart-text.c', 'output.c', 'query.c', 'report.c', 'statistics.c', 'table.c')
-subdir('compare')
-subdir('core')
-subdir('events')
-subdir('scheduling')
-subdir('signals')

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "decoders/signals/balance.h"
-#include "reports/chart.h"
-
-/* A bar for each phase that the trace has. */
-TsChart *ts_chart_new_phases(const char *title, const TsBalance *balance, const double values[TS_N_PHASES]);

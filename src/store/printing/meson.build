@@ -1,3 +1,0 @@
-core_sources += files('channel.c', 'printer.c')
-printer_sources += files('channel.c', 'helper.c')
-printer_deps += dependency('libtraceevent', include_type: 'system')

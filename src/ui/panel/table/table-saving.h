@@ -1,0 +1,13 @@
+/* Writes a table to a file or the clipboard in a worker, and tells the user how it went. */
+#pragma once
+
+#include "query/output.h"
+
+#include <gtk/gtk.h>
+
+/* `slot` is the widget's, as for ts_work_start(). The file is written as ts_save() does. */
+void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
+                   const char *path);
+
+/* As aligned text; a long table gives its first rows. */
+void ts_table_copy(GtkWidget *widget, GCancellable **slot, TsTable *table, gboolean with_details);

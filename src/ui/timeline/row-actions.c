@@ -1,0 +1,184 @@
+#include "ui/timeline/row-actions.h"
+
+#include "ui/timeline/navigation.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MIN_HEIGHT 12
+#define MAX_HEIGHT 600
+#define HEIGHT_STEP 12
+
+const char *ts_row_command(const TsRow *row)
+{
+    if (!row || row->kind != TS_ROW_LANE || row->lane->kind != TS_LANE_NOTICE || !ts_lane_is_loaded(row->lane))
+        return NULL;
+    return row->lane->missing_command;
+}
+
+const TsOptionSpec *ts_row_wanted_option(const TsRow *row)
+{
+    return row && row->kind == TS_ROW_LANE ? row->lane->wanted_option : NULL;
+}
+
+void ts_row_toggle(TsView *view, const TsRow *row)
+{
+    if (row->is_expandable)
+        ts_view_set_expanded(view, row->key, !row->is_expanded);
+}
+
+void ts_row_resize(TsView *view, const TsRow *row, int height)
+{
+    ts_view_set_row_height(view, row->key, CLAMP(height, MIN_HEIGHT, MAX_HEIGHT));
+}
+
+void ts_rows_move_focus(TsLaneArea *area, int count)
+{
+    const TsFrame frame = ts_lane_area_frame(area);
+    const gint64 last = (gint64)ts_view_count_rows(frame.view, frame.pane) - 1;
+    const guint focus = ts_lane_area_focus_index(area);
+    if (last < 0)
+        return;
+    gint64 index = (gint64)focus + count;
+    if (focus == TS_NO_ROW)
+        index =
+            (gint64)ts_view_row_at(frame.view, frame.pane, frame.scroll) + (count > 0 ? count - 1 : count + 1);
+    ts_lane_area_go_to_row(area, CLAMP(index, 0, last));
+}
+
+void ts_rows_move_focus_by_page(TsLaneArea *area, int direction)
+{
+    const TsFrame frame = ts_lane_area_frame(area);
+    const TsRow *row = ts_lane_area_focus_row(area);
+    const guint index = ts_view_row_at(frame.view, frame.pane,
+                                       MAX((row ? row->y : frame.scroll) + direction * frame.height, 0));
+    if (index == TS_NO_ROW)
+        ts_rows_move_focus(area, G_MAXINT);
+    else
+        ts_lane_area_go_to_row(area, index);
+}
+
+/* The nearest row in that direction that could change places with row `from`, or TS_NO_ROW. */
+static guint find_sibling(const TsFrame *frame, guint from, int direction)
+{
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, from);
+    const guint n_rows = ts_view_count_rows(frame->view, frame->pane);
+    for (guint i = from + direction; i < n_rows; i += direction) {
+        const TsRow *other = ts_view_get_row(frame->view, frame->pane, i);
+        if (other->depth < row->depth)
+            break;
+        if (other->depth == row->depth && !g_str_equal(other->key, row->key))
+            return i;
+    }
+    return TS_NO_ROW;
+}
+
+void ts_rows_move(TsLaneArea *area, int direction)
+{
+    const TsFrame frame = ts_lane_area_frame(area);
+    const guint from = ts_lane_area_focus_index(area);
+    const guint to = from == TS_NO_ROW ? TS_NO_ROW : find_sibling(&frame, from, direction);
+    if (to != TS_NO_ROW && ts_view_move_row(frame.view, frame.pane, from, to))
+        ts_rows_move_focus(area, 0);
+}
+
+/* Where a row ends, with the rows under it. */
+static int find_bottom(const TsFrame *frame, guint index)
+{
+    const guint depth = ts_view_get_row(frame->view, frame->pane, index)->depth;
+    for (guint i = index + 1; i < ts_view_count_rows(frame->view, frame->pane); i++) {
+        const TsRow *row = ts_view_get_row(frame->view, frame->pane, i);
+        if (row->depth <= depth)
+            return row->y;
+    }
+    return ts_view_get_height(frame->view, frame->pane);
+}
+
+/* Each step waits until the pointer is where the row would land, so rows of unequal height do not flicker. */
+void ts_rows_drag(TsLaneArea *area, double y)
+{
+    const TsFrame frame = ts_lane_area_frame(area);
+    guint from;
+    while ((from = ts_lane_area_focus_index(area)) != TS_NO_ROW) {
+        const int top = ts_view_get_row(frame.view, frame.pane, from)->y;
+        const int height = find_bottom(&frame, from) - top;
+        const guint to = find_sibling(&frame, from, y < top ? -1 : 1);
+        if (to == TS_NO_ROW || (y >= top && y < top + height))
+            return;
+        const gboolean is_there = to < from ? y < ts_view_get_row(frame.view, frame.pane, to)->y + height
+                                            : y >= find_bottom(&frame, to) - height;
+        if (!is_there || !ts_view_move_row(frame.view, frame.pane, from, to))
+            return;
+        /* Only ever go on in one direction. */
+        const int landed = ts_lane_area_focus_row(area)->y;
+        if (landed == top || (to < from) != (y < landed))
+            return;
+    }
+}
+
+void ts_rows_grow(TsLaneArea *area, int direction)
+{
+    const TsRow *row = ts_lane_area_focus_row(area);
+    if (row)
+        ts_row_resize(ts_lane_area_frame(area).view, row, row->height + direction * HEIGHT_STEP);
+}
+
+void ts_rows_expand(TsLaneArea *area)
+{
+    const TsRow *row = ts_lane_area_focus_row(area);
+    if (row)
+        ts_row_toggle(ts_lane_area_frame(area).view, row);
+}
+
+void ts_rows_pin(TsLaneArea *area)
+{
+    const TsRow *row = ts_lane_area_focus_row(area);
+    if (!row)
+        return;
+    ts_view_set_pinned(ts_lane_area_frame(area).view, row->key, !row->is_pinned);
+    ts_rows_move_focus(area, 0);
+}
+
+void ts_rows_hide(TsLaneArea *area)
+{
+    const TsFrame frame = ts_lane_area_frame(area);
+    const guint index = ts_lane_area_focus_index(area);
+    if (index == TS_NO_ROW)
+        return;
+    ts_view_set_hidden(frame.view, ts_lane_area_focus_row(area)->key, TRUE);
+    const guint n_rows = ts_view_count_rows(frame.view, frame.pane);
+    if (n_rows > 0)
+        ts_lane_area_go_to_row(area, MIN(index, n_rows - 1));
+    ts_session_toast(ts_lane_area_session(area), _("Lane hidden. The Lanes sidebar brings it back."));
+}
+
+void ts_rows_copy_command(TsLaneArea *area)
+{
+    const char *command = ts_row_command(ts_lane_area_focus_row(area));
+    if (!command)
+        return;
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(area)), command);
+    ts_session_toast(ts_lane_area_session(area), _("Copied “%s”"), command);
+}
+
+void ts_rows_enter_option(TsLaneArea *area)
+{
+    const TsOptionSpec *option = ts_row_wanted_option(ts_lane_area_focus_row(area));
+    if (option)
+        gtk_widget_activate_action(GTK_WIDGET(area), "win.enter-option", "s", option->name);
+}
+
+void ts_rows_activate(TsLaneArea *area)
+{
+    const TsRow *row = ts_lane_area_focus_row(area);
+    if (!row)
+        return;
+    const guint task = row->kind == TS_ROW_TASK ? row->owner.task : ts_navigate_inspect(area).target.task;
+    if (ts_row_command(row))
+        ts_rows_copy_command(area);
+    else if (ts_row_wanted_option(row))
+        ts_rows_enter_option(area);
+    else if (task != TS_NO_TASK)
+        ts_session_pick_task(ts_lane_area_session(area), row->side, task);
+    else
+        ts_rows_expand(area);
+}

@@ -1,0 +1,36 @@
+/* The lanes of one trace under one set of options, listed as they are wanted. Views and workers share it. */
+#pragma once
+
+#include "query/lane.h"
+
+#define TS_TRACE_OWNER ((TsLaneOwner){TS_NO_CPU, TS_NO_TASK})
+
+typedef struct TsCatalogue TsCatalogue;
+
+/* Keeps the trace alive and copies the options. */
+TsCatalogue *ts_catalogue_new(TsTrace *trace, TsOptions *options);
+TsCatalogue *ts_catalogue_ref(TsCatalogue *catalogue);
+void ts_catalogue_unref(TsCatalogue *catalogue);
+
+TsTrace *ts_catalogue_trace(const TsCatalogue *catalogue);
+
+/* The owner's TsLanes, which last as long as the catalogue; NULL until they are listed. Never waits for a
+ * worker. */
+const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsLaneOwner owner);
+
+/* Lists them if need be, which is slow. NULL only if cancelled. */
+const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsLaneOwner owner, GCancellable *cancellable);
+
+/* Every TsLane listed so far, owner after owner. Free the array alone. */
+GPtrArray *ts_catalogue_all(TsCatalogue *catalogue);
+
+/* One task's runs as a track per CPU, so that they show exactly among the runs of others. */
+typedef struct {
+    guint task;
+    guint n_cpus;
+    TsSpans *cpus;
+} TsTaskRuns;
+
+TsTaskRuns *ts_task_runs_new(TsTrace *trace, guint task);
+TsTaskRuns *ts_task_runs_ref(TsTaskRuns *runs);
+void ts_task_runs_unref(TsTaskRuns *runs);

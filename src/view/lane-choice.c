@@ -1,0 +1,186 @@
+/* Turns a list such as "cpu:0-3,task:duty*,util_avg" into row settings. */
+#include "view/view-private.h"
+
+#include "base/error.h"
+#include "base/units.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    TsView *view;
+    GHashTable *owners; /* the keys of the CPUs and tasks that were named */
+    GPtrArray *tasks;   /* those of the tasks, in order */
+    gboolean names_cpus;
+    gboolean has_cpu_lane;
+} Choice;
+
+static gboolean choose_cpus(Choice *choice, const char *list, GError **error)
+{
+    g_autoptr(GArray) numbers = list ? ts_parse_number_list(list, error) : NULL;
+    if (list && !numbers)
+        return FALSE;
+    gboolean is_found = !list;
+    for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++) {
+        TsTrace *trace = choice->view->sides[side].trace;
+        const TsOutline *outline = ts_trace_layer(trace, &ts_outline_layer, NULL);
+        for (guint cpu = 0; cpu < ts_trace_schedule(trace)->n_cpus; cpu++) {
+            if (!numbers || ts_number_list_contains(numbers, cpu)) {
+                g_hash_table_add(choice->owners, (gpointer)outline->cpus[cpu].key);
+                is_found = TRUE;
+            }
+        }
+    }
+    choice->names_cpus = TRUE;
+    return is_found || ts_fail(error, TS_ERROR_USAGE, _("The trace has no CPU %s"), list);
+}
+
+/* By name, or with no `glob` by tid. The busiest process comes first. */
+static gboolean choose_side_tasks(Choice *choice, const TsViewSide *side, const char *glob, const GArray *tids)
+{
+    const TsOutline *outline = ts_trace_layer(side->trace, &ts_outline_layer, NULL);
+    g_autoptr(GPatternSpec) pattern = glob ? g_pattern_spec_new(glob) : NULL;
+    gboolean is_found = FALSE;
+    for (guint i = 0; i < outline->processes->len; i++) {
+        const GArray *members = g_array_index(outline->processes, TsGroup, i).members;
+        for (guint j = 0; j < members->len; j++) {
+            const TsTask *task = ts_trace_schedule(side->trace)->tasks[g_array_index(members, guint, j)];
+            if (pattern ? !g_pattern_spec_match_string(pattern, task->name)
+                        : !ts_number_list_contains(tids, task->tid))
+                continue;
+            is_found = TRUE;
+            if (g_hash_table_add(choice->owners, (gpointer)outline->tasks[task->index].key))
+                g_ptr_array_add(choice->tasks, (gpointer)outline->tasks[task->index].key);
+        }
+    }
+    return is_found;
+}
+
+static gboolean choose_tasks(Choice *choice, const char *item, const char *glob, GError **error)
+{
+    g_autoptr(GArray) tids = glob ? NULL : ts_parse_number_list(item + strlen("tid:"), error);
+    if (!glob && !tids)
+        return FALSE;
+    gboolean is_found = FALSE;
+    for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++)
+        is_found |= choose_side_tasks(choice, &choice->view->sides[side], glob, tids);
+    return is_found || ts_fail(error, TS_ERROR_USAGE, _("No task matches “%s”"), item);
+}
+
+/* Leaves the items that name lanes in `lanes`. */
+static gboolean choose_owners(Choice *choice, const char *item, GPtrArray *lanes, GError **error)
+{
+    if (g_str_equal(item, "cpus"))
+        return choose_cpus(choice, NULL, error);
+    if (g_str_has_prefix(item, "cpu:"))
+        return choose_cpus(choice, item + strlen("cpu:"), error);
+    if (g_ascii_isdigit(*item))
+        return choose_cpus(choice, item, error);
+    if (g_str_equal(item, "tasks"))
+        return choose_tasks(choice, item, "*", error);
+    if (g_str_has_prefix(item, "task:"))
+        return choose_tasks(choice, item, item + strlen("task:"), error);
+    if (g_str_has_prefix(item, "tid:"))
+        return choose_tasks(choice, item, NULL, error);
+    if (*item && !g_str_equal(item, "default"))
+        g_ptr_array_add(lanes, (gpointer)item);
+    return TRUE;
+}
+
+static void list_lanes(const Choice *choice, const TsViewSide *side)
+{
+    const TsOutline *outline = ts_trace_layer(side->trace, &ts_outline_layer, NULL);
+    ts_catalogue_list(side->catalogue, TS_TRACE_OWNER, NULL);
+    for (guint cpu = 0; cpu < ts_trace_schedule(side->trace)->n_cpus; cpu++)
+        ts_catalogue_list(side->catalogue, (TsLaneOwner){cpu, TS_NO_TASK}, NULL);
+    if (side->picked != TS_NO_TASK)
+        ts_catalogue_list(side->catalogue, (TsLaneOwner){TS_NO_CPU, side->picked}, NULL);
+    TsLaneOwner owner;
+    for (guint i = 0; i < choice->tasks->len; i++)
+        if (ts_outline_find(outline, choice->tasks->pdata[i], &owner))
+            ts_catalogue_list(side->catalogue, owner, NULL);
+}
+
+static gboolean refuse_lane(TsView *view, const char *item, GError **error)
+{
+    g_autoptr(GArray) switches = ts_view_list_switches(view);
+    g_autoptr(GString) names = g_string_new("default, all, cpus, cpu:LIST, tasks, task:GLOB, tid:LIST");
+    for (guint i = 0; i < switches->len; i++)
+        g_string_append_printf(names, ", %s", g_array_index(switches, TsLaneSwitch, i).name);
+    return ts_fail(error, TS_ERROR_USAGE, _("There is no lane “%s”. This trace has: %s"), item, names->str);
+}
+
+static gboolean choose_lanes(Choice *choice, const char *item, GPtrArray *names, GError **error)
+{
+    const gboolean wants_all = g_str_equal(item, "all");
+    const guint before = names->len;
+    for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++) {
+        g_autoptr(GPtrArray) lanes = ts_catalogue_all(choice->view->sides[side].catalogue);
+        for (guint i = 0; i < lanes->len; i++) {
+            const TsLane *lane = lanes->pdata[i];
+            if (wants_all || g_pattern_match_simple(item, lane->name) ||
+                (lane->topic && g_ascii_strcasecmp(item, lane->topic) == 0)) {
+                g_ptr_array_add(names, lane->name);
+                choice->has_cpu_lane |= lane->owner.cpu != TS_NO_CPU;
+            }
+        }
+    }
+    choice->has_cpu_lane |= wants_all;
+    return wants_all || names->len > before || refuse_lane(choice->view, item, error);
+}
+
+static void hide_other_cpus(const Choice *choice)
+{
+    for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++) {
+        TsTrace *trace = choice->view->sides[side].trace;
+        const TsOutline *outline = ts_trace_layer(trace, &ts_outline_layer, NULL);
+        for (guint cpu = 0; cpu < ts_trace_schedule(trace)->n_cpus; cpu++)
+            if (!g_hash_table_contains(choice->owners, outline->cpus[cpu].key))
+                ts_row_settings_edit(choice->view->settings, outline->cpus[cpu].key)->shown = TS_CHOICE_NO;
+    }
+}
+
+static void apply_choice(const Choice *choice, const GPtrArray *names, gboolean keeps_defaults)
+{
+    TsView *view = choice->view;
+    if (!keeps_defaults) {
+        ts_view_reset_rows(view);
+        g_clear_pointer(&view->search, g_free);
+        view->settings->omits_defaults = TRUE;
+        ts_row_settings_edit(view->settings, TS_TASKS_KEY)->shown = TS_CHOICE_NO;
+    }
+    const gboolean implies_cpus = keeps_defaults || (choice->has_cpu_lane && choice->tasks->len == 0);
+    if (choice->names_cpus || !implies_cpus)
+        hide_other_cpus(choice);
+    g_ptr_array_set_size(view->settings->listed, 0);
+    for (guint i = 0; i < choice->tasks->len; i++)
+        g_ptr_array_add(view->settings->listed, g_strdup(choice->tasks->pdata[i]));
+    for (guint i = 0; i < names->len; i++)
+        ts_row_settings_switch(view->settings, names->pdata[i], TRUE);
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+gboolean ts_view_choose_rows(TsView *view, const char *list, GError **error)
+{
+    g_auto(GStrv) items = g_strsplit(list, ",", -1);
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
+    g_autoptr(GPtrArray) lanes = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Choice choice = {view, owners, tasks};
+    const char *kind = "";
+    for (char **item = items; *item; item++) {
+        /* A bare number goes on with the list before it: "tid:7,9". */
+        g_autofree char *whole = g_ascii_isdigit(*g_strstrip(*item)) ? g_strconcat(kind, *item, NULL) : NULL;
+        if (!choose_owners(&choice, whole ? whole : *item, lanes, error))
+            return FALSE;
+        if (!whole)
+            kind = g_str_has_prefix(*item, "tid:") ? "tid:" : "";
+    }
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
+        list_lanes(&choice, &view->sides[side]);
+    for (guint i = 0; i < lanes->len; i++)
+        if (!choose_lanes(&choice, lanes->pdata[i], names, error))
+            return FALSE;
+    apply_choice(&choice, names, !*items || g_strv_contains((const char *const *)items, "default"));
+    return TRUE;
+}

@@ -1,0 +1,249 @@
+#include "view/outline.h"
+
+#include "base/ordering.h"
+#include "base/parallel.h"
+#include "draw/theme.h"
+
+#include <glib/gi18n-lib.h>
+
+/* A shorter track is indexed in no time when it is first painted. */
+#define LONG_TRACK 20000
+
+static const char *keep(TsOutline *outline, char *text)
+{
+    const char *kept = g_string_chunk_insert(outline->strings, text);
+    g_free(text);
+    return kept;
+}
+
+static void add_owner(TsOutline *outline, const char *key, guint number, gboolean is_task)
+{
+    g_hash_table_insert(outline->owners, (gpointer)key, GUINT_TO_POINTER((number + 1) * 2 + is_task));
+}
+
+gboolean ts_outline_find(const TsOutline *outline, const char *key, TsLaneOwner *owner)
+{
+    const guint code = GPOINTER_TO_UINT(g_hash_table_lookup(outline->owners, key));
+    const guint number = code / 2 - 1;
+    *owner = code % 2 ? (TsLaneOwner){TS_NO_CPU, number} : (TsLaneOwner){number, TS_NO_TASK};
+    return code != 0;
+}
+
+/* "task:sh", then "task:sh#2". `uses` counts the keys given out. */
+static const char *unique_key(TsOutline *outline, GHashTable *uses, const char *kind, const char *name)
+{
+    const char *plain = keep(outline, g_strconcat(kind, ":", name, NULL));
+    const char *key = plain;
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, plain));
+    while (g_hash_table_contains(uses, key))
+        key = keep(outline, g_strdup_printf("%s#%u", plain, ++count));
+    g_hash_table_insert(uses, (gpointer)key, GUINT_TO_POINTER(1));
+    g_hash_table_insert(uses, (gpointer)plain, GUINT_TO_POINTER(MAX(count, 1)));
+    return key;
+}
+
+static void clear_group(gpointer group)
+{
+    g_array_unref(((TsGroup *)group)->members);
+}
+
+static GArray *new_groups(void)
+{
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(TsGroup));
+    g_array_set_clear_func(groups, clear_group);
+    return groups;
+}
+
+/* Returns the group's index. `places` maps each id to that, plus one. */
+static guint join_group(GArray *groups, GHashTable *places, gint id, guint member)
+{
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(id)));
+    if (place == 0) {
+        const TsGroup group = {.members = g_array_new(FALSE, FALSE, sizeof(guint))};
+        place = g_array_append_val(groups, group)->len;
+        g_hash_table_insert(places, GINT_TO_POINTER(id), GUINT_TO_POINTER(place));
+    }
+    g_array_append_val(g_array_index(groups, TsGroup, place - 1).members, member);
+    return place - 1;
+}
+
+static void group_cpus(TsOutline *outline, TsTrace *trace, const char *property, const char *kind,
+                       const char *title)
+{
+    const char *numbers = ts_store_property(ts_trace_store(trace), property);
+    const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
+    g_auto(GStrv) ids = g_strsplit(numbers ? numbers : "", ",", -1);
+    if (outline->clusters->len > 0 || g_strv_length(ids) < n_cpus)
+        return;
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint cpu = 0; cpu < n_cpus; cpu++) {
+        const gint id = (gint)g_ascii_strtoll(ids[cpu], NULL, 10);
+        const guint index = join_group(outline->clusters, places, id, cpu);
+        g_array_index(outline->clusters, TsGroup, index).caption = (TsCaption){
+            keep(outline, g_strdup_printf("%s:%d", kind, id)), keep(outline, g_strdup_printf(title, id))};
+    }
+    if (outline->clusters->len == 1 || outline->clusters->len == n_cpus)
+        g_array_set_size(outline->clusters, 0);
+}
+
+static void name_cpus(TsOutline *outline, TsTrace *trace)
+{
+    const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
+    outline->cpus = g_new(TsCaption, n_cpus);
+    for (guint cpu = 0; cpu < n_cpus; cpu++) {
+        outline->cpus[cpu] = (TsCaption){keep(outline, g_strdup_printf("cpu:%u", cpu)),
+                                         keep(outline, g_strdup_printf(_("CPU %u"), cpu))};
+        add_owner(outline, outline->cpus[cpu].key, cpu, FALSE);
+    }
+    group_cpus(outline, trace, TS_PROPERTY_CPU_NODES, "node", _("Node %d"));
+    group_cpus(outline, trace, TS_PROPERTY_CPU_CLUSTERS, "cluster", _("Cluster %d"));
+}
+
+static gint compare_busiest(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const gint64 *run_ns = data;
+    return TS_COMPARE(run_ns[*(const guint *)b], run_ns[*(const guint *)a]);
+}
+
+static guint *rank_tasks(const TsSchedule *schedule)
+{
+    g_autofree gint64 *run_ns = g_new0(gint64, schedule->n_tasks + 1);
+    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
+        const TsSpans *spans = &schedule->cpus[cpu];
+        for (guint i = 0; i < spans->n; i++)
+            if (ts_span_is_running(spans->values[i]) && spans->values[i].ref < schedule->n_tasks)
+                run_ns[spans->values[i].ref] += spans->times[i + 1] - spans->times[i];
+    }
+    guint *ranking = g_new(guint, schedule->n_tasks + 1);
+    for (guint i = 0; i < schedule->n_tasks; i++)
+        ranking[i] = i;
+    g_qsort_with_data(ranking, schedule->n_tasks, sizeof *ranking, compare_busiest, run_ns);
+    return ranking;
+}
+
+static void name_processes(TsOutline *outline, const TsSchedule *schedule, GHashTable *uses)
+{
+    for (guint i = 0; i < outline->processes->len; i++) {
+        TsGroup *process = &g_array_index(outline->processes, TsGroup, i);
+        if (process->members->len == 1)
+            continue;
+        const TsTask *busiest = schedule->tasks[g_array_index(process->members, guint, 0)];
+        const TsTask *leader = ts_schedule_find_task(schedule, busiest->tgid, busiest->birth);
+        const char *name = outline->tasks[(leader ? leader : busiest)->index].title;
+        process->caption =
+            (TsCaption){unique_key(outline, uses, "process", name),
+                        keep(outline, g_strdup_printf(_("%s, process %d"), name, busiest->tgid))};
+    }
+}
+
+static void name_tasks(TsOutline *outline, const TsSchedule *schedule)
+{
+    g_autofree guint *ranking = rank_tasks(schedule);
+    g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    outline->tasks = g_new(TsCaption, schedule->n_tasks);
+    outline->task_hues = g_new(guint8, schedule->n_tasks);
+
+    for (guint rank = 0; rank < schedule->n_tasks; rank++) {
+        const guint i = ranking[rank];
+        const TsTask *task = schedule->tasks[i];
+        const char *title = keep(outline, ts_text_printable(task->name));
+        outline->tasks[i] = (TsCaption){unique_key(outline, uses, "task", title), title};
+        outline->task_hues[i] = ts_hue_of(task->name);
+
+        join_group(outline->processes, places, task->tgid > 0 ? task->tgid : -1 - (gint)i, i);
+        add_owner(outline, outline->tasks[i].key, i, TRUE);
+        if (task->states.n > LONG_TRACK)
+            ts_spans_prepare(&task->states);
+    }
+    name_processes(outline, schedule, uses);
+}
+
+typedef struct {
+    TsTrace *trace;
+    GPtrArray *digests;
+} Preparation;
+
+static void prepare_cpu(guint cpu, gpointer data)
+{
+    const Preparation *preparation = data;
+    const TsSpans *spans = &ts_trace_schedule(preparation->trace)->cpus[cpu];
+    ts_spans_prepare(spans);
+    preparation->digests->pdata[cpu] = ts_digest_new(spans, ts_trace_extent(preparation->trace));
+}
+
+static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    g_autofree gint64 *edges = g_new(gint64, TS_OVERVIEW_BUCKETS + 1);
+    g_autofree TsSpanColumn *columns = g_new(TsSpanColumn, TS_OVERVIEW_BUCKETS);
+    for (guint i = 0; i <= TS_OVERVIEW_BUCKETS; i++)
+        edges[i] = ts_range_at(ts_trace_extent(trace), (double)i / TS_OVERVIEW_BUCKETS);
+    outline->digests = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(outline->digests, (gint)schedule->n_cpus);
+    ts_parallel_for(schedule->n_cpus, prepare_cpu, &(Preparation){trace, outline->digests});
+    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
+        ts_spans_columns(&schedule->cpus[cpu], edges, TS_OVERVIEW_BUCKETS, columns);
+        for (guint i = 0; i < TS_OVERVIEW_BUCKETS; i++) {
+            const gint64 *ns = columns[i].totals.ns;
+            outline->busy[i] += (float)(ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN]) /
+                                (float)MAX(edges[i + 1] - edges[i], 1) / (float)schedule->n_cpus;
+        }
+    }
+}
+
+static gpointer build_outline(TsTrace *trace, GCancellable *cancellable)
+{
+    TsOutline *outline = g_new0(TsOutline, 1);
+    outline->strings = g_string_chunk_new(4096);
+    outline->owners = g_hash_table_new(g_str_hash, g_str_equal);
+    outline->clusters = new_groups();
+    outline->processes = new_groups();
+    name_cpus(outline, trace);
+    name_tasks(outline, ts_trace_schedule(trace));
+    sum_up_cpus(outline, trace);
+    return outline;
+}
+
+static void free_outline(gpointer data)
+{
+    TsOutline *outline = data;
+    g_free(outline->cpus);
+    g_ptr_array_unref(outline->digests);
+    g_free(outline->tasks);
+    g_free(outline->task_hues);
+
+    g_array_unref(outline->clusters);
+    g_array_unref(outline->processes);
+    g_hash_table_unref(outline->owners);
+    g_string_chunk_free(outline->strings);
+    g_free(outline);
+}
+
+const TsLayerType ts_outline_layer = {build_outline, free_outline};
+
+TsRange ts_trace_extent(TsTrace *trace)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const gint64 begin = MIN(ts_time_add(schedule->begin, 0), TS_TIME_LIMIT - 1);
+    return (TsRange){begin, MAX(ts_time_add(schedule->end, 0), begin + 1)};
+}
+
+guint ts_trace_busiest_named(TsTrace *trace, const char *name)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    guint busiest = TS_NO_TASK;
+    gint64 most = -1;
+    for (guint i = 0; i < schedule->n_tasks; i++) {
+        if (!g_str_equal(schedule->tasks[i]->name, name))
+            continue;
+        const TsSpanTotals totals =
+            ts_spans_totals(&schedule->tasks[i]->states, schedule->begin, schedule->end);
+        const gint64 run_ns = totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN];
+        if (run_ns > most) {
+            most = run_ns;
+            busiest = i;
+        }
+    }
+    return busiest;
+}

@@ -1,0 +1,42 @@
+/* What the rows of a trace are called and how they are grouped: a layer, built once in a worker. */
+#pragma once
+
+#include "query/lane.h"
+#include "view/digest.h"
+
+#define TS_OVERVIEW_BUCKETS 2048
+#define TS_TASKS_KEY "tasks"
+
+typedef struct {
+    const char *key;
+    const char *title;
+} TsCaption;
+
+typedef struct {
+    TsCaption caption;
+    GArray *members; /* guint: CPUs or tasks */
+} TsGroup;
+
+typedef struct {
+    TsCaption *cpus;
+    GPtrArray *digests; /* a TsDigest or NULL for each CPU */
+    TsCaption *tasks;   /* of several with one name, the busiest has the plain key */
+    guint8 *task_hues;
+
+    GArray *clusters;                /* TsGroup; empty unless there are several */
+    GArray *processes;               /* TsGroup, the busiest first */
+    float busy[TS_OVERVIEW_BUCKETS]; /* the share of all CPUs, from the trace's start to its end */
+    GHashTable *owners;
+    GStringChunk *strings;
+} TsOutline;
+
+extern const TsLayerType ts_outline_layer;
+
+/* The CPU or task that has this key. */
+gboolean ts_outline_find(const TsOutline *outline, const char *key, TsLaneOwner *owner);
+
+/* From start to end, and never empty. */
+TsRange ts_trace_extent(TsTrace *trace);
+
+/* The task of this name that ran longest, or TS_NO_TASK. */
+guint ts_trace_busiest_named(TsTrace *trace, const char *name);

@@ -1,0 +1,157 @@
+/* Gets what the rows lack, in stages so that the CPUs show first: the outline, lists of lanes, then their data.
+ */
+#include "view/view-private.h"
+
+typedef struct {
+    TsCatalogue *catalogue; /* keeps the trace and the lanes alive */
+    gboolean wants_outline;
+    GArray *owners;   /* to list */
+    GPtrArray *lanes; /* to load */
+    guint task;       /* whose runs are wanted, or TS_NO_TASK */
+    TsTaskRuns *runs;
+} Work;
+
+typedef struct {
+    GWeakRef view; /* closing a view cancels its job, so the job must not keep it */
+    guint n_sides;
+    Work sides[TS_N_SIDES];
+} Job;
+
+static void free_job(Job *job)
+{
+    for (TsSide side = 0; side < job->n_sides; side++) {
+        Work *work = &job->sides[side];
+        g_array_unref(work->owners);
+        g_ptr_array_unref(work->lanes);
+        g_clear_pointer(&work->runs, ts_task_runs_unref);
+        ts_catalogue_unref(work->catalogue);
+    }
+    g_weak_ref_clear(&job->view);
+    g_free(job);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, free_job)
+
+static Job *new_job(TsView *view)
+{
+    const TsLayout *layout = ts_view_layout(view);
+    Job *job = g_new0(Job, 1);
+    g_weak_ref_init(&job->view, view);
+    job->n_sides = ts_view_count_sides(view);
+    for (TsSide side = 0; side < job->n_sides; side++) {
+        const TsViewSide *state = &view->sides[side];
+        job->sides[side] = (Work){ts_catalogue_ref(state->catalogue), layout->outlines[side] == NULL,
+                                  g_array_copy(layout->unlisted[side]), g_ptr_array_new(),
+                                  state->picked_runs ? TS_NO_TASK : state->picked};
+    }
+    return job;
+}
+
+static void want_lane(Work *work, TsLane *lane)
+{
+    if (lane && !ts_lane_is_loaded(lane))
+        g_ptr_array_add(work->lanes, lane);
+}
+
+static void want_rows(Job *job, TsView *view, guint pane, double top, double bottom)
+{
+    const TsRow *row;
+    for (guint i = ts_view_row_at(view, pane, MAX(top, 0));
+         (row = ts_view_get_row(view, pane, i)) && row->y < bottom; i++) {
+        want_lane(&job->sides[row->side], row->lane);
+        want_lane(&job->sides[ts_other_side(row->side)], row->twin);
+    }
+}
+
+static gboolean has_listing(const Work *work)
+{
+    return work->wants_outline || work->owners->len > 0 || work->task != TS_NO_TASK;
+}
+
+static gboolean has_work(const Job *job)
+{
+    for (TsSide side = 0; side < job->n_sides; side++)
+        if (has_listing(&job->sides[side]) || job->sides[side].lanes->len > 0)
+            return TRUE;
+    return FALSE;
+}
+
+static void run_job(Job *job, GCancellable *cancellable)
+{
+    for (TsSide side = 0; side < job->n_sides; side++) {
+        Work *work = &job->sides[side];
+        TsTrace *trace = ts_catalogue_trace(work->catalogue);
+        if (work->wants_outline)
+            ts_trace_layer(trace, &ts_outline_layer, cancellable);
+        if (work->task != TS_NO_TASK)
+            work->runs = ts_task_runs_new(trace, work->task);
+        for (guint i = 0; i < work->owners->len && !g_cancellable_is_cancelled(cancellable); i++)
+            ts_catalogue_list(work->catalogue, g_array_index(work->owners, TsLaneOwner, i), cancellable);
+        for (guint i = 0;
+             !has_listing(work) && i < work->lanes->len && !g_cancellable_is_cancelled(cancellable); i++)
+            ts_lane_load(work->lanes->pdata[i], cancellable);
+    }
+}
+
+static void finish_job(Job *job, TsView *view)
+{
+    for (TsSide side = 0; side < job->n_sides; side++) {
+        Work *work = &job->sides[side];
+        TsViewSide *state = &view->sides[side];
+        if (state->catalogue == work->catalogue && state->picked == work->task && !state->picked_runs)
+            state->picked_runs = g_steal_pointer(&work->runs);
+    }
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+static void run_in_worker(GTask *task, gpointer source, gpointer job, GCancellable *cancellable)
+{
+    run_job(job, cancellable);
+    g_task_return_boolean(task, TRUE);
+}
+
+static void on_job_done(GObject *source, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(Job) job = data;
+    g_autoptr(TsView) view = g_weak_ref_get(&job->view);
+    if (view) {
+        g_clear_object(&view->loading);
+        finish_job(job, view);
+    }
+}
+
+void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
+{
+    view->requested[pane].top = top;
+    view->requested[pane].bottom = bottom;
+    if (view->loading)
+        return;
+    g_autoptr(Job) job = new_job(view);
+    want_rows(job, view, pane, top, bottom);
+    if (!has_work(job))
+        return;
+    view->loading = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, view->loading, on_job_done, job);
+    g_task_set_task_data(task, g_steal_pointer(&job), NULL);
+    g_task_run_in_thread(task, run_in_worker);
+}
+
+gboolean ts_view_is_loading(TsView *view)
+{
+    return view->loading != NULL;
+}
+
+gboolean ts_view_load(TsView *view, GCancellable *cancellable)
+{
+    /* Another view may have loaded lanes since these rows were laid out. */
+    ts_view_emit(view, TS_CHANGED_ROWS);
+    while (!g_cancellable_is_cancelled(cancellable)) {
+        g_autoptr(Job) job = new_job(view);
+        for (guint pane = 0; pane < ts_view_count_panes(view); pane++)
+            want_rows(job, view, pane, 0, G_MAXINT);
+        if (!has_work(job))
+            return TRUE;
+        run_job(job, cancellable);
+        finish_job(job, view);
+    }
+    return FALSE;
+}

@@ -1,0 +1,359 @@
+/* Decides which rows one side has, from its outline, its lanes and the settings. */
+#include "view/view-private.h"
+
+#include "base/ordering.h"
+
+#include <glib/gi18n-lib.h>
+
+/* With more, each CPU starts as one thin row, so that the whole machine fits on a screen. */
+#define FEW_CPUS 16
+
+/* With more, the list of tasks starts closed, as it takes a while to lay out. */
+#define FEW_TASKS 5000
+
+#define GROUP_HEIGHT 20
+#define TASK_HEIGHT 26
+#define SLICE_ROW_HEIGHT 11
+
+typedef struct {
+    TsView *view;
+    TsLayout *layout;
+    TsSide side;
+    const TsViewSide *state;
+    const TsSchedule *schedule;
+    const TsOutline *outline;
+    const TsRowSettings *settings;
+    GArray *rows;
+    guint promoted; /* the task that stands below the CPUs, or TS_NO_TASK */
+} Tree;
+
+gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane)
+{
+    return ts_choice_or(ts_row_settings_get_switch(view->settings, lane->name),
+                        lane->is_default && !view->settings->omits_defaults);
+}
+
+/* A reference line gets its entry only if there is room anyway. */
+static int count_keys(const TsLane *lane)
+{
+    int count = 0;
+    for (guint i = 0; lane->curves && i < MIN(lane->curves->len, 8); i++)
+        count += g_array_index(lane->curves, TsCurve, i).style != TS_CURVE_LIMIT;
+    return count;
+}
+
+static int natural_lane_height(const TsLane *lane)
+{
+    const gboolean is_loaded = ts_lane_is_loaded(lane);
+    switch (lane->kind) {
+    case TS_LANE_SLICES:
+    case TS_LANE_OVERLAY:
+        if (is_loaded && lane->shades) /* they come under every CPU, so they stay low */
+            return 32;
+        return 2 + SLICE_ROW_HEIGHT * (is_loaded && lane->slices ? (int)CLAMP(lane->slices->n_rows, 2, 10) : 2);
+    case TS_LANE_CURVES:
+        if (lane->unit == TS_UNIT_KHZ) /* a few steps */
+            return 24;
+        return MAX(40, 20 + TS_KEY_LINE * (is_loaded ? count_keys(lane) : 0));
+    case TS_LANE_HEAT_MAP: {
+        const int n = is_loaded && lane->curves ? (int)CLAMP(lane->curves->len, 1, 512) : 1;
+        return MAX(6 + n * CLAMP(200 / n, 1, 10), 46);
+    }
+    case TS_LANE_NOTICE:
+        return 36;
+    case TS_LANE_BAND:
+        return 26;
+    case TS_LANE_INSTANTS:
+        break;
+    }
+    return 22;
+}
+
+static TsRow make_row(const Tree *tree, TsRowKind kind, TsCaption caption, TsLaneOwner owner, int height)
+{
+    return (TsRow){kind, tree->side, caption.key, "", caption.title, owner, .height = height};
+}
+
+static TsRow group_row(const Tree *tree, TsCaption caption, guint group)
+{
+    TsRow row = make_row(tree, TS_ROW_GROUP, caption, TS_TRACE_OWNER, GROUP_HEIGHT);
+    row.group = group;
+    return row;
+}
+
+static TsRow owner_row(const Tree *tree, TsLaneOwner owner)
+{
+    if (owner.task != TS_NO_TASK)
+        return make_row(tree, TS_ROW_TASK, tree->outline->tasks[owner.task], owner, TASK_HEIGHT);
+    const guint n_cpus = tree->schedule->n_cpus;
+    const int height = n_cpus <= FEW_CPUS / 2 ? 28 : n_cpus <= FEW_CPUS ? 26 : 20;
+    return make_row(tree, TS_ROW_CPU, tree->outline->cpus[owner.cpu], owner, height);
+}
+
+static const char *join(const Tree *tree, const char *first, const char *between, const char *second)
+{
+    g_autofree char *text = g_strconcat(first, between, second, NULL);
+    return g_string_chunk_insert(tree->layout->strings, text);
+}
+
+/* `owner` is NULL for a lane of the trace. */
+static TsRow lane_row(const Tree *tree, const TsRow *owner, TsLane *lane)
+{
+    const TsCaption caption = {owner ? join(tree, owner->key, "/", lane->name) : lane->name, lane->title};
+    TsRow row =
+        make_row(tree, TS_ROW_LANE, caption, owner ? owner->owner : TS_TRACE_OWNER, natural_lane_height(lane));
+    row.lane = lane;
+    return row;
+}
+
+/* Those listed so far; the rest are asked for. */
+static const GPtrArray *lanes_of(const Tree *tree, TsLaneOwner owner)
+{
+    static const GPtrArray none;
+    const GPtrArray *lanes = ts_catalogue_peek(tree->state->catalogue, owner);
+    if (!lanes)
+        g_array_append_val(tree->layout->unlisted[tree->side], owner);
+    return lanes ? lanes : &none;
+}
+
+static gboolean is_lane_shown(const Tree *tree, const TsRow *row)
+{
+    return ts_choice_or(ts_row_settings_get(tree->settings, row->key)->shown,
+                        ts_view_lane_is_on(tree->view, row->lane));
+}
+
+static gboolean matches_search(const Tree *tree, const TsRow *row)
+{
+    const char *search = tree->view->search;
+    char tid[16] = "";
+    if (row->kind == TS_ROW_TASK)
+        g_snprintf(tid, sizeof tid, "%d", tree->schedule->tasks[row->owner.task]->tid);
+    return strcasestr(row->title, search) || strstr(tid, search);
+}
+
+/* An owner that is opened with none of its lanes switched on shows them all. */
+static void list_lanes(const Tree *tree, TsRow *row, gboolean wants_all, GArray *children)
+{
+    const TsChoice expanded = ts_row_settings_get(tree->settings, row->key)->expanded;
+    const GPtrArray *lanes = lanes_of(tree, row->owner);
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(TsRow));
+    gboolean has_switched_lane = FALSE;
+    for (guint i = 0; i < lanes->len; i++) {
+        TsLane *lane = lanes->pdata[i];
+        if (lane->kind == TS_LANE_OVERLAY && !row->lane) {
+            row->lane = ts_view_lane_is_on(tree->view, lane) ? lane : NULL;
+            continue;
+        }
+        const TsRow child = lane_row(tree, row, lane);
+        g_array_append_vals(wants_all || is_lane_shown(tree, &child) ? children : others, &child, 1);
+        has_switched_lane |= ts_row_settings_get_switch(tree->settings, lane->name) == TS_CHOICE_YES;
+    }
+    if (children->len == 0 && expanded == TS_CHOICE_YES)
+        g_array_append_vals(children, others->data, others->len);
+    row->is_expandable = children->len + others->len > 0 || expanded == TS_CHOICE_YES;
+    const gboolean starts_open =
+        row->kind == TS_ROW_TASK || tree->schedule->n_cpus <= FEW_CPUS || has_switched_lane;
+    row->is_expanded = wants_all || ts_choice_or(expanded, starts_open && children->len > 0);
+}
+
+static void list_members(const Tree *tree, const TsGroup *group, gboolean are_tasks, GArray *children)
+{
+    for (guint i = 0; i < group->members->len; i++) {
+        const guint member = g_array_index(group->members, guint, i);
+        const TsRow row =
+            owner_row(tree, are_tasks ? (TsLaneOwner){TS_NO_CPU, member} : (TsLaneOwner){member, TS_NO_TASK});
+        g_array_append_val(children, row);
+    }
+}
+
+static void list_processes(const Tree *tree, GArray *children)
+{
+    for (guint i = 0; i < tree->outline->processes->len; i++) {
+        const TsGroup *process = &g_array_index(tree->outline->processes, TsGroup, i);
+        const TsRow row = group_row(tree, process->caption, i);
+        if (process->members->len == 1)
+            list_members(tree, process, TRUE, children);
+        else
+            g_array_append_val(children, row);
+    }
+}
+
+static void list_group(const Tree *tree, TsRow *row, GArray *children)
+{
+    const gboolean is_all_tasks = g_str_equal(row->key, TS_TASKS_KEY);
+    const gboolean is_process = g_str_has_prefix(row->key, "process:");
+    const gboolean starts_open = is_all_tasks ? tree->schedule->n_tasks <= FEW_TASKS : !is_process;
+    row->is_expandable = TRUE;
+    row->is_expanded = tree->view->search ||
+                       ts_choice_or(ts_row_settings_get(tree->settings, row->key)->expanded, starts_open);
+    if (row->is_expanded && is_all_tasks)
+        list_processes(tree, children);
+    else if (row->is_expanded)
+        list_members(tree,
+                     &g_array_index(is_process ? tree->outline->processes : tree->outline->clusters, TsGroup,
+                                    row->group),
+                     is_process, children);
+}
+
+static gint compare_ranks(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE(((const TsRow *)a)->rank, ((const TsRow *)b)->rank);
+}
+
+static void add_row(const Tree *tree, TsRow row, gboolean is_found);
+
+/* `parent` is NULL at the top. */
+static void add_children(const Tree *tree, const TsRow *parent, GArray *children, gboolean is_found)
+{
+    gboolean was_moved = FALSE;
+    for (guint i = 0; i < children->len; i++) {
+        TsRow *child = &g_array_index(children, TsRow, i);
+        const TsRowSetting *setting = ts_row_settings_get(tree->settings, child->key);
+        child->parent_key = parent ? parent->key : "";
+        child->depth = parent ? parent->depth + 1 : 0;
+        child->rank = setting->has_rank ? setting->rank : child->rank + i;
+        child->is_pinned = setting->is_pinned;
+        was_moved |= setting->has_rank;
+    }
+    if (was_moved)
+        g_array_sort(children, compare_ranks);
+    for (guint i = 0; i < children->len; i++)
+        if (!g_array_index(children, TsRow, i).is_pinned)
+            add_row(tree, g_array_index(children, TsRow, i), is_found);
+}
+
+/* `is_found`: there is no search, or it matched a row above this one. */
+static void add_row(const Tree *tree, TsRow row, gboolean is_found)
+{
+    const TsRowSetting *setting = ts_row_settings_get(tree->settings, row.key);
+    if (setting->shown == TS_CHOICE_NO ||
+        (row.kind == TS_ROW_TASK && row.depth > 0 && row.owner.task == tree->promoted))
+        return;
+    is_found = is_found || matches_search(tree, &row);
+    row.height = setting->height ? setting->height : row.height;
+    row.is_expandable = row.kind == TS_ROW_TASK;
+    /* A task's lanes wait until it is opened, as there may be 100,000 tasks. */
+    const gboolean is_closed_task = row.kind == TS_ROW_TASK && !ts_choice_or(setting->expanded, row.depth == 0);
+    if (row.kind == TS_ROW_LANE || is_closed_task) {
+        g_array_append_vals(tree->rows, &row, is_found);
+        return;
+    }
+
+    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(TsRow));
+    if (row.kind == TS_ROW_GROUP)
+        list_group(tree, &row, children);
+    else
+        list_lanes(tree, &row, !is_found, children);
+    const guint place = tree->rows->len;
+    g_array_append_val(tree->rows, row);
+    if (row.is_expanded)
+        add_children(tree, &row, children, is_found);
+    const gboolean is_emptied = row.kind == TS_ROW_GROUP && row.is_expanded;
+    if (tree->rows->len == place + 1 && (!is_found || is_emptied))
+        g_array_set_size(tree->rows, place);
+}
+
+static gboolean find_lane_row(const Tree *tree, const TsRow *owner, const char *name, TsRow *row)
+{
+    const GPtrArray *lanes = lanes_of(tree, owner ? owner->owner : TS_TRACE_OWNER);
+    for (guint i = 0; i < lanes->len; i++) {
+        TsLane *lane = lanes->pdata[i];
+        if (g_str_equal(lane->name, name)) {
+            *row = lane_row(tree, owner, lane);
+            row->title = owner ? join(tree, owner->title, " · ", lane->title) : lane->title;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Both a task's name and a lane's may hold a slash, so each is tried as the one between them. */
+static gboolean find_row(const Tree *tree, const char *key, TsRow *row)
+{
+    TsLaneOwner owner;
+    if (ts_outline_find(tree->outline, key, &owner)) {
+        *row = owner_row(tree, owner);
+        return TRUE;
+    }
+    for (const char *slash = strchr(key, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *owner_key = g_strndup(key, slash - key);
+        if (!ts_outline_find(tree->outline, owner_key, &owner))
+            continue;
+        const TsRow parent = owner_row(tree, owner);
+        if (find_lane_row(tree, &parent, slash + 1, row))
+            return TRUE;
+    }
+    return find_lane_row(tree, NULL, key, row);
+}
+
+static void list_listed_tasks(const Tree *tree, GArray *top)
+{
+    gboolean lacks_promoted = tree->promoted != TS_NO_TASK;
+    TsRow row;
+    for (guint i = 0; i < tree->settings->listed->len; i++) {
+        if (find_row(tree, tree->settings->listed->pdata[i], &row)) {
+            g_array_append_val(top, row);
+            lacks_promoted &= row.owner.task != tree->promoted;
+        }
+    }
+    if (lacks_promoted) {
+        row = owner_row(tree, (TsLaneOwner){TS_NO_CPU, tree->promoted});
+        g_array_append_val(top, row);
+    }
+}
+
+static void list_top(const Tree *tree, GArray *top)
+{
+    const GPtrArray *lanes = lanes_of(tree, TS_TRACE_OWNER);
+    for (guint i = 0; i < lanes->len; i++) {
+        TsRow row = lane_row(tree, NULL, lanes->pdata[i]);
+        row.rank = (double)i - top->len - lanes->len; /* the CPUs keep their ranks whichever of these show */
+        if (tree->view->search || is_lane_shown(tree, &row))
+            g_array_append_val(top, row);
+    }
+    const guint n_lane_rows = top->len;
+    const GArray *clusters = tree->outline->clusters;
+    for (guint i = 0; i < (clusters->len ? clusters->len : tree->schedule->n_cpus); i++) {
+        const TsRow row = clusters->len ? group_row(tree, g_array_index(clusters, TsGroup, i).caption, i)
+                                        : owner_row(tree, (TsLaneOwner){i, TS_NO_TASK});
+        g_array_append_val(top, row);
+    }
+    list_listed_tasks(tree, top);
+    const TsRow tasks = group_row(tree, (TsCaption){TS_TASKS_KEY, _("Tasks")}, 0);
+    g_array_append_vals(top, &tasks, tree->schedule->n_tasks > 0);
+    for (guint i = n_lane_rows; i < top->len; i++)
+        g_array_index(top, TsRow, i).rank = -(double)n_lane_rows;
+}
+
+/* Without the list of tasks, the picked one has no other place. */
+static guint find_promoted(TsView *view, const TsViewSide *state)
+{
+    const TsRowSetting *tasks = ts_row_settings_get(view->settings, TS_TASKS_KEY);
+    if (view->search)
+        return TS_NO_TASK;
+    return tasks->shown == TS_CHOICE_NO || tasks->expanded == TS_CHOICE_NO ? state->picked : state->promoted;
+}
+
+void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *rows)
+{
+    const TsViewSide *state = &view->sides[side];
+    const Tree tree = {view,
+                       layout,
+                       side,
+                       state,
+                       ts_trace_schedule(state->trace),
+                       layout->outlines[side],
+                       view->settings,
+                       rows,
+                       find_promoted(view, state)};
+    for (guint i = 0; i < view->settings->pinned->len; i++) {
+        TsRow row;
+        if (find_row(&tree, view->settings->pinned->pdata[i], &row)) {
+            row.is_pinned = TRUE;
+            add_row(&tree, row, TRUE);
+        }
+    }
+    g_autoptr(GArray) top = g_array_new(FALSE, FALSE, sizeof(TsRow));
+    list_top(&tree, top);
+    add_children(&tree, NULL, top, view->search == NULL);
+}

@@ -1,0 +1,50 @@
+/* One row of the timeline, as the view lays it out. */
+#pragma once
+
+#include "query/lane.h"
+
+/* The height of one curve's entry under a lane's title. */
+#define TS_KEY_LINE 10
+
+typedef enum {
+    TS_SIDE_A,
+    TS_SIDE_B,
+    TS_N_SIDES,
+} TsSide;
+
+typedef enum {
+    TS_ROW_GROUP, /* a heading: a cluster, a process, all tasks */
+    TS_ROW_CPU,
+    TS_ROW_TASK,
+    TS_ROW_LANE, /* a provider's */
+} TsRowKind;
+
+/* It lasts until the view next reports TS_CHANGED_ROWS. To remember one, copy its key and keep its side. */
+typedef struct {
+    TsRowKind kind;
+    TsSide side;
+    const char *key;        /* the same in every trace: "cpu:1", "cpu:1/util_avg", "task:duty10", "wasted" */
+    const char *parent_key; /* "" at the top */
+    const char *title;
+    TsLaneOwner owner;
+    TsLane *lane;    /* of TS_ROW_LANE; else the TS_LANE_OVERLAY drawn on it, or NULL */
+    TsLane *twin;    /* the other side's match, while curves are overlaid; or NULL */
+    double axis_min; /* of curves: one scale for every lane of this name */
+    double axis_max;
+    double rank; /* among the rows of its parent */
+    guint group; /* of TS_ROW_GROUP: which cluster or process */
+    guint depth;
+    int y; /* within its pane */
+    int height;
+    gboolean is_expandable;
+    gboolean is_expanded;
+    gboolean is_pinned;
+} TsRow;
+
+/* A kind of provider lane that can be switched on or off under every owner at once. */
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *topic; /* N_(), or NULL */
+    gboolean is_shown; /* under any owner */
+} TsLaneSwitch;

@@ -1,0 +1,225 @@
+/* Reading and changing the view's rows. */
+#include "view/view-private.h"
+
+static const GArray *rows_of(TsView *view, guint pane)
+{
+    return ts_view_layout(view)->panes[MIN(pane, TS_N_SIDES - 1)];
+}
+
+guint ts_view_count_panes(TsView *view)
+{
+    return view->arrangement == TS_ARRANGE_INTERLEAVED ? 1 : MAX(ts_view_count_sides(view), 1);
+}
+
+guint ts_view_count_rows(TsView *view, guint pane)
+{
+    return rows_of(view, pane)->len;
+}
+
+const TsRow *ts_view_get_row(TsView *view, guint pane, guint index)
+{
+    const GArray *rows = rows_of(view, pane);
+    return index < rows->len ? &g_array_index(rows, TsRow, index) : NULL;
+}
+
+int ts_view_get_height(TsView *view, guint pane)
+{
+    const TsRow *last = ts_view_get_row(view, pane, ts_view_count_rows(view, pane) - 1);
+    return last ? last->y + last->height : 0;
+}
+
+guint ts_view_row_at(TsView *view, guint pane, double y)
+{
+    const GArray *rows = rows_of(view, pane);
+    if (y < 0 || y >= ts_view_get_height(view, pane))
+        return TS_NO_ROW;
+    guint low = 0;
+    for (guint high = rows->len; high - low > 1;) {
+        const guint middle = low + (high - low) / 2;
+        if (g_array_index(rows, TsRow, middle).y <= y)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+guint ts_view_find_row(TsView *view, guint pane, TsSide side, const char *key)
+{
+    const GArray *rows = rows_of(view, pane);
+    for (guint i = 0; i < rows->len; i++) {
+        const TsRow *row = &g_array_index(rows, TsRow, i);
+        if (row->side == side && g_str_equal(row->key, key))
+            return i;
+    }
+    return TS_NO_ROW;
+}
+
+void ts_view_set_expanded(TsView *view, const char *key, gboolean is_expanded)
+{
+    ts_row_settings_edit(view->settings, key)->expanded = ts_choice_of(is_expanded);
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+static gboolean is_group_key(const char *key)
+{
+    return g_str_equal(key, TS_TASKS_KEY) || g_str_has_prefix(key, "process:") ||
+           g_str_has_prefix(key, "cluster:") || g_str_has_prefix(key, "node:");
+}
+
+void ts_view_set_pinned(TsView *view, const char *key, gboolean is_pinned)
+{
+    if (is_group_key(key))
+        return;
+    ts_row_settings_pin(view->settings, key, is_pinned);
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+void ts_view_set_hidden(TsView *view, const char *key, gboolean is_hidden)
+{
+    ts_row_settings_edit(view->settings, key)->shown = ts_choice_of(!is_hidden);
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+void ts_view_set_row_height(TsView *view, const char *key, int height)
+{
+    ts_row_settings_edit(view->settings, key)->height =
+        height ? CLAMP(height, TS_MIN_ROW_HEIGHT, TS_MAX_ROW_HEIGHT) : 0;
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+static void move_pinned(GPtrArray *pinned, const char *key, const char *target)
+{
+    guint from = 0;
+    guint to = 0;
+    g_ptr_array_find_with_equal_func(pinned, key, g_str_equal, &from);
+    g_ptr_array_find_with_equal_func(pinned, target, g_str_equal, &to);
+    g_ptr_array_insert(pinned, to, g_ptr_array_steal_index(pinned, from));
+}
+
+/* Halfway from `target` to the next of its parent's rows in the direction of `step`. */
+static double rank_beyond(const GArray *rows, const TsRow *target, int step)
+{
+    double gap = 1;
+    for (guint i = 0; i < rows->len; i++) {
+        const TsRow *row = &g_array_index(rows, TsRow, i);
+        const double distance = (row->rank - target->rank) * step;
+        if (distance > 0 && g_str_equal(row->parent_key, target->parent_key))
+            gap = MIN(gap, distance);
+    }
+    return target->rank + step * gap / 2;
+}
+
+gboolean ts_view_move_row(TsView *view, guint pane, guint from, guint to)
+{
+    const TsRow *row = ts_view_get_row(view, pane, from);
+    const TsRow *target = ts_view_get_row(view, pane, to);
+    if (!row || !target || row->is_pinned != target->is_pinned || g_str_equal(row->key, target->key) ||
+        !g_str_equal(row->parent_key, target->parent_key))
+        return FALSE;
+    if (row->is_pinned) {
+        move_pinned(view->settings->pinned, row->key, target->key);
+    } else {
+        TsRowSetting *setting = ts_row_settings_edit(view->settings, row->key);
+        setting->has_rank = TRUE;
+        setting->rank = rank_beyond(rows_of(view, pane), target, to > from ? 1 : -1);
+    }
+    ts_view_emit(view, TS_CHANGED_ROWS);
+    return TRUE;
+}
+
+static void count_hidden(gpointer key, gpointer setting, gpointer count)
+{
+    *(guint *)count += ((const TsRowSetting *)setting)->shown == TS_CHOICE_NO;
+}
+
+guint ts_view_count_hidden(TsView *view)
+{
+    guint count = 0;
+    g_hash_table_foreach(view->settings->rows, count_hidden, &count);
+    return count;
+}
+
+static void show_hidden(gpointer key, gpointer value, gpointer data)
+{
+    TsRowSetting *setting = value;
+    if (setting->shown == TS_CHOICE_NO)
+        setting->shown = TS_CHOICE_UNSET;
+}
+
+void ts_view_show_hidden(TsView *view)
+{
+    g_hash_table_foreach(view->settings->rows, show_hidden, NULL);
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+void ts_view_reset_rows(TsView *view)
+{
+    ts_row_settings_free(view->settings);
+    view->settings = ts_row_settings_new();
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+GArray *ts_view_list_switches(TsView *view)
+{
+    GArray *switches = g_array_new(FALSE, FALSE, sizeof(TsLaneSwitch));
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* each name's index, plus one */
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        g_autoptr(GPtrArray) lanes = ts_catalogue_all(view->sides[side].catalogue);
+        for (guint i = 0; i < lanes->len; i++) {
+            const TsLane *lane = lanes->pdata[i];
+            const TsLaneSwitch entry = {lane->name, lane->title, lane->topic, ts_view_lane_is_on(view, lane)};
+            const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, lane->name));
+            if (place)
+                g_array_index(switches, TsLaneSwitch, place - 1).is_shown |= entry.is_shown;
+            else
+                g_hash_table_insert(places, lane->name,
+                                    GUINT_TO_POINTER(g_array_append_val(switches, entry)->len));
+        }
+    }
+    return switches;
+}
+
+void ts_view_switch_lanes(TsView *view, const char *name, gboolean is_shown)
+{
+    ts_row_settings_switch(view->settings, name, is_shown);
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+void ts_view_search_rows(TsView *view, const char *text)
+{
+    g_autofree char *before = view->search;
+    view->search = text && *text ? g_strdup(text) : NULL;
+    if (g_strcmp0(before, view->search) != 0)
+        ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+/* NULL for the trace itself, and while there are no rows yet. */
+static const char *owner_key_of(TsView *view, TsSide side, const TsTarget *target)
+{
+    const TsOutline *outline = ts_view_layout(view)->outlines[side];
+    if (outline && target->task != TS_NO_TASK)
+        return outline->tasks[target->task].key;
+    if (outline && target->cpu < ts_trace_schedule(view->sides[side].trace)->n_cpus)
+        return outline->cpus[target->cpu].key;
+    return NULL;
+}
+
+char *ts_view_reveal(TsView *view, TsSide side, const TsTarget *target)
+{
+    if (target->begin != TS_NO_TIME) {
+        const TsRange range = {target->begin, MAX(target->begin, target->end)};
+        ts_view_frame(view, side, range);
+        ts_view_set_selection(view, side, &range);
+    }
+    if (target->task != TS_NO_TASK)
+        ts_view_pick(view, side, target->task);
+    const char *owner = owner_key_of(view, side, target);
+    if (!target->lane)
+        return g_strdup(owner);
+    char *key = owner ? g_strconcat(owner, "/", target->lane, NULL) : g_strdup(target->lane);
+    if (owner)
+        ts_row_settings_edit(view->settings, owner)->expanded = TS_CHOICE_YES;
+    ts_view_set_hidden(view, key, FALSE);
+    return key;
+}

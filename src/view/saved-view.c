@@ -1,0 +1,440 @@
+#include "view/saved-view.h"
+
+#include "base/error.h"
+#include "base/saving.h"
+#include "view/view-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <stdio.h>
+
+#define VERSION 1
+#define MAIN_GROUP "Timeslice View"
+#define ROWS_GROUP "Rows"
+#define OPTIONS_GROUP "Options"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define LARGEST_FILE (16 << 20)
+
+static const char *const side_groups[] = {"Trace A", "Trace B"};
+static const char *const arrangements[] = {"side-by-side", "stacked", "interleaved"};
+
+struct TsSavedView {
+    GKeyFile *file;
+    char *paths[TS_N_SIDES];
+};
+
+/* Writing. */
+
+static char *relative_path(const char *path, const char *folder)
+{
+    g_autofree char *real_path = realpath(path, NULL);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(real_path ? real_path : path, NULL);
+    g_autoptr(GFile) target = g_file_new_for_path(absolute);
+    g_autoptr(GFile) base = g_file_new_for_path(real_folder ? real_folder : folder);
+    g_autoptr(GString) way_up = g_string_new("");
+    while (!g_file_equal(target, base) && !g_file_has_prefix(target, base)) {
+        g_autoptr(GFile) child = base;
+        base = g_file_get_parent(child);
+        g_string_append(way_up, "../");
+    }
+    g_autofree char *way_down = g_file_get_relative_path(base, target);
+    return g_strconcat(way_up->str, way_down ? way_down : ".", NULL);
+}
+
+static void write_list(GKeyFile *file, const char *group, const char *key, const GPtrArray *list)
+{
+    if (list->len > 0)
+        g_key_file_set_string_list(file, group, key, (const char *const *)list->pdata, list->len);
+}
+
+static void write_range(GKeyFile *file, const char *group, const char *key, TsRange range, gint64 start)
+{
+    range = ts_range_shift(range, -start);
+    g_autofree char *text =
+        g_strdup_printf("%" G_GINT64_FORMAT ";%" G_GINT64_FORMAT ";", range.begin, range.end);
+    g_key_file_set_value(file, group, key, text);
+}
+
+static void write_side(GKeyFile *file, const char *group, const TsViewSide *side, const char *folder)
+{
+    const TsRange extent = ts_trace_extent(side->trace);
+    g_autofree char *path = relative_path(ts_trace_path(side->trace), folder);
+    /* A space at the line's end would not be read back. */
+    const char *kept = g_str_has_suffix(path, " ") ? G_URI_RESERVED_CHARS_ALLOWED_IN_PATH
+                                                   : G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ";
+    g_autofree char *escaped = g_uri_escape_string(path, kept, TRUE);
+    g_key_file_set_string(file, group, "Path", escaped);
+    if (side->range.begin > extent.begin || side->range.end < extent.end)
+        write_range(file, group, "Range", side->range, extent.begin);
+    if (side->has_selection)
+        write_range(file, group, "Selection", side->selection, extent.begin);
+    if (side->picked != TS_NO_TASK) {
+        const TsTask *task = ts_trace_schedule(side->trace)->tasks[side->picked];
+        g_key_file_set_string(file, group, "Picked", task->name);
+        g_key_file_set_integer(file, group, "PickedTid", task->tid);
+    }
+    g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < side->markers->len; i++) {
+        const TsMarker *marker = &g_array_index(side->markers, TsMarker, i);
+        g_ptr_array_add(markers,
+                        g_strdup_printf("%" G_GINT64_FORMAT " %s", marker->time - extent.begin, marker->note));
+    }
+    write_list(file, group, "Markers", markers);
+}
+
+typedef enum {
+    EXPANDED,
+    COLLAPSED,
+    SHOWN,
+    HIDDEN,
+    HEIGHTS,
+    RANKS,
+    LANES_ON,
+    LANES_OFF,
+    N_LISTS
+} RowList;
+
+static const char *const list_keys[N_LISTS] = {"Expanded", "Collapsed", "Shown",   "Hidden",
+                                               "Heights",  "Ranks",     "LanesOn", "LanesOff"};
+
+static void collect_row(gpointer key, gpointer value, gpointer data)
+{
+    const TsRowSetting *setting = value;
+    GPtrArray **lists = data;
+    char rank[G_ASCII_DTOSTR_BUF_SIZE];
+    if (setting->expanded != TS_CHOICE_UNSET)
+        g_ptr_array_add(lists[setting->expanded == TS_CHOICE_YES ? EXPANDED : COLLAPSED], g_strdup(key));
+    if (setting->shown != TS_CHOICE_UNSET)
+        g_ptr_array_add(lists[setting->shown == TS_CHOICE_YES ? SHOWN : HIDDEN], g_strdup(key));
+    if (setting->height)
+        g_ptr_array_add(lists[HEIGHTS], g_strdup_printf("%d %s", setting->height, (const char *)key));
+    if (setting->has_rank)
+        g_ptr_array_add(lists[RANKS],
+                        g_strconcat(g_ascii_dtostr(rank, sizeof rank, setting->rank), " ", key, NULL));
+}
+
+static void collect_switch(gpointer name, gpointer choice, gpointer data)
+{
+    GPtrArray **lists = data;
+    g_ptr_array_add(lists[GPOINTER_TO_UINT(choice) == TS_CHOICE_YES ? LANES_ON : LANES_OFF], g_strdup(name));
+}
+
+static gint compare_strings(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void write_rows(GKeyFile *file, const TsRowSettings *settings)
+{
+    GPtrArray *lists[N_LISTS];
+    for (RowList list = 0; list < N_LISTS; list++)
+        lists[list] = g_ptr_array_new_with_free_func(g_free);
+    g_hash_table_foreach(settings->rows, collect_row, lists);
+    g_hash_table_foreach(settings->switches, collect_switch, lists);
+    write_list(file, ROWS_GROUP, "Pinned", settings->pinned);
+    write_list(file, ROWS_GROUP, "Tasks", settings->listed);
+    if (settings->omits_defaults)
+        g_key_file_set_boolean(file, ROWS_GROUP, "OmitDefaultLanes", TRUE);
+    for (RowList list = 0; list < N_LISTS; list++) {
+        g_ptr_array_sort(lists[list], compare_strings);
+        write_list(file, ROWS_GROUP, list_keys[list], lists[list]);
+        g_ptr_array_unref(lists[list]);
+    }
+}
+
+static void write_option(gpointer name, gpointer value, gpointer file)
+{
+    g_key_file_set_string(file, OPTIONS_GROUP, name, value);
+}
+
+static gint64 start_offset(TsView *view)
+{
+    gint64 offset = 0;
+    ts_view_find_alignment(view, TS_ALIGN_START, NULL, &offset, NULL);
+    return offset;
+}
+
+gboolean ts_view_save(TsView *view, const char *path, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_key_file_set_integer(file, MAIN_GROUP, "Version", VERSION);
+    if (*ts_view_get_filter(view))
+        g_key_file_set_string(file, MAIN_GROUP, "Filter", view->filter);
+    if (ts_view_count_sides(view) == TS_N_SIDES) {
+        g_key_file_set_string(file, MAIN_GROUP, "Arrangement", arrangements[view->arrangement]);
+        g_key_file_set_boolean(file, MAIN_GROUP, "Linked", view->is_linked);
+        g_key_file_set_boolean(file, MAIN_GROUP, "Overlaid", view->is_overlaid);
+        g_key_file_set_int64(file, MAIN_GROUP, "Offset", view->offset - start_offset(view));
+    }
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
+        write_side(file, side_groups[side], &view->sides[side], folder);
+    write_rows(file, view->settings);
+    g_hash_table_foreach(view->options, write_option, file);
+    gsize length;
+    g_autofree char *text = g_key_file_to_data(file, &length, NULL);
+    g_auto(GStrv) inputs = ts_view_list_inputs(view);
+    return ts_save_bytes(&(TsDestination){path, (const char *const *)inputs}, text, length, NULL, error);
+}
+
+/* Reading. */
+
+gboolean ts_saved_view_sniff(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return FALSE;
+    char start[1024] = "";
+    FILE *file = fopen(path, "rbe");
+    if (file) {
+        start[fread(start, 1, sizeof start - 1, file)] = '\0';
+        fclose(file);
+    }
+    return g_str_has_suffix(path, TS_VIEW_SUFFIX) ||
+           g_regex_match_simple("^(" BYTE_ORDER_MARK ")?\\[" MAIN_GROUP "\\]", start,
+                                G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+void ts_saved_view_free(TsSavedView *saved)
+{
+    g_key_file_unref(saved->file);
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        g_free(saved->paths[side]);
+    g_free(saved);
+}
+
+static char *read_path(GKeyFile *file, const char *group, const char *folder)
+{
+    g_autofree char *escaped = g_key_file_get_string(file, group, "Path", NULL);
+    if (!escaped || !*escaped)
+        return NULL;
+    g_autofree char *unescaped = g_uri_unescape_string(escaped, NULL);
+    g_autofree char *base = g_canonicalize_filename(folder, NULL);
+    return g_canonicalize_filename(unescaped ? unescaped : escaped, base);
+}
+
+/* FALSE only if the key is there and is not two times. `range` is left alone if it is absent. */
+static gboolean read_range(GKeyFile *file, const char *group, const char *key, TsRange *range)
+{
+    if (!g_key_file_has_key(file, group, key, NULL))
+        return TRUE;
+    gsize n = 0;
+    g_auto(GStrv) times = g_key_file_get_string_list(file, group, key, &n, NULL);
+    return n == 2 &&
+           g_ascii_string_to_signed(times[0], 10, -TS_TIME_LIMIT, TS_TIME_LIMIT, &range->begin, NULL) &&
+           g_ascii_string_to_signed(times[1], 10, range->begin, TS_TIME_LIMIT, &range->end, NULL);
+}
+
+static gboolean check_file(const TsSavedView *saved, GError **error)
+{
+    const int version = g_key_file_get_integer(saved->file, MAIN_GROUP, "Version", NULL);
+    if (version < 1)
+        return ts_fail(error, TS_ERROR_INPUT, _("It is not a saved view"));
+    if (version > VERSION)
+        return ts_fail(error, TS_ERROR_INPUT, _("It is a view of version %d, which needs a newer Timeslice"),
+                       version);
+    if (!saved->paths[TS_SIDE_A])
+        return ts_fail(error, TS_ERROR_INPUT, _("The view names no trace"));
+    TsRange range;
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        if (!read_range(saved->file, side_groups[side], "Range", &range) ||
+            !read_range(saved->file, side_groups[side], "Selection", &range))
+            return ts_fail(error, TS_ERROR_INPUT, _("A range in [%s] is not two rising times in nanoseconds"),
+                           side_groups[side]);
+    return TRUE;
+}
+
+/* GKeyFile takes the spaces at a line's end for a part of its value. */
+static GString *trim_lines(const char *text, gsize length)
+{
+    GString *trimmed = g_string_sized_new(length);
+    for (gsize i = 0; i <= length; i++) {
+        const gboolean is_line_end = i == length || text[i] == '\n' || text[i] == '\r';
+        while (is_line_end && trimmed->len && strchr(" \t", trimmed->str[trimmed->len - 1]))
+            g_string_truncate(trimmed, trimmed->len - 1);
+        g_string_append_c(trimmed, is_line_end ? '\n' : text[i]);
+    }
+    return trimmed;
+}
+
+TsSavedView *ts_saved_view_parse(const char *text, gsize length, const char *folder, GError **error)
+{
+    const gsize mark = strlen(BYTE_ORDER_MARK);
+    const gsize skipped = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    g_autoptr(TsSavedView) saved = g_new0(TsSavedView, 1);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GString) trimmed = trim_lines(text + skipped, length - skipped);
+    saved->file = g_key_file_new();
+    if (!g_utf8_validate_len(text, length, NULL) ||
+        !g_key_file_load_from_data(saved->file, trimmed->str, trimmed->len, G_KEY_FILE_NONE, &cause)) {
+        ts_fail(error, TS_ERROR_INPUT, "%s", cause ? cause->message : _("It is not a saved view"));
+        return NULL;
+    }
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        saved->paths[side] = read_path(saved->file, side_groups[side], folder);
+    return check_file(saved, error) ? g_steal_pointer(&saved) : NULL;
+}
+
+TsSavedView *ts_saved_view_read(const char *path, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return NULL;
+    const gsize length = g_mapped_file_get_length(file);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *name = g_filename_display_name(path);
+    TsSavedView *saved = NULL;
+    if (length == 0 || length > LARGEST_FILE)
+        ts_fail(error, TS_ERROR_INPUT, _("It is not a saved view"));
+    else
+        saved = ts_saved_view_parse(g_mapped_file_get_contents(file), length,
+                                    real_folder ? real_folder : folder, error);
+    if (!saved)
+        g_prefix_error(error, "%s: ", name);
+    return saved;
+}
+
+const char *ts_saved_view_trace_path(const TsSavedView *saved, TsSide side)
+{
+    return saved->paths[side];
+}
+
+/* Applying. */
+
+static GStrv read_list(GKeyFile *file, const char *group, const char *key)
+{
+    GStrv list = g_key_file_get_string_list(file, group, key, NULL, NULL);
+    return list ? list : g_new0(char *, 1);
+}
+
+/* What follows the number in "48 cpu:1". */
+static const char *after_number(const char *entry)
+{
+    const char *space = strchr(entry, ' ');
+    return space ? space + 1 : "";
+}
+
+static void apply_row_entry(TsRowSettings *settings, RowList list, const char *entry)
+{
+    const double number = g_ascii_strtod(entry, NULL);
+    if (list == EXPANDED || list == COLLAPSED) {
+        ts_row_settings_edit(settings, entry)->expanded = ts_choice_of(list == EXPANDED);
+    } else if (list == SHOWN || list == HIDDEN) {
+        ts_row_settings_edit(settings, entry)->shown = ts_choice_of(list == SHOWN);
+    } else if (list == LANES_ON || list == LANES_OFF) {
+        ts_row_settings_switch(settings, entry, list == LANES_ON);
+    } else if (list == HEIGHTS && number > 0) {
+        ts_row_settings_edit(settings, after_number(entry))->height =
+            (int)CLAMP(number, TS_MIN_ROW_HEIGHT, TS_MAX_ROW_HEIGHT);
+    } else if (list == RANKS && isfinite(number)) {
+        TsRowSetting *setting = ts_row_settings_edit(settings, after_number(entry));
+        setting->has_rank = TRUE;
+        setting->rank = number;
+    }
+}
+
+static void apply_rows(GKeyFile *file, TsView *view)
+{
+    ts_view_reset_rows(view);
+    TsRowSettings *settings = view->settings;
+    for (RowList list = 0; list < N_LISTS; list++) {
+        g_auto(GStrv) entries = read_list(file, ROWS_GROUP, list_keys[list]);
+        for (char **entry = entries; *entry; entry++)
+            apply_row_entry(settings, list, *entry);
+    }
+    g_auto(GStrv) pinned = read_list(file, ROWS_GROUP, "Pinned");
+    for (char **key = pinned; *key; key++)
+        ts_row_settings_pin(settings, *key, TRUE);
+    g_auto(GStrv) tasks = read_list(file, ROWS_GROUP, "Tasks");
+    for (char **key = tasks; *key; key++)
+        g_ptr_array_add(settings->listed, g_strdup(*key));
+    settings->omits_defaults = g_key_file_get_boolean(file, ROWS_GROUP, "OmitDefaultLanes", NULL);
+    ts_view_emit(view, TS_CHANGED_ROWS);
+}
+
+/* The kernel may cut a name just after a space, which the line's end then loses. */
+static gboolean is_saved_as(const TsTask *task, const char *name)
+{
+    if (!g_str_has_prefix(task->name, name))
+        return FALSE;
+    const char *rest = task->name + strlen(name);
+    return !rest[strspn(rest, " ")];
+}
+
+static guint find_picked(GKeyFile *file, const char *group, TsTrace *trace)
+{
+    g_autofree char *name = g_key_file_get_string(file, group, "Picked", NULL);
+    if (!name)
+        return TS_NO_TASK;
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsTask *task = ts_schedule_find_task(schedule, g_key_file_get_integer(file, group, "PickedTid", NULL),
+                                               schedule->begin);
+    if (task && is_saved_as(task, name))
+        return task->index;
+    for (guint i = 0; i < schedule->n_tasks; i++)
+        if (is_saved_as(schedule->tasks[i], name))
+            return ts_trace_busiest_named(trace, schedule->tasks[i]->name);
+    return TS_NO_TASK;
+}
+
+static void apply_side(GKeyFile *file, TsView *view, TsSide side)
+{
+    const char *group = side_groups[side];
+    const gint64 start = ts_trace_extent(view->sides[side].trace).begin;
+    TsRange range = ts_range_shift(ts_view_get_bounds(view, side), -start);
+    read_range(file, group, "Range", &range);
+    ts_view_set_range(view, side, ts_range_shift(range, start));
+    read_range(file, group, "Selection", &range);
+    range = ts_range_shift(range, start);
+    ts_view_set_selection(view, side, g_key_file_has_key(file, group, "Selection", NULL) ? &range : NULL);
+    const guint picked = find_picked(file, group, view->sides[side].trace);
+    if (picked != TS_NO_TASK)
+        ts_view_pick(view, side, picked);
+    g_array_set_size(view->sides[side].markers, 0);
+    g_auto(GStrv) markers = read_list(file, group, "Markers");
+    for (char **entry = markers; *entry; entry++)
+        ts_view_add_marker(view, side, ts_time_add(start, g_ascii_strtoll(*entry, NULL, 10)),
+                           after_number(*entry));
+    ts_view_emit(view, TS_CHANGED_MARKERS);
+}
+
+static void apply_pairing(GKeyFile *file, TsView *view)
+{
+    g_autofree char *name = g_key_file_get_string(file, MAIN_GROUP, "Arrangement", NULL);
+    for (TsArrangement arrangement = 0; arrangement < G_N_ELEMENTS(arrangements); arrangement++)
+        if (g_strcmp0(name, arrangements[arrangement]) == 0)
+            ts_view_set_arrangement(view, arrangement);
+    ts_view_set_linked(view, !g_key_file_has_key(file, MAIN_GROUP, "Linked", NULL) ||
+                                 g_key_file_get_boolean(file, MAIN_GROUP, "Linked", NULL));
+    ts_view_set_overlaid(view, g_key_file_get_boolean(file, MAIN_GROUP, "Overlaid", NULL));
+    ts_view_set_offset(view,
+                       ts_time_add(start_offset(view), g_key_file_get_int64(file, MAIN_GROUP, "Offset", NULL)));
+}
+
+static gboolean apply_options(GKeyFile *file, TsView *view, GError **error)
+{
+    gboolean is_whole = TRUE;
+    for (const GSList *link = ts_lane_providers(); link; link = link->next) {
+        for (const TsOptionSpec *spec = ((const TsLaneProvider *)link->data)->options; spec && spec->name;
+             spec++) {
+            g_autofree char *value = g_key_file_get_string(file, OPTIONS_GROUP, spec->name, NULL);
+            is_whole &= ts_view_set_option(view, spec->name, value, is_whole ? error : NULL);
+        }
+    }
+    return is_whole;
+}
+
+gboolean ts_saved_view_apply(const TsSavedView *saved, TsView *view, GError **error)
+{
+    g_autofree char *filter = g_key_file_get_string(saved->file, MAIN_GROUP, "Filter", NULL);
+    ts_view_set_filter(view, filter);
+    apply_rows(saved->file, view);
+    apply_pairing(saved->file, view);
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
+        ts_view_pick(view, side, TS_NO_TASK);
+    /* A goes last, as it leads while the sides are linked. */
+    for (guint side = ts_view_count_sides(view); side-- > 0;)
+        apply_side(saved->file, view, side);
+    return apply_options(saved->file, view, error);
+}

@@ -1,0 +1,489 @@
+/* The view's traces, range, selection, pick, markers and options. */
+#include "view/view-private.h"
+
+#define SHORTEST_RANGE_NS 20
+#define FRAME_MARGIN 0.5
+
+G_DEFINE_FINAL_TYPE(TsView, ts_view, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void clear_marker(gpointer marker)
+{
+    g_free(((TsMarker *)marker)->note);
+}
+
+static void init_side(TsViewSide *side)
+{
+    *side = (TsViewSide){.range = {0, 1},
+                         .picked = TS_NO_TASK,
+                         .promoted = TS_NO_TASK,
+                         .markers = g_array_new(FALSE, FALSE, sizeof(TsMarker))};
+    g_array_set_clear_func(side->markers, clear_marker);
+}
+
+static void clear_side(TsViewSide *side)
+{
+    g_clear_pointer(&side->picked_runs, ts_task_runs_unref);
+    g_clear_pointer(&side->catalogue, ts_catalogue_unref);
+    g_clear_pointer(&side->markers, g_array_unref);
+    g_clear_pointer(&side->matches, g_array_unref);
+}
+
+static void ts_view_finalize(GObject *object)
+{
+    TsView *view = TS_VIEW(object);
+    g_cancellable_cancel(view->loading);
+    g_clear_object(&view->loading);
+    g_clear_pointer(&view->layout, ts_layout_free);
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        clear_side(&view->sides[side]);
+    ts_row_settings_free(view->settings);
+    g_hash_table_unref(view->options);
+    g_free(view->filter);
+    g_free(view->search);
+    G_OBJECT_CLASS(ts_view_parent_class)->finalize(object);
+}
+
+static void ts_view_class_init(TsViewClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = ts_view_finalize;
+    changed_signal = g_signal_new("changed", TS_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                                  1, G_TYPE_UINT);
+}
+
+static void ts_view_init(TsView *view)
+{
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        init_side(&view->sides[side]);
+    view->options = ts_options_new();
+    view->settings = ts_row_settings_new();
+    view->is_linked = TRUE;
+}
+
+TsView *ts_view_new(void)
+{
+    return g_object_new(TS_TYPE_VIEW, NULL);
+}
+
+void ts_view_emit(TsView *view, TsViewChanges changes)
+{
+    if (changes & (TS_CHANGED_TRACES | TS_CHANGED_OPTIONS))
+        g_cancellable_cancel(view->loading);
+    if (changes & TS_CHANGED_ROWS)
+        g_clear_pointer(&view->layout, ts_layout_free);
+    g_signal_emit(view, changed_signal, 0, (guint)changes);
+}
+
+static void copy_side(TsViewSide *copy, const TsViewSide *side)
+{
+    GArray *markers = copy->markers;
+    *copy = *side;
+    copy->catalogue = ts_catalogue_ref(side->catalogue);
+    copy->picked_runs = side->picked_runs ? ts_task_runs_ref(side->picked_runs) : NULL;
+    copy->matches = side->matches ? g_array_ref(side->matches) : NULL;
+    copy->markers = g_array_append_vals(markers, side->markers->data, side->markers->len);
+    for (guint i = 0; i < markers->len; i++)
+        g_array_index(markers, TsMarker, i).note = g_strdup(g_array_index(markers, TsMarker, i).note);
+}
+
+TsView *ts_view_copy(TsView *view)
+{
+    TsView *copy = ts_view_new();
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
+        copy_side(&copy->sides[side], &view->sides[side]);
+    g_hash_table_unref(copy->options);
+    ts_row_settings_free(copy->settings);
+    copy->options = ts_options_copy(view->options);
+    copy->settings = ts_row_settings_copy(view->settings);
+    copy->filter = g_strdup(view->filter);
+    copy->search = g_strdup(view->search);
+    copy->arrangement = view->arrangement;
+    copy->is_linked = view->is_linked;
+    copy->is_overlaid = view->is_overlaid;
+    copy->offset = view->offset;
+    return copy;
+}
+
+TsTrace *ts_view_get_trace(TsView *view, TsSide side)
+{
+    return view->sides[side].trace;
+}
+
+GStrv ts_view_list_inputs(TsView *view)
+{
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        TsTrace *trace = ts_view_get_trace(view, side);
+        const TsText chosen = ts_store_blob(ts_trace_store(trace), TS_BLOB_CHOSEN_FILE);
+        g_autofree char *name = g_strndup(chosen.bytes, chosen.length);
+        g_autofree char *path = g_build_filename(ts_trace_path(trace), name, NULL);
+        g_strv_builder_add(inputs, path);
+    }
+    return g_strv_builder_end(inputs);
+}
+
+guint ts_view_count_sides(TsView *view)
+{
+    return (view->sides[TS_SIDE_A].trace != NULL) + (view->sides[TS_SIDE_B].trace != NULL);
+}
+
+static gboolean is_coupled(TsView *view)
+{
+    return view->is_linked && ts_view_count_sides(view) == TS_N_SIDES;
+}
+
+gint64 ts_view_shift_from(TsView *view, TsSide side)
+{
+    return side == TS_SIDE_A ? view->offset : -view->offset;
+}
+
+TsRange ts_view_get_bounds(TsView *view, TsSide side)
+{
+    if (!view->sides[side].trace)
+        return (TsRange){0, 1};
+    const TsRange own = ts_trace_extent(view->sides[side].trace);
+    if (!is_coupled(view))
+        return own;
+    const TsSide other_side = ts_other_side(side);
+    const TsRange other =
+        ts_range_shift(ts_trace_extent(view->sides[other_side].trace), ts_view_shift_from(view, other_side));
+    return (TsRange){MIN(own.begin, other.begin), MAX(own.end, other.end)};
+}
+
+static void place_range(TsView *view, TsSide side, TsRange wanted)
+{
+    const TsRange bounds = ts_view_get_bounds(view, side);
+    wanted = ts_range_shift(wanted, 0);
+    const gint64 length = MIN(MAX(ts_range_length(wanted), SHORTEST_RANGE_NS), ts_range_length(bounds));
+    const gint64 begin = CLAMP(wanted.begin, bounds.begin, bounds.end - length);
+    view->sides[side].range = (TsRange){begin, begin + length};
+    if (is_coupled(view)) {
+        const gint64 other = MIN(ts_time_add(begin, ts_view_shift_from(view, side)), TS_TIME_LIMIT - length);
+        view->sides[ts_other_side(side)].range = (TsRange){other, other + length};
+    }
+}
+
+static void carry_selection(TsView *view, TsSide side)
+{
+    if (!is_coupled(view))
+        return;
+    TsViewSide *other = &view->sides[ts_other_side(side)];
+    other->has_selection = view->sides[side].has_selection;
+    other->selection = ts_range_shift(view->sides[side].selection, ts_view_shift_from(view, side));
+}
+
+static void place_pick(TsViewSide *side, guint task)
+{
+    if (side->picked != task)
+        g_clear_pointer(&side->picked_runs, ts_task_runs_unref);
+    side->picked = task;
+}
+
+static void carry_pick(TsView *view, TsSide side)
+{
+    if (!is_coupled(view))
+        return;
+    const TsViewSide *own = &view->sides[side];
+    TsViewSide *other = &view->sides[ts_other_side(side)];
+    if (own->picked == TS_NO_TASK)
+        place_pick(other, TS_NO_TASK);
+    else
+        place_pick(other, ts_trace_busiest_named(other->trace,
+                                                 ts_trace_schedule(own->trace)->tasks[own->picked]->name));
+}
+
+/* Makes B follow A, if it should, and reports everything that may have moved. */
+static void couple(TsView *view, TsViewChanges changes)
+{
+    if (!view->is_linked)
+        place_range(view, TS_SIDE_B, view->sides[TS_SIDE_B].range);
+    place_range(view, TS_SIDE_A, view->sides[TS_SIDE_A].range);
+    carry_selection(view, TS_SIDE_A);
+    ts_view_emit(view, changes | TS_CHANGED_ARRANGEMENT | TS_CHANGED_RANGE | TS_CHANGED_SELECTION);
+}
+
+static void exchange_sides(TsView *view)
+{
+    const TsViewSide first = view->sides[TS_SIDE_A];
+    view->sides[TS_SIDE_A] = view->sides[TS_SIDE_B];
+    view->sides[TS_SIDE_B] = first;
+    view->offset = -view->offset;
+}
+
+static const TsViewChanges new_traces =
+    TS_CHANGED_TRACES | TS_CHANGED_ROWS | TS_CHANGED_PICK | TS_CHANGED_MARKERS | TS_CHANGED_MATCHES;
+
+void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace)
+{
+    TsViewSide *own = &view->sides[side];
+    const TsRange shown = view->sides[TS_SIDE_A].range;
+    const gboolean showed_all = ts_range_length(shown) == ts_range_length(ts_view_get_bounds(view, TS_SIDE_A));
+    TsCatalogue *catalogue = trace ? ts_catalogue_new(trace, view->options) : NULL;
+    clear_side(own);
+    init_side(own);
+    own->trace = trace;
+    own->catalogue = catalogue;
+    if (trace)
+        own->range = ts_trace_extent(trace);
+    if (!view->sides[TS_SIDE_A].trace)
+        exchange_sides(view);
+    view->offset = 0;
+    if (ts_view_count_sides(view) == TS_N_SIDES)
+        ts_view_find_alignment(view, TS_ALIGN_START, NULL, &view->offset, NULL);
+    if (showed_all || (trace && side == TS_SIDE_A))
+        view->sides[TS_SIDE_A].range = ts_view_get_bounds(view, TS_SIDE_A);
+    carry_pick(view, TS_SIDE_A);
+    couple(view, new_traces);
+}
+
+void ts_view_swap(TsView *view)
+{
+    if (ts_view_count_sides(view) < TS_N_SIDES)
+        return;
+    exchange_sides(view);
+    couple(view, new_traces);
+}
+
+TsRange ts_view_get_range(TsView *view, TsSide side)
+{
+    return view->sides[side].range;
+}
+
+void ts_view_set_range(TsView *view, TsSide side, TsRange range)
+{
+    const TsRange before = view->sides[side].range;
+    place_range(view, side, range);
+    if (before.begin != view->sides[side].range.begin || before.end != view->sides[side].range.end)
+        ts_view_emit(view, TS_CHANGED_RANGE);
+}
+
+void ts_view_zoom(TsView *view, TsSide side, double factor, gint64 anchor)
+{
+    const TsRange range = view->sides[side].range;
+    const double share = ts_range_share_of(range, anchor);
+    const double kept = MAX(1 / factor, (double)SHORTEST_RANGE_NS / ts_range_length(range));
+    const gint64 rounding = factor < 1; /* lets the shortest ranges grow */
+    ts_view_set_range(view, side,
+                      (TsRange){ts_range_at(range, share * (1 - kept)),
+                                ts_range_at(range, share + (1 - share) * kept) + rounding});
+}
+
+/* Stops at the bounds with its length kept. */
+static void move_range(TsView *view, TsSide side, gint64 begin)
+{
+    const gint64 length = ts_range_length(view->sides[side].range);
+    begin = MIN(begin, TS_TIME_LIMIT - length);
+    ts_view_set_range(view, side, (TsRange){begin, begin + length});
+}
+
+void ts_view_pan(TsView *view, TsSide side, double share)
+{
+    move_range(view, side, ts_range_at(view->sides[side].range, share));
+}
+
+void ts_view_frame(TsView *view, TsSide side, TsRange range)
+{
+    range = ts_range_shift(range, 0);
+    if (range.end > range.begin)
+        ts_view_set_range(view, side,
+                          (TsRange){ts_range_at(range, -FRAME_MARGIN), ts_range_at(range, 1 + FRAME_MARGIN)});
+    else
+        move_range(view, side, ts_time_add(range.begin, -ts_range_length(view->sides[side].range) / 2));
+}
+
+gboolean ts_view_get_selection(TsView *view, TsSide side, TsRange *selection)
+{
+    if (selection && view->sides[side].has_selection)
+        *selection = view->sides[side].selection;
+    return view->sides[side].has_selection;
+}
+
+void ts_view_set_selection(TsView *view, TsSide side, const TsRange *selection)
+{
+    TsViewSide *own = &view->sides[side];
+    if (!selection && !own->has_selection)
+        return;
+    own->has_selection = selection != NULL;
+    if (selection)
+        own->selection = ts_range_shift(
+            (TsRange){MIN(selection->begin, selection->end), MAX(selection->begin, selection->end)}, 0);
+    carry_selection(view, side);
+    ts_view_emit(view, TS_CHANGED_SELECTION);
+}
+
+guint ts_view_get_picked(TsView *view, TsSide side)
+{
+    return view->sides[side].picked;
+}
+
+static gboolean is_on_screen(TsView *view, TsSide side, guint task)
+{
+    const guint pane = MIN(side, ts_view_count_panes(view) - 1);
+    const TsRow *row;
+    for (guint i = ts_view_row_at(view, pane, MAX(view->requested[pane].top, 0));
+         (row = ts_view_get_row(view, pane, i)) && row->y + row->height / 2.0 < view->requested[pane].bottom;
+         i++)
+        if (row->kind == TS_ROW_TASK && row->side == side && row->owner.task == task)
+            return TRUE;
+    return FALSE;
+}
+
+void ts_view_pick(TsView *view, TsSide side, guint task)
+{
+    /* Rows must not move under the pointer that picks one of them. */
+    const gboolean stays = task != TS_NO_TASK && view->layout && is_on_screen(view, side, task);
+    const guint before[] = {view->sides[TS_SIDE_A].picked, view->sides[TS_SIDE_B].picked};
+    place_pick(&view->sides[side], task);
+    carry_pick(view, side);
+    if (before[TS_SIDE_A] == view->sides[TS_SIDE_A].picked &&
+        before[TS_SIDE_B] == view->sides[TS_SIDE_B].picked)
+        return;
+    for (TsSide each = 0; each < TS_N_SIDES && !stays; each++)
+        view->sides[each].promoted = view->sides[each].picked;
+    ts_view_emit(view, TS_CHANGED_PICK | TS_CHANGED_ROWS);
+}
+
+const GArray *ts_view_get_markers(TsView *view, TsSide side)
+{
+    return view->sides[side].markers;
+}
+
+guint ts_view_add_marker(TsView *view, TsSide side, gint64 time, const char *note)
+{
+    GArray *markers = view->sides[side].markers;
+    const TsMarker marker = {ts_time_add(time, 0), g_strdup(note ? note : "")};
+    guint index = markers->len;
+    while (index > 0 && g_array_index(markers, TsMarker, index - 1).time > marker.time)
+        index--;
+    g_array_insert_val(markers, index, marker);
+    ts_view_emit(view, TS_CHANGED_MARKERS);
+    return index;
+}
+
+static void replace_text(char **place, const char *text)
+{
+    char *copy = g_strdup(text ? text : "");
+    g_free(*place);
+    *place = copy;
+}
+
+void ts_view_set_marker_note(TsView *view, TsSide side, guint index, const char *note)
+{
+    g_return_if_fail(index < view->sides[side].markers->len);
+    replace_text(&g_array_index(view->sides[side].markers, TsMarker, index).note, note);
+    ts_view_emit(view, TS_CHANGED_MARKERS);
+}
+
+void ts_view_remove_marker(TsView *view, TsSide side, guint index)
+{
+    g_array_remove_index(view->sides[side].markers, index);
+    ts_view_emit(view, TS_CHANGED_MARKERS);
+}
+
+const char *ts_view_get_filter(TsView *view)
+{
+    return view->filter ? view->filter : "";
+}
+
+void ts_view_set_filter(TsView *view, const char *text)
+{
+    if (g_str_equal(ts_view_get_filter(view), text ? text : ""))
+        return;
+    replace_text(&view->filter, text);
+    ts_view_emit(view, TS_CHANGED_FILTER);
+}
+
+void ts_view_set_matches(TsView *view, TsSide side, GArray *events)
+{
+    g_autoptr(GArray) before = view->sides[side].matches;
+    view->sides[side].matches = events ? g_array_ref(events) : NULL;
+    if (before != events)
+        ts_view_emit(view, TS_CHANGED_MATCHES);
+}
+
+const GArray *ts_view_get_matches(TsView *view, TsSide side)
+{
+    return view->sides[side].matches;
+}
+
+TsOptions *ts_view_get_options(TsView *view)
+{
+    return view->options;
+}
+
+static gboolean check_options(TsView *view, TsOptions *options, GError **error)
+{
+    for (const GSList *link = ts_lane_providers(); link; link = link->next) {
+        const TsLaneProvider *provider = link->data;
+        if (provider->options && !ts_options_check(options, provider->options, error))
+            return FALSE;
+        for (TsSide side = 0; provider->check && side < ts_view_count_sides(view); side++)
+            if (!provider->check(view->sides[side].trace, options, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean ts_view_set_option(TsView *view, const char *name, const char *value, GError **error)
+{
+    if (g_strcmp0(ts_options_get(view->options, name, NULL), value) == 0)
+        return TRUE;
+    g_autoptr(TsOptions) options = ts_options_copy(view->options);
+    ts_options_set(options, name, value);
+    if (value && !check_options(view, options, error))
+        return FALSE;
+    ts_options_set(view->options, name, ts_options_get(options, name, NULL));
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        TsCatalogue *before = view->sides[side].catalogue;
+        view->sides[side].catalogue = ts_catalogue_new(view->sides[side].trace, options);
+        ts_catalogue_unref(before);
+    }
+    ts_view_emit(view, TS_CHANGED_OPTIONS | TS_CHANGED_ROWS);
+    return TRUE;
+}
+
+TsArrangement ts_view_get_arrangement(TsView *view)
+{
+    return view->arrangement;
+}
+
+void ts_view_set_arrangement(TsView *view, TsArrangement arrangement)
+{
+    view->arrangement = arrangement;
+    ts_view_emit(view, TS_CHANGED_ARRANGEMENT | TS_CHANGED_ROWS);
+}
+
+gboolean ts_view_get_linked(TsView *view)
+{
+    return view->is_linked;
+}
+
+void ts_view_set_linked(TsView *view, gboolean is_linked)
+{
+    view->is_linked = is_linked;
+    carry_pick(view, TS_SIDE_A);
+    couple(view, TS_CHANGED_PICK | TS_CHANGED_ROWS);
+}
+
+gboolean ts_view_get_overlaid(TsView *view)
+{
+    return view->is_overlaid;
+}
+
+void ts_view_set_overlaid(TsView *view, gboolean is_overlaid)
+{
+    view->is_overlaid = is_overlaid;
+    ts_view_emit(view, TS_CHANGED_ARRANGEMENT | TS_CHANGED_ROWS);
+}
+
+gint64 ts_view_get_offset(TsView *view)
+{
+    return view->offset;
+}
+
+void ts_view_set_offset(TsView *view, gint64 offset)
+{
+    view->offset = ts_time_add(offset, 0);
+    couple(view, 0);
+}

@@ -1,0 +1,183 @@
+/* What is being looked at: one or two traces, the range, selection, picked task, markers and rows. The window,
+ * the panel and export all observe this one object. It belongs to one thread; hand ts_view_copy() to a worker.
+ *
+ * Signal "changed" (guint changes): TsViewChanges. Times are on the clock of the side that is named. */
+#pragma once
+
+#include "base/range.h"
+#include "view/row.h"
+
+typedef enum {
+    TS_CHANGED_TRACES = 1 << 0,
+    TS_CHANGED_RANGE = 1 << 1,
+    TS_CHANGED_SELECTION = 1 << 2,
+    TS_CHANGED_PICK = 1 << 3,
+    TS_CHANGED_MARKERS = 1 << 4,
+    TS_CHANGED_FILTER = 1 << 5,      /* its text */
+    TS_CHANGED_MATCHES = 1 << 6,     /* its ticks */
+    TS_CHANGED_ROWS = 1 << 7,        /* the list, a height, or a lane that finished loading */
+    TS_CHANGED_ARRANGEMENT = 1 << 8, /* also the link, the offset and overlaid curves */
+    TS_CHANGED_OPTIONS = 1 << 9,
+    /* After any other change, only the overlay needs painting again. */
+    TS_CHANGES_TO_LANES =
+        TS_CHANGED_TRACES | TS_CHANGED_RANGE | TS_CHANGED_PICK | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT,
+} TsViewChanges;
+
+typedef struct {
+    gint64 time;
+    char *note; /* may be empty */
+} TsMarker;
+
+typedef enum {
+    TS_ARRANGE_SIDE_BY_SIDE, /* two panes, left and right */
+    TS_ARRANGE_STACKED,      /* two panes, one above the other */
+    TS_ARRANGE_INTERLEAVED,  /* one pane, each row of A followed by its match in B */
+} TsArrangement;
+
+typedef enum {
+    TS_ALIGN_START,
+    TS_ALIGN_MARKER,    /* the first marker of each side, or the first with the given note */
+    TS_ALIGN_EVENT,     /* the first event of the given name, or the first trace marker that holds that text */
+    TS_ALIGN_FIRST_RUN, /* of a task of the given name */
+} TsAlignment;
+
+#define TS_TYPE_VIEW (ts_view_get_type())
+G_DECLARE_FINAL_TYPE(TsView, ts_view, TS, VIEW, GObject)
+
+TsView *ts_view_new(void);
+
+/* Quick: the copy shares the traces and whatever has been loaded. */
+TsView *ts_view_copy(TsView *view);
+
+/* Setting A shows all of it; setting B aligns the starts. NULL closes that side, and B then takes A's place. */
+void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace);
+TsTrace *ts_view_get_trace(TsView *view, TsSide side);
+guint ts_view_count_sides(TsView *view);
+
+/* The paths that its traces were read from, for a TsDestination. Free with g_strfreev(). */
+GStrv ts_view_list_inputs(TsView *view);
+void ts_view_swap(TsView *view);
+
+/* Range. While the sides are linked, this, the selection and the pick carry over to the other side. */
+
+/* How far the range may go: the trace, and the other one too while linked. */
+TsRange ts_view_get_bounds(TsView *view, TsSide side);
+TsRange ts_view_get_range(TsView *view, TsSide side);
+
+/* Moves or shrinks it to fit the bounds. */
+void ts_view_set_range(TsView *view, TsSide side, TsRange range);
+
+/* A factor above 1 zooms in. `anchor` stays where it is. */
+void ts_view_zoom(TsView *view, TsSide side, double factor, gint64 anchor);
+
+/* By a share of the visible range; positive is later. */
+void ts_view_pan(TsView *view, TsSide side, double share);
+
+/* Shows `range` with a margin. An empty one is centred at the present zoom. */
+void ts_view_frame(TsView *view, TsSide side, TsRange range);
+
+/* Selection, pick, markers and filter. */
+
+/* `selection` may be NULL. An empty selection is a cursor at one moment. */
+gboolean ts_view_get_selection(TsView *view, TsSide side, TsRange *selection);
+
+/* In either order; NULL clears it. */
+void ts_view_set_selection(TsView *view, TsSide side, const TsRange *selection);
+
+/* A task's index or TS_NO_TASK. The other side's is matched by name. Unless the task's row is on screen, it
+ * moves to just below the CPUs. */
+guint ts_view_get_picked(TsView *view, TsSide side);
+void ts_view_pick(TsView *view, TsSide side, guint task);
+
+/* TsMarker, by time. */
+const GArray *ts_view_get_markers(TsView *view, TsSide side);
+
+/* Returns its index. `note` may be NULL. */
+guint ts_view_add_marker(TsView *view, TsSide side, gint64 time, const char *note);
+void ts_view_set_marker_note(TsView *view, TsSide side, guint index, const char *note);
+void ts_view_remove_marker(TsView *view, TsSide side, guint index);
+
+/* The view only keeps the text, never NULL; whoever runs the filter hands in the matches. */
+const char *ts_view_get_filter(TsView *view);
+void ts_view_set_filter(TsView *view, const char *text);
+
+/* Rising guint32 event indexes, or NULL. Takes a reference; the array must not change afterwards. */
+void ts_view_set_matches(TsView *view, TsSide side, GArray *events);
+const GArray *ts_view_get_matches(TsView *view, TsSide side);
+
+/* The lane providers' options. Setting one (NULL unsets) lists the lanes again, unless a provider refuses it.
+ */
+TsOptions *ts_view_get_options(TsView *view);
+gboolean ts_view_set_option(TsView *view, const char *name, const char *value, GError **error);
+
+/* Two traces. */
+
+TsArrangement ts_view_get_arrangement(TsView *view);
+void ts_view_set_arrangement(TsView *view, TsArrangement arrangement);
+gboolean ts_view_get_linked(TsView *view);
+void ts_view_set_linked(TsView *view, gboolean is_linked);
+
+/* Whether a lane of curves also shows its match from the other side. */
+gboolean ts_view_get_overlaid(TsView *view);
+void ts_view_set_overlaid(TsView *view, gboolean is_overlaid);
+
+/* A time in B, less the time in A that it is shown with. */
+gint64 ts_view_get_offset(TsView *view);
+void ts_view_set_offset(TsView *view, gint64 offset);
+
+/* The offset that would align the sides. An error says which trace lacks `name`. TS_ALIGN_EVENT may scan the
+ * events: ask a copy, in a worker. */
+gboolean ts_view_find_alignment(TsView *view, TsAlignment alignment, const char *name, gint64 *offset,
+                                GError **error);
+
+/* Rows. A pane is a list of rows under one ruler; pane n's ruler is side n's. Pinned rows come first. */
+
+guint ts_view_count_panes(TsView *view);
+guint ts_view_count_rows(TsView *view, guint pane);
+const TsRow *ts_view_get_row(TsView *view, guint pane, guint index);
+int ts_view_get_height(TsView *view, guint pane);
+
+/* An index, or TS_NO_ROW. */
+guint ts_view_row_at(TsView *view, guint pane, double y);
+guint ts_view_find_row(TsView *view, guint pane, TsSide side, const char *key);
+
+/* These go by key, so they hold for both sides. `key` may be a row's own. */
+void ts_view_set_expanded(TsView *view, const char *key, gboolean is_expanded);
+void ts_view_set_pinned(TsView *view, const char *key, gboolean is_pinned);
+void ts_view_set_hidden(TsView *view, const char *key, gboolean is_hidden);
+void ts_view_set_row_height(TsView *view, const char *key, int height); /* 0: its natural height */
+
+/* Puts a row where another of the same parent is, or a pinned one where another pinned one is. Else FALSE. */
+gboolean ts_view_move_row(TsView *view, guint pane, guint from, guint to);
+
+guint ts_view_count_hidden(TsView *view);
+void ts_view_show_hidden(TsView *view);
+
+/* Forgets what was expanded, pinned, hidden, moved, resized and switched. */
+void ts_view_reset_rows(TsView *view);
+
+/* TsLaneSwitch for each name of lane listed so far. Free with g_array_unref(); its strings last as rows do. */
+GArray *ts_view_list_switches(TsView *view);
+void ts_view_switch_lanes(TsView *view, const char *name, gboolean is_shown);
+
+/* Keeps only the rows whose title, or task's tid, holds `text`, whatever its case. NULL or "" keeps all. */
+void ts_view_search_rows(TsView *view, const char *text);
+
+/* Keeps only the rows that a list such as "cpu:0-3,task:duty*,util_avg" names: see docs/export.md. NULL keeps
+ * all. It needs the lanes listed, so it blocks as ts_view_load() does. */
+gboolean ts_view_choose_rows(TsView *view, const char *list, GError **error);
+
+/* Goes where a table's row leads: frames and selects its range, picks its task, and shows its lane. Returns the
+ * key of the row to scroll to, which may appear only at a later TS_CHANGED_ROWS; or NULL. Free with g_free().
+ */
+char *ts_view_reveal(TsView *view, TsSide side, const TsTarget *target);
+
+/* Loading. */
+
+/* Has a worker list and load what the rows from `top` to `bottom` lack; TS_CHANGED_ROWS follows on this
+ * thread's context. Cheap when nothing is lacking: call it before each paint, even while there are no rows. */
+void ts_view_request_rows(TsView *view, guint pane, double top, double bottom);
+gboolean ts_view_is_loading(TsView *view);
+
+/* The blocking twin, for every row. FALSE if cancelled. */
+gboolean ts_view_load(TsView *view, GCancellable *cancellable);

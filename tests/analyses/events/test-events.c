@@ -1,0 +1,142 @@
+#include "analyses/events/events.h"
+#include "query/lane.h"
+#include "support/lines.h"
+#include "support/running.h"
+
+// clang-format off
+static const char text[] =
+    TS_SWITCH(0, 1.000000, idle, 0, R, kworker, 42)
+    TS_SWITCH(1, 1.000010, kworker2, 7, S, app, 42000)
+    TS_WAKE(sched_waking, 1.000020, Sleeper, 9, 1)
+    TS_LINE(app, 42000, 1, 1.000030, "probe: ptr=0xffff888000000001 level=-3 mask=6")
+    TS_SWITCH(0, 1.000040, kworker, 42, D, idle, 0);
+// clang-format on
+
+/* `expected` lists the matching events by their index. */
+static void assert_matches(TsTrace *trace, const char *expression, const char *expected)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TsFilter) filter = ts_filter_new(trace, expression, NULL, &error);
+    g_assert_no_error(error);
+    g_autoptr(GArray) matches = ts_filter_run(filter, NULL, NULL);
+    g_autoptr(GString) found = g_string_new(NULL);
+    for (guint i = 0; i < matches->len; i++)
+        g_string_append_printf(found, "%u", g_array_index(matches, guint32, i));
+    g_test_message("%s", expression);
+    g_assert_cmpstr(found->str, ==, expected);
+}
+
+static void test_filters(void)
+{
+    static const char *const cases[][2] = {
+        {"", "01234"},
+        {"sched_switch", "014"},
+        {"sched_w*, probe", "23"},
+        {"sched_switch: next_pid == 42", "0"},
+        {"sched_switch:next_pid>=42&&prev_comm~\"kworker*\"", "1"},
+        {"next_pid == 0 || pid == 9", "24"},
+        {"next_pid == 0 || next_pid == 42 && CPU == 1", "4"},
+        {"sched_switch: !(next_pid == 0 || next_pid == 42)", "1"},
+        {"prev_comm =~ '[0-9]$'", "1"},
+        {"prev_comm !~ '^k'", "0"},
+        {"prev_state == D; probe: mask & 4", "34"},
+        {"ptr == 0xffff888000000001", "3"},
+        {"ptr == 0xffff888000000002", ""},
+        {"level < 0 && level > -3.5", "3"},
+        {"COMM == app", "3"},
+        {"common_pid == 42", "4"},
+        {"sleeper", "2"},
+        {"\"app\"", "13"},
+    };
+    TsTrace *trace = ts_test_load_text(text);
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_matches(trace, cases[i][0], cases[i][1]);
+}
+
+static void test_errors_point_at_the_spot(void)
+{
+    static const char *const cases[][2] = {
+        {"sched_swich: next_pid == 1", "sched_swich"},
+        {"sched_switch: pid == 1", "pid"},
+        {"next_pid == 1 && (CPU == 0", "("},
+        {"next_pid == x", "next_pid == x"},
+        {"next_comm == \"a", "\"a"},
+        {"next_comm =~ '('", "'('"},
+        {"next_pid == 1 2", "2"},
+        {"next_pid ==", ""},
+    };
+    TsTrace *trace = ts_test_load_text(text);
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        TsFilterSpot spot;
+        g_assert_null(ts_filter_new(trace, cases[i][0], &spot, &error));
+        g_assert_error(error, TS_ERROR, TS_ERROR_USAGE);
+        g_autofree char *marked = g_strndup(cases[i][0] + spot.offset, spot.length);
+        g_assert_cmpstr(marked, ==, cases[i][1]);
+    }
+    g_autofree char *deep = g_strnfill(100000, '!');
+    g_assert_null(ts_filter_new(trace, deep, NULL, NULL));
+}
+
+static void test_command(void)
+{
+    g_autofree char *path = ts_test_fixture("ab-after.dat");
+    JsonArray *rows =
+        json_object_get_array_member(ts_test_json(ts_test_run("events", path, "--json", "--filter",
+                                                              "sched/sched_switch: next_pid == 393", NULL)),
+                                     "rows");
+    JsonObject *first = json_array_get_object_element(rows, 0);
+    g_assert_cmpuint(json_array_get_length(rows), ==, 92);
+    g_assert_nonnull(strstr(json_object_get_string_member(first, "text"), "==> next_comm="));
+    g_assert_cmpint(json_object_get_int_member(json_object_get_object_member(first, "fields"), "next_pid"), ==,
+                    393);
+
+    const TsTestRun *bad = ts_test_run("events", path, "--filter", "nxt == 1", NULL);
+    g_assert_cmpint(bad->status, ==, 2);
+    g_assert_true(g_str_has_suffix(bad->err, "timeslice:   nxt == 1\ntimeslice:   ^^^\n"));
+}
+
+/* LTTng's events carry no pid, so the model must tell who logged them. */
+static void test_logger_from_the_model(void)
+{
+    TsTrace *trace = ts_test_load_fixture("lttng-analyses");
+    g_autoptr(TsTable) table = ts_events_table(trace, NULL);
+    const TsStore *store = ts_trace_store(trace);
+    guint n_switches = 0;
+    for (guint index = 0; index < store->n_events; index++) {
+        const TsEvent event = ts_store_event(store, index);
+        const TsCell tid = ts_test_figure(table, index, "tid");
+        if (g_str_equal(event.klass->name, "sched_switch") && tid.kind != TS_CELL_NULL) {
+            g_assert_cmpint(tid.integer, ==,
+                            ts_event_int(&event, ts_class_find_field(event.klass, "prev_tid"), -1));
+            n_switches++;
+        }
+    }
+    g_assert_cmpuint(n_switches, >, 1000);
+}
+
+static void test_plot(void)
+{
+    TsTrace *trace = ts_test_load_text(text);
+    g_autoptr(TsOptions) options = ts_options_new();
+    g_auto(GStrv) fields = ts_events_plottable_fields(trace, 0);
+    g_assert_true(g_strv_contains((const char *const *)fields, "sched_switch.next_pid"));
+    ts_options_set(options, TS_PLOT_OPTION, "sched_switch.next_pid");
+    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, (TsLaneOwner){TS_NO_CPU, TS_NO_TASK}, options, NULL);
+    TsLane *lane = lanes->pdata[lanes->len - 1];
+    g_assert_true(ts_lane_load(lane, NULL));
+    const TsCounter *counter = g_array_index(lane->curves, TsCurve, 0).counter;
+    g_assert_cmpuint(counter->n, ==, 3);
+    g_assert_cmpfloat(counter->values[1], ==, 42000);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/events/filters", test_filters);
+    g_test_add_func("/events/errors-point-at-the-spot", test_errors_point_at_the_spot);
+    g_test_add_func("/events/command", test_command);
+    g_test_add_func("/events/logger-from-the-model", test_logger_from_the_model);
+    g_test_add_func("/events/plot", test_plot);
+    return g_test_run();
+}

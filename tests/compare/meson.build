@@ -1,2 +1,0 @@
-test('compare', executable('test-compare', 'test-compare.c', dependencies: support_dep),
-  env: test_env, protocol: 'tap', suite: 'compare', depends: test_programs, timeout: 300)
