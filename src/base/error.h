@@ -8,6 +8,7 @@ typedef enum {
     TS_ERROR_INPUT,       /* a trace or another input cannot be used */
     TS_ERROR_OUTPUT,      /* a result cannot be written */
     TS_ERROR_USAGE,       /* the request itself is wrong */
+    TS_ERROR_NEEDS_TASK,  /* the request has an answer only once one task is chosen */
     TS_ERROR_READER_GONE, /* whatever read the result from a pipe has seen enough */
 } TsError;
 

@@ -1,5 +1,12 @@
 #include "base/text.h"
 
+#include <fnmatch.h>
+
+gboolean ts_glob_matches(const char *glob, const char *name)
+{
+    return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0;
+}
+
 char *ts_text_dup(TsText text)
 {
     return text.length ? g_utf8_make_valid(text.bytes, text.length) : g_strdup("");

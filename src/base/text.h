@@ -24,6 +24,9 @@ static inline gboolean ts_starts_with(TsText text, const char *prefix)
     return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
+/* The one glob dialect: the shell's *, ? and [01]. A name such as "irq[3]" also matches itself. */
+gboolean ts_glob_matches(const char *glob, const char *name);
+
 /* A valid UTF-8 copy. Free with g_free(). */
 char *ts_text_dup(TsText text);
 

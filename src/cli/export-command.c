@@ -191,8 +191,8 @@ static TsPicture *new_timeline(const Request *request, TsView *view, GError **er
         ts_arguments_query(request->arguments, ts_view_get_trace(view, TS_SIDE_A), error);
     if (!query || !set_lane_options(request, view, error) || !pair_traces(request, view, error))
         return NULL;
-    if (query->begin > schedule->begin || query->end < schedule->end)
-        ts_view_set_range(view, TS_SIDE_A, (TsRange){query->begin, query->end});
+    if (query->range.begin > schedule->begin || query->range.end < schedule->end)
+        ts_view_set_range(view, TS_SIDE_A, (TsRange){query->range.begin, query->range.end});
     if ((option(request, "pick") && !pick(view, option(request, "pick"), error)) ||
         (option(request, "select") && !select_range(view, option(request, "select"), error)))
         return NULL;

@@ -148,7 +148,8 @@ int main(int argc, char **argv)
     g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
     for (guint i = 0; lines[i]; i++)
         print_line("", lines[i]);
-    const gboolean is_usage =
-        error->domain == G_OPTION_ERROR || g_error_matches(error, TS_ERROR, TS_ERROR_USAGE);
+    const gboolean is_usage = error->domain == G_OPTION_ERROR ||
+                              g_error_matches(error, TS_ERROR, TS_ERROR_NEEDS_TASK) ||
+                              g_error_matches(error, TS_ERROR, TS_ERROR_USAGE);
     return is_usage ? TS_EXIT_USAGE : TS_EXIT_UNUSABLE;
 }

@@ -106,9 +106,9 @@ static TsCell instance_cell(const Rows *rows, const TsChange *change, guint side
     const TsTarget *target = &change->targets[side];
     switch (column) {
     case INSTANCE_BEGIN:
-        return ts_cell_int_if(target->begin != TS_NO_TIME, target->begin);
+        return ts_cell_int_if(target->range.begin != TS_NO_TIME, target->range.begin);
     case INSTANCE_END:
-        return ts_cell_int_if(target->begin != TS_NO_TIME, target->end);
+        return ts_cell_int_if(target->range.begin != TS_NO_TIME, target->range.end);
     case INSTANCE_CPU:
         return ts_cell_int_if(target->cpu != TS_NO_CPU, target->cpu);
     default:
@@ -180,13 +180,14 @@ TsTarget ts_compare_target(const TsTable *table, guint row, guint side, TsTrace 
     TsTarget target = TS_NO_TARGET;
     if (cells[INSTANCE_BEGIN].kind == TS_CELL_NULL)
         return target;
-    target.begin = cells[INSTANCE_BEGIN].integer;
-    target.end = cells[INSTANCE_END].integer;
+    target.range.begin = cells[INSTANCE_BEGIN].integer;
+    target.range.end = cells[INSTANCE_END].integer;
     if (cells[INSTANCE_CPU].kind != TS_CELL_NULL)
         target.cpu = cells[INSTANCE_CPU].integer;
     if (cells[INSTANCE_TID].kind != TS_CELL_NULL)
         target.task =
-            ts_schedule_find_task(ts_trace_schedule(trace), cells[INSTANCE_TID].integer, target.begin)->index;
+            ts_schedule_find_task(ts_trace_schedule(trace), cells[INSTANCE_TID].integer, target.range.begin)
+                ->index;
     return target;
 }
 

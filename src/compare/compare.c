@@ -105,7 +105,7 @@ static gboolean take_side(TsComparison *comparison, guint side, GError **error)
     if (ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS))
         g_ptr_array_add(comparison->notes,
                         g_strdup_printf(_("The clock of %s does not count nanoseconds."), name));
-    return comparison->queries[side]->end > comparison->queries[side]->begin ||
+    return comparison->queries[side]->range.end > comparison->queries[side]->range.begin ||
            ts_fail(error, TS_ERROR_INPUT, _("There is no time to compare in %s"), name);
 }
 
@@ -127,7 +127,7 @@ static TsQuery *clip_to_known_time(TsTrace *trace, const TsQuery *query)
         end = first < last ? MAX(end, spans->times[last]) : end;
     }
     if (begin < end && (schedule->evidence & TS_HAS_SWITCHES))
-        ts_query_set_range(clipped, trace, MAX(begin, query->begin), MIN(end, query->end));
+        ts_query_set_range(clipped, trace, MAX(begin, query->range.begin), MIN(end, query->range.end));
     return clipped;
 }
 

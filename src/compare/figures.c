@@ -56,8 +56,8 @@ typedef struct {
 
 static gint64 window_edge(const TsQuery *query, guint edge)
 {
-    const gint64 length = query->end - query->begin;
-    return query->begin + length / N_WINDOWS * edge + length % N_WINDOWS * edge / N_WINDOWS;
+    const gint64 length = query->range.end - query->range.begin;
+    return query->range.begin + length / N_WINDOWS * edge + length % N_WINDOWS * edge / N_WINDOWS;
 }
 
 static Window find_window(const TsComparison *comparison, guint side, guint number)
@@ -67,8 +67,8 @@ static Window find_window(const TsComparison *comparison, guint side, guint numb
         .schedule = ts_trace_schedule(comparison->traces[side]),
         .side = side,
         .number = number,
-        .begin = number == WHOLE ? query->begin : window_edge(query, number),
-        .end = number == WHOLE ? query->end : window_edge(query, number + 1),
+        .begin = number == WHOLE ? query->range.begin : window_edge(query, number),
+        .end = number == WHOLE ? query->range.end : window_edge(query, number + 1),
     };
     const TsCoverage *coverage = window.schedule->coverage;
     window.is_in_view = query->cpus || ts_coverage_count_unlisted(coverage) == 0;
@@ -246,8 +246,8 @@ static TsTarget typical_window(TsTarget target, const TsQuery *query, const doub
     for (guint window = 0; window < N_WINDOWS; window++)
         if (windows[window] != 0 && fabs(windows[window] - whole) < least) {
             least = fabs(windows[window] - whole);
-            target.begin = window_edge(query, window);
-            target.end = window_edge(query, window + 1);
+            target.range.begin = window_edge(query, window);
+            target.range.end = window_edge(query, window + 1);
         }
     return target;
 }
@@ -284,9 +284,10 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
         change->samples[side] = subject->samples[side];
         change->targets[side] =
             typical_window(subject->targets[side], query, windows[side], windows[side][WHOLE]);
-        const double roundings = change->measure == TS_MEASURE_TIME_PER_S
-                                     ? subject->samples[side] * 1e9 / (double)(query->end - query->begin)
-                                     : change->measure == TS_MEASURE_DURATION;
+        const double roundings =
+            change->measure == TS_MEASURE_TIME_PER_S
+                ? subject->samples[side] * 1e9 / (double)(query->range.end - query->range.begin)
+                : change->measure == TS_MEASURE_DURATION;
         change->resolution = fmax(change->resolution, roundings * comparison->resolution_ns);
     }
 }
@@ -431,7 +432,7 @@ static gboolean has_metrics(const TsComparison *comparison, const TsReport *repo
     if (report->ignores_tasks && ts_query_filters_tasks(comparison->queries[0]))
         return FALSE;
     g_autoptr(TsQuery) query = ts_query_new(comparison->traces[0]);
-    ts_query_set_range(query, comparison->traces[0], query->begin, query->begin);
+    ts_query_set_range(query, comparison->traces[0], query->range.begin, query->range.begin);
     set_options(query);
     g_autoptr(TsTable) table =
         ts_report_run(report, comparison->traces[0], query, comparison->cancellable, NULL);

@@ -64,7 +64,7 @@ static void gather(const TsComparison *comparison, guint side, Pool *everyone, G
             by_task[i] = want_pool(pools, ts_pooled_name(comparison->worker_number, schedule->tasks[i]->name));
 
     GArray *all = everyone->waits[side];
-    for (guint32 i = ts_schedule_seek_wakeup(schedule, query->begin);
+    for (guint32 i = ts_schedule_seek_wakeup(schedule, query->range.begin);
          i < schedule->n_wakeups && ts_query_has_time(query, schedule->wakeups[i].time); i++)
         if (by_task[schedule->wakeups[i].task] && ts_query_has_cpu(query, schedule->wakeups[i].cpu))
             g_array_append_val(all, i);
@@ -103,7 +103,7 @@ static void measure(const TsComparison *comparison, const Pool *pool, TsChange *
         change->values[side] = wait->latency;
         change->samples[side] = waits->len;
         change->targets[side] =
-            (TsTarget){wait->time, wait->time + wait->latency, wait->cpu, wait->task, wait->event};
+            (TsTarget){{wait->time, wait->time + wait->latency}, wait->cpu, wait->task, wait->event};
     }
     const double threshold = fmin(change->values[0], change->values[1]) + change->resolution;
     change->log_p =

@@ -3,7 +3,6 @@
 #include "base/units.h"
 #include "compare/change.h"
 
-#include <fnmatch.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -84,9 +83,8 @@ gboolean ts_apply_limits(GPtrArray *changes, const char *limits, GError **error)
             return FALSE;
         for (guint i = 0; i < changes->len; i++) {
             TsChange *change = changes->pdata[i];
-            if (fnmatch(limit.metric, change->metric, 0) != 0 ||
-                (!g_str_equal(limit.subject, change->subject) &&
-                 fnmatch(limit.subject, change->subject, 0) != 0))
+            if (!ts_glob_matches(limit.metric, change->metric) ||
+                !ts_glob_matches(limit.subject, change->subject))
                 continue;
             is_used = TRUE;
             change->has_failed |= is_passed(&limit, change);

@@ -25,8 +25,8 @@ static void hit_own_track(TsHit *hit, TsView *view, const TsRow *row, const gint
     if (hit->item == TS_NO_SPAN)
         return;
     const TsSpanValue value = spans->values[hit->item];
-    hit->target.begin = spans->times[hit->item];
-    hit->target.end = spans->times[hit->item + 1];
+    hit->target.range.begin = spans->times[hit->item];
+    hit->target.range.end = spans->times[hit->item + 1];
     if (row->kind == TS_ROW_CPU && ts_span_is_running(value))
         hit->target.task = value.ref;
     else if (row->kind == TS_ROW_TASK && value.ref != TS_NO_REF)
@@ -42,8 +42,8 @@ static gboolean hit_slice(TsHit *hit, const TsSlices *slices, guint depth, const
     if (span == TS_NO_SPAN)
         return FALSE;
     hit->item = spans->values[span].ref;
-    hit->target.begin = slices->items[hit->item].begin;
-    hit->target.end = slices->items[hit->item].end;
+    hit->target.range.begin = slices->items[hit->item].begin;
+    hit->target.range.end = slices->items[hit->item].end;
     hit->target.event = slices->items[hit->item].event;
     return TRUE;
 }
@@ -57,7 +57,7 @@ static void hit_instant(TsHit *hit, const TsInstants *instants, const gint64 *ne
     if (nearest == instants->n || ABS(instants->items[nearest].time - hit->time) > near[1] - near[0])
         return;
     hit->item = nearest;
-    hit->target.begin = hit->target.end = instants->items[nearest].time;
+    hit->target.range.begin = hit->target.range.end = instants->items[nearest].time;
     hit->target.event = instants->items[nearest].event;
 }
 

@@ -48,11 +48,11 @@ static void paint_hover(const TsTheme *theme, cairo_t *cr, const TsFrame *frame,
     ts_set_colour(cr, theme->text, 0.25);
     cairo_rectangle(cr, round(ts_frame_x_of(frame, hover->side, hover->time)), 0, 1, frame->height);
     cairo_fill(cr);
-    if (hover->target.begin == TS_NO_TIME)
+    if (hover->target.range.begin == TS_NO_TIME)
         return;
     const TsBand band = band_of(frame->view, row, hover);
-    const double left = round(ts_frame_x_of(frame, hover->side, hover->target.begin));
-    const double right = fmax(round(ts_frame_x_of(frame, hover->side, hover->target.end)), left + 1);
+    const double left = round(ts_frame_x_of(frame, hover->side, hover->target.range.begin));
+    const double right = fmax(round(ts_frame_x_of(frame, hover->side, hover->target.range.end)), left + 1);
     cairo_rectangle(cr, left - 0.5, row->y - frame->scroll + band.top - 0.5, right - left + 1,
                     band.bottom - band.top + 1);
     ts_set_colour(cr, theme->text, 0.9);

@@ -1,13 +1,9 @@
 #include "model/coverage.h"
 
+#include "base/range.h"
 #include "model/tracks/search.h"
 
-typedef struct {
-    gint64 begin;
-    gint64 end;
-} Interval;
-
-/* Each list holds Intervals in order and apart, or is NULL. */
+/* Each list holds TsRanges in order and apart, or is NULL. */
 typedef struct {
     GArray *all;
     GArray *unseen;
@@ -23,12 +19,12 @@ struct TsCoverage {
 static void add_interval(GArray **list, const TsGap *gap)
 {
     if (!*list)
-        *list = g_array_new(FALSE, FALSE, sizeof(Interval));
-    Interval *last = (*list)->len > 0 ? &g_array_index(*list, Interval, (*list)->len - 1) : NULL;
+        *list = g_array_new(FALSE, FALSE, sizeof(TsRange));
+    TsRange *last = (*list)->len > 0 ? &g_array_index(*list, TsRange, (*list)->len - 1) : NULL;
     if (last && gap->begin <= last->end)
         last->end = MAX(last->end, gap->end);
     else
-        g_array_append_vals(*list, &(Interval){.begin = gap->begin, .end = gap->end}, 1);
+        g_array_append_vals(*list, &(TsRange){.begin = gap->begin, .end = gap->end}, 1);
 }
 
 static void add_to_lists(Lists *lists, const TsGap *gap)
@@ -98,18 +94,18 @@ static const Lists *lists_of(const TsCoverage *coverage, guint cpu)
 }
 
 /* The first interval that ends after `time`, or NULL. */
-static const Interval *find_next(const GArray *list, gint64 time)
+static const TsRange *find_next(const GArray *list, gint64 time)
 {
     if (!list)
         return NULL;
-    const Interval *items = (const Interval *)list->data;
+    const TsRange *items = (const TsRange *)list->data;
     const guint next = ts_seek_time(&items->end, sizeof *items, 0, list->len, MIN(time, G_MAXINT64 - 1) + 1);
     return next < list->len ? &items[next] : NULL;
 }
 
 static gint64 first_in(const GArray *list, gint64 from, gint64 to)
 {
-    const Interval *next = find_next(list, from);
+    const TsRange *next = find_next(list, from);
     return next && next->begin < to ? MAX(next->begin, from) : TS_NO_TIME;
 }
 
@@ -125,15 +121,15 @@ gint64 ts_coverage_first_unseen(const TsCoverage *coverage, guint cpu, gint64 fr
 
 gint64 ts_coverage_resumes(const TsCoverage *coverage, guint cpu, gint64 time)
 {
-    const Interval *next = find_next(lists_of(coverage, cpu)->all, time);
+    const TsRange *next = find_next(lists_of(coverage, cpu)->all, time);
     return next && next->begin <= time ? next->end : time;
 }
 
 static gint64 time_in(const GArray *list, gint64 begin, gint64 end)
 {
     gint64 ns = 0;
-    for (const Interval *gap = find_next(list, begin);
-         gap && gap < (const Interval *)list->data + list->len && gap->begin < end; gap++)
+    for (const TsRange *gap = find_next(list, begin);
+         gap && gap < (const TsRange *)list->data + list->len && gap->begin < end; gap++)
         ns += MIN(gap->end, end) - MAX(gap->begin, begin);
     return ns;
 }

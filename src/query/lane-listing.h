@@ -5,13 +5,8 @@
 /* With more CPUs than this, a lane under each would crowd them out of view, and the heat map shows instead. */
 #define TS_FEW_CPUS 12
 
-static inline gboolean ts_owner_is_trace(TsLaneOwner owner)
-{
-    return owner.cpu == TS_NO_CPU && owner.task == TS_NO_TASK;
-}
-
 /* Appends a new lane to `lanes`, which owns it. */
-TsLane *ts_list_lane(GPtrArray *lanes, TsTrace *trace, TsLaneOwner owner, TsLaneKind kind, const char *name,
+TsLane *ts_list_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name,
                      const char *title, const char *topic);
 
 /* Appends a lane of the trace that tells how to record the events that it lacks. */

@@ -24,7 +24,7 @@ static void clear_curve(gpointer curve)
     g_free(((TsCurve *)curve)->label);
 }
 
-TsLane *ts_lane_new(TsTrace *trace, TsLaneOwner owner, TsLaneKind kind, const char *name, const char *title)
+TsLane *ts_lane_new(TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name, const char *title)
 {
     TsLane *lane = g_atomic_rc_box_new(TsLane);
     *lane = (TsLane){trace, owner, kind, g_strdup(name), g_strdup(title)};
@@ -64,7 +64,7 @@ TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *l
     return &g_array_index(lane->curves, TsCurve, lane->curves->len - 1);
 }
 
-GPtrArray *ts_lanes_list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GCancellable *cancellable)
+GPtrArray *ts_lanes_list(TsTrace *trace, TsSubject owner, TsOptions *options, GCancellable *cancellable)
 {
     GPtrArray *lanes = g_ptr_array_new_with_free_func((GDestroyNotify)ts_lane_unref);
     for (const GSList *link = providers; link && !g_cancellable_is_cancelled(cancellable); link = link->next)

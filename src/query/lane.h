@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "base/registry.h"
+#include "model/subject.h"
 #include "model/tracks/instants.h"
 #include "query/table.h"
 
@@ -34,16 +35,10 @@ typedef struct {
 
 typedef struct TsLane TsLane;
 
-/* The lane's owner is the task if there is one, else the CPU if there is one, else the trace. */
-typedef struct {
-    guint cpu;  /* or TS_NO_CPU */
-    guint task; /* or TS_NO_TASK */
-} TsLaneOwner;
-
 struct TsLane {
     /* Set by the provider when it lists the lane. */
     TsTrace *trace; /* not owned: whoever holds the lane keeps the trace alive */
-    TsLaneOwner owner;
+    TsSubject owner;
     TsLaneKind kind;
     char *name;          /* under its owner, for --lanes and saved views: "util_avg"; the same in every trace */
     char *title;         /* translated */
@@ -84,7 +79,7 @@ typedef struct {
     gboolean (*check)(TsTrace *trace, TsOptions *options, GError **error);
     /* Appends the owner's lanes. It runs in a worker as a trace opens, and for a task when that is shown, so
      * leave what is slow to `load` where the event classes alone tell which lanes there are. */
-    void (*list)(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+    void (*list)(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable);
 } TsLaneProvider;
 
@@ -95,7 +90,7 @@ void ts_lane_provider_register(const TsLaneProvider *provider);
 const GSList *ts_lane_providers(void);
 
 /* Copies `name` and `title`. */
-TsLane *ts_lane_new(TsTrace *trace, TsLaneOwner owner, TsLaneKind kind, const char *name, const char *title);
+TsLane *ts_lane_new(TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name, const char *title);
 TsLane *ts_lane_ref(TsLane *lane);
 void ts_lane_unref(TsLane *lane);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsLane, ts_lane_unref)
@@ -104,7 +99,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsLane, ts_lane_unref)
 TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *label, TsCurveStyle style);
 
 /* The TsLanes of one owner from every provider. Call it in a worker. */
-GPtrArray *ts_lanes_list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GCancellable *cancellable);
+GPtrArray *ts_lanes_list(TsTrace *trace, TsSubject owner, TsOptions *options, GCancellable *cancellable);
 
 /* Loads the lane once and indexes its tracks. Call it in a worker. FALSE if cancelled. */
 gboolean ts_lane_load(TsLane *lane, GCancellable *cancellable);

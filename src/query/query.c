@@ -2,8 +2,6 @@
 
 #include "base/units.h"
 
-#include <fnmatch.h>
-
 TsQuery *ts_query_new(TsTrace *trace)
 {
     TsQuery *query = g_new0(TsQuery, 1);
@@ -36,8 +34,8 @@ void ts_query_free(TsQuery *query)
 void ts_query_set_range(TsQuery *query, TsTrace *trace, gint64 begin, gint64 end)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    query->begin = CLAMP(begin, schedule->begin, schedule->end);
-    query->end = CLAMP(end, query->begin, schedule->end);
+    query->range.begin = CLAMP(begin, schedule->begin, schedule->end);
+    query->range.end = CLAMP(end, query->range.begin, schedule->end);
     query->includes_end = end >= schedule->end && begin <= schedule->end;
 }
 
@@ -55,7 +53,6 @@ gboolean ts_query_has_cpu(const TsQuery *query, guint cpu)
 
 gboolean ts_query_has_task(const TsQuery *query, const TsTask *task)
 {
-    /* A name such as "irq[3]" also matches itself. */
     return (!query->tids || ts_number_list_contains(query->tids, task->tid)) &&
-           (!query->comm || g_str_equal(query->comm, task->name) || fnmatch(query->comm, task->name, 0) == 0);
+           (!query->comm || ts_glob_matches(query->comm, task->name));
 }

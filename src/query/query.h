@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/options.h"
+#include "base/range.h"
 #include "model/trace.h"
 
 typedef struct {
-    gint64 begin; /* within the trace */
-    gint64 end;
+    TsRange range;         /* within the trace */
     gboolean includes_end; /* when the range reaches the trace's end, whose events belong to it */
     GArray *cpus;          /* TsNumberRange; NULL for all */
     GArray *tids;          /* likewise */
@@ -29,7 +29,8 @@ void ts_query_set_tid(TsQuery *query, gint32 tid);
 /* Whether a moment is in the range. Ranges that touch never count a moment twice. */
 static inline gboolean ts_query_has_time(const TsQuery *query, gint64 time)
 {
-    return time >= query->begin && (time < query->end || (query->includes_end && time == query->end));
+    return time >= query->range.begin &&
+           (time < query->range.end || (query->includes_end && time == query->range.end));
 }
 
 gboolean ts_query_has_cpu(const TsQuery *query, guint cpu);

@@ -3,6 +3,7 @@
  * it. */
 #pragma once
 
+#include "base/range.h"
 #include "model/trace.h"
 #include "model/tracks/slices.h"
 #include "query/chart.h"
@@ -101,15 +102,14 @@ static inline TsCell ts_cell_list(const TsCell *items, guint n_items)
 
 /* Where a row leads when it is clicked. Start from TS_NO_TARGET. */
 typedef struct {
-    gint64 begin; /* or TS_NO_TIME */
-    gint64 end;
+    TsRange range;    /* or TS_NO_TIME twice */
     guint cpu;        /* or TS_NO_CPU */
     guint task;       /* or TS_NO_TASK */
     guint32 event;    /* or TS_NO_EVENT */
     const char *lane; /* the name of a lane under that task, CPU or the trace ("util_avg"); static, or NULL */
 } TsTarget;
 
-#define TS_NO_TARGET ((TsTarget){TS_NO_TIME, TS_NO_TIME, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT, NULL})
+#define TS_NO_TARGET ((TsTarget){{TS_NO_TIME, TS_NO_TIME}, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT, NULL})
 
 typedef struct TsTable TsTable;
 

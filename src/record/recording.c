@@ -1,12 +1,12 @@
 #include "record/recording.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "record/capture.h"
 #include "record/invoker.h"
 #include "record/record-output.h"
 
-#include <fnmatch.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <linux/capability.h>
@@ -92,7 +92,7 @@ static gboolean is_wanted(Session *session, const TsRecord *record)
     memcpy(comm, &task->comm, sizeof task->comm);
     const gboolean matches = (request->pids && (ts_number_list_contains(request->pids, task->pid) ||
                                                 ts_number_list_contains(request->pids, task->tgid))) ||
-                             (request->comm && fnmatch(request->comm, comm, 0) == 0);
+                             (request->comm && ts_glob_matches(request->comm, comm));
     session->task_matched |= matches;
     return matches;
 }

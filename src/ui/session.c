@@ -171,7 +171,7 @@ void ts_session_show_target(TsSession *self, guint side, const TsTarget *target)
 
 void ts_session_step_to(TsSession *self, guint side, const TsTarget *target)
 {
-    const TsRange range = {target->begin, target->end};
+    const TsRange range = {target->range.begin, target->range.end};
     const TsRange visible = ts_view_get_range(self->view, side);
     const gint64 middle = range.begin + (range.end - range.begin) / 2;
     const double share = (double)(range.end - range.begin) / (double)(visible.end - visible.begin);

@@ -10,7 +10,7 @@ struct TsCatalogue {
 };
 
 /* The trace sorts first, then CPUs, then tasks. */
-static gpointer code_of(TsLaneOwner owner)
+static gpointer code_of(TsSubject owner)
 {
     if (owner.task != TS_NO_TASK)
         return GUINT_TO_POINTER(TS_MAX_CPUS + 1 + owner.task);
@@ -56,7 +56,7 @@ TsTrace *ts_catalogue_trace(const TsCatalogue *catalogue)
     return catalogue->trace;
 }
 
-const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsLaneOwner owner)
+const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsSubject owner)
 {
     g_mutex_lock(&catalogue->lock);
     const GPtrArray *lanes = g_tree_lookup(catalogue->lanes, code_of(owner));
@@ -64,7 +64,7 @@ const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsLaneOwner owner)
     return lanes;
 }
 
-const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsLaneOwner owner, GCancellable *cancellable)
+const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsSubject owner, GCancellable *cancellable)
 {
     if (!ts_catalogue_peek(catalogue, owner)) {
         g_autoptr(GPtrArray) lanes = ts_lanes_list(catalogue->trace, owner, catalogue->options, cancellable);

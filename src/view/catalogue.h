@@ -3,8 +3,6 @@
 
 #include "query/lane.h"
 
-#define TS_TRACE_OWNER ((TsLaneOwner){TS_NO_CPU, TS_NO_TASK})
-
 typedef struct TsCatalogue TsCatalogue;
 
 /* Keeps the trace alive and copies the options. */
@@ -16,10 +14,10 @@ TsTrace *ts_catalogue_trace(const TsCatalogue *catalogue);
 
 /* The owner's TsLanes, which last as long as the catalogue; NULL until they are listed. Never waits for a
  * worker. */
-const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsLaneOwner owner);
+const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsSubject owner);
 
 /* Lists them if need be, which is slow. NULL only if cancelled. */
-const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsLaneOwner owner, GCancellable *cancellable);
+const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsSubject owner, GCancellable *cancellable);
 
 /* Every TsLane listed so far, owner after owner. Free the array alone. */
 GPtrArray *ts_catalogue_all(TsCatalogue *catalogue);

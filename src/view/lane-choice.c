@@ -38,14 +38,12 @@ static gboolean choose_cpus(Choice *choice, const char *list, GError **error)
 static gboolean choose_side_tasks(Choice *choice, const TsViewSide *side, const char *glob, const GArray *tids)
 {
     const TsOutline *outline = ts_trace_layer(side->trace, &ts_outline_layer, NULL);
-    g_autoptr(GPatternSpec) pattern = glob ? g_pattern_spec_new(glob) : NULL;
     gboolean is_found = FALSE;
     for (guint i = 0; i < outline->processes->len; i++) {
         const GArray *members = g_array_index(outline->processes, TsGroup, i).members;
         for (guint j = 0; j < members->len; j++) {
             const TsTask *task = ts_trace_schedule(side->trace)->tasks[g_array_index(members, guint, j)];
-            if (pattern ? !g_pattern_spec_match_string(pattern, task->name)
-                        : !ts_number_list_contains(tids, task->tid))
+            if (glob ? !ts_glob_matches(glob, task->name) : !ts_number_list_contains(tids, task->tid))
                 continue;
             is_found = TRUE;
             if (g_hash_table_add(choice->owners, (gpointer)outline->tasks[task->index].key))
@@ -89,15 +87,17 @@ static gboolean choose_owners(Choice *choice, const char *item, GPtrArray *lanes
 static void list_lanes(const Choice *choice, const TsViewSide *side)
 {
     const TsOutline *outline = ts_trace_layer(side->trace, &ts_outline_layer, NULL);
-    ts_catalogue_list(side->catalogue, TS_TRACE_OWNER, NULL);
+    ts_catalogue_list(side->catalogue, TS_TRACE_SUBJECT, NULL);
     for (guint cpu = 0; cpu < ts_trace_schedule(side->trace)->n_cpus; cpu++)
-        ts_catalogue_list(side->catalogue, (TsLaneOwner){cpu, TS_NO_TASK}, NULL);
+        ts_catalogue_list(side->catalogue, ts_cpu_subject(cpu), NULL);
     if (side->picked != TS_NO_TASK)
-        ts_catalogue_list(side->catalogue, (TsLaneOwner){TS_NO_CPU, side->picked}, NULL);
-    TsLaneOwner owner;
-    for (guint i = 0; i < choice->tasks->len; i++)
-        if (ts_outline_find(outline, choice->tasks->pdata[i], &owner))
-            ts_catalogue_list(side->catalogue, owner, NULL);
+        ts_catalogue_list(side->catalogue, ts_task_subject(ts_trace_schedule(side->trace)->tasks[side->picked]),
+                          NULL);
+    for (guint i = 0; i < choice->tasks->len; i++) {
+        const TsSubject *owner = ts_outline_find(outline, choice->tasks->pdata[i]);
+        if (owner)
+            ts_catalogue_list(side->catalogue, *owner, NULL);
+    }
 }
 
 static gboolean refuse_lane(TsView *view, const char *item, GError **error)
@@ -117,7 +117,7 @@ static gboolean choose_lanes(Choice *choice, const char *item, GPtrArray *names,
         g_autoptr(GPtrArray) lanes = ts_catalogue_all(choice->view->sides[side].catalogue);
         for (guint i = 0; i < lanes->len; i++) {
             const TsLane *lane = lanes->pdata[i];
-            if (wants_all || g_pattern_match_simple(item, lane->name) ||
+            if (wants_all || ts_glob_matches(item, lane->name) ||
                 (lane->topic && g_ascii_strcasecmp(item, lane->topic) == 0)) {
                 g_ptr_array_add(names, lane->name);
                 choice->has_cpu_lane |= lane->owner.cpu != TS_NO_CPU;

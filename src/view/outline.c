@@ -16,17 +16,14 @@ static const char *keep(TsOutline *outline, char *text)
     return kept;
 }
 
-static void add_owner(TsOutline *outline, const char *key, guint number, gboolean is_task)
+static void add_owner(TsOutline *outline, const char *key, TsSubject owner)
 {
-    g_hash_table_insert(outline->owners, (gpointer)key, GUINT_TO_POINTER((number + 1) * 2 + is_task));
+    g_hash_table_insert(outline->owners, (gpointer)key, g_memdup2(&owner, sizeof owner));
 }
 
-gboolean ts_outline_find(const TsOutline *outline, const char *key, TsLaneOwner *owner)
+const TsSubject *ts_outline_find(const TsOutline *outline, const char *key)
 {
-    const guint code = GPOINTER_TO_UINT(g_hash_table_lookup(outline->owners, key));
-    const guint number = code / 2 - 1;
-    *owner = code % 2 ? (TsLaneOwner){TS_NO_CPU, number} : (TsLaneOwner){number, TS_NO_TASK};
-    return code != 0;
+    return g_hash_table_lookup(outline->owners, key);
 }
 
 /* "task:sh", then "task:sh#2". `uses` counts the keys given out. */
@@ -93,7 +90,7 @@ static void name_cpus(TsOutline *outline, TsTrace *trace)
     for (guint cpu = 0; cpu < n_cpus; cpu++) {
         outline->cpus[cpu] = (TsCaption){keep(outline, g_strdup_printf("cpu:%u", cpu)),
                                          keep(outline, g_strdup_printf(_("CPU %u"), cpu))};
-        add_owner(outline, outline->cpus[cpu].key, cpu, FALSE);
+        add_owner(outline, outline->cpus[cpu].key, ts_cpu_subject(cpu));
     }
     group_cpus(outline, trace, TS_PROPERTY_CPU_NODES, "node", _("Node %d"));
     group_cpus(outline, trace, TS_PROPERTY_CPU_CLUSTERS, "cluster", _("Cluster %d"));
@@ -152,7 +149,7 @@ static void name_tasks(TsOutline *outline, const TsSchedule *schedule)
         outline->task_hues[i] = ts_hue_of(task->name);
 
         join_group(outline->processes, places, task->tgid > 0 ? task->tgid : -1 - (gint)i, i);
-        add_owner(outline, outline->tasks[i].key, i, TRUE);
+        add_owner(outline, outline->tasks[i].key, ts_task_subject(schedule->tasks[i]));
         if (task->states.n > LONG_TRACK)
             ts_spans_prepare(&task->states);
     }
@@ -196,7 +193,7 @@ static gpointer build_outline(TsTrace *trace, GCancellable *cancellable)
 {
     TsOutline *outline = g_new0(TsOutline, 1);
     outline->strings = g_string_chunk_new(4096);
-    outline->owners = g_hash_table_new(g_str_hash, g_str_equal);
+    outline->owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     outline->clusters = new_groups();
     outline->processes = new_groups();
     name_cpus(outline, trace);

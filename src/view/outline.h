@@ -32,8 +32,8 @@ typedef struct {
 
 extern const TsLayerType ts_outline_layer;
 
-/* The CPU or task that has this key. */
-gboolean ts_outline_find(const TsOutline *outline, const char *key, TsLaneOwner *owner);
+/* The CPU or task that has this key, or NULL. */
+const TsSubject *ts_outline_find(const TsOutline *outline, const char *key);
 
 /* From start to end, and never empty. */
 TsRange ts_trace_extent(TsTrace *trace);

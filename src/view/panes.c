@@ -161,7 +161,7 @@ TsLayout *ts_layout_new(TsView *view)
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         TsTrace *trace = view->sides[side].trace;
         panes[side] = new_rows();
-        layout->unlisted[side] = g_array_new(FALSE, FALSE, sizeof(TsLaneOwner));
+        layout->unlisted[side] = g_array_new(FALSE, FALSE, sizeof(TsSubject));
         layout->outlines[side] = trace ? ts_trace_peek_layer(trace, &ts_outline_layer) : NULL;
         if (layout->outlines[side])
             ts_layout_add_side(layout, view, side, panes[side]);

@@ -85,7 +85,7 @@ static void run_job(Job *job, GCancellable *cancellable)
         if (work->task != TS_NO_TASK)
             work->runs = ts_task_runs_new(trace, work->task);
         for (guint i = 0; i < work->owners->len && !g_cancellable_is_cancelled(cancellable); i++)
-            ts_catalogue_list(work->catalogue, g_array_index(work->owners, TsLaneOwner, i), cancellable);
+            ts_catalogue_list(work->catalogue, g_array_index(work->owners, TsSubject, i), cancellable);
         for (guint i = 0;
              !has_listing(work) && i < work->lanes->len && !g_cancellable_is_cancelled(cancellable); i++)
             ts_lane_load(work->lanes->pdata[i], cancellable);

@@ -69,19 +69,19 @@ static int natural_lane_height(const TsLane *lane)
     return 22;
 }
 
-static TsRow make_row(const Tree *tree, TsRowKind kind, TsCaption caption, TsLaneOwner owner, int height)
+static TsRow make_row(const Tree *tree, TsRowKind kind, TsCaption caption, TsSubject owner, int height)
 {
     return (TsRow){kind, tree->side, caption.key, "", caption.title, owner, .height = height};
 }
 
 static TsRow group_row(const Tree *tree, TsCaption caption, guint group)
 {
-    TsRow row = make_row(tree, TS_ROW_GROUP, caption, TS_TRACE_OWNER, GROUP_HEIGHT);
+    TsRow row = make_row(tree, TS_ROW_GROUP, caption, TS_TRACE_SUBJECT, GROUP_HEIGHT);
     row.group = group;
     return row;
 }
 
-static TsRow owner_row(const Tree *tree, TsLaneOwner owner)
+static TsRow owner_row(const Tree *tree, TsSubject owner)
 {
     if (owner.task != TS_NO_TASK)
         return make_row(tree, TS_ROW_TASK, tree->outline->tasks[owner.task], owner, TASK_HEIGHT);
@@ -100,14 +100,14 @@ static const char *join(const Tree *tree, const char *first, const char *between
 static TsRow lane_row(const Tree *tree, const TsRow *owner, TsLane *lane)
 {
     const TsCaption caption = {owner ? join(tree, owner->key, "/", lane->name) : lane->name, lane->title};
-    TsRow row =
-        make_row(tree, TS_ROW_LANE, caption, owner ? owner->owner : TS_TRACE_OWNER, natural_lane_height(lane));
+    TsRow row = make_row(tree, TS_ROW_LANE, caption, owner ? owner->owner : TS_TRACE_SUBJECT,
+                         natural_lane_height(lane));
     row.lane = lane;
     return row;
 }
 
 /* Those listed so far; the rest are asked for. */
-static const GPtrArray *lanes_of(const Tree *tree, TsLaneOwner owner)
+static const GPtrArray *lanes_of(const Tree *tree, TsSubject owner)
 {
     static const GPtrArray none;
     const GPtrArray *lanes = ts_catalogue_peek(tree->state->catalogue, owner);
@@ -160,8 +160,8 @@ static void list_members(const Tree *tree, const TsGroup *group, gboolean are_ta
 {
     for (guint i = 0; i < group->members->len; i++) {
         const guint member = g_array_index(group->members, guint, i);
-        const TsRow row =
-            owner_row(tree, are_tasks ? (TsLaneOwner){TS_NO_CPU, member} : (TsLaneOwner){member, TS_NO_TASK});
+        const TsRow row = owner_row(tree, are_tasks ? ts_task_subject(tree->schedule->tasks[member])
+                                                    : ts_cpu_subject(member));
         g_array_append_val(children, row);
     }
 }
@@ -255,7 +255,7 @@ static void add_row(const Tree *tree, TsRow row, gboolean is_found)
 
 static gboolean find_lane_row(const Tree *tree, const TsRow *owner, const char *name, TsRow *row)
 {
-    const GPtrArray *lanes = lanes_of(tree, owner ? owner->owner : TS_TRACE_OWNER);
+    const GPtrArray *lanes = lanes_of(tree, owner ? owner->owner : TS_TRACE_SUBJECT);
     for (guint i = 0; i < lanes->len; i++) {
         TsLane *lane = lanes->pdata[i];
         if (g_str_equal(lane->name, name)) {
@@ -270,16 +270,17 @@ static gboolean find_lane_row(const Tree *tree, const TsRow *owner, const char *
 /* Both a task's name and a lane's may hold a slash, so each is tried as the one between them. */
 static gboolean find_row(const Tree *tree, const char *key, TsRow *row)
 {
-    TsLaneOwner owner;
-    if (ts_outline_find(tree->outline, key, &owner)) {
-        *row = owner_row(tree, owner);
+    const TsSubject *owner = ts_outline_find(tree->outline, key);
+    if (owner) {
+        *row = owner_row(tree, *owner);
         return TRUE;
     }
     for (const char *slash = strchr(key, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *owner_key = g_strndup(key, slash - key);
-        if (!ts_outline_find(tree->outline, owner_key, &owner))
+        owner = ts_outline_find(tree->outline, owner_key);
+        if (!owner)
             continue;
-        const TsRow parent = owner_row(tree, owner);
+        const TsRow parent = owner_row(tree, *owner);
         if (find_lane_row(tree, &parent, slash + 1, row))
             return TRUE;
     }
@@ -297,14 +298,14 @@ static void list_listed_tasks(const Tree *tree, GArray *top)
         }
     }
     if (lacks_promoted) {
-        row = owner_row(tree, (TsLaneOwner){TS_NO_CPU, tree->promoted});
+        row = owner_row(tree, ts_task_subject(tree->schedule->tasks[tree->promoted]));
         g_array_append_val(top, row);
     }
 }
 
 static void list_top(const Tree *tree, GArray *top)
 {
-    const GPtrArray *lanes = lanes_of(tree, TS_TRACE_OWNER);
+    const GPtrArray *lanes = lanes_of(tree, TS_TRACE_SUBJECT);
     for (guint i = 0; i < lanes->len; i++) {
         TsRow row = lane_row(tree, NULL, lanes->pdata[i]);
         row.rank = (double)i - top->len - lanes->len; /* the CPUs keep their ranks whichever of these show */
@@ -315,7 +316,7 @@ static void list_top(const Tree *tree, GArray *top)
     const GArray *clusters = tree->outline->clusters;
     for (guint i = 0; i < (clusters->len ? clusters->len : tree->schedule->n_cpus); i++) {
         const TsRow row = clusters->len ? group_row(tree, g_array_index(clusters, TsGroup, i).caption, i)
-                                        : owner_row(tree, (TsLaneOwner){i, TS_NO_TASK});
+                                        : owner_row(tree, ts_cpu_subject(i));
         g_array_append_val(top, row);
     }
     list_listed_tasks(tree, top);

@@ -26,7 +26,7 @@ typedef struct {
     const char *key;        /* the same in every trace: "cpu:1", "cpu:1/util_avg", "task:duty10", "wasted" */
     const char *parent_key; /* "" at the top */
     const char *title;
-    TsLaneOwner owner;
+    TsSubject owner;
     TsLane *lane;    /* of TS_ROW_LANE; else the TS_LANE_OVERLAY drawn on it, or NULL */
     TsLane *twin;    /* the other side's match, while curves are overlaid; or NULL */
     double axis_min; /* of curves: one scale for every lane of this name */

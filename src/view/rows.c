@@ -207,8 +207,8 @@ static const char *owner_key_of(TsView *view, TsSide side, const TsTarget *targe
 
 char *ts_view_reveal(TsView *view, TsSide side, const TsTarget *target)
 {
-    if (target->begin != TS_NO_TIME) {
-        const TsRange range = {target->begin, MAX(target->begin, target->end)};
+    if (target->range.begin != TS_NO_TIME) {
+        const TsRange range = {target->range.begin, MAX(target->range.begin, target->range.end)};
         ts_view_frame(view, side, range);
         ts_view_set_selection(view, side, &range);
     }

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     GArray *panes[TS_N_SIDES];             /* TsRow */
-    GArray *unlisted[TS_N_SIDES];          /* the TsLaneOwners of each side whose lanes the rows wait for */
+    GArray *unlisted[TS_N_SIDES];          /* the TsSubjects of each side whose lanes the rows wait for */
     const TsOutline *outlines[TS_N_SIDES]; /* NULL until built */
     GStringChunk *strings;
 } TsLayout;

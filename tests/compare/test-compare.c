@@ -105,8 +105,8 @@ static void test_totals_are_per_second(void)
     TsTrace *trace = ts_test_load(before);
     g_autoptr(TsQuery) longer = ts_query_new(trace);
     g_autoptr(TsQuery) shorter = ts_query_new(trace);
-    ts_query_set_range(longer, trace, longer->begin + 400000000, longer->begin + 3200000000);
-    ts_query_set_range(shorter, trace, longer->begin, longer->begin + 1400000000);
+    ts_query_set_range(longer, trace, longer->range.begin + 400000000, longer->range.begin + 3200000000);
+    ts_query_set_range(shorter, trace, longer->range.begin, longer->range.begin + 1400000000);
     longer->comm = g_strdup("duty50");
     shorter->comm = g_strdup("duty50");
     ts_options_set(longer->options, "all", "");
@@ -117,7 +117,7 @@ static void test_totals_are_per_second(void)
     g_assert_cmpfloat_with_epsilon(ts_test_figure(table, row, "a").real, 0.5e9, 0.02e9);
     g_assert_cmpfloat_with_epsilon(ts_test_figure(table, row, "b").real, 0.5e9, 0.02e9);
     g_assert_false(ts_test_figure(table, row, "significant").integer);
-    g_assert_cmpint(ts_compare_target(table, row, 1, trace).end, <=, shorter->end);
+    g_assert_cmpint(ts_compare_target(table, row, 1, trace).range.end, <=, shorter->range.end);
 }
 
 /* This trace's track events begin before its switches and end after them. */

@@ -217,8 +217,8 @@ static void test_hits(void)
     const TsHit hit = ts_hit_test(&frame, X(300), 18);
     g_assert_cmpint(hit.part, ==, TS_HIT_LANE);
     g_assert_cmpuint(hit.target.task, ==, ts_test_task(trace, "steady")->index);
-    g_assert_cmpint(hit.target.begin, ==, AT(200));
-    g_assert_cmpint(hit.target.end, ==, AT(600));
+    g_assert_cmpint(hit.target.range.begin, ==, AT(200));
+    g_assert_cmpint(hit.target.range.end, ==, AT(600));
     g_assert_cmpuint(ts_hit_test(&frame, X(700), 18).target.task, ==, TS_NO_TASK);
     g_assert_cmpint(ts_hit_test(&frame, 60, 18).part, ==, TS_HIT_LABEL);
     g_assert_cmpint(ts_hit_test(&frame, X(1), frame.height + 1).part, ==, TS_HIT_NOTHING);
@@ -249,7 +249,7 @@ static void test_hover_waker(void)
 }
 
 /* Each CPU gets a level of 10 with a spike of one nanosecond, higher on each CPU. */
-static void list_spikes(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list_spikes(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                         GCancellable *cancellable)
 {
     const char *style = ts_options_get(options, SPIKE_OPTION, NULL);
@@ -326,7 +326,7 @@ static Story *new_story(void)
     return g_memdup2(&story, sizeof story);
 }
 
-static void list_stories(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list_stories(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                          GCancellable *cancellable)
 {
     static const char *const names[] = {[TS_LANE_SLICES] = "test-slices",

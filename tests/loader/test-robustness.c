@@ -32,7 +32,10 @@ static const Sample samples[] = {
 static void load_lanes(TsTrace *trace, guint cpu, guint task)
 {
     g_autoptr(TsOptions) options = ts_options_new();
-    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, (TsLaneOwner){cpu, task}, options, NULL);
+    g_autoptr(GPtrArray) lanes = ts_lanes_list(
+        trace,
+        task == TS_NO_TASK ? ts_cpu_subject(cpu) : ts_task_subject(ts_trace_schedule(trace)->tasks[task]),
+        options, NULL);
     for (guint i = 0; i < lanes->len; i++)
         g_assert_true(ts_lane_load(lanes->pdata[i], NULL));
 }

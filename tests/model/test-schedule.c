@@ -129,20 +129,23 @@ static void assert_adds_up(TsTrace *trace, GRand *random)
     const TsTable *tasks = ts_test_report(trace, "tasks", query);
     guint n_alive = 0;
     for (guint i = 0; i < schedule->n_tasks; i++)
-        n_alive += schedule->tasks[i]->birth <= query->end && schedule->tasks[i]->death >= query->begin;
+        n_alive +=
+            schedule->tasks[i]->birth <= query->range.end && schedule->tasks[i]->death >= query->range.begin;
     g_assert_cmpuint(ts_table_n_rows(tasks), ==, n_alive);
     for (guint row = 0; row < ts_table_n_rows(tasks); row++) {
         const TsTask *task = schedule->tasks[ts_table_target(tasks, row).task];
         g_assert_cmpint(sum_of(tasks, row, "run_ns open_run_ns runnable_ns sleep_ns unknown_ns"), ==,
-                        MIN(task->death, query->end) - MAX(task->birth, query->begin));
+                        MIN(task->death, query->range.end) - MAX(task->birth, query->range.begin));
         g_assert_cmpint(sum_of(tasks, row, "run_ns"), ==,
-                        ts_spans_totals(&task->states, query->begin, query->end).ns[TS_SPAN_RUN]);
+                        ts_spans_totals(&task->states, query->range.begin, query->range.end).ns[TS_SPAN_RUN]);
     }
     const TsTable *cpus = ts_test_report(trace, "cpus", query);
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
-        g_assert_cmpint(sum_of(cpus, cpu, "busy_ns idle_ns unknown_ns"), ==, query->end - query->begin);
-        g_assert_cmpint(sum_of(cpus, cpu, "idle_ns"), ==,
-                        ts_spans_totals(&schedule->cpus[cpu], query->begin, query->end).ns[TS_SPAN_NONE]);
+        g_assert_cmpint(sum_of(cpus, cpu, "busy_ns idle_ns unknown_ns"), ==,
+                        query->range.end - query->range.begin);
+        g_assert_cmpint(
+            sum_of(cpus, cpu, "idle_ns"), ==,
+            ts_spans_totals(&schedule->cpus[cpu], query->range.begin, query->range.end).ns[TS_SPAN_NONE]);
     }
 }
 

@@ -7,7 +7,7 @@
 #define US 1000
 
 /* The slices of a lane, as "label:microseconds", with a plus for one that the trace does not end. */
-static const char *slices_of(TsTrace *trace, TsLaneOwner owner, const char *name)
+static const char *slices_of(TsTrace *trace, TsSubject owner, const char *name)
 {
     g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, owner, NULL, NULL);
     GString *out = g_string_new("");
@@ -26,7 +26,7 @@ static const char *slices_of(TsTrace *trace, TsLaneOwner owner, const char *name
 
 static const char *thread_slices(TsTrace *trace, const char *thread, const char *lane)
 {
-    return slices_of(trace, (TsLaneOwner){TS_NO_CPU, ts_test_task(trace, thread)->index}, lane);
+    return slices_of(trace, ts_task_subject(ts_test_task(trace, thread)), lane);
 }
 
 static TsSpanValue span_at(const TsSpans *spans, gint64 time)
@@ -115,8 +115,7 @@ static void test_gap_after_relax(void)
 {
     const char *path = fixture("gap-after-relax.txt");
     TsTrace *trace = ts_test_load(path);
-    g_assert_cmpstr(slices_of(trace, (TsLaneOwner){0, TS_NO_TASK}, "cobalt-linux"), ==,
-                    "selftest (inferred):3410");
+    g_assert_cmpstr(slices_of(trace, ts_cpu_subject(0), "cobalt-linux"), ==, "selftest (inferred):3410");
     g_assert_cmpstr(thread_slices(trace, "selftest", "cobalt-mode"), ==, "Secondary mode:3410+");
     g_assert_nonnull(strstr(ts_test_run("events", path, NULL)->out,
                             "state=0x4488c0(MAPPED|RELAX|SSTEP|FPU|USER|DBGSTOP) info=0x200(CONTHI)"));

@@ -77,7 +77,7 @@ gboolean has_note(const TsTable *table, const char *part)
 
 TsLane *load_lane(TsTrace *trace, guint cpu, const char *name)
 {
-    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, (TsLaneOwner){cpu, TS_NO_TASK}, NULL, NULL);
+    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, ts_cpu_subject(cpu), NULL, NULL);
     for (guint i = 0; i < lanes->len; i++) {
         TsLane *lane = lanes->pdata[i];
         if (g_str_equal(lane->name, name) && ts_lane_load(lane, NULL))

@@ -53,7 +53,10 @@ JsonObject *row_with(JsonArray *rows, const char *conditions)
 
 TsLane *find_lane(TsTrace *trace, guint cpu, guint task, const char *name, TsOptions *options)
 {
-    GPtrArray *lanes = ts_lanes_list(trace, (TsLaneOwner){cpu, task}, options, NULL);
+    GPtrArray *lanes = ts_lanes_list(
+        trace,
+        task == TS_NO_TASK ? ts_cpu_subject(cpu) : ts_task_subject(ts_trace_schedule(trace)->tasks[task]),
+        options, NULL);
     g_test_queue_destroy((GDestroyNotify)g_ptr_array_unref, lanes);
     for (guint i = 0; i < lanes->len; i++) {
         TsLane *lane = lanes->pdata[i];

@@ -58,13 +58,13 @@ static void describe(const TsLane *lane, guint item, GString *out)
         describe_moves(lane, cpu, pass, out);
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
     const TsBalance *balance = owner.task == TS_NO_TASK ? ts_balance(trace, cancellable) : NULL;
     if (!balance)
         return;
-    if (ts_owner_is_trace(owner) && !balance->traced_phases)
+    if (ts_subject_kind(owner) == TS_SUBJECT_TRACE && !balance->traced_phases)
         ts_list_notice(lanes, trace, "balance", _("Load balancing"), TS_TOPIC_BALANCE, TS_BALANCE_EVENTS);
     if (owner.cpu >= balance->n_cpus || balance->cpus[owner.cpu].slices->n == 0)
         return;

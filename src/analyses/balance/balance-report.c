@@ -51,7 +51,7 @@ static void tally_cpu(Rows *rows, guint number)
 {
     const TsCpuBalance *cpu = &rows->balance->cpus[number];
     Tally tallies[TS_N_PHASES] = {0};
-    for (guint i = ts_slices_seek(cpu->slices, rows->query->begin);
+    for (guint i = ts_slices_seek(cpu->slices, rows->query->range.begin);
          i < cpu->slices->n && ts_query_has_time(rows->query, cpu->slices->items[i].begin); i++) {
         const TsSlice *slice = &cpu->slices->items[i];
         const TsPass *pass = ts_balance_pass(cpu, i);
@@ -95,7 +95,7 @@ static Rows *tally_rows(TsTrace *trace, TsQuery *query, GCancellable *cancellabl
 static TsTarget longest_pass(const Tally *tally)
 {
     return (TsTarget){
-        tally->longest->begin, tally->longest->end, tally->cpu, TS_NO_TASK, tally->longest->event, "balance"};
+        {tally->longest->begin, tally->longest->end}, tally->cpu, TS_NO_TASK, tally->longest->event, "balance"};
 }
 
 static TsChart *chart_durations(const Rows *rows, const Tally *tally)
@@ -104,7 +104,7 @@ static TsChart *chart_durations(const Rows *rows, const Tally *tally)
         g_strdup_printf(_("Duration of %s on CPU %u"), ts_phase_name(tally->phase), tally->cpu);
     TsChart *chart = ts_chart_new_durations(title, 1, tally->min, tally->max);
     const TsCpuBalance *cpu = &rows->balance->cpus[tally->cpu];
-    for (guint i = ts_slices_seek(cpu->slices, rows->query->begin);
+    for (guint i = ts_slices_seek(cpu->slices, rows->query->range.begin);
          i < cpu->slices->n && ts_query_has_time(rows->query, cpu->slices->items[i].begin); i++) {
         if (cpu->slices->items[i].label == tally->phase && !cpu->slices->items[i].is_unfinished)
             ts_chart_count(chart, 0, (double)ts_balance_pass(cpu, i)->duration, 1);

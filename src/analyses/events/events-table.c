@@ -146,7 +146,7 @@ static TsTarget target(gconstpointer data, guint row)
 {
     const Rows *rows = data;
     const TsSlot *slot = ts_store_slot(ts_trace_store(rows->trace), index_of(rows, row));
-    return (TsTarget){slot->time, slot->time, slot->cpu, TS_NO_TASK, index_of(rows, row)};
+    return (TsTarget){{slot->time, slot->time}, slot->cpu, TS_NO_TASK, index_of(rows, row)};
 }
 
 static void free_rows(gpointer data)

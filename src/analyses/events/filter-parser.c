@@ -2,7 +2,6 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -223,8 +222,8 @@ static gboolean names_class(const char *pattern, const TsClass *klass)
 {
     g_autofree char *with_system = g_strdelimit(g_strconcat(klass->system, "/", klass->name, NULL), ":", '/');
     g_autofree char *path = g_strdelimit(g_strdup(pattern), ":", '/');
-    return fnmatch(pattern, ts_class_short_name(klass), 0) == 0 || g_str_equal(pattern, klass->system) ||
-           fnmatch(path, with_system + !klass->system[0], 0) == 0;
+    return ts_glob_matches(pattern, ts_class_short_name(klass)) || g_str_equal(pattern, klass->system) ||
+           ts_glob_matches(path, with_system + !klass->system[0]);
 }
 
 /* Marks the classes of "a,b". Returns the first name that has no events, or no bytes. */

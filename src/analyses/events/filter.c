@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "model/logger.h"
 
-#include <fnmatch.h>
 #include <math.h>
 
 enum {
@@ -59,7 +58,7 @@ static gboolean text_holds(const TsTest *test, const Candidate *candidate, TsTex
         return text.length >= test->literal_length &&
                (test->literal_length == 0 || memcmp(text.bytes, test->text, test->literal_length) == 0) &&
                (g_str_equal(test->text + test->literal_length, "*") ||
-                fnmatch(test->text, terminated(candidate, text), 0) == 0);
+                ts_glob_matches(test->text, terminated(candidate, text)));
     case TS_TEST_REGEX:
     case TS_TEST_NOT_REGEX:
         return g_regex_match(test->regex, terminated(candidate, text), 0, NULL) ==
@@ -171,8 +170,8 @@ GArray *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable
     const TsStore *store = ts_trace_store(filter->trace);
     Run run = {filter, query, cancellable, 0, store->n_events};
     if (query) {
-        run.first = ts_store_find_time(store, query->begin);
-        run.end = ts_store_find_time(store, query->end + (query->includes_end != FALSE));
+        run.first = ts_store_find_time(store, query->range.begin);
+        run.end = ts_store_find_time(store, query->range.end + (query->includes_end != FALSE));
     }
     const guint n_jobs = ((guint64)run.end - run.first + EVENTS_PER_JOB - 1) / EVENTS_PER_JOB;
     g_autofree GArray **found = run.found = g_new(GArray *, n_jobs);

@@ -64,10 +64,10 @@ static gboolean check(TsTrace *trace, TsOptions *values, GError **error)
     return TRUE;
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *values, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *values, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
-    if (owner.cpu != TS_NO_CPU || owner.task != TS_NO_TASK)
+    if (ts_subject_kind(owner) != TS_SUBJECT_TRACE)
         return;
     g_auto(GStrv) names = g_strsplit(ts_options_get(values, TS_PLOT_OPTION, ""), ",", -1);
     for (guint i = 0; names[i]; i++) {

@@ -18,7 +18,7 @@ static void describe_miss(const TsLane *lane, guint item, GString *out)
         g_string_append_printf(out, _("The governor chose state %d\n"), lane->instants->items[item].argument);
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
     static const struct {
@@ -31,7 +31,7 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
         {ts_ipis, "ipis", N_("IPIs sent"), N_("Interrupts"), describe_ipi},
         {ts_idle_misses, "idle_misses", N_("Idle misses"), N_("Power"), describe_miss},
     };
-    for (guint i = 0; owner.task == TS_NO_TASK && owner.cpu != TS_NO_CPU && i < G_N_ELEMENTS(kinds); i++) {
+    for (guint i = 0; ts_subject_kind(owner) == TS_SUBJECT_CPU && i < G_N_ELEMENTS(kinds); i++) {
         const TsCpuInstants *layer = kinds[i].layer(trace, cancellable);
         const TsInstants *instants = layer ? ts_cpu_instants_of(layer, owner.cpu) : NULL;
         if (!instants)

@@ -47,7 +47,7 @@ static GPtrArray *count_kinds(const TsCpuInstants *ipis, const TsQuery *query)
     g_autoptr(GHashTable) seen = g_hash_table_new(hash_kind, is_same_kind);
     for (guint cpu = 0; cpu < ipis->cpus->len; cpu++) {
         const TsInstants *sent = ipis->cpus->pdata[cpu];
-        for (guint i = ts_instants_seek(sent, query->begin);
+        for (guint i = ts_instants_seek(sent, query->range.begin);
              i < sent->n && ts_query_has_time(query, sent->items[i].time); i++) {
             const Kind key = {cpu, &sent->items[i]};
             if (!ts_query_has_cpu(query, cpu) && !ts_query_has_cpu(query, key.first->link_cpu))
@@ -107,7 +107,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             ts_cell_text(first->label == TS_UNNAMED_IPI ? NULL : ts_labels_name(ipis->labels, first->label)),
             ts_cell_int(kind->count),
         };
-        const TsTarget target = {first->time, first->time, kind->cpu, TS_NO_TASK, first->event, "ipis"};
+        const TsTarget target = {{first->time, first->time}, kind->cpu, TS_NO_TASK, first->event, "ipis"};
         ts_table_add_row(table, cells, &target);
     }
     if (ipis->cpus->len == 0)

@@ -70,7 +70,7 @@ static TsTarget get_target(gconstpointer data, guint row)
     const Log *log = data;
     const Entry *entry = &g_array_index(log->entries, Entry, row);
     const TsInterruptRun run = ts_interrupts_run(log->interrupts, entry->slice);
-    return (TsTarget){run.begin, run.end, entry->cpu, TS_NO_TASK, run.event};
+    return (TsTarget){{run.begin, run.end}, entry->cpu, TS_NO_TASK, run.event};
 }
 
 static void free_log(gpointer data)
@@ -100,7 +100,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         const TsSlices *slices = interrupts->cpus[cpu];
         if (!ts_query_has_cpu(query, cpu))
             continue;
-        for (guint i = ts_slices_seek(slices, query->begin);
+        for (guint i = ts_slices_seek(slices, query->range.begin);
              i < slices->n && ts_query_has_time(query, slices->items[i].begin); i++) {
             const TsSlice *slice = &slices->items[i];
             if (ts_is_cancelled_at(i, cancellable))

@@ -54,7 +54,7 @@ static void count_run(Row *row, guint cpu, const TsInterruptRun *run)
 {
     if (row->durations->len == 0 || run->duration > row->max) {
         row->max = run->duration;
-        row->longest = (TsTarget){run->begin, run->end, cpu, TS_NO_TASK, run->event};
+        row->longest = (TsTarget){{run->begin, run->end}, cpu, TS_NO_TASK, run->event};
     }
     row->total += run->duration;
     g_array_append_val(row->durations, run->duration);
@@ -74,7 +74,7 @@ static GArray *count_sources(const TsInterrupts *interrupts, const TsQuery *quer
         const TsSlices *slices = interrupts->cpus[cpu];
         if (!ts_query_has_cpu(query, cpu))
             continue;
-        for (guint i = ts_slices_seek(slices, query->begin);
+        for (guint i = ts_slices_seek(slices, query->range.begin);
              i < slices->n && ts_query_has_time(query, slices->items[i].begin); i++) {
             const TsSlice *slice = &slices->items[i];
             if (ts_is_cancelled_at(i, cancellable))

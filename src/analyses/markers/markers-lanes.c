@@ -22,7 +22,7 @@ static void describe(const TsLane *lane, guint item, GString *out)
     }
 }
 
-static TsLane *new_lane(TsTrace *trace, TsLaneOwner owner, const TsMarkerTrack *track, const char *own_name)
+static TsLane *new_lane(TsTrace *trace, TsSubject owner, const TsMarkerTrack *track, const char *own_name)
 {
     static const struct {
         TsLaneKind kind;
@@ -47,10 +47,10 @@ static TsLane *new_lane(TsTrace *trace, TsLaneOwner owner, const TsMarkerTrack *
     return lane;
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
-    const gboolean is_cpu = owner.task == TS_NO_TASK && owner.cpu != TS_NO_CPU;
+    const gboolean is_cpu = ts_subject_kind(owner) == TS_SUBJECT_CPU;
     const TsMarkers *markers = is_cpu ? NULL : ts_markers(trace, cancellable);
     const GPtrArray *tracks = markers ? ts_markers_of(markers, owner.task) : NULL;
     for (guint i = 0; tracks && i < tracks->len; i++) {

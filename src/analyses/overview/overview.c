@@ -158,7 +158,8 @@ static const TsColumn columns[] = {
 static void add_row(TsTable *table, const char *kind, const char *subject, const char *text, TsTarget target)
 {
     const TsCell cells[] = {ts_cell_text(kind), ts_cell_text(subject),
-                            ts_cell_int_if(target.begin != TS_NO_TIME, target.begin), ts_cell_text(text)};
+                            ts_cell_int_if(target.range.begin != TS_NO_TIME, target.range.begin),
+                            ts_cell_text(text)};
     ts_table_add_row(table, cells, &target);
 }
 
@@ -184,8 +185,8 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         add_row(table, "missing", lack->what, lack->command, TS_NO_TARGET);
     }
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    if (query->cpus || ts_query_filters_tasks(query) || query->begin > schedule->begin ||
-        query->end < schedule->end)
+    if (query->cpus || ts_query_filters_tasks(query) || query->range.begin > schedule->begin ||
+        query->range.end < schedule->end)
         ts_table_add_note(table, _("The overview always covers the whole trace."));
     return table;
 }

@@ -190,7 +190,7 @@ static gboolean load_derived_length(TsLane *lane, GCancellable *cancellable)
 
 typedef struct {
     TsTrace *trace;
-    TsLaneOwner owner;
+    TsSubject owner;
     TsSignalSettings *settings;
     const TsSignalSet *recorded;
     GPtrArray *lanes;
@@ -288,7 +288,8 @@ static void list_strays(Listing listing)
     for (guint i = 0; i < signals->len; i += ts_signal_set_list(listing.recorded, listing.subject).n) {
         const TsSignal *signal = signals->pdata[i];
         const TsSubject subject = signal->subject;
-        listing.subject = (TsSubject){subject.cpu, subject.tid, subject.task};
+        listing.subject = subject;
+        listing.subject.cgroup = NULL;
         g_autofree char *name = NULL;
         g_autofree char *title = NULL;
         if (subject.tid != TS_NO_PID && subject.task == TS_NO_TASK) {
@@ -320,7 +321,7 @@ static gboolean has_pelt(const TsSignalSet *recorded)
     return FALSE;
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, options, cancellable, NULL);
@@ -333,16 +334,14 @@ static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArra
         .recorded = ts_recorded_signals(trace, settings->spellings, cancellable),
         .lanes = lanes,
         .needs_capacities = ts_simulation_needs_capacities(trace, &settings->simulation, cancellable),
-        .subject = ts_cpu_subject(owner.cpu),
+        .subject = owner,
         .name_prefix = "",
         .title_prefix = "",
     };
     if (!listing.recorded)
         return;
-    if (owner.task != TS_NO_TASK)
-        listing.subject = ts_task_subject(ts_trace_schedule(trace)->tasks[owner.task]);
     list_subject(&listing);
-    if (!ts_owner_is_trace(owner))
+    if (ts_subject_kind(owner) != TS_SUBJECT_TRACE)
         return;
     list_strays(listing);
     if (listing.needs_capacities) {

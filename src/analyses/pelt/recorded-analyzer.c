@@ -66,7 +66,7 @@ static void read_counter(gpointer state, const TsEvent *event, guint index, cons
     if (track->owner == TS_ANALYZER_OF_CPU)
         subject.cpu = track->number;
     else if (track->owner == TS_ANALYZER_OF_TASK)
-        subject = ts_tid_subject(reader->schedule, track->number, event->time);
+        subject = ts_find_subject(reader->schedule, track->number, event->time);
     /* The two parts of util_est are written with one time, the ewma second. */
     const gboolean is_second_part = track->holds_both_parts && track->last_time == event->time;
     track->last_time = event->time;

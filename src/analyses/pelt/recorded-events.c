@@ -84,7 +84,7 @@ static gboolean find_subject(const Binding *binding, const TsEvent *event, TsSub
         const gint32 tid = role_int(binding, event, TS_ROLE_TID, TS_NO_PID);
         *is_entity = tid < 0 || role_int(binding, event, TS_ROLE_OWNED_QUEUE, 0) != 0;
         if (!*is_entity) {
-            *subject = ts_tid_subject(binding->reader->schedule, tid, event->time);
+            *subject = ts_find_subject(binding->reader->schedule, tid, event->time);
             return tid != 0;
         }
     } else if (!binding->roles[TS_ROLE_CPU]) {

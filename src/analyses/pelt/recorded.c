@@ -3,10 +3,10 @@
 #include "analyses/pelt/suspends.h"
 #include "analyses/pelt/variants.h"
 
-TsSubject ts_tid_subject(const TsSchedule *schedule, gint32 tid, gint64 time)
+TsSubject ts_find_subject(const TsSchedule *schedule, gint32 tid, gint64 time)
 {
     const TsTask *task = ts_schedule_find_task(schedule, tid, time);
-    return task ? ts_task_subject(task) : (TsSubject){TS_NO_CPU, tid, TS_NO_TASK, NULL};
+    return task ? ts_task_subject(task) : ts_tid_subject(tid, TS_NO_TASK);
 }
 
 static TsSignalSet *build(TsTrace *trace, gconstpointer own_spellings, GCancellable *cancellable)

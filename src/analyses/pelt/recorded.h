@@ -18,4 +18,4 @@ void ts_signal_end_at_gaps(TsSignal *signal, const TsSchedule *schedule, const T
                            const GArray *suspends);
 
 /* For the carriers: the life of `tid` at `time`, or the bare tid. */
-TsSubject ts_tid_subject(const TsSchedule *schedule, gint32 tid, gint64 time);
+TsSubject ts_find_subject(const TsSchedule *schedule, gint32 tid, gint64 time);

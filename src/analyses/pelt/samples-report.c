@@ -65,7 +65,7 @@ static TsTarget target(gconstpointer data, guint row)
 {
     const Curve *curve = data;
     TsTarget place = curve->target;
-    place.begin = place.end = row_time(curve, row);
+    place.range.begin = place.range.end = row_time(curve, row);
     return place;
 }
 
@@ -144,15 +144,15 @@ static gboolean find_only(TsTrace *trace, const TsQuery *query, const TsSignalSe
     name = *name ? name : "util_avg";
     for (guint i = 0; i < set->signals->len; i++) {
         const TsSignal *signal = set->signals->pdata[i];
-        if (!g_str_equal(signal->full_name, name) || signal->counter->times[0] > query->end ||
-            signal->counter->end < query->begin || !ts_query_has_signal(query, trace, signal))
+        if (!g_str_equal(signal->full_name, name) || signal->counter->times[0] > query->range.end ||
+            signal->counter->end < query->range.begin || !ts_query_has_signal(query, trace, signal))
             continue;
         if (*found && signal->subject.tid != TS_NO_PID && (*found)->subject.tid == signal->subject.tid)
             return ts_fail(error, TS_ERROR_USAGE,
                            _("Tid %d was reused: choose a time range with one of its tasks."),
                            signal->subject.tid);
         if (*found)
-            return ts_fail(error, TS_ERROR_USAGE, _("Several CPUs or tasks have %s: choose one of them."),
+            return ts_fail(error, TS_ERROR_NEEDS_TASK, _("Several CPUs or tasks have %s: choose one of them."),
                            name);
         *found = signal;
     }

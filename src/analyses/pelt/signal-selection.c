@@ -22,9 +22,9 @@ void ts_selection_init(TsSelection *selection, TsTrace *trace, const TsQuery *qu
 {
     *selection = (TsSelection){.whole = samples,
                                .shape = shape,
-                               .begin = query->begin,
-                               .last = query->end - !query->includes_end,
-                               .end = query->end};
+                               .begin = query->range.begin,
+                               .last = query->range.end - !query->includes_end,
+                               .end = query->range.end};
     if (!ts_options_get(query->options, "running", NULL))
         return;
     selection->running = ts_subject_spans(ts_trace_schedule(trace), subject);

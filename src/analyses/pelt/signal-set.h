@@ -1,33 +1,11 @@
 /* Named curves, each of the trace, a CPU or a task. */
 #pragma once
 
-#include "model/trace.h"
+#include "model/subject.h"
 #include "model/tracks/labels.h"
 
 /* The scale of utilisation and capacity. */
 #define TS_FULL_CAPACITY 1024.0
-
-typedef struct {
-    guint cpu;          /* or TS_NO_CPU */
-    gint32 tid;         /* or TS_NO_PID */
-    guint task;         /* TS_NO_TASK if there is no tid, or no scheduling event knows it */
-    const char *cgroup; /* of a CPU's curve that is not the CPU's own; else NULL */
-} TsSubject;
-
-#define TS_TRACE_SUBJECT ((TsSubject){TS_NO_CPU, TS_NO_PID, TS_NO_TASK, NULL})
-
-static inline TsSubject ts_cpu_subject(guint cpu)
-{
-    return (TsSubject){cpu, TS_NO_PID, TS_NO_TASK, NULL};
-}
-
-static inline TsSubject ts_task_subject(const TsTask *task)
-{
-    return (TsSubject){TS_NO_CPU, task->tid, task->index, NULL};
-}
-
-/* The states of a task or the owners of a CPU; empty for any other subject. */
-const TsSpans *ts_subject_spans(const TsSchedule *schedule, TsSubject subject);
 
 typedef struct {
     TsSubject subject;

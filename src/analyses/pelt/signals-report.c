@@ -96,7 +96,7 @@ static void add_rows(TsTable *table, Rows *rows, const TsSignalSet *set, const T
         for (guint i = 0; i < set->signals->len && !g_cancellable_is_cancelled(cancellable); i++) {
             const TsSignal *signal = set->signals->pdata[i];
             if (g_str_equal(signal->full_name, "util_avg") == wants_util &&
-                (!*pattern || g_pattern_match_simple(pattern, signal->full_name)) &&
+                (!*pattern || ts_glob_matches(pattern, signal->full_name)) &&
                 ts_query_has_signal(rows->query, ts_table_trace(table), signal))
                 add_row(table, rows, signal, recorded);
         }

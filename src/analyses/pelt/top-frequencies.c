@@ -101,7 +101,7 @@ static gboolean has_clusters(const Survey *survey)
 static gboolean is_x86(const TsStore *store)
 {
     const char *machine = ts_store_property(store, TS_PROPERTY_MACHINE);
-    return machine && (g_str_has_prefix(machine, "x86") || g_pattern_match_simple("i?86", machine));
+    return machine && (g_str_has_prefix(machine, "x86") || ts_glob_matches("i?86", machine));
 }
 
 /* A CPU with a clock of its own may just not have been busy enough to reach the others' frequency. That is the

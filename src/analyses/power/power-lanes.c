@@ -54,7 +54,7 @@ static gboolean load_idle_states(TsLane *lane, GCancellable *cancellable)
     return TRUE;
 }
 
-static TsLane *add_lane(GPtrArray *lanes, TsTrace *trace, TsLaneOwner owner, TsLaneKind kind, const char *name,
+static TsLane *add_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name,
                         const char *title)
 {
     TsLane *lane = ts_lane_new(trace, owner, kind, name, _(title));
@@ -64,7 +64,7 @@ static TsLane *add_lane(GPtrArray *lanes, TsTrace *trace, TsLaneOwner owner, TsL
 }
 
 /* Changes of frequency are few, and only they tell which CPUs have the lane. */
-static void list_frequency(TsTrace *trace, TsLaneOwner owner, GPtrArray *lanes, GCancellable *cancellable)
+static void list_frequency(TsTrace *trace, TsSubject owner, GPtrArray *lanes, GCancellable *cancellable)
 {
     const TsPower *power = ts_frequencies(trace, cancellable);
     if (!power || !power->cpus[owner.cpu])
@@ -78,10 +78,10 @@ static void list_frequency(TsTrace *trace, TsLaneOwner owner, GPtrArray *lanes, 
     ts_lane_add_curve(lane, power->cpus[owner.cpu], _("Frequency"), TS_CURVE_LINE)->colour = 2;
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
-    if (owner.task != TS_NO_TASK || owner.cpu == TS_NO_CPU)
+    if (ts_subject_kind(owner) != TS_SUBJECT_CPU)
         return;
     if (ts_has_interrupts(ts_trace_store(trace))) {
         TsLane *lane = add_lane(lanes, trace, owner, TS_LANE_OVERLAY, "interrupts", N_("Interrupts"));

@@ -62,8 +62,8 @@ static void count_stay(GPtrArray *rows, GHashTable *by_level, int level, TsTarge
         g_ptr_array_add(rows, row);
     }
     row->count++;
-    row->total += stay.end - stay.begin;
-    if (stay.end - stay.begin > row->longest.end - row->longest.begin)
+    row->total += stay.range.end - stay.range.begin;
+    if (stay.range.end - stay.range.begin > row->longest.range.end - row->longest.range.begin)
         row->longest = stay;
 }
 
@@ -74,8 +74,8 @@ static gboolean count_cpu(Residency *residency, const TsCounter *counter, guint 
     const guint first_row = residency->rows->len;
     gint64 known = 0;
     gboolean is_whole = TRUE;
-    for (guint i = MAX(ts_counter_seek(counter, query->begin), 1) - 1;
-         i < counter->n && counter->times[i] <= query->end;) {
+    for (guint i = MAX(ts_counter_seek(counter, query->range.begin), 1) - 1;
+         i < counter->n && counter->times[i] <= query->range.end;) {
         const double value = counter->values[i];
         const gint64 begin = counter->times[i];
         do
@@ -90,9 +90,12 @@ static gboolean count_cpu(Residency *residency, const TsCounter *counter, guint 
             is_whole = FALSE;
             continue;
         }
-        const TsTarget stay = {MAX(begin, query->begin), MIN(end, query->end), cpu, TS_NO_TASK, TS_NO_EVENT,
+        const TsTarget stay = {{MAX(begin, query->range.begin), MIN(end, query->range.end)},
+                               cpu,
+                               TS_NO_TASK,
+                               TS_NO_EVENT,
                                residency->quantity->lane};
-        known += stay.end - stay.begin;
+        known += stay.range.end - stay.range.begin;
         if (value != TS_NOT_IDLE)
             count_stay(residency->rows, by_level, (int)value, stay);
     }
@@ -197,11 +200,11 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             ts_cell_int(row->total),
             ts_cell_real(row->share),
             ts_cell_int((gint64)(((guint64)row->total + row->count / 2) / row->count)),
-            ts_cell_int(row->longest.end - row->longest.begin),
+            ts_cell_int(row->longest.range.end - row->longest.range.begin),
         };
         TsTarget target = row->longest;
         if (target.cpu >= ts_trace_schedule(trace)->n_cpus)
-            target = (TsTarget){target.begin, target.end, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT};
+            target = (TsTarget){target.range, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT};
         ts_table_add_row(table, cells, &target);
     }
     add_notes(table, power, n_in_doubt);

@@ -33,10 +33,10 @@ static gboolean load_heat_map(TsLane *lane, GCancellable *cancellable)
     return lengths != NULL;
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
-    if (!ts_owner_is_trace(owner))
+    if (ts_subject_kind(owner) != TS_SUBJECT_TRACE)
         return;
     const gboolean is_recorded = ts_has_recorded_lengths(trace, cancellable);
     if (!is_recorded && !(ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES))

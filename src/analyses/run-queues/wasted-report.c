@@ -143,7 +143,7 @@ static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch
 
 static TsTarget target_of(const Episode *episode)
 {
-    return (TsTarget){episode->begin, episode->end, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT, "wasted"};
+    return (TsTarget){{episode->begin, episode->end}, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT, "wasted"};
 }
 
 static TsTarget target(gconstpointer data, guint row)
@@ -217,9 +217,10 @@ static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
         wanted_tasks[i] = ts_query_has_task(query, wasted->schedule->tasks[i]);
     GArray *episodes = g_array_new(FALSE, FALSE, sizeof(Episode));
     const TsSlices *all = wasted->episodes;
-    const guint next = ts_slices_seek(all, query->begin);
-    for (guint i = next ? next - 1 : 0; i < all->n && all->items[i].begin < query->end; i++) {
-        Episode episode = {MAX(all->items[i].begin, query->begin), MIN(all->items[i].end, query->end)};
+    const guint next = ts_slices_seek(all, query->range.begin);
+    for (guint i = next ? next - 1 : 0; i < all->n && all->items[i].begin < query->range.end; i++) {
+        Episode episode = {MAX(all->items[i].begin, query->range.begin),
+                           MIN(all->items[i].end, query->range.end)};
         if (episode.end <= episode.begin || !is_wanted(wasted, query, wanted_tasks, episode))
             continue;
         episode.wasted_ns = ts_wasted_ns(wasted, episode.begin, episode.end);

@@ -29,17 +29,18 @@ static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const
     const TsSpans *spans = &schedule->cpus[cpu];
     gint64 ns[TS_N_SPAN_KINDS] = {0};
     guint switches = 0;
-    for (guint i = ts_spans_seek(spans, query->begin); i < spans->n && spans->times[i] <= query->end; i++) {
+    for (guint i = ts_spans_seek(spans, query->range.begin);
+         i < spans->n && spans->times[i] <= query->range.end; i++) {
         const TsSpanValue value = spans->values[i];
         const gboolean counts = !is_wanted || (ts_span_is_running(value) && is_wanted[value.ref]);
         if (counts || !ts_span_is_running(value))
-            ns[value.kind] += ts_spans_overlap(spans, i, query->begin, query->end);
+            ns[value.kind] += ts_spans_overlap(spans, i, query->range.begin, query->range.end);
         switches += counts && value.switched_in && ts_query_has_time(query, spans->times[i]);
     }
     const gboolean has_switches = ts_need_is_met(ts_table_trace(table), TS_NEED_SWITCHES);
     const gboolean sees_idle = schedule->evidence & TS_HAS_SWITCHES;
     const gint64 busy = ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN];
-    const gint64 known = query->end - query->begin - ns[TS_SPAN_UNKNOWN];
+    const gint64 known = query->range.end - query->range.begin - ns[TS_SPAN_UNKNOWN];
     const TsCell cells[G_N_ELEMENTS(columns)] = {
         ts_cell_int(cpu),
         ts_cell_real(sees_idle && known ? 100.0 * busy / known : NAN),

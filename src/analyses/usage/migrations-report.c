@@ -47,7 +47,8 @@ static guint find_departure(const TsSpans *states, guint i)
 static void count_task(const TsTask *task, const TsQuery *query, GHashTable *by_cpus, GPtrArray *routes)
 {
     const TsSpans *states = &task->states;
-    for (guint i = ts_spans_seek(states, query->begin); i < states->n && states->times[i] <= query->end; i++) {
+    for (guint i = ts_spans_seek(states, query->range.begin);
+         i < states->n && states->times[i] <= query->range.end; i++) {
         if (!states->values[i].migrated || !ts_query_has_time(query, states->times[i]))
             continue;
         const guint departure = find_departure(states, i);
@@ -64,9 +65,9 @@ static void count_task(const TsTask *task, const TsQuery *query, GHashTable *by_
             g_hash_table_insert(by_cpus, key, route);
             g_ptr_array_add(routes, route);
         }
-        if (route->count++ == 0 || states->times[i + 1] < route->first.end)
-            route->first = (TsTarget){states->times[MIN(departure, i)], states->times[i + 1], to, task->index,
-                                      TS_NO_EVENT};
+        if (route->count++ == 0 || states->times[i + 1] < route->first.range.end)
+            route->first = (TsTarget){
+                {states->times[MIN(departure, i)], states->times[i + 1]}, to, task->index, TS_NO_EVENT};
     }
 }
 

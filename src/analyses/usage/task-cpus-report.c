@@ -36,21 +36,23 @@ static void count_task(const TsTask *task, const TsQuery *query, guint *places, 
     const TsSpans *states = &task->states;
     const guint first_row = rows->len;
     gint64 total = 0;
-    for (guint i = ts_spans_seek(states, query->begin); i < states->n && states->times[i] <= query->end; i++) {
+    for (guint i = ts_spans_seek(states, query->range.begin);
+         i < states->n && states->times[i] <= query->range.end; i++) {
         const TsSpanValue state = states->values[i];
         const gboolean is_switch = state.switched_in && ts_query_has_time(query, states->times[i]);
-        const gint64 ns = ts_span_is_running(state) ? ts_spans_overlap(states, i, query->begin, query->end) : 0;
+        const gint64 ns =
+            ts_span_is_running(state) ? ts_spans_overlap(states, i, query->range.begin, query->range.end) : 0;
         total += ns;
         if ((!is_switch && ns == 0) || state.ref == TS_NO_REF || !ts_query_has_cpu(query, state.ref))
             continue;
-        const gint64 begin = MAX(states->times[i], query->begin);
-        const TsTarget run = {begin, begin + ns, state.ref, task->index, TS_NO_EVENT};
+        const gint64 begin = MAX(states->times[i], query->range.begin);
+        const TsTarget run = {{begin, begin + ns}, state.ref, task->index, TS_NO_EVENT};
         if (places[state.ref] <= first_row)
             places[state.ref] = g_array_append_vals(rows, &(Row){.longest = run}, 1)->len;
         Row *row = &g_array_index(rows, Row, places[state.ref] - 1);
         *(state.kind == TS_SPAN_RUN ? &row->run : &row->open_run) += ns;
         row->switch_ins += is_switch;
-        if (ns > row->longest.end - row->longest.begin)
+        if (ns > row->longest.range.end - row->longest.range.begin)
             row->longest = run;
     }
     for (guint i = first_row; i < rows->len; i++)
@@ -86,7 +88,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             ts_cell_int(row->longest.cpu),
             ts_cell_int(row->run),
             ts_cell_int(row->open_run),
-            percent_cell(row->run + row->open_run, query->end - query->begin),
+            percent_cell(row->run + row->open_run, query->range.end - query->range.begin),
             percent_cell(row->run + row->open_run, row->on_all_cpus),
             ts_cell_int(row->switch_ins),
         };

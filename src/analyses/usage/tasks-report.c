@@ -91,9 +91,10 @@ static void add_states(const Job *job, Account *account, gint64 *cpu_ns)
     const TsQuery *query = job->query;
     const TsSpans *states = &account->task->states;
     gint64 longest = 0;
-    for (guint i = ts_spans_seek(states, query->begin); i < states->n && states->times[i] <= query->end; i++) {
+    for (guint i = ts_spans_seek(states, query->range.begin);
+         i < states->n && states->times[i] <= query->range.end; i++) {
         const TsSpanValue value = states->values[i];
-        const gint64 ns = ts_spans_overlap(states, i, query->begin, query->end);
+        const gint64 ns = ts_spans_overlap(states, i, query->range.begin, query->range.end);
         if (query->cpus && (value.ref == TS_NO_REF || !job->has_cpu[value.ref])) {
             account->elsewhere_ns += ns;
             continue;
@@ -111,15 +112,15 @@ static void add_states(const Job *job, Account *account, gint64 *cpu_ns)
         }
     }
     take_shares(account, cpu_ns, job->schedule->n_cpus);
-    const TsOpenWait open =
-        ts_task_longest_open_wait(account->task, query->begin, query->end, query->cpus ? job->has_cpu : NULL);
+    const TsOpenWait open = ts_task_longest_open_wait(account->task, query->range.begin, query->range.end,
+                                                      query->cpus ? job->has_cpu : NULL);
     account->open_wait_ns = open.end - open.begin;
 }
 
 static void add_wakeups(const Job *job)
 {
     const TsSchedule *schedule = job->schedule;
-    for (guint i = ts_schedule_seek_wakeup(schedule, job->query->begin);
+    for (guint i = ts_schedule_seek_wakeup(schedule, job->query->range.begin);
          i < schedule->n_wakeups && ts_query_has_time(job->query, schedule->wakeups[i].time); i++) {
         const TsWakeup *wakeup = &schedule->wakeups[i];
         Account *account = &job->accounts[wakeup->task];
@@ -139,7 +140,7 @@ static void account_for_tasks(guint part, gpointer data)
     g_autofree gint64 *cpu_ns = g_new0(gint64, job->schedule->n_cpus);
     for (guint i = part; i < job->schedule->n_tasks; i += job->n_jobs) {
         const TsTask *task = job->schedule->tasks[i];
-        if (task->birth > job->query->end || task->death < job->query->begin ||
+        if (task->birth > job->query->range.end || task->death < job->query->range.begin ||
             !ts_query_has_task(job->query, task))
             continue;
         Account account = {task, .longest_run = TS_NO_SPAN};
@@ -157,7 +158,7 @@ static TsCell list_prios(const TsTask *task, const TsQuery *query, GArray *prios
         g_array_append_vals(prios, &last, task->prio != TS_NO_PRIO);
         return last;
     }
-    const guint first = MAX(ts_counter_seek(changes, query->begin + 1), 1) - 1;
+    const guint first = MAX(ts_counter_seek(changes, query->range.begin + 1), 1) - 1;
     for (guint i = first; i < changes->n && (i == first || ts_query_has_time(query, changes->times[i])); i++) {
         last = ts_cell_int(changes->values[i]);
         guint seen = 0;
@@ -174,8 +175,8 @@ static TsTarget target_of(const Account *account)
     TsTarget target = TS_NO_TARGET;
     target.task = account->task->index;
     if (account->longest_run != TS_NO_SPAN) {
-        target.begin = states->times[account->longest_run];
-        target.end = states->times[account->longest_run + 1];
+        target.range.begin = states->times[account->longest_run];
+        target.range.end = states->times[account->longest_run + 1];
         target.cpu = states->values[account->longest_run].ref;
     }
     return target;
@@ -187,7 +188,7 @@ static void add_row(TsTable *table, const Job *job, const Account *account)
 
     const gboolean has_switches = ts_need_is_met(ts_table_trace(table), TS_NEED_SWITCHES);
     const gboolean has_wakeups = has_switches && ts_need_is_met(ts_table_trace(table), TS_NEED_WAKEUPS);
-    const gint64 length = job->query->end - job->query->begin;
+    const gint64 length = job->query->range.end - job->query->range.begin;
     g_autoptr(GArray) prios = g_array_new(FALSE, FALSE, sizeof(TsCell));
     const TsCell last_prio = list_prios(task, job->query, prios);
     g_autofree TsCell *cpus = g_new(TsCell, account->n_shares);

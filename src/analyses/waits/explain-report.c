@@ -25,7 +25,7 @@ typedef struct {
 
 static guint64 distance(const TsWait *wait, gint64 time)
 {
-    const TsTarget range = ts_wait_target(wait);
+    const TsRange range = ts_wait_target(wait).range;
     return time < range.begin ? (guint64)range.begin - time : time > range.end ? (guint64)time - range.end : 0;
 }
 
@@ -58,14 +58,14 @@ static void add_cause(TsTable *table, const TsCause *cause, gint64 total)
     };
     ts_table_add_row(
         table, cells,
-        &(TsTarget){cause->begin, cause->end, cause->cpu, task ? task->index : TS_NO_TASK, TS_NO_EVENT});
+        &(TsTarget){{cause->begin, cause->end}, cause->cpu, task ? task->index : TS_NO_TASK, TS_NO_EVENT});
 }
 
 static void add_notes(TsTable *table, const TsWait *wait)
 {
     const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[wait->wakeup->task];
     g_autofree char *duration = ts_format_duration(wait->ns);
-    g_autofree char *begin = ts_format_time(ts_wait_target(wait).begin);
+    g_autofree char *begin = ts_format_time(ts_wait_target(wait).range.begin);
     ts_table_add_note(table, _("%s (%d) waited %s from %s, and then ran on CPU %u."), task->name, task->tid,
                       duration, begin, wait->wakeup->cpu);
     g_auto(GStrv) remarks = ts_explain_remarks(ts_table_trace(table), wait->wakeup);
@@ -98,7 +98,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
                     GError **error)
 {
     if (!ts_query_filters_tasks(query)) {
-        ts_fail(error, TS_ERROR_USAGE,
+        ts_fail(error, TS_ERROR_NEEDS_TASK,
                 _("Pick the task whose wait to explain (on the command line: --tid or --comm)"));
         return NULL;
     }

@@ -31,8 +31,8 @@ static gint64 length_of(const Row *row)
 
 static TsTarget target_of(const Row *row)
 {
-    return (TsTarget){row->boost->begin, row->boost->end,   TS_NO_CPU,
-                      row->task->index,  row->boost->event, "inheritance"};
+    return (TsTarget){
+        {row->boost->begin, row->boost->end}, TS_NO_CPU, row->task->index, row->boost->event, "inheritance"};
 }
 
 static int compare_rows(gconstpointer a, gconstpointer b)

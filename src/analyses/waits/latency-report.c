@@ -243,8 +243,7 @@ static void find_open_wait(const TsSchedule *schedule, gint64 worst_ns, GArray *
                 ? g_strdup_printf(_("%s waited at least %s for a CPU"), waiter->name, duration)
                 : g_strdup_printf(_("%s waited at least %s for CPU %u"), waiter->name, duration, longest.cpu),
         .report = "tasks",
-        .target = {.begin = longest.begin,
-                   .end = longest.end,
+        .target = {.range = {longest.begin, longest.end},
                    .cpu = longest.cpu,
                    .task = waiter->index,
                    .event = TS_NO_EVENT},

@@ -17,7 +17,7 @@ static void describe_boost(const TsLane *lane, guint item, GString *out)
                            waiter->name, waiter->tid);
 }
 
-static TsLane *new_inheritance_lane(TsTrace *trace, TsLaneOwner owner, const GArray *boosts)
+static TsLane *new_inheritance_lane(TsTrace *trace, TsSubject owner, const GArray *boosts)
 {
     TsLane *lane = ts_lane_new(trace, owner, TS_LANE_SLICES, "inheritance", _("Inherited priority"));
     lane->topic = N_("Priority");
@@ -33,7 +33,7 @@ static TsLane *new_inheritance_lane(TsTrace *trace, TsLaneOwner owner, const GAr
     return lane;
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
     if (owner.task == TS_NO_TASK)

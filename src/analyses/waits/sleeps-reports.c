@@ -112,8 +112,8 @@ static Row *count_in_row(Tally *tally, const Row *key, TsTarget stretch)
         g_ptr_array_add(tally->rows, row);
     }
     row->count++;
-    row->total += stretch.end - stretch.begin;
-    if (stretch.end - stretch.begin > row->longest.end - row->longest.begin)
+    row->total += stretch.range.end - stretch.range.begin;
+    if (stretch.range.end - stretch.range.begin > row->longest.range.end - row->longest.range.begin)
         row->longest = stretch;
     return row;
 }
@@ -136,7 +136,8 @@ static gboolean count_sleeps(Tally *tally, const TsTask *task, GCancellable *can
 {
     const TsQuery *query = tally->query;
     const TsSpans *states = &task->states;
-    for (guint i = ts_spans_seek(states, query->begin); i < states->n && states->times[i] <= query->end; i++) {
+    for (guint i = ts_spans_seek(states, query->range.begin);
+         i < states->n && states->times[i] <= query->range.end; i++) {
         const TsSpanValue state = states->values[i];
         if (ts_is_cancelled_at(i, cancellable))
             return FALSE;
@@ -145,10 +146,13 @@ static gboolean count_sleeps(Tally *tally, const TsTask *task, GCancellable *can
             continue;
         const Row key = {tally->tasks[task->index],
                          ts_stack_names_of_switch_out(tally->names, task->tid, states->times[i])};
-        const TsTarget stretch = {MAX(states->times[i], query->begin), MIN(states->times[i + 1], query->end),
-                                  TS_NO_CPU, task->index, TS_NO_EVENT};
+        const TsTarget stretch = {
+            {MAX(states->times[i], query->range.begin), MIN(states->times[i + 1], query->range.end)},
+            TS_NO_CPU,
+            task->index,
+            TS_NO_EVENT};
         Row *row = count_in_row(tally, &key, stretch);
-        row->blocked += state.kind == TS_SPAN_BLOCKED ? stretch.end - stretch.begin : 0;
+        row->blocked += state.kind == TS_SPAN_BLOCKED ? stretch.range.end - stretch.range.begin : 0;
         row->n_moved += ends_on_another_cpu(states, i);
     }
     return TRUE;
@@ -182,7 +186,7 @@ static TsTable *run_sleeps(const TsReport *report, TsTrace *trace, const TsQuery
             ts_cell_text(task->name),
             ts_cell_int(row->count),
             ts_cell_total(row->total),
-            ts_cell_int(row->longest.end - row->longest.begin),
+            ts_cell_int(row->longest.range.end - row->longest.range.begin),
             ts_cell_int(row->blocked),
             ts_cell_int(row->n_moved),
             ts_stack_names_caller(tally.names, row->stack),
@@ -216,8 +220,8 @@ static void count_wakeup(Tally *tally, const TsWalk *walk, const TsWakeup *wakeu
     if (tally->by_name)
         key.waker.task = TS_NO_TASK;
     const gint64 slept = find_sleep(tally->schedule->tasks[wakeup->task], wakeup);
-    const TsTarget stretch = {slept == TS_NO_TIME ? wakeup->time : slept, wakeup->time, TS_NO_CPU, wakeup->task,
-                              wakeup->event};
+    const TsTarget stretch = {
+        {slept == TS_NO_TIME ? wakeup->time : slept, wakeup->time}, TS_NO_CPU, wakeup->task, wakeup->event};
     count_in_row(tally, &key, stretch)->n_timed += slept != TS_NO_TIME;
 }
 

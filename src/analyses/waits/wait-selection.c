@@ -51,7 +51,7 @@ GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *canc
     }
     g_autofree guint *tasks = ts_select_tasks(schedule, query, FALSE);
     g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(TsWait));
-    for (guint i = ts_schedule_seek_wakeup(schedule, query->begin);
+    for (guint i = ts_schedule_seek_wakeup(schedule, query->range.begin);
          i < schedule->n_wakeups && ts_query_has_time(query, schedule->wakeups[i].time); i++) {
         if (ts_is_cancelled_at(i, cancellable))
             return NULL;
@@ -94,5 +94,5 @@ TsTarget ts_wait_target(const TsWait *wait)
 {
     const TsWakeup *wakeup = wait->wakeup;
     const gint64 end = wakeup->time + wakeup->latency;
-    return (TsTarget){end - wait->ns, end, wakeup->cpu, wakeup->task, wakeup->event};
+    return (TsTarget){{end - wait->ns, end}, wakeup->cpu, wakeup->task, wakeup->event};
 }

@@ -30,7 +30,8 @@ gboolean ts_select_durations(const TsQuery *query, gint64 *min, gint64 *max, GEr
 /* Whether a stretch starts in the query's range or reaches into it. */
 static inline gboolean ts_query_meets(const TsQuery *query, gint64 begin, gint64 end)
 {
-    return ts_query_has_time(query, begin) || (begin < query->begin && MIN(end, query->end) > query->begin);
+    return ts_query_has_time(query, begin) ||
+           (begin < query->range.begin && MIN(end, query->range.end) > query->range.begin);
 }
 
 typedef struct {

@@ -107,10 +107,10 @@ static gint64 read_duration(Parser *parser, const char *key, const char *fallbac
 }
 
 /* "1s-2s"; "1s-" has no end, and "1s" is both ends. */
-static TsInterval to_interval(Parser *parser, const char *key, const char *text)
+static TsRange to_interval(Parser *parser, const char *key, const char *text)
 {
     g_auto(GStrv) ends = g_strsplit(*text ? text : " ", "-", 2);
-    TsInterval interval = {to_duration(parser, key, ends[0])};
+    TsRange interval = {to_duration(parser, key, ends[0])};
 
     interval.end = !ends[1]               ? interval.begin
                    : *g_strstrip(ends[1]) ? to_duration(parser, key, ends[1])
@@ -120,7 +120,7 @@ static TsInterval to_interval(Parser *parser, const char *key, const char *text)
     return interval;
 }
 
-static TsInterval read_interval(Parser *parser, const char *key, const char *fallback)
+static TsRange read_interval(Parser *parser, const char *key, const char *fallback)
 {
     g_autofree char *text = read_text(parser, key, fallback);
     return to_interval(parser, key, text);
@@ -130,11 +130,11 @@ static GArray *read_active(Parser *parser)
 {
     g_autofree char *text = read_text(parser, "active", "0-");
     g_auto(GStrv) ranges = g_strsplit(*text ? text : " ", ",", -1);
-    GArray *active = g_array_new(FALSE, FALSE, sizeof(TsInterval));
+    GArray *active = g_array_new(FALSE, FALSE, sizeof(TsRange));
     gint64 last_end = 0;
 
     for (GStrv range = ranges; *range; range++) {
-        const TsInterval interval = to_interval(parser, "active", *range);
+        const TsRange interval = to_interval(parser, "active", *range);
         if (interval.begin < last_end || interval.begin == interval.end)
             complain(parser, "active", _("give ranges such as 1s-2s, in order and not overlapping"));
         last_end = interval.end;
@@ -161,7 +161,7 @@ static GArray *to_cpus(Parser *parser, const char *key, const char *list)
 }
 
 /* "25%" or "10%-40%" of the period. */
-static TsInterval read_work(Parser *parser, gint64 period)
+static TsRange read_work(Parser *parser, gint64 period)
 {
     g_autofree char *text = read_text(parser, "duty", NULL);
     char *rest = text;
@@ -172,10 +172,9 @@ static TsInterval read_work(Parser *parser, gint64 period)
         rest += strspn(rest, " %");
     }
     if (!*rest && shares[0] > 0 && shares[0] <= shares[1] && shares[1] <= 100)
-        return (TsInterval){MAX(llround(period * shares[0] / 100), 1),
-                            MAX(llround(period * shares[1] / 100), 1)};
+        return (TsRange){MAX(llround(period * shares[0] / 100), 1), MAX(llround(period * shares[1] / 100), 1)};
     complain(parser, "duty", _("give a percentage above 0 and up to 100, or a range of two"));
-    return (TsInterval){1, 1};
+    return (TsRange){1, 1};
 }
 
 static void number_tasks(Parser *parser, TsLoad *load)
@@ -226,7 +225,7 @@ static void read_cpu(Parser *parser, const char *list)
 {
     check_keys(parser, "recorded");
     g_autoptr(GArray) cpus = to_cpus(parser, "", list);
-    const TsInterval recorded = read_interval(parser, "recorded", NULL);
+    const TsRange recorded = read_interval(parser, "recorded", NULL);
 
     for (guint i = 0; i < cpus->len; i++)
         parser->scenario->recorded[g_array_index(cpus, guint, i)] = recorded;
@@ -269,9 +268,9 @@ static void read_settings(Parser *parser)
         complain(parser, "wakeups", _("give true or false"));
     scenario->has_wakeups = g_str_equal(wakeups, "true");
 
-    scenario->recorded = g_new(TsInterval, scenario->n_cpus);
+    scenario->recorded = g_new(TsRange, scenario->n_cpus);
     for (guint cpu = 0; cpu < scenario->n_cpus; cpu++)
-        scenario->recorded[cpu] = (TsInterval){0, TS_FOREVER};
+        scenario->recorded[cpu] = (TsRange){0, TS_FOREVER};
 }
 
 static int compare_tids(gconstpointer a, gconstpointer b)

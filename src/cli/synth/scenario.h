@@ -1,15 +1,12 @@
 /* What `timeslice synth` is asked to make: see docs/synth.md. Times count from the scenario's start. */
 #pragma once
 
+#include "base/range.h"
+
 #include "base/text.h"
 
 #define TS_SCENARIO_SECTION "scenario"
 #define TS_FOREVER G_MAXINT64
-
-typedef struct {
-    gint64 begin;
-    gint64 end;
-} TsInterval;
 
 typedef enum {
     TS_LOAD_PERIODIC,
@@ -25,11 +22,11 @@ typedef struct {
     guint tasks_per_cpu;
     gint32 first_tid;
     int priority;
-    GArray *active; /* TsInterval, rising */
-    TsInterval wake_delay;
+    GArray *active; /* TsRange, rising */
+    TsRange wake_delay;
     gint64 period;
-    TsInterval work; /* in each period */
-    gint64 slice;    /* or TS_FOREVER */
+    TsRange work; /* in each period */
+    gint64 slice; /* or TS_FOREVER */
 } TsLoad;
 
 typedef struct {
@@ -38,8 +35,8 @@ typedef struct {
     gint64 duration;
     guint32 seed;
     gboolean has_wakeups;
-    TsInterval *recorded; /* for each CPU; both ends count */
-    GArray *loads;        /* TsLoad */
+    TsRange *recorded; /* for each CPU; both ends count */
+    GArray *loads;     /* TsLoad */
 } TsScenario;
 
 /* `overrides` is NULL, or keys and values in turn for the [scenario] section, ending with a NULL key. A NULL

@@ -82,7 +82,7 @@ static gint64 first_key(const Heap *heap)
     return heap->size ? heap->entries[0].key : G_MAXINT64;
 }
 
-static gint64 draw(Cpu *cpu, TsInterval range)
+static gint64 draw(Cpu *cpu, TsRange range)
 {
     return range.begin == range.end
                ? range.begin
@@ -101,7 +101,7 @@ static void go_to_sleep(Cpu *cpu, Task *task)
 
     task->state = TASK_ASLEEP;
     for (; task->range < load->active->len; task->range++) {
-        const TsInterval range = g_array_index(load->active, TsInterval, task->range);
+        const TsRange range = g_array_index(load->active, TsRange, task->range);
         gint64 time = range.begin + task->phase;
         if (load->period && time < cpu->now)
             time += (cpu->now - time + load->period - 1) / load->period * load->period;
@@ -147,7 +147,7 @@ static void become_ready(Cpu *cpu, Task *task)
     push(&cpu->ready, (Entry){load->priority, task->turn, task});
     task->work_left = load->period ? draw(cpu, load->work) : TS_FOREVER;
     if (!load->period)
-        set_timer(cpu, task, g_array_index(load->active, TsInterval, task->range).end);
+        set_timer(cpu, task, g_array_index(load->active, TsRange, task->range).end);
 }
 
 static void fire_timer(Cpu *cpu, Task *task)

@@ -122,7 +122,7 @@ TsSynthTask *ts_synth_output_add_task(TsSynthOutput *output, char *name, gint32 
 /* FALSE if the event is not recorded. */
 static gboolean begin_event(TsSynthOutput *output, gint64 time, TsSynthEvent event)
 {
-    const TsInterval recorded = output->scenario->recorded[output->cpu];
+    const TsRange recorded = output->scenario->recorded[output->cpu];
     TsSynthCpu *totals = output->totals;
 
     if (time < recorded.begin || time > recorded.end)

@@ -87,9 +87,9 @@ TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place)
     const TsTask *task = place.tid > 0 ? ts_schedule_find_task(schedule, place.tid, place.begin) : NULL;
     TsTarget target = TS_NO_TARGET;
     if (place.begin != TS_PLUGIN_NO_TIME) {
-        target.begin = CLAMP(place.begin, schedule->begin, schedule->end);
-        target.end =
-            place.end == TS_PLUGIN_NO_TIME ? schedule->end : CLAMP(place.end, target.begin, schedule->end);
+        target.range.begin = CLAMP(place.begin, schedule->begin, schedule->end);
+        target.range.end = place.end == TS_PLUGIN_NO_TIME ? schedule->end
+                                                          : CLAMP(place.end, target.range.begin, schedule->end);
     }
     if (task)
         target.task = task->index;

@@ -10,7 +10,7 @@ typedef struct {
     gint64 reached;
 } Track;
 
-static gpointer key_of(TsLaneOwner owner)
+static gpointer key_of(TsSubject owner)
 {
     return GUINT_TO_POINTER(owner.task != TS_NO_TASK ? TS_NO_CPU + 1 + owner.task : owner.cpu);
 }
@@ -50,7 +50,7 @@ void ts_plugin_tracks_close(GHashTable *tracks, gint64 end)
     }
 }
 
-static Track *find_track(TsAnalysis *analysis, TsLaneOwner owner, const TsPluginLane *lane)
+static Track *find_track(TsAnalysis *analysis, TsSubject owner, const TsPluginLane *lane)
 {
     GPtrArray *own = g_hash_table_lookup(analysis->tracks, key_of(owner));
     if (!own) {
@@ -81,8 +81,10 @@ static void add_mark(TsPluginTrace *trace, const TsPluginLane *lane, TsPluginPla
     const TsTarget target = ts_target_of_place(trace->trace, place);
     if (place.tid > 0 && target.task == TS_NO_TASK)
         return;
-    Track *track = find_track(trace->analysis, (TsLaneOwner){target.cpu, target.task}, lane);
-    track->reached = MAX(track->reached, target.begin);
+    const TsSubject owner =
+        target.task == TS_NO_TASK ? ts_cpu_subject(target.cpu) : ts_tid_subject(place.tid, target.task);
+    Track *track = find_track(trace->analysis, owner, lane);
+    track->reached = MAX(track->reached, target.range.begin);
     if (track->counter) {
         ts_counter_append(track->counter, track->reached, value);
         return;
@@ -93,7 +95,7 @@ static void add_mark(TsPluginTrace *trace, const TsPluginLane *lane, TsPluginPla
         return;
     }
     ts_slices_enter(track->slices, track->reached, name, TS_NO_EVENT, 0);
-    track->reached = MAX(track->reached, target.end);
+    track->reached = MAX(track->reached, target.range.end);
     ts_slices_leave(track->slices, track->reached, place.end == TS_PLUGIN_NO_TIME);
 }
 
@@ -110,7 +112,7 @@ static GStrv translate_all(const TsPlugin *plugin, const char *const *texts)
     return g_strv_builder_end(builder);
 }
 
-static TsLane *new_lane(TsTrace *trace, TsLaneOwner owner, const TsPlugin *plugin, const Track *track)
+static TsLane *new_lane(TsTrace *trace, TsSubject owner, const TsPlugin *plugin, const Track *track)
 {
     const TsLaneKind kind = track->slices     ? TS_LANE_SLICES
                             : track->instants ? TS_LANE_INSTANTS
@@ -128,7 +130,7 @@ static TsLane *new_lane(TsTrace *trace, TsLaneOwner owner, const TsPlugin *plugi
     return lane;
 }
 
-static void list(TsTrace *trace, TsLaneOwner owner, TsOptions *options, GPtrArray *lanes,
+static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
     for (const GSList *link = ts_hosted(); link; link = link->next) {

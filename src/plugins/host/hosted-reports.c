@@ -62,7 +62,7 @@ static TsTable *run(const TsReport *base, TsTrace *trace, const TsQuery *query, 
     const TsAnalysis *analysis = ts_analysis(report->hosted, trace, cancellable);
     TsPluginTable result = {ts_table_new(trace, report->columns, report->n_columns), report, query};
     if (analysis) {
-        report->own->run(analysis->state, &result, query->begin, query->end);
+        report->own->run(analysis->state, &result, query->range.begin, query->range.end);
     } else {
         g_auto(GStrv) names = g_strsplit(plugin->events, "|", -1);
         g_autofree char *events = g_strjoinv(", ", names);

@@ -38,8 +38,8 @@ void ts_follow_runs(TsLaneArea *area, int direction)
         return;
     }
     TsTarget target = TS_NO_TARGET;
-    target.begin = task->states.times[run];
-    target.end = task->states.times[run + 1];
+    target.range.begin = task->states.times[run];
+    target.range.end = task->states.times[run + 1];
     target.task = task->index;
     ts_session_step_to(session, side, &target);
 }
@@ -97,8 +97,8 @@ void ts_follow_waker(TsLaneArea *area)
     }
     const TsWaker waker = ts_walk_waker(walk, wakeup);
     TsTarget target = TS_NO_TARGET;
-    target.begin = wakeup->time;
-    target.end = wakeup->time + wakeup->latency;
+    target.range.begin = wakeup->time;
+    target.range.end = wakeup->time + wakeup->latency;
     target.task = waker.kind == TS_WAKER_TASK ? waker.task : task->index;
     ts_session_step_to(session, side, &target);
     g_autofree char *description = ts_walk_describe(walk, wakeup);

@@ -201,9 +201,9 @@ static void click_label(const Pointer *pointer, const TsRow *row, int n_press)
 static void click_lane(const Pointer *pointer, int n_press)
 {
     const TsHit *hit = &pointer->hit;
-    if (n_press == 2 && hit->target.begin != TS_NO_TIME) {
-        ts_session_set_selection(pointer->session, hit->side, hit->target.begin, hit->target.end);
-        ts_view_frame(pointer->view, hit->side, (TsRange){hit->target.begin, hit->target.end});
+    if (n_press == 2 && hit->target.range.begin != TS_NO_TIME) {
+        ts_session_set_selection(pointer->session, hit->side, hit->target.range.begin, hit->target.range.end);
+        ts_view_frame(pointer->view, hit->side, (TsRange){hit->target.range.begin, hit->target.range.end});
         return;
     }
     ts_session_set_cursor(pointer->session, hit->side, hit->time);

@@ -122,7 +122,7 @@ static void test_plot(void)
     g_auto(GStrv) fields = ts_events_plottable_fields(trace, 0);
     g_assert_true(g_strv_contains((const char *const *)fields, "sched_switch.next_pid"));
     ts_options_set(options, TS_PLOT_OPTION, "sched_switch.next_pid");
-    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, (TsLaneOwner){TS_NO_CPU, TS_NO_TASK}, options, NULL);
+    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, TS_TRACE_SUBJECT, options, NULL);
     TsLane *lane = lanes->pdata[lanes->len - 1];
     g_assert_true(ts_lane_load(lane, NULL));
     const TsCounter *counter = g_array_index(lane->curves, TsCurve, 0).counter;

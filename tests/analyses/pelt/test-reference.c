@@ -244,7 +244,7 @@ static void test_kernel_values(void)
         const gint64 time = g_ascii_strtoll(cells[0], NULL, 10);
         const double util = g_ascii_strtod(cells[g_strv_length(cells) - 3], NULL);
         const TsSubject subject =
-            ts_tid_subject(ts_trace_schedule(trace), g_ascii_strtoll(cells[1], NULL, 10), time);
+            ts_find_subject(ts_trace_schedule(trace), g_ascii_strtoll(cells[1], NULL, 10), time);
         g_assert_cmpfloat(ts_counter_at(ts_signal_set_find(recorded, subject, "util_avg")->counter, time), ==,
                           util);
         if (subject.task != TS_NO_TASK)

@@ -123,7 +123,7 @@ static void test_picked_episode(void)
     g_assert_cmpuint(findings->len, ==, 1);
     g_autofree char *text = g_array_index(findings, TsFinding, 0).text;
     assert_has_text(text, "40.0 ms");
-    g_assert_cmpint(g_array_index(findings, TsFinding, 0).target.begin, ==, START + 10 * MS);
+    g_assert_cmpint(g_array_index(findings, TsFinding, 0).target.range.begin, ==, START + 10 * MS);
 }
 
 /* The definition, asked of the model at one moment. */

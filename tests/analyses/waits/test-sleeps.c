@@ -110,7 +110,7 @@ static void test_inheritance(void)
     g_assert_cmpint(int_at(table, first, "prio"), ==, 39);
     g_assert_cmpstr(text_at(table, first, "waiter_comm"), ==, "pi-high");
 
-    const TsLaneOwner owner = {TS_NO_CPU, ts_test_task(trace, "pi-low")->index};
+    const TsSubject owner = {TS_NO_CPU, ts_test_task(trace, "pi-low")->index};
     g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, owner, NULL, NULL);
     g_assert_cmpstr(((const TsLane *)lanes->pdata[0])->name, ==, "priority");
     const TsLane *lane = lanes->pdata[1];

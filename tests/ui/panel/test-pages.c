@@ -44,7 +44,7 @@ static TsTable *run_echo(const TsReport *report, TsTrace *trace, const TsQuery *
         ts_table_set_missing(table, "odd_event", "record -e odd_event && <done>");
         return table;
     }
-    TsCell cells[] = {ts_cell_text(ts_trace_title(trace)), ts_cell_int(query->end - query->begin),
+    TsCell cells[] = {ts_cell_text(ts_trace_title(trace)), ts_cell_int(query->range.end - query->range.begin),
                       ts_cell_text(mode), ts_cell_text(ts_options_get(query->options, "word", NULL)),
                       query->tids ? ts_cell_int(g_array_index(query->tids, TsNumberRange, 0).first)
                                   : ts_cell_null()};
@@ -278,7 +278,7 @@ static void test_a_change_zooms_both_sides(void)
         TsTarget instance = ts_compare_target(table, row, side, trace);
         gint64 begin, end;
         ts_session_get_range(test->session, side, &begin, &end);
-        g_assert_true(begin <= instance.begin && instance.end <= end);
+        g_assert_true(begin <= instance.range.begin && instance.range.end <= end);
         g_assert_cmpuint(ts_session_picked_task(test->session, side), ==, ts_test_task(trace, "duty10")->index);
         lengths[side] = end - begin;
     }

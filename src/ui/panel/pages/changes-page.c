@@ -78,11 +78,12 @@ static void show_both(TsSession *session, const TsTarget *targets)
         ts_session_get_range(session, side, &begin, &end);
         if (end - begin > length) {
             length = end - begin;
-            lead = targets[side].begin - begin;
+            lead = targets[side].range.begin - begin;
         }
     }
     for (guint side = 0; side < TS_N_SIDES; side++)
-        ts_session_set_range(session, side, targets[side].begin - lead, targets[side].begin - lead + length);
+        ts_session_set_range(session, side, targets[side].range.begin - lead,
+                             targets[side].range.begin - lead + length);
 }
 
 static void on_row_picked(TsChangesPage *self)
@@ -93,12 +94,12 @@ static void on_row_picked(TsChangesPage *self)
     for (guint side = 0; side < TS_N_SIDES; side++)
         targets[side] = ts_compare_target(ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid), side,
                                           ts_session_trace(session, side));
-    if (targets[0].begin != TS_NO_TIME && targets[1].begin != TS_NO_TIME) {
+    if (targets[0].range.begin != TS_NO_TIME && targets[1].range.begin != TS_NO_TIME) {
         show_both(session, targets);
         return;
     }
-    guint side =
-        targets[0].begin == TS_NO_TIME && (targets[1].begin != TS_NO_TIME || targets[1].task != TS_NO_TASK);
+    guint side = targets[0].range.begin == TS_NO_TIME &&
+                 (targets[1].range.begin != TS_NO_TIME || targets[1].task != TS_NO_TASK);
     ts_session_show_target(session, side, &targets[side]);
 }
 

@@ -56,7 +56,7 @@ static guint row_at_time(const TsTable *table, gint64 time)
     guint high = ts_table_n_rows(table) - 1;
     while (low < high) {
         guint middle = low + (high - low) / 2;
-        if (ts_table_target(table, middle).begin < time)
+        if (ts_table_target(table, middle).range.begin < time)
             low = middle + 1;
         else
             high = middle;
@@ -72,7 +72,7 @@ static void follow_range(TsEventsPage *self)
     gint64 begin, end;
     ts_session_get_range(ts_page_session(self), ts_page_side(self), &begin, &end);
     guint selected = ts_table_grid_get_selected(grid_of(self));
-    gint64 selected_time = selected == TS_NO_ROW ? TS_NO_TIME : ts_table_target(table, selected).begin;
+    gint64 selected_time = selected == TS_NO_ROW ? TS_NO_TIME : ts_table_target(table, selected).range.begin;
     if (selected_time >= begin && selected_time <= end)
         ts_table_grid_reveal(grid_of(self), selected);
     else

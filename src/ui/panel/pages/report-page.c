@@ -55,7 +55,7 @@ static gboolean run_query(Run *run, GCancellable *cancellable)
 {
     g_clear_error(&run->error);
     run->table = ts_report_run(run->report, run->trace, run->query, cancellable, &run->error);
-    return !g_error_matches(run->error, TS_ERROR, TS_ERROR_USAGE);
+    return !g_error_matches(run->error, TS_ERROR, TS_ERROR_NEEDS_TASK);
 }
 
 static gboolean take_cpu_option(TsQuery *query, GError **error)
