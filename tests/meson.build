@@ -57,6 +57,7 @@ foreach path : [
   'model/test-coverage.c',
   'model/test-cuts.c',
   'model/test-identities.c',
+  'model/test-layers.c',
   'model/test-schedule.c',
   'model/test-task-states.c',
   'model/test-tracks.c',

@@ -10,10 +10,6 @@
 /* Further out, the difference of two times could overflow. */
 #define MAX_TIME (G_MAXINT64 / 2)
 
-enum {
-    LAYER_POLL_US = 20 * 1000
-};
-
 struct _TsTrace {
     GObject parent;
     char *path;
@@ -23,10 +19,7 @@ struct _TsTrace {
     GArray *gap_notes;
     GStrv warnings;
     TsSymbols *symbols;
-    GMutex lock;
-    GCond layer_done;
-    GHashTable *layers; /* from TsLayerType to the layer, which is NULL while it is being built */
-    GSList *built;      /* the TsLayerTypes, newest first, since a layer may borrow from older ones */
+    TsLayers *layers;
 };
 
 G_DEFINE_FINAL_TYPE(TsTrace, ts_trace, G_TYPE_OBJECT)
@@ -34,12 +27,7 @@ G_DEFINE_FINAL_TYPE(TsTrace, ts_trace, G_TYPE_OBJECT)
 static void ts_trace_finalize(GObject *object)
 {
     TsTrace *self = TS_TRACE(object);
-    for (const GSList *link = self->built; link; link = link->next)
-        ((const TsLayerType *)link->data)->free(g_hash_table_lookup(self->layers, link->data));
-    g_slist_free(self->built);
-    g_hash_table_unref(self->layers);
-    g_mutex_clear(&self->lock);
-    g_cond_clear(&self->layer_done);
+    ts_layers_free(self->layers);
     g_clear_pointer(&self->symbols, ts_symbols_free);
     g_strfreev(self->warnings);
     g_clear_pointer(&self->gap_notes, g_array_unref);
@@ -57,9 +45,7 @@ static void ts_trace_class_init(TsTraceClass *klass)
 
 static void ts_trace_init(TsTrace *self)
 {
-    g_mutex_init(&self->lock);
-    g_cond_init(&self->layer_done);
-    self->layers = g_hash_table_new(NULL, NULL);
+    self->layers = ts_layers_new();
 }
 
 /* Tools give every trace the same few names, so its folder says more. */
@@ -178,35 +164,7 @@ const TsSymbols *ts_trace_symbols(TsTrace *trace)
     return trace->symbols;
 }
 
-gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellable *cancellable)
+TsLayers *ts_trace_layers(TsTrace *trace)
 {
-    gpointer layer = NULL;
-    g_mutex_lock(&trace->lock);
-    while (g_hash_table_lookup_extended(trace->layers, type, NULL, &layer)) {
-        if (layer || g_cancellable_is_cancelled(cancellable)) {
-            g_mutex_unlock(&trace->lock);
-            return layer;
-        }
-        g_cond_wait_until(&trace->layer_done, &trace->lock, g_get_monotonic_time() + LAYER_POLL_US);
-    }
-    g_hash_table_insert(trace->layers, (gpointer)type, NULL);
-    g_mutex_unlock(&trace->lock);
-
-    layer = type->build(trace, cancellable);
-
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
-    if (layer) {
-        g_hash_table_insert(trace->layers, (gpointer)type, layer);
-        trace->built = g_slist_prepend(trace->built, (gpointer)type);
-    } else {
-        g_hash_table_remove(trace->layers, type);
-    }
-    g_cond_broadcast(&trace->layer_done);
-    return layer;
-}
-
-gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
-    return g_hash_table_lookup(trace->layers, type);
+    return trace->layers;
 }

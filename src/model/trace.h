@@ -3,6 +3,7 @@
 
 #include "base/gauge.h"
 #include "model/coverage.h"
+#include "model/layers.h"
 #include "model/scan.h"
 #include "model/tracks/counter.h"
 #include "model/tracks/spans.h"
@@ -148,17 +149,3 @@ const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 ti
 
 /* The first wake-up that starts at or after `time`; n_wakeups if there is none. */
 guint ts_schedule_seek_wakeup(const TsSchedule *schedule, gint64 time);
-
-/* What a decoder builds when it is first wanted, such as interrupts or PELT curves. */
-typedef struct {
-    /* May want other layers. Returns NULL only if cancelled; it must not keep a reference to the trace. */
-    gpointer (*build)(TsTrace *trace, GCancellable *cancellable);
-    GDestroyNotify free;
-} TsLayerType;
-
-/* Builds the layer once, however many threads ask, and keeps it as long as the trace. Slow: call it in a
- * worker. NULL only if cancelled. */
-gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellable *cancellable);
-
-/* The layer if it is built already, else NULL. Never waits. */
-gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type);

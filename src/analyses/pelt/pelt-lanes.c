@@ -2,7 +2,7 @@
 #include "analyses/pelt/decay.h"
 #include "analyses/pelt/families.h"
 #include "analyses/pelt/recorded.h"
-#include "analyses/pelt/signal-settings.h"
+#include "analyses/pelt/simulation.h"
 #include "analyses/power/power.h"
 #include "analyses/run-queues/run-queues.h"
 #include "model/tracks/shapes.h"
@@ -81,7 +81,7 @@ static void add_signal(TsLane *lane, const TsSignal *signal, gboolean is_only_na
     const guint colour = find_colour(lane, signal);
     TsCounter *made;
     const TsShape shape =
-        ts_signal_shape(signal, ts_trace_schedule(lane->trace), source->settings->simulation.half_life, &made);
+        ts_signal_shape(signal, ts_trace_schedule(lane->trace), source->settings->half_life, &made);
     if (made)
         keep(lane, made);
     TsCurve *curve = ts_lane_add_curve(lane, shape.counter, label,
@@ -112,7 +112,7 @@ static void add_capacity_line(TsLane *lane)
     const Source *source = lane->data;
     const TsSchedule *schedule = ts_trace_schedule(lane->trace);
     const TsSignal *recorded = ts_signal_set_find(source->recorded, source->subject, "capacity");
-    const guint *capacities = source->settings->simulation.capacities;
+    const guint *capacities = source->settings->capacities;
     if (recorded) {
         ts_lane_add_curve(lane, recorded->counter, _("capacity"), TS_CURVE_LIMIT);
         return;
@@ -139,7 +139,7 @@ static gboolean load_family(TsLane *lane, GCancellable *cancellable)
     const Source *source = lane->data;
     const TsSignalSet *simulated = NULL;
     if (can_simulate(lane->trace, source->subject, &source->family)) {
-        simulated = ts_simulated_signals(lane->trace, &source->settings->simulation, cancellable);
+        simulated = ts_simulated_signals(lane->trace, source->settings, cancellable);
         if (!simulated)
             return FALSE;
     }
@@ -165,7 +165,7 @@ static gboolean load_family(TsLane *lane, GCancellable *cancellable)
 static gboolean load_difference(TsLane *lane, GCancellable *cancellable)
 {
     const Source *source = lane->data;
-    const TsSignalSet *set = ts_simulated_signals(lane->trace, &source->settings->simulation, cancellable);
+    const TsSignalSet *set = ts_simulated_signals(lane->trace, source->settings, cancellable);
     if (!set)
         return FALSE;
     const TsSignal *simulated = ts_signal_set_find(set, source->subject, source->family.signals);
@@ -331,9 +331,9 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
         .trace = trace,
         .owner = owner,
         .settings = settings,
-        .recorded = ts_recorded_signals(trace, settings->spellings, cancellable),
+        .recorded = ts_recorded_signals(trace, settings, cancellable),
         .lanes = lanes,
-        .needs_capacities = ts_simulation_needs_capacities(trace, &settings->simulation, cancellable),
+        .needs_capacities = ts_simulation_needs_capacities(trace, settings, cancellable),
         .subject = owner,
         .name_prefix = "",
         .title_prefix = "",

@@ -1,7 +1,6 @@
 #include "analyses/pelt/recorded.h"
 
 #include "analyses/pelt/suspends.h"
-#include "analyses/pelt/variants.h"
 
 TsSubject ts_find_subject(const TsSchedule *schedule, gint32 tid, gint64 time)
 {
@@ -9,7 +8,7 @@ TsSubject ts_find_subject(const TsSchedule *schedule, gint32 tid, gint64 time)
     return task ? ts_task_subject(task) : ts_tid_subject(tid, TS_NO_TASK);
 }
 
-static TsSignalSet *build(TsTrace *trace, gconstpointer own_spellings, GCancellable *cancellable)
+static gpointer build(TsTrace *trace, gconstpointer own_spellings, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autoptr(TsSignalSet) set = ts_signal_set_new();
@@ -31,8 +30,9 @@ static TsSignalSet *build(TsTrace *trace, gconstpointer own_spellings, GCancella
     return g_steal_pointer(&set);
 }
 
-const TsSignalSet *ts_recorded_signals(TsTrace *trace, const char *own_spellings, GCancellable *cancellable)
+const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *settings, GCancellable *cancellable)
 {
-    g_autofree char *key = g_strconcat("recorded ", own_spellings, NULL);
-    return ts_signal_variant(trace, key, build, own_spellings, cancellable);
+    static const TsKeyedLayerType layer = {build, (GDestroyNotify)ts_signal_set_free};
+    const char *own = settings ? settings->spellings : NULL;
+    return ts_trace_keyed_layer(trace, &layer, own, own, own ? settings->holder : NULL, cancellable);
 }

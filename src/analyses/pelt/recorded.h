@@ -1,11 +1,11 @@
 /* The signals that the trace itself holds, whatever carried them. */
 #pragma once
 
-#include "analyses/pelt/signal-set.h"
+#include "analyses/pelt/signal-settings.h"
 
-/* `own_spellings` is the text of a key file that ts_spellings_parse() accepts, or NULL. Slow: call it in a
- * worker. NULL only if cancelled. */
-const TsSignalSet *ts_recorded_signals(TsTrace *trace, const char *own_spellings, GCancellable *cancellable);
+/* They last as long as `settings`; for NULL, they are those of the built-in spellings and last as long as the
+ * trace. Slow at first: call it in a worker. NULL only if cancelled. */
+const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *settings, GCancellable *cancellable);
 
 /* The carriers. Each appends to an unclosed set, and returns the coverage of the events that it read for the
  * caller to free; NULL if cancelled. */

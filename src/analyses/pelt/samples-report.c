@@ -1,5 +1,6 @@
 #include "analyses/pelt/distribution.h"
 #include "analyses/pelt/recorded.h"
+#include "analyses/pelt/simulation.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ static const TsColumn bin_columns[] = {
 };
 
 typedef struct {
+    TsSignalSettings *settings; /* keeps the signal */
     TsCounter *difference; /* or NULL */
     char *name;
     TsSelection selection;
@@ -38,6 +40,7 @@ static void free_curve(gpointer data)
     ts_selection_clear(&curve->selection);
     g_clear_pointer(&curve->difference, ts_counter_free);
     g_clear_pointer(&curve->samples, g_array_unref);
+    ts_signal_settings_unref(curve->settings);
     g_free(curve->name);
     g_free(curve);
 }
@@ -191,7 +194,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
 {
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, query->options, cancellable, error);
     const TsSignalSet *recorded =
-        settings ? ts_recorded_signals(trace, settings->spellings, cancellable) : NULL;
+        settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
     const char *source = ts_options_get(query->options, "source", "best");
     const TsSignal *signal = NULL;
     if (!recorded || (!g_str_equal(source, "simulated") && !find_only(trace, query, recorded, &signal, error)))
@@ -201,7 +204,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     const TsSignal *base = wants_difference ? g_steal_pointer(&signal) : NULL;
     const TsSignalSet *set = recorded;
     if (!signal && !g_str_equal(source, "recorded")) {
-        set = ts_simulated_signals(trace, &settings->simulation, cancellable);
+        set = ts_simulated_signals(trace, settings, cancellable);
         if (!set || (!wants_difference && !find_only(trace, query, set, &signal, error)))
             return NULL;
         if (base)
@@ -209,7 +212,9 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     }
     if (!signal)
         return empty_table(trace, recorded, set);
-    TsTable *table = make_table(trace, query, new_curve(trace, query, signal, base), error);
+    Curve *curve = new_curve(trace, query, signal, base);
+    curve->settings = ts_signal_settings_ref(settings);
+    TsTable *table = make_table(trace, query, curve, error);
     if (table)
         ts_table_add_signal_notes(table, set);
     return table;

@@ -7,8 +7,9 @@
 static void clear_settings(gpointer data)
 {
     TsSignalSettings *settings = data;
-    g_free(settings->simulation.capacities);
+    g_free(settings->capacities);
     g_free(settings->spellings);
+    ts_layer_holder_free(settings->holder);
 }
 
 TsSignalSettings *ts_signal_settings_ref(TsSignalSettings *settings)
@@ -46,13 +47,14 @@ static TsSignalSettings *parse_options(TsTrace *trace, TsOptions *options, GErro
     if (!ts_options_check(options, specs, error))
         return NULL;
     g_autoptr(TsSignalSettings) settings = g_atomic_rc_box_new0(TsSignalSettings);
-    settings->simulation.half_life = ts_signal_half_life(options);
+    settings->holder = ts_layer_holder_new(trace);
+    settings->half_life = ts_signal_half_life(options);
 
     const char *capacities = ts_options_get(options, "capacity", "");
     if (*capacities) {
-        settings->simulation.capacities =
+        settings->capacities =
             ts_parse_capacities(capacities, ts_trace_schedule(trace)->n_cpus, error);
-        if (!settings->simulation.capacities)
+        if (!settings->capacities)
             return NULL;
     }
     const char *path = ts_options_get(options, "spellings", "");
@@ -74,7 +76,7 @@ TsSignalSettings *ts_signal_settings_new(TsTrace *trace, TsOptions *options, GCa
                                          GError **error)
 {
     TsSignalSettings *settings = parse_options(trace, options, error);
-    if (settings && !settings->simulation.capacities)
-        settings->simulation.capacities = ts_trace_capacities(trace, cancellable);
+    if (settings && !settings->capacities)
+        settings->capacities = ts_trace_capacities(trace, cancellable);
     return settings;
 }

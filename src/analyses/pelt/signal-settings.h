@@ -1,7 +1,8 @@
 /* The options that the reports and lanes of signals share. */
 #pragma once
 
-#include "analyses/pelt/simulation.h"
+#include "analyses/pelt/pelt.h"
+#include "analyses/pelt/signal-set.h"
 #include "base/options.h"
 
 #include <glib/gi18n-lib.h>
@@ -22,8 +23,10 @@
 // clang-format on
 
 typedef struct {
-    TsSimulationSettings simulation;
-    char *spellings; /* the text of the user's key file, or NULL */
+    guint half_life;       /* in the kernel's periods of 1024 × 1024 ns */
+    guint *capacities;     /* of each CPU; NULL if they are not known */
+    char *spellings;       /* the text of a key file that ts_spellings_parse() accepts, or NULL */
+    TsLayerHolder *holder; /* of the signals that were got with these settings */
 } TsSignalSettings;
 
 /* Of options that have been checked. */

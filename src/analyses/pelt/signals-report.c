@@ -1,5 +1,6 @@
 #include "analyses/pelt/distribution.h"
 #include "analyses/pelt/recorded.h"
+#include "analyses/pelt/simulation.h"
 
 #include <math.h>
 
@@ -23,6 +24,7 @@ static const TsColumn columns[] = {
 
 typedef struct {
     TsQuery *query;
+    TsSignalSettings *settings; /* keeps the signals */
     GPtrArray *signals; /* one for each row */
 } Rows;
 
@@ -30,6 +32,7 @@ static void free_rows(gpointer data)
 {
     Rows *rows = data;
     ts_query_free(rows->query);
+    ts_signal_settings_unref(rows->settings);
     g_ptr_array_unref(rows->signals);
     g_free(rows);
 }
@@ -119,19 +122,19 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
 {
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, query->options, cancellable, error);
     const TsSignalSet *recorded =
-        settings ? ts_recorded_signals(trace, settings->spellings, cancellable) : NULL;
+        settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
     if (!recorded)
         return NULL;
     g_autoptr(TsTable) table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     Rows *rows = g_new(Rows, 1);
-    *rows = (Rows){ts_query_copy(query), g_ptr_array_new()};
+    *rows = (Rows){ts_query_copy(query), ts_signal_settings_ref(settings), g_ptr_array_new()};
     ts_table_set_charts(table, add_charts, rows, free_rows);
 
     const char *source = ts_options_get(query->options, "source", "all");
     if (!g_str_equal(source, "simulated"))
         add_rows(table, rows, recorded, recorded, cancellable);
     if (!g_str_equal(source, "recorded")) {
-        const TsSignalSet *simulated = ts_simulated_signals(trace, &settings->simulation, cancellable);
+        const TsSignalSet *simulated = ts_simulated_signals(trace, settings, cancellable);
         if (!simulated)
             return NULL;
         add_rows(table, rows, simulated, recorded, cancellable);

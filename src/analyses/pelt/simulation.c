@@ -6,7 +6,6 @@
 #include "analyses/pelt/simulation-doubt.h"
 #include "analyses/pelt/speeds.h"
 #include "analyses/pelt/suspends.h"
-#include "analyses/pelt/variants.h"
 #include "model/schedule/kernel-age.h"
 #include "model/time-heap.h"
 #include "model/tracks/polyline.h"
@@ -384,7 +383,7 @@ static void change_state(gpointer state, const TsTask *model, guint span, gint64
     count_task(task, 1);
 }
 
-static void start_cpu(Simulation *sim, guint number, const TsSimulationSettings *settings,
+static void start_cpu(Simulation *sim, guint number, const TsSignalSettings *settings,
                       const TsSpeeds *speeds)
 {
     Cpu *cpu = &sim->cpus[number];
@@ -457,7 +456,7 @@ G_GNUC_PRINTF(2, 3) static void add_note(TsSignalSet *set, const char *format, .
     va_end(arguments);
 }
 
-static void add_notes(const Simulation *sim, const TsSimulationSettings *settings, const TsSpeeds *speeds)
+static void add_notes(const Simulation *sim, const TsSignalSettings *settings, const TsSpeeds *speeds)
 {
     const TsSchedule *schedule = sim->schedule;
     add_note(sim->set,
@@ -475,7 +474,7 @@ static void add_notes(const Simulation *sim, const TsSimulationSettings *setting
                  _("A simulated curve is left out for as long as it depends on what the trace missed."));
 }
 
-static gboolean simulate(Simulation *sim, const TsSimulationSettings *settings, const TsSpeeds *speeds,
+static gboolean simulate(Simulation *sim, const TsSignalSettings *settings, const TsSpeeds *speeds,
                          GCancellable *cancellable)
 {
     const TsSchedule *schedule = sim->schedule;
@@ -510,7 +509,7 @@ static gboolean is_before_5_1(const TsStore *store)
     return ts_store_has_event(store, "sched_load_avg_task|sched_load_avg_cpu|sched_contrib_scale_f");
 }
 
-static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSimulationSettings *settings,
+static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSignalSettings *settings,
                          GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
@@ -536,7 +535,7 @@ static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSimulationSet
     return simulate(&sim, settings, speeds, cancellable);
 }
 
-static TsSignalSet *build(TsTrace *trace, gconstpointer settings, GCancellable *cancellable)
+static gpointer build(TsTrace *trace, gconstpointer settings, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autoptr(TsSignalSet) set = ts_signal_set_new();
@@ -546,21 +545,22 @@ static TsSignalSet *build(TsTrace *trace, gconstpointer settings, GCancellable *
     return g_steal_pointer(&set);
 }
 
-gboolean ts_simulation_needs_capacities(TsTrace *trace, const TsSimulationSettings *settings,
+gboolean ts_simulation_needs_capacities(TsTrace *trace, const TsSignalSettings *settings,
                                         GCancellable *cancellable)
 {
     return !settings->capacities && ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES &&
            ts_shows_unequal_cpus(trace, cancellable);
 }
 
-const TsSignalSet *ts_simulated_signals(TsTrace *trace, const TsSimulationSettings *settings,
+const TsSignalSet *ts_simulated_signals(TsTrace *trace, const TsSignalSettings *settings,
                                         GCancellable *cancellable)
 {
+    static const TsKeyedLayerType layer = {build, (GDestroyNotify)ts_signal_set_free};
     g_autoptr(GString) key = g_string_new(NULL);
-    g_string_printf(key, "simulated %u", settings->half_life);
+    g_string_printf(key, "%u", settings->half_life);
     for (guint cpu = 0; settings->capacities && cpu < ts_trace_schedule(trace)->n_cpus; cpu++)
         g_string_append_printf(key, " %u", settings->capacities[cpu]);
-    return ts_signal_variant(trace, key->str, build, settings, cancellable);
+    return ts_trace_keyed_layer(trace, &layer, key->str, settings, settings->holder, cancellable);
 }
 
 gboolean ts_can_simulate(TsTrace *trace, TsSubject subject, const char *name)

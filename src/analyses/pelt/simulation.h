@@ -2,21 +2,15 @@
  * util_avg_rt and util_avg_dl. */
 #pragma once
 
-#include "analyses/pelt/pelt.h"
-#include "analyses/pelt/signal-set.h"
+#include "analyses/pelt/signal-settings.h"
 
-typedef struct {
-    guint half_life;   /* in the kernel's periods of 1024 × 1024 ns */
-    guint *capacities; /* of each CPU; NULL if they are not known */
-} TsSimulationSettings;
-
-/* Empty without switches, or if it needs capacities. Slow at first: call it in a worker. NULL only if
- * cancelled. */
-const TsSignalSet *ts_simulated_signals(TsTrace *trace, const TsSimulationSettings *settings,
+/* Empty without switches, or if it needs capacities. It lasts as long as `settings`. Slow at first: call
+ * it in a worker. NULL only if cancelled. */
+const TsSignalSet *ts_simulated_signals(TsTrace *trace, const TsSignalSettings *settings,
                                         GCancellable *cancellable);
 
 /* Whether there is no simulation until it is given capacities. Slow at first: call it in a worker. */
-gboolean ts_simulation_needs_capacities(TsTrace *trace, const TsSimulationSettings *settings,
+gboolean ts_simulation_needs_capacities(TsTrace *trace, const TsSignalSettings *settings,
                                         GCancellable *cancellable);
 
 /* Whether the simulation gives this subject a signal of this name, if it ran. Quick. */

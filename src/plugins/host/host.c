@@ -100,9 +100,8 @@ static void load(TsModule *module, const char *path)
         start_hosting();
     if (plugin->start)
         plugin->start(&host);
-    TsHosted *entry = ts_hosted_new(plugin);
-    hosted = g_slist_append(hosted, entry);
-    ts_register_plugin_reports(entry);
+    hosted = g_slist_append(hosted, (gpointer)plugin);
+    ts_register_plugin_reports(plugin);
     module->status = TS_MODULE_LOADED;
     module->description = g_utf8_make_valid(
         ts_plugin_translate(plugin, plugin->description ? plugin->description : plugin->title), -1);

@@ -19,14 +19,11 @@ static void free_analysis(gpointer data)
     g_free(analysis);
 }
 
-/* A layer's `build` is not told which layer it is, so the thread that asks for one leaves word. */
-static _Thread_local const TsPlugin *wanted;
-
-static gpointer build_analysis(TsTrace *trace, GCancellable *cancellable)
+static gpointer build_analysis(TsTrace *trace, gconstpointer plugin, GCancellable *cancellable)
 {
     TsAnalysis *analysis = g_new(TsAnalysis, 1);
     *analysis = (TsAnalysis){
-        .plugin = wanted,
+        .plugin = plugin,
         .timers = g_array_new(FALSE, FALSE, sizeof(TsPluginTimer)),
         .findings = g_array_new(FALSE, FALSE, sizeof(TsFinding)),
         .labels = ts_labels_new(),
@@ -47,19 +44,13 @@ static gpointer build_analysis(TsTrace *trace, GCancellable *cancellable)
     return analysis;
 }
 
-TsHosted *ts_hosted_new(const TsPlugin *plugin)
+const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable)
 {
-    TsHosted *hosted = g_new(TsHosted, 1);
-    *hosted = (TsHosted){{build_analysis, free_analysis}, plugin};
-    return hosted;
-}
-
-const TsAnalysis *ts_analysis(const TsHosted *hosted, TsTrace *trace, GCancellable *cancellable)
-{
-    if (!ts_store_matches(ts_trace_store(trace), hosted->plugin->events, NULL))
+    static const TsKeyedLayerType layer = {build_analysis, free_analysis};
+    if (!ts_store_matches(ts_trace_store(trace), plugin->events, NULL))
         return NULL;
-    wanted = hosted->plugin;
-    return ts_trace_layer(trace, &hosted->layer, cancellable);
+    g_autofree char *key = g_strdup_printf("%p", (gconstpointer)plugin);
+    return ts_trace_keyed_layer(trace, &layer, key, plugin, NULL, cancellable);
 }
 
 static void collect_timers(const TsTimerSource *source, TsTrace *trace, TsTimers *timers,

@@ -126,7 +126,7 @@ GPtrArray *ts_bind_plugin_rules(TsScan *scan, const TsStore *store, const TsPlug
 static const TsPluginPrinter *find_printer(const TsClass *klass)
 {
     for (const GSList *link = ts_hosted(); link; link = link->next) {
-        const TsPlugin *plugin = ((const TsHosted *)link->data)->plugin;
+        const TsPlugin *plugin = link->data;
         for (const TsPluginPrinter *each = plugin->printers; each && each->events && each->print; each++)
             if (ts_class_matches(klass, each->events))
                 return each;

@@ -6,7 +6,7 @@
 
 typedef struct {
     TsReport report;
-    const TsHosted *hosted;
+    const TsPlugin *plugin;
     const TsPluginReport *own;
     guint n_columns;
     TsColumn columns[MAX_COLUMNS];
@@ -51,15 +51,15 @@ gboolean ts_check_plugin_reports(const TsPlugin *plugin, GError **error)
 
 static gboolean applies(const TsReport *report, TsTrace *trace)
 {
-    return ts_store_matches(ts_trace_store(trace), ((const Report *)report)->hosted->plugin->events, NULL);
+    return ts_store_matches(ts_trace_store(trace), ((const Report *)report)->plugin->events, NULL);
 }
 
 static TsTable *run(const TsReport *base, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
     const Report *report = (const Report *)base;
-    const TsPlugin *plugin = report->hosted->plugin;
-    const TsAnalysis *analysis = ts_analysis(report->hosted, trace, cancellable);
+    const TsPlugin *plugin = report->plugin;
+    const TsAnalysis *analysis = ts_analysis(report->plugin, trace, cancellable);
     TsPluginTable result = {ts_table_new(trace, report->columns, report->n_columns), report, query};
     if (analysis) {
         report->own->run(analysis->state, &result, query->range.begin, query->range.end);
@@ -74,7 +74,7 @@ static TsTable *run(const TsReport *base, TsTrace *trace, const TsQuery *query, 
 
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
 {
-    const TsAnalysis *analysis = ts_analysis(((const Report *)report)->hosted, trace, cancellable);
+    const TsAnalysis *analysis = ts_analysis(((const Report *)report)->plugin, trace, cancellable);
     for (guint i = 0; analysis && i < analysis->findings->len; i++) {
         TsFinding finding = g_array_index(analysis->findings, TsFinding, i);
         if (finding.report == report->name) {
@@ -94,10 +94,9 @@ static TsColumn column_of(const TsPlugin *plugin, const TsPluginColumn *column)
                       flags, ts_plugin_translate(plugin, column->description)};
 }
 
-void ts_register_plugin_reports(const TsHosted *hosted)
+void ts_register_plugin_reports(const TsPlugin *plugin)
 {
     static int order = FIRST_ORDER;
-    const TsPlugin *plugin = hosted->plugin;
     for (const TsPluginReport *const *own = plugin->reports; own && *own; own++) {
         Report *report = g_new0(Report, 1);
         report->report = (TsReport){
@@ -110,7 +109,7 @@ void ts_register_plugin_reports(const TsHosted *hosted)
             .run = run,
             .find = find,
         };
-        report->hosted = hosted;
+        report->plugin = plugin;
         report->own = *own;
         for (const TsPluginColumn *column = (*own)->columns; column->key; column++)
             report->columns[report->n_columns++] = column_of(plugin, column);

@@ -9,12 +9,6 @@
 
 #include <glib/gi18n-lib.h>
 
-/* A loaded plugin. It lasts as long as the program. */
-typedef struct {
-    TsLayerType layer; /* of its TsAnalysis */
-    const TsPlugin *plugin;
-} TsHosted;
-
 /* What `analyse` returned, and what it told the host. */
 typedef struct {
     const TsPlugin *plugin;
@@ -47,10 +41,10 @@ static inline const char *ts_plugin_translate(const TsPlugin *plugin, const char
     return text && plugin->text_domain ? g_dgettext(plugin->text_domain, text) : text;
 }
 
-/* host.c: every TsHosted. */
+/* host.c: every TsPlugin that is loaded. */
 const GSList *ts_hosted(void);
 
-/* events.c */
+/* hosted-events.c */
 TsPluginTrace ts_plugin_trace_of(const TsStore *store, GCancellable *cancellable);
 gboolean ts_class_matches(const TsClass *klass, const char *events);
 gboolean ts_store_matches(const TsStore *store, const char *events, const char *field);
@@ -60,24 +54,23 @@ GPtrArray *ts_bind_plugin_rules(TsScan *scan, const TsStore *store, const TsPlug
 gboolean ts_print_with_plugins(const TsEventToPrint *events, guint n_events);
 void ts_host_fill_events(TsPluginHost *host);
 
-/* schedule.c */
+/* hosted-schedule.c */
 extern const TsCoreDecoder ts_plugin_schedules;
 void ts_host_fill_schedule(TsPluginHost *host);
 
-/* analysis.c. NULL if the trace has none of the plugin's events, or if cancelled. */
-const TsAnalysis *ts_analysis(const TsHosted *hosted, TsTrace *trace, GCancellable *cancellable);
-TsHosted *ts_hosted_new(const TsPlugin *plugin);
+/* hosted-analysis.c. NULL if the trace has none of the plugin's events, or if cancelled. */
+const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable);
 TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place);
 void ts_host_fill_analysis(TsPluginHost *host);
 void ts_register_plugin_timers(void);
 
-/* lanes.c */
+/* hosted-lanes.c */
 extern const TsLaneProvider ts_plugin_lanes;
 GHashTable *ts_plugin_tracks_new(void);
 void ts_plugin_tracks_close(GHashTable *tracks, gint64 end);
 void ts_host_fill_lanes(TsPluginHost *host);
 
-/* reports.c */
+/* hosted-reports.c */
 gboolean ts_check_plugin_reports(const TsPlugin *plugin, GError **error);
-void ts_register_plugin_reports(const TsHosted *hosted);
+void ts_register_plugin_reports(const TsPlugin *plugin);
 void ts_host_fill_reports(TsPluginHost *host);

@@ -234,7 +234,7 @@ static void test_kernel_values(void)
     TsTrace *trace = ts_test_load(path);
     const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, NULL);
     const TsSignalSet *simulated =
-        ts_simulated_signals(trace, &(TsSimulationSettings){TS_KERNEL_HALF_LIFE}, NULL);
+        ts_simulated_signals(trace, &(TsSignalSettings){TS_KERNEL_HALF_LIFE}, NULL);
     g_autofree char *csv = NULL;
     g_assert_true(g_file_get_contents(reference("recorded/pelt", "pelt-tasks.csv"), &csv, NULL, NULL));
     g_auto(GStrv) lines = g_strsplit(g_strstrip(csv), "\n", -1);
@@ -260,7 +260,7 @@ static void test_big_little(void)
         return;
     TsTrace *trace = ts_test_load(path);
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    const TsSimulationSettings settings = {TS_KERNEL_HALF_LIFE, (guint[]){450, 450, 1024, 1024}};
+    const TsSignalSettings settings = {TS_KERNEL_HALF_LIFE, (guint[]){450, 450, 1024, 1024}};
     const TsSignalSet *simulated = ts_simulated_signals(trace, &settings, NULL);
     Error error = {0};
     for (guint i = 0; i < schedule->n_tasks; i++) {

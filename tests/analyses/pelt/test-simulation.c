@@ -27,7 +27,7 @@ static double value_at(const TsSignalSet *set, TsSubject subject, const char *na
 
 static const TsSignalSet *simulate(TsTrace *trace, guint *capacities)
 {
-    return ts_simulated_signals(trace, &(TsSimulationSettings){TS_KERNEL_HALF_LIFE, capacities}, NULL);
+    return ts_simulated_signals(trace, &(TsSignalSettings){TS_KERNEL_HALF_LIFE, capacities}, NULL);
 }
 
 static TsSubject task(TsTrace *trace, const char *name)

@@ -1,0 +1,47 @@
+/* A layer is what an analysis builds from a trace when it is first wanted, such as interrupts or PELT curves.
+ * It is built once, however many threads ask. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct _TsTrace TsTrace;
+
+/* A layer that depends on the trace alone, and lasts as long. */
+typedef struct {
+    /* May want other layers. Returns NULL only if cancelled; it must not keep a reference to the trace. */
+    gpointer (*build)(TsTrace *trace, GCancellable *cancellable);
+    GDestroyNotify free;
+} TsLayerType;
+
+/* Slow at first: call it in a worker. NULL only if cancelled. */
+gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellable *cancellable);
+
+/* The layer if it is built already, else NULL. Never waits. */
+gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type);
+
+/* A layer that depends on settings too, so that a trace may have several of one type. */
+typedef struct {
+    gpointer (*build)(TsTrace *trace, gconstpointer settings, GCancellable *cancellable);
+    GDestroyNotify free;
+} TsKeyedLayerType;
+
+/* Keeps the keyed layers that were got through it, and their trace. Threads may share one. */
+typedef struct TsLayerHolder TsLayerHolder;
+
+TsLayerHolder *ts_layer_holder_new(TsTrace *trace);
+
+/* Drops the layers that nothing else holds. The one of each type that was last asked for stays until another
+ * is, since the next question usually has the same settings. */
+void ts_layer_holder_free(TsLayerHolder *holder);
+
+/* `key` stands for all of `settings`. The layer lasts as long as `holder`; as long as the trace, for NULL. Slow
+ * at first: call it in a worker. NULL only if cancelled. */
+gconstpointer ts_trace_keyed_layer(TsTrace *trace, const TsKeyedLayerType *type, const char *key,
+                                   gconstpointer settings, TsLayerHolder *holder, GCancellable *cancellable);
+
+/* For TsTrace, which owns one. */
+typedef struct TsLayers TsLayers;
+
+TsLayers *ts_layers_new(void);
+void ts_layers_free(TsLayers *layers);
+TsLayers *ts_trace_layers(TsTrace *trace);
