@@ -44,7 +44,7 @@ const TsField *ts_class_find_field(const TsClass *klass, const char *spellings)
 
 double ts_event_real(const TsEvent *event, const TsField *field)
 {
-    if (!field || field->type > TS_FIELD_REAL || (guint64)field->offset + field->size > event->size)
+    if (!ts_field_is_number(field) || (guint64)field->offset + field->size > event->size)
         return NAN;
     const gint64 bits = ts_load_integer(event->record + field->offset, field->size,
                                         field->type == TS_FIELD_SIGNED, ts_event_is_swapped(event));

@@ -112,6 +112,11 @@ static inline gboolean ts_field_is_integer(const TsField *field)
     return field && (field->type == TS_FIELD_SIGNED || field->type == TS_FIELD_UNSIGNED);
 }
 
+static inline gboolean ts_field_is_number(const TsField *field)
+{
+    return ts_field_is_integer(field) || (field && field->type == TS_FIELD_REAL);
+}
+
 static inline gboolean ts_event_is_swapped(const TsEvent *event)
 {
     return (event->klass->flags & TS_CLASS_BIG_ENDIAN) != TS_CLASS_NATIVE;

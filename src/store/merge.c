@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/ordering.h"
 #include "base/parallel.h"
+#include "base/time-heap.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -18,16 +19,8 @@ typedef struct {
     const TsChunkEntry *entry;
     const TsSlot *slots;
     guint16 *sorted_slots; /* NULL where the slots are in order */
-    guint32 first_place;
+    guint chunk;
 } Run;
-
-typedef struct {
-    gint64 time;
-    guint32 place;
-    guint32 position;
-    guint32 end;
-    const Run *run;
-} Cursor;
 
 typedef struct {
     int fd;
@@ -43,16 +36,9 @@ static inline guint slot_at(const Run *run, guint position)
     return run->sorted_slots ? run->sorted_slots[position] : position;
 }
 
-static inline void load(Cursor *cursor)
+static inline gint64 time_at(const Run *run, guint position)
 {
-    const guint slot = slot_at(cursor->run, cursor->position);
-    cursor->time = cursor->run->slots[slot].time;
-    cursor->place = cursor->run->first_place | slot;
-}
-
-static inline gboolean precedes(const Cursor *a, const Cursor *b)
-{
-    return a->time < b->time || (a->time == b->time && a->place < b->place);
+    return run->slots[slot_at(run, position)].time;
 }
 
 static int compare_slots(gconstpointer a, gconstpointer b, gpointer slots)
@@ -87,7 +73,7 @@ static guint count_before(const Merge *merge, const Run *run, guint slice)
         return high;
     while (low < high) {
         const guint middle = (low + high) / 2;
-        if (run->slots[slot_at(run, middle)].time < time)
+        if (time_at(run, middle) < time)
             low = middle + 1;
         else
             high = middle;
@@ -95,66 +81,45 @@ static guint count_before(const Merge *merge, const Run *run, guint slice)
     return low;
 }
 
-static void heap_push(Cursor *heap, guint size, Cursor cursor)
-{
-    guint at = size;
-    for (; at > 0 && precedes(&cursor, &heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = cursor;
-}
-
-static inline void heap_replace_top(Cursor *heap, guint size, Cursor cursor)
-{
-    guint at = 0;
-    for (guint child = 1; child < size; child = 2 * at + 1) {
-        child += child + 1 < size && precedes(&heap[child + 1], &heap[child]);
-        if (!precedes(&heap[child], &cursor))
-            break;
-        heap[at] = heap[child];
-        at = child;
-    }
-    heap[at] = cursor;
-}
-
 static void merge_slice(guint slice, gpointer data)
 {
     Merge *merge = data;
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Cursor));
+    g_autofree TsTimeEntry *starts = g_new(TsTimeEntry, merge->n_runs);
+    g_autofree guint *ends = g_new(guint, merge->n_runs);
+    guint n_starts = 0;
     guint64 offset = merge->order_offset;
 
-    for (const Run *run = merge->runs; run < merge->runs + merge->n_runs; run++) {
-        Cursor part = {.run = run,
-                       .position = count_before(merge, run, slice),
-                       .end = count_before(merge, run, slice + 1)};
-        offset += part.position * sizeof(guint32);
-        if (part.position < part.end) {
-            load(&part);
-            g_array_append_val(parts, part);
-        }
+    for (guint i = 0; i < merge->n_runs; i++) {
+        const Run *run = &merge->runs[i];
+        const guint first = count_before(merge, run, slice);
+        ends[i] = count_before(merge, run, slice + 1);
+        offset += first * sizeof(guint32);
+        if (first < ends[i])
+            starts[n_starts++] =
+                (TsTimeEntry){.time = time_at(run, first), .turn = run->chunk, .track = i, .position = first};
     }
 
     /* A run joins the heap only when its time has come, which keeps the heap about as small as the CPU count.
      */
-    g_autofree Cursor *heap = g_new(Cursor, parts->len);
+    g_autoptr(TsTimeHeap) heap = ts_time_heap_new(n_starts);
     g_autofree guint32 *output = g_new(guint32, OUTPUT_EVENTS);
-    guint size = 0;
     guint joined = 0;
     guint filled = 0;
-    while (size > 0 || joined < parts->len) {
-        if (joined < parts->len &&
-            (size == 0 || g_array_index(parts, Cursor, joined).run->entry->min_time <= heap[0].time)) {
-            heap_push(heap, size++, g_array_index(parts, Cursor, joined++));
+    while (heap->n > 0 || joined < n_starts) {
+        if (joined < n_starts &&
+            merge->runs[starts[joined].track].entry->min_time <= ts_time_heap_earliest(heap)) {
+            ts_time_heap_push(heap, starts[joined++]);
             continue;
         }
-        Cursor top = heap[0];
-        output[filled++] = top.place;
-        if (++top.position < top.end)
-            load(&top);
+        const TsTimeEntry first = heap->entries[0];
+        const Run *run = &merge->runs[first.track];
+        output[filled++] = run->chunk << TS_CHUNK_BITS | slot_at(run, first.position);
+        if (first.position + 1 < ends[first.track])
+            ts_time_heap_advance(heap, time_at(run, first.position + 1));
         else
-            top = heap[--size];
-        heap_replace_top(heap, size, top);
+            ts_time_heap_remove_first(heap);
 
-        if (filled == OUTPUT_EVENTS || (size == 0 && joined == parts->len)) {
+        if (filled == OUTPUT_EVENTS || (heap->n == 0 && joined == n_starts)) {
             if (!ts_write_at(merge->fd, output, filled * sizeof(guint32), offset))
                 g_atomic_int_set(&merge->failure, errno);
             offset += filled * sizeof(guint32);
@@ -178,7 +143,7 @@ gboolean ts_merge_chunks(int fd, const TsChunkEntry *chunks, guint n_chunks, gui
 
     g_autofree Run *runs = g_new(Run, n_chunks);
     for (guint i = 0; i < n_chunks; i++)
-        runs[i] = (Run){&chunks[i], (const TsSlot *)(file + chunks[i].offset), NULL, i << TS_CHUNK_BITS};
+        runs[i] = (Run){&chunks[i], (const TsSlot *)(file + chunks[i].offset), NULL, i};
     qsort(runs, n_chunks, sizeof *runs, compare_runs);
 
     Merge merge = {fd, order_offset, runs, n_chunks, CLAMP(n_chunks / CHUNKS_PER_SLICE, 1, MAX_SLICES), 0};

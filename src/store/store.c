@@ -39,7 +39,7 @@ static void make_readable(TsField *field)
     else if (field->place == TS_PLACE_TAIL)
         field->size = 0;
 
-    if (field->type <= TS_FIELD_REAL && (field->place != TS_PLACE_INLINE || !is_integer_size(field->size)))
+    if (ts_field_is_number(field) && (field->place != TS_PLACE_INLINE || !is_integer_size(field->size)))
         field->type = TS_FIELD_ARRAY;
     if (field->type == TS_FIELD_ARRAY && !is_integer_size(field->element_size))
         field->element_size = 1;

@@ -177,7 +177,7 @@ GStrv ts_events_plottable_fields(TsTrace *trace, guint index)
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (guint i = 0; i < klass->n_fields; i++) {
         g_autofree char *name = g_strconcat(ts_class_short_name(klass), ".", klass->fields[i].name, NULL);
-        if (klass->fields[i].type <= TS_FIELD_REAL && g_utf8_validate(name, -1, NULL) && !strchr(name, ','))
+        if (ts_field_is_number(&klass->fields[i]) && g_utf8_validate(name, -1, NULL) && !strchr(name, ','))
             g_strv_builder_add(names, name);
     }
     return g_strv_builder_end(names);

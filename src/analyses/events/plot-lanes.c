@@ -19,7 +19,7 @@ static const TsField *find_plotted(const TsClass *klass, const char *name)
     if (klass->count == 0 || !g_str_has_prefix(name, event) || name[strlen(event)] != '.')
         return NULL;
     const TsField *field = ts_class_find_field(klass, name + strlen(event) + 1);
-    return field && field->type <= TS_FIELD_REAL ? field : NULL;
+    return ts_field_is_number(field) ? field : NULL;
 }
 
 static gboolean is_plottable(const TsStore *store, const char *name)

@@ -30,7 +30,8 @@ static gpointer build(TsTrace *trace, gconstpointer own_spellings, GCancellable 
     return g_steal_pointer(&set);
 }
 
-const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *settings, GCancellable *cancellable)
+const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *settings,
+                                       GCancellable *cancellable)
 {
     static const TsKeyedLayerType layer = {build, (GDestroyNotify)ts_signal_set_free};
     const char *own = settings ? settings->spellings : NULL;

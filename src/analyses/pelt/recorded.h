@@ -5,7 +5,8 @@
 
 /* They last as long as `settings`; for NULL, they are those of the built-in spellings and last as long as the
  * trace. Slow at first: call it in a worker. NULL only if cancelled. */
-const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *settings, GCancellable *cancellable);
+const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *settings,
+                                       GCancellable *cancellable);
 
 /* The carriers. Each appends to an unclosed set, and returns the coverage of the events that it read for the
  * caller to free; NULL if cancelled. */

@@ -25,7 +25,7 @@ static const TsColumn bin_columns[] = {
 
 typedef struct {
     TsSignalSettings *settings; /* keeps the signal */
-    TsCounter *difference; /* or NULL */
+    TsCounter *difference;      /* or NULL */
     char *name;
     TsSelection selection;
     TsTarget target;
@@ -193,8 +193,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
                     GError **error)
 {
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, query->options, cancellable, error);
-    const TsSignalSet *recorded =
-        settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
+    const TsSignalSet *recorded = settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
     const char *source = ts_options_get(query->options, "source", "best");
     const TsSignal *signal = NULL;
     if (!recorded || (!g_str_equal(source, "simulated") && !find_only(trace, query, recorded, &signal, error)))

@@ -52,8 +52,7 @@ static TsSignalSettings *parse_options(TsTrace *trace, TsOptions *options, GErro
 
     const char *capacities = ts_options_get(options, "capacity", "");
     if (*capacities) {
-        settings->capacities =
-            ts_parse_capacities(capacities, ts_trace_schedule(trace)->n_cpus, error);
+        settings->capacities = ts_parse_capacities(capacities, ts_trace_schedule(trace)->n_cpus, error);
         if (!settings->capacities)
             return NULL;
     }

@@ -25,7 +25,7 @@ static const TsColumn columns[] = {
 typedef struct {
     TsQuery *query;
     TsSignalSettings *settings; /* keeps the signals */
-    GPtrArray *signals; /* one for each row */
+    GPtrArray *signals;         /* one for each row */
 } Rows;
 
 static void free_rows(gpointer data)
@@ -121,8 +121,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
                     GError **error)
 {
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, query->options, cancellable, error);
-    const TsSignalSet *recorded =
-        settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
+    const TsSignalSet *recorded = settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
     if (!recorded)
         return NULL;
     g_autoptr(TsTable) table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));

@@ -7,7 +7,7 @@
 #include "analyses/pelt/speeds.h"
 #include "analyses/pelt/suspends.h"
 #include "model/schedule/kernel-age.h"
-#include "model/time-heap.h"
+#include "model/state-walk.h"
 #include "model/tracks/polyline.h"
 #include "model/tracks/shapes.h"
 
@@ -383,8 +383,7 @@ static void change_state(gpointer state, const TsTask *model, guint span, gint64
     count_task(task, 1);
 }
 
-static void start_cpu(Simulation *sim, guint number, const TsSignalSettings *settings,
-                      const TsSpeeds *speeds)
+static void start_cpu(Simulation *sim, guint number, const TsSignalSettings *settings, const TsSpeeds *speeds)
 {
     Cpu *cpu = &sim->cpus[number];
     *cpu = (Cpu){

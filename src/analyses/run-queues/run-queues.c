@@ -4,7 +4,7 @@
 #include "analyses/run-queues/delayed-dequeue.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "model/time-heap.h"
+#include "model/state-walk.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "analyses/run-queues/wasted.h"
 
 #include "base/ordering.h"
-#include "model/time-heap.h"
+#include "base/time-heap.h"
 #include "model/tracks/shapes.h"
 
 #include <glib/gi18n-lib.h>

@@ -2,6 +2,7 @@
 #include "cli/synth/scheduler.h"
 
 #include "base/ordering.h"
+#include "base/time-heap.h"
 
 enum {
     /* A task that is waiting when its active range ends still needs the CPU, to go to sleep. */
@@ -26,60 +27,25 @@ typedef struct {
 } Task;
 
 typedef struct {
-    gint64 key;
-    guint64 turn;
-    Task *task;
-} Entry;
-
-typedef struct {
-    Entry *entries;
-    guint size;
-} Heap;
-
-typedef struct {
     TsSynthOutput *output;
     GRand *random;
-    Heap timers; /* by time */
-    Heap ready;  /* by priority; without the running task */
+    Task *tasks; /* the heaps' tracks */
+    TsTimeHeap *timers;
+    TsTimeHeap *ready; /* with priorities for times; without the running task */
     guint64 next_turn;
     gint64 now;
     Task *running;
     gint64 slice_end;
 } Cpu;
 
-static inline gboolean precedes(const Entry *a, const Entry *b)
+static void push(const Cpu *cpu, TsTimeHeap *heap, const Task *task, gint64 time, guint64 turn)
 {
-    return a->key < b->key || (a->key == b->key && a->turn < b->turn);
+    ts_time_heap_push(heap, (TsTimeEntry){.time = time, .turn = turn, .track = task - cpu->tasks});
 }
 
-static void push(Heap *heap, Entry entry)
+static Task *pop(const Cpu *cpu, TsTimeHeap *heap)
 {
-    guint at = heap->size++;
-    for (; at > 0 && precedes(&entry, &heap->entries[(at - 1) / 2]); at = (at - 1) / 2)
-        heap->entries[at] = heap->entries[(at - 1) / 2];
-    heap->entries[at] = entry;
-}
-
-static Task *pop(Heap *heap)
-{
-    Entry *entries = heap->entries;
-    Task *first = entries[0].task;
-    const Entry last = entries[--heap->size];
-    guint at = 0;
-
-    for (guint child = 1; child < heap->size; at = child, child = 2 * at + 1) {
-        child += child + 1 < heap->size && precedes(&entries[child + 1], &entries[child]);
-        if (!precedes(&entries[child], &last))
-            break;
-        entries[at] = entries[child];
-    }
-    entries[at] = last;
-    return first;
-}
-
-static gint64 first_key(const Heap *heap)
-{
-    return heap->size ? heap->entries[0].key : G_MAXINT64;
+    return heap->n ? &cpu->tasks[ts_time_heap_remove_first(heap)] : NULL;
 }
 
 static gint64 draw(Cpu *cpu, TsRange range)
@@ -91,7 +57,7 @@ static gint64 draw(Cpu *cpu, TsRange range)
 
 static void set_timer(Cpu *cpu, Task *task, gint64 time)
 {
-    push(&cpu->timers, (Entry){MAX(time, cpu->now), cpu->next_turn++, task});
+    push(cpu, cpu->timers, task, MAX(time, cpu->now), cpu->next_turn++);
 }
 
 /* A periodic task that overran skips the periods that it missed. */
@@ -114,7 +80,7 @@ static void go_to_sleep(Cpu *cpu, Task *task)
 
 static gboolean is_slice_over(const Cpu *cpu)
 {
-    return cpu->now >= cpu->slice_end && first_key(&cpu->ready) == cpu->running->load->priority;
+    return cpu->now >= cpu->slice_end && ts_time_heap_earliest(cpu->ready) == cpu->running->load->priority;
 }
 
 static void schedule(Cpu *cpu)
@@ -125,11 +91,11 @@ static void schedule(Cpu *cpu)
     if (prev && !sleeps) {
         if (is_slice_over(cpu))
             prev->turn = cpu->next_turn++;
-        else if (first_key(&cpu->ready) >= prev->load->priority)
+        else if (ts_time_heap_earliest(cpu->ready) >= prev->load->priority)
             return;
-        push(&cpu->ready, (Entry){prev->load->priority, prev->turn, prev});
+        push(cpu, cpu->ready, prev, prev->load->priority, prev->turn);
     }
-    Task *next = cpu->running = cpu->ready.size ? pop(&cpu->ready) : NULL;
+    Task *next = cpu->running = pop(cpu, cpu->ready);
     if (next)
         cpu->slice_end = next->load->slice == TS_FOREVER ? TS_FOREVER : cpu->now + next->load->slice;
     if (next != prev)
@@ -144,7 +110,7 @@ static void become_ready(Cpu *cpu, Task *task)
     ts_synth_output_wake(cpu->output, cpu->now, TS_SYNTH_WAKEUP, task->identity);
     task->state = TASK_READY;
     task->turn = cpu->next_turn++;
-    push(&cpu->ready, (Entry){load->priority, task->turn, task});
+    push(cpu, cpu->ready, task, load->priority, task->turn);
     task->work_left = load->period ? draw(cpu, load->work) : TS_FOREVER;
     if (!load->period)
         set_timer(cpu, task, g_array_index(load->active, TsRange, task->range).end);
@@ -175,10 +141,10 @@ static void fire_timer(Cpu *cpu, Task *task)
 /* How long until something happens. */
 static gint64 time_to_next_step(const Cpu *cpu)
 {
-    gint64 step = first_key(&cpu->timers) - cpu->now;
+    gint64 step = ts_time_heap_earliest(cpu->timers) - cpu->now;
     if (cpu->running)
         step = MIN(step, cpu->running->work_left);
-    if (cpu->running && first_key(&cpu->ready) == cpu->running->load->priority)
+    if (cpu->running && ts_time_heap_earliest(cpu->ready) == cpu->running->load->priority)
         step = MIN(step, cpu->slice_end - cpu->now);
     return step;
 }
@@ -188,8 +154,8 @@ static void advance(Cpu *cpu, gint64 step)
     cpu->now += step;
     if (cpu->running && (cpu->running->work_left -= step) == 0)
         go_to_sleep(cpu, cpu->running);
-    while (first_key(&cpu->timers) <= cpu->now)
-        fire_timer(cpu, pop(&cpu->timers));
+    while (ts_time_heap_earliest(cpu->timers) <= cpu->now)
+        fire_timer(cpu, pop(cpu, cpu->timers));
     schedule(cpu);
 }
 
@@ -224,14 +190,15 @@ void ts_synth_run_cpu(const TsScenario *scenario, const char *folder, guint cpu_
 
     for (guint i = 0; i < scenario->loads->len; i++)
         add_tasks(&cpu, &g_array_index(scenario->loads, TsLoad, i), cpu_number, tasks);
-    cpu.timers.entries = g_new(Entry, tasks->len);
-    cpu.ready.entries = g_new(Entry, tasks->len);
+    cpu.tasks = (Task *)tasks->data;
+    cpu.timers = ts_time_heap_new(tasks->len);
+    cpu.ready = ts_time_heap_new(tasks->len);
     for (guint i = 0; i < tasks->len; i++)
-        go_to_sleep(&cpu, &g_array_index(tasks, Task, i));
+        go_to_sleep(&cpu, &cpu.tasks[i]);
 
     for (gint64 step; !totals->failure && (step = time_to_next_step(&cpu)) <= scenario->duration - cpu.now;)
         advance(&cpu, step);
     ts_synth_output_close(cpu.output);
-    g_free(cpu.timers.entries);
-    g_free(cpu.ready.entries);
+    g_free(cpu.timers);
+    g_free(cpu.ready);
 }

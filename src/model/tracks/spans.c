@@ -69,7 +69,7 @@ static inline void add_span(const TsSpans *spans, guint i, gint64 ns, TsSpanTota
     totals->ns[value.kind] += ns;
     if (value.foreign && ts_span_is_running(value))
         totals->foreign_run_ns += ns;
-    if (value.kind > TS_SPAN_UNKNOWN)
+    if (ts_span_is_running(value) || ts_span_is_off_cpu(value))
         *longest = ts_peak_max(*longest, (TsPeak){ns, i});
 }
 

@@ -233,8 +233,7 @@ static void test_kernel_values(void)
         return;
     TsTrace *trace = ts_test_load(path);
     const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, NULL);
-    const TsSignalSet *simulated =
-        ts_simulated_signals(trace, &(TsSignalSettings){TS_KERNEL_HALF_LIFE}, NULL);
+    const TsSignalSet *simulated = ts_simulated_signals(trace, &(TsSignalSettings){TS_KERNEL_HALF_LIFE}, NULL);
     g_autofree char *csv = NULL;
     g_assert_true(g_file_get_contents(reference("recorded/pelt", "pelt-tasks.csv"), &csv, NULL, NULL));
     g_auto(GStrv) lines = g_strsplit(g_strstrip(csv), "\n", -1);
