@@ -16,6 +16,9 @@ record_deps = []
 # What the command line, the window and the tests start.
 helper_programs = []
 
+# The recorder builds without the rest.
+ctf_writer_sources = files('ctf-writer/ctf-file.c', 'ctf-writer/ctf-metadata.c', 'ctf-writer/ctf-stream.c')
+
 subdir('record')
 if record_sources.length() > 0
   record_program = executable('timeslice-record', record_sources,

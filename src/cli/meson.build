@@ -1,5 +1,5 @@
 scenario_sources = files('synth/scenario.c')
-cli_sources += files(
+cli_sources += ctf_writer_sources + files(
   'arguments.c', 'check/check-command.c', 'check/findings.c', 'check/listings.c', 'check/seeks.c',
   'check/streams.c', 'compare-command.c', 'events-command.c', 'export-charts.c', 'export-command.c',
   'info-command.c', 'main.c', 'plugins-command.c', 'report-command.c', 'synth/scenario.c', 'synth/scheduler.c',

@@ -1,4 +1,4 @@
-/* The events' fields as bpf/events.h declares them, and how each is written. */
+/* The events' fields as bpf/event-types.h declares them, and how each is written. */
 #pragma once
 
 #include "record/bpf/event-types.h"

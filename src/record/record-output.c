@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "ctf-writer/ctf-file.h"
+#include "ctf-writer/ctf-stream.h"
 #include "record/invoker.h"
-#include "record/metadata.h"
+#include "record/record-metadata.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,26 +13,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PACKET_BYTES (256 * 1024)
-
 typedef struct {
-    int fd;
-    guint cpu;
-    guint64 size;    /* of the file */
-    GString *packet; /* room for the header, then events */
-    guint64 packet_begin;
-    guint64 time; /* the latest */
-    guint64 lost;
-} Stream;
+    TsCtfStream stream;
+    TsCtfFile file;
+} Cpu;
 
 struct TsRecordOutput {
     char *path;
     int folder;
     gboolean made_folder;
     GPtrArray *made_files; /* names */
-    gboolean has_packets;
     const TsRecordSchema *schema;
-    GArray *streams;
+    Cpu *cpus;
+    guint n_cpus;
     guint64 events;
     int write_errno;
 };
@@ -38,13 +33,6 @@ struct TsRecordOutput {
 static gboolean fail_to_write(const char *path, int cause, GError **error)
 {
     return ts_fail(error, TS_ERROR_OUTPUT, _("Cannot write the trace “%s”: %s"), path, g_strerror(cause));
-}
-
-static void clear_stream(gpointer data)
-{
-    Stream *stream = data;
-    close(stream->fd);
-    g_string_free(stream->packet, TRUE);
 }
 
 static gboolean is_empty_folder(const char *path)
@@ -85,16 +73,20 @@ TsRecordOutput *ts_record_output_new(const char *path, GError **error)
         .folder = folder,
         .made_folder = made,
         .made_files = g_ptr_array_new_with_free_func(g_free),
-        .streams = g_array_new(FALSE, FALSE, sizeof(Stream)),
     };
-    g_array_set_clear_func(output->streams, clear_stream);
     return output;
 }
 
 void ts_record_output_free(TsRecordOutput *output)
 {
-    g_array_unref(output->streams);
-    if (!output->has_packets) {
+    gboolean has_packets = FALSE;
+    for (guint cpu = 0; cpu < output->n_cpus; cpu++) {
+        has_packets |= output->cpus[cpu].file.size > 0;
+        close(output->cpus[cpu].file.fd);
+        ts_ctf_stream_clear(&output->cpus[cpu].stream);
+    }
+    g_free(output->cpus);
+    if (!has_packets) {
         for (guint i = 0; i < output->made_files->len; i++)
             unlinkat(output->folder, output->made_files->pdata[i], 0);
         if (output->made_folder)
@@ -120,92 +112,61 @@ gboolean ts_record_output_describe(TsRecordOutput *output, const TsRecordSchema 
                                    const TsMachine *machine, GError **error)
 {
     output->schema = schema;
-    g_autofree char *metadata = ts_record_metadata(schema, machine);
+    g_autoptr(GString) metadata = ts_record_metadata(schema, machine);
     const int fd = make_file(output, "metadata");
-    const int cause = fd >= 0 && ts_write_at(fd, metadata, strlen(metadata), 0) ? 0 : errno;
+    const int cause = fd >= 0 && ts_write_at(fd, metadata->str, metadata->len, 0) ? 0 : errno;
     if (fd >= 0)
         close(fd);
     if (cause)
         return fail_to_write(output->path, cause, error);
 
-    for (guint cpu = 0; cpu < machine->n_cpus; cpu++) {
-        g_autofree char *name = g_strdup_printf("cpu%u", cpu);
-        Stream stream = {.fd = make_file(output, name), .cpu = cpu};
-        if (stream.fd < 0)
+    output->cpus = g_new(Cpu, machine->n_cpus);
+    for (; output->n_cpus < machine->n_cpus; output->n_cpus++) {
+        Cpu *cpu = &output->cpus[output->n_cpus];
+        g_autofree char *name = g_strdup_printf("cpu%u", output->n_cpus);
+        cpu->file = (TsCtfFile){.fd = make_file(output, name)};
+        if (cpu->file.fd < 0)
             return fail_to_write(output->path, errno, error);
-        stream.packet = g_string_set_size(g_string_new(NULL), sizeof(TsRecordPacketHeader));
-        g_array_append_val(output->streams, stream);
+        ts_ctf_stream_init(&cpu->stream, output->n_cpus, (TsCtfSink){ts_ctf_file_write, &cpu->file});
     }
     return TRUE;
 }
 
 void ts_record_output_begin(TsRecordOutput *output, guint64 time)
 {
-    for (guint cpu = 0; cpu < output->streams->len; cpu++) {
-        Stream *stream = &g_array_index(output->streams, Stream, cpu);
-        stream->packet_begin = stream->time = time;
-    }
+    for (guint cpu = 0; cpu < output->n_cpus; cpu++)
+        ts_ctf_stream_begin(&output->cpus[cpu].stream, time);
 }
 
-static void end_packet(TsRecordOutput *output, Stream *stream)
-{
-    GString *packet = stream->packet;
-    const TsRecordPacketHeader header = {
-        .magic = TS_CTF_MAGIC,
-        .stream_instance_id = stream->cpu,
-        .timestamp_begin = stream->packet_begin,
-        .timestamp_end = stream->time,
-        .content_size = packet->len * 8,
-        .packet_size = packet->len * 8,
-        .events_discarded = stream->lost,
-        .cpu_id = stream->cpu,
-    };
-    memcpy(packet->str, &header, sizeof header);
-    if (!output->write_errno && ts_write_at(stream->fd, packet->str, packet->len, stream->size)) {
-        stream->size += packet->len;
-        output->has_packets = TRUE;
-    } else if (!output->write_errno) {
-        output->write_errno = errno;
-        if (ftruncate(stream->fd, stream->size) != 0)
-            g_debug("The last packet of CPU %u stays cut short", stream->cpu);
-    }
-    g_string_truncate(packet, sizeof header);
-    stream->packet_begin = stream->time;
-}
-
-/* CTF dates a loss from the end of one packet to the end of the next, so an empty packet frames it tightly. */
-static void advance(TsRecordOutput *output, Stream *stream, guint64 time, guint32 lost)
+/* The count wraps. A record that was interrupted comes behind the interrupt's, with an older count and time. */
+static void note_losses(TsCtfStream *stream, guint32 lost, guint64 time)
 {
     const gint32 newly_lost = (gint32)(lost - (guint32)stream->lost);
     if (newly_lost > 0)
-        end_packet(output, stream);
-    /* A record that was interrupted after it was timed comes behind the interrupt's. */
-    stream->time = MAX(stream->time, time);
-    if (newly_lost > 0) {
-        stream->lost += newly_lost;
-        end_packet(output, stream);
-    }
+        ts_ctf_stream_add_loss(stream, newly_lost, time);
 }
 
 gboolean ts_record_output_add(TsRecordOutput *output, guint cpu, const TsRecord *record)
 {
-    Stream *stream = &g_array_index(output->streams, Stream, cpu);
-    advance(output, stream, record->time, record->lost);
-    const TsRecordEventHeader header = {record->id, stream->time, record->tid};
-    g_string_append_len(stream->packet, (const char *)&header, sizeof header);
+    TsCtfStream *stream = &output->cpus[cpu].stream;
+    if (output->write_errno)
+        return FALSE;
+    note_losses(stream, record->lost, record->time);
+    ts_ctf_stream_begin_event(stream, record->id, record->time);
+    g_string_append_len(stream->packet, (const char *)&record->tid, sizeof record->tid);
     ts_record_schema_encode(output->schema, record, stream->packet);
+    ts_ctf_stream_end_event(stream);
     output->events++;
-    if (stream->packet->len >= PACKET_BYTES)
-        end_packet(output, stream);
+    output->write_errno = output->cpus[cpu].file.failure;
     return output->write_errno == 0;
 }
 
 gboolean ts_record_output_end(TsRecordOutput *output, guint64 time, const guint32 *lost, GError **error)
 {
-    for (guint cpu = 0; cpu < output->streams->len; cpu++) {
-        Stream *stream = &g_array_index(output->streams, Stream, cpu);
-        advance(output, stream, time, lost[cpu]);
-        end_packet(output, stream);
+    for (guint cpu = 0; cpu < output->n_cpus && !output->write_errno; cpu++) {
+        note_losses(&output->cpus[cpu].stream, lost[cpu], time);
+        ts_ctf_stream_flush(&output->cpus[cpu].stream, time);
+        output->write_errno = output->cpus[cpu].file.failure;
     }
     return output->write_errno == 0 || fail_to_write(output->path, output->write_errno, error);
 }
@@ -218,7 +179,7 @@ guint64 ts_record_output_events(const TsRecordOutput *output)
 guint64 ts_record_output_lost(const TsRecordOutput *output)
 {
     guint64 lost = 0;
-    for (guint cpu = 0; cpu < output->streams->len; cpu++)
-        lost += g_array_index(output->streams, Stream, cpu).lost;
+    for (guint cpu = 0; cpu < output->n_cpus; cpu++)
+        lost += output->cpus[cpu].stream.lost;
     return lost;
 }

@@ -1,6 +1,4 @@
-/* The CTF folder, with a stream for each CPU. Its files hold whole packets at every moment, so a recorder that
- * is killed leaves a readable trace. Packets are put together here, as a copy of each record and no allocation.
- */
+/* A recording's CTF folder, with a stream for each CPU. */
 #pragma once
 
 #include "record/fields.h"
