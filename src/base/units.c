@@ -136,3 +136,20 @@ gboolean ts_number_list_contains(const GArray *list, gint64 number)
     }
     return FALSE;
 }
+
+void ts_append_number_list(GString *out, const gint64 *numbers, guint n, const char *separator,
+                           guint shortest_run)
+{
+    for (guint first = 0, last; first < n; first = last + 1) {
+        for (last = first; last + 1 < n && numbers[last] >= 0 && numbers[last + 1] - 1 == numbers[last];)
+            last++;
+        if (last - first + 1 < shortest_run)
+            last = first;
+        char item[sizeof "-9223372036854775808" * 2];
+        g_snprintf(item, sizeof item,
+                   last > first ? "%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT : "%" G_GINT64_FORMAT,
+                   numbers[first], numbers[last]);
+        g_string_append(out, first > 0 ? separator : "");
+        g_string_append(out, item);
+    }
+}

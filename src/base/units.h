@@ -26,3 +26,8 @@ typedef struct {
 /* "0,2-5" as an array of TsNumberRange. */
 GArray *ts_parse_number_list(const char *text, GError **error);
 gboolean ts_number_list_contains(const GArray *list, gint64 number);
+
+/* Appends "0-2, 5", with a range for each `shortest_run` or more numbers that count up. It allocates nothing.
+ */
+void ts_append_number_list(GString *out, const gint64 *numbers, guint n, const char *separator,
+                           guint shortest_run);

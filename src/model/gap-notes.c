@@ -132,18 +132,13 @@ static void word_contradictions(GString *text, const TsGapNote *note, const TsGa
                     note->count, first->cpu, time);
 }
 
-/* "0-2, 5". */
 static char *list_cpus(const GArray *cpus)
 {
     GString *text = g_string_new(NULL);
-    for (guint i = 0, last; i < cpus->len; i = last + 1) {
-        const guint first = g_array_index(cpus, guint, i);
-        for (last = i; last + 1 < cpus->len && g_array_index(cpus, guint, last + 1) == first + last + 1 - i;)
-            last++;
-        g_string_append_printf(text, i ? ", %u" : "%u", first);
-        if (last > i)
-            g_string_append_printf(text, "-%u", g_array_index(cpus, guint, last));
-    }
+    g_autofree gint64 *numbers = g_new(gint64, cpus->len);
+    for (guint i = 0; i < cpus->len; i++)
+        numbers[i] = g_array_index(cpus, guint, i);
+    ts_append_number_list(text, numbers, cpus->len, ", ", 2);
     return g_string_free(text, FALSE);
 }
 

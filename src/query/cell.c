@@ -38,26 +38,17 @@ static char *format_real(double value, TsColumnType type)
     return ts_format_unit(value, type == TS_COLUMN_DURATION ? TS_UNIT_NS : TS_UNIT_NUMBER);
 }
 
-/* The last of the integers that count up from item `first`. */
-static guint find_run_end(TsCell list, guint first)
-{
-    guint last = first;
-    while (last + 1 < list.n_items && list.items[last].kind == TS_CELL_INTEGER &&
-           list.items[last].integer >= 0 && list.items[last + 1].integer - 1 == list.items[last].integer)
-        last++;
-    return last;
-}
-
 char *ts_list_format(TsCell cell, gboolean joins_runs)
 {
     GString *out = g_string_new(NULL);
-    for (guint i = 0; i < cell.n_items; i++) {
+    g_autofree gint64 *numbers = g_new(gint64, cell.n_items);
+    guint n = 0;
+    for (; joins_runs && n < cell.n_items && cell.items[n].kind == TS_CELL_INTEGER; n++)
+        numbers[n] = cell.items[n].integer;
+    ts_append_number_list(out, numbers, n, ", ", 3);
+    for (guint i = n; i < cell.n_items; i++) {
         g_autofree char *item = ts_cell_format(cell.items[i], TS_COLUMN_ID);
         g_string_append_printf(out, "%s%s", i ? ", " : "", item);
-        if (joins_runs && find_run_end(cell, i) > i + 1) {
-            i = find_run_end(cell, i);
-            g_string_append_printf(out, "-%" G_GINT64_FORMAT, cell.items[i].integer);
-        }
     }
     return g_string_free(out, FALSE);
 }

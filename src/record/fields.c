@@ -1,5 +1,7 @@
 #include "record/fields.h"
 
+#include "base/units.h"
+
 /* The kernel's task states. The low bits are the ones that it reports, as the letters below. */
 #define STATE_REPORTED 0x7fU
 #define STATE_IDLE 0x402U
@@ -104,29 +106,22 @@ static void append_state(GString *packet, TsTaskState state)
 static void append_function(GString *packet, const TsSymbols *symbols, TsCodeAddress address)
 {
     const char *name = ts_symbols_find(symbols, address, NULL);
+    char hex[sizeof "0xffffffffffffffff"];
     if (name)
         g_string_append(packet, name);
     else if (address)
-        g_string_append_printf(packet, "%#" G_GINT64_MODIFIER "x", (guint64)address);
-}
-
-static gboolean mask_has(const TsCpuMask *mask, guint cpu)
-{
-    return (mask->words[cpu / 64] >> (cpu % 64)) & 1;
+        g_string_append_len(packet, hex,
+                            g_snprintf(hex, sizeof hex, "%#" G_GINT64_MODIFIER "x", (guint64)address));
 }
 
 static void append_cpu_list(GString *packet, const TsCpuMask *mask, guint n_cpus)
 {
-    const char *separator = "";
-    for (guint cpu = 0; cpu < n_cpus; cpu++) {
-        if (!mask_has(mask, cpu))
-            continue;
-        const guint first = cpu;
-        while (cpu + 1 < n_cpus && mask_has(mask, cpu + 1))
-            cpu++;
-        g_string_append_printf(packet, cpu == first ? "%s%u" : "%s%u-%u", separator, first, cpu);
-        separator = ",";
-    }
+    gint64 cpus[TS_MAX_CPUS];
+    guint n = 0;
+    for (guint cpu = 0; cpu < n_cpus; cpu++)
+        if ((mask->words[cpu / 64] >> (cpu % 64)) & 1)
+            cpus[n++] = cpu;
+    ts_append_number_list(packet, cpus, n, ",", 2);
 }
 
 /* The frames between the tracepoint and our program. The program's own may have no name. */

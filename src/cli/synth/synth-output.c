@@ -153,10 +153,12 @@ void ts_synth_output_wake(TsSynthOutput *output, gint64 time, TsSynthEvent event
 gboolean ts_synth_write_metadata(const TsScenario *scenario, const char *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "metadata", NULL);
-    const TsCtfVariable environment[] = {{"hostname", "synthetic"}, {"cpu_count", .number = scenario->n_cpus}, {NULL}};
+    const TsCtfVariable environment[] = {
+        {"hostname", "synthetic"}, {"cpu_count", .number = scenario->n_cpus}, {NULL}};
     g_autoptr(GString) text = ts_ctf_metadata_new("simulated", FALSE, environment);
 
     for (TsSynthEvent event = 0; event < TS_SYNTH_N_EVENTS; event++)
-        ts_ctf_metadata_add_class(text, ts_synth_event_names[event], event, FALSE, event == TS_SYNTH_SWITCH ? switch_fields : wake_fields);
+        ts_ctf_metadata_add_class(text, ts_synth_event_names[event], event, FALSE,
+                                  event == TS_SYNTH_SWITCH ? switch_fields : wake_fields);
     return g_file_set_contents(path, text->str, text->len, error);
 }
