@@ -1,7 +1,7 @@
 /* What saving does to the file that was there, and to the inputs. */
 #include "base/error.h"
 #include "base/saving.h"
-#include "support/running.h"
+#include "support/programs.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -127,7 +127,7 @@ static void test_export_spares_inputs(void)
         g_autofree char *command = g_strconcat("timeslice export ", arguments[i], NULL);
         const TsTestRun *run = ts_test_shell(folder, command);
         g_assert_cmpint(run->status, ==, 1);
-        g_assert_nonnull(strstr(run->err, "would overwrite the input"));
+        ts_assert_has_text(run->err, "would overwrite the input");
     }
     assert_prints(folder, "md5sum --quiet -c sums", "");
     assert_prints(folder,

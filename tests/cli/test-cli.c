@@ -1,16 +1,14 @@
-#include "support/running.h"
+#include "support/programs.h"
 
 static const char *trace;
 
 static void test_info(void)
 {
     JsonObject *info = ts_test_json(ts_test_run("info", trace, "--json", NULL));
-    g_assert_cmpstr(json_object_get_string_member(info, "format"), ==, "dat");
-    g_assert_cmpint(json_object_get_int_member(info, "events"), ==, 17406);
-    g_assert_cmpint(json_object_get_int_member(info, "cpus"), ==, 4);
-    g_assert_cmpint(
-        json_object_get_int_member(json_object_get_object_member(info, "event_counts"), "sched_switch"), ==,
-        3074);
+    g_assert_cmpstr(ts_test_string(info, "format"), ==, "dat");
+    g_assert_cmpint(ts_test_int(info, "events"), ==, 17406);
+    g_assert_cmpint(ts_test_int(info, "cpus"), ==, 4);
+    g_assert_cmpint(ts_test_int(json_object_get_object_member(info, "event_counts"), "sched_switch"), ==, 3074);
     g_assert_cmpuint(json_array_get_length(json_object_get_array_member(info, "warnings")), ==, 0);
     g_assert_nonnull(strstr(ts_test_run("info", trace, NULL)->out, "17,406"));
 }
@@ -18,21 +16,16 @@ static void test_info(void)
 static void test_tasks(void)
 {
     JsonObject *duty10 =
-        ts_test_row(ts_test_json(ts_test_run("report", "tasks", trace, "--json", NULL)), "tid", 393);
-    g_assert_cmpint(json_object_get_int_member(duty10, "run_ns"), ==, 299136810);
-    g_assert_cmpint(json_object_get_int_member(duty10, "switch_ins"), ==, 92);
-    g_assert_cmpint(json_object_get_int_member(duty10, "wakeups"), ==, 76);
-    g_assert_cmpint(json_object_get_int_member(duty10, "wake_latency_max_ns"), ==, 20975230);
+        ts_test_row(ts_test_json(ts_test_run("report", "tasks", trace, "--json", NULL)), "tid=393");
+    g_assert_cmpint(ts_test_int(duty10, "run_ns"), ==, 299136810);
+    g_assert_cmpint(ts_test_int(duty10, "switch_ins"), ==, 92);
+    g_assert_cmpint(ts_test_int(duty10, "wakeups"), ==, 76);
+    g_assert_cmpint(ts_test_int(duty10, "wake_latency_max_ns"), ==, 20975230);
 }
 
 static gint64 sum_in(const char *report, const char *key, const char *option, const char *time)
 {
-    JsonArray *rows = json_object_get_array_member(
-        ts_test_json(ts_test_run("report", report, trace, "--json", option, time, NULL)), "rows");
-    gint64 sum = 0;
-    for (guint i = 0; i < json_array_get_length(rows); i++)
-        sum += json_object_get_int_member(json_array_get_object_element(rows, i), key);
-    return sum;
+    return ts_test_sum(ts_test_json(ts_test_run("report", report, trace, "--json", option, time, NULL)), key);
 }
 
 static void test_ranges_add_up(void)
@@ -46,13 +39,11 @@ static void test_ranges_add_up(void)
                         ==, sum_in(totals[i][0], totals[i][1], "--begin", "+0s"));
 
     JsonObject *before = ts_test_row(
-        ts_test_json(ts_test_run("report", "tasks", trace, "--json", "--end", "+1.5s", NULL)), "tid", 393);
+        ts_test_json(ts_test_run("report", "tasks", trace, "--json", "--end", "+1.5s", NULL)), "tid=393");
     JsonObject *after = ts_test_row(
-        ts_test_json(ts_test_run("report", "tasks", trace, "--json", "--begin", "+1.5s", NULL)), "tid", 393);
-    g_assert_cmpint(json_object_get_int_member(before, "run_ns") + json_object_get_int_member(after, "run_ns"),
-                    ==, 299136810);
-    g_assert_cmpint(
-        json_object_get_int_member(before, "wakeups") + json_object_get_int_member(after, "wakeups"), ==, 76);
+        ts_test_json(ts_test_run("report", "tasks", trace, "--json", "--begin", "+1.5s", NULL)), "tid=393");
+    g_assert_cmpint(ts_test_int(before, "run_ns") + ts_test_int(after, "run_ns"), ==, 299136810);
+    g_assert_cmpint(ts_test_int(before, "wakeups") + ts_test_int(after, "wakeups"), ==, 76);
 }
 
 static void test_filter_sort_limit(void)
@@ -64,30 +55,23 @@ static void test_filter_sort_limit(void)
     g_assert_true(g_str_has_prefix(lines[1], "393,duty10,"));
 }
 
-static void assert_refused(const TsTestRun *run, int status, const char *cause)
-{
-    g_assert_cmpint(run->status, ==, status);
-    g_assert_cmpstr(run->out, ==, "");
-    g_assert_nonnull(strstr(run->err, cause));
-}
-
 static void test_unusable_input(void)
 {
-    assert_refused(ts_test_run("info", "/no/such.dat", NULL), 1, "“/no/such.dat”: No such file");
-    assert_refused(ts_test_run("info", ts_test_file("empty", "", 0), NULL), 1, "empty”: the file is empty");
-    assert_refused(ts_test_run("info", ts_test_file("\033[2J", "\x89PNG\r\n", -1), NULL), 1,
-                   "\\x1b[2J”: it is not");
+    ts_assert_fails(ts_test_run("info", "/no/such.dat", NULL), 1, "“/no/such.dat”: No such file");
+    ts_assert_fails(ts_test_run("info", ts_test_file("empty", "", 0), NULL), 1, "empty”: the file is empty");
+    ts_assert_fails(ts_test_run("info", ts_test_file("\033[2J", "\x89PNG\r\n", -1), NULL), 1,
+                    "\\x1b[2J”: it is not");
 }
 
 static void test_wrong_usage(void)
 {
-    assert_refused(ts_test_run("infoo", trace, NULL), 2, "infoo");
-    assert_refused(ts_test_run("info", NULL), 2, "timeslice info TRACE");
-    assert_refused(ts_test_run("report", "nothing", trace, NULL), 2, "nothing");
-    assert_refused(ts_test_run("report", "tasks", trace, "--cpu", "3-1", NULL), 2, "3-1");
-    assert_refused(ts_test_run("report", "tasks", trace, "--sort", "size", NULL), 2, "run_ns");
-    assert_refused(ts_test_run("report", "tasks", trace, "--end", "1.5", NULL), 2, "outside the trace");
-    assert_refused(ts_test_run("report", "tasks", trace, "--json", "--csv", NULL), 2, "either");
+    ts_assert_fails(ts_test_run("infoo", trace, NULL), 2, "infoo");
+    ts_assert_fails(ts_test_run("info", NULL), 2, "timeslice info TRACE");
+    ts_assert_fails(ts_test_run("report", "nothing", trace, NULL), 2, "nothing");
+    ts_assert_fails(ts_test_run("report", "tasks", trace, "--cpu", "3-1", NULL), 2, "3-1");
+    ts_assert_fails(ts_test_run("report", "tasks", trace, "--sort", "size", NULL), 2, "run_ns");
+    ts_assert_fails(ts_test_run("report", "tasks", trace, "--end", "1.5", NULL), 2, "outside the trace");
+    ts_assert_fails(ts_test_run("report", "tasks", trace, "--json", "--csv", NULL), 2, "either");
 }
 
 static void test_help(void)
@@ -101,16 +85,16 @@ static void test_no_scheduling_events(void)
 {
     const TsTestRun *run =
         ts_test_run("report", "cpus", ts_test_file("t", "a-1 [000] 1.000000: tick: n=1\n", -1), "--json", NULL);
-    g_assert_true(json_object_get_null_member(ts_test_row(ts_test_json(run), "cpu", 0), "busy_ns"));
-    g_assert_nonnull(strstr(run->err, "sched_switch"));
+    g_assert_true(ts_test_is_null(ts_test_row(ts_test_json(run), "cpu=0"), "busy_ns"));
+    ts_assert_has_text(run->err, "sched_switch");
 }
 
 static void test_idle_filters(void)
 {
     const TsTestRun *run = ts_test_run("report", "latency", trace, "--comm", "duty1", NULL);
     g_assert_cmpint(run->status, ==, 0);
-    g_assert_nonnull(strstr(run->err, "no such task"));
-    g_assert_nonnull(strstr(run->err, "nothing to list"));
+    ts_assert_has_text(run->err, "no such task");
+    ts_assert_has_text(run->err, "nothing to list");
     g_assert_nonnull(strstr(ts_test_run("report", "cpus", trace, "--cpu", "4", NULL)->err, "its last is 3"));
     g_assert_nonnull(strstr(ts_test_run("report", "irqs", trace, "--tid", "393", NULL)->err, "all tasks"));
     g_assert_cmpstr(ts_test_run("events", trace, "--tid", "0", "--limit", "1", NULL)->err, ==, "");
@@ -148,14 +132,14 @@ static void test_direction_controls(void)
                                 "\u05d0\\u202eb\\u202c\\u2069"));
         g_assert_null(strstr(ts_test_run("events", path, formats[i], NULL)->out, "\u2069"));
     }
-    JsonObject *row = ts_test_row(ts_test_json(ts_test_run("report", "tasks", path, "--json", NULL)), "tid", 2);
-    g_assert_cmpstr(json_object_get_string_member(row, "comm"), ==, "\u05d0\u202eb\u202c\u2069");
+    JsonObject *row = ts_test_row(ts_test_json(ts_test_run("report", "tasks", path, "--json", NULL)), "tid=2");
+    g_assert_cmpstr(ts_test_string(row, "comm"), ==, "\u05d0\u202eb\u202c\u2069");
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_autofree char *path = ts_test_fixture("ab-after.dat");
+    const char *path = ts_test_fixture("ab-after.dat");
     trace = path;
     g_test_add_func("/cli/info", test_info);
     g_test_add_func("/cli/tasks", test_tasks);

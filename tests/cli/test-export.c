@@ -17,13 +17,6 @@ static void assert_done(const TsTestRun *run)
     g_assert_cmpint(run->status, ==, 0);
 }
 
-static void assert_refused(const TsTestRun *run, int status, const char *cause)
-{
-    if (!strstr(run->err, cause))
-        g_assert_cmpstr(run->err, ==, cause);
-    g_assert_cmpint(run->status, ==, status);
-}
-
 /* What it printed; NULL, with the test skipped, if it is not installed. */
 static char *run_tool(const char *const *argv)
 {
@@ -91,7 +84,7 @@ static double difference(cairo_surface_t *first, cairo_surface_t *second)
 static void test_svg_matches_png(gconstpointer data)
 {
     const char *const *words = data;
-    g_autofree char *trace = ts_test_fixture(words[0]);
+    const char *trace = ts_test_fixture("%s", words[0]);
     g_autofree char *png = new_path("own.png");
     g_autofree char *svg = new_path("own.svg");
     g_autofree char *rendered = new_path("rendered.png");
@@ -134,7 +127,7 @@ static void test_names_stay_text(void)
 
 static void test_size(void)
 {
-    g_autofree char *trace = ts_test_fixture("ab-after.dat");
+    const char *trace = ts_test_fixture("ab-after.dat");
     g_autofree char *path = new_path("size.PNG");
     assert_done(
         ts_test_run("export", trace, "-o", path, "--width", "640", "--height", "480", "--scale", "2", NULL));
@@ -145,21 +138,21 @@ static void test_size(void)
 
 static void test_refusals(void)
 {
-    g_autofree char *trace = ts_test_fixture("ab-after.dat");
+    const char *trace = ts_test_fixture("ab-after.dat");
     g_autofree char *nowhere = new_path("missing/out.png");
     const char *path = ts_test_file("earlier.png", "earlier", -1);
-    assert_refused(ts_test_run("export", trace, NULL), 2, "-o FILE");
-    assert_refused(ts_test_run("export", trace, "-o", "out.jpg", NULL), 2, ".png, .svg or .pdf");
-    assert_refused(ts_test_run("export", trace, "-o", nowhere, NULL), 1, "missing/out.png");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--width", "40000", NULL), 1, "32767");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--scale", "30", NULL), 1, "32767");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--width", "0", NULL), 2, "at least");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--scale", "0", NULL), 2, "at least");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--theme", "blue", NULL), 2, "blue");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--lanes", "cpu:9", NULL), 2, "no CPU 9");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--pick", "nobody", NULL), 2, "nobody");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--overlay", NULL), 2, "two traces");
-    assert_refused(ts_test_run("export", trace, "-o", path, "--report", "nothing", NULL), 2, "nothing");
+    ts_assert_fails(ts_test_run("export", trace, NULL), 2, "-o FILE");
+    ts_assert_fails(ts_test_run("export", trace, "-o", "out.jpg", NULL), 2, ".png, .svg or .pdf");
+    ts_assert_fails(ts_test_run("export", trace, "-o", nowhere, NULL), 1, "missing/out.png");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--width", "40000", NULL), 1, "32767");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--scale", "30", NULL), 1, "32767");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--width", "0", NULL), 2, "at least");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--scale", "0", NULL), 2, "at least");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--theme", "blue", NULL), 2, "blue");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--lanes", "cpu:9", NULL), 2, "no CPU 9");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--pick", "nobody", NULL), 2, "nobody");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--overlay", NULL), 2, "two traces");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--report", "nothing", NULL), 2, "nothing");
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
     g_assert_cmpstr(text, ==, "earlier");
@@ -169,8 +162,8 @@ static void test_refusals(void)
 static void test_two_traces(void)
 {
     const TsColour hog = ts_theme_task_colour(ts_theme_get(FALSE), "fifo-hog");
-    g_autofree char *before = ts_test_fixture("ab-before.dat");
-    g_autofree char *after = ts_test_fixture("ab-after.dat");
+    const char *before = ts_test_fixture("ab-before.dat");
+    const char *after = ts_test_fixture("ab-after.dat");
     g_autofree char *path = new_path("two.png");
     assert_done(ts_test_run("export", before, after, "-o", path, "--lanes", "task:fifo-hog", "--align",
                             "task:duty10", NULL));
@@ -181,8 +174,8 @@ static void test_two_traces(void)
 
 static void test_comparison_charts(gconstpointer report)
 {
-    g_autofree char *before = ts_test_fixture("ab-before.dat");
-    g_autofree char *after = ts_test_fixture("ab-after.dat");
+    const char *before = ts_test_fixture("ab-before.dat");
+    const char *after = ts_test_fixture("ab-after.dat");
     g_autofree char *path = new_path("change.pdf");
     assert_done(ts_test_run("export", before, after, "-o", path, "--report", report, "--comm", "duty10", NULL));
     g_autofree char *text = run_tool((const char *[]){"pdftotext", path, "-", NULL});

@@ -1,5 +1,5 @@
 /* The command line among closed descriptors, descriptors as inputs, and readers that leave early. */
-#include "support/running.h"
+#include "support/programs.h"
 
 static const TsTestRun *shell(const char *script)
 {
@@ -32,7 +32,7 @@ static void test_use_of_closed_descriptor(void)
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         const TsTestRun *run = shell(cases[i][0]);
         g_assert_cmpint(run->status, ==, 1);
-        g_assert_nonnull(strstr(run->err, cases[i][1]));
+        ts_assert_has_text(run->err, cases[i][1]);
     }
 }
 
@@ -70,7 +70,7 @@ static void test_reader_leaves(void)
         g_assert_cmpstr(run->out, ==, "141\n141\n");
     }
     g_assert_cmpstr(shell("timeslice events \"$T\" | head -1")->err, ==, "");
-    g_assert_nonnull(strstr(shell("timeslice events \"$T\" >/dev/full")->err, "No space left"));
+    ts_assert_has_text(shell("timeslice events \"$T\" >/dev/full")->err, "No space left");
 }
 
 int main(int argc, char **argv)

@@ -1,24 +1,20 @@
 #include "compare/compare.h"
 #include "compare/significance.h"
 #include "support/lines.h"
-#include "support/running.h"
+#include "support/programs.h"
+#include "support/reports.h"
 
 #include <math.h>
 
 static const char *before;
 static const char *after;
 
-static JsonArray *rows_of(const TsTestRun *run)
+static JsonObject *find_row(JsonObject *rows, guint within, const char *subject, const char *metric)
 {
-    return json_object_get_array_member(ts_test_json(run), "rows");
-}
-
-static JsonObject *find_row(JsonArray *rows, guint within, const char *subject, const char *metric)
-{
-    for (guint i = 0; i < MIN(within, json_array_get_length(rows)); i++) {
-        JsonObject *row = json_array_get_object_element(rows, i);
-        if (g_str_equal(json_object_get_string_member(row, "subject"), subject) &&
-            g_str_has_prefix(json_object_get_string_member(row, "metric"), metric))
+    for (guint i = 0; i < MIN(within, ts_test_n_rows(rows)); i++) {
+        JsonObject *row = ts_test_row_at(rows, i);
+        if (g_str_equal(ts_test_string(row, "subject"), subject) &&
+            g_str_has_prefix(ts_test_string(row, "metric"), metric))
             return row;
     }
     g_error("no row for %s and %s", subject, metric);
@@ -26,27 +22,24 @@ static JsonObject *find_row(JsonArray *rows, guint within, const char *subject, 
 
 static void test_planted_cause(void)
 {
-    JsonArray *rows = rows_of(ts_test_run("compare", before, after, "--json", NULL));
+    JsonObject *rows = ts_test_json(ts_test_run("compare", before, after, "--json", NULL));
     JsonObject *latency = find_row(rows, 5, "duty10", "wake_latency");
     JsonObject *arrival = find_row(rows, 5, "fifo-hog", "run_ns_per_s");
-    g_assert_cmpstr(json_object_get_string_member(latency, "cause"), ==, "fifo-hog");
-    g_assert_cmpint(json_object_get_int_member(latency, "b"), ==, 20975230);
-    g_assert_cmpint(json_object_get_int_member(latency, "b_end_ns") -
-                        json_object_get_int_member(latency, "b_ts_ns"),
-                    ==, 20975230);
-    g_assert_cmpstr(json_object_get_string_member(arrival, "only_in"), ==, "B");
-    g_assert_true(json_object_get_null_member(arrival, "a"));
-    g_assert_true(json_object_get_null_member(arrival, "change_pct"));
+    g_assert_cmpstr(ts_test_string(latency, "cause"), ==, "fifo-hog");
+    g_assert_cmpint(ts_test_int(latency, "b"), ==, 20975230);
+    g_assert_cmpint(ts_test_int(latency, "b_end_ns") - ts_test_int(latency, "b_ts_ns"), ==, 20975230);
+    g_assert_cmpstr(ts_test_string(arrival, "only_in"), ==, "B");
+    g_assert_true(ts_test_is_null(arrival, "a"));
+    g_assert_true(ts_test_is_null(arrival, "change_pct"));
     g_assert_nonnull(find_row(rows, G_MAXUINT, "CPU 1 · 2.6 GHz", "freq.residency_pct"));
 }
 
 static void test_itself(void)
 {
-    g_assert_cmpuint(json_array_get_length(rows_of(ts_test_run("compare", after, after, "--json", NULL))), ==,
-                     0);
-    JsonArray *all = rows_of(ts_test_run("compare", after, after, "--json", "--all", "--pool-workers", NULL));
-    g_assert_cmpfloat(
-        json_object_get_double_member(find_row(all, G_MAXUINT, "kworker/*", "run_ns"), "change_pct"), ==, 0);
+    g_assert_cmpuint(ts_test_n_rows(ts_test_json(ts_test_run("compare", after, after, "--json", NULL))), ==, 0);
+    JsonObject *all =
+        ts_test_json(ts_test_run("compare", after, after, "--json", "--all", "--pool-workers", NULL));
+    g_assert_cmpfloat(ts_test_real(find_row(all, G_MAXUINT, "kworker/*", "run_ns"), "change_pct"), ==, 0);
     find_row(all, G_MAXUINT, "duty10", "switch_ins_per_s");
 }
 
@@ -79,25 +72,23 @@ static void test_gaps_change_no_rate(void)
 {
     const char *whole = write_halves(FALSE);
     const char *cut = write_halves(TRUE);
-    g_assert_cmpuint(json_array_get_length(rows_of(ts_test_run("compare", whole, cut, "--json", NULL))), ==, 0);
-    JsonArray *all = rows_of(ts_test_run("compare", whole, cut, "--json", "--all", NULL));
+    g_assert_cmpuint(ts_test_n_rows(ts_test_json(ts_test_run("compare", whole, cut, "--json", NULL))), ==, 0);
+    JsonObject *all = ts_test_json(ts_test_run("compare", whole, cut, "--json", "--all", NULL));
     for (guint cpu = 0; cpu < 2; cpu++)
         g_assert_cmpfloat_with_epsilon(
-            json_object_get_double_member(
-                find_row(all, G_MAXUINT, cpu ? "CPU 1" : "CPU 0", "cpus.switches_per_s"), "b"),
-            100, 1.1);
-    for (guint i = 0; i < json_array_get_length(all); i++)
-        g_assert_cmpstr(json_object_get_string_member(json_array_get_object_element(all, i), "subject"), !=,
-                        "t2");
+            ts_test_real(find_row(all, G_MAXUINT, cpu ? "CPU 1" : "CPU 0", "cpus.switches_per_s"), "b"), 100,
+            1.1);
+    for (guint i = 0; i < ts_test_n_rows(all); i++)
+        g_assert_cmpstr(ts_test_string(ts_test_row_at(all, i), "subject"), !=, "t2");
 }
 
 static void test_own_text(void)
 {
     g_autofree char *text = ts_test_reference("recorded/basic/tracefs.txt.xz");
-    g_autofree char *binary = ts_test_fixture("basic.dat");
+    const char *binary = ts_test_fixture("basic.dat");
     if (text)
-        g_assert_cmpuint(json_array_get_length(rows_of(ts_test_run("compare", binary, text, "--json", NULL))),
-                         ==, 0);
+        g_assert_cmpuint(ts_test_n_rows(ts_test_json(ts_test_run("compare", binary, text, "--json", NULL))), ==,
+                         0);
 }
 
 static void test_totals_are_per_second(void)
@@ -111,27 +102,27 @@ static void test_totals_are_per_second(void)
     shorter->comm = g_strdup("duty50");
     ts_options_set(longer->options, "all", "");
     g_autoptr(TsTable) table = ts_compare(trace, longer, trace, shorter, NULL, NULL);
+    JsonObject *rows = ts_test_result(table);
     guint row = 0;
-    while (!g_str_equal(ts_test_figure(table, row, "metric").text, "run_ns_per_s"))
+    while (!g_str_equal(ts_test_string(ts_test_row_at(rows, row), "metric"), "run_ns_per_s"))
         row++;
-    g_assert_cmpfloat_with_epsilon(ts_test_figure(table, row, "a").real, 0.5e9, 0.02e9);
-    g_assert_cmpfloat_with_epsilon(ts_test_figure(table, row, "b").real, 0.5e9, 0.02e9);
-    g_assert_false(ts_test_figure(table, row, "significant").integer);
+    g_assert_cmpfloat_with_epsilon(ts_test_real(ts_test_row_at(rows, row), "a"), 0.5e9, 0.02e9);
+    g_assert_cmpfloat_with_epsilon(ts_test_real(ts_test_row_at(rows, row), "b"), 0.5e9, 0.02e9);
+    g_assert_false(json_object_get_boolean_member(ts_test_row_at(rows, row), "significant"));
     g_assert_cmpint(ts_compare_target(table, row, 1, trace).range.end, <=, shorter->range.end);
 }
 
 /* This trace's track events begin before its switches and end after them. */
 static void test_rates_leave_out_unknown_ends(void)
 {
-    g_autofree char *path = ts_test_fixture("signals/analyzer-x86-balance.perfetto-trace.xz");
-    JsonArray *rows = rows_of(ts_test_run("compare", path, path, "--json", "--all", NULL));
+    const char *path = ts_test_fixture("sched-analyzer/x86-balance.perfetto-trace.xz");
+    JsonObject *rows = ts_test_json(ts_test_run("compare", path, path, "--json", "--all", NULL));
     double usage = 0;
     for (guint cpu = 0; cpu < 4; cpu++) {
         g_autofree char *name = g_strdup_printf("CPU %u", cpu);
-        usage += json_object_get_double_member(find_row(rows, G_MAXUINT, name, "cpus.usage_pct"), "a") / 100;
+        usage += ts_test_real(find_row(rows, G_MAXUINT, name, "cpus.usage_pct"), "a") / 100;
     }
-    const double running =
-        json_object_get_double_member(find_row(rows, G_MAXUINT, "All tasks", "run_ns"), "a") / 1e9;
+    const double running = ts_test_real(find_row(rows, G_MAXUINT, "All tasks", "run_ns"), "a") / 1e9;
     g_assert_cmpfloat_with_epsilon(running / usage, 1, 0.05);
 }
 
@@ -171,18 +162,18 @@ static void test_significance(void)
 static void test_one_task(void)
 {
     const TsTestRun *run = ts_test_run("compare", before, after, "--json", "--all", "--comm", "duty10", NULL);
-    g_assert_nonnull(find_row(rows_of(run), 5, "duty10", "wake_latency"));
+    g_assert_nonnull(find_row(ts_test_json(run), 5, "duty10", "wake_latency"));
     g_assert_null(strstr(run->out, "residency"));
     g_assert_null(strstr(run->out, "irqs."));
 }
 
 static void test_untraced_interrupts(void)
 {
-    g_autofree char *with_vectors = ts_test_fixture("basic.dat");
+    const char *with_vectors = ts_test_fixture("basic.dat");
     const TsTestRun *run = ts_test_run("compare", with_vectors, before, "--json", "--all", NULL);
     g_assert_null(strstr(run->out, "vector ·"));
-    g_assert_nonnull(strstr(run->out, "soft ·"));
-    g_assert_nonnull(strstr(run->err, "“vector”, since B has none"));
+    ts_assert_has_text(run->out, "soft ·");
+    ts_assert_has_text(run->err, "“vector”, since B has none");
 }
 
 static void test_no_wakeups(void)
@@ -195,10 +186,8 @@ static void test_no_wakeups(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_autofree char *a = ts_test_fixture("ab-before.dat");
-    g_autofree char *b = ts_test_fixture("ab-after.dat");
-    before = a;
-    after = b;
+    before = ts_test_fixture("ab-before.dat");
+    after = ts_test_fixture("ab-after.dat");
     g_test_add_func("/compare/planted-cause", test_planted_cause);
     g_test_add_func("/compare/itself", test_itself);
     g_test_add_func("/compare/own-text", test_own_text);

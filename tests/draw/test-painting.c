@@ -3,6 +3,7 @@
 #include "draw/frame.h"
 #include "support/lines.h"
 #include "support/pixels.h"
+#include "support/traces.h"
 #include "view/digest.h"
 
 #define X(ms) (TS_LABEL_WIDTH + (ms))

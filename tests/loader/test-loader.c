@@ -6,7 +6,7 @@
 #include "loader/loader.h"
 #include "loader/workspace.h"
 #include "support/lines.h"
-#include "support/running.h"
+#include "support/programs.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -23,7 +23,7 @@ static void assert_helper_fails(const char *script, guint stall_ms, const char *
     g_chmod(helper, 0700);
     g_assert_false(
         ts_decode(&(TsDecoding){helper, "trace", ts_test_folder(), STDERR_FILENO, stall_ms}, NULL, &error));
-    g_assert_nonnull(strstr(error->message, cause));
+    ts_assert_has_text(error->message, cause);
 }
 
 static void test_helper_dies(void)
@@ -39,13 +39,13 @@ static void test_helper_stalls(void)
 static void test_no_room_to_write(void)
 {
     struct rlimit usual;
-    g_autofree char *trace = ts_test_fixture("basic.dat");
+    const char *trace = ts_test_fixture("basic.dat");
     getrlimit(RLIMIT_FSIZE, &usual);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, usual.rlim_max});
     const TsTestRun *run = ts_test_run("info", trace, NULL);
     setrlimit(RLIMIT_FSIZE, &usual);
     g_assert_cmpint(run->status, ==, 1);
-    g_assert_nonnull(strstr(run->err, "File too large"));
+    ts_assert_has_text(run->err, "File too large");
 }
 
 /* Keeps the events of `content` as if they were those of `path`, so that a use of the cache shows. */
@@ -71,7 +71,7 @@ static guint count_events(const char *path, gboolean use_cache)
 
 static void test_cache(void)
 {
-    g_autofree char *other = ts_test_fixture("ab-after.dat");
+    const char *other = ts_test_fixture("ab-after.dat");
     const char *path = ts_test_file("trace.txt", TWO_EVENTS, -1);
     g_autofree char *kept = plant(path, other, TS_CACHE_LIMIT);
     GStatBuf status;
@@ -88,7 +88,7 @@ static void test_cache(void)
 
 static void test_stale_cache(void)
 {
-    g_autofree char *other = ts_test_fixture("ab-after.dat");
+    const char *other = ts_test_fixture("ab-after.dat");
     const char *path = ts_test_file("trace.txt", TWO_EVENTS, -1);
     g_free(plant(path, other, TS_CACHE_LIMIT));
     g_assert_true(g_file_set_contents(path, TWO_EVENTS, -1, NULL));
@@ -197,12 +197,12 @@ static void test_full_cache_folder(void)
                               "TMPDIR=$PWD/small timeslice info packed; find small -mindepth 1\n"
                               "END");
     g_assert_cmpstr(run->out, ==, "3\nsmall/timeslice\n");
-    g_assert_nonnull(strstr(run->err, "No space left on device; it needs room in"));
+    ts_assert_has_text(run->err, "No space left on device; it needs room in");
 }
 
 static void test_cache_limit(void)
 {
-    g_autofree char *other = ts_test_fixture("ab-after.dat");
+    const char *other = ts_test_fixture("ab-after.dat");
     g_autofree char *older = plant(ts_test_file("a", "a", -1), other, TS_CACHE_LIMIT);
     GStatBuf status;
     g_stat(older, &status);

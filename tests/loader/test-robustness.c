@@ -2,7 +2,8 @@
 #include "loader/cache.h"
 #include "loader/loader.h"
 #include "query/lane.h"
-#include "support/running.h"
+#include "query/report.h"
+#include "support/files.h"
 
 #include <sys/wait.h>
 
@@ -22,20 +23,17 @@ static const Sample samples[] = {
     {"dat-v6", "trace-cmd convert -i \"$F/basic.dat\" -o t --file-version 6 --compression none", "t"},
     {"ctf-stream", "cp -r \"$F/lttng-analyses/kernel\" t", "t/channel0_1"},
     {"ctf-metadata", "cp -r \"$F/lttng-analyses/kernel\" t", "t/metadata"},
-    {"text", "xz -dc \"$F/scheduling/timers-and-inheritance.txt.xz\" >t", "t"},
+    {"text", "xz -dc \"$F/waits/timers-and-inheritance.txt.xz\" >t", "t"},
     {"perfetto", "xz -dc \"$F/perfetto/compact.pftrace.xz\" >t", "t"},
-    {"track-events", "xz -dc \"$F/signals/analyzer-x86-balance.perfetto-trace.xz\" >t", "t"},
+    {"track-events", "xz -dc \"$F/sched-analyzer/x86-balance.perfetto-trace.xz\" >t", "t"},
     {"perf", "xz -dc \"$F/perf.data.xz\" >t", "t"},
     {"archive", "tar -C \"$F\" -czf t lttng-analyses", "t"},
 };
 
-static void load_lanes(TsTrace *trace, guint cpu, guint task)
+static void load_lanes(TsTrace *trace, TsSubject owner)
 {
     g_autoptr(TsOptions) options = ts_options_new();
-    g_autoptr(GPtrArray) lanes = ts_lanes_list(
-        trace,
-        task == TS_NO_TASK ? ts_cpu_subject(cpu) : ts_task_subject(ts_trace_schedule(trace)->tasks[task]),
-        options, NULL);
+    g_autoptr(GPtrArray) lanes = ts_lanes_list(trace, owner, options, NULL);
     for (guint i = 0; i < lanes->len; i++)
         g_assert_true(ts_lane_load(lanes->pdata[i], NULL));
 }
@@ -56,11 +54,11 @@ static void use_everything(TsTrace *trace)
             g_assert_true(cell.kind != TS_CELL_TEXT || g_utf8_validate(cell.text, -1, NULL));
         }
     }
-    load_lanes(trace, TS_NO_CPU, TS_NO_TASK);
+    load_lanes(trace, TS_TRACE_SUBJECT);
     for (guint cpu = 0; cpu < MIN(schedule->n_cpus, 2); cpu++)
-        load_lanes(trace, cpu, TS_NO_TASK);
+        load_lanes(trace, ts_cpu_subject(cpu));
     for (guint task = 0; task < MIN(schedule->n_tasks, 4); task++)
-        load_lanes(trace, TS_NO_CPU, task);
+        load_lanes(trace, ts_task_subject(schedule->tasks[task]));
 }
 
 /* Returns the events that it opens with, or 0 if it is refused. */
@@ -72,7 +70,7 @@ static guint open_damaged(const char *path)
     g_autoptr(TsTrace) trace = ts_loader_load(loader, NULL, &error);
     if (!trace) {
         g_test_message("%s", error->message);
-        g_assert_nonnull(strstr(error->message, path));
+        ts_assert_has_text(error->message, path);
         return 0;
     }
     use_everything(trace);
@@ -83,7 +81,7 @@ static void test_damage(gconstpointer data)
 {
     const Sample *sample = data;
     const char *folder = ts_test_folder();
-    g_autofree char *fixtures = ts_test_fixture(".");
+    const char *fixtures = ts_test_fixture(".");
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "F", fixtures, TRUE);
     int status = -1;
     g_spawn_sync(folder, (char *[]){"/bin/sh", "-c", (char *)sample->recipe, NULL}, environment,
@@ -131,7 +129,7 @@ static void test_cancel_two(void)
         g_autoptr(GCancellable) cancellable = g_cancellable_new();
         guint n_pending = G_N_ELEMENTS(names);
         for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
-            g_autofree char *path = ts_test_fixture(names[i]);
+            const char *path = ts_test_fixture("%s", names[i]);
             g_autoptr(TsLoader) loader = ts_loader_new(path);
             ts_loader_set_use_cache(loader, FALSE);
             ts_loader_load_async(loader, cancellable, on_loaded, &n_pending);

@@ -4,40 +4,17 @@
 #include "model/gap-notes.h"
 #include "model/summary.h"
 #include "support/lines.h"
-#include "support/running.h"
-
-#define US G_GINT64_CONSTANT(1000)
-#define MS (1000 * US)
-
-static TsTrace *load(const char *name)
-{
-    g_autofree char *path = g_build_filename("coverage", name, NULL);
-    return ts_test_load_fixture(path);
-}
+#include "support/programs.h"
+#include "support/reports.h"
 
 static gint64 cpu_time(TsTrace *trace, guint cpu, TsSpanKind kind)
 {
     return ts_test_time_in(&ts_trace_schedule(trace)->cpus[cpu], kind);
 }
 
-static TsCell task_cell(TsTrace *trace, const char *name, const char *key)
+static JsonObject *task_row(TsTrace *trace, const char *name)
 {
-    g_autoptr(TsQuery) query = ts_query_new(trace);
-    ts_query_set_tid(query, ts_test_task(trace, name)->tid);
-    return ts_test_figure(ts_test_report(trace, "tasks", query), 0, key);
-}
-
-static void assert_figure(TsTrace *trace, const char *name, const char *key, gint64 expected)
-{
-    const TsCell cell = task_cell(trace, name, key);
-    g_assert_cmpint(cell.kind, ==, TS_CELL_INTEGER);
-    g_assert_cmpint(cell.integer, ==, expected);
-}
-
-static void assert_says(const char *text, const char *expected)
-{
-    if (!text || !strstr(text, expected))
-        g_assert_cmpstr(text, ==, expected);
+    return ts_test_row_at(ts_test_report(trace, "tasks --tid=%d", ts_test_task(trace, name)->tid), 0);
 }
 
 /* The trace has gaps of this cause alone, and warns of them in these words. */
@@ -47,7 +24,7 @@ static void assert_gaps(TsTrace *trace, TsGapCause cause, const char *words)
     g_assert_cmpuint(notes->len, ==, 1);
     g_assert_cmpstr(ts_gap_cause_name(g_array_index(notes, TsGapNote, 0).cause), ==, ts_gap_cause_name(cause));
     g_autofree char *warnings = g_strjoinv("\n", (GStrv)ts_trace_warnings(trace));
-    assert_says(warnings, words);
+    ts_assert_has_text(warnings, words);
 }
 
 static void test_whole(void)
@@ -56,7 +33,7 @@ static void test_whole(void)
                                         "ab-after.dat",
                                         "lttng-analyses",
                                         "perfetto/compact.pftrace.xz",
-                                        "scheduling/perf-script.txt.xz",
+                                        "peers/perf-script.txt.xz",
                                         "cobalt/workload.dat"};
     for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
         TsTrace *trace = ts_test_load_fixture(names[i]);
@@ -67,13 +44,13 @@ static void test_whole(void)
 
 static void test_untraced(void)
 {
-    TsTrace *trace = load("untraced-cpu.txt");
+    TsTrace *trace = ts_test_load_fixture("coverage/untraced-cpu.txt");
     assert_gaps(trace, TS_GAP_UNTRACED, "CPU 1 was not traced");
-    assert_figure(trace, "courier", "wakeups", 0);
-    assert_figure(trace, "courier", "wakeups_left_out", 1);
-    assert_figure(trace, "courier", "unknown_ns", 500 * MS - US);
+    g_assert_cmpint(ts_test_int(task_row(trace, "courier"), "wakeups"), ==, 0);
+    g_assert_cmpint(ts_test_int(task_row(trace, "courier"), "wakeups_left_out"), ==, 1);
+    g_assert_cmpint(ts_test_int(task_row(trace, "courier"), "unknown_ns"), ==, 500 * TS_MS - TS_US);
     g_autofree char *summary = ts_trace_summary(trace);
-    assert_says(summary, "partly traced");
+    ts_assert_has_text(summary, "partly traced");
     g_assert_cmpfloat(ts_covered_share(ts_trace_schedule(trace)), ==, 0.5);
 }
 
@@ -88,36 +65,34 @@ static void test_silent(void)
         TS_LINE(idle, 0, 0, 2.100000, "tick: n=1"));
     // clang-format on
     assert_gaps(trace, TS_GAP_SILENT, "CPU 1 has no events");
-    assert_figure(trace, "a", "sleep_ns", 1000 * MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "a"), "sleep_ns"), ==, 1000 * TS_MS);
 }
 
 static void test_later_completion(void)
 {
-    TsTrace *trace = load("untraced-cpu-wait.txt");
-    assert_figure(trace, "indexer", "wake_latency_max_ns", 20 * US);
-    assert_figure(trace, "indexer", "wakeups_left_out", 1);
-    assert_figure(trace, "mixer", "wake_latency_max_ns", 10 * US);
+    TsTrace *trace = ts_test_load_fixture("coverage/untraced-cpu-wait.txt");
+    g_assert_cmpint(ts_test_int(task_row(trace, "indexer"), "wake_latency_max_ns"), ==, 20 * TS_US);
+    g_assert_cmpint(ts_test_int(task_row(trace, "indexer"), "wakeups_left_out"), ==, 1);
+    g_assert_cmpint(ts_test_int(task_row(trace, "mixer"), "wake_latency_max_ns"), ==, 10 * TS_US);
 }
 
 static void test_wakeup_without_waking(void)
 {
-    TsTrace *trace = load("wakeup-without-waking.txt");
-    assert_figure(trace, "mixer", "wakeups", 2);
-    assert_figure(trace, "mixer", "runnable_ns", 3010 * US);
-    assert_figure(trace, "mixer", "sleep_ns", 0);
+    TsTrace *trace = ts_test_load_fixture("coverage/wakeup-without-waking.txt");
+    g_assert_cmpint(ts_test_int(task_row(trace, "mixer"), "wakeups"), ==, 2);
+    g_assert_cmpint(ts_test_int(task_row(trace, "mixer"), "runnable_ns"), ==, 3010 * TS_US);
+    g_assert_cmpint(ts_test_int(task_row(trace, "mixer"), "sleep_ns"), ==, 0);
     /* The task that the completion came upon did not wake it. */
-    g_autoptr(TsQuery) query = ts_query_new(trace);
-    ts_query_set_range(query, trace, ts_trace_schedule(trace)->begin + 500 * US, G_MAXINT64);
-    g_assert_cmpint(ts_test_figure(ts_test_report(trace, "wakeups", query), 0, "waker_comm").kind, ==,
-                    TS_CELL_NULL);
+    g_assert_true(
+        ts_test_is_null(ts_test_row_at(ts_test_report(trace, "wakeups --begin=+500us"), 0), "waker_comm"));
 }
 
 static void test_early_end(void)
 {
-    TsTrace *trace = load("no-overwrite-text.txt");
+    TsTrace *trace = ts_test_load_fixture("coverage/no-overwrite-text.txt");
     assert_gaps(trace, TS_GAP_EARLY_END, "CPU 1 end 5.00 s early");
-    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_UNKNOWN), ==, 4999 * MS);
-    assert_figure(trace, "sorter", "runnable_ns", 1 * US);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_UNKNOWN), ==, 4999 * TS_MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "sorter"), "runnable_ns"), ==, 1 * TS_US);
 }
 
 static void test_run_open_at_early_end(void)
@@ -131,9 +106,9 @@ static void test_run_open_at_early_end(void)
         TS_SWITCH(0, 2.000000, a, 1, S, idle, 0));
     // clang-format on
     assert_gaps(trace, TS_GAP_EARLY_END, "CPU 1 end 800 ms early");
-    assert_figure(trace, "a", "open_run_ns", 200 * MS);
-    assert_figure(trace, "a", "unknown_ns", 300 * MS);
-    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_OPEN_RUN), ==, 200 * MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "a"), "open_run_ns"), ==, 200 * TS_MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "a"), "unknown_ns"), ==, 300 * TS_MS);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_OPEN_RUN), ==, 200 * TS_MS);
 }
 
 /* Only the ticks tell a CPU whose events end from one that runs a task to the end. */
@@ -152,44 +127,44 @@ static void test_missed_ticks(void)
             TS_SWITCH(0, 2.016000, b, 2, S, idle, 0), NULL);
         // clang-format on
         TsTrace *trace = ts_test_load_text(text);
-        assert_figure(trace, "c", "open_run_ns", has_ticks ? 0 : 1000 * MS);
+        g_assert_cmpint(ts_test_int(task_row(trace, "c"), "open_run_ns"), ==, has_ticks ? 0 : 1000 * TS_MS);
         g_assert_cmpuint(ts_trace_gap_notes(trace)->len, ==, has_ticks);
     }
 }
 
 static void test_ring_buffer(void)
 {
-    TsTrace *trace = load("perfetto-ring-start.pftrace");
+    TsTrace *trace = ts_test_load_fixture("coverage/perfetto-ring-start.pftrace");
     assert_gaps(trace, TS_GAP_LATE_START, "CPU 1 start 400 ms late, as in a ring buffer");
-    assert_figure(trace, "courier", "wakeups", 0);
-    assert_figure(trace, "courier", "runnable_ns", 0);
-    assert_figure(trace, "porter", "wakeups", 1);
+    g_assert_cmpint(ts_test_int(task_row(trace, "courier"), "wakeups"), ==, 0);
+    g_assert_cmpint(ts_test_int(task_row(trace, "courier"), "runnable_ns"), ==, 0);
+    g_assert_cmpint(ts_test_int(task_row(trace, "porter"), "wakeups"), ==, 1);
 }
 
 static void test_snapshot(void)
 {
-    TsTrace *trace = load("lttng-snapshot.tar.xz");
+    TsTrace *trace = ts_test_load_fixture("coverage/lttng-snapshot.tar.xz");
     assert_gaps(trace, TS_GAP_LATE_START, "CPUs 0-1, 3 start up to 364 ms late");
-    assert_says(ts_trace_warnings(trace)[0], "lttng enable-channel");
+    ts_assert_has_text(ts_trace_warnings(trace)[0], "lttng enable-channel");
     g_assert_cmpuint(ts_trace_store(trace)->n_losses, ==, 3);
     g_assert_false(ts_trace_has_losses(trace));
 }
 
 static void test_page_error(void)
 {
-    TsTrace *trace = load("perfetto-page-error.pftrace");
+    TsTrace *trace = ts_test_load_fixture("coverage/perfetto-page-error.pftrace");
     assert_gaps(trace, TS_GAP_LOST, "could not parse");
-    assert_figure(trace, "sorter", "run_ns", 1 * MS);
-    assert_figure(trace, "porter", "run_ns", 0);
-    assert_figure(trace, "porter", "switch_ins", 1);
+    g_assert_cmpint(ts_test_int(task_row(trace, "sorter"), "run_ns"), ==, 1 * TS_MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "porter"), "run_ns"), ==, 0);
+    g_assert_cmpint(ts_test_int(task_row(trace, "porter"), "switch_ins"), ==, 1);
 }
 
 static void test_one_process(void)
 {
-    TsTrace *trace = load("perf-one-process.txt");
+    TsTrace *trace = ts_test_load_fixture("coverage/perf-one-process.txt");
     assert_gaps(trace, TS_GAP_ONE_PROCESS, "perf record -a");
     for (guint cpu = 0; cpu < 2; cpu++)
-        g_assert_cmpint(cpu_time(trace, cpu, TS_SPAN_UNKNOWN), ==, 10 * MS);
+        g_assert_cmpint(cpu_time(trace, cpu, TS_SPAN_UNKNOWN), ==, 10 * TS_MS);
 }
 
 static void test_offline(void)
@@ -203,22 +178,22 @@ static void test_offline(void)
         TS_LINE(b, 2, 0, 1.000080, "cpuhp_enter: cpu: 0001 target: 235 step:   1 (smpboot_create_threads)")
         TS_SWITCH(1, 1.000090, idle, 0, R, a, 1));
     // clang-format on
-    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_RUN), ==, 10 * US);
-    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_UNKNOWN), ==, 80 * US);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_RUN), ==, 10 * TS_US);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_UNKNOWN), ==, 80 * TS_US);
 
-    TsTrace *android = load("android-hotplug.txt");
+    TsTrace *android = ts_test_load_fixture("coverage/android-hotplug.txt");
     assert_gaps(android, TS_GAP_OFFLINE, "CPU 1 was offline for up to 8.90 ms");
-    assert_figure(android, "cruncher", "wake_latency_max_ns", 8700 * US);
-    g_assert_cmpuint(ts_table_n_rows(ts_test_report(android, "wasted", NULL)), ==, 0);
+    g_assert_cmpint(ts_test_int(task_row(android, "cruncher"), "wake_latency_max_ns"), ==, 8700 * TS_US);
+    g_assert_cmpuint(ts_test_n_rows(ts_test_report(android, "wasted")), ==, 0);
 }
 
 static void test_suspend(void)
 {
-    TsTrace *trace = load("suspend-on-boot-clock.pftrace");
+    TsTrace *trace = ts_test_load_fixture("coverage/suspend-on-boot-clock.pftrace");
     assert_gaps(trace, TS_GAP_SUSPENDED, "suspended for up to 60.0 s");
-    assert_figure(trace, "napper", "run_ns", 4 * MS);
-    assert_figure(trace, "napper", "switch_ins", 1);
-    g_assert_cmpint(cpu_time(trace, 0, TS_SPAN_UNKNOWN), ==, 60000 * MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "napper"), "run_ns"), ==, 4 * TS_MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "napper"), "switch_ins"), ==, 1);
+    g_assert_cmpint(cpu_time(trace, 0, TS_SPAN_UNKNOWN), ==, 60000 * TS_MS);
 }
 
 /* Suspend to idle runs tasks within machine_suspend, and the clock leaps while timekeeping is frozen. */
@@ -237,18 +212,18 @@ static void test_suspend_to_idle(void)
         TS_SWITCH(0, 9.005000, b, 2, S, a, 1)
         TS_LINE(a, 1, 0, 9.006000, "suspend_resume: machine_suspend[1] end"));
     // clang-format on
-    g_assert_cmpint(cpu_time(trace, 0, TS_SPAN_UNKNOWN), ==, 8000 * MS);
+    g_assert_cmpint(cpu_time(trace, 0, TS_SPAN_UNKNOWN), ==, 8000 * TS_MS);
     g_assert_cmpuint(g_array_index(ts_trace_gap_notes(trace), TsGapNote, 0).count, ==, 1);
-    assert_figure(trace, "sleeper", "sleep_ns", 8006 * MS);
-    assert_figure(trace, "b", "runnable_ns", 1500 * US);
-    assert_figure(trace, "b", "wakeups", 0);
-    assert_figure(trace, "b", "wakeups_left_out", 1);
+    g_assert_cmpint(ts_test_int(task_row(trace, "sleeper"), "sleep_ns"), ==, 8006 * TS_MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "b"), "runnable_ns"), ==, 1500 * TS_US);
+    g_assert_cmpint(ts_test_int(task_row(trace, "b"), "wakeups"), ==, 0);
+    g_assert_cmpint(ts_test_int(task_row(trace, "b"), "wakeups_left_out"), ==, 1);
 }
 
 static void test_loss_elsewhere(void)
 {
-    TsTrace *trace = load("loss-hides-worst-wait.txt");
-    assert_figure(trace, "courier", "wake_latency_max_ns", 500 * MS);
+    TsTrace *trace = ts_test_load_fixture("coverage/loss-hides-worst-wait.txt");
+    g_assert_cmpint(ts_test_int(task_row(trace, "courier"), "wake_latency_max_ns"), ==, 500 * TS_MS);
     g_assert_cmpuint(ts_trace_schedule(trace)->n_unfinished, ==, 0);
 }
 
@@ -265,14 +240,14 @@ static void test_loss_on_own_cpu(void)
         "CPU:1 [LOST 9 EVENTS]\n"
         TS_SWITCH(1, 1.000060, c, 3, S, b, 2));
     // clang-format on
-    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_UNKNOWN), ==, 52 * US);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_UNKNOWN), ==, 52 * TS_US);
     g_assert_cmpuint(ts_trace_count_lost(trace), ==, 9);
-    const TsTable *latency = ts_test_report(trace, "latency", NULL);
-    g_assert_cmpint(ts_test_figure(latency, 0, "count").integer, ==, 1);
-    g_assert_cmpint(ts_test_figure(latency, 0, "max_ns").integer, ==, 4 * US);
-    g_assert_cmpint(ts_test_figure(latency, 0, "left_out").integer, ==, 1);
-    g_assert_cmpint(ts_test_figure(latency, 0, "open_wait_ns").integer, ==, 20 * US);
-    assert_says(ts_table_notes(latency)[0], "1 wake-up is left out");
+    JsonObject *latency = ts_test_report(trace, "latency");
+    g_assert_cmpint(ts_test_int(ts_test_row_at(latency, 0), "count"), ==, 1);
+    g_assert_cmpint(ts_test_int(ts_test_row_at(latency, 0), "max_ns"), ==, 4 * TS_US);
+    g_assert_cmpint(ts_test_int(ts_test_row_at(latency, 0), "left_out"), ==, 1);
+    g_assert_cmpint(ts_test_int(ts_test_row_at(latency, 0), "open_wait_ns"), ==, 20 * TS_US);
+    ts_assert_note(latency, "1 wake-up is left out");
 }
 
 static void test_open_waits(void)
@@ -286,14 +261,14 @@ static void test_open_waits(void)
         TS_SWITCH(0, 2.001000, early, 3, S, hog, 1)
         TS_LINE(hog, 1, 0, 4.500000, "tick: n=1"));
     // clang-format on
-    assert_figure(trace, "starved", "open_wait_ns", 3000 * MS);
-    assert_figure(trace, "starved", "wakeups", 0);
-    g_assert_cmpint(task_cell(trace, "starved", "wake_latency_max_ns").kind, ==, TS_CELL_NULL);
-    assert_figure(trace, "early", "open_wait_ns", 1000 * MS);
-    g_assert_cmpint(task_cell(trace, "hog", "open_wait_ns").kind, ==, TS_CELL_NULL);
-    assert_says(ts_table_notes(ts_test_report(trace, "latency", NULL))[0], "starved waited at least 3.00 s");
+    g_assert_cmpint(ts_test_int(task_row(trace, "starved"), "open_wait_ns"), ==, 3000 * TS_MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "starved"), "wakeups"), ==, 0);
+    g_assert_true(ts_test_is_null(task_row(trace, "starved"), "wake_latency_max_ns"));
+    g_assert_cmpint(ts_test_int(task_row(trace, "early"), "open_wait_ns"), ==, 1000 * TS_MS);
+    g_assert_true(ts_test_is_null(task_row(trace, "hog"), "open_wait_ns"));
+    ts_assert_note(ts_test_report(trace, "latency"), "starved waited at least 3.00 s");
     const TsTestRun *run = ts_test_run("report", "overview", ts_trace_path(trace), NULL);
-    assert_says(run->out, "starved waited at least 3.00 s for CPU 0");
+    ts_assert_has_text(run->out, "starved waited at least 3.00 s for CPU 0");
 }
 
 static void test_markers_keep_to_their_cpu(void)
@@ -318,10 +293,8 @@ static void test_markers_keep_to_their_cpu(void)
 static void test_tasks_on_some_cpus(void)
 {
     TsTrace *trace = ts_test_load_fixture("basic.dat");
-    g_autoptr(TsQuery) query = ts_query_new(trace);
-    query->cpus = g_array_new(FALSE, FALSE, sizeof(TsNumberRange));
-    g_array_append_vals(query->cpus, &(TsNumberRange){.first = 1, .last = 2}, 1);
-    const TsTable *table = ts_test_report(trace, "tasks", query);
+    const TsTable *table = ts_test_table(trace, "tasks --cpu=1-2");
+    JsonObject *rows = ts_test_result(table);
     g_assert_cmpuint(ts_table_n_rows(table), >, 10);
     for (guint row = 0; row < ts_table_n_rows(table); row++) {
         static const char *const parts[] = {"run_ns",   "open_run_ns", "runnable_ns",
@@ -329,24 +302,24 @@ static void test_tasks_on_some_cpus(void)
         const TsTask *task = ts_trace_schedule(trace)->tasks[ts_table_target(table, row).task];
         gint64 sum = 0;
         for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
-            sum += ts_test_figure(table, row, parts[i]).integer;
+            sum += ts_test_int(ts_test_row_at(rows, row), parts[i]);
         g_assert_cmpint(sum, ==, task->death - task->birth);
     }
 }
 
 static void test_commands(void)
 {
-    g_autofree char *path = ts_test_fixture("coverage/no-overwrite-text.txt");
+    const char *path = ts_test_fixture("coverage/no-overwrite-text.txt");
     JsonObject *info = ts_test_json(ts_test_run("info", path, "--json", NULL));
     JsonObject *gap = json_array_get_object_element(json_object_get_array_member(info, "gaps"), 0);
-    g_assert_cmpstr(json_object_get_string_member(gap, "cause"), ==, "early-end");
-    g_assert_cmpint(json_object_get_int_member(gap, "first_ts_ns"), ==, 10002 * MS);
+    g_assert_cmpstr(ts_test_string(gap, "cause"), ==, "early-end");
+    g_assert_cmpint(ts_test_int(gap, "first_ts_ns"), ==, 10002 * TS_MS);
     g_assert_cmpint(json_array_get_int_element(json_object_get_array_member(gap, "cpus"), 0), ==, 1);
     const TsTestRun *check = ts_test_run("check", path, NULL);
     g_assert_cmpint(check->status, ==, 0);
-    assert_says(check->out, "early-end");
-    assert_says(check->out, "trace-cmd record -b");
-    assert_says(ts_test_run("report", "overview", path, NULL)->out, "trace-cmd record -b");
+    ts_assert_has_text(check->out, "early-end");
+    ts_assert_has_text(check->out, "trace-cmd record -b");
+    ts_assert_has_text(ts_test_run("report", "overview", path, NULL)->out, "trace-cmd record -b");
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,7 @@
 /* Whole traces, cut as real recordings are: less evidence gives fewer figures, and never other ones. */
 #include "analyses/run-queues/wasted.h"
-#include "support/running.h"
+#include "support/lines.h"
+#include "support/traces.h"
 
 enum {
     N_CPUS = 4,
@@ -40,29 +41,12 @@ static void free_recording(gpointer data)
     g_free(recording);
 }
 
-/* A fixture's text, without the lines that start with a match of `pattern`. */
-static char *unpack_without(const char *name, const char *pattern)
-{
-    g_autofree char *path = ts_test_fixture(name);
-    g_autofree char *packed = NULL;
-    g_assert_true(g_spawn_sync(NULL, (char *[]){"xz", "-dc", path, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                               &packed, NULL, NULL, NULL));
-    g_autofree char *valid = g_utf8_make_valid(packed, -1);
-    g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
-    g_autoptr(GRegex) unwanted = g_regex_new(pattern, G_REGEX_ANCHORED, 0, NULL);
-    GString *text = g_string_new(NULL);
-    for (GStrv line = lines; *line; line++)
-        if (!g_regex_match(unwanted, *line, 0, NULL))
-            g_string_append_printf(text, "%s\n", *line);
-    return g_string_free(text, FALSE);
-}
-
 /* The recording as if the events that match `left_out` had not been enabled. */
 static const Recording *record(const char *left_out)
 {
-    g_autofree char *pattern = g_strdup_printf(".*\\d: (%s): ", left_out);
-    g_autofree char *text = unpack_without("basic-report.txt.xz", pattern);
-    g_autoptr(GRegex) head = g_regex_new(" \\[00(\\d)\\] +(\\d+)\\.(\\d{6}): ", 0, 0, NULL);
+    g_autofree char *pattern = g_strdup_printf("^.*\\d: (%s): .*\n", left_out);
+    const char *text = ts_test_text_without("basic-report.txt.xz", pattern);
+    g_autoptr(GRegex) head = g_regex_new(" \\[00(\\d)\\] +(\\d+)\\.(\\d{6}): ", G_REGEX_RAW, 0, NULL);
 
     Recording *recording = g_new(Recording, 1);
     *recording = (Recording){.lines = g_strsplit(text, "\n", -1), .trace = ts_test_load_text(text)};
@@ -190,7 +174,7 @@ static void test_one_cpu(gconstpointer data)
         const Cut cut = make_cut(recording, GPOINTER_TO_UINT(data), cpu, 0.5, 0);
         TsTrace *trace = load_cut(recording, &cut, 1);
         g_autofree char *named = g_strdup_printf("CPU %u ", cpu);
-        g_assert_nonnull(strstr(ts_trace_warnings(trace)[0], named));
+        ts_assert_has_text(ts_trace_warnings(trace)[0], named);
         g_assert_null(ts_trace_warnings(trace)[1]);
         mean += assert_nothing_invented(trace, recording->trace) / N_CPUS;
     }
@@ -201,10 +185,10 @@ static void test_one_cpu(gconstpointer data)
 /* trace_pipe and perf's text do not say how many CPUs there are. */
 static void test_last_cpu_unlisted(void)
 {
-    g_autofree char *text = unpack_without("basic-report.txt.xz", "cpus=|.* \\[003\\] +\\d+\\.\\d+: ");
+    const char *text = ts_test_text_without("basic-report.txt.xz", "^(cpus=|.* \\[003\\] +\\d+\\.\\d+: ).*\n");
     TsTrace *trace = ts_test_load_text(text);
     g_assert_cmpuint(ts_trace_schedule(trace)->n_cpus, ==, 3);
-    g_assert_nonnull(strstr(ts_trace_warnings(trace)[0], "CPU 3 was not traced"));
+    ts_assert_has_text(ts_trace_warnings(trace)[0], "CPU 3 was not traced");
     g_assert_cmpfloat(assert_nothing_invented(trace, ts_test_load_fixture("basic-report.txt.xz")), >, 0.5);
 }
 
@@ -234,9 +218,9 @@ static void check_one_process(const char *fixture, const char *name, const char 
     TsTrace *whole = ts_test_load_fixture(fixture);
     const TsTask *task = ts_test_task(whole, name);
     g_autofree char *others = g_strdup_printf(others_format, task->tid);
-    g_autofree char *text = unpack_without(fixture, others);
+    const char *text = ts_test_text_without(fixture, others);
     TsTrace *cut = ts_test_load_text(text);
-    g_assert_nonnull(strstr(ts_trace_warnings(cut)[0], "only some tasks"));
+    ts_assert_has_text(ts_trace_warnings(cut)[0], "only some tasks");
     g_assert_null(ts_trace_warnings(cut)[1]);
     assert_nothing_invented(cut, whole);
     const TsSpanTotals totals = ts_spans_totals(&ts_test_task(cut, name)->states, G_MININT64, G_MAXINT64);
@@ -249,8 +233,8 @@ static void check_one_process(const char *fixture, const char *name, const char 
 static void test_one_process(gconstpointer name)
 {
     check_one_process("basic-report.txt.xz", name,
-                      "(?!cpus=|.*-%1$d +\\[|.* sched_(switch|wak\\w+): .*(:| pid=)%1$d )", TRUE);
-    check_one_process("scheduling/perf-script.txt.xz", name, "(?!.* %d \\[\\d+\\] +\\d+\\.)", FALSE);
+                      "^(?!cpus=|.*-%1$d +\\[|.* sched_(switch|wak\\w+): .*(:| pid=)%1$d ).*\n", TRUE);
+    check_one_process("peers/perf-script.txt.xz", name, "^(?!.* %d \\[\\d+\\] +\\d+\\.).*\n", FALSE);
 }
 
 int main(int argc, char **argv)

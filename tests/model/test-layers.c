@@ -1,5 +1,5 @@
 /* Layers: built once for each key, and dropped when nothing holds them. */
-#include "support/running.h"
+#include "support/traces.h"
 
 #define N_THREADS 8
 
@@ -34,7 +34,7 @@ static const TsLayerType plain = {build_plain, free_copy};
 static TsTrace *open_trace(void)
 {
     n_built = n_alive = 0;
-    return ts_test_load_fixture("cases/pid-reuse.txt");
+    return ts_test_load_fixture("text/pid-reuse.txt");
 }
 
 static const char *get(TsTrace *trace, const char *key, TsLayerHolder *holder)

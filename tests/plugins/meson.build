@@ -1,7 +1,7 @@
 # Modules that the host must skip, each with one fault.
 faulty_modules = []
 foreach fault : ['other-abi', 'newer', 'no-symbol', 'taken-report']
-  faulty_modules += shared_module(fault, 'faulty.c',
+  faulty_modules += shared_module(fault, 'host/faulty.c',
     name_prefix: '',
     c_args: '-DFAULT_' + fault.underscorify().to_upper(),
     dependencies: plugin_header_dep,
@@ -9,17 +9,18 @@ foreach fault : ['other-abi', 'newer', 'no-symbol', 'taken-report']
 endforeach
 
 plugin_tests = {
-  'cobalt': [],
-  'host': [],
-  'params': [cobalt_params_dep, traceevent_dep],
-  'questions': [],
+  'cobalt/test-cobalt.c': [],
+  'cobalt/test-params.c': [cobalt_params_dep, traceevent_dep],
+  'cobalt/test-questions.c': [],
+  'host/test-host.c': [],
 }
-foreach name, dependencies : plugin_tests
-  test('plugins-' + name,
-    executable('test-' + name, 'test-' + name + '.c', 'rows.c', dependencies: [support_dep, dependencies]),
+foreach path, dependencies : plugin_tests
+  name = fs.stem(path)
+  test('plugins-' + name.substring(5),
+    executable(name, path, dependencies: [support_dep, dependencies]),
     env: test_env, protocol: 'tap', suite: 'plugins', timeout: 300,
     depends: [test_programs, compiled_schemas, faulty_modules, cobalt_traceevent_plugin],
   )
 endforeach
 
-executable('fuzz-params', 'fuzz-params.c', dependencies: [fuzz_dep, cobalt_params_dep, gio_dep])
+executable('fuzz-params', 'cobalt/fuzz-params.c', dependencies: [fuzz_dep, cobalt_params_dep, gio_dep])

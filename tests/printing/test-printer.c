@@ -12,7 +12,7 @@ static GStrv print_all(TsPrinter *printer, const TsStore *store)
 
 static void test_fixture(void)
 {
-    g_autofree char *path = ts_test_fixture("basic.dat");
+    const char *path = ts_test_fixture("basic.dat");
     const TsStore *store = ts_test_dat_read(path);
     g_autoptr(TsPrinter) printer = ts_printer_new(store);
     g_auto(GStrv) texts = print_all(printer, store);

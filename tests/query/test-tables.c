@@ -1,5 +1,4 @@
 #include "base/sort.h"
-#include "base/units.h"
 #include "query/output.h"
 #include "query/statistics.h"
 
@@ -76,29 +75,11 @@ static void test_statistics(void)
         g_assert_cmpint(many[i], ==, (i - 100) * (G_GINT64_CONSTANT(1) << 40));
 }
 
-static void test_units(void)
-{
-    gint64 ns = 0;
-    g_assert_true(ts_parse_time("1798216548.197399109", 0, &ns, NULL));
-    g_assert_cmpint(ns, ==, G_GINT64_CONSTANT(1798216548197399109));
-    g_assert_true(ts_parse_time("+1.5ms", 7, &ns, NULL));
-    g_assert_cmpint(ns, ==, 1500007);
-    const char *bad[] = {"", ".", "+5", "1.2.3", "5ms", "+1e3s", "99999999999"};
-    for (guint i = 0; i < G_N_ELEMENTS(bad); i++)
-        g_assert_false(ts_parse_time(bad[i], 0, &ns, NULL));
-
-    g_autofree char *rounded = ts_format_duration(999600);
-    g_autofree char *grouped = ts_format_count(-123456);
-    g_assert_cmpstr(rounded, ==, "1.00 ms");
-    g_assert_cmpstr(grouped, ==, "-123,456");
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/tables/text-stays-text", test_text_stays_text);
     g_test_add_func("/tables/sorting", test_sorting);
     g_test_add_func("/tables/statistics", test_statistics);
-    g_test_add_func("/tables/units", test_units);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* Sums over CPUs and tasks that pass 2^63 ns, on a trace that lasts 127 years. */
-#include "support/running.h"
+#include "support/programs.h"
+#include "support/reports.h"
 
 #define LONG_NS 4e18
 
@@ -53,43 +54,26 @@ static const char *make_trace(void)
     return ts_test_file("long.txt", text->str, -1);
 }
 
-static JsonObject *first_row(const TsTestRun *run)
-{
-    return json_array_get_object_element(json_object_get_array_member(ts_test_json(run), "rows"), 0);
-}
-
-static void assert_near(JsonObject *row, const char *key, double expected)
-{
-    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(row, key) / expected, 1, 1e-9);
-}
-
 static void test_reports(void)
 {
-    const char *trace = make_trace();
-    JsonObject *latency = ts_test_row(
-        ts_test_json(ts_test_run("report", "latency", trace, "--by", "cpu", "--json", NULL)), "cpu", 0);
-    assert_near(latency, "total_ns", N * LONG_NS);
-    g_assert_cmpint(json_object_get_int_member(latency, "mean_ns"), ==, (gint64)LONG_NS);
-    assert_near(first_row(ts_test_run("report", "irqs", trace, "--json", NULL)), "total_ns", N * LONG_NS);
-    assert_near(first_row(ts_test_run("report", "wasted", trace, "--json", NULL)), "wasted_ns", N * LONG_NS);
-    g_assert_nonnull(strstr(ts_test_run("report", "irqs", trace, NULL)->out, " 16000000000 s "));
-    g_assert_nonnull(strstr(ts_test_run("report", "irqs", trace, "--csv", NULL)->out, ",1.6e+19,"));
+    const char *path = make_trace();
+    TsTrace *trace = ts_test_load(path);
+    JsonObject *latency = ts_test_row(ts_test_report(trace, "latency --by=cpu"), "cpu=0");
+    ts_assert_near(latency, "total_ns", N * LONG_NS, N * LONG_NS * 1e-9);
+    g_assert_cmpint(ts_test_int(latency, "mean_ns"), ==, (gint64)LONG_NS);
+    ts_assert_near(ts_test_row_at(ts_test_report(trace, "irqs"), 0), "total_ns", N * LONG_NS,
+                   N * LONG_NS * 1e-9);
+    ts_assert_near(ts_test_row_at(ts_test_report(trace, "wasted"), 0), "wasted_ns", N * LONG_NS,
+                   N * LONG_NS * 1e-9);
+    g_assert_nonnull(strstr(ts_test_run("report", "irqs", path, NULL)->out, " 16000000000 s "));
+    g_assert_nonnull(strstr(ts_test_run("report", "irqs", path, "--csv", NULL)->out, ",1.6e+19,"));
 }
 
 static void test_comparison(void)
 {
-    g_autofree char *usual = ts_test_fixture("ab-after.dat");
-    JsonArray *rows = json_object_get_array_member(
-        ts_test_json(ts_test_run("compare", make_trace(), usual, "--json", NULL)), "rows");
-    guint n_found = 0;
-    for (guint i = 0; i < json_array_get_length(rows); i++) {
-        JsonObject *row = json_array_get_object_element(rows, i);
-        if (g_str_equal(json_object_get_string_member(row, "metric"), "wasted.wasted_ns_per_s")) {
-            assert_near(row, "a", N * 1e9);
-            n_found++;
-        }
-    }
-    g_assert_cmpuint(n_found, ==, 1);
+    const char *usual = ts_test_fixture("ab-after.dat");
+    JsonObject *changes = ts_test_json(ts_test_run("compare", make_trace(), usual, "--json", NULL));
+    ts_assert_near(ts_test_row(changes, "metric=wasted.wasted_ns_per_s"), "a", N * 1e9, N);
 }
 
 int main(int argc, char **argv)

@@ -21,7 +21,7 @@ static void put(const char *top, const char *name, const char *text)
 
 static void put_fixture(const char *top, const char *name, const char *fixture)
 {
-    g_autofree char *path = ts_test_fixture(fixture);
+    const char *path = ts_test_fixture("%s", fixture);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     ts_test_ctf_put(top, name, g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
 }
@@ -34,7 +34,7 @@ static void put_other_files(const char *top)
     put(top, "empty", "");
     put(top, ".old/trace", TRACE);
     put(top, "chrome.json", "{\"traceEvents\": []}");
-    put_fixture(top, "stats.txt", "scheduling/perf-sched-timehist-summary.txt");
+    put_fixture(top, "stats.txt", "peers/perf-sched-timehist-summary.txt");
     /* "Hello\n" in gzip's format. */
     static const char packed[] =
         "\x1f\x8b\x08\0\0\0\0\0\0\x03\xf3\x48\xcd\xc9\xc9\xe7\x02\0\x16\x35\x96\x31\x06\0\0\0";

@@ -2,9 +2,25 @@
 
 #include "base/files.h"
 
-char *ts_test_fixture(const char *name)
+const char *ts_test_fixture(const char *format, ...)
 {
-    return g_test_build_filename(G_TEST_DIST, "fixtures", name, NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *name = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *path = g_test_build_filename(G_TEST_DIST, "fixtures", name, NULL);
+    return g_intern_string(path);
+}
+
+const char *ts_test_contents(const char *path)
+{
+    char *text = NULL;
+    int status = -1;
+    g_assert_true(g_spawn_sync(NULL, (char *[]){"xz", "-dcf", (char *)path, NULL}, NULL, G_SPAWN_SEARCH_PATH,
+                               NULL, NULL, &text, NULL, &status, NULL));
+    g_assert_cmpint(status, ==, 0);
+    g_test_queue_free(text);
+    return text;
 }
 
 char *ts_test_reference(const char *name)

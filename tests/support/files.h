@@ -1,9 +1,21 @@
+/* Fixtures, and files that last as long as a test. */
 #pragma once
 
 #include <glib.h>
 
-/* A path under tests/fixtures. Free with g_free(). */
-char *ts_test_fixture(const char *name);
+/* Asserts that `text` holds `part`, and shows both if not. */
+#define ts_assert_has_text(text, part) g_assert_cmpstr(ts_test_part_or_whole(text, part), ==, part)
+
+static inline const char *ts_test_part_or_whole(const char *text, const char *part)
+{
+    return text && strstr(text, part) ? part : text;
+}
+
+/* The path of a file under tests/fixtures, by a printf format. It is never freed. */
+const char *ts_test_fixture(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* What a file holds, unpacked if its name ends in .xz. Freed when the test ends. */
+const char *ts_test_contents(const char *path);
 
 /* A path under the reference traces, which are not part of the project: $TIMESLICE_REFERENCE_TRACES, or
  * ../shared/traces. If it is missing, marks the test as skipped and returns NULL. Free with g_free(). */

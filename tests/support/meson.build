@@ -7,9 +7,9 @@ reader_support_dep = declare_dependency(
   dependencies: readers_dep,
 )
 
-support_deps = [core_dep, dependency('json-glib-1.0'), dependency('libarchive')]
+support_deps = [core_dep, dependency('json-glib-1.0')]
 support_dep = declare_dependency(
-  link_with: static_library('support', 'asking.c', 'files.c', 'helpers.c', 'pixels.c', 'running.c',
+  link_with: static_library('support', 'files.c', 'pixels.c', 'programs.c', 'reports.c', 'rows.c', 'traces.c',
     include_directories: support_includes, dependencies: support_deps),
   include_directories: support_includes,
   dependencies: support_deps,

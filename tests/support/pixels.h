@@ -1,7 +1,8 @@
 #pragma once
 
 #include "draw/paint-timeline.h"
-#include "support/running.h"
+#include "support/programs.h"
+#include "support/traces.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_surface_t, cairo_surface_destroy)
 

@@ -74,7 +74,7 @@ static void set_up(Driver *driver, gconstpointer fixtures)
     g_auto(GStrv) paths = g_strsplit(fixtures, " ", -1);
     for (guint i = 0; paths[i]; i++) {
         g_autofree char *name = paths[i];
-        paths[i] = ts_test_fixture(name);
+        paths[i] = g_strdup(ts_test_fixture("%s", name));
     }
     if (paths[0])
         ts_window_open(driver->window, (const char *const *)paths, TS_OPEN_INSTEAD);

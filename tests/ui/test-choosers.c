@@ -22,7 +22,7 @@ static void choose_path(Driver *driver, const char *keys, const char *path)
 
 static void test_file_then_recent(Driver *driver, gconstpointer fixtures)
 {
-    g_autofree char *path = ts_test_fixture("basic.dat");
+    const char *path = ts_test_fixture("basic.dat");
     choose_path(driver, "ctrl+o", path);
     g_assert_cmpstr(title_of(driver), ==, "basic.dat");
     g_assert_nonnull(find_text(driver->window, "4 CPUs"));
@@ -41,7 +41,7 @@ static void test_file_then_recent(Driver *driver, gconstpointer fixtures)
 
 static void test_folder(Driver *driver, gconstpointer fixtures)
 {
-    g_autofree char *path = ts_test_fixture("lttng-analyses");
+    const char *path = ts_test_fixture("lttng-analyses");
     choose_path(driver, "ctrl+shift+o", path);
     g_assert_cmpstr(title_of(driver), ==, "lttng-analyses");
 
@@ -53,7 +53,7 @@ static void test_folder(Driver *driver, gconstpointer fixtures)
 
 static void test_second_by_dialog(Driver *driver, gconstpointer fixtures)
 {
-    g_autofree char *path = ts_test_fixture("ab-after.dat");
+    const char *path = ts_test_fixture("ab-after.dat");
     choose_path(driver, "ctrl+d", path);
     g_assert_cmpstr(title_of(driver), ==, "ab-before.dat and ab-after.dat");
 }
@@ -61,7 +61,7 @@ static void test_second_by_dialog(Driver *driver, gconstpointer fixtures)
 static void test_saved_view(Driver *driver, gconstpointer fixtures)
 {
     g_autofree char *path = g_build_filename(ts_test_folder(), "look.timeslice", NULL);
-    g_autofree char *other = ts_test_fixture("basic.dat");
+    const char *other = ts_test_fixture("basic.dat");
     point_at_row(driver, 0, "cpu:2", 400);
     xdotool("click 1 key w w p m");
     WAIT_FOR(ts_view_get_markers(driver->view, TS_SIDE_A)->len == 1);

@@ -1,7 +1,7 @@
 /* Two traces in one window, and saved views. */
 #include "driver.h"
 
-#include "support/running.h"
+#include "support/traces.h"
 
 #define BOTH "ab-before.dat ab-after.dat"
 

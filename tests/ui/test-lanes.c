@@ -174,6 +174,6 @@ int main(int argc, char **argv)
     driver_add("/lanes/scrolls", TRACE, test_scrolls);
     driver_add("/lanes/topic-and-option", TRACE, test_topic_and_option);
     driver_add("/lanes/copies-command", TRACE, test_copies_command);
-    driver_add("/lanes/asks-for-capacities", "signals/unequal-cpus.txt", test_asks_for_capacities);
+    driver_add("/lanes/asks-for-capacities", "pelt/unequal-cpus.txt", test_asks_for_capacities);
     return g_test_run();
 }

@@ -2,7 +2,7 @@
 #include "driver.h"
 
 #include "base/paths.h"
-#include "support/running.h"
+#include "support/programs.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -48,13 +48,13 @@ static void drop_path(Driver *driver, const char *path, int x)
 
 static void drop(Driver *driver, const char *fixture, int x)
 {
-    g_autofree char *path = ts_test_fixture(fixture);
+    const char *path = ts_test_fixture("%s", fixture);
     drop_path(driver, path, x);
 }
 
 static void link_fixture(const char *folder, const char *name, const char *fixture)
 {
-    g_autofree char *target = ts_test_fixture(fixture);
+    const char *target = ts_test_fixture("%s", fixture);
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_assert_no_errno(symlink(target, path));
 }
@@ -102,7 +102,7 @@ static void test_choice(Driver *driver, gconstpointer fixtures)
     /* Opening something else withdraws the question. */
     open_path(driver, folder);
     wait_for_choice();
-    g_autofree char *other = ts_test_fixture("basic.dat");
+    const char *other = ts_test_fixture("basic.dat");
     open_path(driver, other);
     WAIT_FOR(g_str_equal(title_of(driver), "basic.dat"));
     g_assert_null(find_dialog(ADW_TYPE_MESSAGE_DIALOG));
@@ -217,8 +217,8 @@ static void run_and_quit(const char *title, const char *first, const char *secon
 
 static void test_program_opens_arguments(void)
 {
-    g_autofree char *a = ts_test_fixture("ab-before.dat");
-    g_autofree char *b = ts_test_fixture("lttng-analyses");
+    const char *a = ts_test_fixture("ab-before.dat");
+    const char *b = ts_test_fixture("lttng-analyses");
     run_and_quit("ab-before.dat and lttng-analyses", a, b, NULL);
     g_assert_cmpint(ts_test_run(a, a, b, NULL)->status, ==, 2);
 }

@@ -2,7 +2,7 @@
 #include "driver.h"
 
 #include "base/settings.h"
-#include "support/running.h"
+#include "support/traces.h"
 
 #define TRACE "ab-after.dat"
 

@@ -221,7 +221,7 @@ static void assert_is_fixture(TsView *view)
 
 static void test_saved_round_trip(void)
 {
-    g_autofree char *fixture = ts_test_fixture("views/version-1.timeslice");
+    const char *fixture = ts_test_fixture("views/version-1.timeslice");
     g_autofree char *path = g_build_filename(ts_test_folder(), "again", NULL);
     g_autoptr(TsView) view = ts_view_new();
     g_autoptr(TsView) again = ts_view_new();
@@ -239,7 +239,7 @@ static void test_saved_round_trip(void)
 
 static void test_saved_on_another_trace(void)
 {
-    g_autofree char *fixture = ts_test_fixture("views/version-1.timeslice");
+    const char *fixture = ts_test_fixture("views/version-1.timeslice");
     g_autoptr(TsView) view = ts_test_view(ts_test_load_fixture("basic.dat"), NULL);
     apply(fixture, view);
     assert_owners(view, "task:duty50 cpu:2 cpu:0 cpu:1 task:duty10");
@@ -258,7 +258,7 @@ static void test_saved_with_bom_and_crlf(void)
 
 static void test_saved_with_trailing_spaces(void)
 {
-    g_autofree char *fixture = ts_test_fixture("views/version-1.timeslice");
+    const char *fixture = ts_test_fixture("views/version-1.timeslice");
     g_autofree char *folder = g_path_get_dirname(fixture);
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents(fixture, &text, NULL, NULL));

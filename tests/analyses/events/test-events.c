@@ -1,7 +1,8 @@
 #include "analyses/events/events.h"
 #include "query/lane.h"
 #include "support/lines.h"
-#include "support/running.h"
+#include "support/programs.h"
+#include "support/reports.h"
 
 // clang-format off
 static const char text[] =
@@ -80,16 +81,15 @@ static void test_errors_point_at_the_spot(void)
 
 static void test_command(void)
 {
-    g_autofree char *path = ts_test_fixture("ab-after.dat");
+    const char *path = ts_test_fixture("ab-after.dat");
     JsonArray *rows =
         json_object_get_array_member(ts_test_json(ts_test_run("events", path, "--json", "--filter",
                                                               "sched/sched_switch: next_pid == 393", NULL)),
                                      "rows");
     JsonObject *first = json_array_get_object_element(rows, 0);
     g_assert_cmpuint(json_array_get_length(rows), ==, 92);
-    g_assert_nonnull(strstr(json_object_get_string_member(first, "text"), "==> next_comm="));
-    g_assert_cmpint(json_object_get_int_member(json_object_get_object_member(first, "fields"), "next_pid"), ==,
-                    393);
+    ts_assert_has_text(ts_test_string(first, "text"), "==> next_comm=");
+    g_assert_cmpint(ts_test_int(json_object_get_object_member(first, "fields"), "next_pid"), ==, 393);
 
     const TsTestRun *bad = ts_test_run("events", path, "--filter", "nxt == 1", NULL);
     g_assert_cmpint(bad->status, ==, 2);
@@ -102,12 +102,13 @@ static void test_logger_from_the_model(void)
     TsTrace *trace = ts_test_load_fixture("lttng-analyses");
     g_autoptr(TsTable) table = ts_events_table(trace, NULL);
     const TsStore *store = ts_trace_store(trace);
+    JsonObject *rows = ts_test_result(table);
     guint n_switches = 0;
     for (guint index = 0; index < store->n_events; index++) {
         const TsEvent event = ts_store_event(store, index);
-        const TsCell tid = ts_test_figure(table, index, "tid");
-        if (g_str_equal(event.klass->name, "sched_switch") && tid.kind != TS_CELL_NULL) {
-            g_assert_cmpint(tid.integer, ==,
+        JsonObject *row = ts_test_row_at(rows, index);
+        if (g_str_equal(event.klass->name, "sched_switch") && !ts_test_is_null(row, "tid")) {
+            g_assert_cmpint(ts_test_int(row, "tid"), ==,
                             ts_event_int(&event, ts_class_find_field(event.klass, "prev_tid"), -1));
             n_switches++;
         }

@@ -1,6 +1,6 @@
 #include "analyses/markers/markers.h"
 #include "support/lines.h"
-#include "support/running.h"
+#include "support/traces.h"
 
 #define MARK(time, text) TS_LINE(app, 5, 0, time, "tracing_mark_write: " text)
 

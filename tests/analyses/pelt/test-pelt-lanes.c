@@ -1,4 +1,5 @@
-#include "support/helpers.h"
+#include "support/lines.h"
+#include "support/reports.h"
 
 static const TsCurve *find_curve(const TsLane *lane, TsCurveStyle style)
 {
@@ -11,51 +12,54 @@ static const TsCurve *find_curve(const TsLane *lane, TsCurveStyle style)
 
 static void test_recorded_curves(void)
 {
-    TsTrace *trace = ts_test_load(TRACE(
-        SWITCH(000, 0, 0, R, 7), SWITCH(000, 1, 0, R, 8), AT(010, 0, "sched_pelt_cfs: cpu=0 path=/ util=100"),
-        AT(010, 1, "sched_pelt_cfs: cpu=1 path=/ util=1500"),
-        AT(011, 0, "sched_pelt_cfs: cpu=0 path=/web util=9"), SWITCH(020, 0, 7, S, 0), MARK(050, 0)));
+    TsTrace *trace = ts_test_load_text(TS_MS_SWITCH(000, 0, 0, R, 7), TS_MS_SWITCH(000, 1, 0, R, 8),
+                                       TS_MS_LINE(010, 0, "sched_pelt_cfs: cpu=0 path=/ util=100"),
+                                       TS_MS_LINE(010, 1, "sched_pelt_cfs: cpu=1 path=/ util=1500"),
+                                       TS_MS_LINE(011, 0, "sched_pelt_cfs: cpu=0 path=/web util=9"),
+                                       TS_MS_SWITCH(020, 0, 7, S, 0), TS_MS_TICK(050, 0));
     g_autoptr(TsOptions) options = ts_options_new();
     ts_options_set(options, "capacity", "450,1024");
-    const TsLane *lane = find_lane(trace, 0, TS_NO_TASK, "util_avg", options);
+    const TsLane *lane = ts_test_lane(trace, ts_cpu_subject(0), "util_avg", options);
     g_assert_true(lane->is_default);
     g_assert_cmpuint(lane->curves->len, ==, 3);
     g_assert_cmpfloat(lane->axis_max, ==, 1024);
     g_assert_true(lane->cuts_spikes);
     g_assert_cmpfloat(find_curve(lane, TS_CURVE_FILLED)->counter->values[0], ==, 100);
     g_assert_cmpfloat(find_curve(lane, TS_CURVE_LIMIT)->counter->values[0], ==, 450);
-    assert_has_text(find_curve(lane, TS_CURVE_SIMULATED)->label, "simulated");
-    g_assert_cmpstr(find_curve(find_lane(trace, 0, TS_NO_TASK, "cgroup_util_avg", NULL), TS_CURVE_LINE)->label,
-                    ==, "/web");
-    g_assert_cmpuint(find_lane(trace, 0, TS_NO_TASK, "util_avg_error", NULL)->curves->len, ==, 1);
-    g_assert_null(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "recorded_pelt", NULL));
+    ts_assert_has_text(find_curve(lane, TS_CURVE_SIMULATED)->label, "simulated");
+    g_assert_cmpstr(
+        find_curve(ts_test_lane(trace, ts_cpu_subject(0), "cgroup_util_avg", NULL), TS_CURVE_LINE)->label, ==,
+        "/web");
+    g_assert_cmpuint(ts_test_lane(trace, ts_cpu_subject(0), "util_avg_error", NULL)->curves->len, ==, 1);
+    g_assert_null(ts_test_lane(trace, TS_TRACE_SUBJECT, "recorded_pelt", NULL));
 
-    const TsLane *of_task = find_lane(trace, TS_NO_CPU, ts_test_task(trace, "t7")->index, "util_avg", NULL);
+    const TsLane *of_task = ts_test_lane(trace, ts_task_subject(ts_test_task(trace, "t7")), "util_avg", NULL);
     const TsCounter *running = find_curve(of_task, TS_CURVE_FILLED)->counter;
-    g_assert_cmpfloat(ts_counter_at(running, START + 15 * MS), >, 0);
-    g_assert_true(__builtin_isnan(ts_counter_at(running, START + 25 * MS)));
+    g_assert_cmpfloat(ts_counter_at(running, TS_SECOND + 15 * TS_MS), >, 0);
+    g_assert_true(__builtin_isnan(ts_counter_at(running, TS_SECOND + 25 * TS_MS)));
 }
 
 static void test_plain_trace(void)
 {
     TsTrace *trace = ts_test_load_fixture("basic.dat");
-    assert_has_text(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "recorded_pelt", NULL)->missing_command,
-                    "timeslice record");
-    assert_has_text(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "balance", NULL)->missing_command,
-                    "timeslice record");
-    g_assert_true(find_lane(trace, 1, TS_NO_TASK, "util_avg", NULL)->is_default);
-    g_assert_cmpstr(find_curve(find_lane(trace, 1, TS_NO_TASK, "nr_running", NULL), TS_CURVE_FILLED)->label, ==,
-                    "derived");
-    g_assert_cmpuint(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "run_queues", NULL)->curves->len, ==, 4);
-    g_assert_true(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "wasted", NULL)->is_default);
+    ts_assert_has_text(ts_test_lane(trace, TS_TRACE_SUBJECT, "recorded_pelt", NULL)->missing_command,
+                       "timeslice record");
+    ts_assert_has_text(ts_test_lane(trace, TS_TRACE_SUBJECT, "balance", NULL)->missing_command,
+                       "timeslice record");
+    g_assert_true(ts_test_lane(trace, ts_cpu_subject(1), "util_avg", NULL)->is_default);
+    g_assert_cmpstr(
+        find_curve(ts_test_lane(trace, ts_cpu_subject(1), "nr_running", NULL), TS_CURVE_FILLED)->label, ==,
+        "derived");
+    g_assert_cmpuint(ts_test_lane(trace, TS_TRACE_SUBJECT, "run_queues", NULL)->curves->len, ==, 4);
+    g_assert_true(ts_test_lane(trace, TS_TRACE_SUBJECT, "wasted", NULL)->is_default);
 }
 
 static void test_counters_alone(void)
 {
-    const TsLane *lane =
-        find_lane(ts_test_load_fixture(COUNTERS_FIXTURE), TS_NO_CPU, TS_NO_TASK, "tid174_util_avg", NULL);
+    const TsLane *lane = ts_test_lane(ts_test_load_fixture("sched-analyzer/app.perfetto-trace.xz"),
+                                      TS_TRACE_SUBJECT, "tid174_util_avg", NULL);
     g_assert_true(lane->is_default);
-    assert_has_text(lane->title, "duty50");
+    ts_assert_has_text(lane->title, "duty50");
     g_assert_cmpuint(find_curve(lane, TS_CURVE_FILLED)->counter->n, >=, 228);
 }
 

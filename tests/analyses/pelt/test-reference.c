@@ -1,5 +1,6 @@
 /* Real traces against answers that other tools counted. */
-#include "support/helpers.h"
+#include "support/lines.h"
+#include "support/reports.h"
 
 #include "analyses/balance/balance.h"
 #include "analyses/pelt/recorded.h"
@@ -11,7 +12,7 @@
 
 #include <math.h>
 
-#define WARM_UP (300 * MS)
+#define WARM_UP (300 * TS_MS)
 
 static const char *reference(const char *folder, const char *name)
 {
@@ -29,13 +30,9 @@ static JsonObject *read_expected(const char *folder, const char *member)
     return json_object_get_object_member(json_node_get_object(json_parser_get_root(parser)), member);
 }
 
-static gint64 sum_rows(JsonArray *rows, const char *conditions, const char *key)
+static gint64 sum_rows(JsonObject *rows, const char *conditions, const char *key)
 {
-    const GPtrArray *found = rows_with(rows, conditions);
-    gint64 sum = 0;
-    for (guint i = 0; i < found->len; i++)
-        sum += json_object_get_int_member(found->pdata[i], key);
-    return sum;
+    return ts_test_sum(ts_test_where(rows, "%s", conditions), key);
 }
 
 typedef struct {
@@ -57,11 +54,11 @@ static void pool_range(GHashTable *ranges, const char *conditions, JsonObject *t
     range->max = MAX(range->max, json_object_get_int_member(track, "max"));
 }
 
-static void check_range(JsonArray *rows, const char *conditions, const Range *range)
+static void check_range(JsonObject *rows, const char *conditions, const Range *range)
 {
     g_autofree char *all =
         g_strdup_printf("%s samples=%d max=%d", conditions, (int)range->count, (int)range->max);
-    JsonObject *row = row_with(rows, all);
+    JsonObject *row = ts_test_row(rows, "%s", all);
     const gint64 min = (gint64)json_object_get_double_member(row, "min");
     /* An average decays below its samples. The thermal ones that were dropped from a CPU's load_avg are zeros.
      */
@@ -91,22 +88,22 @@ static void check_counters(const char *folder, const char *path)
         if (g_str_equal(track.signal, "load_avg_thermal"))
             pool_range(ranges, of_load, json_object_get_object_member(counters, name->data), -1);
     }
-    JsonArray *rows = ROWS("signals", path, "--source", "recorded");
+    JsonObject *rows = ts_test_report(ts_test_load(path), "signals --source=recorded");
     guint n_checked = 0;
     GHashTableIter iter;
     g_hash_table_iter_init(&iter, ranges);
     for (gpointer conditions, range; g_hash_table_iter_next(&iter, &conditions, &range);) {
         const gboolean may_be_junk =
             ((Range *)range)->max == 0 && g_regex_match_simple("uclamped|ewma|misfit|=over", conditions, 0, 0);
-        if (!may_be_junk || rows_with(rows, conditions)->len > 0) {
+        if (!may_be_junk || ts_test_n_rows(ts_test_where(rows, "%s", (const char *)conditions)) > 0) {
             check_range(rows, conditions, range);
             n_checked++;
         }
     }
-    g_assert_cmpuint(n_checked, ==, json_array_get_length(rows));
+    g_assert_cmpuint(n_checked, ==, ts_test_n_rows(rows));
 }
 
-static void check_phases(JsonArray *rows, JsonObject *functions, const char *count_key)
+static void check_phases(JsonObject *rows, JsonObject *functions, const char *count_key)
 {
     g_autoptr(GList) names = json_object_get_members(functions);
     for (const GList *name = names; name; name = name->next) {
@@ -142,10 +139,9 @@ static void test_analyzer(gconstpointer relative_path)
     g_autofree char *folder = g_build_filename("perfetto", name, NULL);
     check_counters(folder, path);
     JsonObject *slices = read_expected(folder, "slices");
-    check_phases(ROWS("balance", path), slices, "count");
-    TsTrace *trace = ts_test_load(path);
-    check_instants(ts_ipis(trace, NULL), slices, "ipi_send_cpu");
-    check_instants(ts_idle_misses(trace, NULL), slices, "cpu_idle_miss");
+    check_phases(ts_test_report(ts_test_load(path), "balance"), slices, "count");
+    check_instants(ts_ipis(ts_test_load(path), NULL), slices, "ipi_send_cpu");
+    check_instants(ts_idle_misses(ts_test_load(path), NULL), slices, "cpu_idle_miss");
 }
 
 static void test_tprobes(void)
@@ -153,7 +149,7 @@ static void test_tprobes(void)
     const char *path = reference("linux-6.12/pelt-tprobe", "trace.dat.xz");
     if (!path)
         return;
-    JsonArray *rows = ROWS("signals", path, "--source", "recorded");
+    JsonObject *rows = ts_test_report(ts_test_load(path), "signals --source=recorded");
     JsonObject *signals = read_expected("linux-6.12/pelt-tprobe", "signals");
     g_autoptr(GList) names = json_object_get_members(signals);
     for (const GList *name = names; name; name = name->next) {
@@ -169,7 +165,7 @@ static void test_tprobes(void)
                              json_object_get_int_member(expected, "min"),
                              json_object_get_int_member(expected, "max")});
     }
-    g_assert_cmpint(sum_rows(ROWS("ipis", path), "", "count"), ==, 286);
+    g_assert_cmpint(ts_test_sum(ts_test_report(ts_test_load(path), "ipis"), "count"), ==, 286);
 
     const TsRunQueues *queues = ts_run_queues(ts_test_load(path), NULL);
     const double agreement = queues->agreeing_ns / queues->compared_ns;
@@ -181,8 +177,8 @@ static void test_function_graph(void)
 {
     const char *path = reference("linux-6.12/balance-funcgraph", "trace.dat.xz");
     if (path)
-        check_phases(ROWS("balance", path), read_expected("linux-6.12/balance-funcgraph", "functions"),
-                     "entries");
+        check_phases(ts_test_report(ts_test_load(path), "balance"),
+                     read_expected("linux-6.12/balance-funcgraph", "functions"), "entries");
 }
 
 static void test_same_in_text(gconstpointer relative_path)
@@ -192,8 +188,8 @@ static void test_same_in_text(gconstpointer relative_path)
         return;
     g_autofree char *folder = g_path_get_dirname(text);
     g_autofree char *binary = g_build_filename(folder, "trace.dat", NULL);
-    JsonArray *from_text = ROWS("balance", text);
-    JsonArray *from_binary = ROWS("balance", binary);
+    JsonObject *from_text = ts_test_report(ts_test_load(text), "balance");
+    JsonObject *from_binary = ts_test_report(ts_test_load(binary), "balance");
     for (TsPhase phase = 0; phase < TS_N_PHASES; phase++) {
         g_autofree char *conditions = g_strconcat("phase=", ts_phase_name(phase), NULL);
         g_assert_cmpint(sum_rows(from_binary, conditions, "count"), >, 100);
@@ -270,8 +266,8 @@ static void test_big_little(void)
             add_error(&error, simulated, task, truth->counter->times[k], truth->counter->values[k]);
     }
     check_error(error, 5000, 25);
-    g_assert_true(find_lane(trace, 0, TS_NO_TASK, "util_avg", NULL)->is_default);
-    g_assert_true(find_lane(trace, 0, TS_NO_TASK, "balance", NULL)->is_default);
+    g_assert_true(ts_test_lane(trace, ts_cpu_subject(0), "util_avg", NULL)->is_default);
+    g_assert_true(ts_test_lane(trace, ts_cpu_subject(0), "balance", NULL)->is_default);
 }
 
 /* The task ran for 0.8 % of the time. */
@@ -280,9 +276,9 @@ static void test_sleeper(void)
     const char *path = reference("server/eevdf", "trace.tar.xz");
     if (!path)
         return;
-    JsonArray *rows = ROWS("signals", path, "--tid", "354", "--signal", "util_avg");
-    assert_near(row_with(rows, "source=recorded"), "mean",
-                json_object_get_double_member(row_with(rows, "source=simulated"), "mean"), 2);
+    JsonObject *rows = ts_test_report(ts_test_load(path), "signals --tid=354 --signal=util_avg");
+    ts_assert_near(ts_test_row(rows, "source=recorded"), "mean",
+                   json_object_get_double_member(ts_test_row(rows, "source=simulated"), "mean"), 2);
 }
 
 static void test_delayed_dequeue(void)
@@ -299,9 +295,10 @@ static void test_old_kernel(void)
     const char *path = reference("public/dat-arm64-util-est-printk", "trace.dat.xz");
     if (!path)
         return;
-    assert_no_row(ROWS("signals", path), "source=simulated");
-    JsonArray *rows = ROWS("signals", path, "--tid", "6984", "--capacity", "447,1024,1024,447,447,447");
-    assert_near(row_with(rows, "signal=util_avg source=simulated"), "error", 0, 5);
+    ts_assert_no_row(ts_test_report(ts_test_load(path), "signals"), "source=simulated");
+    JsonObject *rows =
+        ts_test_report(ts_test_load(path), "signals --tid=6984 --capacity=447,1024,1024,447,447,447");
+    ts_assert_near(ts_test_row(rows, "signal=util_avg source=simulated"), "error", 0, 5);
 }
 
 static void test_imbalance(void)
@@ -309,12 +306,12 @@ static void test_imbalance(void)
     const char *path = reference("public/text-48cpu-imbalance", "trace.txt.xz");
     if (!path)
         return;
-    const TsTestRun *run = RUN("wasted", path, "--limit", "1");
-    JsonObject *top = row_with(json_object_get_array_member(ts_test_json(run), "rows"), "waiting_tids=null");
-    assert_near(top, "ts_ns", 3509.94e9, 0.01e9);
-    assert_near(top, "duration_ns", 2.0e9, 0.05e9);
-    assert_has_text(run->err, "equal them 99.");
-    g_assert_null(strstr(run->err, "delayed dequeue"));
+    JsonObject *rows = ts_test_report(ts_test_load(path), "wasted");
+    JsonObject *top = ts_test_row_at(rows, 0);
+    ts_assert_near(top, "ts_ns", 3509.94e9, 0.01e9);
+    ts_assert_near(top, "duration_ns", 2.0e9, 0.05e9);
+    ts_assert_note(rows, "equal them 99.");
+    g_assert_null(strstr(ts_test_string(rows, "notes"), "delayed dequeue"));
 }
 
 int main(int argc, char **argv)

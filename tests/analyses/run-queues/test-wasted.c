@@ -1,129 +1,139 @@
-#include "support/helpers.h"
+#include "support/lines.h"
+#include "support/reports.h"
 
 #include "analyses/run-queues/wasted.h"
-#include "query/report.h"
 
-#define LENGTH(ms, cpu, n) AT(ms, cpu, "sched_update_nr_running: cpu=" #cpu " change=1 nr_running=" #n)
+#define LENGTH(ms, cpu, n) TS_MS_LINE(ms, cpu, "sched_update_nr_running: cpu=" #cpu " change=1 nr_running=" #n)
 
 /* Tasks 8 and 9 queue behind 7 on CPU 0, while CPUs 1 and 2 idle. */
-#define CROWD                                                                                        \
-    SWITCH(000, 0, 0, R, 7), SWITCH(000, 1, 5, S, 0), SWITCH(000, 2, 6, S, 0), WAKE(010, 0, 8),      \
-        WAKE(020, 0, 9), SWITCH(030, 0, 7, S, 8), MIGRATE(040, 1, 9, 0, 1), SWITCH(040, 1, 0, R, 9), \
-        WAKE(050, 0, 7), SWITCH(055, 0, 8, S, 7), MARK(100, 0)
+#define CROWD                                                                                    \
+    TS_MS_SWITCH(000, 0, 0, R, 7), TS_MS_SWITCH(000, 1, 5, S, 0), TS_MS_SWITCH(000, 2, 6, S, 0), \
+        TS_MS_WAKE(010, 0, 8), TS_MS_WAKE(020, 0, 9), TS_MS_SWITCH(030, 0, 7, S, 8),             \
+        TS_MS_MIGRATE(040, 1, 9, 0, 1), TS_MS_SWITCH(040, 1, 0, R, 9), TS_MS_WAKE(050, 0, 7),    \
+        TS_MS_SWITCH(055, 0, 8, S, 7), TS_MS_TICK(100, 0)
 
 static void test_episodes(void)
 {
-    const char *path = TRACE(CROWD);
-    const TsTestRun *run = RUN("wasted", path);
-    JsonArray *rows = json_object_get_array_member(ts_test_json(run), "rows");
-    g_assert_cmpuint(json_array_get_length(rows), ==, 2);
-    g_assert_true(json_array_get_object_element(rows, 0) ==
-                  row_with(rows, "ts_ns=1010000000 duration_ns=30000000 wasted_ns=40000000 idle_cpus=[1,2] "
-                                 "waiting_tids=[8,9] crowded_cpus=[0] one_cpu_tids=[8,9]"));
-    assert_row(rows, "ts_ns=1050000000 wasted_ns=5000000 idle_cpus=[2] waiting_tids=[7]");
-    assert_has_text(run->err, "Affinity is not in the trace");
+    TsTrace *trace = ts_test_load_text(CROWD);
+    JsonObject *rows = ts_test_report(trace, "wasted");
+    g_assert_cmpuint(ts_test_n_rows(rows), ==, 2);
+    g_assert_true(ts_test_row_at(rows, 0) ==
+                  ts_test_row(rows, "ts_ns=1010000000 duration_ns=30000000 wasted_ns=40000000 idle_cpus=[1,2] "
+                                    "waiting_tids=[8,9] crowded_cpus=[0] one_cpu_tids=[8,9]"));
+    ts_assert_row(rows, "ts_ns=1050000000 wasted_ns=5000000 idle_cpus=[2] waiting_tids=[7]");
+    ts_assert_note(rows, "Affinity is not in the trace");
 
-    assert_row(ROWS("wasted", path, "--begin", "+25ms", "--end", "+35ms"),
-               "ts_ns=1025000000 wasted_ns=15000000");
-    assert_no_row(ROWS("wasted", path, "--tid", "7"), "ts_ns=1010000000");
-    assert_no_row(ROWS("wasted", path, "--cpu", "1"), "ts_ns=1050000000");
+    ts_assert_row(ts_test_report(trace, "wasted --begin=+25ms --end=+35ms"),
+                  "ts_ns=1025000000 wasted_ns=15000000");
+    ts_assert_no_row(ts_test_report(trace, "wasted --tid=7"), "ts_ns=1010000000");
+    ts_assert_no_row(ts_test_report(trace, "wasted --cpu=1"), "ts_ns=1050000000");
 }
 
 static void test_affinity(void)
 {
-    JsonArray *rows = ROWS("wasted", TRACE(AT(000, 0, "sched_task_affinity: pid=8 cpus=0"),
-                                           AT(000, 0, "sched_task_affinity: pid=9 cpus=0-1"),
-                                           AT(000, 0, "sched_task_affinity: pid=7 cpus=0,1"), CROWD));
-    g_assert_cmpuint(json_array_get_length(rows), ==, 1);
-    assert_row(rows, "ts_ns=1020000000 wasted_ns=20000000 waiting_tids=[9]");
+    JsonObject *rows =
+        ts_test_report(ts_test_load_text(TS_MS_LINE(000, 0, "sched_task_affinity: pid=8 cpus=0"),
+                                         TS_MS_LINE(000, 0, "sched_task_affinity: pid=9 cpus=0-1"),
+                                         TS_MS_LINE(000, 0, "sched_task_affinity: pid=7 cpus=0,1"), CROWD),
+                       "wasted");
+    g_assert_cmpuint(ts_test_n_rows(rows), ==, 1);
+    ts_assert_row(rows, "ts_ns=1020000000 wasted_ns=20000000 waiting_tids=[9]");
 }
 
 static void test_unknown_is_not_idle(void)
 {
-    JsonArray *rows = ROWS("wasted", TRACE(SWITCH(000, 0, 0, R, 7), WAKE(010, 0, 8), SWITCH(020, 1, 5, S, 0),
-                                           SWITCH(030, 0, 7, S, 8)));
-    assert_row(rows, "ts_ns=1020000000 wasted_ns=10000000");
+    JsonObject *rows =
+        ts_test_report(ts_test_load_text(TS_MS_SWITCH(000, 0, 0, R, 7), TS_MS_WAKE(010, 0, 8),
+                                         TS_MS_SWITCH(020, 1, 5, S, 0), TS_MS_SWITCH(030, 0, 7, S, 8)),
+                       "wasted");
+    ts_assert_row(rows, "ts_ns=1020000000 wasted_ns=10000000");
 }
 
 static void test_recorded_outranks(void)
 {
-    const TsTestRun *run =
-        RUN("wasted", TRACE(SWITCH(000, 0, 0, R, 7), SWITCH(000, 1, 5, S, 0), LENGTH(000, 1, 0),
-                            LENGTH(010, 0, 3), LENGTH(090, 0, 1), MARK(100, 0)));
-    assert_row(json_object_get_array_member(ts_test_json(run), "rows"),
-               "ts_ns=1010000000 wasted_ns=80000000 idle_cpus=[1] waiting_tids=null");
-    assert_has_text(run->err, "disagree");
+    JsonObject *rows = ts_test_report(
+        ts_test_load_text(TS_MS_SWITCH(000, 0, 0, R, 7), TS_MS_SWITCH(000, 1, 5, S, 0), LENGTH(000, 1, 0),
+                          LENGTH(010, 0, 3), LENGTH(090, 0, 1), TS_MS_TICK(100, 0)),
+        "wasted");
+    ts_assert_row(rows, "ts_ns=1010000000 wasted_ns=80000000 idle_cpus=[1] waiting_tids=null");
+    ts_assert_note(rows, "disagree");
 }
 
 /* Task 8 waits from 10 ms to 11. Task 7 then sleeps, but is counted until 40 ms. */
-#define DELAYED(wake)                                                                                          \
-    LENGTH(000, 0, 1), SWITCH(000, 0, 0, R, 7), LENGTH(000, 1, 0), SWITCH(000, 1, 5, S, 0), LENGTH(010, 0, 2), \
-        wake, SWITCH(011, 0, 7, S, 8), LENGTH(040, 0, 1), LENGTH(100, 0, 0), SWITCH(100, 0, 8, S, 0)
+#define DELAYED(wake)                                                                                   \
+    LENGTH(000, 0, 1), TS_MS_SWITCH(000, 0, 0, R, 7), LENGTH(000, 1, 0), TS_MS_SWITCH(000, 1, 5, S, 0), \
+        LENGTH(010, 0, 2), wake, TS_MS_SWITCH(011, 0, 7, S, 8), LENGTH(040, 0, 1), LENGTH(100, 0, 0),   \
+        TS_MS_SWITCH(100, 0, 8, S, 0)
 
 static void test_delayed_dequeue(void)
 {
-    const char *path = TRACE(DELAYED(WAKE(010, 0, 8)));
-    JsonArray *rows = ROWS("wasted", path);
-    g_assert_cmpuint(json_array_get_length(rows), ==, 1);
-    assert_row(rows, "ts_ns=1010000000 wasted_ns=1000000 waiting_tids=[8]");
-    const TsCounter *length = ts_queue_lengths(ts_test_load(path), NULL)->cpus->pdata[0];
-    g_assert_cmpfloat(ts_counter_at(length, START + 20 * MS), ==, 1);
-    assert_row(ROWS("samples", path, "--cpu", "0", "--signal", "nr_running", "--step", "10ms"),
-               "ts_ns=1020000000 value=2");
+    TsTrace *trace = ts_test_load_text(DELAYED(TS_MS_WAKE(010, 0, 8)));
+    JsonObject *rows = ts_test_report(trace, "wasted");
+    g_assert_cmpuint(ts_test_n_rows(rows), ==, 1);
+    ts_assert_row(rows, "ts_ns=1010000000 wasted_ns=1000000 waiting_tids=[8]");
+    const TsCounter *length = ts_queue_lengths(trace, NULL)->cpus->pdata[0];
+    g_assert_cmpfloat(ts_counter_at(length, TS_SECOND + 20 * TS_MS), ==, 1);
+    ts_assert_row(ts_test_report(trace, "samples --cpu=0 --signal=nr_running --step=10ms"),
+                  "ts_ns=1020000000 value=2");
 
-    assert_row(ROWS("wasted", TRACE(DELAYED(MARK(010, 0)))), "wasted_ns=1000000");
+    ts_assert_row(ts_test_report(ts_test_load_text(DELAYED(TS_MS_TICK(010, 0))), "wasted"),
+                  "wasted_ns=1000000");
 }
 
 static void test_delayed_dequeue_without_switches(void)
 {
 #define LENGTHS_ALONE(release) \
-    TRACE("# os release : " release "\n", LENGTH(000, 1, 0), LENGTH(010, 0, 2), LENGTH(040, 0, 1))
-    assert_row(ROWS("wasted", LENGTHS_ALONE("6.1.0")), "wasted_ns=30000000");
-    const TsTestRun *run = RUN("wasted", LENGTHS_ALONE("6.12.0"));
-    assert_no_row(json_object_get_array_member(ts_test_json(run), "rows"), "");
-    assert_has_text(run->err, "lacks sched_switch");
+    ts_test_load_text("# os release : " release "\n", LENGTH(000, 1, 0), LENGTH(010, 0, 2), LENGTH(040, 0, 1))
+    ts_assert_row(ts_test_report(LENGTHS_ALONE("6.1.0"), "wasted"), "wasted_ns=30000000");
+    const TsTable *table = ts_test_table(LENGTHS_ALONE("6.12.0"), "wasted");
+    g_assert_cmpuint(ts_table_n_rows(table), ==, 0);
+    ts_assert_has_text(ts_table_missing_events(table), "sched_switch");
 }
 
 static void test_length_ends_at_a_gap(void)
 {
-#define CROWDED_BESIDE_IDLE                                                                                    \
-    LENGTH(000, 0, 1), SWITCH(000, 0, 0, R, 7), LENGTH(000, 1, 0), SWITCH(000, 1, 5, S, 0), LENGTH(000, 2, 1), \
-        SWITCH(000, 2, 0, R, 6), LENGTH(010, 0, 2)
-    assert_row(ROWS("wasted", TRACE(CROWDED_BESIDE_IDLE, MARK(020, 1), "CPU:1 [LOST 9 EVENTS]\n", MARK(050, 1),
-                                    LENGTH(090, 0, 1))),
-               "ts_ns=1010000000 wasted_ns=10000000");
+#define CROWDED_BESIDE_IDLE                                                                             \
+    LENGTH(000, 0, 1), TS_MS_SWITCH(000, 0, 0, R, 7), LENGTH(000, 1, 0), TS_MS_SWITCH(000, 1, 5, S, 0), \
+        LENGTH(000, 2, 1), TS_MS_SWITCH(000, 2, 0, R, 6), LENGTH(010, 0, 2)
+    ts_assert_row(
+        ts_test_report(ts_test_load_text(CROWDED_BESIDE_IDLE, TS_MS_TICK(020, 1), "CPU:1 [LOST 9 EVENTS]\n",
+                                         TS_MS_TICK(050, 1), LENGTH(090, 0, 1)),
+                       "wasted"),
+        "ts_ns=1010000000 wasted_ns=10000000");
     /* CPU 2 may have taken the task from CPU 0, and the next length shows that it did. */
-    assert_row(ROWS("wasted", TRACE(CROWDED_BESIDE_IDLE, MARK(020, 2), "CPU:2 [LOST 9 EVENTS]\n", MARK(050, 2),
-                                    LENGTH(090, 0, 0))),
-               "ts_ns=1010000000 wasted_ns=10000000");
-    assert_row(ROWS("wasted", TRACE(CROWDED_BESIDE_IDLE, MARK(020, 2), "CPU:2 [LOST 9 EVENTS]\n", MARK(050, 2),
-                                    LENGTH(090, 0, 1))),
-               "ts_ns=1010000000 wasted_ns=80000000");
+    ts_assert_row(
+        ts_test_report(ts_test_load_text(CROWDED_BESIDE_IDLE, TS_MS_TICK(020, 2), "CPU:2 [LOST 9 EVENTS]\n",
+                                         TS_MS_TICK(050, 2), LENGTH(090, 0, 0)),
+                       "wasted"),
+        "ts_ns=1010000000 wasted_ns=10000000");
+    ts_assert_row(
+        ts_test_report(ts_test_load_text(CROWDED_BESIDE_IDLE, TS_MS_TICK(020, 2), "CPU:2 [LOST 9 EVENTS]\n",
+                                         TS_MS_TICK(050, 2), LENGTH(090, 0, 1)),
+                       "wasted"),
+        "ts_ns=1010000000 wasted_ns=80000000");
 }
 
 static void test_picked_episode(void)
 {
-    TsTrace *trace = ts_test_load(
-        TRACE(CROWD, AT(012, 1, "load_balance_entry: this_cpu=1"), AT(013, 1, "load_balance_exit: ret=0x0")));
+    TsTrace *trace = ts_test_load_text(CROWD, TS_MS_LINE(012, 1, "load_balance_entry: this_cpu=1"),
+                                       TS_MS_LINE(013, 1, "load_balance_exit: ret=0x0"));
     const TsReport *report = ts_report_find("wasted");
-    g_autoptr(TsQuery) query = ts_query_new(trace);
-    g_autoptr(TsTable) table = ts_report_run(report, trace, query, NULL, NULL);
-    g_autoptr(GPtrArray) charts = ts_table_charts(table, 0);
+    g_autoptr(GPtrArray) charts = ts_table_charts(ts_test_table(trace, "wasted"), 0);
     g_assert_cmpuint(charts->len, ==, 3);
     const TsChart *tasks = charts->pdata[0];
     g_assert_cmpstr(tasks->column_labels[0], ==, "t8 (8), only seen on CPU 0");
-    g_assert_cmpfloat(tasks->values[0], ==, 20 * MS);
-    g_assert_cmpfloat(((const TsChart *)charts->pdata[1])->values[1], ==, 30 * MS);
-    assert_has_text(((const TsChart *)charts->pdata[2])->note, "0 tasks");
-    assert_has_text(describe_item(find_lane(trace, TS_NO_CPU, TS_NO_TASK, "wasted", NULL), 0),
-                    "Idle CPUs: 1–2");
+    g_assert_cmpfloat(tasks->values[0], ==, 20 * TS_MS);
+    g_assert_cmpfloat(((const TsChart *)charts->pdata[1])->values[1], ==, 30 * TS_MS);
+    ts_assert_has_text(((const TsChart *)charts->pdata[2])->note, "0 tasks");
+    ts_assert_has_text(ts_test_hover(ts_test_lane(trace, TS_TRACE_SUBJECT, "wasted", NULL), 0),
+                       "Idle CPUs: 1–2");
 
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(TsFinding));
     report->find(report, trace, findings, NULL);
     g_assert_cmpuint(findings->len, ==, 1);
     g_autofree char *text = g_array_index(findings, TsFinding, 0).text;
-    assert_has_text(text, "40.0 ms");
-    g_assert_cmpint(g_array_index(findings, TsFinding, 0).target.range.begin, ==, START + 10 * MS);
+    ts_assert_has_text(text, "40.0 ms");
+    g_assert_cmpint(g_array_index(findings, TsFinding, 0).target.range.begin, ==, TS_SECOND + 10 * TS_MS);
 }
 
 /* The definition, asked of the model at one moment. */

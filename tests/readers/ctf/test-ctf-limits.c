@@ -1,5 +1,5 @@
 /* Damage that ends the process in which libbabeltrace2 runs, so these go through the command line. */
-#include "support/running.h"
+#include "support/programs.h"
 
 #include <sys/resource.h>
 
@@ -57,8 +57,8 @@ static void assert_rest_is_kept(const TsTestRun *run)
 {
     g_autofree char *warning =
         g_strdup_printf("“cpu1” is cut short or damaged after byte %zu.", BAD_PACKET * sizeof(Packet));
-    g_assert_cmpint(json_object_get_int_member(ts_test_json(run), "events"), ==, N_PACKETS + BAD_PACKET);
-    g_assert_nonnull(strstr(run->err, warning));
+    g_assert_cmpint(ts_test_int(ts_test_json(run), "events"), ==, N_PACKETS + BAD_PACKET);
+    ts_assert_has_text(run->err, warning);
 }
 
 static const char *write_negative_size(void)
@@ -95,7 +95,7 @@ static void test_huge_sequence(void)
     bad.n_items = 1 << 28;
     const TsTestRun *run = ts_test_run("info", "--json", write_trace(bad), NULL);
     assert_rest_is_kept(run);
-    g_assert_nonnull(strstr(run->err, "more than 1 GiB"));
+    ts_assert_has_text(run->err, "more than 1 GiB");
     getrusage(RUSAGE_CHILDREN, &usage);
     g_assert_cmpint(usage.ru_maxrss, <, 1536 << 10);
 }

@@ -63,7 +63,7 @@ static void compare_with_babeltrace(const TsStore *store, const char *path)
 
 static void test_fixture(void)
 {
-    g_autofree char *path = ts_test_fixture("lttng-analyses");
+    const char *path = ts_test_fixture("lttng-analyses");
     const TsStore *store = ts_test_ctf_read(path);
 
     g_assert_cmpuint(store->n_events, ==, TS_TEST_LTTNG_EVENTS);

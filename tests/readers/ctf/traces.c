@@ -34,7 +34,7 @@ void ts_test_ctf_put(const char *folder, const char *name, const void *bytes, gs
 const char *ts_test_ctf_copy(const char *top, const char *name)
 {
     static const char *const files[] = {"metadata", "channel0_0", "channel0_1", "channel0_2", "channel0_3"};
-    g_autofree char *fixture = ts_test_fixture("lttng-analyses/kernel");
+    const char *fixture = ts_test_fixture("lttng-analyses/kernel");
     const char *copy = ts_test_ctf_path(top, name);
 
     for (guint i = 0; i < G_N_ELEMENTS(files); i++) {

@@ -179,7 +179,7 @@ static void test_messages(void)
 
 static void test_fixture(void)
 {
-    g_autofree char *path = ts_test_fixture("basic.dat");
+    const char *path = ts_test_fixture("basic.dat");
     const TsStore *store = ts_test_dat_read(path);
 
     g_assert_cmpuint(ts_test_count(store, "sched_switch"), ==, 2499);

@@ -82,7 +82,7 @@ static void test_ctf_tree(void)
 {
     static const char *const names[] = {"kernel/metadata", "kernel/channel0_0", "kernel/channel0_1",
                                         "kernel/channel0_2", "kernel/channel0_3"};
-    g_autofree char *folder = ts_test_fixture("lttng-analyses");
+    const char *folder = ts_test_fixture("lttng-analyses");
     Member members[G_N_ELEMENTS(names) + 1] = {0};
     for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
@@ -122,7 +122,7 @@ static void test_limits(void)
 
 static void test_cut_short(void)
 {
-    g_autofree char *path = ts_test_fixture("basic-report.txt.xz");
+    const char *path = ts_test_fixture("basic-report.txt.xz");
     const Member whole = member_from("", path);
     const TsStore *store = read_path(ts_test_file("cut.xz", whole.contents, whole.size / 2));
     g_assert_cmpuint(store->n_events, >, 20861 / 3);
@@ -143,7 +143,7 @@ static void test_other_codings(void)
 static void test_standard_input(void)
 {
     g_autofree char *program = g_test_build_filename(G_TEST_BUILT, "../src/timeslice", NULL);
-    g_autofree char *path = ts_test_fixture("basic-report.txt.xz");
+    const char *path = ts_test_fixture("basic-report.txt.xz");
     const Member packed = member_from("", path);
     g_autoptr(GBytes) input = g_bytes_new_static(packed.contents, packed.size);
     g_autoptr(GBytes) output = NULL;
@@ -177,7 +177,7 @@ static void test_fifo(void)
 static const TsStore *read_perf_fixture(const char *name)
 {
     g_autofree char *perf = g_find_program_in_path("perf");
-    g_autofree char *path = ts_test_fixture(name);
+    const char *path = ts_test_fixture("%s", name);
     if (!perf)
         g_test_skip("perf is not installed");
     return perf ? read_path(path) : NULL;

@@ -34,7 +34,7 @@ static void test_recordings(void)
         {"perfetto/lost-events.pftrace.xz", 2312, 276, 489 + 2219 + 1400 + 960},
     };
     for (guint i = 0; i < G_N_ELEMENTS(recordings); i++) {
-        g_autofree char *path = ts_test_fixture(recordings[i].name);
+        const char *path = ts_test_fixture("%s", recordings[i].name);
         const TsStore *store = read_path(path);
         gint64 n_lost = 0;
         for (guint loss = 0; loss < store->n_losses; loss++)

@@ -1,12 +1,8 @@
-/* The figures that text gives. fixtures/cases holds small traces written for this project, each of a kind that
+/* The figures that text gives. fixtures/text holds small traces written for this project, each of a kind that
  * some tool has misread, with the arithmetic beside it. basic-report.txt.xz is `trace-cmd report` of basic.dat.
  */
-#include "support/running.h"
-
-static JsonObject *report_tasks(const char *path)
-{
-    return ts_test_json(ts_test_run("report", "tasks", path, "--json", NULL));
-}
+#include "support/programs.h"
+#include "support/reports.h"
 
 static gboolean has_members(JsonObject *object, JsonObject *wanted)
 {
@@ -20,26 +16,20 @@ static gboolean has_members(JsonObject *object, JsonObject *wanted)
 
 static void test_case(gconstpointer name)
 {
-    g_autofree char *stem = g_test_build_filename(G_TEST_DIST, "fixtures", "cases", name, NULL);
-    g_autofree char *trace = g_strconcat(stem, ".txt", NULL);
-    g_autofree char *answers = g_strconcat(stem, ".json", NULL);
-    g_autoptr(JsonParser) parser = json_parser_new();
-    g_assert_true(json_parser_load_from_file(parser, answers, NULL));
-    JsonObject *expected = json_node_get_object(json_parser_get_root(parser));
+    const char *trace = ts_test_fixture("text/%s.txt", (const char *)name);
+    JsonObject *expected = ts_test_parse(ts_test_contents(ts_test_fixture("text/%s.json", (const char *)name)));
 
     static const char *const totals[] = {"events", "cpus", "lost_events"};
     JsonObject *info = ts_test_json(ts_test_run("info", trace, "--json", NULL));
     for (guint i = 0; i < G_N_ELEMENTS(totals); i++)
-        g_assert_cmpint(json_object_get_int_member(info, totals[i]), ==,
-                        json_object_get_int_member(expected, totals[i]));
+        g_assert_cmpint(ts_test_int(info, totals[i]), ==, ts_test_int(expected, totals[i]));
 
-    JsonArray *rows = json_object_get_array_member(report_tasks(trace), "rows");
+    JsonObject *rows = ts_test_report(ts_test_load(trace), "tasks");
     JsonArray *tasks = json_object_get_array_member(expected, "tasks");
     for (guint task = 0; task < json_array_get_length(tasks); task++) {
         guint n_matches = 0;
-        for (guint row = 0; row < json_array_get_length(rows); row++)
-            n_matches += has_members(json_array_get_object_element(rows, row),
-                                     json_array_get_object_element(tasks, task));
+        for (guint row = 0; row < ts_test_n_rows(rows); row++)
+            n_matches += has_members(ts_test_row_at(rows, row), json_array_get_object_element(tasks, task));
         g_assert_cmpuint(n_matches, ==, 1);
     }
 }
@@ -52,13 +42,11 @@ static void assert_same_task(JsonObject *task, JsonObject *exact, gint64 roundin
         g_assert_true(
             json_node_equal(json_object_get_member(task, equal[i]), json_object_get_member(exact, equal[i])));
 
-    const gint64 n_stretches = json_object_get_int_member(exact, "switch_ins") + 1;
+    const gint64 n_stretches = ts_test_int(exact, "switch_ins") + 1;
     for (guint i = 0; i < G_N_ELEMENTS(sums); i++)
-        g_assert_cmpint(
-            ABS(json_object_get_int_member(task, sums[i]) - json_object_get_int_member(exact, sums[i])), <=,
-            n_stretches * rounding);
-    g_assert_cmpint(ABS(json_object_get_int_member(task, "wake_latency_max_ns") -
-                        json_object_get_int_member(exact, "wake_latency_max_ns")),
+        g_assert_cmpint(ABS(ts_test_int(task, sums[i]) - ts_test_int(exact, sums[i])), <=,
+                        n_stretches * rounding);
+    g_assert_cmpint(ABS(ts_test_int(task, "wake_latency_max_ns") - ts_test_int(exact, "wake_latency_max_ns")),
                     <=, rounding);
 }
 
@@ -88,22 +76,22 @@ static void assert_same_lanes(TsTrace *trace, TsTrace *exact, gint64 rounding)
 static void assert_like_basic(const char *path)
 {
     const gint64 rounding = strstr(path, ".dat") || strstr(path, "report-ns") ? 0 : 1000;
-    g_autofree char *basic = ts_test_fixture("basic.dat");
-    JsonArray *exact = json_object_get_array_member(report_tasks(basic), "rows");
-    JsonObject *tasks = report_tasks(path);
+    TsTrace *basic = ts_test_load_fixture("basic.dat");
+    TsTrace *trace = ts_test_load(path);
+    JsonObject *exact = ts_test_report(basic, "tasks");
+    JsonObject *tasks = ts_test_report(trace, "tasks");
 
-    g_assert_cmpuint(json_array_get_length(json_object_get_array_member(tasks, "rows")), ==,
-                     json_array_get_length(exact));
-    for (guint i = 0; i < json_array_get_length(exact); i++) {
-        JsonObject *task = json_array_get_object_element(exact, i);
-        assert_same_task(ts_test_row(tasks, "tid", json_object_get_int_member(task, "tid")), task, rounding);
+    g_assert_cmpuint(ts_test_n_rows(tasks), ==, ts_test_n_rows(exact));
+    for (guint i = 0; i < ts_test_n_rows(exact); i++) {
+        JsonObject *task = ts_test_row_at(exact, i);
+        assert_same_task(ts_test_row(tasks, "tid=%" G_GINT64_FORMAT, ts_test_int(task, "tid")), task, rounding);
     }
-    assert_same_lanes(ts_test_load(path), ts_test_load(basic), rounding);
+    assert_same_lanes(trace, basic, rounding);
 }
 
 static void test_report_is_like_dat(void)
 {
-    g_autofree char *path = ts_test_fixture("basic-report.txt.xz");
+    const char *path = ts_test_fixture("basic-report.txt.xz");
     assert_like_basic(path);
 }
 

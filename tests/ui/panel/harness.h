@@ -1,7 +1,8 @@
 /* Shows widgets on the test's display and works them with the real pointer and keyboard. */
 #pragma once
 
-#include "support/running.h"
+#include "support/programs.h"
+#include "support/traces.h"
 #include "ui/panel/panel.h"
 #include "ui/panel/table/grid.h"
 

@@ -1,6 +1,8 @@
 #include "base/settings.h"
 #include "plugins/host/host.h"
 #include "support/lines.h"
+#include "support/programs.h"
+#include "support/traces.h"
 #include "ui/panel/dialogs/export-dialog.h"
 #include "ui/panel/feedback.h"
 #include "ui/panel/harness.h"

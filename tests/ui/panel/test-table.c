@@ -232,9 +232,8 @@ static void test_saves_and_copies_in_the_order_shown(void)
 
     g_autofree char *json = save(view, "table.write-json", ts_test_file("old.json", "old", -1));
     g_autoptr(JsonNode) parsed = json_from_string(json, NULL);
-    g_assert_cmpstr(
-        json_object_get_string_member(ts_test_row(json_node_get_object(parsed), "tid", 103), "comm"), ==,
-        "=short");
+    g_assert_cmpstr(json_object_get_string_member(ts_test_row(json_node_get_object(parsed), "tid=103"), "comm"),
+                    ==, "=short");
 
     gtk_widget_activate_action(GTK_WIDGET(view), "table.copy", NULL);
     ts_test_settle(view);

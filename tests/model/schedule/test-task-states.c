@@ -1,8 +1,7 @@
 /* prev_state as each kernel logs it and each program prints it. */
 #include "support/lines.h"
-#include "support/running.h"
+#include "support/traces.h"
 
-#define US G_GINT64_CONSTANT(1000)
 #define DEAD TS_N_SPAN_KINDS
 
 static gint64 time_of(TsTrace *trace, const char *name, TsSpanKind kind)
@@ -61,19 +60,19 @@ static void test_each_state(void)
         g_test_message("%s on %s", cases[i].state, cases[i].release);
         const TsTask *task = ts_test_task(ts_test_load_text(text), "a");
         if (cases[i].kind == DEAD)
-            g_assert_cmpint(task->death - task->birth, ==, 10 * US);
+            g_assert_cmpint(task->death - task->birth, ==, 10 * TS_US);
         else
-            g_assert_cmpint(ts_test_time_in(&task->states, cases[i].kind), ==, 20 * US);
+            g_assert_cmpint(ts_test_time_in(&task->states, cases[i].kind), ==, 20 * TS_US);
     }
 }
 
 static void test_shifted(void)
 {
-    TsTrace *trace = ts_test_load_fixture("misread/shifted-states.txt");
-    g_assert_cmpint(time_of(trace, "mixer", TS_SPAN_PREEMPTED), ==, 50 * US);
-    g_assert_cmpint(time_of(trace, "mixer", TS_SPAN_SLEEP), ==, 4700 * US);
-    g_assert_cmpint(time_of(trace, "kworker/1:2", TS_SPAN_SLEEP), ==, 4940 * US);
-    g_assert_cmpint(time_of(trace, "indexer", TS_SPAN_BLOCKED), ==, 4100 * US);
+    TsTrace *trace = ts_test_load_fixture("task-states/shifted-states.txt");
+    g_assert_cmpint(time_of(trace, "mixer", TS_SPAN_PREEMPTED), ==, 50 * TS_US);
+    g_assert_cmpint(time_of(trace, "mixer", TS_SPAN_SLEEP), ==, 4700 * TS_US);
+    g_assert_cmpint(time_of(trace, "kworker/1:2", TS_SPAN_SLEEP), ==, 4940 * TS_US);
+    g_assert_cmpint(time_of(trace, "indexer", TS_SPAN_BLOCKED), ==, 4100 * TS_US);
 }
 
 /* A shifted kernel logs both as R+. */
@@ -87,27 +86,27 @@ static void test_idle_or_preempted(void)
         TS_WAKE(sched_wakeup, 1.000040, a, 1, 0)
         TS_SWITCH(0, 1.000070, b, 3, D, rcu_sched, 2));
     // clang-format on
-    g_assert_cmpint(time_of(trace, "a", TS_SPAN_SLEEP), ==, 30 * US);
-    g_assert_cmpint(time_of(trace, "rcu_sched", TS_SPAN_PREEMPTED), ==, 40 * US);
+    g_assert_cmpint(time_of(trace, "a", TS_SPAN_SLEEP), ==, 30 * TS_US);
+    g_assert_cmpint(time_of(trace, "rcu_sched", TS_SPAN_PREEMPTED), ==, 40 * TS_US);
 }
 
 static void test_indexed(void)
 {
-    TsTrace *trace = ts_test_load_fixture("misread/indexed-states.dat");
-    g_assert_cmpint(ts_test_task(trace, "mixer")->death - ts_trace_schedule(trace)->begin, ==, 210 * US);
-    g_assert_cmpint(time_of(trace, "kworker/1:2", TS_SPAN_SLEEP), ==, 3740 * US);
+    TsTrace *trace = ts_test_load_fixture("task-states/indexed-states.dat");
+    g_assert_cmpint(ts_test_task(trace, "mixer")->death - ts_trace_schedule(trace)->begin, ==, 210 * TS_US);
+    g_assert_cmpint(time_of(trace, "kworker/1:2", TS_SPAN_SLEEP), ==, 3740 * TS_US);
 }
 
 static void test_parked(void)
 {
-    TsTrace *trace = ts_test_load_fixture("misread/parked-before-4-14.txt");
-    g_assert_cmpint(time_of(trace, "parker", TS_SPAN_SLEEP), ==, 1001000 * US);
+    TsTrace *trace = ts_test_load_fixture("task-states/parked-before-4-14.txt");
+    g_assert_cmpint(time_of(trace, "parker", TS_SPAN_SLEEP), ==, 1001000 * TS_US);
 }
 
 static void test_waking_before_last_sleep(void)
 {
-    TsTrace *trace = ts_test_load_fixture("misread/waking-on-cpu-then-last-sleep.txt");
-    g_assert_cmpint(time_of(trace, "dozer", TS_SPAN_SLEEP), ==, 1000000 * US);
+    TsTrace *trace = ts_test_load_fixture("task-states/waking-on-cpu-then-last-sleep.txt");
+    g_assert_cmpint(time_of(trace, "dozer", TS_SPAN_SLEEP), ==, 1000000 * TS_US);
     // clang-format off
     trace = ts_test_load_text(
         TS_SWITCH(1, 1.000000, idle, 0, R, a, 1)
@@ -115,7 +114,7 @@ static void test_waking_before_last_sleep(void)
         TS_SWITCH(1, 1.005000, a, 1, S, b, 2)
         TS_SWITCH(1, 1.105000, b, 2, S, idle, 0));
     // clang-format on
-    g_assert_cmpint(time_of(trace, "a", TS_SPAN_SLEEP), ==, 100000 * US);
+    g_assert_cmpint(time_of(trace, "a", TS_SPAN_SLEEP), ==, 100000 * TS_US);
     g_assert_cmpuint(ts_trace_schedule(trace)->n_unfinished, ==, 0);
 }
 

@@ -1,5 +1,5 @@
 /* Finding, skipping and switching off modules; and the manual's example. */
-#include "rows.h"
+#include "support/programs.h"
 
 #include "base/paths.h"
 
@@ -54,14 +54,15 @@ static void test_skipped(void)
 
     JsonObject *plugins = list_plugins();
     for (guint i = 0; i < G_N_ELEMENTS(problems); i++) {
-        JsonObject *row = row_with(plugins, "name", problems[i][0]);
-        g_assert_cmpstr(text(row, "status"), ==, "skipped");
-        g_assert_nonnull(strstr(text(row, "problem"), problems[i][1]));
+        JsonObject *row = ts_test_row(plugins, "name=%s", problems[i][0]);
+        g_assert_cmpstr(ts_test_string(row, "status"), ==, "skipped");
+        ts_assert_has_text(ts_test_string(row, "problem"), problems[i][1]);
     }
-    const TsTestRun *run = ts_test_run("report", "cobalt-threads", fixture("xenomai-3.0.txt"), NULL);
+    const TsTestRun *run =
+        ts_test_run("report", "cobalt-threads", ts_test_fixture("cobalt/xenomai-3.0.txt"), NULL);
     g_assert_cmpint(run->status, ==, 0);
-    g_assert_nonnull(strstr(run->out, "valve"));
-    g_assert_nonnull(strstr(run->err, "other-abi.so is skipped"));
+    ts_assert_has_text(run->out, "valve");
+    ts_assert_has_text(run->err, "other-abi.so is skipped");
 }
 
 static void test_folders(void)
@@ -81,22 +82,28 @@ static void test_folders(void)
     g_setenv("XDG_DATA_HOME", data_home, TRUE);
     g_assert_cmpint(g_chdir(before), ==, 0);
 
-    g_assert_cmpuint(count_rows(plugins), ==, 1);
-    g_assert_cmpstr(text(row_at(plugins, 0), "status"), ==, "loaded");
-    g_assert_true(g_str_has_prefix(text(row_at(plugins, 0), "path"), own));
+    g_assert_cmpuint(ts_test_n_rows(plugins), ==, 1);
+    g_assert_cmpstr(ts_test_string(ts_test_row_at(plugins, 0), "status"), ==, "loaded");
+    g_assert_true(g_str_has_prefix(ts_test_string(ts_test_row_at(plugins, 0), "path"), own));
 }
 
 static void test_disabled_for_a_run(void)
 {
     set_variable("TIMESLICE_DISABLED_PLUGINS", "other,cobalt");
-    g_assert_cmpstr(text(row_with(list_plugins(), "name", "cobalt"), "status"), ==, "disabled");
-    g_assert_cmpint(ts_test_run("report", "cobalt-threads", fixture("workload.dat"), NULL)->status, ==, 2);
-    g_assert_cmpint(integer(row_at(ask("tasks", fixture("workload.dat"), "--tid=85"), 0), "switch_ins"), ==, 4);
+    g_assert_cmpstr(ts_test_string(ts_test_row(list_plugins(), "name=cobalt"), "status"), ==, "disabled");
+    g_assert_cmpint(
+        ts_test_run("report", "cobalt-threads", ts_test_fixture("cobalt/workload.dat"), NULL)->status, ==, 2);
+    g_assert_cmpint(ts_test_int(ts_test_row_at(ts_test_json(ts_test_run("report", "tasks",
+                                                                        ts_test_fixture("cobalt/workload.dat"),
+                                                                        "--json", "--tid=85", NULL)),
+                                               0),
+                                "switch_ins"),
+                    ==, 4);
 }
 
 static gboolean is_on_in_window(void)
 {
-    return json_object_get_boolean_member(row_with(list_plugins(), "name", "cobalt"), "in_window");
+    return json_object_get_boolean_member(ts_test_row(list_plugins(), "name=cobalt"), "in_window");
 }
 
 static void test_disabled_for_the_window(void)
@@ -106,8 +113,12 @@ static void test_disabled_for_the_window(void)
     g_setenv("GSETTINGS_BACKEND", "keyfile", TRUE);
     g_assert_cmpint(ts_test_run("plugins", "--disable=cobalt", NULL)->status, ==, 0);
     g_assert_false(is_on_in_window());
-    g_assert_cmpint(integer(row_at(ask("tasks", fixture("workload.dat"), "--tid=85"), 0), "switch_ins"), ==,
-                    209);
+    g_assert_cmpint(ts_test_int(ts_test_row_at(ts_test_json(ts_test_run("report", "tasks",
+                                                                        ts_test_fixture("cobalt/workload.dat"),
+                                                                        "--json", "--tid=85", NULL)),
+                                               0),
+                                "switch_ins"),
+                    ==, 209);
     g_assert_cmpint(ts_test_run("plugins", "--enable=cobalt", NULL)->status, ==, 0);
     g_assert_true(is_on_in_window());
     g_assert_cmpint(ts_test_run("plugins", "--disable=absent", NULL)->status, ==, 2);
@@ -117,10 +128,10 @@ static void test_disabled_for_the_window(void)
 
 static void test_other_trace(void)
 {
-    g_autofree char *path = ts_test_fixture("basic.dat");
+    const char *path = ts_test_fixture("basic.dat");
     const TsTestRun *run = ts_test_run("report", "cobalt-threads", path, "--json", NULL);
-    g_assert_cmpuint(count_rows(ts_test_json(run)), ==, 0);
-    g_assert_nonnull(strstr(run->err, "-e 'cobalt_*'"));
+    g_assert_cmpuint(ts_test_n_rows(ts_test_json(run)), ==, 0);
+    ts_assert_has_text(run->err, "-e 'cobalt_*'");
 }
 
 static char *block_of(const char *manual, const char *opening)
@@ -133,8 +144,7 @@ static char *block_of(const char *manual, const char *opening)
 static void build_example(const char *folder)
 {
     g_autofree char *path = g_test_build_filename(G_TEST_DIST, "..", "docs", "plugins.md", NULL);
-    g_autofree char *manual = NULL;
-    g_assert_true(g_file_get_contents(path, &manual, NULL, NULL));
+    const char *manual = ts_test_contents(path);
     g_autofree char *source = block_of(manual, "```c\n");
     g_autofree char *command = block_of(manual, "```sh\n");
     write_into(folder, "arrivals.c", source, -1);
@@ -157,17 +167,21 @@ static void build_example(const char *folder)
 static void test_example(void)
 {
     const char *folder = ts_test_folder();
-    const char *trace = fixture("workload.dat");
+    const char *trace = ts_test_fixture("cobalt/workload.dat");
     build_example(folder);
     set_variable("TIMESLICE_PLUGIN_PATH", folder);
 
-    JsonObject *arrivals = ask("arrivals", trace, "");
-    g_assert_cmpint(integer(row_at(arrivals, 0), "count") + integer(row_at(arrivals, 1), "count"), ==, 7);
-    g_assert_cmpuint(count_rows(ask("arrivals", trace, "--cpu=1")), ==, 1);
+    JsonObject *arrivals = ts_test_json(ts_test_run("report", "arrivals", trace, "--json", NULL));
+    g_assert_cmpint(ts_test_int(ts_test_row_at(arrivals, 0), "count") +
+                        ts_test_int(ts_test_row_at(arrivals, 1), "count"),
+                    ==, 7);
+    g_assert_cmpuint(
+        ts_test_n_rows(ts_test_json(ts_test_run("report", "arrivals", trace, "--json", "--cpu=1", NULL))), ==,
+        1);
 
     JsonObject *changes = ts_test_json(ts_test_run("compare", trace, trace, "--all", "--json", NULL));
-    g_assert_nonnull(row_with(changes, "metric", "arrivals.count_per_s"));
-    g_assert_nonnull(row_with(changes, "metric", "cobalt-threads.oob_run_ns_per_s"));
+    g_assert_cmpuint(ts_test_n_rows(ts_test_where(changes, "metric=arrivals.count_per_s")), >, 0);
+    g_assert_cmpuint(ts_test_n_rows(ts_test_where(changes, "metric=cobalt-threads.oob_run_ns_per_s")), >, 0);
 
     g_autofree char *picture = g_build_filename(folder, "arrivals.png", NULL);
     const TsTestRun *run = ts_test_run("export", trace, "--lanes=cpu:0-1,arrivals", "-o", picture, NULL);

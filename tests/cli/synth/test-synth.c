@@ -1,4 +1,5 @@
-#include "support/running.h"
+#include "support/programs.h"
+#include "support/reports.h"
 
 #define HEAD "[scenario]\ncpus = 2\nduration = 100ms\n"
 
@@ -18,14 +19,6 @@ static const char *synthesize(const char *scenario, const char *option)
     return folder;
 }
 
-static JsonObject *read_totals(const char *folder)
-{
-    JsonParser *parser = json_parser_new();
-    g_test_queue_unref(parser);
-    g_assert_true(json_parser_load_from_file(parser, path_in(folder, "totals.json"), NULL));
-    return json_node_get_object(json_parser_get_root(parser));
-}
-
 static void assert_same_members(JsonObject *expected, JsonObject *actual, const char *const *names)
 {
     for (; *names; names++) {
@@ -43,7 +36,7 @@ static void assert_babeltrace_counts(const char *folder, gint64 n_events)
     g_autofree char *expected = g_strdup_printf(" %" G_GINT64_FORMAT " Event messages", n_events);
 
     if (g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &counts, NULL, NULL, NULL))
-        g_assert_nonnull(strstr(counts, expected));
+        ts_assert_has_text(counts, expected);
     else
         g_test_skip("babeltrace2 is not installed");
 }
@@ -53,18 +46,18 @@ static JsonObject *assert_reads_back(const char *folder)
     static const char *const of_trace[] = {"events", "cpus", "first_ts_ns", "last_ts_ns", "event_counts", NULL};
     static const char *const of_task[] = {"comm", "run_ns", "switch_ins", "wakeups", "wake_latency_max_ns",
                                           NULL};
-    JsonObject *totals = read_totals(folder);
+    JsonObject *totals = ts_test_parse(ts_test_contents(path_in(folder, "totals.json")));
     JsonArray *tasks = json_object_get_array_member(totals, "tasks");
-    JsonObject *report = ts_test_json(ts_test_run("report", "tasks", folder, "--json", NULL));
+    JsonObject *report = ts_test_report(ts_test_load(folder), "tasks");
 
     assert_same_members(totals, ts_test_json(ts_test_run("info", folder, "--json", NULL)), of_trace);
-    g_assert_cmpuint(json_array_get_length(json_object_get_array_member(report, "rows")), ==,
-                     json_array_get_length(tasks));
+    g_assert_cmpuint(ts_test_n_rows(report), ==, json_array_get_length(tasks));
     for (guint i = 0; i < json_array_get_length(tasks); i++) {
         JsonObject *task = json_array_get_object_element(tasks, i);
-        assert_same_members(task, ts_test_row(report, "tid", json_object_get_int_member(task, "tid")), of_task);
+        assert_same_members(task, ts_test_row(report, "tid=%" G_GINT64_FORMAT, ts_test_int(task, "tid")),
+                            of_task);
     }
-    assert_babeltrace_counts(folder, json_object_get_int_member(totals, "events"));
+    assert_babeltrace_counts(folder, ts_test_int(totals, "events"));
     return report;
 }
 
@@ -74,11 +67,6 @@ static void test_shipped(void)
     assert_reads_back(synthesize("latency", NULL));
     assert_reads_back(synthesize("busy", "--duration=80ms"));
     assert_reads_back(synthesize("many-tasks", "--duration=5ms"));
-}
-
-static gint64 figure(JsonObject *report, gint64 tid, const char *column)
-{
-    return json_object_get_int_member(ts_test_row(report, "tid", tid), column);
 }
 
 /* "fast" is due at 0, 10, 20 ms and so on. "hog" runs from 9 to 25 ms, so the period of 10 ms is served at 25
@@ -92,12 +80,12 @@ static void test_worked_example(void)
         "[round-robin pair]\r\ncpus = 1\r\ntid = 3\r\nslice = 4ms\r\nactive = 0-10ms\r\n";
     JsonObject *report = assert_reads_back(synthesize(ts_test_file("s", scenario, -1), NULL));
 
-    g_assert_cmpint(figure(report, 1, "wakeups"), ==, 9);
-    g_assert_cmpint(figure(report, 1, "run_ns"), ==, 9 * 2000000);
-    g_assert_cmpint(figure(report, 1, "wake_latency_max_ns"), ==, 15000000);
-    g_assert_cmpint(figure(report, 2, "run_ns"), ==, 16000000);
-    g_assert_cmpint(figure(report, 3, "run_ns"), ==, 6000000);
-    g_assert_cmpint(figure(report, 4, "run_ns"), ==, 4000000 + 1000);
+    g_assert_cmpint(ts_test_int(ts_test_row(report, "tid=1"), "wakeups"), ==, 9);
+    g_assert_cmpint(ts_test_int(ts_test_row(report, "tid=1"), "run_ns"), ==, 9 * 2000000);
+    g_assert_cmpint(ts_test_int(ts_test_row(report, "tid=1"), "wake_latency_max_ns"), ==, 15000000);
+    g_assert_cmpint(ts_test_int(ts_test_row(report, "tid=2"), "run_ns"), ==, 16000000);
+    g_assert_cmpint(ts_test_int(ts_test_row(report, "tid=3"), "run_ns"), ==, 6000000);
+    g_assert_cmpint(ts_test_int(ts_test_row(report, "tid=4"), "run_ns"), ==, 4000000 + 1000);
 }
 
 static void test_random_scenarios(void)
@@ -164,13 +152,6 @@ static void test_seed(void)
     g_assert_cmpstr(first, !=, other);
 }
 
-static void assert_fails(const TsTestRun *run, int status, const char *cause)
-{
-    g_assert_cmpint(run->status, ==, status);
-    if (!strstr(run->err, cause))
-        g_error("“%s” is not in: %s", cause, run->err);
-}
-
 static void test_bad_scenarios(void)
 {
     static const char *const cases[][2] = {
@@ -190,13 +171,13 @@ static void test_bad_scenarios(void)
     const char *output = path_in(ts_test_folder(), "out");
 
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_fails(ts_test_run("synth", ts_test_file("s", cases[i][0], -1), "-o", output, NULL), 1,
-                     cases[i][1]);
-    assert_fails(ts_test_run("synth", "no-such-scenario", "-o", output, NULL), 1, "no-such-scenario");
-    assert_fails(ts_test_run("synth", "latency", NULL), 2, "-o");
-    assert_fails(ts_test_run("synth", "latency", "-o", output, "--duration=5", NULL), 2, "--duration");
+        ts_assert_fails(ts_test_run("synth", ts_test_file("s", cases[i][0], -1), "-o", output, NULL), 1,
+                        cases[i][1]);
+    ts_assert_fails(ts_test_run("synth", "no-such-scenario", "-o", output, NULL), 1, "no-such-scenario");
+    ts_assert_fails(ts_test_run("synth", "latency", NULL), 2, "-o");
+    ts_assert_fails(ts_test_run("synth", "latency", "-o", output, "--duration=5", NULL), 2, "--duration");
     g_assert_false(g_file_test(output, G_FILE_TEST_EXISTS));
-    assert_fails(ts_test_run("synth", "latency", "-o", synthesize("occupancy", NULL), NULL), 1, "not empty");
+    ts_assert_fails(ts_test_run("synth", "latency", "-o", synthesize("occupancy", NULL), NULL), 1, "not empty");
 }
 
 int main(int argc, char **argv)

@@ -1,9 +1,7 @@
 /* The model against docs/definitions.md. */
 #include "model/summary.h"
 #include "support/lines.h"
-#include "support/running.h"
-
-#define US G_GINT64_CONSTANT(1000)
+#include "support/reports.h"
 
 static const TsSpans *cpu_of(TsTrace *trace, guint cpu)
 {
@@ -20,14 +18,14 @@ static void test_edges(void)
         TS_SWITCH(1, 1.000070, b, 2, R, a, 1)
         TS_LINE(idle, 0, 0, 1.000100, "tick: n=3"));
     // clang-format on
-    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 100 * US);
-    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 1), TS_SPAN_UNKNOWN), ==, 10 * US);
-    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_OPEN_RUN), ==, 50 * US);
+    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 100 * TS_US);
+    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 1), TS_SPAN_UNKNOWN), ==, 10 * TS_US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_OPEN_RUN), ==, 50 * TS_US);
     g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_RUN), ==, 0);
-    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "b")->states, TS_SPAN_RUN), ==, 40 * US);
-    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "b")->states, TS_SPAN_PREEMPTED), ==, 30 * US);
-    g_assert_cmpint(ts_test_figure(ts_test_report(trace, "tasks", NULL), 0, "wakeups").kind, ==, TS_CELL_NULL);
-    g_assert_cmpint(ts_test_figure(ts_test_report(trace, "cpus", NULL), 0, "usage_pct").kind, ==, TS_CELL_NULL);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "b")->states, TS_SPAN_RUN), ==, 40 * TS_US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "b")->states, TS_SPAN_PREEMPTED), ==, 30 * TS_US);
+    g_assert_true(ts_test_is_null(ts_test_row_at(ts_test_report(trace, "tasks"), 0), "wakeups"));
+    g_assert_true(ts_test_is_null(ts_test_row_at(ts_test_report(trace, "cpus"), 0), "usage_pct"));
 }
 
 static void test_contradiction(void)
@@ -38,10 +36,10 @@ static void test_contradiction(void)
         TS_SWITCH(0, 1.000050, b, 2, S, idle, 0)
         TS_SWITCH(0, 1.000060, idle, 0, R, a, 1));
     // clang-format on
-    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 50 * US);
-    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_UNKNOWN), ==, 60 * US);
+    g_assert_cmpint(ts_test_time_in(cpu_of(trace, 0), TS_SPAN_UNKNOWN), ==, 50 * TS_US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "a")->states, TS_SPAN_UNKNOWN), ==, 60 * TS_US);
     g_assert_cmpuint(ts_trace_schedule(trace)->n_contradictions, ==, 1);
-    g_assert_nonnull(strstr(ts_trace_warnings(trace)[0], "another task"));
+    ts_assert_has_text(ts_trace_warnings(trace)[0], "another task");
 }
 
 static void test_wakeup_on_cpu(void)
@@ -62,9 +60,9 @@ static void test_wakeup_on_cpu(void)
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsSpans *states = &ts_test_task(trace, "a")->states;
     g_assert_cmpuint(schedule->n_wakeups, ==, 1);
-    g_assert_cmpint(schedule->wakeups[0].latency, ==, 7 * US);
-    g_assert_cmpuint(states->values[ts_spans_at(states, schedule->begin + 43 * US)].ref, ==, 2);
-    g_assert_cmpuint(states->values[ts_spans_at(states, schedule->begin + 46 * US)].ref, ==, 3);
+    g_assert_cmpint(schedule->wakeups[0].latency, ==, 7 * TS_US);
+    g_assert_cmpuint(states->values[ts_spans_at(states, schedule->begin + 43 * TS_US)].ref, ==, 2);
+    g_assert_cmpuint(states->values[ts_spans_at(states, schedule->begin + 46 * TS_US)].ref, ==, 3);
     g_assert_true(states->values[states->n - 1].migrated);
 }
 
@@ -84,11 +82,11 @@ static void test_lives(void)
     // clang-format on
     const TsTask *old = ts_test_task(trace, "old");
     g_assert_cmpuint(ts_trace_schedule(trace)->n_tasks, ==, 4);
-    g_assert_cmpint(ts_test_time_in(&old->states, TS_SPAN_RUN), ==, 20 * US);
-    g_assert_cmpint(old->death - old->birth, ==, 30 * US);
+    g_assert_cmpint(ts_test_time_in(&old->states, TS_SPAN_RUN), ==, 20 * TS_US);
+    g_assert_cmpint(old->death - old->birth, ==, 30 * TS_US);
     g_assert_cmpuint(ts_test_task(trace, "young")->earlier_life, ==, old->index);
-    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "young")->states, TS_SPAN_RUN), ==, 10 * US);
-    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "leader")->states, TS_SPAN_RUN), ==, 15 * US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "young")->states, TS_SPAN_RUN), ==, 10 * TS_US);
+    g_assert_cmpint(ts_test_time_in(&ts_test_task(trace, "leader")->states, TS_SPAN_RUN), ==, 15 * TS_US);
     g_assert_cmpuint(ts_trace_schedule(trace)->n_contradictions, ==, 0);
 }
 
@@ -104,48 +102,49 @@ static void test_lttng(void)
 /* Its track events go on for 0.3 s after ftrace has stopped. */
 static void test_kernel_stops_first(void)
 {
-    TsTrace *trace = ts_test_load_fixture("signals/analyzer-x86-balance.perfetto-trace.xz");
+    TsTrace *trace = ts_test_load_fixture("sched-analyzer/x86-balance.perfetto-trace.xz");
     const gint64 end = ts_trace_schedule(trace)->end;
-    g_assert_cmpint(ts_spans_totals(cpu_of(trace, 0), end - 100000 * US, end).ns[TS_SPAN_UNKNOWN], ==,
-                    100000 * US);
+    g_assert_cmpint(ts_spans_totals(cpu_of(trace, 0), end - 100000 * TS_US, end).ns[TS_SPAN_UNKNOWN], ==,
+                    100000 * TS_US);
 }
 
-static gint64 sum_of(const TsTable *table, guint row, const char *keys)
+static gint64 sum_of(JsonObject *result, guint row, const char *keys)
 {
     g_auto(GStrv) each = g_strsplit(keys, " ", -1);
     gint64 sum = 0;
     for (guint i = 0; each[i]; i++)
-        sum += ts_test_figure(table, row, each[i]).integer;
+        sum += ts_test_is_null(ts_test_row_at(result, row), each[i])
+                   ? 0
+                   : ts_test_int(ts_test_row_at(result, row), each[i]);
     return sum;
 }
 
 static void assert_adds_up(TsTrace *trace, GRand *random)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    g_autoptr(TsQuery) query = ts_query_new(trace);
     const gint64 begin = schedule->begin + (schedule->end - schedule->begin) * g_rand_double(random);
-    ts_query_set_range(query, trace, begin,
-                       begin + (schedule->end - begin) * g_rand_double_range(random, 0, 1.2));
-    const TsTable *tasks = ts_test_report(trace, "tasks", query);
+    const gint64 asked_end = begin + (schedule->end - begin) * g_rand_double_range(random, 0, 1.2);
+    const gint64 end = MIN(asked_end, schedule->end);
+    g_autofree char *range = g_strdup_printf("--begin=+%" G_GINT64_FORMAT "ns --end=+%" G_GINT64_FORMAT "ns",
+                                             begin - schedule->begin, asked_end - schedule->begin);
+    const TsTable *table = ts_test_table(trace, "tasks %s", range);
+    JsonObject *tasks = ts_test_result(table);
     guint n_alive = 0;
     for (guint i = 0; i < schedule->n_tasks; i++)
-        n_alive +=
-            schedule->tasks[i]->birth <= query->range.end && schedule->tasks[i]->death >= query->range.begin;
-    g_assert_cmpuint(ts_table_n_rows(tasks), ==, n_alive);
-    for (guint row = 0; row < ts_table_n_rows(tasks); row++) {
-        const TsTask *task = schedule->tasks[ts_table_target(tasks, row).task];
+        n_alive += schedule->tasks[i]->birth <= end && schedule->tasks[i]->death >= begin;
+    g_assert_cmpuint(ts_test_n_rows(tasks), ==, n_alive);
+    for (guint row = 0; row < ts_test_n_rows(tasks); row++) {
+        const TsTask *task = schedule->tasks[ts_table_target(table, row).task];
         g_assert_cmpint(sum_of(tasks, row, "run_ns open_run_ns runnable_ns sleep_ns unknown_ns"), ==,
-                        MIN(task->death, query->range.end) - MAX(task->birth, query->range.begin));
+                        MIN(task->death, end) - MAX(task->birth, begin));
         g_assert_cmpint(sum_of(tasks, row, "run_ns"), ==,
-                        ts_spans_totals(&task->states, query->range.begin, query->range.end).ns[TS_SPAN_RUN]);
+                        ts_spans_totals(&task->states, begin, end).ns[TS_SPAN_RUN]);
     }
-    const TsTable *cpus = ts_test_report(trace, "cpus", query);
+    JsonObject *cpus = ts_test_report(trace, "cpus %s", range);
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
-        g_assert_cmpint(sum_of(cpus, cpu, "busy_ns idle_ns unknown_ns"), ==,
-                        query->range.end - query->range.begin);
-        g_assert_cmpint(
-            sum_of(cpus, cpu, "idle_ns"), ==,
-            ts_spans_totals(&schedule->cpus[cpu], query->range.begin, query->range.end).ns[TS_SPAN_NONE]);
+        g_assert_cmpint(sum_of(cpus, cpu, "busy_ns idle_ns unknown_ns"), ==, end - begin);
+        g_assert_cmpint(sum_of(cpus, cpu, "idle_ns"), ==,
+                        ts_spans_totals(&schedule->cpus[cpu], begin, end).ns[TS_SPAN_NONE]);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Which task an id or a name stands for. */
 #include "model/logger.h"
 #include "support/lines.h"
-#include "support/running.h"
+#include "support/traces.h"
 
 static void assert_logger(TsTrace *trace, guint index, const char *name)
 {
@@ -17,7 +17,7 @@ static void assert_name(TsTrace *trace, gint32 tid, const char *name)
 
 static void test_lttng_vtid(void)
 {
-    TsTrace *trace = ts_test_load_fixture("misread/lttng-vtid");
+    TsTrace *trace = ts_test_load_fixture("identities/lttng-vtid");
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_assert_cmpint(schedule->tasks[schedule->wakeups[0].waker]->tid, ==, 7001);
     assert_logger(trace, 1, "hostchore");
@@ -27,7 +27,7 @@ static void test_lttng_vtid(void)
 
 static void test_perf_in_container(void)
 {
-    TsTrace *trace = ts_test_load_fixture("misread/perf-in-container.txt");
+    TsTrace *trace = ts_test_load_fixture("identities/perf-in-container.txt");
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_assert_cmpuint(schedule->n_tasks, ==, 2);
     g_assert_cmpint(schedule->tasks[schedule->wakeups[1].waker]->tid, ==, 710);
@@ -36,12 +36,12 @@ static void test_perf_in_container(void)
 
 static void test_compact_rename(void)
 {
-    assert_name(ts_test_load_fixture("misread/perfetto-compact-rename.pftrace"), 502, "grinder");
+    assert_name(ts_test_load_fixture("identities/perfetto-compact-rename.pftrace"), 502, "grinder");
 }
 
 static void test_rename_without_pid(void)
 {
-    TsTrace *trace = ts_test_load_fixture("misread/task-rename-without-pid.txt");
+    TsTrace *trace = ts_test_load_fixture("identities/task-rename-without-pid.txt");
     assert_name(trace, 1001, "boss");
     assert_name(trace, 1002, "helper");
     // clang-format off

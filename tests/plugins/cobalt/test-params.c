@@ -1,8 +1,10 @@
 /* sched_param_ex: the decoding itself, and the two plugins that print with it. */
 #include "params.h"
-#include "rows.h"
+#include "support/programs.h"
+#include "support/reports.h"
 
 #include "base/paths.h"
+#include "plugins/host/host.h"
 
 #include <event-parse.h>
 
@@ -59,10 +61,11 @@ static void check_vector(JsonArray *vectors, guint index, JsonNode *node, gpoint
                                                       "max_repl", "partition",    "group",     "rr_quantum_ns"};
     JsonObject *vector = json_node_get_object(node);
     JsonObject *expected = json_object_get_object_member(vector, "param");
-    const gboolean is_big = g_str_equal(text(vector, "endian"), "big");
-    g_autoptr(GByteArray) payload = bytes_of(text(vector, "hex"));
+    const gboolean is_big = g_str_equal(ts_test_string(vector, "endian"), "big");
+    g_autoptr(GByteArray) payload = bytes_of(ts_test_string(vector, "hex"));
     g_autofree guint8 *exact = g_memdup2(payload->data, payload->len);
-    const CobaltParams params = cobalt_params_decode(integer(vector, "policy"), exact, payload->len, is_big);
+    const CobaltParams params =
+        cobalt_params_decode(ts_test_int(vector, "policy"), exact, payload->len, is_big);
     g_assert_cmpint(params.is_decoded, ==, expected != NULL);
 
     g_autofree char *printed = print_with_libtraceevent(params.policy, payload, payload->len, is_big);
@@ -70,14 +73,17 @@ static void check_vector(JsonArray *vectors, guint index, JsonNode *node, gpoint
     g_assert_true(g_str_has_prefix(printed, "pid=7 policy="));
     const CobaltParams read = cobalt_params_parse(params.policy, body, strlen(body));
     for (guint i = 0; i < COBALT_N_PARAMS; i++) {
-        g_assert_cmpint(params.values[i], ==, expected ? integer(expected, keys[i]) : NO_VALUE);
+        g_assert_cmpint(params.values[i], ==,
+                        expected ? json_object_get_int_member_with_default(expected, keys[i], COBALT_NO_VALUE)
+                                 : COBALT_NO_VALUE);
         g_assert_cmpint(read.values[i], ==, params.values[i]);
     }
 }
 
 static void test_vectors(void)
 {
-    JsonArray *vectors = json_object_get_array_member(read_json(fixture("param-vectors.json")), "vectors");
+    JsonArray *vectors = json_object_get_array_member(
+        ts_test_parse(ts_test_contents(ts_test_fixture("cobalt/param-vectors.json"))), "vectors");
     g_assert_cmpuint(json_array_get_length(vectors), ==, 31);
     json_array_foreach_element(vectors, check_vector, NULL);
 }
@@ -96,19 +102,20 @@ static void check_against_kernel(const char *listing)
 {
     g_autoptr(GRegex) quantum = g_regex_new(", quantum=\\(\\d+\\.\\d{9}\\)", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(quantum, listing, -1, 0, "", 0, NULL);
-    JsonArray *events = json_object_get_array_member(read_json(fixture("workload.json")), "sched_param_events");
+    JsonArray *events = json_object_get_array_member(
+        ts_test_parse(ts_test_contents(ts_test_fixture("cobalt/workload.json"))), "sched_param_events");
     const char *rest = plain;
     for (guint i = 0; i < json_array_get_length(events); i++) {
-        rest = strstr(rest + 1, text(json_array_get_object_element(events, i), "kernel_text"));
+        rest = strstr(rest + 1, ts_test_string(json_array_get_object_element(events, i), "kernel_text"));
         g_assert_nonnull(rest);
     }
-    g_assert_nonnull(strstr(listing, "policy=rr param={ priority=30, quantum=(0.001500000) }"));
+    ts_assert_has_text(listing, "policy=rr param={ priority=30, quantum=(0.001500000) }");
     g_assert_null(strstr(listing, "FAILED TO PARSE"));
 }
 
 static void test_events(void)
 {
-    check_against_kernel(ts_test_run("events", fixture("workload.dat"), NULL)->out);
+    check_against_kernel(ts_test_run("events", ts_test_fixture("cobalt/workload.dat"), NULL)->out);
 }
 
 static void test_trace_cmd(void)
@@ -123,20 +130,20 @@ static void test_trace_cmd(void)
     }
     g_autofree char *folder = ts_private_path("plugins/cobalt");
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TRACEEVENT_PLUGIN_DIR", folder, TRUE);
-    const char *argv[] = {program, "report", fixture("workload.dat"), NULL};
+    const char *argv[] = {program, "report", ts_test_fixture("cobalt/workload.dat"), NULL};
     g_autofree char *listing = NULL;
     g_assert_true(g_spawn_sync(NULL, (char **)argv, environment, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
                                &listing, NULL, NULL, NULL));
     check_against_kernel(listing);
 
-    JsonObject *request =
-        row_with(ask("cobalt-params", ts_test_file("report.txt", listing, -1), ""), "policy", "rr");
-    g_assert_cmpint(integer(request, "rr_quantum_ns"), ==, 1500000);
+    JsonObject *rows = ts_test_where(ts_test_report(ts_test_load_text(listing), "cobalt-params"), "policy=rr");
+    g_assert_cmpint(ts_test_int(ts_test_row_at(rows, 0), "rr_quantum_ns"), ==, 1500000);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    ts_plugins_load(NULL);
     g_test_add_func("/params/vectors", test_vectors);
     g_test_add_func("/params/unknown-and-short", test_unknown_and_short);
     g_test_add_func("/params/events", test_events);

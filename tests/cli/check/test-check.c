@@ -1,5 +1,5 @@
 #include "support/lines.h"
-#include "support/running.h"
+#include "support/programs.h"
 
 #define ENTRY(time) TS_LINE(a, 1, 0, time, "irq_handler_entry: irq=5 name=disk")
 #define EXIT(time) TS_LINE(a, 1, 0, time, "irq_handler_exit: irq=5 ret=handled")
@@ -30,15 +30,15 @@ static void test_planted(gconstpointer data)
     g_auto(GStrv) lines = g_strsplit(run->out, "\n", -1);
     g_assert_cmpint(run->status, ==, planted->status);
     g_assert_cmpuint(g_strv_length(lines), ==, 3);
-    g_assert_nonnull(strstr(lines[1], planted->kind));
+    ts_assert_has_text(lines[1], planted->kind);
 }
 
 static void test_clean(void)
 {
-    g_autofree char *path = ts_test_fixture("basic.dat");
+    const char *path = ts_test_fixture("basic.dat");
     const TsTestRun *run = ts_test_run("check", path, NULL);
     g_assert_cmpint(run->status, ==, 0);
-    g_assert_nonnull(strstr(run->out, "events/s"));
+    ts_assert_has_text(run->out, "events/s");
     g_assert_true(g_str_has_suffix(run->out, "No fault found.\n"));
 }
 
@@ -46,8 +46,8 @@ static void test_dump(void)
 {
     const char *path = ts_test_file("trace.txt", cases[0].text, -1);
     JsonObject *row =
-        ts_test_row(ts_test_json(ts_test_run("check", path, "--dump", "--json", NULL)), "position", 3);
-    g_assert_cmpint(json_object_get_int_member(row, "ts_ns"), ==, 1000005000);
+        ts_test_row(ts_test_json(ts_test_run("check", path, "--dump", "--json", NULL)), "position=3");
+    g_assert_cmpint(ts_test_int(row, "ts_ns"), ==, 1000005000);
 }
 
 static void test_state_at(void)
