@@ -4,6 +4,7 @@
 #include "draw/picture.h"
 #include "view/outline.h"
 #include "view/saved-view.h"
+#include "view/view-options.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -108,7 +109,7 @@ static gboolean pair_traces(const Request *request, TsView *view, GError **error
     if (offset)
         ts_view_set_offset(view, ts_time_add(ts_view_get_offset(view), *offset == '-' ? shift : -shift));
     if (shows_all)
-        ts_view_set_range(view, TS_SIDE_A, ts_view_get_bounds(view, TS_SIDE_A));
+        ts_view_show_all(view, TS_SIDE_A);
     if (arrangement)
         ts_view_set_arrangement(view, g_str_equal(arrangement, "stacked")       ? TS_ARRANGE_STACKED
                                       : g_str_equal(arrangement, "interleaved") ? TS_ARRANGE_INTERLEAVED
@@ -146,18 +147,16 @@ static gboolean select_range(TsView *view, const char *text, GError **error)
     if (!ts_parse_time(times[0], start, &range.begin, error) ||
         !ts_parse_time(times[1], start, &range.end, error))
         return FALSE;
-    ts_view_set_selection(view, TS_SIDE_A, &range);
+    ts_view_set_selection(view, TS_SIDE_A, range);
     return TRUE;
 }
 
 static gboolean set_lane_options(const Request *request, TsView *view, GError **error)
 {
-    for (const GSList *link = ts_lane_providers(); link; link = link->next)
-        for (const TsOptionSpec *spec = ((const TsLaneProvider *)link->data)->options; spec && spec->name;
-             spec++)
-            if (option(request, spec->name) &&
-                !ts_view_set_option(view, spec->name, option(request, spec->name), error))
-                return FALSE;
+    for (const TsOptionSpec *spec = ts_lane_options(); spec->name; spec++)
+        if (option(request, spec->name) &&
+            !ts_view_set_option(view, spec->name, option(request, spec->name), error))
+            return FALSE;
     return TRUE;
 }
 
@@ -192,7 +191,7 @@ static TsPicture *new_timeline(const Request *request, TsView *view, GError **er
     if (!query || !set_lane_options(request, view, error) || !pair_traces(request, view, error))
         return NULL;
     if (query->range.begin > schedule->begin || query->range.end < schedule->end)
-        ts_view_set_range(view, TS_SIDE_A, (TsRange){query->range.begin, query->range.end});
+        ts_view_set_range(view, TS_SIDE_A, query->range);
     if ((option(request, "pick") && !pick(view, option(request, "pick"), error)) ||
         (option(request, "select") && !select_range(view, option(request, "select"), error)))
         return NULL;
@@ -204,6 +203,7 @@ static TsPicture *new_timeline(const Request *request, TsView *view, GError **er
 
 static TsPicture *new_charts(const Request *request, TsView *view, GError **error)
 {
+    ts_view_share_options(view, request->report->options, ts_arguments_options(request->arguments));
     g_autoptr(GPtrArray) charts =
         request->report == &comparison
             ? ts_export_comparison(request->arguments, view, request->row, error)
@@ -287,7 +287,9 @@ static TsExitStatus run(int argc, char **argv, GError **error)
 {
     g_autoptr(TsArguments) arguments =
         ts_arguments_new(&export_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER);
-    Request request = {arguments, {NOT_GIVEN, NOT_GIVEN, 1}, .report = find_report(argc, argv)};
+    Request request = {.arguments = arguments,
+                       .picture = {.width = NOT_GIVEN, .height = NOT_GIVEN, .scale = 1},
+                       .report = find_report(argc, argv)};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output,
          N_("The picture to write, or - for standard output"), "FILE.png|svg|pdf"},
@@ -304,10 +306,7 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     g_option_context_set_description(ts_arguments_context(arguments),
                                      _("A saved view may stand in the place of TRACE.\n"));
     ts_arguments_add_options(arguments, own_options);
-    if (request.report)
-        ts_arguments_add_options(arguments, request.report->options);
-    for (const GSList *link = ts_lane_providers(); link && !request.report; link = link->next)
-        ts_arguments_add_options(arguments, ((const TsLaneProvider *)link->data)->options);
+    ts_arguments_add_options(arguments, request.report ? request.report->options : ts_lane_options());
     const gboolean is_done = ts_arguments_parse(arguments, argc, argv, 1, 2, error) && export(&request, error);
     g_free(request.output);
     return is_done ? TS_EXIT_DONE : TS_EXIT_UNUSABLE;

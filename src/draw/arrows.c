@@ -17,7 +17,7 @@ typedef struct {
     const TsFrame *frame;
     TsSide side;
     const TsSchedule *schedule;
-    TsRange range;  /* the visible part of the selection, else all that is visible */
+    TsRange range;  /* the visible part of the emphasis, else all that is visible */
     guint task;     /* the only one that counts, or TS_NO_TASK */
     double *cpu_ys; /* NaN for a CPU that has no row */
     GArray *arrows;
@@ -160,19 +160,19 @@ void ts_paint_arrows(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, Ts
 {
     const TsViewSide *state = &frame->view->sides[side];
     const TsSchedule *schedule = ts_trace_schedule(state->trace);
-    const gboolean has_selection = state->has_selection && state->selection.end > state->selection.begin;
+    TsRange shaded;
+    const gboolean is_shaded = ts_view_get_emphasis(frame->view, side, &shaded) && shaded.end > shaded.begin;
     g_autofree double *cpu_ys = find_cpu_rows(frame, side, schedule->n_cpus);
     g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(Arrow));
     Arrows all = {frame,         side,   schedule, state->range,
                   state->picked, cpu_ys, arrows,   ts_frame_plot_width(frame) / PIXELS_PER_ARROW};
-    if (has_selection)
-        all.range =
-            (TsRange){MAX(all.range.begin, state->selection.begin), MIN(all.range.end, state->selection.end)};
+    if (is_shaded)
+        all.range = (TsRange){MAX(all.range.begin, shaded.begin), MIN(all.range.end, shaded.end)};
     if (all.range.end <= all.range.begin)
         return;
     find_links(&all);
     paint_found(&all, cr, theme->series[2], FALSE);
-    if (!has_selection && all.task == TS_NO_TASK)
+    if (!is_shaded && all.task == TS_NO_TASK)
         return;
     find_wakeups(&all);
     paint_found(&all, cr, theme->text, FALSE);

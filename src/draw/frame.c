@@ -122,9 +122,7 @@ guint ts_row_count_depths(TsView *view, const TsRow *row)
 
 const TsSpans *ts_row_spans(TsView *view, const TsRow *row)
 {
-    const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(view, row->side));
-    return row->kind == TS_ROW_TASK ? &schedule->tasks[row->owner.task]->states
-                                    : &schedule->cpus[row->owner.cpu];
+    return ts_subject_spans(ts_trace_schedule(ts_view_get_trace(view, row->side)), row->owner);
 }
 
 const TsLane *ts_row_loaded_lane(const TsRow *row)

@@ -94,11 +94,20 @@ static TsHitPart label_part(const TsRow *row, double x, double y)
     return y >= row->height - EDGE_HEIGHT ? TS_HIT_ROW_EDGE : TS_HIT_LABEL;
 }
 
+TsHit ts_hit_nothing(const TsFrame *frame)
+{
+    return (TsHit){.part = TS_HIT_NOTHING,
+                   .row = TS_NO_ROW,
+                   .side = ts_frame_side(frame),
+                   .time = TS_NO_TIME,
+                   .target = TS_NO_TARGET,
+                   .item = TS_NO_SPAN};
+}
+
 TsHit ts_hit_test(const TsFrame *frame, double x, double y)
 {
-    TsHit hit = {TS_HIT_NOTHING,       ts_view_row_at(frame->view, frame->pane, y + frame->scroll),
-                 ts_frame_side(frame), TS_NO_TIME,
-                 TS_NO_TARGET,         TS_NO_SPAN};
+    TsHit hit = ts_hit_nothing(frame);
+    hit.row = ts_view_row_at(frame->view, frame->pane, y + frame->scroll);
     const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit.row);
     hit.side = row ? row->side : hit.side;
     if (x >= frame->label_width)

@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-static void paint_selection(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side)
+static void paint_emphasis(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side)
 {
-    TsRange selection;
-    if (!ts_view_get_selection(frame->view, side, &selection))
+    TsRange emphasis;
+    if (!ts_view_get_emphasis(frame->view, side, &emphasis))
         return;
-    const double left = round(ts_frame_x_of(frame, side, selection.begin));
-    const double right = round(ts_frame_x_of(frame, side, selection.end));
+    const double left = round(ts_frame_x_of(frame, side, emphasis.begin));
+    const double right = round(ts_frame_x_of(frame, side, emphasis.end));
     ts_set_colour(cr, theme->accent, 0.11);
     cairo_rectangle(cr, left, 0, right - left, frame->height);
     cairo_fill(cr);
@@ -71,7 +71,7 @@ void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, con
         if (!ts_frame_shows(frame, side))
             continue;
         if (side == ts_frame_side(frame) || !ts_view_get_linked(frame->view))
-            paint_selection(theme, cr, frame, side);
+            paint_emphasis(theme, cr, frame, side);
         paint_markers(theme, cr, frame, side);
         ts_paint_arrows(theme, cr, frame, side);
     }

@@ -61,6 +61,8 @@ typedef struct {
     gboolean is_on_overlay; /* `item` is a slice of the strip on a CPU's or task's row */
 } TsHit;
 
+TsHit ts_hit_nothing(const TsFrame *frame);
+
 /* x and y count from the top left of the rows' visible part. */
 TsHit ts_hit_test(const TsFrame *frame, double x, double y);
 

@@ -17,6 +17,9 @@
 #define TITLE_HEIGHT 44
 #define MARGIN 12
 
+const char *const ts_picture_suffixes[] = {
+    [TS_PICTURE_PNG] = ".png", [TS_PICTURE_SVG] = ".svg", [TS_PICTURE_PDF] = ".pdf"};
+
 struct TsPicture {
     TsView *view; /* or NULL */
     GPtrArray *charts;
@@ -39,14 +42,14 @@ static TsPicture *new_picture(const TsPictureOptions *options, int default_width
 
 TsPicture *ts_picture_new_timeline(TsView *view, const TsPictureOptions *options)
 {
-    TsPicture *picture = new_picture(options, 1600);
+    TsPicture *picture = new_picture(options, TS_TIMELINE_PICTURE_WIDTH);
     picture->view = ts_view_copy(view);
     return picture;
 }
 
 TsPicture *ts_picture_new_charts(GPtrArray *charts, const TsPictureOptions *options)
 {
-    TsPicture *picture = new_picture(options, 800);
+    TsPicture *picture = new_picture(options, TS_CHART_PICTURE_WIDTH);
     picture->charts = g_ptr_array_ref(charts);
     return picture;
 }
@@ -79,9 +82,12 @@ static gboolean is_side_by_side(const TsPicture *picture)
 static TsFrame frame_of(const TsPicture *picture, guint pane, gboolean is_half)
 {
     const int width = (is_half ? picture->options.width / 2 : picture->options.width) - MARGIN;
-    return (TsFrame){
-        picture->view,   pane, width, MIN(TS_LABEL_WIDTH, width / 3), ts_view_get_height(picture->view, pane),
-        .is_still = TRUE};
+    return (TsFrame){.view = picture->view,
+                     .pane = pane,
+                     .width = width,
+                     .label_width = MIN(TS_LABEL_WIDTH, width / 3),
+                     .height = ts_view_get_height(picture->view, pane),
+                     .is_still = TRUE};
 }
 
 /* It says where a part lies in the whole, and which of two traces a pane holds. */
@@ -187,9 +193,7 @@ static void paint_title(const TsPicture *picture, TsPainter *painter, cairo_t *c
     const TsTheme *theme = ts_painter_theme(painter);
     TsTrace *first = picture->view ? ts_view_get_trace(picture->view, TS_SIDE_A) : NULL;
     TsTrace *second = picture->view ? ts_view_get_trace(picture->view, TS_SIDE_B) : NULL;
-    g_autofree char *both =
-        second ? g_strdup_printf(_("%s and %s"), ts_trace_title(first), ts_trace_title(second)) : NULL;
-    const char *title = picture->title ? picture->title : both ? both : first ? ts_trace_title(first) : "";
+    g_autofree char *title = picture->title ? g_strdup(picture->title) : ts_view_dup_title(picture->view);
     const double left = picture->view ? TS_EXPANDER_WIDTH : MARGIN;
     const double right = picture->options.width - MARGIN;
     const double width = ts_paint_text(painter, cr, title, left, 24,
@@ -307,11 +311,9 @@ cairo_surface_t *ts_picture_render(TsPicture *picture, GCancellable *cancellable
 
 gboolean ts_picture_format_of(const char *path, TsPictureFormat *format, GError **error)
 {
-    static const char *const suffixes[] = {
-        [TS_PICTURE_PNG] = ".png", [TS_PICTURE_SVG] = ".svg", [TS_PICTURE_PDF] = ".pdf"};
     const char *suffix = strrchr(path, '.');
-    for (*format = 0; suffix && *format < G_N_ELEMENTS(suffixes); ++*format)
-        if (g_ascii_strcasecmp(suffix, suffixes[*format]) == 0)
+    for (*format = 0; suffix && *format < G_N_ELEMENTS(ts_picture_suffixes); ++*format)
+        if (g_ascii_strcasecmp(suffix, ts_picture_suffixes[*format]) == 0)
             return TRUE;
     *format = TS_PICTURE_PNG;
     if (ts_path_is_stream(path))

@@ -6,14 +6,20 @@
 #include "draw/theme.h"
 #include "view/view.h"
 
+#define TS_TIMELINE_PICTURE_WIDTH 1600
+#define TS_CHART_PICTURE_WIDTH 800
+
 typedef enum {
     TS_PICTURE_PNG,
     TS_PICTURE_SVG,
     TS_PICTURE_PDF,
 } TsPictureFormat;
 
+/* By TsPictureFormat: ".png". */
+extern const char *const ts_picture_suffixes[];
+
 typedef struct {
-    int width;    /* 0: 1600 for a timeline, 800 for charts */
+    int width;    /* 0: one of the above */
     int height;   /* 0: as much as it needs. Else rows or charts are stretched or squeezed to fit */
     double scale; /* image pixels to each of the above; 0: 1 */
     gboolean is_dark;

@@ -235,19 +235,20 @@ static void avoid_flags(TsPainter *painter, const TsFrame *frame, cairo_rectangl
     }
 }
 
-/* The selection's length, or a cursor's time, and where it goes. NULL if it is not in view. */
-static char *describe_selection(TsPainter *painter, const TsFrame *frame, cairo_rectangle_t *area)
+/* The length of the view's emphasis, or its time if it has none, and where it goes. NULL if it is not in view.
+ */
+static char *describe_emphasis(TsPainter *painter, const TsFrame *frame, cairo_rectangle_t *area)
 {
     const TsSide side = ts_frame_side(frame);
-    TsRange selection;
-    if (!ts_view_get_selection(frame->view, side, &selection))
+    TsRange emphasis;
+    if (!ts_view_get_emphasis(frame->view, side, &emphasis))
         return NULL;
-    const double left = fmax(ts_frame_x_of(frame, side, selection.begin), frame->label_width);
-    const double right = fmin(ts_frame_x_of(frame, side, selection.end), frame->width);
+    const double left = fmax(ts_frame_x_of(frame, side, emphasis.begin), frame->label_width);
+    const double right = fmin(ts_frame_x_of(frame, side, emphasis.end), frame->width);
     if (left > right)
         return NULL;
-    char *text = selection.end > selection.begin ? ts_format_duration(ts_range_length(selection))
-                                                 : ts_format_time(selection.begin);
+    char *text = emphasis.end > emphasis.begin ? ts_format_duration(ts_range_length(emphasis))
+                                               : ts_format_time(emphasis.begin);
     const double width = ts_measure_text(painter, text, TS_FONT_BOLD) + 18;
     *area = (cairo_rectangle_t){
         round(fmax(fmin((left + right - width) / 2, frame->width - width), frame->label_width)), 3, width, 20};
@@ -262,7 +263,7 @@ void ts_paint_ruler(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
     if (ts_view_count_sides(frame->view) == 0)
         return;
     cairo_rectangle_t area = {0};
-    g_autofree char *length = describe_selection(painter, frame, &area);
+    g_autofree char *length = describe_emphasis(painter, frame, &area);
     paint_ticks(painter, cr, frame, &area);
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         if (!ts_frame_shows(frame, side))

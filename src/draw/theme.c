@@ -56,15 +56,6 @@ const TsTheme *ts_theme_get(gboolean is_dark)
     return is_dark ? &dark : &light;
 }
 
-guint ts_hue_of(const char *name)
-{
-    /* FNV-1a, from a start that sets the sample traces' main tasks well apart. */
-    guint32 hash = 172237;
-    for (const char *c = name; *c; c++)
-        hash = (hash ^ (guchar)*c) * 16777619U;
-    return (hash ^ (hash >> 16)) % TS_N_HUES;
-}
-
 TsColour ts_theme_task_colour(const TsTheme *theme, const char *name)
 {
     return theme->hues[ts_hue_of(name)];

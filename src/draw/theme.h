@@ -1,14 +1,14 @@
 /* Every colour that is painted, in light and dark. */
 #pragma once
 
+#include "view/hues.h"
+
 #include <cairo.h>
-#include <glib.h>
 
 /* 0xRRGGBB. */
 typedef guint32 TsColour;
 
 #define TS_N_SERIES 8
-#define TS_N_HUES 28
 
 typedef struct {
     gboolean is_dark;
@@ -36,9 +36,6 @@ const TsTheme *ts_theme_get(gboolean is_dark);
 
 /* From the name alone, so a task has one colour everywhere and in every trace. */
 TsColour ts_theme_task_colour(const TsTheme *theme, const char *name);
-
-/* Which of the theme's hues that is. */
-guint ts_hue_of(const char *name);
 
 /* A scale from 0 to 1 whose lightness only goes one way. */
 TsColour ts_theme_heat_colour(const TsTheme *theme, double level);

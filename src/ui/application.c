@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "config.h"
 #include "plugins/host/host.h"
+#include "ui/feedback.h"
 #include "ui/panel/panel.h"
 #include "ui/window.h"
 
@@ -115,12 +116,12 @@ static int ts_application_handle_local_options(GApplication *application, GVaria
     return -1;
 }
 
-static void tell_of_skipped_plugins(TsSession *session)
+static void tell_of_skipped_plugins(TsWindow *window)
 {
     for (const GSList *link = ts_plugins(); link; link = link->next) {
         const TsModule *module = link->data;
         if (module->status == TS_MODULE_SKIPPED)
-            ts_session_toast(session, _("The plugin %s is skipped. %s"), module->name, module->problem);
+            ts_toast(window, _("The plugin %s is skipped. %s"), module->name, module->problem);
     }
 }
 
@@ -136,7 +137,7 @@ static void ts_application_activate(GApplication *application)
         g_strv_builder_addv(builder, (const char **)self->paths);
     g_auto(GStrv) paths = g_strv_builder_end(builder);
     gtk_window_present(GTK_WINDOW(window));
-    tell_of_skipped_plugins(ts_window_session(window));
+    tell_of_skipped_plugins(window);
     if (paths[0])
         ts_window_open(window, (const char *const *)paths, TS_OPEN_INSTEAD);
 }

@@ -35,7 +35,7 @@ static void open_one(TsWindow *self, const char *path, TsOpenMode mode)
 static const char *need_path(TsWindow *self, GFile *file)
 {
     if (!g_file_peek_path(file))
-        ts_session_toast(self->session, _("Only files on this computer can be used"));
+        ts_toast(self, _("Only files on this computer can be used"));
     return g_file_peek_path(file);
 }
 
@@ -53,7 +53,7 @@ static void on_view_written(GObject *view, GAsyncResult *result, gpointer window
     g_autoptr(TsWindow) self = window;
     g_autoptr(GError) error = NULL;
     if (g_task_propagate_boolean(G_TASK(result), &error))
-        ts_session_toast(self->session, _("View saved"));
+        ts_toast(self, _("View saved"));
     else
         ts_window_show_error(self, _("Could Not Save the View"), error);
     g_application_release(g_application_get_default());
@@ -112,8 +112,8 @@ static void on_choose(GSimpleAction *action, GVariant *parameter, TsWindow *self
         add_filter(chooser, _("Saved Views"), "*" TS_VIEW_SUFFIX);
         add_filter(chooser, _("All Files"), "*");
     }
-    if (ts_session_n_traces(self->session) > 0)
-        start_beside_trace(chooser, ts_session_trace(self->session, TS_SIDE_A));
+    if (ts_view_count_sides(self->view) > 0)
+        start_beside_trace(chooser, ts_view_get_trace(self->view, TS_SIDE_A));
     g_object_set_data(G_OBJECT(chooser), "request", (gpointer)request);
     g_signal_connect(chooser, "response", G_CALLBACK(on_response), self);
     gtk_native_dialog_set_modal(self->chooser, TRUE);
@@ -148,13 +148,13 @@ static TsOpenMode drop_mode(TsWindow *self, double x)
 {
     const gboolean is_second_half = (x > gtk_widget_get_width(GTK_WIDGET(self)) / 2.0) ==
                                     (gtk_widget_get_direction(GTK_WIDGET(self)) == GTK_TEXT_DIR_LTR);
-    return ts_session_n_traces(self->session) > 0 && is_second_half ? TS_OPEN_BESIDE : TS_OPEN_INSTEAD;
+    return ts_view_count_sides(self->view) > 0 && is_second_half ? TS_OPEN_BESIDE : TS_OPEN_INSTEAD;
 }
 
 static GdkDragAction on_drag_over(TsWindow *self, double x)
 {
     const gboolean compares = drop_mode(self, x) == TS_OPEN_BESIDE;
-    gtk_widget_set_visible(self->compare_zone, ts_session_n_traces(self->session) > 0);
+    gtk_widget_set_visible(self->compare_zone, ts_view_count_sides(self->view) > 0);
     gtk_widget_add_css_class(compares ? self->compare_zone : self->open_zone, "chosen");
     gtk_widget_remove_css_class(compares ? self->open_zone : self->compare_zone, "chosen");
     gtk_widget_set_visible(self->drop_zones, TRUE);

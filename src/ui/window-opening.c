@@ -1,4 +1,4 @@
-/* From paths to traces in the session. */
+/* From paths to traces in the view. */
 #include "base/error.h"
 #include "base/paths.h"
 #include "ui/recent.h"
@@ -41,7 +41,7 @@ static Opening *opening_new(TsWindow *window, const char *const *paths, TsOpenMo
     *opening = (Opening){
         .window = g_object_ref(window),
         .cancellable = g_cancellable_new(),
-        .mode = ts_session_n_traces(window->session) > 0 && !paths[1] ? mode : TS_OPEN_INSTEAD,
+        .mode = ts_view_count_sides(window->view) > 0 && !paths[1] ? mode : TS_OPEN_INSTEAD,
         .given = g_strdupv((GStrv)paths),
         .trace_paths = g_ptr_array_new_null_terminated(TS_N_SIDES, g_free, TRUE),
     };
@@ -162,9 +162,9 @@ static void on_loaded(GObject *page, GAsyncResult *result, gpointer data)
     TsWindow *self = opening->window;
     g_clear_object(&self->opening);
     if (opening->mode == TS_OPEN_BESIDE)
-        ts_session_set_traces(self->session, ts_session_trace(self->session, TS_SIDE_A), traces->pdata[0]);
+        ts_view_set_traces(self->view, ts_view_get_trace(self->view, TS_SIDE_A), traces->pdata[0]);
     else
-        ts_session_set_traces(self->session, traces->pdata[0], traces->len > 1 ? traces->pdata[1] : NULL);
+        ts_view_set_traces(self->view, traces->pdata[0], traces->len > 1 ? traces->pdata[1] : NULL);
     apply_saved_view(opening);
     remember(opening->given);
 }

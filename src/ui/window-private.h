@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ui/feedback.h"
 #include "ui/loading-page.h"
 #include "ui/window.h"
 
 struct _TsWindow {
     AdwApplicationWindow parent;
-    TsSession *session;
     TsView *view;
     gboolean use_cache;
     GCancellable *opening; /* NULL unless traces are loading */

@@ -1,16 +1,16 @@
 #include "base/settings.h"
-#include "draw/picture.h"
+#include "base/work.h"
 #include "model/summary.h"
 #include "ui/bars/compare-bar.h"
 #include "ui/bars/lane-search.h"
 #include "ui/bars/lanes-sidebar.h"
 #include "ui/bars/warning-bar.h"
+#include "ui/look.h"
 #include "ui/message-dialog.h"
 #include "ui/panel/panel.h"
-#include "ui/panel/work.h"
+#include "ui/picture-work.h"
 #include "ui/start-page.h"
 #include "ui/timeline/commands.h"
-#include "ui/timeline/texture.h"
 #include "ui/window-private.h"
 
 #include "base/text.h"
@@ -21,9 +21,9 @@
 
 G_DEFINE_FINAL_TYPE(TsWindow, ts_window, ADW_TYPE_APPLICATION_WINDOW)
 
-TsSession *ts_window_session(TsWindow *self)
+TsView *ts_window_view(TsWindow *self)
 {
-    return self->session;
+    return self->view;
 }
 
 TsTimeline *ts_window_timeline(TsWindow *self)
@@ -40,11 +40,12 @@ void ts_window_show_error(TsWindow *self, const char *heading, const GError *err
 }
 
 /* The newest takes the place of the one before, so that repeated keys are answered at once. */
-static void show_toast(TsWindow *self, const char *text)
+static void on_toast(GSimpleAction *action, GVariant *text, gpointer window)
 {
+    TsWindow *self = window;
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    g_autofree char *markup = ts_text_markup(text);
+    g_autofree char *markup = ts_text_markup(g_variant_get_string(text, NULL));
     if (self->toast)
         adw_toast_dismiss(self->toast);
     g_set_weak_pointer(&self->toast, adw_toast_new(markup));
@@ -53,10 +54,9 @@ static void show_toast(TsWindow *self, const char *text)
 
 static void update_title(TsWindow *self)
 {
-    TsTrace *a = ts_session_trace(self->session, TS_SIDE_A);
-    TsTrace *b = ts_session_trace(self->session, TS_SIDE_B);
-    g_autofree char *title = b ? g_strdup_printf(_("%s and %s"), ts_trace_title(a), ts_trace_title(b))
-                               : g_strdup(a ? ts_trace_title(a) : "Timeslice");
+    TsTrace *a = ts_view_get_trace(self->view, TS_SIDE_A);
+    TsTrace *b = ts_view_get_trace(self->view, TS_SIDE_B);
+    g_autofree char *title = a ? ts_view_dup_title(self->view) : g_strdup("Timeslice");
     g_autofree char *about_a = a ? ts_trace_summary(a) : NULL;
     g_autofree char *about_b = b ? ts_trace_summary(b) : NULL;
     g_autofree char *about_both = b ? g_strdup_printf("A: %s    B: %s", about_a, about_b) : NULL;
@@ -77,7 +77,7 @@ void ts_window_update(TsWindow *self)
         "compare-file", "compare-folder", "apply-view", "save-view",    "export",
         "copy-picture", "find-events",    "find-lanes", "switch-focus", "close-traces",
     };
-    const gboolean shows_trace = !self->opening && ts_session_n_traces(self->session) > 0;
+    const gboolean shows_trace = !self->opening && ts_view_count_sides(self->view) > 0;
     const char *idle_page = shows_trace ? "trace" : "start";
     gtk_stack_set_visible_child_name(self->pages, self->opening ? "loading" : idle_page);
     gtk_widget_set_visible(self->trace_tools, shows_trace);
@@ -89,57 +89,31 @@ void ts_window_update(TsWindow *self)
         gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
 }
 
-typedef struct {
-    TsPicture *picture;
-    cairo_surface_t *image;
-    GError *error;
-} Copy;
-
-static void render_copy(gpointer data, GCancellable *cancellable)
+static void offer_copy(GtkWidget *window, const TsPictureResult *result)
 {
-    Copy *copy = data;
-    copy->image = ts_picture_render(copy->picture, cancellable, &copy->error);
-}
-
-static void offer_copy(gpointer window, gpointer data)
-{
-    TsWindow *self = window;
-    const Copy *copy = data;
-    if (!copy->image) {
-        ts_window_show_error(self, _("Could Not Copy the Picture"), copy->error);
+    if (result->error) {
+        ts_window_show_error(TS_WINDOW(window), _("Could Not Copy the Picture"), result->error);
         return;
     }
-    g_autoptr(GdkTexture) texture = ts_texture_new_for_surface(copy->image);
-    gdk_clipboard_set_texture(gtk_widget_get_clipboard(GTK_WIDGET(self)), texture);
-    ts_session_toast(self->session, _("Picture copied"));
-}
-
-static void free_copy(gpointer data)
-{
-    Copy *copy = data;
-    ts_picture_free(copy->picture);
-    g_clear_pointer(&copy->image, cairo_surface_destroy);
-    g_clear_error(&copy->error);
-    g_free(copy);
+    gdk_clipboard_set_texture(gtk_widget_get_clipboard(window), result->texture);
+    ts_toast(window, _("Picture copied"));
 }
 
 static void on_copy_picture(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    static const TsWorkType copying = {render_copy, offer_copy, free_copy};
     TsWindow *self = window;
     const TsPictureOptions options = {
         .width = MAX(gtk_widget_get_width(GTK_WIDGET(self->timeline)), MIN_PICTURE_WIDTH),
         .scale = gtk_widget_get_scale_factor(GTK_WIDGET(self)),
-        .is_dark = adw_style_manager_get_dark(adw_style_manager_get_default()),
+        .is_dark = ts_look_theme()->is_dark,
     };
-    Copy *copy = g_new0(Copy, 1);
-    copy->picture = ts_picture_new_timeline(self->view, &options);
-    ts_work_start(&self->copying, &copying, copy, self);
+    ts_picture_render_in_worker(window, &self->copying, ts_picture_new_timeline(self->view, &options),
+                                offer_copy);
 }
 
 static void on_export(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    ts_export_dialog_present(self, ts_window_session(self));
+    ts_export_dialog_present(self, ts_window_view(self));
 }
 
 static void on_cancel(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -150,7 +124,7 @@ static void on_cancel(GSimpleAction *action, GVariant *parameter, gpointer self)
 
 static void on_close_traces(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    ts_session_set_traces(ts_window_session(self), NULL, NULL);
+    ts_view_set_traces(ts_window_view(self), NULL, NULL);
 }
 
 static void on_find_events(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -193,6 +167,7 @@ static void add_actions(TsWindow *self)
         {"export", on_export},
         {"copy-picture", on_copy_picture},
         {"cancel", on_cancel},
+        {"toast", on_toast, "s"},
         {"close-traces", on_close_traces},
         {"find-events", on_find_events},
         {"find-lanes", on_find_lanes},
@@ -214,14 +189,14 @@ static void on_sidebar_toggled(TsWindow *self)
 
 static void add_parts(TsWindow *self)
 {
-    self->timeline = ts_timeline_new(self->session);
+    self->timeline = ts_timeline_new(self->view);
     self->search = ts_lane_search_new(self->timeline);
-    self->panel = ts_panel_new(self->session);
-    gtk_box_append(self->lanes, ts_warning_bar_new(self->session));
-    gtk_box_append(self->lanes, ts_compare_bar_new(self->session));
+    self->panel = ts_panel_new(self->view);
+    gtk_box_append(self->lanes, ts_warning_bar_new(self->view));
+    gtk_box_append(self->lanes, ts_compare_bar_new(self->view));
     gtk_box_append(self->lanes, self->search);
     gtk_box_append(self->lanes, GTK_WIDGET(self->timeline));
-    gtk_revealer_set_child(self->sidebar, ts_lanes_sidebar_new(self->session));
+    gtk_revealer_set_child(self->sidebar, ts_lanes_sidebar_new(self->view));
     gtk_paned_set_end_child(self->paned, self->panel);
     g_signal_connect_swapped(self->sidebar, "notify::reveal-child", G_CALLBACK(on_sidebar_toggled), self);
 }
@@ -271,7 +246,7 @@ static gboolean ts_window_close_request(GtkWindow *window)
     keep_share(self);
     ts_window_cancel_opening(self);
     /* The panel's helper programs and the workers stop with their traces. */
-    ts_session_set_traces(self->session, NULL, NULL);
+    ts_view_set_traces(self->view, NULL, NULL);
     return GTK_WINDOW_CLASS(ts_window_parent_class)->close_request(window);
 }
 
@@ -289,7 +264,7 @@ static void ts_window_dispose(GObject *object)
 
 static void ts_window_finalize(GObject *object)
 {
-    g_object_unref(TS_WINDOW(object)->session);
+    g_object_unref(TS_WINDOW(object)->view);
     G_OBJECT_CLASS(ts_window_parent_class)->finalize(object);
 }
 
@@ -318,18 +293,21 @@ static void ts_window_class_init(TsWindowClass *class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_slash, 0, "win.find-lanes", NULL);
 }
 
+static void on_view_changed(TsWindow *self, TsViewChanges changes)
+{
+    if (changes & TS_CHANGED_TRACES)
+        ts_window_update(self);
+}
+
 static void ts_window_init(TsWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->session = ts_session_new();
-    self->view = ts_session_view(self->session);
+    self->view = ts_view_new();
     add_parts(self);
     add_actions(self);
     ts_window_accept_drops(self);
     restore_size(self);
-    g_signal_connect_object(self->session, "traces-changed", G_CALLBACK(ts_window_update), self,
-                            G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->session, "toast", G_CALLBACK(show_toast), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     ts_window_update(self);
 }
 

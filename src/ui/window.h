@@ -17,7 +17,7 @@ G_DECLARE_FINAL_TYPE(TsWindow, ts_window, TS, WINDOW, AdwApplicationWindow)
 
 TsWindow *ts_window_new(GtkApplication *application, gboolean use_cache);
 
-TsSession *ts_window_session(TsWindow *self);
+TsView *ts_window_view(TsWindow *self);
 TsTimeline *ts_window_timeline(TsWindow *self);
 
 /* Opens one or two traces, a saved view, or a view applied to the traces given with it. `paths` ends with NULL.

@@ -159,14 +159,20 @@ static void apply_choice(const Choice *choice, const GPtrArray *names, gboolean 
     ts_view_emit(view, TS_CHANGED_ROWS);
 }
 
+/* At the commas, but for those between a glob's brackets. */
+static GStrv split_items(const char *list)
+{
+    return g_regex_split_simple("\\[[^[\\]]*\\](*SKIP)(*FAIL)|,", list, G_REGEX_RAW, 0);
+}
+
 gboolean ts_view_choose_rows(TsView *view, const char *list, GError **error)
 {
-    g_auto(GStrv) items = g_strsplit(list, ",", -1);
+    g_auto(GStrv) items = split_items(list);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
     g_autoptr(GPtrArray) lanes = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Choice choice = {view, owners, tasks};
+    Choice choice = {.view = view, .owners = owners, .tasks = tasks};
     const char *kind = "";
     for (char **item = items; *item; item++) {
         /* A bare number goes on with the list before it: "tid:7,9". */

@@ -2,7 +2,7 @@
 
 #include "base/ordering.h"
 #include "base/parallel.h"
-#include "draw/theme.h"
+#include "view/hues.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -56,7 +56,8 @@ static guint join_group(GArray *groups, GHashTable *places, gint id, guint membe
 {
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(id)));
     if (place == 0) {
-        const TsGroup group = {.members = g_array_new(FALSE, FALSE, sizeof(guint))};
+        const TsGroup group = {.subject = TS_TRACE_SUBJECT,
+                               .members = g_array_new(FALSE, FALSE, sizeof(guint))};
         place = g_array_append_val(groups, group)->len;
         g_hash_table_insert(places, GINT_TO_POINTER(id), GUINT_TO_POINTER(place));
     }
@@ -127,6 +128,7 @@ static void name_processes(TsOutline *outline, const TsSchedule *schedule, GHash
         const TsTask *busiest = schedule->tasks[g_array_index(process->members, guint, 0)];
         const TsTask *leader = ts_schedule_find_task(schedule, busiest->tgid, busiest->birth);
         const char *name = outline->tasks[(leader ? leader : busiest)->index].title;
+        process->subject = ts_process_subject(busiest->tgid);
         process->caption =
             (TsCaption){unique_key(outline, uses, "process", name),
                         keep(outline, g_strdup_printf(_("%s, process %d"), name, busiest->tgid))};

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     TsCaption caption;
-    GArray *members; /* guint: CPUs or tasks */
+    TsSubject subject; /* a process; the trace for a cluster */
+    GArray *members;   /* guint: CPUs or tasks */
 } TsGroup;
 
 typedef struct {

@@ -62,8 +62,7 @@ static Axis axis_of(const TsLane *lane)
 /* Lanes share an axis if they have one name and one kind of owner. */
 static Axis *shared_axis(GHashTable *axes, const TsRow *row)
 {
-    char *name =
-        g_strdup_printf("%d%d%s", row->owner.task != TS_NO_TASK, row->owner.cpu != TS_NO_CPU, row->lane->name);
+    char *name = g_strdup_printf("%d %s", ts_subject_kind(row->owner), row->lane->name);
     Axis *axis = g_hash_table_lookup(axes, name);
     if (axis) {
         g_free(name);

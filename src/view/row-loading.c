@@ -2,6 +2,8 @@
  */
 #include "view/view-private.h"
 
+#include "base/work.h"
+
 typedef struct {
     TsCatalogue *catalogue; /* keeps the trace and the lanes alive */
     gboolean wants_outline;
@@ -12,13 +14,13 @@ typedef struct {
 } Work;
 
 typedef struct {
-    GWeakRef view; /* closing a view cancels its job, so the job must not keep it */
     guint n_sides;
     Work sides[TS_N_SIDES];
 } Job;
 
-static void free_job(Job *job)
+static void free_job(gpointer data)
 {
+    Job *job = data;
     for (TsSide side = 0; side < job->n_sides; side++) {
         Work *work = &job->sides[side];
         g_array_unref(work->owners);
@@ -26,7 +28,6 @@ static void free_job(Job *job)
         g_clear_pointer(&work->runs, ts_task_runs_unref);
         ts_catalogue_unref(work->catalogue);
     }
-    g_weak_ref_clear(&job->view);
     g_free(job);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, free_job)
@@ -35,13 +36,14 @@ static Job *new_job(TsView *view)
 {
     const TsLayout *layout = ts_view_layout(view);
     Job *job = g_new0(Job, 1);
-    g_weak_ref_init(&job->view, view);
     job->n_sides = ts_view_count_sides(view);
     for (TsSide side = 0; side < job->n_sides; side++) {
         const TsViewSide *state = &view->sides[side];
-        job->sides[side] = (Work){ts_catalogue_ref(state->catalogue), layout->outlines[side] == NULL,
-                                  g_array_copy(layout->unlisted[side]), g_ptr_array_new(),
-                                  state->picked_runs ? TS_NO_TASK : state->picked};
+        job->sides[side] = (Work){.catalogue = ts_catalogue_ref(state->catalogue),
+                                  .wants_outline = layout->outlines[side] == NULL,
+                                  .owners = g_array_copy(layout->unlisted[side]),
+                                  .lanes = g_ptr_array_new(),
+                                  .task = state->picked_runs ? TS_NO_TASK : state->picked};
     }
     return job;
 }
@@ -75,8 +77,9 @@ static gboolean has_work(const Job *job)
     return FALSE;
 }
 
-static void run_job(Job *job, GCancellable *cancellable)
+static void run_job(gpointer data, GCancellable *cancellable)
 {
+    Job *job = data;
     for (TsSide side = 0; side < job->n_sides; side++) {
         Work *work = &job->sides[side];
         TsTrace *trace = ts_catalogue_trace(work->catalogue);
@@ -92,8 +95,10 @@ static void run_job(Job *job, GCancellable *cancellable)
     }
 }
 
-static void finish_job(Job *job, TsView *view)
+static void finish_job(gpointer owner, gpointer data)
 {
+    TsView *view = owner;
+    Job *job = data;
     for (TsSide side = 0; side < job->n_sides; side++) {
         Work *work = &job->sides[side];
         TsViewSide *state = &view->sides[side];
@@ -103,36 +108,17 @@ static void finish_job(Job *job, TsView *view)
     ts_view_emit(view, TS_CHANGED_ROWS);
 }
 
-static void run_in_worker(GTask *task, gpointer source, gpointer job, GCancellable *cancellable)
-{
-    run_job(job, cancellable);
-    g_task_return_boolean(task, TRUE);
-}
-
-static void on_job_done(GObject *source, GAsyncResult *result, gpointer data)
-{
-    g_autoptr(Job) job = data;
-    g_autoptr(TsView) view = g_weak_ref_get(&job->view);
-    if (view) {
-        g_clear_object(&view->loading);
-        finish_job(job, view);
-    }
-}
-
 void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
 {
+    static const TsWorkType loading = {run_job, finish_job, free_job};
     view->requested[pane].top = top;
     view->requested[pane].bottom = bottom;
     if (view->loading)
         return;
     g_autoptr(Job) job = new_job(view);
     want_rows(job, view, pane, top, bottom);
-    if (!has_work(job))
-        return;
-    view->loading = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(NULL, view->loading, on_job_done, job);
-    g_task_set_task_data(task, g_steal_pointer(&job), NULL);
-    g_task_run_in_thread(task, run_in_worker);
+    if (has_work(job))
+        ts_work_start(&view->loading, &loading, g_steal_pointer(&job), view);
 }
 
 gboolean ts_view_is_loading(TsView *view)
@@ -151,7 +137,7 @@ gboolean ts_view_load(TsView *view, GCancellable *cancellable)
         if (!has_work(job))
             return TRUE;
         run_job(job, cancellable);
-        finish_job(job, view);
+        finish_job(view, job);
     }
     return FALSE;
 }

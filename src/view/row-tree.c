@@ -14,6 +14,12 @@
 #define GROUP_HEIGHT 20
 #define TASK_HEIGHT 26
 #define SLICE_ROW_HEIGHT 11
+#define SHADES_HEIGHT 32
+#define FREQUENCY_HEIGHT 24
+#define CURVES_HEIGHT 40
+#define NOTICE_HEIGHT 36
+#define BAND_HEIGHT 26
+#define INSTANTS_HEIGHT 22
 
 typedef struct {
     TsView *view;
@@ -49,35 +55,42 @@ static int natural_lane_height(const TsLane *lane)
     case TS_LANE_SLICES:
     case TS_LANE_OVERLAY:
         if (is_loaded && lane->shades) /* they come under every CPU, so they stay low */
-            return 32;
+            return SHADES_HEIGHT;
         return 2 + SLICE_ROW_HEIGHT * (is_loaded && lane->slices ? (int)CLAMP(lane->slices->n_rows, 2, 10) : 2);
     case TS_LANE_CURVES:
         if (lane->unit == TS_UNIT_KHZ) /* a few steps */
-            return 24;
-        return MAX(40, 20 + TS_KEY_LINE * (is_loaded ? count_keys(lane) : 0));
+            return FREQUENCY_HEIGHT;
+        return MAX(CURVES_HEIGHT, 20 + TS_KEY_LINE * (is_loaded ? count_keys(lane) : 0));
     case TS_LANE_HEAT_MAP: {
         const int n = is_loaded && lane->curves ? (int)CLAMP(lane->curves->len, 1, 512) : 1;
         return MAX(6 + n * CLAMP(200 / n, 1, 10), 46);
     }
     case TS_LANE_NOTICE:
-        return 36;
+        return NOTICE_HEIGHT;
     case TS_LANE_BAND:
-        return 26;
+        return BAND_HEIGHT;
     case TS_LANE_INSTANTS:
         break;
     }
-    return 22;
+    return INSTANTS_HEIGHT;
 }
 
 static TsRow make_row(const Tree *tree, TsRowKind kind, TsCaption caption, TsSubject owner, int height)
 {
-    return (TsRow){kind, tree->side, caption.key, "", caption.title, owner, .height = height};
+    return (TsRow){.kind = kind,
+                   .side = tree->side,
+                   .key = caption.key,
+                   .parent_key = "",
+                   .title = caption.title,
+                   .owner = owner,
+                   .height = height};
 }
 
-static TsRow group_row(const Tree *tree, TsCaption caption, guint group)
+static TsRow group_row(const Tree *tree, const GArray *groups, guint index)
 {
-    TsRow row = make_row(tree, TS_ROW_GROUP, caption, TS_TRACE_SUBJECT, GROUP_HEIGHT);
-    row.group = group;
+    const TsGroup *group = &g_array_index(groups, TsGroup, index);
+    TsRow row = make_row(tree, TS_ROW_GROUP, group->caption, group->subject, GROUP_HEIGHT);
+    row.group = index;
     return row;
 }
 
@@ -127,7 +140,7 @@ static gboolean matches_search(const Tree *tree, const TsRow *row)
     const char *search = tree->view->search;
     char tid[16] = "";
     if (row->kind == TS_ROW_TASK)
-        g_snprintf(tid, sizeof tid, "%d", tree->schedule->tasks[row->owner.task]->tid);
+        g_snprintf(tid, sizeof tid, "%d", row->owner.tid);
     return strcasestr(row->title, search) || strstr(tid, search);
 }
 
@@ -170,7 +183,7 @@ static void list_processes(const Tree *tree, GArray *children)
 {
     for (guint i = 0; i < tree->outline->processes->len; i++) {
         const TsGroup *process = &g_array_index(tree->outline->processes, TsGroup, i);
-        const TsRow row = group_row(tree, process->caption, i);
+        const TsRow row = group_row(tree, tree->outline->processes, i);
         if (process->members->len == 1)
             list_members(tree, process, TRUE, children);
         else
@@ -181,7 +194,7 @@ static void list_processes(const Tree *tree, GArray *children)
 static void list_group(const Tree *tree, TsRow *row, GArray *children)
 {
     const gboolean is_all_tasks = g_str_equal(row->key, TS_TASKS_KEY);
-    const gboolean is_process = g_str_has_prefix(row->key, "process:");
+    const gboolean is_process = ts_subject_kind(row->owner) == TS_SUBJECT_PROCESS;
     const gboolean starts_open = is_all_tasks ? tree->schedule->n_tasks <= FEW_TASKS : !is_process;
     row->is_expandable = TRUE;
     row->is_expanded = tree->view->search ||
@@ -315,12 +328,12 @@ static void list_top(const Tree *tree, GArray *top)
     const guint n_lane_rows = top->len;
     const GArray *clusters = tree->outline->clusters;
     for (guint i = 0; i < (clusters->len ? clusters->len : tree->schedule->n_cpus); i++) {
-        const TsRow row = clusters->len ? group_row(tree, g_array_index(clusters, TsGroup, i).caption, i)
-                                        : owner_row(tree, ts_cpu_subject(i));
+        const TsRow row = clusters->len ? group_row(tree, clusters, i) : owner_row(tree, ts_cpu_subject(i));
         g_array_append_val(top, row);
     }
     list_listed_tasks(tree, top);
-    const TsRow tasks = group_row(tree, (TsCaption){TS_TASKS_KEY, _("Tasks")}, 0);
+    const TsRow tasks =
+        make_row(tree, TS_ROW_GROUP, (TsCaption){TS_TASKS_KEY, _("Tasks")}, TS_TRACE_SUBJECT, GROUP_HEIGHT);
     g_array_append_vals(top, &tasks, tree->schedule->n_tasks > 0);
     for (guint i = n_lane_rows; i < top->len; i++)
         g_array_index(top, TsRow, i).rank = -(double)n_lane_rows;
@@ -338,15 +351,15 @@ static guint find_promoted(TsView *view, const TsViewSide *state)
 void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *rows)
 {
     const TsViewSide *state = &view->sides[side];
-    const Tree tree = {view,
-                       layout,
-                       side,
-                       state,
-                       ts_trace_schedule(state->trace),
-                       layout->outlines[side],
-                       view->settings,
-                       rows,
-                       find_promoted(view, state)};
+    const Tree tree = {.view = view,
+                       .layout = layout,
+                       .side = side,
+                       .state = state,
+                       .schedule = ts_trace_schedule(state->trace),
+                       .outline = layout->outlines[side],
+                       .settings = view->settings,
+                       .rows = rows,
+                       .promoted = find_promoted(view, state)};
     for (guint i = 0; i < view->settings->pinned->len; i++) {
         TsRow row;
         if (find_row(&tree, view->settings->pinned->pdata[i], &row)) {

@@ -12,6 +12,11 @@ typedef enum {
     TS_N_SIDES,
 } TsSide;
 
+static inline TsSide ts_other_side(TsSide side)
+{
+    return side == TS_SIDE_A ? TS_SIDE_B : TS_SIDE_A;
+}
+
 typedef enum {
     TS_ROW_GROUP, /* a heading: a cluster, a process, all tasks */
     TS_ROW_CPU,
@@ -26,7 +31,7 @@ typedef struct {
     const char *key;        /* the same in every trace: "cpu:1", "cpu:1/util_avg", "task:duty10", "wasted" */
     const char *parent_key; /* "" at the top */
     const char *title;
-    TsSubject owner;
+    TsSubject owner; /* what it is about */
     TsLane *lane;    /* of TS_ROW_LANE; else the TS_LANE_OVERLAY drawn on it, or NULL */
     TsLane *twin;    /* the other side's match, while curves are overlaid; or NULL */
     double axis_min; /* of curves: one scale for every lane of this name */

@@ -194,32 +194,29 @@ void ts_view_search_rows(TsView *view, const char *text)
         ts_view_emit(view, TS_CHANGED_ROWS);
 }
 
-/* NULL for the trace itself, and while there are no rows yet. */
-static const char *owner_key_of(TsView *view, TsSide side, const TsTarget *target)
+static gboolean is_named_exactly(const TsRow *row, const char *text)
 {
-    const TsOutline *outline = ts_view_layout(view)->outlines[side];
-    if (outline && target->task != TS_NO_TASK)
-        return outline->tasks[target->task].key;
-    if (outline && target->cpu < ts_trace_schedule(view->sides[side].trace)->n_cpus)
-        return outline->cpus[target->cpu].key;
-    return NULL;
+    gint64 tid;
+    if (row->kind == TS_ROW_TASK && g_ascii_string_to_signed(text, 10, 0, G_MAXINT32, &tid, NULL))
+        return row->owner.tid == tid;
+    return g_ascii_strcasecmp(row->title, text) == 0;
 }
 
-char *ts_view_reveal(TsView *view, TsSide side, const TsTarget *target)
+/* Rows that are only there as the parents of a match come before it, and a whole name beats a part of one. */
+guint ts_view_find_best_row(TsView *view, guint pane)
 {
-    if (target->range.begin != TS_NO_TIME) {
-        const TsRange range = {target->range.begin, MAX(target->range.begin, target->range.end)};
-        ts_view_frame(view, side, range);
-        ts_view_set_selection(view, side, &range);
+    const char *text = view->search ? view->search : "";
+    guint first_leaf = TS_NO_ROW;
+    const TsRow *row;
+    for (guint i = 0; (row = ts_view_get_row(view, pane, i)); i++) {
+        const TsRow *next = ts_view_get_row(view, pane, i + 1);
+        if (row->kind == TS_ROW_GROUP)
+            continue;
+        if (is_named_exactly(row, text))
+            return i;
+        if (first_leaf == TS_NO_ROW &&
+            (g_str_match_string(text, row->title, FALSE) || !next || next->depth <= row->depth))
+            first_leaf = i;
     }
-    if (target->task != TS_NO_TASK)
-        ts_view_pick(view, side, target->task);
-    const char *owner = owner_key_of(view, side, target);
-    if (!target->lane)
-        return g_strdup(owner);
-    char *key = owner ? g_strconcat(owner, "/", target->lane, NULL) : g_strdup(target->lane);
-    if (owner)
-        ts_row_settings_edit(view->settings, owner)->expanded = TS_CHOICE_YES;
-    ts_view_set_hidden(view, key, FALSE);
-    return key;
+    return first_leaf;
 }

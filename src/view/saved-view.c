@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/saving.h"
+#include "view/view-options.h"
 #include "view/view-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -67,8 +68,13 @@ static void write_side(GKeyFile *file, const char *group, const TsViewSide *side
     g_key_file_set_string(file, group, "Path", escaped);
     if (side->range.begin > extent.begin || side->range.end < extent.end)
         write_range(file, group, "Range", side->range, extent.begin);
-    if (side->has_selection)
-        write_range(file, group, "Selection", side->selection, extent.begin);
+    const TsAttention *attention = &side->attention;
+    if (attention->selection.begin != TS_NO_TIME)
+        write_range(file, group, "Selection", attention->selection, extent.begin);
+    else if (attention->cursor != TS_NO_TIME)
+        write_range(file, group, "Selection", (TsRange){attention->cursor, attention->cursor}, extent.begin);
+    if (attention->highlight.begin != TS_NO_TIME)
+        write_range(file, group, "Highlight", attention->highlight, extent.begin);
     if (side->picked != TS_NO_TASK) {
         const TsTask *task = ts_trace_schedule(side->trace)->tasks[side->picked];
         g_key_file_set_string(file, group, "Picked", task->name);
@@ -238,7 +244,8 @@ static gboolean check_file(const TsSavedView *saved, GError **error)
     TsRange range;
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         if (!read_range(saved->file, side_groups[side], "Range", &range) ||
-            !read_range(saved->file, side_groups[side], "Selection", &range))
+            !read_range(saved->file, side_groups[side], "Selection", &range) ||
+            !read_range(saved->file, side_groups[side], "Highlight", &range))
             return ts_fail(error, TS_ERROR_INPUT, _("A range in [%s] is not two rising times in nanoseconds"),
                            side_groups[side]);
     return TRUE;
@@ -385,9 +392,10 @@ static void apply_side(GKeyFile *file, TsView *view, TsSide side)
     TsRange range = ts_range_shift(ts_view_get_bounds(view, side), -start);
     read_range(file, group, "Range", &range);
     ts_view_set_range(view, side, ts_range_shift(range, start));
-    read_range(file, group, "Selection", &range);
-    range = ts_range_shift(range, start);
-    ts_view_set_selection(view, side, g_key_file_has_key(file, group, "Selection", NULL) ? &range : NULL);
+    if (g_key_file_has_key(file, group, "Selection", NULL) && read_range(file, group, "Selection", &range))
+        ts_view_set_selection(view, side, ts_range_shift(range, start));
+    if (g_key_file_has_key(file, group, "Highlight", NULL) && read_range(file, group, "Highlight", &range))
+        ts_view_set_highlight(view, side, ts_range_shift(range, start));
     const guint picked = find_picked(file, group, view->sides[side].trace);
     if (picked != TS_NO_TASK)
         ts_view_pick(view, side, picked);
@@ -415,12 +423,9 @@ static void apply_pairing(GKeyFile *file, TsView *view)
 static gboolean apply_options(GKeyFile *file, TsView *view, GError **error)
 {
     gboolean is_whole = TRUE;
-    for (const GSList *link = ts_lane_providers(); link; link = link->next) {
-        for (const TsOptionSpec *spec = ((const TsLaneProvider *)link->data)->options; spec && spec->name;
-             spec++) {
-            g_autofree char *value = g_key_file_get_string(file, OPTIONS_GROUP, spec->name, NULL);
-            is_whole &= ts_view_set_option(view, spec->name, value, is_whole ? error : NULL);
-        }
+    for (const TsOptionSpec *spec = ts_lane_options(); spec->name; spec++) {
+        g_autofree char *value = g_key_file_get_string(file, OPTIONS_GROUP, spec->name, NULL);
+        is_whole &= ts_view_set_option(view, spec->name, value, is_whole ? error : NULL);
     }
     return is_whole;
 }
@@ -428,6 +433,8 @@ static gboolean apply_options(GKeyFile *file, TsView *view, GError **error)
 gboolean ts_saved_view_apply(const TsSavedView *saved, TsView *view, GError **error)
 {
     g_autofree char *filter = g_key_file_get_string(saved->file, MAIN_GROUP, "Filter", NULL);
+    ts_view_begin_change(view);
+    ts_view_clear_selection(view);
     ts_view_set_filter(view, filter);
     apply_rows(saved->file, view);
     apply_pairing(saved->file, view);
@@ -436,5 +443,7 @@ gboolean ts_saved_view_apply(const TsSavedView *saved, TsView *view, GError **er
     /* A goes last, as it leads while the sides are linked. */
     for (guint side = ts_view_count_sides(view); side-- > 0;)
         apply_side(saved->file, view, side);
-    return apply_options(saved->file, view, error);
+    const gboolean is_whole = apply_options(saved->file, view, error);
+    ts_view_end_change(view, NULL);
+    return is_whole;
 }

@@ -1,21 +1,32 @@
 #pragma once
 
 #include "view/catalogue.h"
+#include "view/event-search.h"
 #include "view/outline.h"
 #include "view/row-settings.h"
 #include "view/view.h"
+
+#define TS_NO_RANGE ((TsRange){TS_NO_TIME, TS_NO_TIME})
+
+typedef struct {
+    TsRange selection;
+    TsRange highlight;
+    gint64 cursor;
+} TsAttention;
+
+#define TS_NO_ATTENTION ((TsAttention){TS_NO_RANGE, TS_NO_RANGE, TS_NO_TIME})
 
 typedef struct {
     TsTrace *trace; /* the catalogue's; NULL on a side that is not open */
     TsCatalogue *catalogue;
     TsRange range;
-    TsRange selection;
-    gboolean has_selection;
+    TsAttention attention;
     guint picked;
     guint promoted;          /* the task that is taken out of the open list of tasks, to stand below the CPUs */
     TsTaskRuns *picked_runs; /* NULL until loaded */
     GArray *markers;
     GArray *matches;
+    TsFilterProblem problem;
 } TsViewSide;
 
 typedef struct {
@@ -41,15 +52,24 @@ struct _TsView {
         double top;
         double bottom;
     } requested[TS_N_SIDES]; /* the part of each pane that is on screen */
-    GCancellable *loading;   /* of the worker, while there is one */
+    GCancellable *loading;   /* the rows, while a worker does */
+    GCancellable *searching; /* likewise the events */
+    guint n_open_changes;
+    TsViewChanges untold;
 };
 
-static inline TsSide ts_other_side(TsSide side)
+static inline gboolean ts_is_same_range(TsRange a, TsRange b)
 {
-    return side == TS_SIDE_A ? TS_SIDE_B : TS_SIDE_A;
+    return a.begin == b.begin && a.end == b.end;
 }
 
 void ts_view_emit(TsView *view, TsViewChanges changes);
+
+/* Whether the sides are two, and linked. */
+gboolean ts_view_is_coupled(TsView *view);
+
+/* Carries over to a coupled side, and tells of what differs. */
+void ts_view_set_attention(TsView *view, TsSide side, TsAttention attention);
 
 /* What to add to a time on `side` for the time shown with it on the other. */
 gint64 ts_view_shift_from(TsView *view, TsSide side);

@@ -1,5 +1,9 @@
-/* The view's traces, range, selection, pick, markers and options. */
+/* The view's notices of change, and its traces, range, pick and markers. */
 #include "view/view-private.h"
+
+#include "base/work.h"
+
+#include <glib/gi18n-lib.h>
 
 #define SHORTEST_RANGE_NS 20
 #define FRAME_MARGIN 0.5
@@ -16,6 +20,7 @@ static void clear_marker(gpointer marker)
 static void init_side(TsViewSide *side)
 {
     *side = (TsViewSide){.range = {0, 1},
+                         .attention = TS_NO_ATTENTION,
                          .picked = TS_NO_TASK,
                          .promoted = TS_NO_TASK,
                          .markers = g_array_new(FALSE, FALSE, sizeof(TsMarker))};
@@ -28,13 +33,14 @@ static void clear_side(TsViewSide *side)
     g_clear_pointer(&side->catalogue, ts_catalogue_unref);
     g_clear_pointer(&side->markers, g_array_unref);
     g_clear_pointer(&side->matches, g_array_unref);
+    g_clear_error(&side->problem.error);
 }
 
 static void ts_view_finalize(GObject *object)
 {
     TsView *view = TS_VIEW(object);
-    g_cancellable_cancel(view->loading);
-    g_clear_object(&view->loading);
+    ts_work_cancel(&view->loading);
+    ts_work_cancel(&view->searching);
     g_clear_pointer(&view->layout, ts_layout_free);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         clear_side(&view->sides[side]);
@@ -49,7 +55,9 @@ static void ts_view_class_init(TsViewClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = ts_view_finalize;
     changed_signal = g_signal_new("changed", TS_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                                  1, G_TYPE_UINT);
+                                  2, G_TYPE_UINT, G_TYPE_POINTER);
+    g_signal_new("row-revealed", TS_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                 G_TYPE_UINT, G_TYPE_STRING);
 }
 
 static void ts_view_init(TsView *view)
@@ -66,13 +74,33 @@ TsView *ts_view_new(void)
     return g_object_new(TS_TYPE_VIEW, NULL);
 }
 
+void ts_view_begin_change(TsView *view)
+{
+    view->n_open_changes++;
+}
+
+/* The change stays open while the handlers run, so that theirs wait for the next round. */
+void ts_view_end_change(TsView *view, gpointer origin)
+{
+    for (; view->n_open_changes == 1 && view->untold; origin = NULL) {
+        const guint changes = view->untold;
+        view->untold = 0;
+        g_signal_emit(view, changed_signal, 0, changes, origin);
+    }
+    view->n_open_changes--;
+}
+
 void ts_view_emit(TsView *view, TsViewChanges changes)
 {
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_OPTIONS))
-        g_cancellable_cancel(view->loading);
+        ts_work_cancel(&view->loading);
+    if (changes & TS_CHANGED_TRACES)
+        ts_work_cancel(&view->searching);
     if (changes & TS_CHANGED_ROWS)
         g_clear_pointer(&view->layout, ts_layout_free);
-    g_signal_emit(view, changed_signal, 0, (guint)changes);
+    ts_view_begin_change(view);
+    view->untold |= changes;
+    ts_view_end_change(view, NULL);
 }
 
 static void copy_side(TsViewSide *copy, const TsViewSide *side)
@@ -82,6 +110,7 @@ static void copy_side(TsViewSide *copy, const TsViewSide *side)
     copy->catalogue = ts_catalogue_ref(side->catalogue);
     copy->picked_runs = side->picked_runs ? ts_task_runs_ref(side->picked_runs) : NULL;
     copy->matches = side->matches ? g_array_ref(side->matches) : NULL;
+    copy->problem.error = NULL;
     copy->markers = g_array_append_vals(markers, side->markers->data, side->markers->len);
     for (guint i = 0; i < markers->len; i++)
         g_array_index(markers, TsMarker, i).note = g_strdup(g_array_index(markers, TsMarker, i).note);
@@ -110,6 +139,14 @@ TsTrace *ts_view_get_trace(TsView *view, TsSide side)
     return view->sides[side].trace;
 }
 
+char *ts_view_dup_title(TsView *view)
+{
+    TsTrace *a = view->sides[TS_SIDE_A].trace;
+    TsTrace *b = view->sides[TS_SIDE_B].trace;
+    return b ? g_strdup_printf(_("%s and %s"), ts_trace_title(a), ts_trace_title(b))
+             : g_strdup(a ? ts_trace_title(a) : NULL);
+}
+
 GStrv ts_view_list_inputs(TsView *view)
 {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
@@ -128,7 +165,7 @@ guint ts_view_count_sides(TsView *view)
     return (view->sides[TS_SIDE_A].trace != NULL) + (view->sides[TS_SIDE_B].trace != NULL);
 }
 
-static gboolean is_coupled(TsView *view)
+gboolean ts_view_is_coupled(TsView *view)
 {
     return view->is_linked && ts_view_count_sides(view) == TS_N_SIDES;
 }
@@ -143,7 +180,7 @@ TsRange ts_view_get_bounds(TsView *view, TsSide side)
     if (!view->sides[side].trace)
         return (TsRange){0, 1};
     const TsRange own = ts_trace_extent(view->sides[side].trace);
-    if (!is_coupled(view))
+    if (!ts_view_is_coupled(view))
         return own;
     const TsSide other_side = ts_other_side(side);
     const TsRange other =
@@ -158,19 +195,10 @@ static void place_range(TsView *view, TsSide side, TsRange wanted)
     const gint64 length = MIN(MAX(ts_range_length(wanted), SHORTEST_RANGE_NS), ts_range_length(bounds));
     const gint64 begin = CLAMP(wanted.begin, bounds.begin, bounds.end - length);
     view->sides[side].range = (TsRange){begin, begin + length};
-    if (is_coupled(view)) {
+    if (ts_view_is_coupled(view)) {
         const gint64 other = MIN(ts_time_add(begin, ts_view_shift_from(view, side)), TS_TIME_LIMIT - length);
         view->sides[ts_other_side(side)].range = (TsRange){other, other + length};
     }
-}
-
-static void carry_selection(TsView *view, TsSide side)
-{
-    if (!is_coupled(view))
-        return;
-    TsViewSide *other = &view->sides[ts_other_side(side)];
-    other->has_selection = view->sides[side].has_selection;
-    other->selection = ts_range_shift(view->sides[side].selection, ts_view_shift_from(view, side));
 }
 
 static void place_pick(TsViewSide *side, guint task)
@@ -182,15 +210,10 @@ static void place_pick(TsViewSide *side, guint task)
 
 static void carry_pick(TsView *view, TsSide side)
 {
-    if (!is_coupled(view))
-        return;
-    const TsViewSide *own = &view->sides[side];
+    const TsTask *task = ts_view_get_picked_task(view, side);
     TsViewSide *other = &view->sides[ts_other_side(side)];
-    if (own->picked == TS_NO_TASK)
-        place_pick(other, TS_NO_TASK);
-    else
-        place_pick(other, ts_trace_busiest_named(other->trace,
-                                                 ts_trace_schedule(own->trace)->tasks[own->picked]->name));
+    if (ts_view_is_coupled(view))
+        place_pick(other, task ? ts_trace_busiest_named(other->trace, task->name) : TS_NO_TASK);
 }
 
 /* Makes B follow A, if it should, and reports everything that may have moved. */
@@ -199,8 +222,10 @@ static void couple(TsView *view, TsViewChanges changes)
     if (!view->is_linked)
         place_range(view, TS_SIDE_B, view->sides[TS_SIDE_B].range);
     place_range(view, TS_SIDE_A, view->sides[TS_SIDE_A].range);
-    carry_selection(view, TS_SIDE_A);
-    ts_view_emit(view, changes | TS_CHANGED_ARRANGEMENT | TS_CHANGED_RANGE | TS_CHANGED_SELECTION);
+    ts_view_begin_change(view);
+    ts_view_set_attention(view, TS_SIDE_A, view->sides[TS_SIDE_A].attention);
+    ts_view_emit(view, changes | TS_CHANGED_ARRANGEMENT | TS_CHANGED_RANGE);
+    ts_view_end_change(view, NULL);
 }
 
 static void exchange_sides(TsView *view)
@@ -237,6 +262,17 @@ void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace)
     couple(view, new_traces);
 }
 
+void ts_view_set_traces(TsView *view, TsTrace *a, TsTrace *b)
+{
+    ts_view_begin_change(view);
+    ts_view_set_trace(view, TS_SIDE_B, NULL);
+    if (view->sides[TS_SIDE_A].trace != a)
+        ts_view_set_trace(view, TS_SIDE_A, a);
+    if (b)
+        ts_view_set_trace(view, TS_SIDE_B, b);
+    ts_view_end_change(view, NULL);
+}
+
 void ts_view_swap(TsView *view)
 {
     if (ts_view_count_sides(view) < TS_N_SIDES)
@@ -254,8 +290,13 @@ void ts_view_set_range(TsView *view, TsSide side, TsRange range)
 {
     const TsRange before = view->sides[side].range;
     place_range(view, side, range);
-    if (before.begin != view->sides[side].range.begin || before.end != view->sides[side].range.end)
+    if (!ts_is_same_range(before, view->sides[side].range))
         ts_view_emit(view, TS_CHANGED_RANGE);
+}
+
+void ts_view_show_all(TsView *view, TsSide side)
+{
+    ts_view_set_range(view, side, ts_view_get_bounds(view, side));
 }
 
 void ts_view_zoom(TsView *view, TsSide side, double factor, gint64 anchor)
@@ -292,29 +333,15 @@ void ts_view_frame(TsView *view, TsSide side, TsRange range)
         move_range(view, side, ts_time_add(range.begin, -ts_range_length(view->sides[side].range) / 2));
 }
 
-gboolean ts_view_get_selection(TsView *view, TsSide side, TsRange *selection)
-{
-    if (selection && view->sides[side].has_selection)
-        *selection = view->sides[side].selection;
-    return view->sides[side].has_selection;
-}
-
-void ts_view_set_selection(TsView *view, TsSide side, const TsRange *selection)
-{
-    TsViewSide *own = &view->sides[side];
-    if (!selection && !own->has_selection)
-        return;
-    own->has_selection = selection != NULL;
-    if (selection)
-        own->selection = ts_range_shift(
-            (TsRange){MIN(selection->begin, selection->end), MAX(selection->begin, selection->end)}, 0);
-    carry_selection(view, side);
-    ts_view_emit(view, TS_CHANGED_SELECTION);
-}
-
 guint ts_view_get_picked(TsView *view, TsSide side)
 {
     return view->sides[side].picked;
+}
+
+const TsTask *ts_view_get_picked_task(TsView *view, TsSide side)
+{
+    const TsViewSide *own = &view->sides[side];
+    return own->picked == TS_NO_TASK ? NULL : ts_trace_schedule(own->trace)->tasks[own->picked];
 }
 
 static gboolean is_on_screen(TsView *view, TsSide side, guint task)
@@ -392,55 +419,6 @@ void ts_view_set_filter(TsView *view, const char *text)
         return;
     replace_text(&view->filter, text);
     ts_view_emit(view, TS_CHANGED_FILTER);
-}
-
-void ts_view_set_matches(TsView *view, TsSide side, GArray *events)
-{
-    g_autoptr(GArray) before = view->sides[side].matches;
-    view->sides[side].matches = events ? g_array_ref(events) : NULL;
-    if (before != events)
-        ts_view_emit(view, TS_CHANGED_MATCHES);
-}
-
-const GArray *ts_view_get_matches(TsView *view, TsSide side)
-{
-    return view->sides[side].matches;
-}
-
-TsOptions *ts_view_get_options(TsView *view)
-{
-    return view->options;
-}
-
-static gboolean check_options(TsView *view, TsOptions *options, GError **error)
-{
-    for (const GSList *link = ts_lane_providers(); link; link = link->next) {
-        const TsLaneProvider *provider = link->data;
-        if (provider->options && !ts_options_check(options, provider->options, error))
-            return FALSE;
-        for (TsSide side = 0; provider->check && side < ts_view_count_sides(view); side++)
-            if (!provider->check(view->sides[side].trace, options, error))
-                return FALSE;
-    }
-    return TRUE;
-}
-
-gboolean ts_view_set_option(TsView *view, const char *name, const char *value, GError **error)
-{
-    if (g_strcmp0(ts_options_get(view->options, name, NULL), value) == 0)
-        return TRUE;
-    g_autoptr(TsOptions) options = ts_options_copy(view->options);
-    ts_options_set(options, name, value);
-    if (value && !check_options(view, options, error))
-        return FALSE;
-    ts_options_set(view->options, name, ts_options_get(options, name, NULL));
-    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
-        TsCatalogue *before = view->sides[side].catalogue;
-        view->sides[side].catalogue = ts_catalogue_new(view->sides[side].trace, options);
-        ts_catalogue_unref(before);
-    }
-    ts_view_emit(view, TS_CHANGED_OPTIONS | TS_CHANGED_ROWS);
-    return TRUE;
 }
 
 TsArrangement ts_view_get_arrangement(TsView *view)

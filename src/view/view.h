@@ -1,23 +1,31 @@
-/* What is being looked at: one or two traces, the range, selection, picked task, markers and rows. The window,
- * the panel and export all observe this one object. It belongs to one thread; hand ts_view_copy() to a worker.
+/* What is being looked at: one or two traces, the range, selection, picked task, markers, options and rows. The
+ * window, the panel and export all observe this one object. It belongs to one thread; hand ts_view_copy() to a
+ * worker. Times are on the clock of the side that is named.
  *
- * Signal "changed" (guint changes): TsViewChanges. Times are on the clock of the side that is named. */
+ * Signal "changed" (TsViewChanges changes, gpointer origin) comes once for each call, when all of it is done.
+ * It never nests: what a handler changes is told after the other handlers have run. `origin` is NULL unless the
+ * call took one, by which an observer knows its own doing.
+ *
+ * Signal "row-revealed" (TsSide side, const char *key) asks for a row to be scrolled to. The row may appear
+ * only at a later TS_CHANGED_ROWS. */
 #pragma once
 
-#include "base/range.h"
+#include "query/query.h"
 #include "view/row.h"
 
 typedef enum {
     TS_CHANGED_TRACES = 1 << 0,
     TS_CHANGED_RANGE = 1 << 1,
     TS_CHANGED_SELECTION = 1 << 2,
-    TS_CHANGED_PICK = 1 << 3,
-    TS_CHANGED_MARKERS = 1 << 4,
-    TS_CHANGED_FILTER = 1 << 5,      /* its text */
-    TS_CHANGED_MATCHES = 1 << 6,     /* its ticks */
-    TS_CHANGED_ROWS = 1 << 7,        /* the list, a height, or a lane that finished loading */
-    TS_CHANGED_ARRANGEMENT = 1 << 8, /* also the link, the offset and overlaid curves */
-    TS_CHANGED_OPTIONS = 1 << 9,
+    TS_CHANGED_HIGHLIGHT = 1 << 3,
+    TS_CHANGED_CURSOR = 1 << 4,
+    TS_CHANGED_PICK = 1 << 5,
+    TS_CHANGED_MARKERS = 1 << 6,
+    TS_CHANGED_FILTER = 1 << 7,       /* its text */
+    TS_CHANGED_MATCHES = 1 << 8,      /* its events */
+    TS_CHANGED_ROWS = 1 << 9,         /* the list, a height, or a lane that finished loading */
+    TS_CHANGED_ARRANGEMENT = 1 << 10, /* also the link, the offset and overlaid curves */
+    TS_CHANGED_OPTIONS = 1 << 11,
     /* After any other change, only the overlay needs painting again. */
     TS_CHANGES_TO_LANES =
         TS_CHANGED_TRACES | TS_CHANGED_RANGE | TS_CHANGED_PICK | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT,
@@ -49,16 +57,27 @@ TsView *ts_view_new(void);
 /* Quick: the copy shares the traces and whatever has been loaded. */
 TsView *ts_view_copy(TsView *view);
 
+/* All that changes between the two is told as one change. They nest, and the outermost `origin` counts. */
+void ts_view_begin_change(TsView *view);
+void ts_view_end_change(TsView *view, gpointer origin);
+
 /* Setting A shows all of it; setting B aligns the starts. NULL closes that side, and B then takes A's place. */
 void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace);
+
+/* `b`, or both, may be NULL. An `a` that is A already keeps its state. */
+void ts_view_set_traces(TsView *view, TsTrace *a, TsTrace *b);
 TsTrace *ts_view_get_trace(TsView *view, TsSide side);
 guint ts_view_count_sides(TsView *view);
+
+/* The names of its traces, or NULL if it has none. Free with g_free(). */
+char *ts_view_dup_title(TsView *view);
 
 /* The paths that its traces were read from, for a TsDestination. Free with g_strfreev(). */
 GStrv ts_view_list_inputs(TsView *view);
 void ts_view_swap(TsView *view);
 
-/* Range. While the sides are linked, this, the selection and the pick carry over to the other side. */
+/* Range. While the sides are linked, this, the selection, highlight, cursor and pick carry over to the other
+ * side. */
 
 /* How far the range may go: the trace, and the other one too while linked. */
 TsRange ts_view_get_bounds(TsView *view, TsSide side);
@@ -66,6 +85,7 @@ TsRange ts_view_get_range(TsView *view, TsSide side);
 
 /* Moves or shrinks it to fit the bounds. */
 void ts_view_set_range(TsView *view, TsSide side, TsRange range);
+void ts_view_show_all(TsView *view, TsSide side);
 
 /* A factor above 1 zooms in. `anchor` stays where it is. */
 void ts_view_zoom(TsView *view, TsSide side, double factor, gint64 anchor);
@@ -76,18 +96,40 @@ void ts_view_pan(TsView *view, TsSide side, double share);
 /* Shows `range` with a margin. An empty one is centred at the present zoom. */
 void ts_view_frame(TsView *view, TsSide side, TsRange range);
 
-/* Selection, pick, markers and filter. */
+/* Selection, highlight and cursor. One that is absent is at TS_NO_TIME. */
 
-/* `selection` may be NULL. An empty selection is a cursor at one moment. */
-gboolean ts_view_get_selection(TsView *view, TsSide side, TsRange *selection);
+/* The range that the user chose, which tables answer for. */
+TsRange ts_view_get_selection(TsView *view, TsSide side);
+gboolean ts_view_has_selection(TsView *view, TsSide side);
 
-/* In either order; NULL clears it. */
-void ts_view_set_selection(TsView *view, TsSide side, const TsRange *selection);
+/* Takes its ends in either order, and drops the highlight. An empty range sets the cursor instead. */
+void ts_view_set_selection(TsView *view, TsSide side, TsRange selection);
+
+/* What a table's row or a step points at, which may be an instant. It leaves the selection alone. */
+void ts_view_set_highlight(TsView *view, TsSide side, TsRange highlight);
+
+/* The moment last clicked. Setting it drops the selection and the highlight. */
+gint64 ts_view_get_cursor(TsView *view, TsSide side);
+void ts_view_set_cursor(TsView *view, TsSide side, gint64 time);
+
+/* Drops all three, on both sides. */
+void ts_view_clear_selection(TsView *view);
+
+/* The one that the timeline draws and keys act on: the highlight, else the selection, else the cursor. */
+gboolean ts_view_get_emphasis(TsView *view, TsSide side, TsRange *emphasis);
+
+/* For the selection, or else the whole trace. */
+TsQuery *ts_view_new_query(TsView *view, TsSide side);
+
+/* Pick, markers and filter. */
 
 /* A task's index or TS_NO_TASK. The other side's is matched by name. Unless the task's row is on screen, it
  * moves to just below the CPUs. */
 guint ts_view_get_picked(TsView *view, TsSide side);
 void ts_view_pick(TsView *view, TsSide side, guint task);
+
+/* Or NULL. */
+const TsTask *ts_view_get_picked_task(TsView *view, TsSide side);
 
 /* TsMarker, by time. */
 const GArray *ts_view_get_markers(TsView *view, TsSide side);
@@ -97,18 +139,13 @@ guint ts_view_add_marker(TsView *view, TsSide side, gint64 time, const char *not
 void ts_view_set_marker_note(TsView *view, TsSide side, guint index, const char *note);
 void ts_view_remove_marker(TsView *view, TsSide side, guint index);
 
-/* The view only keeps the text, never NULL; whoever runs the filter hands in the matches. */
+/* The text, never NULL. ts_view_search_events() finds its matches. */
 const char *ts_view_get_filter(TsView *view);
 void ts_view_set_filter(TsView *view, const char *text);
 
 /* Rising guint32 event indexes, or NULL. Takes a reference; the array must not change afterwards. */
 void ts_view_set_matches(TsView *view, TsSide side, GArray *events);
-const GArray *ts_view_get_matches(TsView *view, TsSide side);
-
-/* The lane providers' options. Setting one (NULL unsets) lists the lanes again, unless a provider refuses it.
- */
-TsOptions *ts_view_get_options(TsView *view);
-gboolean ts_view_set_option(TsView *view, const char *name, const char *value, GError **error);
+GArray *ts_view_get_matches(TsView *view, TsSide side);
 
 /* Two traces. */
 
@@ -163,14 +200,12 @@ void ts_view_switch_lanes(TsView *view, const char *name, gboolean is_shown);
 /* Keeps only the rows whose title, or task's tid, holds `text`, whatever its case. NULL or "" keeps all. */
 void ts_view_search_rows(TsView *view, const char *text);
 
+/* The row that the search most likely means, or TS_NO_ROW. */
+guint ts_view_find_best_row(TsView *view, guint pane);
+
 /* Keeps only the rows that a list such as "cpu:0-3,task:duty*,util_avg" names: see docs/export.md. NULL keeps
  * all. It needs the lanes listed, so it blocks as ts_view_load() does. */
 gboolean ts_view_choose_rows(TsView *view, const char *list, GError **error);
-
-/* Goes where a table's row leads: frames and selects its range, picks its task, and shows its lane. Returns the
- * key of the row to scroll to, which may appear only at a later TS_CHANGED_ROWS; or NULL. Free with g_free().
- */
-char *ts_view_reveal(TsView *view, TsSide side, const TsTarget *target);
 
 /* Loading. */
 

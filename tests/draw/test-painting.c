@@ -5,6 +5,7 @@
 #include "support/pixels.h"
 #include "support/traces.h"
 #include "view/digest.h"
+#include "view/view-options.h"
 
 #define X(ms) (TS_LABEL_WIDTH + (ms))
 #define AT(ms) (TS_TEST_START + (gint64)(ms)*TS_TEST_MS)
@@ -405,7 +406,7 @@ static void test_overlay(void)
     ts_view_pick(view, TS_SIDE_A, ts_test_task(trace, "steady")->index);
     g_assert_cmpint(count_painted(view, X(150)), ==, 3); /* the arrow from its wake-up to its run */
     g_assert_cmpint(count_painted(view, X(250)), ==, 0);
-    ts_view_set_selection(view, TS_SIDE_A, &(TsRange){AT(300), AT(240)});
+    ts_view_set_selection(view, TS_SIDE_A, (TsRange){AT(300), AT(240)});
     g_assert_cmpint(count_painted(view, X(250)), ==, ts_view_get_height(view, 0));
     g_assert_cmpint(count_painted(view, X(150)), ==, 0);
 }

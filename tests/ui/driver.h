@@ -1,41 +1,28 @@
-/* Drives the real window with real key and mouse events, which xdotool sends through the X server. */
+/* Drives the real window, or its panel alone. */
 #pragma once
 
 #include "support/files.h"
+#include "support/programs.h"
+#include "support/traces.h"
+#include "ui/panel/panel.h"
+#include "ui/panel/table/grid.h"
 #include "ui/window.h"
+#include "widgets.h"
 
 typedef struct {
-    TsWindow *window;
-    TsSession *session;
+    TsWindow *window; /* NULL for a panel alone */
+    GtkWidget *panel; /* NULL for a whole window */
     TsView *view;
-    char *toast; /* the last one */
+    char *toast; /* the last one, or "" */
 } Driver;
 
-/* Runs the main loop until `condition` holds, and fails the test if it never does. */
-#define WAIT_FOR(condition)                                           \
-    for (const gint64 start_ = g_get_monotonic_time(); !(condition);) \
-    driver_iterate(start_, G_STRLOC ": " #condition)
-
-void driver_iterate(gint64 start, const char *condition);
-
-/* Starts the application. Warnings are fatal from here on. */
-void driver_init(int *argc, char ***argv);
+/* The whole window. */
 
 /* The test gets an active window showing up to two fixtures, whose names are separated by a space. */
 void driver_add(const char *path, const char *fixtures, void (*test)(Driver *driver, gconstpointer fixtures));
 
 /* Waits until nothing is loading and all of it has been painted. */
 void driver_settle(Driver *driver);
-
-/* Runs xdotool with these arguments, as a shell would split them, and handles the events that it sent. */
-void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* x and y are in the widget. */
-void point_at(gpointer widget, double x, double y);
-void click_widget(gpointer widget);
-
-/* Drags from where the pointer is. */
-void drag_by(guint button, int dx, int dy);
 
 TsLaneArea *driver_area(Driver *driver, guint pane);
 
@@ -51,14 +38,21 @@ gint64 visible_length(Driver *driver, TsSide side);
 
 /* The picked task's name, or "". */
 const char *picked_name(Driver *driver, TsSide side);
-
-/* A mapped widget under `root` whose label or tooltip holds `text`, or NULL. */
-GtkWidget *find_text(gpointer root, const char *text);
-
-/* A mapped, active window of that type, or NULL. */
-GtkWindow *find_dialog(GType type);
-
 const char *title_of(Driver *driver);
 
 /* Waits for the widget with that text, and clicks it. */
 void press(Driver *driver, const char *text);
+
+/* The panel alone. */
+
+/* A panel in a window, on one trace or two. Freed when the test ends. */
+Driver *driver_new_panel(TsTrace *a, TsTrace *b);
+
+/* Shows a page and waits for its content. Returns its table's grid, if it has one in sight. */
+TsTableGrid *driver_show_page(Driver *driver, const char *page);
+
+/* One cell of the table in sight, as shown. Freed when the test ends. */
+const char *driver_cell(Driver *driver, guint row, const char *key);
+
+/* Clicks a row and waits for what follows. */
+void click_table_row(TsTableGrid *grid, guint row);

@@ -5,9 +5,9 @@
  * A frame lasts from the change of range until the display server has taken the finished picture. The last
  * column is the main thread's mean CPU time a frame, which other work on the machine disturbs less. */
 #include "base/sort.h"
+#include "base/work.h"
 #include "driver.h"
 #include "ui/application.h"
-#include "ui/panel/work.h"
 
 #include <stdio.h>
 
@@ -51,7 +51,7 @@ static void on_painted(Run *run)
 
 static guint show_lanes(Driver *driver)
 {
-    const guint n_cpus = ts_trace_schedule(ts_session_trace(driver->session, TS_SIDE_A))->n_cpus;
+    const guint n_cpus = ts_trace_schedule(ts_view_get_trace(driver->view, TS_SIDE_A))->n_cpus;
     g_autofree char *cpus = g_strdup_printf("cpu:0-%u", MIN(n_cpus, N_LANES) - 1);
     g_assert_true(ts_view_choose_rows(driver->view, cpus, NULL));
     for (guint cpu = 0; cpu < MIN(n_cpus, N_LANES); cpu++) {
@@ -84,9 +84,8 @@ static void measure(Driver *driver, const char *path)
 
     ts_sort_integers(run.lengths, run.n_frames);
     const guint percentiles[] = {50, 95, 100};
-    printf("%11" G_GUINT64_FORMAT " %6u %6d",
-           ts_trace_count_events(ts_session_trace(driver->session, TS_SIDE_A)), n_lanes,
-           ts_lane_area_frame(run.area).width);
+    printf("%11" G_GUINT64_FORMAT " %6u %6d", ts_trace_count_events(ts_view_get_trace(driver->view, TS_SIDE_A)),
+           n_lanes, ts_lane_area_frame(run.area).width);
     for (guint i = 0; i < G_N_ELEMENTS(percentiles); i++) {
         const gint64 length = run.lengths[(run.n_frames - 1) * percentiles[i] / 100];
         printf(" %9.2f", (double)length / G_TIME_SPAN_MILLISECOND);
@@ -100,8 +99,7 @@ int main(int argc, char **argv)
     g_autoptr(TsApplication) application = ts_application_new();
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
     Driver driver = {ts_window_new(GTK_APPLICATION(application), FALSE)};
-    driver.session = ts_window_session(driver.window);
-    driver.view = ts_session_view(driver.session);
+    driver.view = ts_window_view(driver.window);
     g_action_group_activate_action(G_ACTION_GROUP(driver.window), "show-panel", NULL);
     gtk_window_set_default_size(GTK_WINDOW(driver.window), WIDTH, HEIGHT);
     gtk_window_present(GTK_WINDOW(driver.window));
@@ -110,11 +108,11 @@ int main(int argc, char **argv)
            G_OBJECT_TYPE_NAME(gtk_native_get_renderer(GTK_NATIVE(driver.window))), "events", "lanes", "width",
            "median ms", "p95 ms", "max ms", "CPU ms");
     for (int i = 1; i < argc; i++) {
-        ts_session_set_traces(driver.session, NULL, NULL);
+        ts_view_set_traces(driver.view, NULL, NULL);
         ts_window_open(driver.window, (const char *const[]){argv[i], NULL}, TS_OPEN_INSTEAD);
         while (ts_window_is_opening(driver.window) || ts_work_is_pending())
             g_main_context_iteration(NULL, TRUE);
-        if (ts_session_n_traces(driver.session) == 0) {
+        if (ts_view_count_sides(driver.view) == 0) {
             g_printerr("%s does not open\n", argv[i]);
             return EXIT_FAILURE;
         }

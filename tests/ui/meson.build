@@ -1,6 +1,6 @@
 with_display = find_program('with-display')
 driver_deps = [support_dep, window_dep, dependency('gtk4-x11', include_type: 'system')]
-driver_lib = static_library('window-driver', 'driver.c',
+driver_lib = static_library('window-driver', 'driver.c', 'widgets.c',
   dependencies: [support_dep, window_dep.partial_dependency(compile_args: true, includes: true)],
 )
 
@@ -8,7 +8,7 @@ driver_lib = static_library('window-driver', 'driver.c',
 chooser_env = test_env
 chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
-foreach name : ['choosers', 'comparing', 'lanes', 'opening', 'timeline']
+foreach name : ['choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'table', 'timeline']
   test('window-' + name, with_display,
     args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),
     env: name == 'choosers' ? chooser_env : test_env,
@@ -20,20 +20,3 @@ foreach name : ['choosers', 'comparing', 'lanes', 'opening', 'timeline']
 endforeach
 
 executable('frame-benchmark', 'frame-benchmark.c', link_with: driver_lib, dependencies: driver_deps)
-
-panel_deps = [support_dep, dependency('gtk4-x11', include_type: 'system')]
-panel_harness = static_library('panel-harness', 'panel/harness.c', dependencies: [panel_deps, window_deps])
-
-foreach name : ['dialogs', 'events-page', 'pages', 'table']
-  test('panel-' + name, with_display,
-    args: executable('test-' + name, 'panel/test-' + name + '.c',
-      link_with: panel_harness,
-      dependencies: [panel_deps, window_dep],
-    ),
-    env: test_env,
-    protocol: 'tap',
-    suite: 'ui',
-    depends: [test_programs, compiled_schemas],
-    timeout: 900,
-  )
-endforeach

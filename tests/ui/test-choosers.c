@@ -85,7 +85,7 @@ static void test_saved_view(Driver *driver, gconstpointer fixtures)
 
 int main(int argc, char **argv)
 {
-    driver_init(&argc, &argv);
+    display_init(&argc, &argv);
     driver_add("/choosers/file-then-recent", "", test_file_then_recent);
     driver_add("/choosers/folder", "", test_folder);
     driver_add("/choosers/second-by-dialog", "ab-before.dat", test_second_by_dialog);

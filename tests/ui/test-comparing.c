@@ -7,7 +7,7 @@
 
 static gint64 first_run(Driver *driver, TsSide side, const char *name)
 {
-    const TsSpans *states = &ts_test_task(ts_session_trace(driver->session, side), name)->states;
+    const TsSpans *states = &ts_test_task(ts_view_get_trace(driver->view, side), name)->states;
     guint span = 0;
     while (!ts_span_is_running(states->values[span]))
         span++;
@@ -30,10 +30,9 @@ static void test_link(Driver *driver, gconstpointer fixtures)
     xdotool("key w");
     WAIT_FOR(visible_length(driver, TS_SIDE_A) < whole);
     drag_by(GDK_BUTTON_PRIMARY, 100, 0);
-    TsRange a;
-    TsRange b;
-    WAIT_FOR(ts_session_get_selection(driver->session, TS_SIDE_A, &a.begin, &a.end));
-    g_assert_true(ts_session_get_selection(driver->session, TS_SIDE_B, &b.begin, &b.end));
+    WAIT_FOR(ts_view_has_selection(driver->view, TS_SIDE_A));
+    const TsRange a = ts_view_get_selection(driver->view, TS_SIDE_A);
+    const TsRange b = ts_view_get_selection(driver->view, TS_SIDE_B);
     g_assert_cmpint(b.begin - a.begin, ==, ts_view_get_offset(driver->view));
 
     xdotool("key alt+k");
@@ -63,7 +62,7 @@ static void test_swap_and_close(Driver *driver, gconstpointer fixtures)
     press(driver, "Swap A and B");
     WAIT_FOR(g_str_equal(title_of(driver), "ab-after.dat and ab-before.dat"));
     press(driver, "Close Trace A");
-    WAIT_FOR(ts_session_n_traces(driver->session) == 1);
+    WAIT_FOR(ts_view_count_sides(driver->view) == 1);
     g_assert_cmpstr(title_of(driver), ==, "ab-before.dat");
     g_assert_null(find_text(driver->window, "Swap A and B"));
 }
@@ -101,7 +100,7 @@ static void test_aligns_on_first_run(Driver *driver, gconstpointer fixtures)
 
 int main(int argc, char **argv)
 {
-    driver_init(&argc, &argv);
+    display_init(&argc, &argv);
     driver_add("/comparing/link", BOTH, test_link);
     driver_add("/comparing/arrangements", BOTH, test_arrangements);
     driver_add("/comparing/swap-and-close", BOTH, test_swap_and_close);

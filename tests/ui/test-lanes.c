@@ -1,6 +1,8 @@
 /* Finding, arranging and switching lanes. */
 #include "driver.h"
 
+#include "view/view-options.h"
+
 #define TRACE "ab-after.dat"
 #define ON_LABEL 100
 
@@ -118,7 +120,7 @@ static void test_topic_and_option(Driver *driver, gconstpointer fixtures)
     xdotool("key Return");
     WAIT_FOR(GTK_IS_POPOVER(gtk_widget_get_native(gtk_window_get_focus(GTK_WINDOW(driver->window)))));
     xdotool("key Down Return");
-    WAIT_FOR(ts_options_get(ts_view_get_options(driver->view), "half-life", NULL));
+    WAIT_FOR(ts_view_get_option(driver->view, "half-life"));
 }
 
 static const TsRow *find_notice(Driver *driver)
@@ -166,7 +168,7 @@ static void test_asks_for_capacities(Driver *driver, gconstpointer fixtures)
 
 int main(int argc, char **argv)
 {
-    driver_init(&argc, &argv);
+    display_init(&argc, &argv);
     driver_add("/lanes/finds-task", TRACE, test_finds_task);
     driver_add("/lanes/escape-ends-search", TRACE, test_escape_ends_search);
     driver_add("/lanes/keys-arrange", TRACE, test_keys_arrange);

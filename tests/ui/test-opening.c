@@ -231,7 +231,7 @@ static void test_quitting_ends_reader(void)
 
 int main(int argc, char **argv)
 {
-    driver_init(&argc, &argv);
+    display_init(&argc, &argv);
     driver_add("/opening/example", "", test_example);
     driver_add("/opening/drops", "", test_drops);
     driver_add("/opening/dropped-folder", "", test_dropped_folder);

@@ -8,7 +8,7 @@
 
 static TsTrace *trace_of(Driver *driver)
 {
-    return ts_session_trace(driver->session, TS_SIDE_A);
+    return ts_view_get_trace(driver->view, TS_SIDE_A);
 }
 
 static TsRange range_of(Driver *driver)
@@ -16,11 +16,11 @@ static TsRange range_of(Driver *driver)
     return ts_view_get_range(driver->view, TS_SIDE_A);
 }
 
-static TsRange selection_of(Driver *driver)
+static TsRange emphasis_of(Driver *driver)
 {
-    TsRange selection = {TS_NO_TIME, TS_NO_TIME};
-    ts_view_get_selection(driver->view, TS_SIDE_A, &selection);
-    return selection;
+    TsRange emphasis;
+    ts_view_get_emphasis(driver->view, TS_SIDE_A, &emphasis);
+    return emphasis;
 }
 
 static double x_of(Driver *driver, gint64 time)
@@ -94,7 +94,7 @@ static void test_drags_pan(Driver *driver, gconstpointer fixtures)
     drag_by(GDK_BUTTON_PRIMARY, -200, 0);
     xdotool("keyup shift");
     WAIT_FOR(G_APPROX_VALUE(x_of(driver, time), 500, 2));
-    g_assert_cmpint(selection_of(driver).begin, ==, TS_NO_TIME);
+    g_assert_cmpint(emphasis_of(driver).begin, ==, TS_NO_TIME);
 }
 
 static void test_drag_selects_without_repainting(Driver *driver, gconstpointer fixtures)
@@ -103,22 +103,21 @@ static void test_drag_selects_without_repainting(Driver *driver, gconstpointer f
     const guint n_paints = ts_lane_area_count_paints(driver_area(driver, 0));
     point_at_row(driver, 0, "cpu:2", 700);
     drag_by(GDK_BUTTON_PRIMARY, -200, 0);
-    WAIT_FOR(G_APPROX_VALUE(x_of(driver, selection_of(driver).begin), 500, 2));
+    WAIT_FOR(G_APPROX_VALUE(x_of(driver, emphasis_of(driver).begin), 500, 2));
     point_at_row(driver, 0, "cpu:2", 700);
     drag_by(GDK_BUTTON_PRIMARY, 100, 0);
-    WAIT_FOR(G_APPROX_VALUE(x_of(driver, selection_of(driver).end), 800, 2));
+    WAIT_FOR(G_APPROX_VALUE(x_of(driver, emphasis_of(driver).end), 800, 2));
     driver_settle(driver);
     g_assert_cmpuint(ts_lane_area_count_paints(driver_area(driver, 0)), ==, n_paints);
 
-    TsRange chosen;
-    g_assert_true(ts_session_get_selection(driver->session, TS_SIDE_A, &chosen.begin, &chosen.end));
+    const TsRange chosen = ts_view_get_selection(driver->view, TS_SIDE_A);
     g_assert_cmpfloat_with_epsilon(x_of(driver, chosen.begin), 500, 2);
     const gint64 whole = visible_length(driver, TS_SIDE_A);
     xdotool("key f");
     WAIT_FOR(visible_length(driver, TS_SIDE_A) < whole);
     g_assert_true(range_of(driver).begin < chosen.begin && range_of(driver).end > chosen.end);
     xdotool("key Escape");
-    WAIT_FOR(!ts_session_get_selection(driver->session, TS_SIDE_A, &chosen.begin, &chosen.end));
+    WAIT_FOR(!ts_view_has_selection(driver->view, TS_SIDE_A));
 }
 
 static void test_overview(Driver *driver, gconstpointer fixtures)
@@ -141,8 +140,8 @@ static void test_hover_and_pick(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(find_text(driver_area(driver, 0), "fifo-hog"));
     xdotool("click 1");
     WAIT_FOR(g_str_equal(picked_name(driver, TS_SIDE_A), "fifo-hog"));
-    g_assert_cmpint(ts_session_cursor(driver->session, TS_SIDE_A), >, run.begin);
-    g_assert_cmpint(ts_session_cursor(driver->session, TS_SIDE_A), <, run.end);
+    g_assert_cmpint(ts_view_get_cursor(driver->view, TS_SIDE_A), >, run.begin);
+    g_assert_cmpint(ts_view_get_cursor(driver->view, TS_SIDE_A), <, run.end);
     xdotool("key Escape");
     WAIT_FOR(g_str_equal(picked_name(driver, TS_SIDE_A), ""));
 }
@@ -153,8 +152,8 @@ static void test_double_click_fits_run(Driver *driver, gconstpointer fixtures)
     const gint64 length = visible_length(driver, TS_SIDE_A);
     xdotool("click --repeat 2 --delay 10 1");
     WAIT_FOR(visible_length(driver, TS_SIDE_A) < length);
-    g_assert_cmpint(selection_of(driver).begin, ==, run.begin);
-    g_assert_cmpint(selection_of(driver).end, ==, run.end);
+    g_assert_cmpint(emphasis_of(driver).begin, ==, run.begin);
+    g_assert_cmpint(emphasis_of(driver).end, ==, run.end);
 }
 
 static void test_steps_through_runs(Driver *driver, gconstpointer fixtures)
@@ -165,15 +164,14 @@ static void test_steps_through_runs(Driver *driver, gconstpointer fixtures)
     xdotool("click 1");
     WAIT_FOR(g_str_equal(picked_name(driver, TS_SIDE_A), "duty50"));
     xdotool("key n");
-    WAIT_FOR(selection_of(driver).begin >= run.end);
+    WAIT_FOR(emphasis_of(driver).begin >= run.end);
     const TsSpans *states = &ts_test_task(trace_of(driver), "duty50")->states;
-    g_assert_true(ts_span_is_running(states->values[ts_spans_at(states, selection_of(driver).begin)]));
-    g_assert_cmpint(ts_spans_totals(states, run.end, selection_of(driver).begin).ns[TS_SPAN_RUN], ==, 0);
+    g_assert_true(ts_span_is_running(states->values[ts_spans_at(states, emphasis_of(driver).begin)]));
+    g_assert_cmpint(ts_spans_totals(states, run.end, emphasis_of(driver).begin).ns[TS_SPAN_RUN], ==, 0);
     xdotool("key shift+n");
-    WAIT_FOR(selection_of(driver).begin == run.begin && selection_of(driver).end == run.end);
+    WAIT_FOR(emphasis_of(driver).begin == run.begin && emphasis_of(driver).end == run.end);
 
-    TsRange chosen;
-    g_assert_false(ts_session_get_selection(driver->session, TS_SIDE_A, &chosen.begin, &chosen.end));
+    g_assert_false(ts_view_has_selection(driver->view, TS_SIDE_A));
 }
 
 static void test_walks_back_to_waker(Driver *driver, gconstpointer fixtures)
@@ -182,10 +180,10 @@ static void test_walks_back_to_waker(Driver *driver, gconstpointer fixtures)
     xdotool("click 1 key b");
     WAIT_FOR(g_str_equal(picked_name(driver, TS_SIDE_A), "ping"));
     g_assert_nonnull(strstr(driver->toast, "Woken by ping"));
-    const gint64 first_hop = selection_of(driver).begin;
+    const gint64 first_hop = emphasis_of(driver).begin;
     g_assert_cmpint(first_hop, <, run.begin);
     xdotool("key b");
-    WAIT_FOR(selection_of(driver).begin < first_hop);
+    WAIT_FOR(emphasis_of(driver).begin < first_hop);
     g_assert_true(g_str_has_prefix(driver->toast, "ping: "));
 }
 
@@ -208,7 +206,7 @@ static void test_markers(Driver *driver, gconstpointer fixtures)
     g_assert_cmpint(visible_length(driver, TS_SIDE_A), ==, length);
 
     xdotool("key bracketright");
-    WAIT_FOR(selection_of(driver).begin == g_array_index(markers, TsMarker, 0).time);
+    WAIT_FOR(emphasis_of(driver).begin == g_array_index(markers, TsMarker, 0).time);
 
     point_at(driver_area(driver, 0), 501, -TS_RULER_HEIGHT / 2.0);
     xdotool("click 1");
@@ -234,9 +232,9 @@ static void test_keyboard_alone(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(find_text(area, "fifo-hog"));
     xdotool("key Return");
     WAIT_FOR(g_str_equal(picked_name(driver, TS_SIDE_A), "fifo-hog"));
-    const gint64 cursor = selection_of(driver).begin;
+    const gint64 cursor = emphasis_of(driver).begin;
     xdotool("key shift+Left shift+Left");
-    WAIT_FOR(selection_of(driver).begin < cursor && selection_of(driver).end == cursor);
+    WAIT_FOR(emphasis_of(driver).begin < cursor && emphasis_of(driver).end == cursor);
 
     xdotool("key F6");
     WAIT_FOR(!gtk_widget_has_focus(GTK_WIDGET(area)));
@@ -284,7 +282,7 @@ static void test_copies_picture(Driver *driver, gconstpointer fixtures)
 
 int main(int argc, char **argv)
 {
-    driver_init(&argc, &argv);
+    display_init(&argc, &argv);
     driver_add("/timeline/keys-zoom-and-pan", TRACE, test_keys_zoom_and_pan);
     driver_add("/timeline/wheel-zooms-at-pointer", TRACE, test_wheel_zooms_at_pointer);
     driver_add("/timeline/drags-pan", TRACE, test_drags_pan);

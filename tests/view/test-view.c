@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "support/pixels.h"
 #include "view/saved-view.h"
+#include "view/view-options.h"
 
 static TsView *new_pair(void)
 {
@@ -18,8 +19,8 @@ static gint64 start_of(TsView *view, TsSide side)
 
 static const char *picked_name(TsView *view, TsSide side)
 {
-    const guint task = ts_view_get_picked(view, side);
-    return task == TS_NO_TASK ? NULL : ts_trace_schedule(ts_view_get_trace(view, side))->tasks[task]->name;
+    const TsTask *task = ts_view_get_picked_task(view, side);
+    return task ? task->name : NULL;
 }
 
 /* The keys of the CPU and task rows, those of B with a prime. The list of all tasks is left out. */
@@ -110,6 +111,68 @@ static void test_choice(void)
     g_assert_error(error, TS_ERROR, TS_ERROR_USAGE);
     g_assert_nonnull(strstr(error->message, "wasted"));
     assert_owners(view, "cpu:1 cpu:3 task:duty50 task:duty10");
+}
+
+#define KWORKER_SWITCH(time, prev, next)                                                                \
+    "kworker/" prev ":1-1" prev " [000] d..2. " time ": sched_switch: prev_comm=kworker/" prev          \
+    ":1 prev_pid=1" prev " prev_prio=120 prev_state=S ==> next_comm=kworker/" next ":1 next_pid=1" next \
+    " next_prio=120\n"
+
+static void test_choice_by_glob(void)
+{
+    TsTrace *trace = ts_test_load_text(KWORKER_SWITCH("1.000000", "0", "1") KWORKER_SWITCH(
+        "1.300000", "1", "2") KWORKER_SWITCH("1.500000", "2", "0") KWORKER_SWITCH("1.600000", "0", "3"));
+    g_autoptr(TsView) view = ts_test_view(trace, "task:kworker/[01]*");
+    assert_owners(view, "task:kworker/1:1 task:kworker/0:1");
+    g_assert_true(ts_view_choose_rows(view, "task:kworker/[0,2]*,cpu:0", NULL));
+    assert_owners(view, "cpu:0 task:kworker/2:1 task:kworker/0:1");
+}
+
+static void assert_emphasis(TsView *view, gint64 begin, gint64 end)
+{
+    TsRange emphasis;
+    g_assert_true(ts_view_get_emphasis(view, TS_SIDE_A, &emphasis));
+    g_assert_cmpint(emphasis.begin, ==, begin);
+    g_assert_cmpint(emphasis.end, ==, end);
+}
+
+static void test_highlight_spares_the_selection(void)
+{
+    g_autoptr(TsView) view = new_pair();
+    const gint64 start = start_of(view, TS_SIDE_A);
+    ts_view_set_cursor(view, TS_SIDE_A, start + 900);
+    ts_view_set_selection(view, TS_SIDE_A, (TsRange){start + 900, start + 100});
+    ts_view_set_highlight(view, TS_SIDE_A, (TsRange){start + 200, start + 300});
+    assert_emphasis(view, start + 200, start + 300);
+    g_assert_cmpint(ts_view_get_cursor(view, TS_SIDE_A), ==, start + 900);
+    g_autoptr(TsQuery) query = ts_view_new_query(view, TS_SIDE_B);
+    g_assert_cmpint(query->range.begin, ==, start_of(view, TS_SIDE_B) + 100);
+    g_assert_cmpint(ts_range_length(query->range), ==, 800);
+
+    ts_view_set_cursor(view, TS_SIDE_A, start + 50);
+    assert_emphasis(view, start + 50, start + 50);
+    g_assert_false(ts_view_has_selection(view, TS_SIDE_B));
+}
+
+static void answer_a_selection(TsView *view, TsViewChanges changes, gpointer origin, GString *log)
+{
+    g_string_append(log, changes & TS_CHANGED_SELECTION ? "(selection" : "(other");
+    g_string_append(log, origin == log ? ", own" : "");
+    if (changes & TS_CHANGED_SELECTION)
+        ts_view_set_filter(view, "sched_switch");
+    g_string_append(log, ")");
+}
+
+static void test_changes_never_nest(void)
+{
+    g_autoptr(TsView) view = new_pair();
+    g_autoptr(GString) log = g_string_new("");
+    g_signal_connect(view, "changed", G_CALLBACK(answer_a_selection), log);
+    ts_view_begin_change(view);
+    ts_view_set_selection(view, TS_SIDE_A, (TsRange){1, 2});
+    ts_view_set_selection(view, TS_SIDE_A, (TsRange){1, 3});
+    ts_view_end_change(view, log);
+    g_assert_cmpstr(log->str, ==, "(selection, own)(other)");
 }
 
 static void test_loading_in_a_worker(void)
@@ -204,15 +267,13 @@ static void assert_is_fixture(TsView *view)
 {
     const gint64 start = start_of(view, TS_SIDE_A);
     const TsMarker *marker = &g_array_index(ts_view_get_markers(view, TS_SIDE_A), TsMarker, 0);
-    TsRange selection;
     assert_owners(view,
                   "task:duty50 task:duty50' cpu:2 cpu:2' cpu:0 cpu:0' cpu:1 cpu:1' task:duty10 task:duty10'");
     g_assert_cmpint(ts_test_view_row(view, "cpu:1")->height, ==, 60);
     g_assert_cmpuint(ts_view_find_row(view, 0, TS_SIDE_A, "wasted"), ==, TS_NO_ROW);
     g_assert_cmpint(ts_view_get_range(view, TS_SIDE_A).begin, ==, start + 1600000000);
     g_assert_cmpint(ts_view_get_range(view, TS_SIDE_B).begin, ==, start_of(view, TS_SIDE_B) + 1605000000);
-    g_assert_true(ts_view_get_selection(view, TS_SIDE_A, &selection));
-    g_assert_cmpint(selection.end, ==, start + 1720000000);
+    g_assert_cmpint(ts_view_get_selection(view, TS_SIDE_A).end, ==, start + 1720000000);
     g_assert_cmpint(marker->time, ==, start + 1700000000);
     g_assert_cmpstr(marker->note, ==, "late; again");
     g_assert_cmpstr(ts_view_get_filter(view), ==, "sched_switch: next_comm ~ \"duty*\"");
@@ -235,6 +296,22 @@ static void test_saved_round_trip(void)
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
     g_assert_null(strstr(text, "Path=/"));
+}
+
+static void test_saved_highlight_and_options(void)
+{
+    g_autofree char *path = g_build_filename(ts_test_folder(), "view", NULL);
+    g_autoptr(TsView) view = new_pair();
+    g_autoptr(TsView) again = ts_view_new();
+    const gint64 start = start_of(view, TS_SIDE_A);
+    ts_view_set_selection(view, TS_SIDE_A, (TsRange){start + 100, start + 900});
+    ts_view_set_highlight(view, TS_SIDE_A, (TsRange){start + 200, start + 300});
+    g_assert_true(ts_view_set_option(view, "half-life", "16ms", NULL));
+    g_assert_true(ts_view_save(view, path, NULL));
+    apply(path, again);
+    assert_emphasis(again, start + 200, start + 300);
+    g_assert_cmpint(ts_view_get_selection(again, TS_SIDE_A).end, ==, start + 900);
+    g_assert_cmpstr(ts_view_get_option(again, "half-life"), ==, "16ms");
 }
 
 static void test_saved_on_another_trace(void)
@@ -296,11 +373,15 @@ int main(int argc, char **argv)
     g_test_add_func("/view/every-task-has-a-row", test_every_task_has_a_row);
     g_test_add_func("/view/picked-row-stays-on-screen", test_picked_row_stays_on_screen);
     g_test_add_func("/view/choice", test_choice);
+    g_test_add_func("/view/choice-by-glob", test_choice_by_glob);
+    g_test_add_func("/view/highlight-spares-the-selection", test_highlight_spares_the_selection);
+    g_test_add_func("/view/changes-never-nest", test_changes_never_nest);
     g_test_add_func("/view/loading-in-a-worker", test_loading_in_a_worker);
     g_test_add_func("/view/link", test_link);
     g_test_add_func("/view/interleave", test_interleave);
     g_test_add_func("/view/align", test_align);
     g_test_add_func("/saved/round-trip", test_saved_round_trip);
+    g_test_add_func("/saved/highlight-and-options", test_saved_highlight_and_options);
     g_test_add_func("/saved/on-another-trace", test_saved_on_another_trace);
     g_test_add_func("/saved/bom-and-crlf", test_saved_with_bom_and_crlf);
     g_test_add_func("/saved/trailing-spaces", test_saved_with_trailing_spaces);

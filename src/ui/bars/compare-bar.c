@@ -1,8 +1,8 @@
 #include "ui/bars/compare-bar.h"
 
 #include "base/units.h"
-#include "ui/panel/feedback.h"
-#include "ui/panel/work.h"
+#include "base/work.h"
+#include "ui/feedback.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -75,13 +75,6 @@ static void on_align(TsCompareBar *self)
     ts_work_start(&self->aligning, &aligning, search, self);
 }
 
-static const char *picked_name(TsCompareBar *self)
-{
-    const guint task = ts_view_get_picked(self->view, TS_SIDE_A);
-    return task == TS_NO_TASK ? ""
-                              : ts_trace_schedule(ts_view_get_trace(self->view, TS_SIDE_A))->tasks[task]->name;
-}
-
 static void on_alignment(GSimpleAction *action, GVariant *state, gpointer bar)
 {
     static const char *const hints[] = {
@@ -92,10 +85,12 @@ static void on_alignment(GSimpleAction *action, GVariant *state, gpointer bar)
     };
     TsCompareBar *self = bar;
     const TsAlignment alignment = g_variant_get_int32(state);
+    const TsTask *picked = ts_view_get_picked_task(self->view, TS_SIDE_A);
     g_simple_action_set_state(action, state);
     gtk_widget_set_sensitive(GTK_WIDGET(self->name), hints[alignment] != NULL);
     gtk_entry_set_placeholder_text(self->name, hints[alignment] ? _(hints[alignment]) : "");
-    gtk_editable_set_text(GTK_EDITABLE(self->name), alignment == TS_ALIGN_FIRST_RUN ? picked_name(self) : "");
+    gtk_editable_set_text(GTK_EDITABLE(self->name),
+                          alignment == TS_ALIGN_FIRST_RUN && picked ? picked->name : "");
     gtk_widget_set_visible(GTK_WIDGET(self->problem), FALSE);
 }
 
@@ -142,7 +137,7 @@ static void show_title(GtkLabel *label, TsTrace *trace)
     gtk_widget_set_tooltip_text(GTK_WIDGET(label), path);
 }
 
-static void on_view_changed(TsCompareBar *self, guint changes)
+static void on_view_changed(TsCompareBar *self, TsViewChanges changes)
 {
     if (!(changes & (TS_CHANGED_TRACES | TS_CHANGED_ARRANGEMENT)))
         return;
@@ -199,10 +194,10 @@ static void ts_compare_bar_init(TsCompareBar *self)
     gtk_widget_insert_action_group(GTK_WIDGET(self), "compare", G_ACTION_GROUP(self->actions));
 }
 
-GtkWidget *ts_compare_bar_new(TsSession *session)
+GtkWidget *ts_compare_bar_new(TsView *view)
 {
     TsCompareBar *self = g_object_new(TS_TYPE_COMPARE_BAR, NULL);
-    self->view = ts_session_view(session);
+    self->view = view;
     g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

@@ -1,11 +1,13 @@
 #include "ui/bars/lane-search.h"
 
+#include "ui/look.h"
+#include "view/targets.h"
+
 struct _TsLaneSearch {
     AdwBin parent;
     GtkSearchBar *bar;
     GtkEditable *entry;
     TsTimeline *timeline;
-    TsSession *session;
     TsView *view;
 };
 
@@ -26,10 +28,7 @@ static void on_text_changed(TsLaneSearch *self)
 {
     const char *text = gtk_editable_get_text(self->entry);
     ts_view_search_rows(self->view, text);
-    if (*text && ts_view_count_rows(self->view, 0) == 0)
-        gtk_widget_add_css_class(GTK_WIDGET(self->entry), "error");
-    else
-        gtk_widget_remove_css_class(GTK_WIDGET(self->entry), "error");
+    ts_look_set_class(self->entry, "error", *text && ts_view_count_rows(self->view, 0) == 0);
 }
 
 static void on_mode_changed(TsLaneSearch *self)
@@ -41,40 +40,12 @@ static void on_mode_changed(TsLaneSearch *self)
     gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
 }
 
-static gboolean is_named_exactly(TsLaneSearch *self, const TsRow *row, const char *text)
-{
-    const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(self->view, row->side));
-    gint64 tid;
-    if (row->kind == TS_ROW_TASK && g_ascii_string_to_signed(text, 10, 0, G_MAXINT32, &tid, NULL))
-        return schedule->tasks[row->owner.task]->tid == tid;
-    return g_ascii_strcasecmp(row->title, text) == 0;
-}
-
-/* Rows that are only there as the parents of a match come before it, and a whole name beats a part of one. */
-static guint find_best_row(TsLaneSearch *self, guint pane)
-{
-    const guint n_rows = ts_view_count_rows(self->view, pane);
-    const char *text = gtk_editable_get_text(self->entry);
-    guint first_leaf = TS_NO_ROW;
-    for (guint i = 0; i < n_rows; i++) {
-        const TsRow *row = ts_view_get_row(self->view, pane, i);
-        if (row->kind == TS_ROW_GROUP)
-            continue;
-        if (is_named_exactly(self, row, text))
-            return i;
-        if (first_leaf == TS_NO_ROW && (g_str_match_string(text, row->title, FALSE) || i + 1 == n_rows ||
-                                        ts_view_get_row(self->view, pane, i + 1)->depth <= row->depth))
-            first_leaf = i;
-    }
-    return first_leaf;
-}
-
 static gboolean enter_lanes(GtkWidget *widget, GVariant *arguments, gpointer data)
 {
     TsLaneSearch *self = TS_LANE_SEARCH(widget);
     on_text_changed(self);
     for (guint pane = 0; pane < ts_view_count_panes(self->view); pane++) {
-        const guint index = find_best_row(self, pane);
+        const guint index = ts_view_find_best_row(self->view, pane);
         if (index != TS_NO_ROW) {
             ts_lane_area_go_to_row(ts_timeline_area(self->timeline, pane), index);
             return gtk_widget_grab_focus(GTK_WIDGET(ts_timeline_area(self->timeline, pane)));
@@ -97,7 +68,7 @@ static void on_activate(TsLaneSearch *self)
     target.task = row->owner.task;
     target.lane = lane;
     stop(self);
-    ts_session_show_target(self->session, side, &target);
+    ts_view_show_target(self->view, side, &target, NULL);
 }
 
 static void ts_lane_search_class_init(TsLaneSearchClass *class)
@@ -127,13 +98,18 @@ static gboolean on_escape(GtkWidget *timeline, GVariant *arguments, gpointer sea
     return was_searching;
 }
 
+static void on_view_changed(TsLaneSearch *self, TsViewChanges changes)
+{
+    if (changes & TS_CHANGED_TRACES)
+        stop(self);
+}
+
 GtkWidget *ts_lane_search_new(TsTimeline *timeline)
 {
     TsLaneSearch *self = g_object_new(TS_TYPE_LANE_SEARCH, NULL);
     self->timeline = timeline;
-    self->session = ts_lane_area_session(ts_timeline_area(timeline, 0));
-    self->view = ts_session_view(self->session);
-    g_signal_connect_object(self->session, "traces-changed", G_CALLBACK(stop), self, G_CONNECT_SWAPPED);
+    self->view = ts_lane_area_view(ts_timeline_area(timeline, 0));
+    g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
 
     GtkEventController *shortcuts = gtk_shortcut_controller_new();
     gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(shortcuts),

@@ -11,12 +11,12 @@ struct _TsWarningBar {
 
 G_DEFINE_FINAL_TYPE(TsWarningBar, ts_warning_bar, ADW_TYPE_BIN)
 
-static GStrv list_warnings(TsSession *session)
+static GStrv list_warnings(TsView *view)
 {
-    const guint n_traces = ts_session_n_traces(session);
+    const guint n_traces = ts_view_count_sides(view);
     g_autoptr(GStrvBuilder) list = g_strv_builder_new();
     for (TsSide side = 0; side < n_traces; side++) {
-        TsTrace *trace = ts_session_trace(session, side);
+        TsTrace *trace = ts_view_get_trace(view, side);
         for (const char *const *warning = ts_trace_warnings(trace); *warning; warning++) {
             g_autofree char *named = g_strdup_printf("%s: %s", ts_trace_title(trace), *warning);
             g_autofree char *text = ts_text_printable(n_traces > 1 ? named : *warning);
@@ -26,9 +26,11 @@ static GStrv list_warnings(TsSession *session)
     return g_strv_builder_end(list);
 }
 
-static void on_traces_changed(TsWarningBar *self, TsSession *session)
+static void on_view_changed(TsWarningBar *self, TsViewChanges changes, gpointer origin, TsView *view)
 {
-    g_auto(GStrv) warnings = list_warnings(session);
+    if (!(changes & TS_CHANGED_TRACES))
+        return;
+    g_auto(GStrv) warnings = list_warnings(view);
     const guint count = g_strv_length(warnings);
     g_autofree char *all = g_strjoinv("\n\n", warnings);
     g_autofree char *label = g_strdup_printf(ngettext("%u Warning", "%u Warnings", count), count);
@@ -54,9 +56,9 @@ static void ts_warning_bar_init(TsWarningBar *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-GtkWidget *ts_warning_bar_new(TsSession *session)
+GtkWidget *ts_warning_bar_new(TsView *view)
 {
     GtkWidget *self = g_object_new(TS_TYPE_WARNING_BAR, NULL);
-    g_signal_connect_object(session, "traces-changed", G_CALLBACK(on_traces_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     return self;
 }

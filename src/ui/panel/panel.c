@@ -1,11 +1,12 @@
 #include "ui/panel/panel.h"
 
 #include "base/units.h"
-#include "ui/panel/look.h"
+#include "ui/look.h"
 #include "ui/panel/pages/changes-page.h"
 #include "ui/panel/pages/events-page.h"
 #include "ui/panel/pages/overview-page.h"
 #include "ui/panel/pages/report-page.h"
+#include "view/targets.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -14,7 +15,7 @@ G_DECLARE_FINAL_TYPE(TsPanel, ts_panel, TS, PANEL, AdwBin)
 
 struct _TsPanel {
     AdwBin parent;
-    TsSession *session;
+    TsView *view;
     GtkStack *pages; /* TsPage, by untranslated title */
     GtkSpinner *spinner;
     GtkWidget *whole_trace;
@@ -27,31 +28,31 @@ struct _TsPanel {
 
 G_DEFINE_FINAL_TYPE(TsPanel, ts_panel, ADW_TYPE_BIN)
 
-static guint current_side(TsPanel *self)
+static TsSide current_side(TsPanel *self)
 {
-    return gtk_toggle_button_get_active(self->side_b) ? 1 : 0;
+    return gtk_toggle_button_get_active(self->side_b) ? TS_SIDE_B : TS_SIDE_A;
 }
 
 /* What stands to the right of the tabs. */
 static void update_status(TsPanel *self)
 {
-    TsPage *page = self->session ? TS_PAGE(gtk_stack_get_visible_child(self->pages)) : NULL;
-    if (!page || !ts_session_trace(self->session, current_side(self)))
+    TsPage *page = self->view ? TS_PAGE(gtk_stack_get_visible_child(self->pages)) : NULL;
+    if (!page || !ts_view_get_trace(self->view, current_side(self)))
         return;
-    gint64 begin, end;
     gboolean follows = TS_PAGE_GET_CLASS(page)->follows_selection;
-    gboolean has_selection = ts_session_get_selection(self->session, current_side(self), &begin, &end);
-    if (!has_selection && TS_PAGE_GET_CLASS(page)->shows_both_sides)
-        has_selection = ts_session_get_selection(self->session, !current_side(self), &begin, &end);
+    TsSide side = current_side(self);
+    if (!ts_view_has_selection(self->view, side) && TS_PAGE_GET_CLASS(page)->shows_both_sides)
+        side = ts_other_side(side);
+    gboolean has_selection = ts_view_has_selection(self->view, side);
     gtk_widget_set_visible(self->whole_trace, follows && !has_selection);
     gtk_widget_set_visible(self->selection, follows && has_selection);
     if (has_selection) {
-        g_autofree char *length = ts_format_duration(end - begin);
+        g_autofree char *length = ts_format_duration(ts_range_length(ts_view_get_selection(self->view, side)));
         /* Translators: a length of time. */
         g_autofree char *label = g_strdup_printf(_("Selected %s"), length);
         gtk_label_set_text(self->selection_label, label);
     }
-    gtk_widget_set_visible(self->sides, ts_session_n_traces(self->session) == TS_N_SIDES &&
+    gtk_widget_set_visible(self->sides, ts_view_count_sides(self->view) == TS_N_SIDES &&
                                             !TS_PAGE_GET_CLASS(page)->shows_both_sides);
     gtk_spinner_set_spinning(self->spinner, ts_page_is_busy(page));
 }
@@ -66,7 +67,7 @@ static void on_side_toggled(TsPanel *self)
 
 static gpointer add_page(TsPanel *self, GType type, const char *title)
 {
-    GtkWidget *page = ts_page_new(type, self->session);
+    GtkWidget *page = ts_page_new(type, self->view);
     g_signal_connect_object(page, "notify::busy", G_CALLBACK(update_status), self, G_CONNECT_SWAPPED);
     gtk_stack_add_titled(self->pages, page, title, _(title));
     return page;
@@ -74,8 +75,8 @@ static gpointer add_page(TsPanel *self, GType type, const char *title)
 
 static gboolean is_offered(TsPanel *self, const TsReport *report)
 {
-    for (guint side = 0; report->page && side < ts_session_n_traces(self->session); side++)
-        if (!report->applies || report->applies(report, ts_session_trace(self->session, side)))
+    for (TsSide side = 0; report->page && side < ts_view_count_sides(self->view); side++)
+        if (!report->applies || report->applies(report, ts_view_get_trace(self->view, side)))
             return TRUE;
     return FALSE;
 }
@@ -96,8 +97,8 @@ static void add_report_pages(TsPanel *self)
 
 static void show_finding(TsPanel *self, const TsFinding *finding)
 {
-    ts_session_clear_selection(self->session);
-    ts_session_show_target(self->session, current_side(self), &finding->target);
+    ts_view_clear_selection(self->view);
+    ts_view_show_target(self->view, current_side(self), &finding->target, NULL);
     const TsReport *report = finding->report ? ts_report_find(finding->report) : NULL;
     GtkWidget *page = report && report->page ? gtk_stack_get_child_by_name(self->pages, report->page) : NULL;
     if (!TS_IS_REPORT_PAGE(page))
@@ -106,28 +107,28 @@ static void show_finding(TsPanel *self, const TsFinding *finding)
     ts_report_page_show(TS_REPORT_PAGE(page), report, &finding->target);
 }
 
-static void name_side(TsPanel *self, GtkToggleButton *button, guint side)
+static void name_side(TsPanel *self, GtkToggleButton *button, TsSide side)
 {
-    TsTrace *trace = ts_session_trace(self->session, side);
+    TsTrace *trace = ts_view_get_trace(self->view, side);
     gtk_widget_set_tooltip_text(GTK_WIDGET(button), trace ? ts_trace_title(trace) : NULL);
 }
 
 static void rebuild(TsPanel *self)
 {
     for (GtkWidget *page; (page = gtk_widget_get_last_child(GTK_WIDGET(self->pages)));) {
-        /* Whoever still holds the page, it must stop following a session whose traces it no longer knows. */
-        g_signal_handlers_disconnect_by_data(self->session, page);
+        /* Whoever still holds the page, it must stop following a view whose traces it no longer knows. */
+        g_signal_handlers_disconnect_by_data(self->view, page);
         gtk_stack_remove(self->pages, page);
     }
     gtk_toggle_button_set_active(self->side_a, TRUE);
-    name_side(self, self->side_a, 0);
-    name_side(self, self->side_b, 1);
-    if (ts_session_n_traces(self->session) == 0)
+    name_side(self, self->side_a, TS_SIDE_A);
+    name_side(self, self->side_b, TS_SIDE_B);
+    if (ts_view_count_sides(self->view) == 0)
         return;
 
     TsOverviewPage *overview = add_page(self, TS_TYPE_OVERVIEW_PAGE, N_("Overview"));
     g_signal_connect_object(overview, "finding-activated", G_CALLBACK(show_finding), self, G_CONNECT_SWAPPED);
-    if (ts_session_n_traces(self->session) == TS_N_SIDES) {
+    if (ts_view_count_sides(self->view) == TS_N_SIDES) {
         GtkWidget *changes = add_page(self, TS_TYPE_CHANGES_PAGE, N_("Changes"));
         gtk_stack_set_visible_child(self->pages, changes);
     }
@@ -150,29 +151,31 @@ void ts_panel_find_events(GtkWidget *panel)
         gtk_widget_grab_focus(gtk_stack_get_visible_child(TS_PANEL(panel)->pages));
 }
 
-GtkWidget *ts_panel_new(TsSession *session)
+static void on_view_changed(TsPanel *self, TsViewChanges changes)
+{
+    if (changes & TS_CHANGED_TRACES)
+        rebuild(self);
+    if (changes & TS_CHANGED_SELECTION)
+        update_status(self);
+}
+
+GtkWidget *ts_panel_new(TsView *view)
 {
     TsPanel *self = g_object_new(TS_TYPE_PANEL, NULL);
-    self->session = g_object_ref(session);
-    g_signal_connect_object(session, "traces-changed", G_CALLBACK(rebuild), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "selection-changed", G_CALLBACK(update_status), self, G_CONNECT_SWAPPED);
+    self->view = g_object_ref(view);
+    g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     rebuild(self);
     return GTK_WIDGET(self);
 }
 
-static void toast(GtkWidget *widget, const char *action, GVariant *text)
-{
-    ts_session_toast(TS_PANEL(widget)->session, "%s", g_variant_get_string(text, NULL));
-}
-
 static void clear_selection(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-    ts_session_clear_selection(TS_PANEL(widget)->session);
+    ts_view_clear_selection(TS_PANEL(widget)->view);
 }
 
 static void ts_panel_dispose(GObject *object)
 {
-    g_clear_object(&TS_PANEL(object)->session);
+    g_clear_object(&TS_PANEL(object)->view);
     gtk_widget_dispose_template(GTK_WIDGET(object), TS_TYPE_PANEL);
     G_OBJECT_CLASS(ts_panel_parent_class)->dispose(object);
 }
@@ -181,7 +184,6 @@ static void ts_panel_class_init(TsPanelClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = ts_panel_dispose;
-    gtk_widget_class_install_action(widget_class, "panel.toast", "s", toast);
     gtk_widget_class_install_action(widget_class, "panel.clear-selection", NULL, clear_selection);
     gtk_widget_class_set_css_name(widget_class, "reportpanel");
     gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("panel.ui"));

@@ -1,12 +1,12 @@
 /* The window's bottom panel, and its two dialogs. */
 #pragma once
 
-#include "ui/session.h"
+#include "view/view.h"
 
 #include <gtk/gtk.h>
 
-/* It follows the session's traces, and may be made before there are any. */
-GtkWidget *ts_panel_new(TsSession *session);
+/* It follows the view's traces, and may be made before there are any. */
+GtkWidget *ts_panel_new(TsView *view);
 
 /* By its untranslated title, such as "Latency". FALSE if the traces have no such page. */
 gboolean ts_panel_show_page(GtkWidget *panel, const char *page);
@@ -14,6 +14,6 @@ gboolean ts_panel_show_page(GtkWidget *panel, const char *page);
 /* Shows the Events page with the keyboard in its filter. */
 void ts_panel_find_events(GtkWidget *panel);
 
-/* The session must have a trace. */
-void ts_export_dialog_present(GtkWindow *parent, TsSession *session);
+/* The view must have a trace. */
+void ts_export_dialog_present(GtkWindow *parent, TsView *view);
 void ts_preferences_present(GtkWindow *parent);

@@ -6,7 +6,7 @@
 /* `direction` is 1 for the next run or -1 for the one before. */
 void ts_follow_runs(TsLaneArea *area, int direction);
 
-/* Shows the task's last wake-up and picks the waker, so that the next call goes one hop further. */
+/* As ts_view_step_to_waker(), once the walk is built. */
 void ts_follow_waker(TsLaneArea *area);
 
 /* Builds the trace's walk in a worker. `done` gets a reference to `area` as its data, and must drop it. */

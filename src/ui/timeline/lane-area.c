@@ -1,6 +1,7 @@
 #include "ui/timeline/lane-area.h"
 
 #include "analyses/waits/walk.h"
+#include "ui/look.h"
 #include "ui/timeline/following.h"
 #include "ui/timeline/hover-card.h"
 #include "ui/timeline/texture.h"
@@ -13,7 +14,6 @@
 
 struct _TsLaneArea {
     GtkWidget parent;
-    TsSession *session;
     TsView *view;
     guint pane;
     TsPainter *painter;
@@ -30,8 +30,8 @@ struct _TsLaneArea {
 
     char *focus_key;
     TsSide focus_side;
-    guint focus_index;     /* where it was last found, to spare a search of every row */
-    gboolean is_revealing; /* the focused row has yet to be scrolled to */
+    guint focus_index;         /* where it was last found, to spare a search of every row */
+    gboolean awaits_scrolling; /* the focused row has yet to be scrolled to */
 };
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(TsLaneArea, ts_lane_area, GTK_TYPE_WIDGET,
@@ -46,19 +46,15 @@ enum {
 
 static guint restyled_signal;
 
-TsSession *ts_lane_area_session(TsLaneArea *self)
+TsView *ts_lane_area_view(TsLaneArea *self)
 {
-    return self->session;
+    return self->view;
 }
 
 TsPainter *ts_lane_area_painter(TsLaneArea *self)
 {
-    if (!self->painter) {
-        const gboolean is_dark = adw_style_manager_get_dark(adw_style_manager_get_default());
-        const PangoFontDescription *font =
-            pango_context_get_font_description(gtk_widget_get_pango_context(GTK_WIDGET(self)));
-        self->painter = ts_painter_new(ts_theme_get(is_dark), pango_font_description_get_family(font));
-    }
+    if (!self->painter)
+        self->painter = ts_look_new_painter(GTK_WIDGET(self));
     return self->painter;
 }
 
@@ -173,9 +169,9 @@ static void update_scrolling(TsLaneArea *self, int height)
     gtk_adjustment_configure(scroll, gtk_adjustment_get_value(scroll), 0, MAX(rows_height, height), SCROLL_STEP,
                              MAX(height - SCROLL_STEP, SCROLL_STEP), height);
 
-    const TsRow *row = self->is_revealing ? ts_lane_area_focus_row(self) : NULL;
+    const TsRow *row = self->awaits_scrolling ? ts_lane_area_focus_row(self) : NULL;
     if (row) {
-        self->is_revealing = FALSE;
+        self->awaits_scrolling = FALSE;
         gtk_adjustment_clamp_page(scroll, row->y, row->y + row->height);
     }
 }
@@ -199,7 +195,7 @@ static void set_focus(TsLaneArea *self, TsSide side, const char *key)
     g_free(self->focus_key);
     self->focus_key = g_strdup(key);
     self->focus_side = side;
-    self->is_revealing = FALSE;
+    self->awaits_scrolling = FALSE;
     update_accessible_name(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -207,7 +203,7 @@ static void set_focus(TsLaneArea *self, TsSide side, const char *key)
 /* Now, or as soon as the view has the row. */
 static void reveal_focus(TsLaneArea *self)
 {
-    self->is_revealing = TRUE;
+    self->awaits_scrolling = TRUE;
     update_scrolling_soon(self);
 }
 
@@ -237,7 +233,7 @@ static void restyle(TsLaneArea *self)
     g_signal_emit(self, restyled_signal, 0);
 }
 
-static void on_view_changed(TsLaneArea *self, guint changes)
+static void on_view_changed(TsLaneArea *self, TsViewChanges changes)
 {
     if (changes & TS_CHANGED_TRACES)
         g_clear_pointer(&self->focus_key, g_free);
@@ -248,7 +244,7 @@ static void on_view_changed(TsLaneArea *self, guint changes)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static void on_reveal_row(TsLaneArea *self, guint side, const char *key)
+static void on_row_revealed(TsLaneArea *self, TsSide side, const char *key)
 {
     if (side != self->pane && ts_view_count_panes(self->view) > 1)
         return;
@@ -354,7 +350,7 @@ static void ts_lane_area_finalize(GObject *object)
     g_clear_pointer(&self->rows, gsk_render_node_unref);
     g_clear_pointer(&self->painter, ts_painter_free);
     g_free(self->focus_key);
-    g_object_unref(self->session);
+    g_object_unref(self->view);
     G_OBJECT_CLASS(ts_lane_area_parent_class)->finalize(object);
 }
 
@@ -394,14 +390,13 @@ static void ts_lane_area_init(TsLaneArea *self)
                             G_CONNECT_SWAPPED);
 }
 
-TsLaneArea *ts_lane_area_new(TsSession *session, guint pane)
+TsLaneArea *ts_lane_area_new(TsView *view, guint pane)
 {
     TsLaneArea *self = g_object_new(TS_TYPE_LANE_AREA, NULL);
-    self->session = g_object_ref(session);
-    self->view = ts_session_view(session);
+    self->view = g_object_ref(view);
     self->pane = pane;
     update_accessible_name(self);
     g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "reveal-row", G_CALLBACK(on_reveal_row), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(view, "row-revealed", G_CALLBACK(on_row_revealed), self, G_CONNECT_SWAPPED);
     return self;
 }

@@ -5,16 +5,16 @@
 #pragma once
 
 #include "draw/paint-timeline.h"
-#include "ui/session.h"
+#include "view/view.h"
 
 #include <gtk/gtk.h>
 
 #define TS_TYPE_LANE_AREA (ts_lane_area_get_type())
 G_DECLARE_FINAL_TYPE(TsLaneArea, ts_lane_area, TS, LANE_AREA, GtkWidget)
 
-TsLaneArea *ts_lane_area_new(TsSession *session, guint pane);
+TsLaneArea *ts_lane_area_new(TsView *view, guint pane);
 
-TsSession *ts_lane_area_session(TsLaneArea *self);
+TsView *ts_lane_area_view(TsLaneArea *self);
 TsPainter *ts_lane_area_painter(TsLaneArea *self);
 TsFrame ts_lane_area_frame(TsLaneArea *self);
 

@@ -31,11 +31,11 @@ static void on_remove(TsMarkerEditor *self)
 
 void ts_marker_editor_edit(TsMarkerEditor *self, TsView *view, TsSide side, guint index)
 {
-    self->view = NULL;
-    gtk_editable_set_text(self->note, g_array_index(ts_view_get_markers(view, side), TsMarker, index).note);
+    g_autofree char *note = g_strdup(g_array_index(ts_view_get_markers(view, side), TsMarker, index).note);
     self->view = view;
     self->side = side;
     self->index = index;
+    gtk_editable_set_text(self->note, note);
     gtk_popover_popup(GTK_POPOVER(self));
     gtk_widget_grab_focus(GTK_WIDGET(self->note));
 }

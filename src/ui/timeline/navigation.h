@@ -8,7 +8,6 @@ void ts_navigate_zoom(TsLaneArea *area, double factor);
 void ts_navigate_zoom_step(TsLaneArea *area, int direction);
 void ts_navigate_pan(TsLaneArea *area, int direction);
 
-/* Fits the selection; without one, or if it is fitted already, the whole trace. */
 void ts_navigate_fit(TsLaneArea *area);
 void ts_navigate_fit_all(TsLaneArea *area);
 
@@ -21,9 +20,7 @@ TsHit ts_navigate_inspect(TsLaneArea *area);
 /* Drops the selection and the picked task. */
 void ts_navigate_clear(TsLaneArea *area);
 
-/* The selection if it is in sight; else an empty range at the pointer or the middle. */
-TsRange ts_navigate_place(TsLaneArea *area);
-
-/* Marks both ends of that place. Returns the index of the first. */
+/* Marks both ends of the selection if it is in sight, else the pointer or the middle. Returns the index of the
+ * first. */
 guint ts_navigate_mark(TsLaneArea *area);
 void ts_navigate_to_marker(TsLaneArea *area, int direction);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define DRAG_THRESHOLD 4
 #define GRIP_REACH 4
 
 typedef struct {
@@ -18,7 +17,7 @@ static gboolean is_on_grip(const TsFrame *frame, double x)
 {
     const TsRange range = ts_view_get_range(frame->view, frame->pane);
     const TsRange bounds = ts_view_get_bounds(frame->view, frame->pane);
-    return range.end - range.begin < bounds.end - bounds.begin &&
+    return ts_range_length(range) < ts_range_length(bounds) &&
            x >= ts_frame_overview_x_of(frame, range.begin) - GRIP_REACH &&
            x <= ts_frame_overview_x_of(frame, range.end) + GRIP_REACH;
 }
@@ -33,21 +32,23 @@ static void on_motion(GtkEventController *motion, double x, double y, TsLaneArea
 static void on_begin(Drag *drag, double x, double y, GtkGesture *gesture)
 {
     const TsFrame frame = ts_lane_area_frame(drag->area);
-    *drag = (Drag){drag->area, x, ts_view_get_range(frame.view, frame.pane), is_on_grip(&frame, x)};
+    *drag = (Drag){.area = drag->area,
+                   .x = x,
+                   .range = ts_view_get_range(frame.view, frame.pane),
+                   .is_sliding = is_on_grip(&frame, x)};
     gtk_widget_grab_focus(GTK_WIDGET(drag->area));
 }
 
 static void on_update(Drag *drag, double dx)
 {
-    if (!drag->has_moved && fabs(dx) < DRAG_THRESHOLD)
+    if (!drag->has_moved && fabs(dx) < TS_DRAG_THRESHOLD)
         return;
     drag->has_moved = TRUE;
     const TsFrame frame = ts_lane_area_frame(drag->area);
     const gint64 from = ts_frame_overview_time_at(&frame, MAX(drag->x, frame.label_width));
     const gint64 to = ts_frame_overview_time_at(&frame, CLAMP(drag->x + dx, frame.label_width, frame.width));
     if (drag->is_sliding)
-        ts_view_set_range(frame.view, frame.pane,
-                          (TsRange){drag->range.begin + (to - from), drag->range.end + (to - from)});
+        ts_view_set_range(frame.view, frame.pane, ts_range_shift(drag->range, to - from));
     else if (from != to)
         ts_view_set_range(frame.view, frame.pane, (TsRange){MIN(from, to), MAX(from, to)});
 }
@@ -60,7 +61,7 @@ static void on_end(Drag *drag)
     const TsFrame frame = ts_lane_area_frame(drag->area);
     const gint64 time = ts_frame_overview_time_at(&frame, drag->x);
     if (drag->x < frame.label_width)
-        ts_view_set_range(frame.view, frame.pane, ts_view_get_bounds(frame.view, frame.pane));
+        ts_view_show_all(frame.view, frame.pane);
     else
         ts_view_frame(frame.view, frame.pane, (TsRange){time, time});
 }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#define DRAG_THRESHOLD 4
 #define EDGE_REACH 4
 
 typedef enum {
@@ -19,7 +18,6 @@ typedef enum {
 typedef struct {
     GtkWidget *widget;
     TsLaneArea *area;
-    TsSession *session;
     TsView *view;
     graphene_point_t last_motion;
 
@@ -42,23 +40,22 @@ static gboolean is_on_ruler(const Pointer *pointer)
     return pointer->widget != GTK_WIDGET(pointer->area);
 }
 
+/* The ruler, and the room below the rows, count as a lane with nothing in it. */
 static TsHit hit_at(const Pointer *pointer, const TsFrame *frame, double x, double y)
 {
-    if (!is_on_ruler(pointer)) {
-        const TsHit hit = ts_hit_test(frame, x, y);
-        if (hit.part != TS_HIT_NOTHING)
-            return hit;
+    TsHit hit = is_on_ruler(pointer) ? ts_hit_nothing(frame) : ts_hit_test(frame, x, y);
+    if (hit.part == TS_HIT_NOTHING && x >= frame->label_width) {
+        hit.part = TS_HIT_LANE;
+        hit.time = ts_frame_time_at(frame, hit.side, x);
     }
-    if (x < frame->label_width)
-        return (TsHit){TS_HIT_NOTHING, TS_NO_ROW, frame->pane, TS_NO_TIME, TS_NO_TARGET};
-    return (TsHit){TS_HIT_LANE, TS_NO_ROW, frame->pane, ts_frame_time_at(frame, frame->pane, x), TS_NO_TARGET};
+    return hit;
 }
 
 /* If x is on one end of the selection, gives the other. */
 static gboolean find_far_end(const TsFrame *frame, TsSide side, double x, gint64 *far_end)
 {
     TsRange selection;
-    if (!ts_view_get_selection(frame->view, side, &selection) || selection.begin == selection.end)
+    if (!ts_view_get_emphasis(frame->view, side, &selection) || selection.begin == selection.end)
         return FALSE;
     const double to_begin = fabs(ts_frame_x_of(frame, side, selection.begin) - x);
     const double to_end = fabs(ts_frame_x_of(frame, side, selection.end) - x);
@@ -154,8 +151,7 @@ static void on_drag_begin(Pointer *pointer, double x, double y, GtkGesture *gest
 
 static void pan(const Pointer *pointer, gint64 shift, double dy)
 {
-    ts_view_set_range(pointer->view, pointer->hit.side,
-                      (TsRange){pointer->range.begin - shift, pointer->range.end - shift});
+    ts_view_set_range(pointer->view, pointer->hit.side, ts_range_shift(pointer->range, -shift));
     if (!is_on_ruler(pointer))
         gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(pointer->area)),
                                  pointer->scroll - dy);
@@ -163,7 +159,7 @@ static void pan(const Pointer *pointer, gint64 shift, double dy)
 
 static void on_drag_update(Pointer *pointer, double dx, double dy)
 {
-    if (!pointer->has_moved && hypot(dx, dy) < DRAG_THRESHOLD)
+    if (!pointer->has_moved && hypot(dx, dy) < TS_DRAG_THRESHOLD)
         return;
     pointer->has_moved = TRUE;
     ts_lane_area_clear_hover(pointer->area);
@@ -175,9 +171,10 @@ static void on_drag_update(Pointer *pointer, double dx, double dy)
     const TsRow *row = ts_lane_area_focus_row(pointer->area);
     const double x = CLAMP(pointer->x + dx, frame.label_width, frame.width);
     const gint64 shift =
-        llround(dx * (double)(pointer->range.end - pointer->range.begin) / (frame.width - frame.label_width));
+        llround(dx * (double)ts_range_length(pointer->range) / (frame.width - frame.label_width));
     if (pointer->drag == DRAG_SELECT)
-        ts_session_set_selection(pointer->session, side, pointer->anchor, ts_frame_time_at(&frame, side, x));
+        ts_view_set_selection(pointer->view, side,
+                              (TsRange){pointer->anchor, ts_frame_time_at(&frame, side, x)});
     else if (pointer->drag == DRAG_PAN)
         pan(pointer, shift, dy);
     else if (pointer->drag == DRAG_OFFSET)
@@ -195,20 +192,20 @@ static void click_label(const Pointer *pointer, const TsRow *row, int n_press)
     else if (pointer->hit.part == TS_HIT_EXPANDER || row->kind == TS_ROW_GROUP || n_press == 2)
         ts_row_toggle(pointer->view, row);
     else if (row->kind == TS_ROW_TASK)
-        ts_session_pick_task(pointer->session, row->side, row->owner.task);
+        ts_view_pick(pointer->view, row->side, row->owner.task);
 }
 
 static void click_lane(const Pointer *pointer, int n_press)
 {
     const TsHit *hit = &pointer->hit;
     if (n_press == 2 && hit->target.range.begin != TS_NO_TIME) {
-        ts_session_set_selection(pointer->session, hit->side, hit->target.range.begin, hit->target.range.end);
-        ts_view_frame(pointer->view, hit->side, (TsRange){hit->target.range.begin, hit->target.range.end});
+        ts_view_set_selection(pointer->view, hit->side, hit->target.range);
+        ts_view_frame(pointer->view, hit->side, hit->target.range);
         return;
     }
-    ts_session_set_cursor(pointer->session, hit->side, hit->time);
+    ts_view_set_cursor(pointer->view, hit->side, hit->time);
     if (!is_on_ruler(pointer))
-        ts_session_pick_task(pointer->session, hit->side, hit->target.task);
+        ts_view_pick(pointer->view, hit->side, hit->target.task);
 }
 
 static void click(const Pointer *pointer, int n_press)
@@ -253,7 +250,7 @@ static void on_menu_pressed(Pointer *pointer, int n_press, double x, double y, G
     on_drag_begin(pointer, x, y, gesture);
     const TsHit *hit = &pointer->hit;
     TsRange selection;
-    const gboolean is_in_selection = ts_view_get_selection(pointer->view, hit->side, &selection) &&
+    const gboolean is_in_selection = ts_view_get_emphasis(pointer->view, hit->side, &selection) &&
                                      hit->time >= selection.begin && hit->time <= selection.end;
     if (hit->part == TS_HIT_LANE && !is_in_selection)
         click_lane(pointer, 1);
@@ -270,9 +267,8 @@ static gpointer add_gesture(GtkWidget *widget, GtkGesture *gesture, guint button
 
 void ts_pointer_attach(GtkWidget *widget, TsLaneArea *area)
 {
-    TsSession *session = ts_lane_area_session(area);
     Pointer *pointer = g_new(Pointer, 1);
-    *pointer = (Pointer){widget, area, session, ts_session_view(session)};
+    *pointer = (Pointer){.widget = widget, .area = area, .view = ts_lane_area_view(area)};
     g_object_set_data_full(G_OBJECT(widget), "pointer", pointer, g_free);
 
     GtkEventController *motion = gtk_event_controller_motion_new();

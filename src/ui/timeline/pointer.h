@@ -3,6 +3,9 @@
 
 #include "ui/timeline/lane-area.h"
 
+/* A press that moves fewer pixels is a click. */
+#define TS_DRAG_THRESHOLD 4
+
 /* Hovering, clicking and dragging on `widget`, which is the area itself or its ruler. */
 void ts_pointer_attach(GtkWidget *widget, TsLaneArea *area);
 

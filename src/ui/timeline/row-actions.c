@@ -1,5 +1,6 @@
 #include "ui/timeline/row-actions.h"
 
+#include "ui/feedback.h"
 #include "ui/timeline/navigation.h"
 
 #include <glib/gi18n-lib.h>
@@ -119,14 +120,14 @@ void ts_rows_grow(TsLaneArea *area, int direction)
 {
     const TsRow *row = ts_lane_area_focus_row(area);
     if (row)
-        ts_row_resize(ts_lane_area_frame(area).view, row, row->height + direction * HEIGHT_STEP);
+        ts_row_resize(ts_lane_area_view(area), row, row->height + direction * HEIGHT_STEP);
 }
 
 void ts_rows_expand(TsLaneArea *area)
 {
     const TsRow *row = ts_lane_area_focus_row(area);
     if (row)
-        ts_row_toggle(ts_lane_area_frame(area).view, row);
+        ts_row_toggle(ts_lane_area_view(area), row);
 }
 
 void ts_rows_pin(TsLaneArea *area)
@@ -134,7 +135,7 @@ void ts_rows_pin(TsLaneArea *area)
     const TsRow *row = ts_lane_area_focus_row(area);
     if (!row)
         return;
-    ts_view_set_pinned(ts_lane_area_frame(area).view, row->key, !row->is_pinned);
+    ts_view_set_pinned(ts_lane_area_view(area), row->key, !row->is_pinned);
     ts_rows_move_focus(area, 0);
 }
 
@@ -148,7 +149,7 @@ void ts_rows_hide(TsLaneArea *area)
     const guint n_rows = ts_view_count_rows(frame.view, frame.pane);
     if (n_rows > 0)
         ts_lane_area_go_to_row(area, MIN(index, n_rows - 1));
-    ts_session_toast(ts_lane_area_session(area), _("Lane hidden. The Lanes sidebar brings it back."));
+    ts_toast(area, _("Lane hidden. The Lanes sidebar brings it back."));
 }
 
 void ts_rows_copy_command(TsLaneArea *area)
@@ -157,7 +158,7 @@ void ts_rows_copy_command(TsLaneArea *area)
     if (!command)
         return;
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(area)), command);
-    ts_session_toast(ts_lane_area_session(area), _("Copied “%s”"), command);
+    ts_toast(area, _("Copied “%s”"), command);
 }
 
 void ts_rows_enter_option(TsLaneArea *area)
@@ -178,7 +179,7 @@ void ts_rows_activate(TsLaneArea *area)
     else if (ts_row_wanted_option(row))
         ts_rows_enter_option(area);
     else if (task != TS_NO_TASK)
-        ts_session_pick_task(ts_lane_area_session(area), row->side, task);
+        ts_view_pick(ts_lane_area_view(area), row->side, task);
     else
         ts_rows_expand(area);
 }

@@ -36,8 +36,8 @@ GtkWidget *ts_strip_new(TsLaneArea *area, TsPaintFunc paint, int height, const c
     self->area = area;
     self->paint = paint;
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, accessible_name, -1);
-    g_signal_connect_object(ts_session_view(ts_lane_area_session(area)), "changed",
-                            G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(ts_lane_area_view(area), "changed", G_CALLBACK(gtk_widget_queue_draw), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(area, "restyled", G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

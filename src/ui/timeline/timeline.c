@@ -13,7 +13,6 @@ struct _TsTimeline {
     GtkWidget *panes[TS_N_SIDES];
     TsLaneArea *areas[TS_N_SIDES];
     guint active;
-    gboolean is_syncing;
     GtkWidget *menu;
     GtkWidget *marker_editor;
 };
@@ -123,17 +122,16 @@ static void on_focus_entered(GtkEventController *focus, TsTimeline *self)
     activate_pane(self, focus);
 }
 
+/* A pane that has followed as far as its rows go must not pull the longer one back. */
 static void on_scrolled(GtkAdjustment *scrolled, TsTimeline *self)
 {
-    if (self->is_syncing || !ts_view_get_linked(self->view))
-        return;
-    self->is_syncing = TRUE;
-    for (guint pane = 0; pane < ts_view_count_panes(self->view); pane++) {
+    const double value = gtk_adjustment_get_value(scrolled);
+    const double most = gtk_adjustment_get_upper(scrolled) - gtk_adjustment_get_page_size(scrolled);
+    for (guint pane = 0; ts_view_get_linked(self->view) && pane < ts_view_count_panes(self->view); pane++) {
         GtkAdjustment *other = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->areas[pane]));
-        if (other != scrolled)
-            gtk_adjustment_set_value(other, gtk_adjustment_get_value(scrolled));
+        if (value < most || gtk_adjustment_get_value(other) < value)
+            gtk_adjustment_set_value(other, value);
     }
-    self->is_syncing = FALSE;
 }
 
 static void watch_pane(TsTimeline *self, GtkWidget *pane)
@@ -171,7 +169,7 @@ static GtkWidget *new_pane(TsTimeline *self, TsLaneArea *area)
     return pane;
 }
 
-static void on_view_changed(TsTimeline *self, guint changes)
+static void on_view_changed(TsTimeline *self, TsViewChanges changes)
 {
     if (!(changes & (TS_CHANGED_TRACES | TS_CHANGED_ARRANGEMENT)))
         return;
@@ -207,12 +205,12 @@ static void ts_timeline_init(TsTimeline *self)
     self->marker_editor = adopt_popover(self, g_object_new(TS_TYPE_MARKER_EDITOR, NULL));
 }
 
-TsTimeline *ts_timeline_new(TsSession *session)
+TsTimeline *ts_timeline_new(TsView *view)
 {
     TsTimeline *self = g_object_new(TS_TYPE_TIMELINE, NULL);
-    self->view = ts_session_view(session);
+    self->view = view;
     for (guint pane = 0; pane < TS_N_SIDES; pane++) {
-        self->areas[pane] = ts_lane_area_new(session, pane);
+        self->areas[pane] = ts_lane_area_new(view, pane);
         self->panes[pane] = new_pane(self, self->areas[pane]);
         gtk_box_append(GTK_BOX(self), self->panes[pane]);
     }

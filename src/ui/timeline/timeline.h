@@ -6,7 +6,7 @@
 #define TS_TYPE_TIMELINE (ts_timeline_get_type())
 G_DECLARE_FINAL_TYPE(TsTimeline, ts_timeline, TS, TIMELINE, GtkBox)
 
-TsTimeline *ts_timeline_new(TsSession *session);
+TsTimeline *ts_timeline_new(TsView *view);
 
 TsLaneArea *ts_timeline_area(TsTimeline *self, guint pane);
 

@@ -1,23 +1,18 @@
 #include "ui/panel/dialogs/export-dialog.h"
 
 #include "base/text.h"
-#include "ui/panel/dialogs/picture-work.h"
-#include "ui/panel/feedback.h"
-#include "ui/panel/look.h"
+#include "base/work.h"
+#include "ui/feedback.h"
+#include "ui/look.h"
 #include "ui/panel/pages/page.h"
 #include "ui/panel/panel.h"
-#include "ui/panel/work.h"
+#include "ui/picture-work.h"
 
 #include <glib/gi18n-lib.h>
 
-#define TIMELINE_WIDTH 1600
-#define CHART_WIDTH 800
 #define PREVIEW_WIDTH 1600.0
 
-/* In the order of the template's lists. */
-static const char *const suffixes[] = {
-    [TS_PICTURE_PNG] = "png", [TS_PICTURE_SVG] = "svg", [TS_PICTURE_PDF] = "pdf"};
-
+/* In the order of the template's list. */
 typedef enum {
     RANGE_VISIBLE,
     RANGE_WHOLE,
@@ -41,9 +36,8 @@ struct _TsExportDialog {
     GtkSpinButton *scale;
     GtkSwitch *dark;
 
-    TsView *view;      /* a copy of the session's; or NULL */
+    TsView *view;      /* a copy of the window's; or NULL */
     GPtrArray *charts; /* if there is no view */
-    GWeakRef listener; /* the session or widget that reports success once the dialog has gone */
     char *name;        /* for the file, without its suffix */
     char *path;        /* being written */
     GStrv inputs;      /* which it must not replace */
@@ -54,6 +48,7 @@ struct _TsExportDialog {
 
 G_DEFINE_FINAL_TYPE(TsExportDialog, ts_export_dialog, ADW_TYPE_WINDOW)
 
+/* The template lists them in the enum's order. */
 static TsPictureFormat chosen_format(TsExportDialog *self)
 {
     return adw_combo_row_get_selected(self->format);
@@ -63,15 +58,14 @@ static TsView *copy_view_at_range(TsExportDialog *self)
 {
     TsView *view = ts_view_copy(self->view);
     Range range = adw_combo_row_get_selected(self->range);
-    for (guint side = 0; side < ts_view_count_sides(view); side++) {
-        TsRange selection;
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
         if (range == RANGE_WHOLE)
-            ts_view_set_range(view, side, ts_view_get_bounds(view, side));
-        else if (range == RANGE_SELECTION && ts_view_get_selection(view, side, &selection))
-            ts_view_set_range(view, side, selection);
+            ts_view_show_all(view, side);
+        else if (range == RANGE_SELECTION && ts_view_has_selection(view, side))
+            ts_view_set_range(view, side, ts_view_get_selection(view, side));
     }
-    for (guint side = 0; range == RANGE_SELECTION && side < ts_view_count_sides(view); side++)
-        ts_view_set_selection(view, side, NULL);
+    if (range == RANGE_SELECTION)
+        ts_view_clear_selection(view);
     return view;
 }
 
@@ -156,7 +150,7 @@ static void copy(GtkWidget *widget, const char *action, GVariant *parameter)
 static void ask_where_to_save(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     TsExportDialog *self = TS_EXPORT_DIALOG(widget);
-    g_autofree char *name = g_strconcat(self->name, ".", suffixes[chosen_format(self)], NULL);
+    g_autofree char *name = g_strconcat(self->name, ts_picture_suffixes[chosen_format(self)], NULL);
     ts_choose_file(widget, name, "export.write");
 }
 
@@ -168,12 +162,10 @@ static void on_written(GtkWidget *widget, const TsPictureResult *result)
         ts_toast(widget, "%s", result->error->message);
         return;
     }
-    g_autoptr(GObject) listener = g_weak_ref_get(&self->listener);
     g_autofree char *saved = ts_describe_saved(self->path);
-    if (TS_IS_SESSION(listener))
-        ts_session_toast(TS_SESSION(listener), "%s", saved);
-    else if (listener)
-        ts_toast(listener, "%s", saved);
+    GtkWindow *parent = gtk_window_get_transient_for(GTK_WINDOW(self));
+    if (parent)
+        ts_toast(parent, "%s", saved);
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
@@ -187,30 +179,25 @@ static void write_file(GtkWidget *widget, const char *action, GVariant *path)
     ts_picture_save_in_worker(widget, &self->writing, make_final_picture(self), &destination, on_written);
 }
 
-static TsExportDialog *new_dialog(GtkWindow *parent, gpointer listener, const char *name, int width)
+static TsExportDialog *new_dialog(GtkWindow *parent, const char *name, int width)
 {
     TsExportDialog *self = g_object_new(TS_TYPE_EXPORT_DIALOG, "transient-for", parent, NULL);
-    g_weak_ref_set(&self->listener, listener);
     self->name = g_strdelimit(g_strdup(name), "/", '-');
     gtk_spin_button_set_value(self->width, width);
     gtk_switch_set_active(self->dark, ts_look_theme()->is_dark);
     return self;
 }
 
-void ts_export_dialog_present(GtkWindow *parent, TsSession *session)
+void ts_export_dialog_present(GtkWindow *parent, TsView *view)
 {
-    TsTrace *first = ts_session_trace(session, 0);
-    TsTrace *second = ts_session_trace(session, 1);
+    TsTrace *first = ts_view_get_trace(view, TS_SIDE_A);
     g_return_if_fail(first);
-    TsExportDialog *self = new_dialog(parent, session, ts_trace_title(first), TIMELINE_WIDTH);
-    g_autofree char *title =
-        second ? g_strdup_printf(_("%s and %s"), ts_trace_title(first), ts_trace_title(second))
-               : g_strdup(ts_trace_title(first));
+    TsExportDialog *self = new_dialog(parent, ts_trace_title(first), TS_TIMELINE_PICTURE_WIDTH);
+    g_autofree char *title = ts_view_dup_title(view);
     gtk_editable_set_text(self->title, title);
-    gint64 begin, end;
-    if (!ts_session_get_selection(session, 0, &begin, &end))
+    if (!ts_view_has_selection(view, TS_SIDE_A))
         gtk_string_list_remove(GTK_STRING_LIST(adw_combo_row_get_model(self->range)), RANGE_SELECTION);
-    self->view = ts_view_copy(ts_session_view(session));
+    self->view = ts_view_copy(view);
     self->inputs = ts_view_list_inputs(self->view);
     update_preview(self);
     gtk_window_present(GTK_WINDOW(self));
@@ -220,7 +207,7 @@ void ts_export_dialog_present_charts(GtkWidget *origin, GPtrArray *charts)
 {
     const TsChart *first = charts->pdata[0];
     TsExportDialog *self =
-        new_dialog(GTK_WINDOW(gtk_widget_get_root(origin)), origin, first->title, CHART_WIDTH);
+        new_dialog(GTK_WINDOW(gtk_widget_get_root(origin)), first->title, TS_CHART_PICTURE_WIDTH);
     gtk_widget_set_visible(GTK_WIDGET(self->range), FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->lanes), FALSE);
     self->charts = g_ptr_array_ref(charts);
@@ -237,7 +224,6 @@ static void ts_export_dialog_dispose(GObject *object)
     g_clear_pointer(&self->inputs, g_strfreev);
     g_clear_object(&self->view);
     g_clear_pointer(&self->charts, g_ptr_array_unref);
-    g_weak_ref_set(&self->listener, NULL);
     g_clear_pointer(&self->name, g_free);
     g_clear_pointer(&self->path, g_free);
     G_OBJECT_CLASS(ts_export_dialog_parent_class)->dispose(object);
@@ -269,7 +255,7 @@ static void ts_export_dialog_class_init(TsExportDialogClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = ts_export_dialog_dispose;
-    gtk_widget_class_install_action(widget_class, "panel.toast", "s", toast);
+    gtk_widget_class_install_action(widget_class, "win.toast", "s", toast);
     gtk_widget_class_install_action(widget_class, "export.copy", NULL, copy);
     gtk_widget_class_install_action(widget_class, "export.save", NULL, ask_where_to_save);
     gtk_widget_class_install_action(widget_class, "export.write", "ay", write_file);

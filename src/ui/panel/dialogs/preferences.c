@@ -1,6 +1,6 @@
 #include "base/settings.h"
 #include "plugins/host/host.h"
-#include "ui/panel/look.h"
+#include "ui/look.h"
 #include "ui/panel/panel.h"
 
 #include "base/text.h"

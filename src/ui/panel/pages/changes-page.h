@@ -1,4 +1,4 @@
-/* What differs between the session's two traces. */
+/* What differs between the view's two traces. */
 #pragma once
 
 #include "ui/panel/pages/page.h"

@@ -1,10 +1,10 @@
 #include "ui/panel/pages/chart-view.h"
 
+#include "base/work.h"
 #include "draw/paint-chart.h"
+#include "ui/look.h"
 #include "ui/panel/dialogs/export-dialog.h"
-#include "ui/panel/dialogs/picture-work.h"
-#include "ui/panel/look.h"
-#include "ui/panel/work.h"
+#include "ui/picture-work.h"
 
 struct _TsChartView {
     AdwBin parent;
@@ -32,21 +32,15 @@ void ts_chart_view_set_chart(TsChartView *self, GPtrArray *charts, guint index)
     gtk_widget_queue_draw(self->area);
 }
 
-static TsPainter *make_painter(GtkWidget *widget)
-{
-    const PangoFontDescription *font = pango_context_get_font_description(gtk_widget_get_pango_context(widget));
-    return ts_painter_new(ts_look_theme(), pango_font_description_get_family(font));
-}
-
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer self)
 {
-    g_autoptr(TsPainter) painter = make_painter(self);
+    g_autoptr(TsPainter) painter = ts_look_new_painter(self);
     ts_paint_chart(painter, cr, ts_chart_view_get_chart(self), width, height);
 }
 
 static gboolean on_query_tooltip(TsChartView *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-    g_autoptr(TsPainter) painter = make_painter(self->area);
+    g_autoptr(TsPainter) painter = ts_look_new_painter(self->area);
     g_autofree char *text =
         ts_chart_describe(painter, ts_chart_view_get_chart(self), gtk_widget_get_width(self->area),
                           gtk_widget_get_height(self->area), x, y);

@@ -1,19 +1,14 @@
 #include "ui/panel/pages/events-page.h"
 
-#include "analyses/events/events.h"
 #include "base/units.h"
-#include "ui/panel/feedback.h"
-#include "ui/panel/look.h"
+#include "ui/feedback.h"
+#include "ui/look.h"
 #include "ui/panel/pages/plot-menu.h"
 #include "ui/panel/table/table-view.h"
+#include "view/event-search.h"
+#include "view/targets.h"
 
 #include <glib/gi18n-lib.h>
-
-typedef struct {
-    GArray *matches; /* of the last filter that was sound; NULL for every event */
-    GError *error;   /* in the present filter */
-    TsFilterSpot spot;
-} Side;
 
 struct _TsEventsPage {
     TsPage parent;
@@ -22,18 +17,9 @@ struct _TsEventsPage {
     GtkLabel *problem;
     GtkPopover *plot_popover;
     TsTableView *table;
-
-    Side sides[TS_N_SIDES];
-    gboolean is_leading;     /* a row of this page is moving the timeline */
-    GCancellable *searching; /* goes on out of sight, since the timeline shows its matches */
 };
 
 G_DEFINE_FINAL_TYPE(TsEventsPage, ts_events_page, TS_TYPE_PAGE)
-
-static TsView *view_of(TsEventsPage *self)
-{
-    return ts_session_view(ts_page_session(self));
-}
 
 static TsTableGrid *grid_of(TsEventsPage *self)
 {
@@ -67,26 +53,26 @@ static guint row_at_time(const TsTable *table, gint64 time)
 static void follow_range(TsEventsPage *self)
 {
     TsTable *table = current_table(self);
-    if (!table || self->is_leading || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!table || !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    gint64 begin, end;
-    ts_session_get_range(ts_page_session(self), ts_page_side(self), &begin, &end);
+    const TsRange visible = ts_view_get_range(ts_page_view(self), ts_page_side(self));
     guint selected = ts_table_grid_get_selected(grid_of(self));
     gint64 selected_time = selected == TS_NO_ROW ? TS_NO_TIME : ts_table_target(table, selected).range.begin;
-    if (selected_time >= begin && selected_time <= end)
+    if (selected_time >= visible.begin && selected_time <= visible.end)
         ts_table_grid_reveal(grid_of(self), selected);
     else
-        ts_table_grid_scroll_to(grid_of(self), row_at_time(table, begin));
+        ts_table_grid_scroll_to(grid_of(self), row_at_time(table, visible.begin));
 }
 
 /* The selection's start, or else the moment last clicked. */
 static void follow_cursor(TsEventsPage *self)
 {
     TsTable *table = current_table(self);
-    gint64 time, end;
-    if (!ts_session_get_selection(ts_page_session(self), ts_page_side(self), &time, &end))
-        time = ts_session_cursor(ts_page_session(self), ts_page_side(self));
-    if (!table || self->is_leading || time == TS_NO_TIME)
+    const TsRange selection = ts_view_get_selection(ts_page_view(self), ts_page_side(self));
+    const gint64 time = selection.begin != TS_NO_TIME
+                            ? selection.begin
+                            : ts_view_get_cursor(ts_page_view(self), ts_page_side(self));
+    if (!table || time == TS_NO_TIME)
         return;
     guint row = row_at_time(table, time);
     ts_table_grid_select(grid_of(self), row);
@@ -99,21 +85,20 @@ static void on_row_picked(TsEventsPage *self, TsTableGrid *grid)
     if (!table)
         return;
     TsTarget target = ts_table_target(table, ts_table_grid_get_selected(grid));
-    self->is_leading = TRUE;
-    ts_session_step_to(ts_page_session(self), ts_page_side(self), &target);
-    self->is_leading = FALSE;
+    ts_view_step_to(ts_page_view(self), ts_page_side(self), &target, self);
 }
 
 /* The filter. */
 
-static char *describe_count(TsEventsPage *self, const Side *side)
+static char *describe_count(TsEventsPage *self)
 {
-    if (self->searching)
+    const GArray *matches = ts_view_get_matches(ts_page_view(self), ts_page_side(self));
+    if (ts_view_is_searching(ts_page_view(self)))
         return g_strdup(_("Searching…"));
-    guint count = side->matches ? side->matches->len : ts_trace_store(ts_page_trace(self))->n_events;
+    guint count = matches ? matches->len : ts_trace_store(ts_page_trace(self))->n_events;
     g_autofree char *number = ts_format_count(count);
-    return g_strdup_printf(side->matches ? g_dngettext(GETTEXT_PACKAGE, "%s match", "%s matches", count)
-                                         : g_dngettext(GETTEXT_PACKAGE, "%s event", "%s events", count),
+    return g_strdup_printf(matches ? g_dngettext(GETTEXT_PACKAGE, "%s match", "%s matches", count)
+                                   : g_dngettext(GETTEXT_PACKAGE, "%s event", "%s events", count),
                            number);
 }
 
@@ -143,97 +128,36 @@ static void mark_spot(TsEventsPage *self, const TsFilterSpot *spot)
 
 static void show_status(TsEventsPage *self)
 {
-    const Side *side = &self->sides[ts_page_side(self)];
-    g_autofree char *count = describe_count(self, side);
+    const TsFilterProblem *problem = ts_view_get_filter_problem(ts_page_view(self), ts_page_side(self));
+    g_autofree char *count = describe_count(self);
     gtk_label_set_text(self->count, count);
-    ts_label_set_printable(self->problem, side->error ? side->error->message : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->problem), side->error != NULL);
+    ts_label_set_printable(self->problem, problem->error ? problem->error->message : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->problem), problem->error != NULL);
     gtk_accessible_update_state(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_STATE_INVALID,
-                                side->error ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
-    mark_spot(self, side->error ? &side->spot : NULL);
+                                problem->error ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
+                                -1);
+    mark_spot(self, problem->error ? &problem->spot : NULL);
 }
 
-static void set_matches(TsEventsPage *self, guint side, GArray *matches)
-{
-    if (self->sides[side].matches == matches)
-        return;
-    g_clear_pointer(&self->sides[side].matches, g_array_unref);
-    self->sides[side].matches = matches ? g_array_ref(matches) : NULL;
-    ts_view_set_matches(view_of(self), side, matches);
-    ts_page_invalidate(self);
-}
-
-typedef struct {
-    TsTrace *traces[TS_N_SIDES];
-    TsFilter *filters[TS_N_SIDES];
-    GArray *matches[TS_N_SIDES];
-} Search;
-
-static void search_run(gpointer data, GCancellable *cancellable)
-{
-    Search *search = data;
-    for (guint side = 0; side < TS_N_SIDES; side++)
-        if (search->filters[side])
-            search->matches[side] = ts_filter_run(search->filters[side], NULL, cancellable);
-}
-
-static void search_done(gpointer owner, gpointer data)
-{
-    Search *search = data;
-    for (guint side = 0; side < TS_N_SIDES; side++)
-        if (search->matches[side])
-            set_matches(owner, side, search->matches[side]);
-    show_status(owner);
-}
-
-static void search_free(gpointer data)
-{
-    Search *search = data;
-    for (guint side = 0; side < TS_N_SIDES; side++) {
-        g_clear_pointer(&search->matches[side], g_array_unref);
-        g_clear_pointer(&search->filters[side], ts_filter_free);
-        g_clear_object(&search->traces[side]);
-    }
-    g_free(search);
-}
-
+/* It goes on out of sight, since the timeline shows its matches. */
 static void start_search(TsEventsPage *self)
 {
-    static const TsWorkType work = {search_run, search_done, search_free};
-    const char *text = ts_view_get_filter(view_of(self));
+    const char *text = ts_view_get_filter(ts_page_view(self));
     if (!g_str_equal(text, gtk_editable_get_text(self->entry)))
         gtk_editable_set_text(self->entry, text);
-
-    gboolean is_blank = text[strspn(text, " \t")] == '\0';
-    Search *search = g_new0(Search, 1);
-    for (guint i = 0; i < ts_session_n_traces(ts_page_session(self)); i++) {
-        Side *side = &self->sides[i];
-        g_clear_error(&side->error);
-        search->traces[i] = g_object_ref(ts_session_trace(ts_page_session(self), i));
-        if (is_blank)
-            set_matches(self, i, NULL);
-        else
-            search->filters[i] = ts_filter_new(search->traces[i], text, &side->spot, &side->error);
-    }
-    if (search->filters[0] || search->filters[1]) {
-        ts_work_start(&self->searching, &work, search, self);
-    } else {
-        ts_work_cancel(&self->searching);
-        search_free(search);
-    }
+    ts_view_search_events(ts_page_view(self));
     show_status(self);
 }
 
 static void apply_entry(TsEventsPage *self)
 {
-    if (!g_str_equal(gtk_editable_get_text(self->entry), ts_view_get_filter(view_of(self))))
-        ts_view_set_filter(view_of(self), gtk_editable_get_text(self->entry));
+    ts_view_set_filter(ts_page_view(self), gtk_editable_get_text(self->entry));
 }
 
 static void on_entry_activated(TsEventsPage *self)
 {
     apply_entry(self);
-    if (!self->sides[ts_page_side(self)].error)
+    if (!ts_view_get_filter_problem(ts_page_view(self), ts_page_side(self))->error)
         gtk_widget_grab_focus(GTK_WIDGET(grid_of(self)));
 }
 
@@ -251,17 +175,31 @@ static void on_plot_popover_shown(TsEventsPage *self)
             ? ts_events_plottable_fields(ts_page_trace(self), ts_table_target(table, row).event)
             : NULL;
     gtk_popover_set_child(self->plot_popover,
-                          ts_plot_menu_new(ts_page_session(self), (const char *const *)fields));
+                          ts_plot_menu_new(ts_page_view(self), (const char *const *)fields));
 }
 
 static void ts_events_page_refresh(TsPage *page)
 {
     TsEventsPage *self = TS_EVENTS_PAGE(page);
-    g_autoptr(TsTable) table = ts_events_table(ts_page_trace(self), self->sides[ts_page_side(self)].matches);
+    g_autoptr(TsTable) table =
+        ts_events_table(ts_page_trace(self), ts_view_get_matches(ts_page_view(self), ts_page_side(self)));
     ts_table_view_set_table(self->table, table, "events");
     show_status(self);
     follow_cursor(self);
     follow_range(self);
+}
+
+static void ts_events_page_view_changed(TsPage *page, TsViewChanges changes, gboolean is_own)
+{
+    TsEventsPage *self = TS_EVENTS_PAGE(page);
+    if ((changes & TS_CHANGED_RANGE) && !is_own)
+        follow_range(self);
+    if (changes & (TS_CHANGED_SELECTION | TS_CHANGED_CURSOR))
+        follow_cursor(self);
+    if (changes & TS_CHANGED_FILTER)
+        start_search(self);
+    if (changes & TS_CHANGED_MATCHES)
+        ts_page_invalidate(self);
 }
 
 static void ts_events_page_map(GtkWidget *widget)
@@ -279,23 +217,13 @@ static void ts_events_page_constructed(GObject *object)
 {
     TsEventsPage *self = TS_EVENTS_PAGE(object);
     G_OBJECT_CLASS(ts_events_page_parent_class)->constructed(object);
-    ts_page_watch(self, "range-changed", G_CALLBACK(follow_range));
-    ts_page_watch(self, "cursor-changed", G_CALLBACK(follow_cursor));
-    ts_page_watch(self, "selection-changed", G_CALLBACK(follow_cursor));
-    ts_page_watch(self, "filter-changed", G_CALLBACK(start_search));
     g_signal_connect_object(grid_of(self), "row-picked", G_CALLBACK(on_row_picked), self, G_CONNECT_SWAPPED);
     start_search(self);
 }
 
 static void ts_events_page_dispose(GObject *object)
 {
-    TsEventsPage *self = TS_EVENTS_PAGE(object);
-    ts_work_cancel(&self->searching);
-    for (guint side = 0; side < TS_N_SIDES; side++) {
-        g_clear_pointer(&self->sides[side].matches, g_array_unref);
-        g_clear_error(&self->sides[side].error);
-    }
-    gtk_widget_dispose_template(GTK_WIDGET(self), TS_TYPE_EVENTS_PAGE);
+    gtk_widget_dispose_template(GTK_WIDGET(object), TS_TYPE_EVENTS_PAGE);
     G_OBJECT_CLASS(ts_events_page_parent_class)->dispose(object);
 }
 
@@ -307,6 +235,7 @@ static void ts_events_page_class_init(TsEventsPageClass *klass)
     widget_class->map = ts_events_page_map;
     widget_class->grab_focus = ts_events_page_grab_focus;
     TS_PAGE_CLASS(klass)->refresh = ts_events_page_refresh;
+    TS_PAGE_CLASS(klass)->view_changed = ts_events_page_view_changed;
 
     g_type_ensure(TS_TYPE_TABLE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("events-page.ui"));

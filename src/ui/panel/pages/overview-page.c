@@ -2,7 +2,7 @@
 
 #include "analyses/overview/overview.h"
 #include "base/text.h"
-#include "ui/panel/look.h"
+#include "ui/look.h"
 #include "ui/panel/pages/record-command.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,28 +1,29 @@
 #include "ui/panel/pages/page.h"
 
-#include "ui/panel/look.h"
+#include "ui/look.h"
 
 /* A drag changes the selection on every frame. */
 #define SELECTION_REST_MS 120
 
 typedef struct {
-    TsSession *session;
-    guint side;
+    TsView *view;
+    TsSide side;
     gboolean is_stale;
     guint refresh_timer;
     GCancellable *working;
+    void (*done)(gpointer page, gpointer data); /* of that work */
 } TsPagePrivate;
 
 enum {
-    PROP_SESSION = 1,
+    PROP_VIEW = 1,
     PROP_BUSY,
 };
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TsPage, ts_page, ADW_TYPE_BIN)
 
-gpointer ts_page_new(GType type, TsSession *session)
+gpointer ts_page_new(GType type, TsView *view)
 {
-    return g_object_new(type, "session", session, NULL);
+    return g_object_new(type, "view", view, NULL);
 }
 
 static TsPagePrivate *private_of(gpointer page)
@@ -30,40 +31,25 @@ static TsPagePrivate *private_of(gpointer page)
     return ts_page_get_instance_private(TS_PAGE(page));
 }
 
-TsSession *ts_page_session(gpointer page)
+TsView *ts_page_view(gpointer page)
 {
-    return private_of(page)->session;
+    return private_of(page)->view;
 }
 
-guint ts_page_side(gpointer page)
+TsSide ts_page_side(gpointer page)
 {
     return private_of(page)->side;
 }
 
 TsTrace *ts_page_trace(gpointer page)
 {
-    return ts_session_trace(ts_page_session(page), ts_page_side(page));
+    return ts_view_get_trace(ts_page_view(page), ts_page_side(page));
 }
 
 GStrv ts_page_list_inputs(GtkWidget *widget)
 {
     GtkWidget *page = gtk_widget_get_ancestor(widget, TS_TYPE_PAGE);
-    return page ? ts_view_list_inputs(ts_session_view(ts_page_session(page))) : NULL;
-}
-
-TsQuery *ts_page_new_query(gpointer page, guint side)
-{
-    TsTrace *trace = ts_session_trace(ts_page_session(page), side);
-    TsQuery *query = ts_query_new(trace);
-    gint64 begin, end;
-    if (ts_session_get_selection(ts_page_session(page), side, &begin, &end))
-        ts_query_set_range(query, trace, begin, end);
-    return query;
-}
-
-void ts_page_watch(gpointer page, const char *signal, GCallback method)
-{
-    g_signal_connect_object(ts_page_session(page), signal, method, page, G_CONNECT_SWAPPED);
+    return page ? ts_view_list_inputs(ts_page_view(page)) : NULL;
 }
 
 gboolean ts_page_is_busy(TsPage *self)
@@ -107,7 +93,7 @@ void ts_page_invalidate(gpointer page)
     invalidate_after(page, 0);
 }
 
-void ts_page_set_side(TsPage *self, guint side)
+void ts_page_set_side(TsPage *self, TsSide side)
 {
     if (private_of(self)->side == side || TS_PAGE_GET_CLASS(self)->shows_both_sides)
         return;
@@ -115,42 +101,25 @@ void ts_page_set_side(TsPage *self, guint side)
     ts_page_invalidate(self);
 }
 
-typedef struct {
-    const TsWorkType *type;
-    gpointer data;
-} PageWork;
-
-static void page_work_run(gpointer data, GCancellable *cancellable)
+static void on_work_done(gpointer page, gpointer data)
 {
-    PageWork *work = data;
-    work->type->run(work->data, cancellable);
-}
-
-static void page_work_done(gpointer page, gpointer data)
-{
-    PageWork *work = data;
-    work->type->done(page, work->data);
+    private_of(page)->done(page, data);
     tell_busy(page);
-}
-
-static void page_work_free(gpointer data)
-{
-    PageWork *work = data;
-    work->type->free(work->data);
-    g_free(work);
 }
 
 void ts_page_start(gpointer page, const TsWorkType *type, gpointer data)
 {
-    static const TsWorkType page_work = {page_work_run, page_work_done, page_work_free};
-    PageWork *work = g_new(PageWork, 1);
-    *work = (PageWork){type, data};
-    ts_work_start(&private_of(page)->working, &page_work, work, page);
+    private_of(page)->done = type->done;
+    ts_work_start(&private_of(page)->working, &(TsWorkType){type->run, on_work_done, type->free}, data, page);
 }
 
-static void on_selection_changed(TsPage *self)
+static void on_view_changed(TsPage *self, TsViewChanges changes, gpointer origin)
 {
-    invalidate_after(self, SELECTION_REST_MS);
+    const TsPageClass *klass = TS_PAGE_GET_CLASS(self);
+    if (klass->follows_selection && (changes & TS_CHANGED_SELECTION))
+        invalidate_after(self, SELECTION_REST_MS);
+    if (klass->view_changed)
+        klass->view_changed(self, changes, origin == self);
 }
 
 static void ts_page_map(GtkWidget *widget)
@@ -168,9 +137,9 @@ static void ts_page_unmap(GtkWidget *widget)
 
 static void ts_page_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-    private_of(object)->session = g_value_dup_object(value);
-    if (TS_PAGE_GET_CLASS(object)->follows_selection)
-        ts_page_watch(object, "selection-changed", G_CALLBACK(on_selection_changed));
+    private_of(object)->view = g_value_dup_object(value);
+    g_signal_connect_object(private_of(object)->view, "changed", G_CALLBACK(on_view_changed), object,
+                            G_CONNECT_SWAPPED);
 }
 
 static void ts_page_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -181,7 +150,7 @@ static void ts_page_get_property(GObject *object, guint id, GValue *value, GPara
 static void ts_page_dispose(GObject *object)
 {
     stop(TS_PAGE(object));
-    g_clear_object(&private_of(object)->session);
+    g_clear_object(&private_of(object)->view);
     G_OBJECT_CLASS(ts_page_parent_class)->dispose(object);
 }
 
@@ -194,8 +163,8 @@ static void ts_page_class_init(TsPageClass *klass)
     GTK_WIDGET_CLASS(klass)->map = ts_page_map;
     GTK_WIDGET_CLASS(klass)->unmap = ts_page_unmap;
     g_object_class_install_property(
-        object_class, PROP_SESSION,
-        g_param_spec_object("session", NULL, NULL, TS_TYPE_SESSION,
+        object_class, PROP_VIEW,
+        g_param_spec_object("view", NULL, NULL, TS_TYPE_VIEW,
                             G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
     g_object_class_install_property(
         object_class, PROP_BUSY,

@@ -2,9 +2,8 @@
  * is next shown. Its "busy" property tells whether it is working. */
 #pragma once
 
-#include "query/query.h"
-#include "ui/panel/work.h"
-#include "ui/session.h"
+#include "base/work.h"
+#include "view/view.h"
 
 #include <adwaita.h>
 
@@ -15,28 +14,24 @@ struct _TsPageClass {
     AdwBinClass parent_class;
     /* Starts making the content, usually with ts_page_start(). */
     void (*refresh)(TsPage *self);
+    /* `is_own` if the page was the change's origin. May be NULL. */
+    void (*view_changed)(TsPage *self, TsViewChanges changes, gboolean is_own);
     gboolean follows_selection;
     gboolean shows_both_sides;
 };
 
-/* A page lasts only as long as the session's traces stay the same. */
-gpointer ts_page_new(GType type, TsSession *session);
+/* A page lasts only as long as the view's traces stay the same. */
+gpointer ts_page_new(GType type, TsView *view);
 
-TsSession *ts_page_session(gpointer page);
-guint ts_page_side(gpointer page);
-void ts_page_set_side(TsPage *self, guint side);
+TsView *ts_page_view(gpointer page);
+TsSide ts_page_side(gpointer page);
+void ts_page_set_side(TsPage *self, TsSide side);
 
 /* Of the page's side. */
 TsTrace *ts_page_trace(gpointer page);
 
 /* ts_view_list_inputs() for the page that `widget` lies in; NULL if it lies in none. */
 GStrv ts_page_list_inputs(GtkWidget *widget);
-
-/* The selection on that side, or else its whole trace. */
-TsQuery *ts_page_new_query(gpointer page, guint side);
-
-/* Calls a method of the page on a signal of its session. */
-void ts_page_watch(gpointer page, const char *signal, GCallback method);
 
 /* Cancels its work, and has it refreshed as soon as it is in sight. */
 void ts_page_invalidate(gpointer page);

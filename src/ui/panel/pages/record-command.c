@@ -1,6 +1,6 @@
 #include "ui/panel/pages/record-command.h"
 
-#include "ui/panel/feedback.h"
+#include "ui/feedback.h"
 
 #include <glib/gi18n-lib.h>
 

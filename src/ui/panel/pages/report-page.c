@@ -2,9 +2,10 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "ui/panel/look.h"
+#include "ui/look.h"
 #include "ui/panel/pages/option-bar.h"
 #include "ui/panel/pages/result-view.h"
+#include "view/targets.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -19,9 +20,8 @@ struct _TsReportPage {
     GtkLabel *only_picked_label;
 
     GPtrArray *reports;
-    guint shown_side;    /* that the table on screen is about */
+    TsSide shown_side;   /* that the table on screen is about */
     gboolean needs_task; /* the report refused to run without one */
-    gboolean is_leading; /* a row of this page is changing the session */
 };
 
 G_DEFINE_FINAL_TYPE(TsReportPage, ts_report_page, TS_TYPE_PAGE)
@@ -33,12 +33,6 @@ static const TsOptionSpec cpu_option = {"cpu", TS_OPTION_TEXT, N_("Only these CP
 static const TsReport *current_report(TsReportPage *self)
 {
     return self->reports->pdata[gtk_drop_down_get_selected(self->chooser)];
-}
-
-static const TsTask *picked_task(TsReportPage *self)
-{
-    guint task = ts_session_picked_task(ts_page_session(self), ts_page_side(self));
-    return task == TS_NO_TASK ? NULL : ts_trace_schedule(ts_page_trace(self))->tasks[task];
 }
 
 typedef struct {
@@ -104,7 +98,7 @@ static void run_free(gpointer data)
 
 static void show_picked(TsReportPage *self)
 {
-    const TsTask *task = picked_task(self);
+    const TsTask *task = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self));
     gtk_widget_set_visible(GTK_WIDGET(self->only_picked), task != NULL);
     if (!task)
         return;
@@ -117,23 +111,8 @@ static void show_picked(TsReportPage *self)
 static void follow_picked(TsReportPage *self)
 {
     TsTarget target = TS_NO_TARGET;
-    target.task = ts_session_picked_task(ts_page_session(self), ts_page_side(self));
+    target.task = ts_view_get_picked(ts_page_view(self), ts_page_side(self));
     ts_result_view_follow(self->result, &target);
-}
-
-/* What is typed for the lanes, such as the CPUs' capacities, holds for a report whose own entry is empty. */
-static void inherit_options(TsReportPage *self, TsOptions *options)
-{
-    TsOptions *of_lanes = ts_view_get_options(ts_session_view(ts_page_session(self)));
-    for (const TsOptionSpec *spec = current_report(self)->options; spec && spec->name; spec++)
-        if (spec->type == TS_OPTION_TEXT || spec->type == TS_OPTION_FILE)
-            ts_options_set(options, spec->name, ts_options_get(of_lanes, spec->name, NULL));
-}
-
-static void on_view_changed(TsReportPage *self, guint changes)
-{
-    if (changes & TS_CHANGED_OPTIONS)
-        ts_page_invalidate(self);
 }
 
 static void ts_report_page_refresh(TsPage *page)
@@ -148,24 +127,27 @@ static void ts_report_page_refresh(TsPage *page)
     show_picked(self);
 
     Run *run = g_new(Run, 1);
-    *run = (Run){current_report(self), g_object_ref(ts_page_trace(self)),
-                 ts_page_new_query(self, ts_page_side(self)), picked_task(self)};
-    inherit_options(self, run->query->options);
+    *run = (Run){.report = current_report(self),
+                 .trace = g_object_ref(ts_page_trace(self)),
+                 .query = ts_view_new_query(ts_page_view(self), ts_page_side(self)),
+                 .picked = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self))};
     ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run->query->options);
     if (run->picked && gtk_check_button_get_active(self->only_picked))
         ts_query_set_tid(run->query, run->picked->tid);
     ts_page_start(self, &work, run);
 }
 
-static void on_pick_changed(TsReportPage *self)
+/* A table stays as it is when one of its own rows picks a task. */
+static void ts_report_page_view_changed(TsPage *page, TsViewChanges changes, gboolean is_own)
 {
-    gboolean depends_on_pick = self->needs_task || gtk_check_button_get_active(self->only_picked);
-    if (self->is_leading && depends_on_pick)
+    TsReportPage *self = TS_REPORT_PAGE(page);
+    const gboolean depends_on_pick = self->needs_task || gtk_check_button_get_active(self->only_picked);
+    if (!(changes & TS_CHANGED_PICK) || (is_own && depends_on_pick))
         return;
     show_picked(self);
     if (depends_on_pick)
         ts_page_invalidate(self);
-    if (!self->is_leading)
+    if (!is_own)
         follow_picked(self);
 }
 
@@ -173,9 +155,7 @@ static void on_row_picked(TsReportPage *self)
 {
     TsTableGrid *grid = ts_result_view_get_grid(self->result);
     TsTarget target = ts_table_target(ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid));
-    self->is_leading = TRUE;
-    ts_session_show_target(ts_page_session(self), self->shown_side, &target);
-    self->is_leading = FALSE;
+    ts_view_show_target(ts_page_view(self), self->shown_side, &target, self);
 }
 
 static void on_report_chosen(TsReportPage *self)
@@ -191,7 +171,7 @@ static void on_report_chosen(TsReportPage *self)
 
 void ts_report_page_add(TsReportPage *self, const TsReport *report)
 {
-    GtkWidget *bar = ts_option_bar_new(report->options);
+    GtkWidget *bar = ts_option_bar_new(ts_page_view(self), report->options);
     ts_option_bar_add_more(TS_OPTION_BAR(bar), &cpu_option);
     g_signal_connect_object(bar, "changed", G_CALLBACK(ts_page_invalidate), self, G_CONNECT_SWAPPED);
     gtk_stack_add_named(self->option_bars, bar, report->name);
@@ -209,14 +189,6 @@ void ts_report_page_show(TsReportPage *self, const TsReport *report, const TsTar
     gtk_widget_grab_focus(GTK_WIDGET(self->result));
 }
 
-static void ts_report_page_constructed(GObject *object)
-{
-    G_OBJECT_CLASS(ts_report_page_parent_class)->constructed(object);
-    ts_page_watch(object, "pick-changed", G_CALLBACK(on_pick_changed));
-    g_signal_connect_object(ts_session_view(ts_page_session(object)), "changed", G_CALLBACK(on_view_changed),
-                            object, G_CONNECT_SWAPPED);
-}
-
 static void ts_report_page_dispose(GObject *object)
 {
     TsReportPage *self = TS_REPORT_PAGE(object);
@@ -231,9 +203,9 @@ static void ts_report_page_dispose(GObject *object)
 static void ts_report_page_class_init(TsReportPageClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->constructed = ts_report_page_constructed;
     G_OBJECT_CLASS(klass)->dispose = ts_report_page_dispose;
     TS_PAGE_CLASS(klass)->refresh = ts_report_page_refresh;
+    TS_PAGE_CLASS(klass)->view_changed = ts_report_page_view_changed;
     TS_PAGE_CLASS(klass)->follows_selection = TRUE;
 
     g_type_ensure(TS_TYPE_RESULT_VIEW);

@@ -1,10 +1,10 @@
 #include "ui/panel/pages/result-view.h"
 
-#include "ui/panel/feedback.h"
-#include "ui/panel/look.h"
+#include "base/work.h"
+#include "ui/feedback.h"
+#include "ui/look.h"
 #include "ui/panel/pages/chart-strip.h"
 #include "ui/panel/pages/record-command.h"
-#include "ui/panel/work.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -32,7 +32,7 @@ struct _TsResultView {
     GPtrArray *table_charts; /* kept while only the selected row changes; or NULL */
     guint most_charts;       /* that any row has had, so that the divider stays put */
     double dragged_share;    /* of the width that the user gave the charts, or 0 */
-    gboolean is_allocating;
+    int position;            /* of the divider, as it was last laid out */
     gboolean holds_focus_for_table;
     GCancellable *charting;
 };
@@ -249,13 +249,6 @@ void ts_result_view_show_table(TsResultView *self, TsTable *table, const char *n
     set_table(self, table, name);
 }
 
-static void on_divider_moved(TsResultView *self)
-{
-    int width = gtk_widget_get_width(GTK_WIDGET(self));
-    if (!self->is_allocating && width > 0)
-        self->dragged_share = 1 - (double)gtk_paned_get_position(self->paned) / width;
-}
-
 static void ts_result_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
                                    int *natural, int *minimum_baseline, int *natural_baseline)
 {
@@ -285,13 +278,15 @@ static void allocate_paned(TsResultView *self, int width, int height)
 static void ts_result_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     TsResultView *self = TS_RESULT_VIEW(widget);
-    self->is_allocating = TRUE;
+    const int last_width = gtk_widget_get_width(GTK_WIDGET(self->paned));
+    if (last_width > 0 && gtk_paned_get_position(self->paned) != self->position)
+        self->dragged_share = 1 - (double)gtk_paned_get_position(self->paned) / last_width;
     int guess = divider_position(self, width);
     allocate_paned(self, width, height);
     /* Only now has a new table measured its cells. */
     if (divider_position(self, width) != guess)
         allocate_paned(self, width, height);
-    self->is_allocating = FALSE;
+    self->position = gtk_paned_get_position(self->paned);
 }
 
 static void ts_result_view_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -326,7 +321,6 @@ static void bind_template(GtkWidgetClass *klass)
     gtk_widget_class_bind_template_child(klass, TsResultView, charts);
     ts_look_bind_spinner(klass);
     gtk_widget_class_bind_template_callback(klass, on_table_shown);
-    gtk_widget_class_bind_template_callback(klass, on_divider_moved);
 }
 
 static void ts_result_view_class_init(TsResultViewClass *klass)

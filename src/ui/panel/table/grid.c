@@ -1,7 +1,7 @@
 #include "ui/panel/table/grid.h"
 
+#include "base/work.h"
 #include "ui/panel/table/table-row.h"
-#include "ui/panel/work.h"
 
 #include <adwaita.h>
 #include <math.h>

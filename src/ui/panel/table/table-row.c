@@ -1,6 +1,6 @@
 #include "ui/panel/table/table-row.h"
 
-#include "ui/panel/look.h"
+#include "ui/look.h"
 
 #include <glib/gi18n-lib.h>
 

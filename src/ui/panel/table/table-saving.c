@@ -2,9 +2,9 @@
 
 #include "base/saving.h"
 #include "base/units.h"
-#include "ui/panel/feedback.h"
+#include "base/work.h"
+#include "ui/feedback.h"
 #include "ui/panel/pages/page.h"
-#include "ui/panel/work.h"
 
 #include <glib/gi18n-lib.h>
 

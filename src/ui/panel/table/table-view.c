@@ -1,9 +1,9 @@
 #include "ui/panel/table/table-view.h"
 
-#include "ui/panel/feedback.h"
-#include "ui/panel/look.h"
+#include "base/work.h"
+#include "ui/feedback.h"
+#include "ui/look.h"
 #include "ui/panel/table/table-saving.h"
-#include "ui/panel/work.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,7 +1,8 @@
-#include "ui/panel/dialogs/picture-work.h"
+#include "ui/picture-work.h"
 
-#include "ui/panel/feedback.h"
-#include "ui/panel/work.h"
+#include "base/work.h"
+#include "ui/feedback.h"
+#include "ui/timeline/texture.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -12,18 +13,6 @@ typedef struct {
     TsPictureDone done;
     TsPictureResult result;
 } PictureWork;
-
-/* Takes the surface. */
-static GdkTexture *make_texture(cairo_surface_t *surface)
-{
-    cairo_surface_flush(surface);
-    int height = cairo_image_surface_get_height(surface);
-    gsize stride = cairo_image_surface_get_stride(surface);
-    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(
-        cairo_image_surface_get_data(surface), stride * height, (GDestroyNotify)cairo_surface_destroy, surface);
-    return gdk_memory_texture_new(cairo_image_surface_get_width(surface), height, GDK_MEMORY_DEFAULT, pixels,
-                                  stride);
-}
 
 static void picture_run(gpointer data, GCancellable *cancellable)
 {
@@ -37,7 +26,8 @@ static void picture_run(gpointer data, GCancellable *cancellable)
     } else if (ts_picture_measure(work->picture, &result->width, &result->height, cancellable,
                                   &result->error)) {
         cairo_surface_t *surface = ts_picture_render(work->picture, cancellable, &result->error);
-        result->texture = surface ? make_texture(surface) : NULL;
+        result->texture = surface ? ts_texture_new_for_surface(surface) : NULL;
+        cairo_surface_destroy(surface);
     }
 }
 

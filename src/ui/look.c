@@ -1,4 +1,4 @@
-#include "ui/panel/look.h"
+#include "ui/look.h"
 
 #include <adwaita.h>
 
@@ -14,12 +14,23 @@ GdkRGBA ts_look_task_colour(const char *name)
                      1};
 }
 
+TsPainter *ts_look_new_painter(GtkWidget *widget)
+{
+    const PangoFontDescription *font = pango_context_get_font_description(gtk_widget_get_pango_context(widget));
+    return ts_painter_new(ts_look_theme(), pango_font_description_get_family(font));
+}
+
+void ts_look_set_class(gpointer widget, const char *css_class, gboolean is_set)
+{
+    if (is_set)
+        gtk_widget_add_css_class(widget, css_class);
+    else
+        gtk_widget_remove_css_class(widget, css_class);
+}
+
 void ts_look_set_outdated(gpointer widget, gboolean is_outdated)
 {
-    if (is_outdated)
-        gtk_widget_add_css_class(widget, "outdated");
-    else
-        gtk_widget_remove_css_class(widget, "outdated");
+    ts_look_set_class(widget, "outdated", is_outdated);
 }
 
 void ts_look_bind_spinner(GtkWidgetClass *klass)

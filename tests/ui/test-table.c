@@ -1,4 +1,5 @@
-#include "ui/panel/harness.h"
+#include "driver.h"
+
 #include "ui/panel/table/table-row.h"
 #include "ui/panel/table/table-view.h"
 
@@ -58,13 +59,13 @@ static TsTableView *show_table(TsTable *table)
     TsTableView *view = g_object_new(TS_TYPE_TABLE_VIEW, NULL);
     ts_table_view_set_table(view, table, "test");
     ts_table_unref(table);
-    ts_test_show(view);
+    show_alone(view);
     return view;
 }
 
 static void assert_row(TsTableView *view, guint row, const char *expected)
 {
-    ts_test_settle(view);
+    settle(view);
     g_autofree char *text = ts_table_grid_dup_row_text(ts_table_view_get_grid(view), row);
     g_assert_cmpstr(text, ==, expected);
 }
@@ -72,7 +73,7 @@ static void assert_row(TsTableView *view, guint row, const char *expected)
 /* The row under that point has a widget there, with the row's own number as its text. */
 static guint assert_numbered_at(TsTableView *view, double y)
 {
-    ts_test_settle(view);
+    settle(view);
     TsTableGrid *grid = ts_table_view_get_grid(view);
     guint row = ts_table_grid_row_at(grid, y);
     g_assert_cmpuint(row, <, HUGE_ROWS);
@@ -121,20 +122,20 @@ static void test_pointer_and_keys_pick_rows(void)
     TsTableGrid *grid = ts_table_view_get_grid(view);
     g_signal_connect_swapped(grid, "row-picked", G_CALLBACK(count), &picks);
     guint clicked = ts_table_grid_row_at(grid, 100);
-    ts_test_click(grid, 40, 100);
-    WAIT_UNTIL(ts_table_grid_get_selected(grid) == clicked);
-    ts_test_press("Down Down Up");
-    WAIT_UNTIL(picks == 4);
+    click_at(grid, 40, 100);
+    WAIT_FOR(ts_table_grid_get_selected(grid) == clicked);
+    xdotool("key Down Down Up");
+    WAIT_FOR(picks == 4);
     g_assert_cmpuint(ts_table_grid_get_selected(grid), ==, clicked + 1);
 
-    ts_test_press("End Down Up");
-    WAIT_UNTIL(picks == 7);
+    xdotool("key End Down Up");
+    WAIT_FOR(picks == 7);
     g_assert_cmpuint(ts_table_grid_get_selected(grid), ==, HUGE_ROWS - 2);
     assert_row(view, HUGE_ROWS - 2, "99999998");
-    ts_test_press("ctrl+c Home Up");
-    WAIT_UNTIL(picks == 9);
+    xdotool("key ctrl+c Home Up");
+    WAIT_FOR(picks == 9);
     g_assert_cmpuint(ts_table_grid_get_selected(grid), ==, 0);
-    g_autofree char *copied = ts_test_clipboard();
+    g_autofree char *copied = dup_clipboard_text();
     g_assert_cmpstr(copied, ==, "99999998");
 }
 
@@ -143,8 +144,8 @@ static void test_headings_sort(void)
     TsTableView *view = show_table(make_tasks());
     TsTableGrid *grid = ts_table_view_get_grid(view);
     TsTable *unsorted = ts_table_grid_get_table(grid);
-    ts_test_click(ts_test_find_label(view, "Ran"), 4, 4);
-    WAIT_UNTIL(ts_table_grid_get_table(grid) != unsorted);
+    click_at(find_label(view, "Ran"), 4, 4);
+    WAIT_FOR(ts_table_grid_get_table(grid) != unsorted);
     assert_row(view, 0, "long  21.0 ms");
     assert_row(view, 3, "unknown  –");
 
@@ -164,10 +165,10 @@ static void test_headings_sort(void)
 static void test_details_on_request(void)
 {
     TsTableView *view = show_table(make_tasks());
-    g_assert_null(ts_test_find_label(view, "TID"));
+    g_assert_null(find_label(view, "TID"));
     gtk_widget_activate_action(GTK_WIDGET(view), "table.details", NULL);
     assert_row(view, 2, "long  21.0 ms  102");
-    g_assert_nonnull(ts_test_find_label(view, "TID"));
+    g_assert_nonnull(find_label(view, "TID"));
 }
 
 static void test_hostile_names_stay_text(void)
@@ -204,17 +205,17 @@ static void test_columns_widen_as_rows_come_into_sight(void)
     GtkAdjustment *across = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(grid));
     g_assert_cmpfloat(gtk_adjustment_get_upper(across), ==, gtk_adjustment_get_page_size(across));
     ts_table_grid_reveal(grid, 100);
-    ts_test_settle(grid);
+    settle(grid);
     g_assert_cmpfloat(gtk_adjustment_get_upper(across), >, gtk_adjustment_get_page_size(across));
     gtk_widget_grab_focus(GTK_WIDGET(grid));
-    ts_test_press("Right");
-    WAIT_UNTIL(gtk_adjustment_get_value(across) > 0);
+    xdotool("key Right");
+    WAIT_FOR(gtk_adjustment_get_value(across) > 0);
 }
 
 static char *save(TsTableView *view, const char *action, const char *path)
 {
     gtk_widget_activate_action(GTK_WIDGET(view), action, "^ay", path);
-    ts_test_settle(view);
+    settle(view);
     char *text = NULL;
     g_file_get_contents(path, &text, NULL, NULL);
     return text;
@@ -224,7 +225,7 @@ static void test_saves_and_copies_in_the_order_shown(void)
 {
     TsTableView *view = show_table(make_tasks());
     gtk_widget_activate_action(GTK_WIDGET(view), "table.sort", "s", "run_ns");
-    ts_test_settle(view);
+    settle(view);
 
     g_autofree char *csv = save(view, "table.write-csv", ts_test_file("old.csv", "old", -1));
     g_assert_true(g_regex_match_simple("^comm,run_ns,tid\\s+long,21000000,102\\s", csv, 0, 0));
@@ -236,8 +237,8 @@ static void test_saves_and_copies_in_the_order_shown(void)
                     ==, "=short");
 
     gtk_widget_activate_action(GTK_WIDGET(view), "table.copy", NULL);
-    ts_test_settle(view);
-    g_autofree char *copied = ts_test_clipboard();
+    settle(view);
+    g_autofree char *copied = dup_clipboard_text();
     g_assert_true(g_regex_match_simple("long +21.0 ms\nmiddle", copied, 0, 0));
 }
 
@@ -257,11 +258,11 @@ static void test_an_abandoned_save_keeps_the_old_file(void)
     TsTableView *view = g_object_ref_sink(g_object_new(TS_TYPE_TABLE_VIEW, NULL));
     ts_table_view_set_table(view, table, "test");
     gtk_widget_activate_action(GTK_WIDGET(view), "table.write-csv", "^ay", path);
-    WAIT_UNTIL(g_atomic_int_get(&reads) > 10000);
+    WAIT_FOR(g_atomic_int_get(&reads) > 10000);
     g_object_unref(view);
 
     g_autofree char *folder = g_path_get_dirname(path);
-    WAIT_UNTIL(count_files(folder) == 1);
+    WAIT_FOR(count_files(folder) == 1);
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
     g_assert_cmpstr(text, ==, "old");
@@ -270,7 +271,7 @@ static void test_an_abandoned_save_keeps_the_old_file(void)
 
 int main(int argc, char **argv)
 {
-    ts_test_init_display(&argc, &argv);
+    display_init(&argc, &argv);
     g_test_add_data_func("/table/huge", NULL, test_scrolls_through_a_huge_table);
     g_test_add_data_func("/table/huge-and-slow", "slow", test_scrolls_through_a_huge_table);
     g_test_add_func("/table/picking", test_pointer_and_keys_pick_rows);

@@ -1,4 +1,4 @@
-/* Asking and telling the user, from any widget in the panel or its dialogs. */
+/* Asking and telling the user, from any widget. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -6,7 +6,7 @@
 /* For text that may quote a trace: its control characters are spelt out. NULL empties the label. */
 void ts_label_set_printable(GtkLabel *label, const char *text);
 
-/* Plain text. It goes to the nearest "panel.toast" action. */
+/* Plain text. It goes to the "win.toast" action of the widget's window. */
 void ts_toast(gpointer widget, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Puts text on the clipboard and says so. */

@@ -1,7 +1,7 @@
 /* The colours and style that the panel shares with the timeline. */
 #pragma once
 
-#include "draw/theme.h"
+#include "draw/painter.h"
 
 #include <gtk/gtk.h>
 
@@ -10,6 +10,11 @@
 /* Light or dark, as the application is now. */
 const TsTheme *ts_look_theme(void);
 GdkRGBA ts_look_task_colour(const char *name);
+
+/* In that theme and the widget's font. */
+TsPainter *ts_look_new_painter(GtkWidget *widget);
+
+void ts_look_set_class(gpointer widget, const char *css_class, gboolean is_set);
 
 /* Fades the figures in a widget while their replacement is being worked out. */
 void ts_look_set_outdated(gpointer widget, gboolean is_outdated);

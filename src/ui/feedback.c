@@ -1,4 +1,4 @@
-#include "ui/panel/feedback.h"
+#include "ui/feedback.h"
 
 #include "base/text.h"
 
@@ -19,7 +19,8 @@ void ts_toast(gpointer widget, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    gtk_widget_activate_action(widget, "panel.toast", "s", text);
+    g_autofree char *printable = ts_text_printable(text);
+    gtk_widget_activate_action(widget, "win.toast", "s", printable);
 }
 
 void ts_copy_text(gpointer widget, const char *text)

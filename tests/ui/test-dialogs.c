@@ -1,40 +1,43 @@
+#include "driver.h"
+
 #include "base/settings.h"
 #include "plugins/host/host.h"
 #include "support/lines.h"
 #include "support/programs.h"
 #include "support/traces.h"
+#include "ui/feedback.h"
 #include "ui/panel/dialogs/export-dialog.h"
-#include "ui/panel/feedback.h"
-#include "ui/panel/harness.h"
 #include "ui/panel/pages/chart-view.h"
 #include "view/saved-view.h"
+#include "view/view-options.h"
 
 #define ONE_WAIT                             \
     TS_SWITCH(0, 1.000000, b, 2, S, idle, 0) \
     TS_WAKE(sched_waking, 1.000100, b, 2, 0) TS_SWITCH(0, 1.000200, idle, 0, R, b, 2)
 
-static GtkWidget *find_export_dialog(void)
+static GtkWidget *wait_for_dialog(GType type)
 {
-    GtkWidget *dialog = ts_test_find_window(TS_TYPE_EXPORT_DIALOG);
-    ts_test_settle(dialog);
+    WAIT_FOR(find_dialog(type));
+    GtkWidget *dialog = find_dialog(type);
+    settle(dialog);
     return dialog;
 }
 
-static GtkWidget *open_export_dialog(TsTestPanel *test)
+static GtkWidget *open_export_dialog(Driver *driver)
 {
-    ts_export_dialog_present(test->window, test->session);
-    return find_export_dialog();
+    ts_export_dialog_present(GTK_WINDOW(gtk_widget_get_root(driver->panel)), driver->view);
+    return wait_for_dialog(TS_TYPE_EXPORT_DIALOG);
 }
 
 static void type_into(GtkWidget *dialog, const char *id, const char *text)
 {
-    gtk_editable_set_text(ts_test_find(dialog, GTK_TYPE_EDITABLE, id), text);
-    ts_test_settle(dialog);
+    gtk_editable_set_text(find_widget(dialog, GTK_TYPE_EDITABLE, id), text);
+    settle(dialog);
 }
 
 static void set_number(GtkWidget *dialog, const char *id, double value)
 {
-    gtk_spin_button_set_value(ts_test_find(dialog, GTK_TYPE_SPIN_BUTTON, id), value);
+    gtk_spin_button_set_value(find_widget(dialog, GTK_TYPE_SPIN_BUTTON, id), value);
 }
 
 static GBytes *read_file(const char *path)
@@ -45,30 +48,30 @@ static GBytes *read_file(const char *path)
     return bytes;
 }
 
-static GBytes *save(TsTestPanel *test, GtkWidget *dialog, const char *name)
+static GBytes *save(Driver *driver, GtkWidget *dialog, const char *name)
 {
     g_autofree char *path = g_build_filename(ts_test_folder(), name, NULL);
     gtk_widget_activate_action(dialog, "export.write", "^ay", path);
-    WAIT_UNTIL(!ts_test_find_window(TS_TYPE_EXPORT_DIALOG));
-    g_assert_nonnull(strstr(test->toast, name));
+    WAIT_FOR(strstr(driver->toast, name));
+    g_assert_null(find_dialog(TS_TYPE_EXPORT_DIALOG));
     return read_file(path);
 }
 
 static void test_export_equals_the_command_line(void)
 {
     TsTrace *trace = ts_test_load_fixture("ab-after.dat");
-    TsTestPanel *test = ts_test_panel(trace, NULL);
+    Driver *driver = driver_new_panel(trace, NULL);
     gint64 begin = ts_trace_schedule(trace)->begin;
-    ts_session_set_selection(test->session, 0, begin + 1000000000, begin + 1200000000);
-    GtkWidget *dialog = open_export_dialog(test);
+    ts_view_set_selection(driver->view, TS_SIDE_A, (TsRange){begin + 1000000000, begin + 1200000000});
+    GtkWidget *dialog = open_export_dialog(driver);
     set_number(dialog, "width", 900);
     set_number(dialog, "scale", 2);
-    gtk_switch_set_active(ts_test_find(dialog, GTK_TYPE_SWITCH, "dark"), TRUE);
-    adw_combo_row_set_selected(ts_test_find(dialog, ADW_TYPE_COMBO_ROW, "range"), 2);
+    gtk_switch_set_active(find_widget(dialog, GTK_TYPE_SWITCH, "dark"), TRUE);
+    adw_combo_row_set_selected(find_widget(dialog, ADW_TYPE_COMBO_ROW, "range"), 2);
     type_into(dialog, "title", "<Before> & after");
     type_into(dialog, "lanes", "cpu:0-1");
-    g_assert_nonnull(ts_test_find_label(dialog, "1800 × "));
-    g_autoptr(GBytes) from_dialog = save(test, dialog, "<dialog>.png");
+    g_assert_nonnull(find_label(dialog, "1800 × "));
+    g_autoptr(GBytes) from_dialog = save(driver, dialog, "<dialog>.png");
 
     g_autofree char *path = g_build_filename(ts_test_folder(), "command.png", NULL);
     const TsTestRun *run = ts_test_run("export", ts_trace_path(trace), "-o", path, "--width", "900", "--scale",
@@ -79,80 +82,101 @@ static void test_export_equals_the_command_line(void)
     g_assert_true(g_bytes_equal(from_dialog, from_command));
 }
 
+static GBytes *export_signals(const char *input, const char *option)
+{
+    g_autofree char *path = g_build_filename(ts_test_folder(), "signals.png", NULL);
+    g_assert_cmpint(ts_test_run("export", input, "--report", "signals", "-o", path, option, NULL)->status, ==,
+                    0);
+    return read_file(path);
+}
+
+static void test_exported_charts_use_the_saved_options(void)
+{
+    TsTrace *trace = ts_test_load_fixture("pelt/unequal-cpus.txt");
+    g_autofree char *saved = g_build_filename(ts_test_folder(), "small.timeslice", NULL);
+    g_autoptr(TsView) view = ts_view_new();
+    ts_view_set_traces(view, trace, NULL);
+    g_assert_true(ts_view_set_option(view, "capacity", "200,1024", NULL));
+    g_assert_true(ts_view_save(view, saved, NULL));
+    g_autoptr(GBytes) from_view = export_signals(saved, NULL);
+    g_autoptr(GBytes) from_option = export_signals(ts_trace_path(trace), "--capacity=200,1024");
+    g_autoptr(GBytes) overridden = export_signals(saved, "--capacity=1024,1024");
+    g_assert_true(g_bytes_equal(from_view, from_option));
+    g_assert_false(g_bytes_equal(from_view, overridden));
+}
+
 static void test_export_names_what_is_wrong(void)
 {
-    TsTestPanel *test = ts_test_panel(ts_test_load_fixture("basic.dat"), NULL);
-    GtkWidget *dialog = open_export_dialog(test);
+    Driver *driver = driver_new_panel(ts_test_load_fixture("basic.dat"), NULL);
+    GtkWidget *dialog = open_export_dialog(driver);
     type_into(dialog, "lanes", "cpu:<nonsense>");
-    g_assert_null(ts_test_find(dialog, GTK_TYPE_PICTURE, NULL));
-    g_assert_nonnull(ts_test_find_label(dialog, "<nonsense>"));
+    g_assert_null(find_widget(dialog, GTK_TYPE_PICTURE, NULL));
+    g_assert_nonnull(find_label(dialog, "<nonsense>"));
     type_into(dialog, "lanes", "");
-    g_assert_nonnull(gtk_picture_get_paintable(ts_test_find(dialog, GTK_TYPE_PICTURE, NULL)));
+    g_assert_nonnull(gtk_picture_get_paintable(find_widget(dialog, GTK_TYPE_PICTURE, NULL)));
 
     g_autofree char *path = g_build_filename(ts_test_folder(), "absent", "<a>.svg", NULL);
     gtk_widget_activate_action(dialog, "export.write", "^ay", path);
-    WAIT_UNTIL(ts_test_find_label(dialog, "<a>.svg"));
+    WAIT_FOR(find_label(dialog, "<a>.svg"));
     gtk_window_destroy(GTK_WINDOW(dialog));
 }
 
 static void test_charts_are_copied_and_exported(void)
 {
-    TsTestPanel *test = ts_test_panel(ts_test_load_fixture("ab-after.dat"), NULL);
-    ts_test_page(test, "Latency");
-    GtkWidget *chart = ts_test_find(test->panel, TS_TYPE_CHART_VIEW, NULL);
+    Driver *driver = driver_new_panel(ts_test_load_fixture("ab-after.dat"), NULL);
+    driver_show_page(driver, "Latency");
+    GtkWidget *chart = find_widget(driver->panel, TS_TYPE_CHART_VIEW, NULL);
     gtk_widget_activate_action(chart, "chart.copy", NULL);
-    WAIT_UNTIL(test->toast);
+    WAIT_FOR(*driver->toast);
     GdkContentFormats *formats = gdk_clipboard_get_formats(gtk_widget_get_clipboard(chart));
     g_assert_true(gdk_content_formats_contain_mime_type(formats, "image/png"));
 
     gtk_widget_activate_action(chart, "chart.export", NULL);
-    g_autoptr(GBytes) pdf = save(test, find_export_dialog(), "chart.pdf");
+    g_autoptr(GBytes) pdf = save(driver, wait_for_dialog(TS_TYPE_EXPORT_DIALOG), "chart.pdf");
     g_assert_cmpmem(g_bytes_get_data(pdf, NULL), 4, "%PDF", 4);
 }
 
 static void test_the_trace_is_not_overwritten(void)
 {
     const char *path = ts_test_file("trace.png", ONE_WAIT, -1);
-    TsTestPanel *test = ts_test_panel(ts_test_load(path), NULL);
-    TsTableGrid *grid = ts_test_page(test, "Latency");
+    Driver *driver = driver_new_panel(ts_test_load(path), NULL);
+    TsTableGrid *grid = driver_show_page(driver, "Latency");
     gtk_widget_activate_action(GTK_WIDGET(grid), "table.write-csv", "^ay", path);
-    WAIT_UNTIL(test->toast);
-    g_assert_nonnull(strstr(test->toast, "would overwrite the input"));
+    WAIT_FOR(*driver->toast);
+    g_assert_nonnull(strstr(driver->toast, "would overwrite the input"));
 
-    gtk_widget_activate_action(ts_test_find(test->panel, TS_TYPE_CHART_VIEW, NULL), "chart.export", NULL);
-    GtkWidget *dialog = find_export_dialog();
+    gtk_widget_activate_action(find_widget(driver->panel, TS_TYPE_CHART_VIEW, NULL), "chart.export", NULL);
+    GtkWidget *dialog = wait_for_dialog(TS_TYPE_EXPORT_DIALOG);
     gtk_widget_activate_action(dialog, "export.write", "^ay", path);
-    WAIT_UNTIL(ts_test_find_label(dialog, "would overwrite the input"));
+    WAIT_FOR(find_label(dialog, "would overwrite the input"));
     gtk_window_destroy(GTK_WINDOW(dialog));
 
-    g_assert_false(ts_view_save(ts_session_view(test->session), path, NULL));
+    g_assert_false(ts_view_save(driver->view, path, NULL));
     g_autoptr(GBytes) bytes = read_file(path);
     g_assert_cmpmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), ONE_WAIT, strlen(ONE_WAIT));
 }
 
 static void test_messages_spell_out_controls(void)
 {
-    TsTestPanel *test = ts_test_panel(ts_test_load_text(ONE_WAIT), NULL);
-    GtkWidget *dialog = open_export_dialog(test);
+    Driver *driver = driver_new_panel(ts_test_load_text(ONE_WAIT), NULL);
+    GtkWidget *dialog = open_export_dialog(driver);
     type_into(dialog, "lanes", "task:a\u200fb");
-    g_assert_nonnull(ts_test_find_label(dialog, "a\\u200fb"));
+    g_assert_nonnull(find_label(dialog, "a\\u200fb"));
     ts_toast(dialog, "%s", "<c\u200fd>");
-    WAIT_UNTIL(ts_test_find_label(dialog, "<c\\u200fd>"));
+    WAIT_FOR(find_label(dialog, "<c\\u200fd>"));
     gtk_window_destroy(GTK_WINDOW(dialog));
 }
 
 static GtkWidget *open_preferences(void)
 {
-    ts_preferences_present(ts_test_show(NULL));
-    GtkWidget *preferences = ts_test_find_window(ADW_TYPE_PREFERENCES_WINDOW);
-    ts_test_settle(preferences);
-    return preferences;
+    ts_preferences_present(show_alone(NULL));
+    return wait_for_dialog(ADW_TYPE_PREFERENCES_WINDOW);
 }
 
 static void test_the_style_is_a_setting(void)
 {
     g_settings_set_string(ts_settings(), "color-scheme", "light");
-    AdwComboRow *scheme = ts_test_find(open_preferences(), ADW_TYPE_COMBO_ROW, "scheme");
+    AdwComboRow *scheme = find_widget(open_preferences(), ADW_TYPE_COMBO_ROW, "scheme");
     g_assert_cmpuint(adw_combo_row_get_selected(scheme), ==, 1);
     adw_combo_row_set_selected(scheme, 2);
     g_autofree char *stored = g_settings_get_string(ts_settings(), "color-scheme");
@@ -165,22 +189,23 @@ static void test_plugins_are_switched(void)
     g_setenv("TIMESLICE_PLUGIN_PATH", folder, TRUE);
     ts_plugins_load(NULL);
     GtkWidget *preferences = open_preferences();
-    g_assert_nonnull(ts_test_find_label(preferences, "<b>&broken"));
+    g_assert_nonnull(find_label(preferences, "<b>&broken"));
 
-    GtkSwitch *control = ts_test_find(preferences, GTK_TYPE_SWITCH, "<b>&broken");
+    GtkSwitch *control = find_widget(preferences, GTK_TYPE_SWITCH, "<b>&broken");
     g_assert_true(gtk_switch_get_active(control));
     gtk_switch_set_active(control, FALSE);
     g_auto(GStrv) disabled = g_settings_get_strv(ts_settings(), TS_DISABLED_PLUGINS_KEY);
     g_assert_cmpstrv(disabled, ((const char *[]){"<b>&broken", NULL}));
 
     gtk_window_destroy(GTK_WINDOW(preferences));
-    g_assert_false(gtk_switch_get_active(ts_test_find(open_preferences(), GTK_TYPE_SWITCH, "<b>&broken")));
+    g_assert_false(gtk_switch_get_active(find_widget(open_preferences(), GTK_TYPE_SWITCH, "<b>&broken")));
 }
 
 int main(int argc, char **argv)
 {
-    ts_test_init_display(&argc, &argv);
+    display_init(&argc, &argv);
     g_test_add_func("/export/same-as-command-line", test_export_equals_the_command_line);
+    g_test_add_func("/export/saved-options", test_exported_charts_use_the_saved_options);
     g_test_add_func("/export/problems", test_export_names_what_is_wrong);
     g_test_add_func("/export/charts", test_charts_are_copied_and_exported);
     g_test_add_func("/export/spares-the-trace", test_the_trace_is_not_overwritten);

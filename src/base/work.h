@@ -1,4 +1,4 @@
-/* Slow work for a widget, where only the newest request matters. */
+/* Slow work, where only the newest request matters. */
 #pragma once
 
 #include <gio/gio.h>
@@ -13,7 +13,7 @@ typedef struct {
 } TsWorkType;
 
 /* Cancels the work in `slot` and starts this, taking `data`. The slot is NULL again once the work is done. The
- * owner is not kept alive: it must cancel its slots when it is disposed. */
+ * owner is not kept alive: it must cancel its slots before it goes. */
 void ts_work_start(GCancellable **slot, const TsWorkType *type, gpointer data, gpointer owner);
 void ts_work_cancel(GCancellable **slot);
 

@@ -1,7 +1,7 @@
-#include "ui/panel/work.h"
+#include "base/work.h"
 
 typedef struct {
-    const TsWorkType *type;
+    TsWorkType type;
     gpointer data;
     gpointer owner;
     GCancellable **slot;
@@ -12,7 +12,7 @@ static guint n_pending;
 static void work_free(gpointer data)
 {
     Work *work = data;
-    work->type->free(work->data);
+    work->type.free(work->data);
     g_free(work);
 }
 
@@ -20,7 +20,7 @@ static void run_work(GTask *task, gpointer source, gpointer data, GCancellable *
 {
     Work *work = data;
     if (!g_cancellable_is_cancelled(cancellable))
-        work->type->run(work->data, cancellable);
+        work->type.run(work->data, cancellable);
     g_task_return_boolean(task, TRUE);
 }
 
@@ -31,7 +31,7 @@ static void on_work_done(GObject *source, GAsyncResult *result, gpointer data)
         return;
     g_clear_object(work->slot);
     n_pending--;
-    work->type->done(work->owner, work->data);
+    work->type.done(work->owner, work->data);
 }
 
 void ts_work_start(GCancellable **slot, const TsWorkType *type, gpointer data, gpointer owner)
@@ -41,7 +41,7 @@ void ts_work_start(GCancellable **slot, const TsWorkType *type, gpointer data, g
     n_pending++;
 
     Work *work = g_new(Work, 1);
-    *work = (Work){type, data, owner, slot};
+    *work = (Work){.type = *type, .data = data, .owner = owner, .slot = slot};
     g_autoptr(GTask) task = g_task_new(NULL, *slot, on_work_done, work);
     g_task_set_task_data(task, work, work_free);
     g_task_run_in_thread(task, run_work);

@@ -1,0 +1,86 @@
+#include "view/event-search.h"
+
+#include "base/work.h"
+#include "view/view-private.h"
+
+void ts_view_set_matches(TsView *view, TsSide side, GArray *events)
+{
+    g_autoptr(GArray) before = view->sides[side].matches;
+    view->sides[side].matches = events ? g_array_ref(events) : NULL;
+    if (before != events)
+        ts_view_emit(view, TS_CHANGED_MATCHES);
+}
+
+GArray *ts_view_get_matches(TsView *view, TsSide side)
+{
+    return view->sides[side].matches;
+}
+
+typedef struct {
+    TsTrace *traces[TS_N_SIDES];
+    TsFilter *filters[TS_N_SIDES];
+    GArray *matches[TS_N_SIDES];
+} Search;
+
+static void search_run(gpointer data, GCancellable *cancellable)
+{
+    Search *search = data;
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        if (search->filters[side])
+            search->matches[side] = ts_filter_run(search->filters[side], NULL, cancellable);
+}
+
+static void search_done(gpointer view, gpointer data)
+{
+    const Search *search = data;
+    ts_view_begin_change(view);
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        if (search->matches[side])
+            ts_view_set_matches(view, side, search->matches[side]);
+    ts_view_end_change(view, NULL);
+}
+
+static void search_free(gpointer data)
+{
+    Search *search = data;
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        g_clear_pointer(&search->matches[side], g_array_unref);
+        g_clear_pointer(&search->filters[side], ts_filter_free);
+        g_clear_object(&search->traces[side]);
+    }
+    g_free(search);
+}
+
+void ts_view_search_events(TsView *view)
+{
+    static const TsWorkType work = {search_run, search_done, search_free};
+    const char *text = ts_view_get_filter(view);
+    const gboolean is_blank = text[strspn(text, " \t")] == '\0';
+    Search *search = g_new0(Search, 1);
+    ts_work_cancel(&view->searching);
+    ts_view_begin_change(view);
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        TsFilterProblem *problem = &view->sides[side].problem;
+        g_clear_error(&problem->error);
+        search->traces[side] = g_object_ref(view->sides[side].trace);
+        if (is_blank)
+            ts_view_set_matches(view, side, NULL);
+        else
+            search->filters[side] = ts_filter_new(search->traces[side], text, &problem->spot, &problem->error);
+    }
+    if (search->filters[TS_SIDE_A] || search->filters[TS_SIDE_B])
+        ts_work_start(&view->searching, &work, search, view);
+    else
+        search_free(search);
+    ts_view_end_change(view, NULL);
+}
+
+gboolean ts_view_is_searching(TsView *view)
+{
+    return view->searching != NULL;
+}
+
+const TsFilterProblem *ts_view_get_filter_problem(TsView *view, TsSide side)
+{
+    return &view->sides[side].problem;
+}

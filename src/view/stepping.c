@@ -1,0 +1,132 @@
+#include "view/stepping.h"
+
+#include "view/targets.h"
+#include "view/view-private.h"
+
+#define PAN_SHARE 0.1
+#define STEPS_IN_SIGHT 100
+
+gboolean ts_view_get_emphasis_in_sight(TsView *view, TsSide side, TsRange *emphasis)
+{
+    const TsRange visible = ts_view_get_range(view, side);
+    return ts_view_get_emphasis(view, side, emphasis) && emphasis->end >= visible.begin &&
+           emphasis->begin <= visible.end;
+}
+
+TsRange ts_view_find_place(TsView *view, TsSide side, gint64 pointer)
+{
+    const gint64 time = pointer != TS_NO_TIME ? pointer : ts_range_at(ts_view_get_range(view, side), 0.5);
+    TsRange emphasis;
+    return ts_view_get_emphasis_in_sight(view, side, &emphasis) ? emphasis : (TsRange){time, time};
+}
+
+void ts_view_fit(TsView *view, TsSide side)
+{
+    const TsRange before = ts_view_get_range(view, side);
+    TsRange emphasis;
+    if (ts_view_get_emphasis(view, side, &emphasis) && emphasis.begin < emphasis.end)
+        ts_view_frame(view, side, emphasis);
+    if (ts_is_same_range(before, ts_view_get_range(view, side)))
+        ts_view_show_all(view, side);
+}
+
+void ts_view_step_range(TsView *view, TsSide side, int direction)
+{
+    ts_view_pan(view, side, direction * PAN_SHARE);
+}
+
+static gint64 step_from(TsView *view, TsSide side, gint64 time, int direction)
+{
+    const TsRange visible = ts_view_get_range(view, side);
+    const TsRange bounds = ts_view_get_bounds(view, side);
+    time += direction * MAX(ts_range_length(visible) / STEPS_IN_SIGHT, 1);
+    if (time < visible.begin || time > visible.end)
+        ts_view_step_range(view, side, direction);
+    return CLAMP(time, bounds.begin, bounds.end);
+}
+
+void ts_view_step_cursor(TsView *view, TsSide side, TsRange place, int direction)
+{
+    ts_view_set_cursor(view, side, step_from(view, side, direction > 0 ? place.end : place.begin, direction));
+}
+
+/* The end at the cursor stays, as in text. */
+void ts_view_step_selection(TsView *view, TsSide side, TsRange place, int direction)
+{
+    if (place.begin == place.end)
+        ts_view_set_cursor(view, side, place.begin);
+    if (ts_view_get_cursor(view, side) == place.end)
+        place.begin = step_from(view, side, place.begin, direction);
+    else
+        place.end = step_from(view, side, place.end, direction);
+    ts_view_set_selection(view, side, place);
+}
+
+gboolean ts_view_step_to_marker(TsView *view, TsSide side, int direction)
+{
+    const GArray *markers = ts_view_get_markers(view, side);
+    const TsRange visible = ts_view_get_range(view, side);
+    TsRange from;
+    const gboolean has_start = ts_view_get_emphasis(view, side, &from);
+    for (guint i = 0; i < markers->len; i++) {
+        const gint64 time = g_array_index(markers, TsMarker, direction > 0 ? i : markers->len - 1 - i).time;
+        if (has_start && (direction > 0 ? time <= from.begin : time >= from.begin))
+            continue;
+        if (time < visible.begin || time > visible.end)
+            ts_view_frame(view, side, (TsRange){time, time});
+        ts_view_set_cursor(view, side, time);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* The emphasis's start; without one, the edge of the visible range from which all of it lies ahead. */
+static gint64 starting_time(TsView *view, TsSide side, int direction)
+{
+    TsRange range;
+    if (ts_view_get_emphasis(view, side, &range))
+        return range.begin;
+    range = ts_view_get_range(view, side);
+    return direction > 0 ? range.begin - 1 : range.end;
+}
+
+static void step_to_task(TsView *view, TsSide side, guint task, TsRange range)
+{
+    TsTarget target = TS_NO_TARGET;
+    target.range = range;
+    target.task = task;
+    ts_view_step_to(view, side, &target, NULL);
+}
+
+gboolean ts_view_step_to_run(TsView *view, TsSide side, int direction)
+{
+    const TsTask *task = ts_view_get_picked_task(view, side);
+    const gint64 time = starting_time(view, side, direction);
+    const guint run = direction > 0 ? ts_task_next_run(task, time) : ts_task_previous_run(task, time);
+    if (run != TS_NO_SPAN)
+        step_to_task(view, side, task->index, (TsRange){task->states.times[run], task->states.times[run + 1]});
+    return run != TS_NO_SPAN;
+}
+
+/* The hop after the one that is shown, else the task's own last wake-up. */
+static const TsWakeup *find_wakeup(const TsWalk *walk, const TsSchedule *schedule, guint task, gint64 time)
+{
+    for (guint i = ts_schedule_seek_wakeup(schedule, time);
+         i < schedule->n_wakeups && schedule->wakeups[i].time == time; i++)
+        if (ts_walk_waker(walk, &schedule->wakeups[i]).task == task)
+            return ts_walk_back(walk, &schedule->wakeups[i]);
+    return ts_walk_wakeup_before(walk, task, time);
+}
+
+const TsWakeup *ts_view_step_to_waker(TsView *view, TsSide side, const TsWalk *walk)
+{
+    const TsViewSide *own = &view->sides[side];
+    const TsWakeup *wakeup =
+        find_wakeup(walk, ts_trace_schedule(own->trace), own->picked, starting_time(view, side, -1));
+    if (!wakeup)
+        return NULL;
+    const TsWaker waker = ts_walk_waker(walk, wakeup);
+    step_to_task(view, side, waker.kind == TS_WAKER_TASK ? waker.task : own->picked,
+                 (TsRange){wakeup->time, wakeup->time + wakeup->latency});
+    return wakeup;
+}

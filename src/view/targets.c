@@ -1,0 +1,82 @@
+#include "view/targets.h"
+
+#include "view/view-private.h"
+
+/* A step keeps the zoom while its target takes at least this share of the visible range. */
+#define MIN_VISIBLE_SHARE 0.002
+
+/* NULL for the trace itself, and while there are no rows yet. */
+static const char *owner_key_of(TsView *view, TsSide side, const TsTarget *target)
+{
+    const TsOutline *outline = ts_view_layout(view)->outlines[side];
+    if (outline && target->task != TS_NO_TASK)
+        return outline->tasks[target->task].key;
+    if (outline && target->cpu < ts_trace_schedule(view->sides[side].trace)->n_cpus)
+        return outline->cpus[target->cpu].key;
+    return NULL;
+}
+
+void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpointer origin)
+{
+    ts_view_begin_change(view);
+    if (target->range.begin != TS_NO_TIME) {
+        ts_view_frame(view, side, target->range);
+        ts_view_set_highlight(view, side, target->range);
+    }
+    if (target->task != TS_NO_TASK)
+        ts_view_pick(view, side, target->task);
+    const char *owner = owner_key_of(view, side, target);
+    g_autofree char *key = owner && target->lane ? g_strconcat(owner, "/", target->lane, NULL)
+                                                 : g_strdup(owner ? owner : target->lane);
+    if (owner && target->lane)
+        ts_view_set_expanded(view, owner, TRUE);
+    if (target->lane)
+        ts_view_set_hidden(view, key, FALSE);
+    ts_view_end_change(view, origin);
+    if (key)
+        g_signal_emit_by_name(view, "row-revealed", side, key);
+}
+
+void ts_view_step_to(TsView *view, TsSide side, const TsTarget *target, gpointer origin)
+{
+    const TsRange range = target->range;
+    const TsRange visible = ts_view_get_range(view, side);
+    const gint64 middle = range.begin + ts_range_length(range) / 2;
+    const double share = (double)ts_range_length(range) / (double)ts_range_length(visible);
+    ts_view_begin_change(view);
+    if (share > 0 && (share < MIN_VISIBLE_SHARE || share > 1))
+        ts_view_frame(view, side, range);
+    else if (range.begin < visible.begin || range.end > visible.end)
+        ts_view_frame(view, side, (TsRange){middle, middle});
+    ts_view_set_highlight(view, side, range);
+    ts_view_pick(view, side, target->task);
+    ts_view_end_change(view, origin);
+}
+
+/* Unlinking keeps the user's alignment, and one zoom keeps the two lengths comparable. */
+static void show_both(TsView *view, const TsTarget *targets)
+{
+    if (view->is_linked)
+        ts_view_set_linked(view, FALSE);
+    TsRange widest = {0}; /* from its target's start */
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        ts_view_show_target(view, side, &targets[side], NULL);
+        if (ts_range_length(view->sides[side].range) > ts_range_length(widest))
+            widest = ts_range_shift(view->sides[side].range, -targets[side].range.begin);
+    }
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        ts_view_set_range(view, side, ts_range_shift(widest, targets[side].range.begin));
+}
+
+void ts_view_show_targets(TsView *view, const TsTarget targets[TS_N_SIDES], gpointer origin)
+{
+    const gboolean is_in_a = targets[TS_SIDE_A].range.begin != TS_NO_TIME;
+    const gboolean is_in_b = targets[TS_SIDE_B].range.begin != TS_NO_TIME;
+    const TsSide side = !is_in_a && (is_in_b || targets[TS_SIDE_B].task != TS_NO_TASK) ? TS_SIDE_B : TS_SIDE_A;
+    ts_view_begin_change(view);
+    if (is_in_a && is_in_b)
+        show_both(view, targets);
+    else
+        ts_view_show_target(view, side, &targets[side], NULL);
+    ts_view_end_change(view, origin);
+}
