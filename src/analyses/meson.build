@@ -8,7 +8,7 @@ analyses = {
     'irq-log-report.c', 'irqs-report.c',
   ],
   'markers': ['markers-lanes.c', 'markers.c'],
-  'overview': ['all-warnings.c', 'overview.c'],
+  'overview': ['overview.c'],
   'pelt': [
     'decay.c', 'distribution.c', 'families.c', 'pelt-lanes.c', 'recorded-analyzer.c', 'recorded-events.c',
     'recorded-gaps.c', 'recorded.c', 'samples-report.c', 'signal-selection.c', 'signal-set.c', 'signal-settings.c',

@@ -153,3 +153,15 @@ void ts_append_number_list(GString *out, const gint64 *numbers, guint n, const c
         g_string_append(out, item);
     }
 }
+
+char *ts_format_priority(gint64 prio)
+{
+    const int nice_zero = TS_FIRST_NORMAL_PRIO + 20;
+    if (prio == -1)
+        return g_strdup(_("deadline"));
+    if (prio >= 0 && prio < TS_FIRST_NORMAL_PRIO - 1)
+        return g_strdup_printf(_("real-time %d"), TS_FIRST_NORMAL_PRIO - 1 - (int)prio);
+    if (prio >= TS_FIRST_NORMAL_PRIO && prio < nice_zero + 20)
+        return g_strdup_printf(_("nice %d"), (int)prio - nice_zero);
+    return g_strdup_printf("%" G_GINT64_FORMAT, prio);
+}

@@ -18,6 +18,13 @@ gboolean ts_parse_duration(const char *text, gint64 *ns, GError **error);
 /* A trace time in seconds ("5123.25"), or an offset from `start` ("+200ms"). */
 gboolean ts_parse_time(const char *text, gint64 start, gint64 *ns, GError **error);
 
+/* On the kernel's scale, real-time priorities lie below this. */
+#define TS_FIRST_NORMAL_PRIO 100
+
+/* The kernel's number in the words of chrt and nice: "deadline", "real-time 50", "nice 0". Free with g_free().
+ */
+char *ts_format_priority(gint64 prio);
+
 typedef struct {
     gint64 first;
     gint64 last;

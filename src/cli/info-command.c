@@ -1,4 +1,3 @@
-#include "analyses/overview/all-warnings.h"
 #include "analyses/overview/overview.h"
 #include "base/units.h"
 #include "cli/command.h"

@@ -242,9 +242,8 @@ TsTable *ts_changes_table(TsComparison *comparison)
     *rows = (Rows){{comparison->traces[0], g_object_ref(comparison->traces[1])},
                    comparison->worker_number ? g_regex_ref(comparison->worker_number) : NULL,
                    g_ptr_array_ref(comparison->changes)};
-    TsTable *table =
-        ts_table_new_lazy(comparison->traces[0], columns, G_N_ELEMENTS(columns), rows->changes->len,
-                          &(TsRowSource){cell, subject_target, free_rows}, rows);
+    TsTable *table = ts_table_new(comparison->traces[0], columns, G_N_ELEMENTS(columns));
+    ts_table_set_rows(table, rows->changes->len, &(TsRowSource){cell, subject_target, free_rows}, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     for (guint i = 0; i < comparison->notes->len; i++)
         ts_table_add_note(table, "%s", (const char *)comparison->notes->pdata[i]);

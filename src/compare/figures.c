@@ -5,7 +5,6 @@
 #include "compare/significance.h"
 #include "query/report.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 enum {
@@ -36,8 +35,7 @@ typedef struct {
     const TsSchedule *schedule;
     guint side;
     guint number;
-    gint64 begin;
-    gint64 end;
+    TsRange range;
     gint64 awake_ns; /* with the machine not suspended */
     gboolean is_in_view;
 } Window;
@@ -51,13 +49,19 @@ typedef struct {
     int cpu_column; /* if it names the rows */
     Window windows[TS_N_SIDES][N_WINDOWS + 1];
     GHashTable *subjects;
-    Subject *everyone; /* of the tasks report */
+    Subject *everyone; /* or NULL */
 } Study;
 
 static gint64 window_edge(const TsQuery *query, guint edge)
 {
-    const gint64 length = query->range.end - query->range.begin;
+    const gint64 length = ts_range_length(query->range);
     return query->range.begin + length / N_WINDOWS * edge + length % N_WINDOWS * edge / N_WINDOWS;
+}
+
+static TsRange window_range(const TsQuery *query, guint number)
+{
+    return number == WHOLE ? query->range
+                           : (TsRange){window_edge(query, number), window_edge(query, number + 1)};
 }
 
 static Window find_window(const TsComparison *comparison, guint side, guint number)
@@ -67,20 +71,20 @@ static Window find_window(const TsComparison *comparison, guint side, guint numb
         .schedule = ts_trace_schedule(comparison->traces[side]),
         .side = side,
         .number = number,
-        .begin = number == WHOLE ? query->range.begin : window_edge(query, number),
-        .end = number == WHOLE ? query->range.end : window_edge(query, number + 1),
+        .range = window_range(query, number),
     };
     const TsCoverage *coverage = window.schedule->coverage;
     window.is_in_view = query->cpus || ts_coverage_count_unlisted(coverage) == 0;
     for (guint cpu = 0; cpu < window.schedule->n_cpus; cpu++) {
-        const gint64 unseen = ts_coverage_unseen_ns(coverage, cpu, window.begin, window.end);
+        const gint64 unseen = ts_coverage_unseen_ns(coverage, cpu, window.range.begin, window.range.end);
         window.awake_ns =
-            MAX(window.awake_ns, ts_coverage_covered_ns(coverage, cpu, window.begin, window.end) + unseen);
+            MAX(window.awake_ns,
+                ts_coverage_covered_ns(coverage, cpu, window.range.begin, window.range.end) + unseen);
         window.is_in_view &=
-            !ts_query_has_cpu(query, cpu) || unseen <= MAX_UNSEEN_SHARE * (double)(window.end - window.begin);
+            !ts_query_has_cpu(query, cpu) || unseen <= MAX_UNSEEN_SHARE * (double)ts_range_length(window.range);
     }
     if (window.schedule->n_cpus == 0)
-        window.awake_ns = window.end - window.begin;
+        window.awake_ns = ts_range_length(window.range);
     return window;
 }
 
@@ -88,12 +92,13 @@ static gboolean is_task_in_view(const Window *window, const TsTask *task)
 {
     const TsSpans *states = &task->states;
     gint64 unseen = 0;
-    for (guint i = ts_spans_seek(states, window->begin); i < states->n && states->times[i] < window->end; i++)
+    for (guint i = ts_spans_seek(states, window->range.begin);
+         i < states->n && states->times[i] < window->range.end; i++)
         if (states->values[i].kind == TS_SPAN_UNKNOWN)
             unseen += ts_coverage_unseen_ns(window->schedule->coverage, TS_NO_CPU,
-                                            MAX(states->times[i], window->begin),
-                                            MIN(states->times[i + 1], window->end));
-    return unseen <= MAX_UNSEEN_SHARE * (double)(window->end - window->begin);
+                                            MAX(states->times[i], window->range.begin),
+                                            MIN(states->times[i + 1], window->range.end));
+    return unseen <= MAX_UNSEEN_SHARE * (double)ts_range_length(window->range);
 }
 
 /* The time that a row's totals were gathered in; NaN if a gap may hide a part of them. */
@@ -105,25 +110,21 @@ static double seconds_behind(const Study *study, const Window *window, const TsT
     const guint task = ts_table_target(table, row).task;
     gint64 ns = window->awake_ns;
     if (cpu.kind == TS_CELL_INTEGER)
-        ns = ts_coverage_covered_ns(window->schedule->coverage, cpu.integer, window->begin, window->end);
+        ns = ts_coverage_covered_ns(window->schedule->coverage, cpu.integer, window->range.begin,
+                                    window->range.end);
     else if (!window->is_in_view &&
              (task == TS_NO_TASK || !is_task_in_view(window, window->schedule->tasks[task])))
         ns = 0;
     return ns > 0 ? (double)ns / 1e9 : NAN;
 }
 
-/* Simulated curves follow from the running time, which is compared already. */
-static void set_options(TsQuery *query)
-{
-    g_hash_table_remove_all(query->options);
-    ts_options_set(query->options, "source", "recorded");
-}
-
 static TsTable *run_report(const Study *study, guint side, guint window)
 {
     const TsComparison *comparison = study->comparison;
     g_autoptr(TsQuery) query = ts_query_copy(comparison->queries[side]);
-    set_options(query);
+    g_hash_table_remove_all(query->options);
+    if (study->report->comparing.option)
+        ts_options_set(query->options, study->report->comparing.option, study->report->comparing.value);
     if (window != WHOLE)
         ts_query_set_range(query, comparison->traces[side], window_edge(query, window),
                            window_edge(query, window + 1));
@@ -152,10 +153,10 @@ static char *name_part(const Study *study, const TsColumn *column, TsCell cell)
 {
     if (column->type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT)
         return ts_pooled_name(study->comparison->worker_number, cell.text);
-    if (cell.kind == TS_CELL_INTEGER && g_str_equal(column->key, "cpu"))
+    if (cell.kind == TS_CELL_INTEGER && column->flags & TS_COLUMN_OF_CPU)
         return g_strdup_printf(_("CPU %u"), (guint)cell.integer);
     /* Every digit stays, or two close frequencies would be pooled. */
-    if (cell.kind == TS_CELL_INTEGER && g_str_equal(column->key, "freq_khz"))
+    if (cell.kind == TS_CELL_INTEGER && column->flags & TS_COLUMN_OF_KHZ)
         return cell.integer < 1000000 ? g_strdup_printf("%.10g MHz", cell.integer / 1e3)
                                       : g_strdup_printf("%.10g GHz", cell.integer / 1e6);
     g_autofree char *text = ts_cell_format(cell, column->type);
@@ -246,8 +247,7 @@ static TsTarget typical_window(TsTarget target, const TsQuery *query, const doub
     for (guint window = 0; window < N_WINDOWS; window++)
         if (windows[window] != 0 && fabs(windows[window] - whole) < least) {
             least = fabs(windows[window] - whole);
-            target.range.begin = window_edge(query, window);
-            target.range.end = window_edge(query, window + 1);
+            target.range = window_range(query, window);
         }
     return target;
 }
@@ -255,7 +255,7 @@ static TsTarget typical_window(TsTarget target, const TsQuery *query, const doub
 static void add_change(const Study *study, const Subject *subject, guint metric, const TsColumn *column)
 {
     TsComparison *comparison = study->comparison;
-    const gboolean is_core = ts_spellings_contain("tasks|cpus", study->report->name);
+    const TsComparing *how = &study->report->comparing;
     const gboolean is_in_both = subject->is_present[0] && subject->is_present[1];
     double windows[TS_N_SIDES][N_WINDOWS + 1];
     for (guint side = 0; side < TS_N_SIDES; side++) {
@@ -269,13 +269,13 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
     if (!is_in_both && (metric > 0 || !(subject->is_present[0] || subject->is_present[1])))
         return;
 
-    TsChange *change =
-        ts_comparison_add(comparison, g_strdup(subject->subject), g_strdup(subject->owner),
-                          g_strconcat(study->everyone ? "" : study->report->name, study->everyone ? "" : ".",
-                                      column->key, column->flags & TS_COLUMN_TOTAL ? "_per_s" : "", NULL),
-                          is_core ? g_strdup(_(column->title))
-                                  : g_strdup_printf("%s: %s", _(study->report->title), _(column->title)));
-    change->is_arrival = is_core && !is_in_both;
+    TsChange *change = ts_comparison_add(
+        comparison, g_strdup(subject->subject), g_strdup(subject->owner),
+        g_strconcat(how->has_bare_metrics ? "" : study->report->name, how->has_bare_metrics ? "" : ".",
+                    column->key, column->flags & TS_COLUMN_TOTAL ? "_per_s" : "", NULL),
+        how->is_roll_call ? g_strdup(_(column->title))
+                          : g_strdup_printf("%s: %s", _(study->report->title), _(column->title)));
+    change->is_arrival = how->is_roll_call && !is_in_both;
     change->measure = measure_of(column);
     change->log_p = ts_mann_whitney_log_p(windows[0], windows[1], N_WINDOWS);
     for (guint side = 0; side < TS_N_SIDES; side++) {
@@ -284,24 +284,23 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
         change->samples[side] = subject->samples[side];
         change->targets[side] =
             typical_window(subject->targets[side], query, windows[side], windows[side][WHOLE]);
-        const double roundings =
-            change->measure == TS_MEASURE_TIME_PER_S
-                ? subject->samples[side] * 1e9 / (double)(query->range.end - query->range.begin)
-                : change->measure == TS_MEASURE_DURATION;
+        const double roundings = change->measure == TS_MEASURE_TIME_PER_S
+                                     ? subject->samples[side] * 1e9 / (double)ts_range_length(query->range)
+                                     : change->measure == TS_MEASURE_DURATION;
         change->resolution = fmax(change->resolution, roundings * comparison->resolution_ns);
     }
 }
 
-static void find_columns(Study *study, const TsTable *table)
+static void find_columns(Study *study)
 {
     study->count_column = study->cpu_column = -1;
-    for (guint i = 0; i < ts_table_n_columns(table); i++) {
-        const TsColumn *column = ts_table_column(table, i);
-        if ((column->flags & (TS_COLUMN_TOTAL | TS_COLUMN_LEVEL)) && study->n_metrics < MAX_METRICS)
+    for (guint i = 0; study->report->columns[i].key; i++) {
+        const TsColumnFlags flags = study->report->columns[i].flags;
+        if (flags & (TS_COLUMN_TOTAL | TS_COLUMN_LEVEL) && study->n_metrics < MAX_METRICS)
             study->metrics[study->n_metrics++] = i;
-        if (column->flags & TS_COLUMN_SUBJECT && g_str_equal(column->key, "cpu"))
+        if (flags & TS_COLUMN_OF_CPU)
             study->cpu_column = i;
-        if (study->count_column < 0 && ts_spellings_contain("count|samples|switch_ins|switches", column->key))
+        if (flags & TS_COLUMN_SAMPLES && study->count_column < 0)
             study->count_column = i;
     }
 }
@@ -329,7 +328,7 @@ static gboolean are_comparable(const Study *study, TsTable *const *tables)
 {
     if (!tables[0] || !tables[1])
         return FALSE;
-    const char *missing[] = {ts_table_missing_events(tables[0]), ts_table_missing_events(tables[1])};
+    const char *missing[] = {ts_table_lacked_events(tables[0]), ts_table_lacked_events(tables[1])};
     if (!missing[0] != !missing[1])
         g_ptr_array_add(study->comparison->notes,
                         g_strdup_printf(_("Not compared: %s, since %s lacks %s."), _(study->report->title),
@@ -337,72 +336,57 @@ static gboolean are_comparable(const Study *study, TsTable *const *tables)
     return !missing[0] && !missing[1];
 }
 
-static gboolean is_of_owner(gpointer name, gpointer subject, gpointer owner)
+static GHashTable *list_owners(const Study *study, guint side)
 {
-    return g_str_equal(((const Subject *)subject)->owner, owner);
-}
-
-/* Drops the subjects of an owner that has rows on one side only. Returns the other side's name if so. */
-static const char *drop_one_sided(Study *study, const char *owner)
-{
-    gboolean has_owner[TS_N_SIDES] = {FALSE};
+    GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GHashTableIter iter;
     Subject *subject;
     g_hash_table_iter_init(&iter, study->subjects);
     while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&subject))
-        for (guint side = 0; side < TS_N_SIDES; side++)
-            has_owner[side] |= subject->is_present[side] && g_str_equal(subject->owner, owner);
-    if (has_owner[0] == has_owner[1])
-        return NULL;
-    g_hash_table_foreach_remove(study->subjects, is_of_owner, (gpointer)owner);
-    return has_owner[0] ? "B" : "A";
+        if (subject->is_present[side])
+            g_hash_table_add(owners, g_strdup(subject->owner));
+    return owners;
 }
 
-/* Each kind of interrupt has events of its own, so a side with none of a kind probably did not record them. */
-static void drop_untraced_kinds(Study *study)
+/* Drops the subjects of each owner that has rows on one side only. */
+static void drop_unrecorded(Study *study)
 {
-    static const char *const kinds[] = {"hard", "soft", "vector"};
-    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        const char *lacking = drop_one_sided(study, kinds[i]);
-        if (lacking)
-            g_ptr_array_add(study->comparison->notes,
-                            g_strdup_printf(_("Not compared: interrupts of the kind “%s”, since %s has none."),
-                                            kinds[i], lacking));
+    g_autoptr(GHashTable) in_a = list_owners(study, 0);
+    g_autoptr(GHashTable) in_b = list_owners(study, 1);
+    g_autoptr(GHashTable) lacking = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter iter;
+    Subject *subject;
+    g_hash_table_iter_init(&iter, study->subjects);
+    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&subject)) {
+        const gboolean is_in_a = g_hash_table_contains(in_a, subject->owner);
+        if (is_in_a != g_hash_table_contains(in_b, subject->owner)) {
+            g_hash_table_insert(lacking, g_strdup(subject->owner), is_in_a ? "B" : "A");
+            g_hash_table_iter_remove(&iter);
+        }
     }
-}
-
-/* A CPU always has some frequency, so a side with no row for it does not know which. */
-static void drop_unknown_frequencies(Study *study)
-{
-    TsTrace *const *traces = study->comparison->traces;
-    const guint n_cpus = MAX(ts_trace_schedule(traces[0])->n_cpus, ts_trace_schedule(traces[1])->n_cpus);
-    guint n_dropped = 0;
-    for (guint cpu = 0; cpu < n_cpus; cpu++) {
-        g_autofree char *owner = g_strdup_printf(_("CPU %u"), cpu);
-        n_dropped += drop_one_sided(study, owner) != NULL;
+    GPtrArray *notes = study->comparison->notes;
+    g_autoptr(GList) owners = g_list_sort(g_hash_table_get_keys(lacking), (GCompareFunc)g_strcmp0);
+    for (const GList *link = owners; link; link = link->next) {
+        g_autofree char *note = study->report->comparing.word_unrecorded(
+            link->data, g_hash_table_lookup(lacking, link->data), g_hash_table_size(lacking));
+        if (!g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+            g_ptr_array_add(notes, g_steal_pointer(&note));
     }
-    if (n_dropped > 0)
-        g_ptr_array_add(
-            study->comparison->notes,
-            g_strdup_printf(g_dngettext(GETTEXT_PACKAGE,
-                                        "Not compared: the frequency of %u CPU, which only one trace tells.",
-                                        "Not compared: the frequency of %u CPUs, which only one trace tells.",
-                                        n_dropped),
-                            n_dropped));
 }
 
 static void study_report(TsComparison *comparison, const TsReport *report)
 {
     g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_subject);
     Study study = {comparison, report, .subjects = subjects};
+    find_columns(&study);
+    if (study.n_metrics == 0 || (report->ignores_tasks && ts_query_filters_tasks(comparison->queries[0])))
+        return;
     g_auto(Pair) whole = {&study, WHOLE};
     ts_parallel_for(TS_N_SIDES, run_side, &whole);
-    if (whole.tables[0])
-        find_columns(&study, whole.tables[0]);
-    if (study.n_metrics == 0 || !are_comparable(&study, whole.tables))
+    if (!are_comparable(&study, whole.tables))
         return;
-    if (g_str_equal(report->name, "tasks"))
-        study.everyone = want_subject(&study, _("All tasks"), _("All tasks"));
+    if (report->comparing.sum_title)
+        study.everyone = want_subject(&study, _(report->comparing.sum_title), _(report->comparing.sum_title));
     for (guint window = 0; window <= WHOLE; window++) {
         g_auto(Pair) part = {&study, window};
         if (window != WHOLE)
@@ -413,41 +397,20 @@ static void study_report(TsComparison *comparison, const TsReport *report)
         }
     }
 
-    if (g_str_equal(report->name, "irqs"))
-        drop_untraced_kinds(&study);
-    if (g_str_equal(report->name, "freq"))
-        drop_unknown_frequencies(&study);
+    if (report->comparing.word_unrecorded)
+        drop_unrecorded(&study);
 
     GHashTableIter iter;
     gpointer subject;
     g_hash_table_iter_init(&iter, subjects);
     while (g_hash_table_iter_next(&iter, NULL, &subject))
         for (guint metric = 0; metric < study.n_metrics; metric++)
-            add_change(&study, subject, metric, ts_table_column(whole.tables[0], study.metrics[metric]));
-}
-
-/* A report's columns show in its table, and an empty range is the cheap way to one. */
-static gboolean has_metrics(const TsComparison *comparison, const TsReport *report)
-{
-    if (report->ignores_tasks && ts_query_filters_tasks(comparison->queries[0]))
-        return FALSE;
-    g_autoptr(TsQuery) query = ts_query_new(comparison->traces[0]);
-    ts_query_set_range(query, comparison->traces[0], query->range.begin, query->range.begin);
-    set_options(query);
-    g_autoptr(TsTable) table =
-        ts_report_run(report, comparison->traces[0], query, comparison->cancellable, NULL);
-    Study study = {0};
-    if (table)
-        find_columns(&study, table);
-    return study.n_metrics > 0;
+            add_change(&study, subject, metric, &report->columns[study.metrics[metric]]);
 }
 
 void ts_compare_figures(TsComparison *comparison)
 {
-    /* The latency report's figures are compared by their distribution instead. */
     for (const GSList *link = ts_reports(); link && !g_cancellable_is_cancelled(comparison->cancellable);
          link = link->next)
-        if (!ts_spellings_contain("latency|overview", ((const TsReport *)link->data)->name) &&
-            has_metrics(comparison, link->data))
-            study_report(comparison, link->data);
+        study_report(comparison, link->data);
 }

@@ -140,8 +140,8 @@ void ts_compare_latencies(TsComparison *comparison)
         add_changes(comparison, name, pool);
 
     TsTrace *const *traces = comparison->traces;
-    const gboolean a_has_wakeups = ts_need_is_met(traces[0], TS_NEED_WAKEUPS);
-    if (a_has_wakeups != ts_need_is_met(traces[1], TS_NEED_WAKEUPS))
+    const gboolean a_has_wakeups = ts_need_is_met(traces[0], &ts_need_wakeups);
+    if (a_has_wakeups != ts_need_is_met(traces[1], &ts_need_wakeups))
         g_ptr_array_add(comparison->notes,
                         g_strdup_printf(_("Not compared: latency and runnable time, since %s has no wake-ups."),
                                         a_has_wakeups ? "B" : "A"));

@@ -73,12 +73,12 @@ static void add_waker(GString *out, TsTrace *trace, const TsTask *task, guint sp
 
 static void add_identity(GString *out, const TsTask *task, gint64 time)
 {
-    const double changed = task->prios ? ts_counter_at(task->prios, time) : NAN;
-    const int prio = task->prios ? (isnan(changed) ? TS_NO_PRIO : (int)changed) : task->prio;
+    const int prio = ts_task_prio_at(task, time);
+    g_autofree char *priority = ts_format_priority(prio);
     if (prio == TS_NO_PRIO)
         add_line(out, _("Thread %d"), task->tid);
     else
-        add_line(out, _("Thread %d, priority %d"), task->tid, prio);
+        add_line(out, _("Thread %d, %s"), task->tid, priority);
 }
 
 static void add_state(GString *out, const char *name, TsSpanValue value, guint cpu, const char *length)

@@ -1,7 +1,5 @@
 #include "model/sched-analyzer.h"
 
-#include "model/claims.h"
-
 #define LONGEST_NAME 31
 
 static const struct {
@@ -89,7 +87,7 @@ gboolean ts_analyzer_parse_track(TsText name, TsAnalyzerTrack *track)
     return parse_cpu_track(text, may_be_cut, track) || parse_task_track(text, may_be_cut, track);
 }
 
-gboolean ts_signals_claims_track_event(TsText name, TsText category)
+gboolean ts_is_analyzer_event(TsText name, TsText category)
 {
     TsAnalyzerTrack track;
     return ts_text_equals(category, TS_ANALYZER_BALANCE) ||

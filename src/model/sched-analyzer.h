@@ -31,3 +31,7 @@ gboolean ts_bind_track_events(TsScan *scan, const TsStore *store, const char *ki
 /* What the trace can tell of track events. They have a buffer of their own, so a gap that the model infers from
  * the kernel's events is none of theirs. The caller frees it. */
 TsCoverage *ts_track_event_coverage(TsTrace *trace);
+
+/* Whether a Perfetto track event is sched-analyzer's, and so is shown under the CPU or task that it describes.
+ * A counter's name is its track's. */
+gboolean ts_is_analyzer_event(TsText name, TsText category);

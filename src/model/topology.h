@@ -4,11 +4,14 @@
 
 #include "model/trace.h"
 
+/* The scale of utilisation and capacity. */
+#define TS_FULL_CAPACITY 1024.0
+
 /* Reads "450,450,1024,1024". */
 guint *ts_parse_capacities(const char *text, guint n_cpus, GError **error);
 
-/* From the trace's header, else from its capacity events. NULL if it has neither. Slow: call it in a worker. */
-guint *ts_trace_capacities(TsTrace *trace, GCancellable *cancellable);
+/* From the trace's header. NULL if that does not tell. */
+guint *ts_trace_capacities(TsTrace *trace);
 
 /* `property` is one of TS_PROPERTY_CPU_*. NULL if the trace does not tell. */
 guint *ts_trace_cpu_numbers(TsTrace *trace, const char *property);

@@ -144,6 +144,9 @@ const TsTask *ts_schedule_find_task(const TsSchedule *schedule, gint32 tid, gint
  * `coverage` does not see; else TS_NO_TIME. */
 gint64 ts_task_first_unseen(const TsTask *task, const TsCoverage *coverage, gint64 from, gint64 to);
 
+/* On the kernel's scale; TS_NO_PRIO if it is not known. */
+int ts_task_prio_at(const TsTask *task, gint64 time);
+
 /* Who owns `cpu` at `time`. NULL if it is idle or that is not known. */
 const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 time);
 

@@ -7,7 +7,8 @@
 
 gboolean ts_column_sorts_descending(const TsColumn *column)
 {
-    return ts_column_is_numeric(column) && column->type != TS_COLUMN_ID && column->type != TS_COLUMN_TIME;
+    return ts_column_is_numeric(column) && column->type != TS_COLUMN_ID && column->type != TS_COLUMN_PRIORITY &&
+           column->type != TS_COLUMN_TIME;
 }
 
 static char *format_integer(gint64 value, TsColumnType type)
@@ -20,6 +21,8 @@ static char *format_integer(gint64 value, TsColumnType type)
         return ts_format_duration(value);
     case TS_COLUMN_TIME:
         return ts_format_time(value);
+    case TS_COLUMN_PRIORITY:
+        return ts_format_priority(value);
     case TS_COLUMN_BOOLEAN:
         return g_strdup(value ? _("yes") : _("no"));
     case TS_COLUMN_PERCENT:
@@ -38,7 +41,7 @@ static char *format_real(double value, TsColumnType type)
     return ts_format_unit(value, type == TS_COLUMN_DURATION ? TS_UNIT_NS : TS_UNIT_NUMBER);
 }
 
-char *ts_list_format(TsCell cell, gboolean joins_runs)
+char *ts_list_format(TsCell cell, TsColumnType type, gboolean joins_runs)
 {
     GString *out = g_string_new(NULL);
     g_autofree gint64 *numbers = g_new(gint64, cell.n_items);
@@ -47,7 +50,7 @@ char *ts_list_format(TsCell cell, gboolean joins_runs)
         numbers[n] = cell.items[n].integer;
     ts_append_number_list(out, numbers, n, ", ", 3);
     for (guint i = n; i < cell.n_items; i++) {
-        g_autofree char *item = ts_cell_format(cell.items[i], TS_COLUMN_ID);
+        g_autofree char *item = ts_cell_format(cell.items[i], type);
         g_string_append_printf(out, "%s%s", i ? ", " : "", item);
     }
     return g_string_free(out, FALSE);
@@ -63,7 +66,7 @@ char *ts_cell_format(TsCell cell, TsColumnType type)
     case TS_CELL_TEXT:
         return ts_text_printable(cell.text);
     case TS_CELL_LIST:
-        return ts_list_format(cell, TRUE);
+        return ts_list_format(cell, type, type != TS_COLUMN_PRIORITY);
     default:
         return g_strdup("–");
     }

@@ -111,6 +111,8 @@ char *ts_format_unit(double value, TsUnit unit)
         return ts_format_duration(llround(value));
     case TS_UNIT_PERCENT:
         return g_strdup_printf(fabs(value) < 9.95 && value != 0 ? "%.1f %%" : "%.0f %%", value);
+    case TS_UNIT_PRIORITY:
+        return ts_format_priority(llround(value));
     case TS_UNIT_KHZ:
         return value >= 1e6 ? g_strdup_printf("%.4g GHz", value / 1e6)
                             : g_strdup_printf("%.4g MHz", value / 1e3);

@@ -15,6 +15,7 @@ typedef enum {
     TS_UNIT_NS,
     TS_UNIT_PERCENT,
     TS_UNIT_KHZ,
+    TS_UNIT_PRIORITY,
 } TsUnit;
 
 typedef struct {

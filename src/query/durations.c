@@ -1,5 +1,8 @@
 #include "query/durations.h"
 
+#include "base/error.h"
+#include "base/units.h"
+
 #include <math.h>
 
 GArray *ts_durations_new(void)
@@ -38,4 +41,16 @@ double ts_duration_weight(gint64 ns, gint64 notable_ns)
 {
     const double weight = 0.5 + 0.25 * log10((double)MAX(ns, 1) / (double)notable_ns);
     return CLAMP(weight, 0.05, 0.95);
+}
+
+gboolean ts_select_durations(const TsQuery *query, gint64 *min, gint64 *max, GError **error)
+{
+    const char *min_text = ts_options_get(query->options, "min", "");
+    const char *max_text = ts_options_get(query->options, "max", "");
+    *min = 0;
+    *max = G_MAXINT64;
+    if ((*min_text && !ts_parse_duration(min_text, min, error)) ||
+        (*max_text && !ts_parse_duration(max_text, max, error)))
+        return FALSE;
+    return *min <= *max || ts_fail(error, TS_ERROR_USAGE, _("The minimum is above the maximum"));
 }

@@ -1,8 +1,8 @@
 /* A set of durations, as a GArray of gint64. */
 #pragma once
 
+#include "query/report.h"
 #include "query/statistics.h"
-#include "query/table.h"
 
 GArray *ts_durations_new(void);
 
@@ -17,3 +17,12 @@ void ts_durations_add_chart(const GArray *durations, const char *title, GPtrArra
 
 /* The weight of a finding about a delay: 0.5 at `notable_ns`, and 0.25 more for each factor of ten. */
 double ts_duration_weight(gint64 ns, gint64 notable_ns);
+
+// clang-format off
+#define TS_DURATION_OPTIONS \
+    {"min", TS_OPTION_TEXT, N_("At least"), N_("Leave out what is shorter"), "DURATION"}, \
+    {"max", TS_OPTION_TEXT, N_("At most"), N_("Leave out what is longer"), "DURATION"}
+// clang-format on
+
+/* Their values, both included. */
+gboolean ts_select_durations(const TsQuery *query, gint64 *min, gint64 *max, GError **error);

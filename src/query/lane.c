@@ -34,6 +34,25 @@ TsLane *ts_lane_new(TsTrace *trace, TsSubject owner, TsLaneKind kind, const char
     return lane;
 }
 
+TsLane *ts_list_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name,
+                     const char *title, const char *topic)
+{
+    TsLane *lane = ts_lane_new(trace, owner, kind, name, title);
+    lane->topic = topic;
+    g_ptr_array_add(lanes, lane);
+    return lane;
+}
+
+void ts_list_notice(GPtrArray *lanes, TsTrace *trace, const char *name, const char *title, const char *topic,
+                    const TsNeed *need)
+{
+    if (!ts_need_is_missing(trace, need))
+        return;
+    TsLane *lane = ts_list_lane(lanes, trace, TS_TRACE_SUBJECT, TS_LANE_NOTICE, name, title, topic);
+    lane->missing_events = g_strdup(need->events);
+    lane->missing_command = ts_need_command(trace, need);
+}
+
 TsLane *ts_lane_ref(TsLane *lane)
 {
     return g_atomic_rc_box_acquire(lane);

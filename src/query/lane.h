@@ -6,7 +6,17 @@
 #include "base/registry.h"
 #include "model/subject.h"
 #include "model/tracks/instants.h"
-#include "query/table.h"
+#include "query/needs.h"
+#include "query/order.h"
+
+#include <glib/gi18n-lib.h>
+
+/* With more CPUs than this, a lane under each would crowd them out of view, and the heat map shows instead. */
+#define TS_FEW_CPUS 12
+
+/* The topics that several analyses have lanes under. */
+#define TS_TOPIC_BALANCE N_("Load balancing")
+#define TS_TOPIC_RUN_QUEUES N_("Run queues")
 
 typedef enum {
     TS_LANE_SLICES,  /* `slices`, a row per depth */
@@ -73,7 +83,7 @@ struct TsLane {
 };
 
 typedef struct {
-    int order;                   /* of its lanes under their owner */
+    TsLaneOrder order;
     const TsOptionSpec *options; /* such as the half-life; or NULL */
     /* Refuses a bad value of one of its options. Quick. May be NULL. */
     gboolean (*check)(TsTrace *trace, TsOptions *options, GError **error);
@@ -91,6 +101,15 @@ const GSList *ts_lane_providers(void);
 
 /* Copies `name` and `title`. */
 TsLane *ts_lane_new(TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name, const char *title);
+
+/* The same, appended to `lanes`, which owns it. */
+TsLane *ts_list_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name,
+                     const char *title, const char *topic);
+
+/* If the need is missing, appends a lane of the trace that tells how to record it. */
+void ts_list_notice(GPtrArray *lanes, TsTrace *trace, const char *name, const char *title, const char *topic,
+                    const TsNeed *need);
+
 TsLane *ts_lane_ref(TsLane *lane);
 void ts_lane_unref(TsLane *lane);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsLane, ts_lane_unref)

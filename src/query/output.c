@@ -72,7 +72,7 @@ static void append_csv(GString *out, TsCell cell, TsColumnType type)
     if (cell.kind != TS_CELL_TEXT && cell.kind != TS_CELL_LIST)
         return;
     g_autofree char *text =
-        cell.kind == TS_CELL_LIST ? ts_list_format(cell, FALSE) : ts_cell_format(cell, type);
+        cell.kind == TS_CELL_LIST ? ts_list_format(cell, TS_COLUMN_LIST, FALSE) : ts_cell_format(cell, type);
     const char first = text[strspn(text, " ")];
     const gboolean needs_quotes = strpbrk(text, "\",;") != NULL;
     g_string_append(out, needs_quotes ? "\"" : "");

@@ -21,15 +21,15 @@ TsOwnSlices *ts_lane_own_slices(TsLane *lane)
     return own;
 }
 
-void ts_own_slices_add(TsOwnSlices *own, gint64 begin, gint64 end, gboolean is_unfinished, guint32 event,
-                       const char *format, int number)
+void ts_own_slices_add(TsOwnSlices *own, TsRange range, gboolean is_unfinished, guint32 event,
+                       char *(*name_of)(gint64 number), int number)
 {
     gpointer label;
     if (!g_hash_table_lookup_extended(own->label_of_number, GINT_TO_POINTER(number), NULL, &label)) {
-        g_autofree char *name = g_strdup_printf(format, number);
+        g_autofree char *name = name_of(number);
         label = GUINT_TO_POINTER(ts_labels_add(own->labels, ts_text_of(name)));
         g_hash_table_insert(own->label_of_number, GINT_TO_POINTER(number), label);
     }
-    ts_slices_enter(own->slices, begin, GPOINTER_TO_UINT(label), event, number);
-    ts_slices_leave(own->slices, end, is_unfinished);
+    ts_slices_enter(own->slices, range.begin, GPOINTER_TO_UINT(label), event, number);
+    ts_slices_leave(own->slices, range.end, is_unfinished);
 }

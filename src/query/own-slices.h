@@ -12,6 +12,6 @@ typedef struct {
 /* Makes them the lane's `data` and `slices`. */
 TsOwnSlices *ts_lane_own_slices(TsLane *lane);
 
-/* `format` has one %d, and is the same for the whole lane. */
-void ts_own_slices_add(TsOwnSlices *own, gint64 begin, gint64 end, gboolean is_unfinished, guint32 event,
-                       const char *format, int number);
+/* `name_of` gives the label of a number, to free with g_free(); it is the same for the whole lane. */
+void ts_own_slices_add(TsOwnSlices *own, TsRange range, gboolean is_unfinished, guint32 event,
+                       char *(*name_of)(gint64 number), int number);

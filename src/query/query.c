@@ -56,3 +56,22 @@ gboolean ts_query_has_task(const TsQuery *query, const TsTask *task)
     return (!query->tids || ts_number_list_contains(query->tids, task->tid)) &&
            (!query->comm || ts_glob_matches(query->comm, task->name));
 }
+
+TsTaskSet *ts_query_tasks(const TsQuery *query, const TsSchedule *schedule, gboolean merges_names)
+{
+    TsTaskSet *tasks = g_malloc(sizeof *tasks + schedule->n_tasks * sizeof *tasks->stand_ins);
+    tasks->n_tasks = schedule->n_tasks;
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < schedule->n_tasks; i++) {
+        TsTask *task = schedule->tasks[i];
+        tasks->stand_ins[i] = ts_query_has_task(query, task) ? i : TS_NO_TASK;
+        if (!merges_names || tasks->stand_ins[i] == TS_NO_TASK)
+            continue;
+        const TsTask *first = g_hash_table_lookup(firsts, task->name);
+        if (first)
+            tasks->stand_ins[i] = first->index;
+        else
+            g_hash_table_insert(firsts, (gpointer)task->name, task);
+    }
+    return tasks;
+}

@@ -33,6 +33,13 @@ static inline gboolean ts_query_has_time(const TsQuery *query, gint64 time)
            (time < query->range.end || (query->includes_end && time == query->range.end));
 }
 
+/* Whether a stretch starts in the range or reaches into it. */
+static inline gboolean ts_query_meets(const TsQuery *query, gint64 begin, gint64 end)
+{
+    return ts_query_has_time(query, begin) ||
+           (begin < query->range.begin && MIN(end, query->range.end) > query->range.begin);
+}
+
 gboolean ts_query_has_cpu(const TsQuery *query, guint cpu);
 
 static inline gboolean ts_query_filters_tasks(const TsQuery *query)
@@ -40,5 +47,25 @@ static inline gboolean ts_query_filters_tasks(const TsQuery *query)
     return query->tids || query->comm;
 }
 
-/* By tid and name. Ask once per task, not per event. */
+/* By tid and name. For many questions, make a TsTaskSet. */
 gboolean ts_query_has_task(const TsQuery *query, const TsTask *task);
+
+/* The tasks of one trace that a query keeps. */
+typedef struct {
+    guint n_tasks;
+    guint stand_ins[]; /* by task: itself, or the first of its name where they are merged; or TS_NO_TASK */
+} TsTaskSet;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsTaskSet, g_free)
+
+TsTaskSet *ts_query_tasks(const TsQuery *query, const TsSchedule *schedule, gboolean merges_names);
+
+static inline gboolean ts_task_set_has(const TsTaskSet *tasks, guint task)
+{
+    return task < tasks->n_tasks && tasks->stand_ins[task] != TS_NO_TASK;
+}
+
+/* For a loop: looks at the cancellable once in many steps. */
+static inline gboolean ts_is_cancelled_at(guint step, GCancellable *cancellable)
+{
+    return step % 16384 == 0 && g_cancellable_is_cancelled(cancellable);
+}

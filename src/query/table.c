@@ -2,7 +2,7 @@
 
 #include "base/ordering.h"
 
-/* The rows of a table from ts_table_new(). */
+/* The rows from ts_table_add_row(). */
 typedef struct {
     guint n_columns;
     GArray *cells;
@@ -13,7 +13,7 @@ typedef struct {
 
 struct TsTable {
     TsTrace *trace;
-    const TsColumn *columns;
+    TsColumn *columns;
     guint n_columns;
     guint n_rows;
     TsRowSource source;
@@ -52,24 +52,36 @@ static void free_stored(gpointer data)
     g_free(rows);
 }
 
-TsTable *ts_table_new_lazy(TsTrace *trace, const TsColumn *columns, guint n_columns, guint n_rows,
-                           const TsRowSource *source, gpointer data)
-{
-    TsTable *table = g_atomic_rc_box_new(TsTable);
-    *table = (TsTable){trace ? g_object_ref(trace) : NULL, columns, n_columns, n_rows, *source, data};
-    table->notes = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(table->notes, NULL);
-    return table;
-}
-
 TsTable *ts_table_new(TsTrace *trace, const TsColumn *columns, guint n_columns)
 {
     StoredRows *rows = g_new(StoredRows, 1);
     *rows = (StoredRows){n_columns, g_array_new(FALSE, FALSE, sizeof(TsCell)),
                          g_array_new(FALSE, FALSE, sizeof(TsTarget)), g_string_chunk_new(4096),
                          g_ptr_array_new_with_free_func(g_free)};
-    return ts_table_new_lazy(trace, columns, n_columns, 0,
-                             &(TsRowSource){stored_cell, stored_target, free_stored}, rows);
+    TsTable *table = g_atomic_rc_box_new(TsTable);
+    *table = (TsTable){
+        .trace = trace ? g_object_ref(trace) : NULL,
+        .columns = g_memdup2(columns, n_columns * sizeof *columns),
+        .n_columns = n_columns,
+        .source = {stored_cell, stored_target, free_stored},
+        .data = rows,
+        .notes = g_ptr_array_new_with_free_func(g_free),
+    };
+    g_ptr_array_add(table->notes, NULL);
+    return table;
+}
+
+void ts_table_set_rows(TsTable *table, guint n_rows, const TsRowSource *source, gpointer data)
+{
+    free_stored(table->data);
+    table->n_rows = n_rows;
+    table->source = *source;
+    table->data = data;
+}
+
+void ts_table_show_column(TsTable *table, guint column)
+{
+    table->columns[column].flags &= ~TS_COLUMN_DETAIL;
 }
 
 TsTable *ts_table_ref(TsTable *table)
@@ -90,6 +102,7 @@ static void clear_table(gpointer data)
     if (table->source.free)
         table->source.free(table->data);
     g_ptr_array_unref(table->notes);
+    g_free(table->columns);
     g_free(table->missing_events);
     g_free(table->missing_command);
     g_clear_object(&table->trace);
@@ -242,9 +255,14 @@ const char *const *ts_table_notes(const TsTable *table)
     return (const char *const *)table->notes->pdata;
 }
 
-const char *ts_table_missing_events(const TsTable *table)
+const char *ts_table_lacked_events(const TsTable *table)
 {
     return original_of(table)->missing_events;
+}
+
+const char *ts_table_missing_events(const TsTable *table)
+{
+    return ts_table_missing_command(table) ? ts_table_lacked_events(table) : NULL;
 }
 
 const char *ts_table_missing_command(const TsTable *table)

@@ -13,7 +13,8 @@
 
 typedef enum {
     TS_COLUMN_COUNT,
-    TS_COLUMN_ID, /* a tid, CPU or priority: no digit grouping */
+    TS_COLUMN_ID,       /* a tid or a CPU: no digit grouping */
+    TS_COLUMN_PRIORITY, /* the kernel's number, or a list of them; people get its words */
     TS_COLUMN_DURATION,
     TS_COLUMN_TIME,
     TS_COLUMN_BOOLEAN,
@@ -32,6 +33,9 @@ typedef enum {
     TS_COLUMN_TOTAL = 1 << 2,   /* grows with the trace's length, so is compared per second */
     TS_COLUMN_LEVEL = 1 << 3,   /* a mean or a share, compared as it is */
     TS_COLUMN_JSON = 1 << 4,    /* its text is a JSON value, which CSV leaves out */
+    TS_COLUMN_SAMPLES = 1 << 5, /* counts what the row's figures rest on */
+    TS_COLUMN_OF_CPU = 1 << 6,  /* a subject that is a CPU, whose totals are per second that it was seen */
+    TS_COLUMN_OF_KHZ = 1 << 7,  /* a subject that is a frequency */
 } TsColumnFlags;
 
 typedef struct {
@@ -89,6 +93,12 @@ static inline TsCell ts_cell_real(double value)
     return __builtin_isfinite(value) ? (TsCell){TS_CELL_REAL, .real = value} : ts_cell_null();
 }
 
+/* `part` of `whole` in per cent; null if there is no whole. */
+static inline TsCell ts_cell_percent(gint64 part, gint64 whole)
+{
+    return whole > 0 ? ts_cell_real(100.0 * (double)part / (double)whole) : ts_cell_null();
+}
+
 /* Null for NULL. */
 static inline TsCell ts_cell_text(const char *text)
 {
@@ -126,17 +136,20 @@ typedef struct {
 /* Adds TsCharts about one row, or about the whole table for TS_NO_ROW. It may be slow. */
 typedef void (*TsChartFunc)(TsTable *table, guint row, gconstpointer data, GPtrArray *charts);
 
-/* The table keeps `trace` alive, if it is not NULL; `columns` must last as long. */
+/* The table keeps `trace` alive, if it is not NULL; the texts of `columns` must last as long. */
 TsTable *ts_table_new(TsTrace *trace, const TsColumn *columns, guint n_columns);
-TsTable *ts_table_new_lazy(TsTrace *trace, const TsColumn *columns, guint n_columns, guint n_rows,
-                           const TsRowSource *source, gpointer data);
 TsTable *ts_table_ref(TsTable *table);
 void ts_table_unref(TsTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsTable, ts_table_unref)
 
-/* For a table from ts_table_new(). Copies one cell per column, with their text and items. `target` may be NULL.
- */
+/* Copies one cell per column, with their text and items. `target` may be NULL. */
 void ts_table_add_row(TsTable *table, const TsCell *cells, const TsTarget *target);
+
+/* Instead of adding rows. Takes `data`. */
+void ts_table_set_rows(TsTable *table, guint n_rows, const TsRowSource *source, gpointer data);
+
+/* Puts a detail column on screen. */
+void ts_table_show_column(TsTable *table, guint column);
 
 /* `func` gets the rows as they were added, however the table is sorted later. */
 void ts_table_set_charts(TsTable *table, TsChartFunc func, gpointer data, GDestroyNotify free_data);
@@ -148,7 +161,8 @@ void ts_table_add_note(TsTable *table, const char *format, ...) G_GNUC_PRINTF(2,
 void ts_table_add_warning(TsTable *table, const char *text);
 guint ts_table_n_warnings(const TsTable *table);
 
-/* Says which events the trace lacks for this report, and the command that records them. Copies both. */
+/* Says which events the trace lacks for this report, and the command that records them; NULL if they were
+ * enabled, and so are not missing. Copies both. */
 void ts_table_set_missing(TsTable *table, const char *events, const char *command);
 
 TsTrace *ts_table_trace(const TsTable *table);
@@ -174,6 +188,9 @@ GPtrArray *ts_table_charts(TsTable *table, guint row);
 /* Ends with NULL. */
 const char *const *ts_table_notes(const TsTable *table);
 
+/* Those that the report had to do without, whether missing or never fired; else NULL. */
+const char *ts_table_lacked_events(const TsTable *table);
+
 /* NULL if nothing is missing. */
 const char *ts_table_missing_events(const TsTable *table);
 const char *ts_table_missing_command(const TsTable *table);
@@ -195,4 +212,4 @@ gboolean ts_column_sorts_descending(const TsColumn *column);
 char *ts_cell_format(TsCell cell, TsColumnType type);
 
 /* The same for a list. With `joins_runs`, "0, 1, 2, 5" reads "0-2, 5". */
-char *ts_list_format(TsCell cell, gboolean joins_runs);
+char *ts_list_format(TsCell cell, TsColumnType type, gboolean joins_runs);

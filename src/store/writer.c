@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/ordering.h"
 #include "store/merge.h"
+#include "store/store.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -31,6 +32,7 @@ struct TsStoreWriter {
     GArray *losses;
     GPtrArray *warnings;
     GVariantDict *blobs;
+    GString *enabled;
 };
 
 static void free_stream(gpointer data)
@@ -57,6 +59,7 @@ TsStoreWriter *ts_store_writer_new(int fd)
     writer->losses = g_array_new(FALSE, FALSE, sizeof(TsLoss));
     writer->warnings = g_ptr_array_new_with_free_func(g_free);
     writer->blobs = g_variant_dict_new(NULL);
+    writer->enabled = g_string_new(NULL);
     return writer;
 }
 
@@ -73,6 +76,7 @@ void ts_store_writer_free(TsStoreWriter *writer)
     g_array_unref(writer->chunks);
     g_array_unref(writer->losses);
     g_ptr_array_unref(writer->warnings);
+    g_string_free(writer->enabled, TRUE);
     g_variant_dict_unref(writer->blobs);
     g_free(writer);
 }
@@ -247,6 +251,16 @@ void ts_store_writer_set_property(TsStoreWriter *writer, const char *key, const 
     ts_store_writer_set_blob(writer, key, valid, strlen(valid) + 1);
 }
 
+void ts_store_writer_note_enabled(TsStoreWriter *writer, TsText name)
+{
+    gsize start = name.length;
+    while (start > 0 && name.bytes[start - 1] != ':' && name.bytes[start - 1] != '/')
+        start--;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+    if (start < name.length)
+        g_string_append_c(g_string_append_len(writer->enabled, name.bytes + start, name.length - start), '|');
+}
+
 void ts_store_writer_warn(TsStoreWriter *writer, const char *format, ...)
 {
     va_list args;
@@ -301,6 +315,8 @@ gboolean ts_store_writer_finish(TsStoreWriter *writer, GError **error)
         return FALSE;
     }
 
+    if (writer->enabled->len > 0)
+        ts_store_writer_set_property(writer, TS_PROPERTY_ENABLED_EVENTS, writer->enabled->str);
     g_array_sort(writer->chunks, compare_chunks);
     g_array_sort(writer->losses, compare_losses);
     const TsChunkEntry *chunks = (const TsChunkEntry *)writer->chunks->data;

@@ -60,6 +60,9 @@ void ts_store_writer_note_task(TsStoreWriter *writer, gint32 tid, gint32 tgid, T
 void ts_store_writer_set_property(TsStoreWriter *writer, const char *key, const char *value);
 void ts_store_writer_set_blob(TsStoreWriter *writer, const char *key, const void *data, gsize size);
 
+/* Adds to TS_PROPERTY_ENABLED_EVENTS. `name` may start with its system and a colon or a slash. */
+void ts_store_writer_note_enabled(TsStoreWriter *writer, TsText name);
+
 /* One translated sentence. Repeats are dropped. */
 void ts_store_writer_warn(TsStoreWriter *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

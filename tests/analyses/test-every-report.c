@@ -39,7 +39,7 @@ static void test_cancelling(void)
     g_cancellable_cancel(cancellable);
     for (guint i = 0; i < 2 * G_N_ELEMENTS(additive); i++) {
         const TsReport *report = ts_report_find(additive[i / 2].report);
-        g_autoptr(TsTable) table = report->run(report, trace, query, cancellable, NULL);
+        g_autoptr(TsTable) table = ts_report_run(report, trace, query, cancellable, NULL);
         g_assert_null(table);
         g_assert_cmpuint(ts_test_n_rows(ts_test_report(trace, "%s", report->name)), >, 0);
     }

@@ -14,7 +14,7 @@
 static const TsColumn echo_columns[] = {
     {"trace", "Trace", TS_COLUMN_TEXT}, {"length_ns", "Length", TS_COLUMN_DURATION},
     {"mode", "Mode", TS_COLUMN_TEXT},   {"word", "Word", TS_COLUMN_TEXT},
-    {"tid", "TID", TS_COLUMN_ID},
+    {"tid", "TID", TS_COLUMN_ID},       {0},
 };
 
 static const TsOptionSpec echo_options[] = {
@@ -26,7 +26,7 @@ static const TsOptionSpec echo_options[] = {
 static gint echo_runs;
 static gint echo_cancellations;
 
-static TsTable *run_echo(const TsReport *report, TsTrace *trace, const TsQuery *query,
+static gboolean run_echo(const TsReport *report, TsTable *table, const TsQuery *query,
                          GCancellable *cancellable, GError **error)
 {
     g_atomic_int_inc(&echo_runs);
@@ -35,39 +35,52 @@ static TsTable *run_echo(const TsReport *report, TsTrace *trace, const TsQuery *
         while (!g_cancellable_is_cancelled(cancellable))
             g_usleep(1000);
         g_atomic_int_inc(&echo_cancellations);
-        return NULL;
+        return FALSE;
     }
     if (g_str_equal(mode, "refuse") && !query->tids) {
         ts_fail(error, TS_ERROR_USAGE, "That word is wrong.");
-        return NULL;
+        return FALSE;
     }
     if (g_str_equal(mode, "task") && !query->tids) {
         ts_fail(error, TS_ERROR_NEEDS_TASK, "Name a <task>.");
-        return NULL;
+        return FALSE;
     }
-    TsTable *table = ts_table_new(trace, echo_columns, G_N_ELEMENTS(echo_columns));
     if (g_str_equal(mode, "missing")) {
         ts_table_set_missing(table, "odd_event", "record -e odd_event && <done>");
-        return table;
+        return TRUE;
     }
-    TsCell cells[] = {ts_cell_text(ts_trace_title(trace)), ts_cell_int(query->range.end - query->range.begin),
-                      ts_cell_text(mode), ts_cell_text(ts_options_get(query->options, "word", NULL)),
-                      query->tids ? ts_cell_int(g_array_index(query->tids, TsNumberRange, 0).first)
-                                  : ts_cell_null()};
+    TsCell cells[] = {
+        ts_cell_text(ts_trace_title(ts_table_trace(table))), ts_cell_int(query->range.end - query->range.begin),
+        ts_cell_text(mode), ts_cell_text(ts_options_get(query->options, "word", NULL)),
+        query->tids ? ts_cell_int(g_array_index(query->tids, TsNumberRange, 0).first) : ts_cell_null()};
     ts_table_add_row(table, cells, NULL);
     ts_table_add_note(table, "A <note> & more.");
-    return table;
+    return TRUE;
 }
 
-static gboolean never(const TsReport *report, TsTrace *trace)
-{
-    return FALSE;
-}
-
-static const TsReport echo = {"echo", "Echo",       "Repeats the question", "Echo",
-                              9000,   echo_options, .run = run_echo};
-static const TsReport absent = {"absent", "Absent", "Applies to no trace", "Absent", 9001, NULL,
-                                never,    run_echo};
+static const TsReport echo = {
+    .name = "echo",
+    .title = "Echo",
+    .summary = "Repeats the question",
+    .page = "Echo",
+    .order = 9000,
+    .columns = echo_columns,
+    .options = echo_options,
+    .run = run_echo,
+};
+static const TsNeed odd_need = {
+    .title = "Odd", .events = "odd_event", .spellings = "odd_event", .command = "true"};
+static const TsReport absent = {
+    .name = "absent",
+    .title = "Absent",
+    .summary = "Applies to no trace",
+    .page = "Absent",
+    .order = 9001,
+    .columns = echo_columns,
+    .needs = {&odd_need},
+    .is_specialist = TRUE,
+    .run = run_echo,
+};
 
 static Driver *open_after(void)
 {
@@ -354,8 +367,7 @@ static void show_every_page(Driver *driver)
 {
     for (const GSList *link = ts_reports(); link; link = link->next) {
         const TsReport *report = link->data;
-        if (!report->page ||
-            (report->applies && !report->applies(report, ts_view_get_trace(driver->view, TS_SIDE_A))))
+        if (!report->page || !ts_report_applies(report, ts_view_get_trace(driver->view, TS_SIDE_A)))
             continue;
         driver_show_page(driver, report->page);
         GtkDropDown *chooser = find_widget(driver->panel, GTK_TYPE_DROP_DOWN, "chooser");

@@ -33,7 +33,9 @@ static TsTable *make_huge_table(gboolean is_slow)
     static const TsRowSource quick = {.cell = numbered_cell};
     static const TsRowSource slow = {.cell = numbered_cell, .prefetch = prefetch_nothing};
     reads = reads_on_main_thread = 0;
-    return ts_table_new_lazy(NULL, number_column, 1, HUGE_ROWS, is_slow ? &slow : &quick, g_thread_self());
+    TsTable *table = ts_table_new(NULL, number_column, 1);
+    ts_table_set_rows(table, HUGE_ROWS, is_slow ? &slow : &quick, g_thread_self());
+    return table;
 }
 
 static void add_task(TsTable *table, const char *name, TsCell ran)

@@ -1,8 +1,6 @@
 #include "analyses/balance/balance.h"
-#include "analyses/pelt/families.h"
-#include "analyses/pelt/signal-settings.h"
 #include "base/units.h"
-#include "query/lane-listing.h"
+#include "query/lane.h"
 
 #define MAX_NAMED_MOVES 6
 
@@ -64,8 +62,8 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     const TsBalance *balance = owner.task == TS_NO_TASK ? ts_balance(trace, cancellable) : NULL;
     if (!balance)
         return;
-    if (ts_subject_kind(owner) == TS_SUBJECT_TRACE && !balance->traced_phases)
-        ts_list_notice(lanes, trace, "balance", _("Load balancing"), TS_TOPIC_BALANCE, TS_BALANCE_EVENTS);
+    if (ts_subject_kind(owner) == TS_SUBJECT_TRACE)
+        ts_list_notice(lanes, trace, "balance", _("Load balancing"), TS_TOPIC_BALANCE, &ts_need_balance);
     if (owner.cpu >= balance->n_cpus || balance->cpus[owner.cpu].slices->n == 0)
         return;
     TsLane *lane =
@@ -77,5 +75,5 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     lane->describe = describe;
 }
 
-static const TsLaneProvider balance_lanes = {.order = 30, .list = list};
+static const TsLaneProvider balance_lanes = {.order = TS_LANES_BALANCE, .list = list};
 TS_REGISTER(ts_lane_provider_register, balance_lanes)

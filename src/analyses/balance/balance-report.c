@@ -1,7 +1,5 @@
 #include "analyses/balance/balance.h"
 #include "analyses/balance/phase-chart.h"
-#include "analyses/overview/all-warnings.h"
-#include "analyses/pelt/signal-settings.h"
 #include "base/units.h"
 #include "query/report.h"
 
@@ -10,14 +8,15 @@
 #define LONG_PASS_NS 1000000
 
 static const TsColumn columns[] = {
-    {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT, N_("The CPU that did the work")},
+    {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT | TS_COLUMN_OF_CPU, N_("The CPU that did the work")},
     {"phase", N_("Phase"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
-    {"count", N_("Passes"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
+    {"count", N_("Passes"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES},
     {"total_ns", N_("Total"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL, N_("The phases inside it included")},
     {"mean_ns", N_("Mean"), TS_COLUMN_DURATION},
     {"max_ns", N_("Longest"), TS_COLUMN_DURATION},
     {"moving_count", N_("Passes that moved"), TS_COLUMN_COUNT, 0, N_("Passes that moved at least one task")},
     {"moved_tasks", N_("Tasks moved"), TS_COLUMN_COUNT},
+    {0},
 };
 
 typedef struct {
@@ -137,13 +136,9 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
 static void add_notes(TsTable *table, const Rows *rows)
 {
     const TsBalance *balance = rows->balance;
-    if (!balance->traced_phases)
-        ts_table_set_missing(table, TS_BALANCE_EVENTS, TS_RECORD_COMMAND);
-    else if (!balance->tells_moves)
+    if (balance->traced_phases && !balance->tells_moves)
         ts_table_add_note(table, "%s",
                           _("Without sched_migrate_task the trace does not tell which passes moved a task."));
-    if (balance->has_junk_cpus)
-        ts_table_add_warning(table, ts_junk_balance_warning());
     if (rows->n_unfinished > 0)
         ts_table_add_note(table,
                           g_dngettext(GETTEXT_PACKAGE, "%u pass has no exit in the trace and is left out.",
@@ -152,13 +147,12 @@ static void add_notes(TsTable *table, const Rows *rows)
                           rows->n_unfinished);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    Rows *rows = tally_rows(trace, ts_query_copy(query), cancellable);
+    Rows *rows = tally_rows(ts_table_trace(table), ts_query_copy(query), cancellable);
     if (!rows)
-        return NULL;
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+        return FALSE;
     for (guint i = 0; i < rows->tallies->len; i++) {
         const Tally *tally = &g_array_index(rows->tallies, Tally, i);
         const TsCell cells[] = {
@@ -176,7 +170,15 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     }
     add_notes(table, rows);
     ts_table_set_charts(table, add_charts, rows, free_rows);
-    return table;
+    return TRUE;
+}
+
+static void warn(TsTrace *trace, TsOptions *options, GStrvBuilder *warnings, GCancellable *cancellable)
+{
+    const TsBalance *balance = ts_balance(trace, cancellable);
+    if (balance && balance->has_junk_cpus)
+        g_strv_builder_add(
+            warnings, _("The numbers of the CPUs being balanced are junk in this trace, and were dropped."));
 }
 
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
@@ -192,11 +194,9 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     }
     if (worst) {
         g_autofree char *duration = ts_format_duration(worst->max);
-        const TsFinding finding = {0.35,
-                                   g_strdup_printf(_("One pass of %s took %s on CPU %u"),
-                                                   ts_phase_name(worst->phase), duration, worst->cpu),
-                                   report->name, longest_pass(worst)};
-        g_array_append_val(findings, finding);
+        ts_findings_add(findings, 0.35, report->name, longest_pass(worst),
+                        _("One pass of %s took %s on CPU %u"), ts_phase_name(worst->phase), duration,
+                        worst->cpu);
     }
     free_rows(rows);
 }
@@ -206,9 +206,12 @@ static const TsReport balance_report = {
     .title = N_("Phases"),
     .summary = N_("The load balancer's phases on each CPU, and how many passes moved a task"),
     .page = N_("Balance"),
-    .order = 70,
+    .order = TS_REPORT_BALANCE,
+    .columns = columns,
+    .needs = {&ts_need_balance},
     .run = run,
     .ignores_tasks = TRUE,
+    .warn = warn,
     .find = find,
 };
 TS_REGISTER(ts_report_register, balance_report)

@@ -1,6 +1,8 @@
 #include "analyses/balance/balance-builder.h"
 #include "model/sched-analyzer.h"
 
+#include <glib/gi18n-lib.h>
+
 #define BIT(phase) (1U << TS_PHASE_##phase)
 
 static const struct {
@@ -243,3 +245,15 @@ const TsBalance *ts_balance(TsTrace *trace, GCancellable *cancellable)
     static const TsLayerType layer = {build, free_balance};
     return ts_trace_layer(trace, &layer, cancellable);
 }
+
+static gboolean has_phases(const TsNeed *need, TsTrace *trace)
+{
+    return ts_balance(trace, NULL)->traced_phases != 0;
+}
+
+const TsNeed ts_need_balance = {
+    .title = N_("Load balancing"),
+    .events = "sched_balance_entry, sched_balance_exit",
+    .is_met = has_phases,
+    .command = TS_RECORD_COMMAND,
+};

@@ -1,8 +1,8 @@
 /* The load balancer's phases, as nested slices on the CPU that did the work. */
 #pragma once
 
-#include "model/trace.h"
 #include "model/tracks/slices.h"
+#include "query/needs.h"
 
 /* Also the labels of the slices. */
 typedef enum {
@@ -68,3 +68,5 @@ static inline guint ts_pass_count_moved(const TsPass *pass)
 {
     return MAX(pass->n_moves, pass->n_pulled);
 }
+
+extern const TsNeed ts_need_balance;

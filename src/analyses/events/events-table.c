@@ -167,8 +167,10 @@ TsTable *ts_events_table(TsTrace *trace, GArray *matches)
     *rows = (Rows){trace, matches ? g_array_ref(matches) : NULL, ts_printer_new(store), g_new(Printed, 1)};
     g_mutex_init(&rows->printed->lock);
     rows->printed->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    return ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), matches ? matches->len : store->n_events,
-                             &(TsRowSource){cell, target, free_rows, prefetch}, rows);
+    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+    ts_table_set_rows(table, matches ? matches->len : store->n_events,
+                      &(TsRowSource){cell, target, free_rows, prefetch}, rows);
+    return table;
 }
 
 GStrv ts_events_plottable_fields(TsTrace *trace, guint index)

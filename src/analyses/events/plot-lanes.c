@@ -73,13 +73,12 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *values, GPtrArray *
     for (guint i = 0; names[i]; i++) {
         if (!is_plottable(ts_trace_store(trace), g_strstrip(names[i])))
             continue;
-        TsLane *lane = ts_lane_new(trace, owner, TS_LANE_CURVES, names[i], names[i]);
-        lane->topic = N_("Plotted fields");
+        TsLane *lane =
+            ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, names[i], names[i], N_("Plotted fields"));
         lane->is_default = TRUE;
         lane->load = load;
-        g_ptr_array_add(lanes, lane);
     }
 }
 
-static const TsLaneProvider plots = {90, options, check, list};
+static const TsLaneProvider plots = {.order = TS_LANES_PLOTS, .options = options, .check = check, .list = list};
 TS_REGISTER(ts_lane_provider_register, plots)

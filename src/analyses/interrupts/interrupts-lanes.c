@@ -1,8 +1,36 @@
-/* The IPIs that a CPU sent, and its idle misses. */
-#include "model/tracks/cpu-instants.h"
-#include "query/lane-listing.h"
+/* Under each CPU: its interrupts, and the IPIs that it sent. */
+#include "analyses/interrupts/interrupts.h"
+#include "analyses/interrupts/ipis.h"
+#include "base/units.h"
+#include "query/lane.h"
 
-#include <glib/gi18n-lib.h>
+static gboolean load_interrupts(TsLane *lane, GCancellable *cancellable)
+{
+    const TsInterrupts *interrupts = ts_interrupts(lane->trace, cancellable);
+    if (interrupts)
+        lane->slices = interrupts->cpus[lane->owner.cpu];
+    return interrupts != NULL;
+}
+
+static void describe_interrupt(const TsLane *lane, guint item, GString *out)
+{
+    const TsSlice *slice = &lane->slices->items[item];
+    const TsInterruptRun run = ts_interrupts_run(ts_interrupts(lane->trace, NULL), slice);
+    if (run.raise_delay >= 0 && run.event == slice->event) {
+        g_autofree char *delay = ts_format_duration(run.raise_delay);
+        g_string_append_printf(out, _("Raised %s earlier"), delay);
+    }
+    if (run.n_preemptions == 0 || run.is_unfinished)
+        return;
+    g_autofree char *duration = ts_format_duration(run.duration);
+    g_autofree char *preempted = ts_format_duration(run.end - run.begin - run.duration);
+    g_string_append(out, out->len > 0 ? "\n" : "");
+    g_string_append_printf(out,
+                           g_dngettext(GETTEXT_PACKAGE, "Part of a run of %s, with %u preemption of %s",
+                                       "Part of a run of %s, with %u preemptions of %s in all",
+                                       run.n_preemptions),
+                           duration, run.n_preemptions, preempted);
+}
 
 static void describe_ipi(const TsLane *lane, guint item, GString *out)
 {
@@ -12,36 +40,26 @@ static void describe_ipi(const TsLane *lane, guint item, GString *out)
         g_string_append_printf(out, _("Sent by %s\n"), ts_labels_name(lane->instants->labels, ipi->argument));
 }
 
-static void describe_miss(const TsLane *lane, guint item, GString *out)
-{
-    if (lane->instants->items[item].argument >= 0)
-        g_string_append_printf(out, _("The governor chose state %d\n"), lane->instants->items[item].argument);
-}
-
 static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
-    static const struct {
-        const TsCpuInstants *(*layer)(TsTrace *trace, GCancellable *cancellable);
-        const char *name;
-        const char *title;
-        const char *topic;
-        void (*describe)(const TsLane *lane, guint item, GString *out);
-    } kinds[] = {
-        {ts_ipis, "ipis", N_("IPIs sent"), N_("Interrupts"), describe_ipi},
-        {ts_idle_misses, "idle_misses", N_("Idle misses"), N_("Power"), describe_miss},
-    };
-    for (guint i = 0; ts_subject_kind(owner) == TS_SUBJECT_CPU && i < G_N_ELEMENTS(kinds); i++) {
-        const TsCpuInstants *layer = kinds[i].layer(trace, cancellable);
-        const TsInstants *instants = layer ? ts_cpu_instants_of(layer, owner.cpu) : NULL;
-        if (!instants)
-            continue;
-        TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_INSTANTS, kinds[i].name, _(kinds[i].title),
-                                    kinds[i].topic);
-        lane->instants = instants;
-        lane->describe = kinds[i].describe;
+    const TsCpuInstants *ipis = ts_subject_kind(owner) == TS_SUBJECT_CPU ? ts_ipis(trace, cancellable) : NULL;
+    if (!ipis)
+        return;
+    if (ts_cpu_instants_of(ipis, owner.cpu)) {
+        TsLane *lane =
+            ts_list_lane(lanes, trace, owner, TS_LANE_INSTANTS, "ipis", _("IPIs sent"), N_("Interrupts"));
+        lane->instants = ts_cpu_instants_of(ipis, owner.cpu);
+        lane->describe = describe_ipi;
+    }
+    if (ts_need_is_met(trace, &ts_need_interrupts)) {
+        TsLane *lane =
+            ts_list_lane(lanes, trace, owner, TS_LANE_OVERLAY, "interrupts", _("Interrupts"), N_("Interrupts"));
+        lane->is_default = TRUE;
+        lane->load = load_interrupts;
+        lane->describe = describe_interrupt;
     }
 }
 
-static const TsLaneProvider instant_lanes = {.order = 50, .list = list};
-TS_REGISTER(ts_lane_provider_register, instant_lanes)
+static const TsLaneProvider interrupt_lanes = {.order = TS_LANES_INTERRUPTS, .list = list};
+TS_REGISTER(ts_lane_provider_register, interrupt_lanes)

@@ -3,6 +3,8 @@
 #include "analyses/interrupts/interrupt-events.h"
 #include "analyses/interrupts/interrupts-building.h"
 
+#include <glib/gi18n-lib.h>
+
 static void free_interrupts(gpointer data)
 {
     TsInterrupts *interrupts = data;
@@ -39,7 +41,7 @@ static gpointer build_interrupts(TsTrace *trace, GCancellable *cancellable)
         interrupts->cpus[cpu] = ts_slices_new(interrupts->labels);
         interrupts->end_events[cpu] = g_array_new(FALSE, FALSE, sizeof(guint32));
     }
-    if (ts_has_interrupts(interrupts->store) && !ts_interrupts_decode(interrupts, trace, cancellable)) {
+    if (ts_need_is_met(trace, &ts_need_interrupts) && !ts_interrupts_decode(interrupts, trace, cancellable)) {
         free_interrupts(interrupts);
         return NULL;
     }
@@ -54,8 +56,9 @@ const TsInterrupts *ts_interrupts(TsTrace *trace, GCancellable *cancellable)
     return ts_trace_layer(trace, &type, cancellable);
 }
 
-gboolean ts_has_interrupts(const TsStore *store)
+static gboolean has_interrupts(const TsNeed *need, TsTrace *trace)
 {
+    const TsStore *store = ts_trace_store(trace);
     for (guint i = 0; i < store->n_classes; i++) {
         const TsInterruptEvent meaning = ts_interrupt_event_of(&store->classes[i]);
         if (meaning.kind != TS_INTERRUPT_EVENT_NONE && !meaning.is_exit)
@@ -105,3 +108,22 @@ const TsSlice *ts_interrupts_around(const TsInterrupts *interrupts, guint32 even
     }
     return NULL;
 }
+
+static const TsRecipe recipes[] = {
+    /* x86 has events of its own for the timer and the other vectors. perf may not sample all of them. */
+    {"x86_64", " -e irq -e irq_vectors", ",irq_*,x86_irq_vectors_*",
+     " -e 'irq:*' -e 'irq_vectors:local_timer_*'", ""},
+    /* So has PowerPC, but LTTng has no probes for them. */
+    {"ppc*", " -e irq -e 'powerpc:timer_interrupt_*'", ",irq_*", " -e 'irq:*' -e 'powerpc:timer_interrupt_*'",
+     ""},
+    {NULL, " -e irq", ",irq_*", " -e 'irq:*'", ""},
+};
+
+const TsNeed ts_need_interrupts = {
+    .title = N_("Interrupts"),
+    .events = "irq_handler_entry, softirq_entry",
+    .spellings = "irq_handler_entry|softirq_entry|irq_softirq_entry",
+    .is_met = has_interrupts,
+    .gravity = TS_NEEDED_FOR_CAUSES,
+    .recipes = recipes,
+};

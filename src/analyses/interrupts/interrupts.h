@@ -2,8 +2,8 @@
  * time on the CPU, so a softirq that was preempted has several. */
 #pragma once
 
-#include "model/trace.h"
 #include "model/tracks/slices.h"
+#include "query/needs.h"
 
 #define TS_NO_INTERRUPT_NUMBER (-1)
 
@@ -51,9 +51,6 @@ typedef struct {
     GArray *split_runs;  /* see ts_interrupts_run() */
 } TsInterrupts;
 
-/* Whether the trace has the entry events of any interrupt. Quick. */
-gboolean ts_has_interrupts(const TsStore *store);
-
 /* The layer, which is empty without such events. Slow at first: call it in a worker. NULL only if cancelled. */
 const TsInterrupts *ts_interrupts(TsTrace *trace, GCancellable *cancellable);
 
@@ -71,3 +68,5 @@ TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, const TsSlice *
 /* The innermost interrupt of one of these kinds in which an event was logged, or NULL. An exit is in the
  * interrupt that it ends. */
 const TsSlice *ts_interrupts_around(const TsInterrupts *interrupts, guint32 event, TsInterruptKind kinds);
+
+extern const TsNeed ts_need_interrupts;

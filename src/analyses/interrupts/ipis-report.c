@@ -1,16 +1,23 @@
-#include "analyses/pelt/signal-settings.h"
+#include "analyses/interrupts/ipis.h"
 #include "base/ordering.h"
-#include "model/tracks/cpu-instants.h"
+#include "query/cpu-grid.h"
 #include "query/report.h"
 
-#define MAX_MATRIX_CPUS 512
+enum {
+    FROM,
+    TO,
+    CALLSITE,
+    CALLBACK,
+    COUNT,
+};
 
 static const TsColumn columns[] = {
     {"cpu", N_("From CPU"), TS_COLUMN_ID},
     {"target_cpu", N_("To CPU"), TS_COLUMN_ID},
     {"callsite", N_("Callsite"), TS_COLUMN_TEXT},
     {"callback", N_("Callback"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
-    {"count", N_("IPIs"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
+    {"count", N_("IPIs"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES},
+    {0},
 };
 
 /* The IPIs that one CPU sent to another for one reason. */
@@ -67,36 +74,16 @@ static GPtrArray *count_kinds(const TsCpuInstants *ipis, const TsQuery *query)
 
 static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
-    const GPtrArray *kinds = data;
-    guint n_cpus = 0;
-    for (guint i = 0; i < kinds->len; i++) {
-        const Kind *kind = kinds->pdata[i];
-        n_cpus = MAX(n_cpus, MAX(kind->cpu, kind->first->link_cpu) + 1);
-    }
-    if (n_cpus == 0 || n_cpus > MAX_MATRIX_CPUS)
-        return;
-    TsChart *chart = ts_chart_new(TS_CHART_MATRIX, _("IPIs between CPUs"), n_cpus, n_cpus);
-    chart->row_title = g_strdup(_("From CPU"));
-    chart->column_title = g_strdup(_("To CPU"));
-    for (guint cpu = 0; cpu < n_cpus; cpu++) {
-        chart->row_labels[cpu] = g_strdup_printf("%u", cpu);
-        chart->column_labels[cpu] = g_strdup_printf("%u", cpu);
-    }
-    for (guint i = 0; i < kinds->len; i++) {
-        const Kind *kind = kinds->pdata[i];
-        chart->values[kind->cpu * n_cpus + kind->first->link_cpu] += (double)kind->count;
-    }
-    g_ptr_array_add(charts, chart);
+    ts_table_chart_cpu_pairs(table, _("IPIs between CPUs"), FROM, TO, COUNT, charts);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    const TsCpuInstants *ipis = ts_ipis(trace, cancellable);
+    const TsCpuInstants *ipis = ts_ipis(ts_table_trace(table), cancellable);
     if (!ipis)
-        return NULL;
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
-    GPtrArray *kinds = count_kinds(ipis, query);
+        return FALSE;
+    g_autoptr(GPtrArray) kinds = count_kinds(ipis, query);
     for (guint i = 0; i < kinds->len; i++) {
         const Kind *kind = kinds->pdata[i];
         const TsInstant *first = kind->first;
@@ -110,21 +97,34 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         const TsTarget target = {{first->time, first->time}, kind->cpu, TS_NO_TASK, first->event, "ipis"};
         ts_table_add_row(table, cells, &target);
     }
-    if (ipis->cpus->len == 0)
-        ts_table_set_missing(table, "ipi_send_cpu, ipi_send_cpumask", TS_RECORD_COMMAND);
     if (ipis->is_from_analyzer)
         ts_table_add_note(table, "%s",
                           _("sched-analyzer often gives a callback the name of the function before it."));
-    ts_table_set_charts(table, add_charts, kinds, (GDestroyNotify)g_ptr_array_unref);
-    return table;
+    ts_table_set_charts(table, add_charts, NULL, NULL);
+    return TRUE;
 }
+
+static gboolean has_ipis(const TsNeed *need, TsTrace *trace)
+{
+    return ts_ipis(trace, NULL)->cpus->len > 0;
+}
+
+static const TsNeed need_ipis = {
+    .title = N_("IPIs"),
+    .events = "ipi_send_cpu, ipi_send_cpumask",
+    .spellings = "ipi_send_cpu|ipi_send_cpumask|ipi_raise",
+    .is_met = has_ipis,
+    .command = TS_RECORD_COMMAND,
+};
 
 static const TsReport ipis_report = {
     .name = "ipis",
     .title = N_("IPIs"),
     .summary = N_("Inter-processor interrupts by sender, target, callsite and callback"),
     .page = N_("Balance"),
-    .order = 71,
+    .order = TS_REPORT_IPIS,
+    .columns = columns,
+    .needs = {&need_ipis},
     .run = run,
     .ignores_tasks = TRUE,
 };

@@ -1,6 +1,7 @@
+#include "analyses/interrupts/ipis.h"
+
 #include "model/cpu-mask.h"
 #include "model/sched-analyzer.h"
-#include "model/tracks/cpu-instants.h"
 
 #define RAISE_TARGETS "target_cpus|target_mask"
 

@@ -1,8 +1,7 @@
 /* `irq-log`: every interrupt, in order of time. */
 #include "analyses/interrupts/interrupts.h"
-#include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
-#include "query/needs.h"
+#include "query/durations.h"
 
 enum {
     TIME,
@@ -26,6 +25,7 @@ static const TsColumn columns[] = {
                      N_("From a softirq’s raise to its run")},
     [PREEMPTED] = {"preempted_ns", N_("Preempted"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
                    N_("The time between a softirq’s entry and exit in which its task was off the CPU")},
+    {0},
 };
 
 typedef struct {
@@ -85,16 +85,17 @@ static int compare_entries(gconstpointer a, gconstpointer b)
     return TS_COMPARE(((const Entry *)a)->event, ((const Entry *)b)->event);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
     static const TsRowSource source = {get_cell, get_target, free_log};
     gint64 min;
     gint64 max;
-    const TsInterrupts *interrupts =
-        ts_select_durations(query, &min, &max, error) ? ts_interrupts(trace, cancellable) : NULL;
+    const TsInterrupts *interrupts = ts_select_durations(query, &min, &max, error)
+                                         ? ts_interrupts(ts_table_trace(table), cancellable)
+                                         : NULL;
     if (!interrupts)
-        return NULL;
+        return FALSE;
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
         const TsSlices *slices = interrupts->cpus[cpu];
@@ -104,7 +105,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
              i < slices->n && ts_query_has_time(query, slices->items[i].begin); i++) {
             const TsSlice *slice = &slices->items[i];
             if (ts_is_cancelled_at(i, cancellable))
-                return NULL;
+                return FALSE;
             const TsInterruptRun whole = ts_interrupts_run(interrupts, slice);
             if (whole.event == slice->event && whole.duration >= min && whole.duration <= max)
                 g_array_append_vals(entries, &(Entry){slice->event, cpu, slice}, 1);
@@ -113,19 +114,20 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     g_array_sort(entries, compare_entries);
     Log *log = g_new(Log, 1);
     *log = (Log){interrupts, g_array_ref(entries)};
-    TsTable *table = ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), entries->len, &source, log);
-    ts_table_require(table, TS_NEED_INTERRUPTS);
-    return table;
+    ts_table_set_rows(table, entries->len, &source, log);
+    return TRUE;
 }
 
-static const TsOptionSpec options[] = {TS_MIN_OPTION, TS_MAX_OPTION, {0}};
+static const TsOptionSpec options[] = {TS_DURATION_OPTIONS, {0}};
 
 static const TsReport irq_log_report = {
     .name = "irq-log",
     .title = N_("Interrupt Log"),
     .summary = N_("Every interrupt, in order of time"),
     .page = N_("Interrupts"),
-    .order = 51,
+    .order = TS_REPORT_IRQ_LOG,
+    .columns = columns,
+    .needs = {&ts_need_interrupts},
     .options = options,
     .run = run,
     .ignores_tasks = TRUE,

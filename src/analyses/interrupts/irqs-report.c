@@ -1,10 +1,8 @@
 /* `irqs`: how often each interrupt ran, and for how long. */
 #include "analyses/interrupts/interrupts.h"
-#include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
 #include "base/units.h"
 #include "query/durations.h"
-#include "query/needs.h"
 
 #define NOTABLE_HARD_NS 500000
 #define NOTABLE_SOFT_NS 2000000
@@ -13,7 +11,7 @@ static const TsColumn columns[] = {
     {"kind", N_("Kind"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
     {"number", N_("Number"), TS_COLUMN_ID},
     {"name", N_("Name"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
-    {"count", N_("Count"), TS_COLUMN_COUNT},
+    {"count", N_("Count"), TS_COLUMN_COUNT, TS_COLUMN_SAMPLES},
     {"total_ns", N_("Interrupt time"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL},
     {"min_ns", N_("Shortest"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
     {"mean_ns", N_("Mean"), TS_COLUMN_DURATION},
@@ -24,6 +22,7 @@ static const TsColumn columns[] = {
      N_("From a softirq’s raise to its run")},
     {"raise_delay_max_ns", N_("Worst delay"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
      N_("From a softirq’s raise to its run")},
+    {0},
 };
 
 typedef struct {
@@ -133,21 +132,19 @@ static void add_charts(TsTable *table, guint index, gconstpointer data, GPtrArra
     ts_durations_add_chart(row->raise_delays, delay_title, charts);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
     guint n_unfinished = 0;
-    const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
+    const TsInterrupts *interrupts = ts_interrupts(ts_table_trace(table), cancellable);
     GArray *rows = interrupts ? count_sources(interrupts, query, &n_unfinished, cancellable) : NULL;
     if (!rows)
-        return NULL;
-    g_autoptr(TsTable) table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+        return FALSE;
     ts_table_set_charts(table, add_charts, rows, (GDestroyNotify)g_array_unref);
-    ts_table_require(table, TS_NEED_INTERRUPTS);
     for (guint i = 0; i < rows->len && g_array_index(rows, Row, i).durations->len > 0; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         if (g_cancellable_is_cancelled(cancellable))
-            return NULL;
+            return FALSE;
         add_row(table, ts_interrupts_source(interrupts, row->label), row);
     }
     if (n_unfinished > 0)
@@ -156,7 +153,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             g_dngettext(GETTEXT_PACKAGE, "%u interrupt is left out, since its exit is missing or in doubt.",
                         "%u interrupts are left out, since their exits are missing or in doubt.", n_unfinished),
             n_unfinished);
-    return g_steal_pointer(&table);
+    return TRUE;
 }
 
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
@@ -185,12 +182,22 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     g_array_append_val(findings, best);
 }
 
+/* Each kind of interrupt has events of its own. */
+static char *word_unrecorded(const char *kind, const char *lacking_side, guint n_kinds)
+{
+    return g_strdup_printf(_("Not compared: interrupts of the kind “%s”, since %s has none."), kind,
+                           lacking_side);
+}
+
 static const TsReport irqs_report = {
     .name = "irqs",
     .title = N_("Interrupts"),
     .summary = N_("How often each interrupt ran, and for how long"),
     .page = N_("Interrupts"),
-    .order = 50,
+    .order = TS_REPORT_IRQS,
+    .columns = columns,
+    .needs = {&ts_need_interrupts},
+    .comparing = {.word_unrecorded = word_unrecorded},
     .run = run,
     .ignores_tasks = TRUE,
     .find = find,

@@ -59,5 +59,5 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     }
 }
 
-static const TsLaneProvider markers_provider = {80, .list = list};
+static const TsLaneProvider markers_provider = {.order = TS_LANES_MARKERS, .list = list};
 TS_REGISTER(ts_lane_provider_register, markers_provider)

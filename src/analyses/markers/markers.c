@@ -1,7 +1,7 @@
 #include "analyses/markers/markers.h"
 
-#include "model/claims.h"
 #include "model/logger.h"
+#include "model/sched-analyzer.h"
 #include "model/schedule/builder.h"
 
 #define TEXT_EVENTS "print|tracing_mark_write|lttng_logger"
@@ -212,7 +212,7 @@ static TsMarkerTrack slices_of_track(const Decoder *decoder, const TsEvent *even
 
 static gboolean is_claimed(const TsEvent *event, const TsField *name, const TsField *const *fields)
 {
-    return ts_signals_claims_track_event(ts_event_text(event, name), ts_event_text(event, fields[CATEGORY]));
+    return ts_is_analyzer_event(ts_event_text(event, name), ts_event_text(event, fields[CATEGORY]));
 }
 
 static void on_track_begin(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)

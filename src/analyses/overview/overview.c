@@ -1,12 +1,8 @@
 #include "analyses/overview/overview.h"
 
-#include "analyses/overview/all-warnings.h"
 #include "base/ordering.h"
 #include "base/units.h"
 #include "model/gap-notes.h"
-#include "query/needs.h"
-
-#include <glib/gi18n-lib.h>
 
 /* Takes `value`. A NULL one is not listed. */
 static void add_fact(GArray *facts, const char *key, const char *label, char *value)
@@ -51,7 +47,7 @@ static void add_schedule_facts(GArray *facts, TsTrace *trace)
     add_fact(facts, "coverage", _("Coverage"), ts_describe_coverage(schedule));
     add_fact(facts, "tasks", _("Tasks"), ts_format_count(schedule->n_tasks));
     add_fact(facts, "switches", _("Context switches"), ts_format_count(switches));
-    if (ts_need_is_met(trace, TS_NEED_WAKEUPS))
+    if (ts_need_is_met(trace, &ts_need_wakeups))
         add_fact(facts, "wakeups", _("Wake-ups"), ts_format_count(schedule->n_wakeups));
     if (schedule->n_unfinished > 0)
         add_fact(facts, "wakeups_left_out", _("Wake-ups left out"), ts_format_count(schedule->n_unfinished));
@@ -76,17 +72,38 @@ static void add_facts(GArray *facts, TsTrace *trace)
         add_fact(facts, "track_events", _("Track events"),
                  ts_format_count((gint64)ts_trace_count_track_events(trace)));
     add_fact(facts, "lost", _("Lost events"), ts_describe_losses(trace));
-    if (ts_need_is_met(trace, TS_NEED_SWITCHES))
+    if (ts_need_is_met(trace, &ts_need_switches))
         add_schedule_facts(facts, trace);
 }
 
-static void add_lacks(GArray *lacks, TsTrace *trace)
+static void add_needs(GPtrArray *needs, const TsNeed *const *declared)
 {
-    /* Most workloads inherit no priority, so that event's absence says nothing of the recording. */
-    for (TsNeed need = 0; need < TS_N_NEEDS; need++) {
-        if (need != TS_NEED_INHERITANCE && !ts_need_is_met(trace, need))
-            g_array_append_vals(
-                lacks, &(TsLack){ts_need_title(need), ts_need_events(need), ts_need_command(trace, need)}, 1);
+    for (guint i = 0; i < TS_MAX_NEEDS && declared[i]; i++)
+        if (!g_ptr_array_find(needs, declared[i], NULL))
+            g_ptr_array_add(needs, (gpointer)declared[i]);
+}
+
+static int compare_gravity(gconstpointer a, gconstpointer b)
+{
+    return TS_COMPARE((*(const TsNeed *const *)b)->gravity, (*(const TsNeed *const *)a)->gravity);
+}
+
+static void add_lacks(GArray *lacks, TsTrace *trace, GCancellable *cancellable)
+{
+    g_autoptr(GPtrArray) needs = g_ptr_array_new();
+    for (const GSList *link = ts_reports(); link; link = link->next) {
+        const TsReport *report = link->data;
+        if (ts_report_applies(report, trace)) {
+            add_needs(needs, report->needs);
+            add_needs(needs, report->helped_by);
+        }
+    }
+    g_ptr_array_sort(needs, compare_gravity);
+    for (guint i = 0; i < needs->len && !g_cancellable_is_cancelled(cancellable); i++) {
+        const TsNeed *need = needs->pdata[i];
+        if (ts_need_is_missing(trace, need))
+            g_array_append_vals(lacks, &(TsLack){_(need->title), need->events, ts_need_command(trace, need)},
+                                1);
     }
 }
 
@@ -124,13 +141,13 @@ TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
         (TsOverview){new_array(sizeof(TsFact), clear_fact), ts_list_all_warnings(trace, cancellable),
                      new_array(sizeof(TsLack), clear_lack), new_array(sizeof(TsFinding), clear_finding)};
     add_facts(overview->facts, trace);
-    add_lacks(overview->lacks, trace);
+    add_lacks(overview->lacks, trace, cancellable);
     /* Findings are weighed and worded as times. */
     if (ts_store_property(ts_trace_store(trace), TS_PROPERTY_CLOCK_IS_NOT_NS))
         return g_steal_pointer(&overview);
     for (const GSList *link = ts_reports(); link; link = link->next) {
         const TsReport *report = link->data;
-        if (report->find && (!report->applies || report->applies(report, trace)))
+        if (report->find && ts_report_applies(report, trace))
             report->find(report, trace, overview->findings, cancellable);
         if (g_cancellable_is_cancelled(cancellable))
             return NULL;
@@ -153,6 +170,7 @@ static const TsColumn columns[] = {
     {"subject", N_("Subject"), TS_COLUMN_TEXT},
     {"ts_ns", N_("Time"), TS_COLUMN_TIME},
     {"text", N_("Details"), TS_COLUMN_TEXT},
+    {0},
 };
 
 static void add_row(TsTable *table, const char *kind, const char *subject, const char *text, TsTarget target)
@@ -163,13 +181,13 @@ static void add_row(TsTable *table, const char *kind, const char *subject, const
     ts_table_add_row(table, cells, &target);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     g_autoptr(TsOverview) overview = ts_overview_new(trace, cancellable);
     if (!overview)
-        return NULL;
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+        return FALSE;
     for (guint i = 0; i < overview->facts->len; i++) {
         const TsFact *fact = &g_array_index(overview->facts, TsFact, i);
         add_row(table, "fact", fact->key, fact->value, TS_NO_TARGET);
@@ -188,22 +206,16 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     if (query->cpus || ts_query_filters_tasks(query) || query->range.begin > schedule->begin ||
         query->range.end < schedule->end)
         ts_table_add_note(table, _("The overview always covers the whole trace."));
-    return table;
+    return TRUE;
 }
 
-/* The window has a page of its own for it. */
-static gboolean applies(const TsReport *report, TsTrace *trace)
-{
-    return FALSE;
-}
-
+/* It names no page, since the window has one of its own for it. */
 static const TsReport overview_report = {
     .name = "overview",
     .title = N_("Overview"),
     .summary = N_("What the trace holds, what it lacks, and what is worth a look"),
-    .page = N_("Overview"),
-    .order = 0,
-    .applies = applies,
+    .order = TS_REPORT_OVERVIEW,
+    .columns = columns,
     .run = run,
 };
 TS_REGISTER(ts_report_register, overview_report)

@@ -1,5 +1,7 @@
 #include "analyses/pelt/families.h"
 
+#include "analyses/pelt/recorded.h"
+
 #define INTERVALS "balance_interval"
 
 const TsFamily ts_families[] = {
@@ -33,3 +35,25 @@ TsFamily ts_signal_family(const TsSignal *signal)
     }
     return (TsFamily){g_intern_string(name), NULL, N_("Other signals"), 1, name};
 }
+
+gboolean ts_signals_have_pelt(const TsSignalSet *set)
+{
+    for (guint i = 0; i < set->signals->len; i++) {
+        if (g_str_equal(ts_signal_family(set->signals->pdata[i]).topic, TS_TOPIC_PELT))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean has_pelt(const TsNeed *need, TsTrace *trace)
+{
+    return ts_signals_have_pelt(ts_recorded_signals(trace, NULL, NULL));
+}
+
+const TsNeed ts_need_pelt = {
+    .title = N_("PELT"),
+    .events = "sched_pelt_cfs, sched_pelt_se",
+    .spellings = "sched_pelt_cfs|sched_pelt_se",
+    .is_met = has_pelt,
+    .command = TS_RECORD_COMMAND,
+};

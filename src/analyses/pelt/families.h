@@ -2,12 +2,9 @@
 #pragma once
 
 #include "analyses/pelt/signal-set.h"
-
-#include <glib/gi18n-lib.h>
+#include "query/lane.h"
 
 #define TS_TOPIC_PELT N_("PELT")
-#define TS_TOPIC_BALANCE N_("Load balancing")
-#define TS_TOPIC_RUN_QUEUES N_("Run queues")
 
 typedef struct {
     const char *lane;  /* static */
@@ -22,3 +19,8 @@ extern const TsFamily ts_families[];
 
 /* A signal of no known family is one of its own, as are the cgroups' curves of one name. */
 TsFamily ts_signal_family(const TsSignal *signal);
+
+/* Whether any of them is one of PELT's. */
+gboolean ts_signals_have_pelt(const TsSignalSet *set);
+
+extern const TsNeed ts_need_pelt;

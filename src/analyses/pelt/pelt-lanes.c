@@ -4,9 +4,8 @@
 #include "analyses/pelt/recorded.h"
 #include "analyses/pelt/simulation.h"
 #include "analyses/power/power.h"
-#include "analyses/run-queues/run-queues.h"
 #include "model/tracks/shapes.h"
-#include "query/lane-listing.h"
+#include "query/lane.h"
 
 #include <math.h>
 
@@ -177,17 +176,6 @@ static gboolean load_difference(TsLane *lane, GCancellable *cancellable)
     return TRUE;
 }
 
-static gboolean load_derived_length(TsLane *lane, GCancellable *cancellable)
-{
-    const TsQueueLengths *lengths = ts_queue_lengths(lane->trace, cancellable);
-    if (!lengths)
-        return FALSE;
-    const char *label = ts_derived_lengths_are_bounds(lane->trace) ? _("derived, at least") : _("derived");
-    ts_lane_add_curve(lane, lengths->cpus->pdata[lane->owner.cpu], label, TS_CURVE_FILLED);
-    lane->axis_max = MAX(lengths->longest, 1);
-    return TRUE;
-}
-
 typedef struct {
     TsTrace *trace;
     TsSubject owner;
@@ -234,15 +222,9 @@ static void list_family(const Listing *listing, const TsFamily *family, gboolean
 {
     const TsSchedule *schedule = ts_trace_schedule(listing->trace);
     const gboolean is_simulated = can_simulate(listing->trace, listing->subject, family);
-    const gboolean is_derived = !is_recorded && g_str_equal(family->lane, "nr_running") &&
-                                listing->owner.cpu != TS_NO_CPU && schedule->evidence & TS_HAS_SWITCHES;
-    if (!is_recorded && !is_simulated && !is_derived)
+    if (!is_recorded && !is_simulated)
         return;
-    const char *format = is_derived ? _("%s, derived") : "%s";
-    g_autofree char *title = g_strdup_printf(format, family->title ? _(family->title) : family->lane);
-    TsLane *lane = add_lane(listing, family, family->lane, title);
-    if (is_derived)
-        lane->load = load_derived_length;
+    TsLane *lane = add_lane(listing, family, family->lane, family->title ? _(family->title) : family->lane);
     const gboolean only_asks = is_simulated && !is_recorded && listing->needs_capacities;
     if (only_asks)
         ask_for_capacities(lane);
@@ -312,15 +294,6 @@ static void list_strays(Listing listing)
     }
 }
 
-static gboolean has_pelt(const TsSignalSet *recorded)
-{
-    for (guint i = 0; i < recorded->signals->len; i++) {
-        if (g_str_equal(ts_signal_family(recorded->signals->pdata[i]).topic, TS_TOPIC_PELT))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
@@ -348,12 +321,13 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
         TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_NOTICE, "simulated_pelt", _("Simulated PELT"),
                                     TS_TOPIC_PELT);
         ask_for_capacities(lane);
-        lane->is_default = has_pelt(listing.recorded) || is_quick_to_simulate(trace);
+        lane->is_default = ts_signals_have_pelt(listing.recorded) || is_quick_to_simulate(trace);
     }
-    if (!has_pelt(listing.recorded))
-        ts_list_notice(lanes, trace, "recorded_pelt", _("Recorded PELT"), TS_TOPIC_PELT, TS_PELT_EVENTS);
+    if (!ts_signals_have_pelt(listing.recorded))
+        ts_list_notice(lanes, trace, "recorded_pelt", _("Recorded PELT"), TS_TOPIC_PELT, &ts_need_pelt);
 }
 
 static const TsOptionSpec options[] = {TS_SIGNAL_OPTIONS, {NULL}};
-static const TsLaneProvider curve_lanes = {20, options, ts_signal_settings_check, list};
-TS_REGISTER(ts_lane_provider_register, curve_lanes)
+static const TsLaneProvider pelt_lanes = {
+    .order = TS_LANES_PELT, .options = options, .check = ts_signal_settings_check, .list = list};
+TS_REGISTER(ts_lane_provider_register, pelt_lanes)

@@ -1,4 +1,5 @@
 #include "analyses/pelt/distribution.h"
+#include "analyses/pelt/families.h"
 #include "analyses/pelt/recorded.h"
 #include "analyses/pelt/simulation.h"
 #include "base/units.h"
@@ -13,6 +14,7 @@ enum {
 static const TsColumn columns[] = {
     {"ts_ns", N_("Time"), TS_COLUMN_TIME},
     {"value", N_("Value"), TS_COLUMN_REAL},
+    {0},
 };
 
 static const TsColumn bin_columns[] = {
@@ -21,6 +23,7 @@ static const TsColumn bin_columns[] = {
     {"samples", N_("Samples"), TS_COLUMN_COUNT},
     {"ns", N_("Time"), TS_COLUMN_DURATION},
     {"residency_pct", N_("Residency"), TS_COLUMN_PERCENT},
+    {0},
 };
 
 typedef struct {
@@ -102,9 +105,8 @@ static gboolean count_steps(Curve *curve, const char *text, guint *n_rows, GErro
     return TRUE;
 }
 
-static TsTable *list_bins(TsTrace *trace, const Curve *curve)
+static void list_bins(TsTable *table, const Curve *curve)
 {
-    TsTable *table = ts_table_new(trace, bin_columns, G_N_ELEMENTS(bin_columns));
     const TsDistribution bins = ts_distribution_of(&curve->selection);
     for (guint i = 0; i < bins.n_bins; i++) {
         const TsCell cells[] = {
@@ -116,27 +118,32 @@ static TsTable *list_bins(TsTrace *trace, const Curve *curve)
         };
         ts_table_add_row(table, cells, &curve->target);
     }
-    return table;
+}
+
+static const TsColumn *choose_columns(TsOptions *options)
+{
+    return g_str_equal(ts_options_get(options, "by", "time"), "value") ? bin_columns : columns;
 }
 
 /* Takes `taken`. */
-static TsTable *make_table(TsTrace *trace, const TsQuery *query, Curve *taken, GError **error)
+static gboolean add_rows(TsTable *table, const TsQuery *query, Curve *taken, GError **error)
 {
     static const TsRowSource source = {cell, target};
     g_autoptr(Curve) curve = taken;
     const char *step = ts_options_get(query->options, "step", "");
     guint n_rows = 0;
     if (*step && !count_steps(curve, step, &n_rows, error))
-        return NULL;
+        return FALSE;
     if (!*step) {
         curve->samples = ts_selection_samples(&curve->selection);
         n_rows = curve->samples->len;
     }
-    TsTable *table = g_str_equal(ts_options_get(query->options, "by", "time"), "value")
-                         ? list_bins(trace, curve)
-                         : ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), n_rows, &source, curve);
+    if (choose_columns(query->options) == bin_columns)
+        list_bins(table, curve);
+    else
+        ts_table_set_rows(table, n_rows, &source, curve);
     ts_table_set_charts(table, add_charts, g_steal_pointer(&curve), free_curve);
-    return table;
+    return TRUE;
 }
 
 /* Leaves `found` NULL if there is none. */
@@ -178,26 +185,25 @@ static Curve *new_curve(TsTrace *trace, const TsQuery *query, const TsSignal *si
     return curve;
 }
 
-static TsTable *empty_table(TsTrace *trace, const TsSignalSet *recorded, const TsSignalSet *searched)
+static void tell_of_no_curve(TsTable *table, const TsSignalSet *recorded, const TsSignalSet *searched)
 {
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     if (recorded->signals->len == 0)
-        ts_table_set_missing(table, TS_PELT_EVENTS, TS_RECORD_COMMAND);
+        ts_table_require(table, &ts_need_pelt);
     ts_table_add_note(table, "%s", _("There is no such curve. The signals report lists them all."));
     if (searched != recorded && searched->signals->len == 0)
         ts_table_add_signal_notes(table, searched);
-    return table;
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, query->options, cancellable, error);
     const TsSignalSet *recorded = settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
     const char *source = ts_options_get(query->options, "source", "best");
     const TsSignal *signal = NULL;
     if (!recorded || (!g_str_equal(source, "simulated") && !find_only(trace, query, recorded, &signal, error)))
-        return NULL;
+        return FALSE;
 
     const gboolean wants_difference = g_str_equal(source, "difference");
     const TsSignal *base = wants_difference ? g_steal_pointer(&signal) : NULL;
@@ -205,18 +211,20 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     if (!signal && !g_str_equal(source, "recorded")) {
         set = ts_simulated_signals(trace, settings, cancellable);
         if (!set || (!wants_difference && !find_only(trace, query, set, &signal, error)))
-            return NULL;
+            return FALSE;
         if (base)
             signal = ts_signal_set_find(set, base->subject, base->full_name);
     }
-    if (!signal)
-        return empty_table(trace, recorded, set);
+    if (!signal) {
+        tell_of_no_curve(table, recorded, set);
+        return TRUE;
+    }
     Curve *curve = new_curve(trace, query, signal, base);
     curve->settings = ts_signal_settings_ref(settings);
-    TsTable *table = make_table(trace, query, curve, error);
-    if (table)
-        ts_table_add_signal_notes(table, set);
-    return table;
+    for (guint i = 0; i < set->warnings->len; i++)
+        ts_table_add_warning(table, set->warnings->pdata[i]);
+    ts_table_add_signal_notes(table, set);
+    return add_rows(table, query, curve, error);
 }
 
 static const TsOptionSpec options[] = {
@@ -236,7 +244,10 @@ static const TsReport samples_report = {
     .title = N_("Samples"),
     .summary = N_("The values of one signal of one CPU or task, or their histogram and residency"),
     .page = TS_SIGNALS_PAGE,
-    .order = 61,
+    .order = TS_REPORT_SAMPLES,
+    .columns = columns,
+    .choose_columns = choose_columns,
+    .helped_by = {&ts_need_pelt},
     .options = options,
     .run = run,
 };

@@ -79,8 +79,6 @@ TsTarget ts_signal_target(const TsSignal *signal)
 
 void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set)
 {
-    for (guint i = 0; i < set->warnings->len; i++)
-        ts_table_add_warning(table, set->warnings->pdata[i]);
     for (guint i = 0; i < set->notes->len; i++)
         ts_table_add_note(table, "%s", (const char *)set->notes->pdata[i]);
 }

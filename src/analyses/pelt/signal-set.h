@@ -2,10 +2,8 @@
 #pragma once
 
 #include "model/subject.h"
+#include "model/topology.h"
 #include "model/tracks/labels.h"
-
-/* The scale of utilisation and capacity. */
-#define TS_FULL_CAPACITY 1024.0
 
 typedef struct {
     TsSubject subject;

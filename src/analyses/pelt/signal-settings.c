@@ -1,8 +1,10 @@
 #include "analyses/pelt/signal-settings.h"
 
+#include "analyses/pelt/recorded.h"
 #include "analyses/pelt/spellings.h"
 #include "base/error.h"
-#include "model/topology.h"
+
+#define CAPACITY_EVENTS "sched_cpu_capacity|lisa__sched_cpu_capacity|sched_cpu_util_cfs|sched_contrib_scale_f"
 
 static void clear_settings(gpointer data)
 {
@@ -71,11 +73,28 @@ gboolean ts_signal_settings_check(TsTrace *trace, TsOptions *options, GError **e
     return settings != NULL;
 }
 
+static guint *recorded_capacities(TsTrace *trace, GCancellable *cancellable)
+{
+    const guint n_cpus = ts_trace_schedule(trace)->n_cpus;
+    const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, cancellable);
+    g_autofree guint *capacities = g_new(guint, n_cpus);
+    for (guint cpu = 0; cpu < n_cpus; cpu++) {
+        const TsSignal *signal =
+            recorded ? ts_signal_set_find(recorded, ts_cpu_subject(cpu), "capacity_orig") : NULL;
+        if (!signal || signal->peak < 1 || signal->peak > TS_FULL_CAPACITY)
+            return NULL;
+        capacities[cpu] = signal->peak;
+    }
+    return g_steal_pointer(&capacities);
+}
+
 TsSignalSettings *ts_signal_settings_new(TsTrace *trace, TsOptions *options, GCancellable *cancellable,
                                          GError **error)
 {
     TsSignalSettings *settings = parse_options(trace, options, error);
     if (settings && !settings->capacities)
-        settings->capacities = ts_trace_capacities(trace, cancellable);
+        settings->capacities = ts_trace_capacities(trace);
+    if (settings && !settings->capacities && ts_store_has_event(ts_trace_store(trace), CAPACITY_EVENTS))
+        settings->capacities = recorded_capacities(trace, cancellable);
     return settings;
 }

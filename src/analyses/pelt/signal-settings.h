@@ -7,10 +7,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define TS_RECORD_COMMAND "sudo timeslice record -o trace --duration 5s"
-#define TS_PELT_EVENTS "sched_pelt_cfs, sched_pelt_se"
-#define TS_BALANCE_EVENTS "sched_balance_entry, sched_balance_exit"
-
 // clang-format off
 #define TS_CAPACITY_OPTION                                                                                  \
     {"capacity", TS_OPTION_TEXT, N_("CPU capacities"),                                                      \

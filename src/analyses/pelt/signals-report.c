@@ -1,4 +1,5 @@
 #include "analyses/pelt/distribution.h"
+#include "analyses/pelt/families.h"
 #include "analyses/pelt/recorded.h"
 #include "analyses/pelt/simulation.h"
 
@@ -8,18 +9,19 @@
 #define WARM_UP_NS 300000000
 
 static const TsColumn columns[] = {
-    {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT},
+    {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT | TS_COLUMN_OF_CPU},
     {"tid", N_("TID"), TS_COLUMN_ID},
     {"comm", N_("Task"), TS_COLUMN_TASK_NAME, TS_COLUMN_SUBJECT},
     {"signal", N_("Signal"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
     {"source", N_("Source"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
-    {"samples", N_("Samples"), TS_COLUMN_COUNT},
+    {"samples", N_("Samples"), TS_COLUMN_COUNT, TS_COLUMN_SAMPLES},
     {"min", N_("Min"), TS_COLUMN_REAL},
     {"max", N_("Max"), TS_COLUMN_REAL},
     {"mean", N_("Mean"), TS_COLUMN_REAL, TS_COLUMN_LEVEL, N_("Weighted by time")},
     {"error", N_("Error"), TS_COLUMN_REAL, 0,
      N_("Mean absolute difference of the simulated curve from the recorded samples, after its first 300 ms")},
     {"cgroup", N_("Cgroup"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
+    {0},
 };
 
 typedef struct {
@@ -117,14 +119,14 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
     ts_distribution_add_charts(&selection, signal->full_name, charts);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     g_autoptr(TsSignalSettings) settings = ts_signal_settings_new(trace, query->options, cancellable, error);
     const TsSignalSet *recorded = settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
     if (!recorded)
-        return NULL;
-    g_autoptr(TsTable) table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+        return FALSE;
     Rows *rows = g_new(Rows, 1);
     *rows = (Rows){ts_query_copy(query), ts_signal_settings_ref(settings), g_ptr_array_new()};
     ts_table_set_charts(table, add_charts, rows, free_rows);
@@ -135,12 +137,23 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     if (!g_str_equal(source, "recorded")) {
         const TsSignalSet *simulated = ts_simulated_signals(trace, settings, cancellable);
         if (!simulated)
-            return NULL;
+            return FALSE;
         add_rows(table, rows, simulated, recorded, cancellable);
     }
     if (rows->signals->len == 0 && recorded->signals->len == 0)
-        ts_table_set_missing(table, TS_PELT_EVENTS, TS_RECORD_COMMAND);
-    return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&table);
+        ts_table_require(table, &ts_need_pelt);
+    return TRUE;
+}
+
+static void warn(TsTrace *trace, TsOptions *options, GStrvBuilder *warnings, GCancellable *cancellable)
+{
+    if (g_str_equal(ts_options_get(options, "source", "all"), "simulated"))
+        return;
+    g_autoptr(TsSignalSettings) settings =
+        options ? ts_signal_settings_new(trace, options, cancellable, NULL) : NULL;
+    const TsSignalSet *recorded = ts_recorded_signals(trace, settings, cancellable);
+    for (guint i = 0; recorded && i < recorded->warnings->len; i++)
+        g_strv_builder_add(warnings, recorded->warnings->pdata[i]);
 }
 
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
@@ -152,13 +165,9 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     if (!(share >= 0.1 && share <= 1))
         return;
     g_autofree char *percent = ts_format_unit(100 * share, TS_UNIT_PERCENT);
-    const TsFinding finding = {
-        0.3 + 0.2 * share,
-        g_strdup_printf(
-            _("The system was overutilized for %s of the time, which turns energy-aware placement off"),
-            percent),
-        report->name, ts_signal_target(signal)};
-    g_array_append_val(findings, finding);
+    ts_findings_add(findings, 0.3 + 0.2 * share, report->name, ts_signal_target(signal),
+                    _("The system was overutilized for %s of the time, which turns energy-aware placement off"),
+                    percent);
 }
 
 static const TsOptionSpec options[] = {
@@ -175,9 +184,14 @@ static const TsReport signals_report = {
     .title = N_("Signals"),
     .summary = N_("PELT and other curves of each CPU and task, recorded and simulated"),
     .page = TS_SIGNALS_PAGE,
-    .order = 60,
+    .order = TS_REPORT_SIGNALS,
+    .columns = columns,
+    .helped_by = {&ts_need_pelt},
+    /* Simulated curves follow from the running time, which is compared already. */
+    .comparing = {.option = "source", .value = "recorded"},
     .options = options,
     .run = run,
+    .warn = warn,
     .find = find,
 };
 TS_REGISTER(ts_report_register, signals_report)

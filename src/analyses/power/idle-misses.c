@@ -1,5 +1,6 @@
+#include "analyses/power/idle-misses.h"
+
 #include "model/sched-analyzer.h"
-#include "model/tracks/cpu-instants.h"
 
 #include <glib/gi18n-lib.h>
 

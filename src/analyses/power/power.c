@@ -2,6 +2,7 @@
 
 #include "model/printk-events.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 /* A tracer may read a CPU's frequency itself, since the kernel's event tells only of changes. */
@@ -218,3 +219,23 @@ const TsPower *ts_idle_states(TsTrace *trace, GCancellable *cancellable)
     static const TsLayerType type = {build_idle_states, free_power};
     return ts_trace_layer(trace, &type, cancellable);
 }
+
+const TsNeed ts_need_idle_states = {
+    .title = N_("Idle states"),
+    .events = "cpu_idle",
+    .spellings = TS_IDLE_EVENTS,
+    .recipes = &(const TsRecipe){.trace_cmd = " -e cpu_idle",
+                                 .lttng = ",power_cpu_idle",
+                                 .perf = " -e power:cpu_idle",
+                                 .recorder = ""},
+};
+
+const TsNeed ts_need_frequencies = {
+    .title = N_("CPU frequency"),
+    .events = "cpu_frequency",
+    .spellings = TS_FREQUENCY_EVENTS,
+    .recipes = &(const TsRecipe){.trace_cmd = " -e cpu_frequency",
+                                 .lttng = ",power_cpu_frequency",
+                                 .perf = " -e power:cpu_frequency",
+                                 .recorder = ""},
+};

@@ -1,7 +1,7 @@
 /* The frequency and the idle state of each CPU, from cpu_frequency and cpu_idle. */
 #pragma once
 
-#include "model/trace.h"
+#include "query/needs.h"
 
 #define TS_FREQUENCY_EVENTS "cpu_frequency|power_cpu_frequency"
 #define TS_IDLE_EVENTS "cpu_idle|power_cpu_idle"
@@ -21,3 +21,6 @@ typedef struct {
  */
 const TsPower *ts_frequencies(TsTrace *trace, GCancellable *cancellable);
 const TsPower *ts_idle_states(TsTrace *trace, GCancellable *cancellable);
+
+extern const TsNeed ts_need_idle_states;
+extern const TsNeed ts_need_frequencies;

@@ -1,36 +1,36 @@
 /* `idle` and `freq`: the time that each CPU spent in each idle state, and at each frequency. */
 #include "analyses/power/power.h"
-#include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
-#include "query/needs.h"
+#include "query/report.h"
 
 #define MAX_CHART_LEVELS 32
 
-#define COLUMNS(level_key, level_title, level_type)                                                           \
-    {                                                                                                         \
-        {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT},                                                  \
-            {level_key, level_title, level_type, TS_COLUMN_SUBJECT}, {"count", N_("Stays"), TS_COLUMN_COUNT}, \
-            {"total_ns", N_("Time"), TS_COLUMN_DURATION},                                                     \
-            {"residency_pct", N_("Residency"), TS_COLUMN_PERCENT, TS_COLUMN_LEVEL,                            \
-             N_("Of the time in which the CPU’s state is known")},                                            \
-            {"mean_ns", N_("Mean"), TS_COLUMN_DURATION},                                                      \
-            {"max_ns", N_("Longest"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                                  \
-    }
-#define N_COLUMNS 7
+// clang-format off
+#define COLUMNS(level_key, level_title, level_type, level_flags) { \
+    {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT | TS_COLUMN_OF_CPU}, \
+    {level_key, level_title, level_type, TS_COLUMN_SUBJECT | (level_flags)}, \
+    {"count", N_("Stays"), TS_COLUMN_COUNT, TS_COLUMN_SAMPLES}, \
+    {"total_ns", N_("Time"), TS_COLUMN_DURATION}, \
+    {"residency_pct", N_("Residency"), TS_COLUMN_PERCENT, TS_COLUMN_LEVEL, \
+     N_("Of the time in which the CPU’s state is known")}, \
+    {"mean_ns", N_("Mean"), TS_COLUMN_DURATION}, \
+    {"max_ns", N_("Longest"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL}, \
+    {0}, \
+}
+// clang-format on
+
+static const TsColumn idle_columns[] = COLUMNS("state", N_("Idle state"), TS_COLUMN_ID, 0);
+static const TsColumn freq_columns[] =
+    COLUMNS("freq_khz", N_("Frequency (kHz)"), TS_COLUMN_COUNT, TS_COLUMN_OF_KHZ);
 
 typedef struct {
-    TsColumn columns[N_COLUMNS];
-    TsNeed need;
     const TsPower *(*layer)(TsTrace *trace, GCancellable *cancellable);
     const char *lane;
     const char *chart_title;
 } Quantity;
 
-static const Quantity idle = {COLUMNS("state", N_("Idle state"), TS_COLUMN_ID), TS_NEED_IDLE_STATES,
-                              ts_idle_states, "idle", N_("Time in each idle state")};
-static const Quantity frequency = {COLUMNS("freq_khz", N_("Frequency (kHz)"), TS_COLUMN_COUNT),
-                                   TS_NEED_FREQUENCIES, ts_frequencies, "frequency",
-                                   N_("Time at each frequency")};
+static const Quantity idle = {ts_idle_states, "idle", N_("Time in each idle state")};
+static const Quantity frequency = {ts_frequencies, "frequency", N_("Time at each frequency")};
 
 typedef struct {
     int level; /* first, for g_int_hash() */
@@ -171,29 +171,28 @@ static void add_notes(TsTable *table, const TsPower *power, guint n_in_doubt)
             n_in_doubt);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    const Quantity *quantity = g_str_equal(report->name, "idle") ? &idle : &frequency;
+    TsTrace *trace = ts_table_trace(table);
+    const Quantity *quantity = report->columns == idle_columns ? &idle : &frequency;
     const TsPower *power = quantity->layer(trace, cancellable);
     if (!power)
-        return NULL;
+        return FALSE;
     Residency *residency = g_new(Residency, 1);
     *residency = (Residency){quantity, g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(TsTable) table = ts_table_new(trace, quantity->columns, N_COLUMNS);
     ts_table_set_charts(table, add_charts, residency, free_residency);
-    ts_table_require(table, quantity->need);
     guint n_in_doubt = 0;
     for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
         if (g_cancellable_is_cancelled(cancellable))
-            return NULL;
+            return FALSE;
         if (power->cpus[cpu] && ts_query_has_cpu(query, cpu))
             n_in_doubt += !count_cpu(residency, power->cpus[cpu], cpu, query);
     }
     g_ptr_array_sort(residency->rows, compare_rows);
     for (guint i = 0; i < residency->rows->len; i++) {
         const Row *row = residency->rows->pdata[i];
-        const TsCell cells[N_COLUMNS] = {
+        const TsCell cells[] = {
             ts_cell_int(row->cpu),
             ts_cell_int(row->level),
             ts_cell_int(row->count),
@@ -208,7 +207,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         ts_table_add_row(table, cells, &target);
     }
     add_notes(table, power, n_in_doubt);
-    return g_steal_pointer(&table);
+    return TRUE;
 }
 
 static const TsReport idle_report = {
@@ -216,18 +215,32 @@ static const TsReport idle_report = {
     .title = N_("Idle States"),
     .summary = N_("Time in each idle state, by CPU"),
     .page = N_("CPUs"),
-    .order = 23,
+    .order = TS_REPORT_IDLE,
+    .columns = idle_columns,
+    .needs = {&ts_need_idle_states},
     .run = run,
     .ignores_tasks = TRUE,
 };
 TS_REGISTER(ts_report_register, idle_report)
+
+/* A CPU always has some frequency, so a trace with no row for it does not know which. */
+static char *word_unrecorded(const char *cpu, const char *lacking_side, guint n_cpus)
+{
+    return g_strdup_printf(
+        g_dngettext(GETTEXT_PACKAGE, "Not compared: the frequency of %u CPU, which only one trace tells.",
+                    "Not compared: the frequency of %u CPUs, which only one trace tells.", n_cpus),
+        n_cpus);
+}
 
 static const TsReport freq_report = {
     .name = "freq",
     .title = N_("Frequencies"),
     .summary = N_("Time at each frequency, by CPU"),
     .page = N_("CPUs"),
-    .order = 24,
+    .order = TS_REPORT_FREQUENCIES,
+    .columns = freq_columns,
+    .needs = {&ts_need_frequencies},
+    .comparing = {.word_unrecorded = word_unrecorded},
     .run = run,
     .ignores_tasks = TRUE,
 };

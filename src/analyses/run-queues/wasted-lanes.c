@@ -1,7 +1,6 @@
-/* The band of wasted cores, and the heat map of run-queue lengths. */
-#include "analyses/pelt/families.h"
+/* The band of wasted cores, the heat map of run-queue lengths, and each CPU's derived length. */
 #include "analyses/run-queues/wasted-episode.h"
-#include "query/lane-listing.h"
+#include "query/lane.h"
 
 /* One task is a CPU well used. The scale ends soon after, so that a single waiting task stands out. */
 #define HOTTEST_LENGTH 3
@@ -55,5 +54,37 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     map->load = load_heat_map;
 }
 
-static const TsLaneProvider wasted_lanes = {.order = 10, .list = list};
+static const TsLaneProvider wasted_lanes = {.order = TS_LANES_WASTED, .list = list};
 TS_REGISTER(ts_lane_provider_register, wasted_lanes)
+
+static gboolean load_derived_length(TsLane *lane, GCancellable *cancellable)
+{
+    const TsQueueLengths *lengths = ts_queue_lengths(lane->trace, cancellable);
+    if (!lengths)
+        return FALSE;
+    const char *label = ts_derived_lengths_are_bounds(lane->trace) ? _("derived, at least") : _("derived");
+    ts_lane_add_curve(lane, lengths->cpus->pdata[lane->owner.cpu], label, TS_CURVE_FILLED);
+    lane->axis_max = MAX(lengths->longest, 1);
+    return TRUE;
+}
+
+static gboolean is_named(gconstpointer lane, gconstpointer name)
+{
+    return g_str_equal(((const TsLane *)lane)->name, name);
+}
+
+/* A recorded length is a signal, whose lane has been listed by now. */
+static void list_derived_length(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
+                                GCancellable *cancellable)
+{
+    static const char name[] = "nr_running";
+    if (ts_subject_kind(owner) != TS_SUBJECT_CPU || !(ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES) ||
+        g_ptr_array_find_with_equal_func(lanes, name, is_named, NULL))
+        return;
+    g_autofree char *title = g_strdup_printf(_("%s, derived"), name);
+    ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, name, title, TS_TOPIC_RUN_QUEUES)->load =
+        load_derived_length;
+}
+
+static const TsLaneProvider length_lanes = {.order = TS_LANES_DERIVED_LENGTH, .list = list_derived_length};
+TS_REGISTER(ts_lane_provider_register, length_lanes)

@@ -1,16 +1,14 @@
-#include "analyses/overview/all-warnings.h"
 #include "analyses/run-queues/wasted-episode.h"
 #include "base/ordering.h"
 #include "base/units.h"
 #include "model/schedule/kernel-age.h"
 #include "model/topology.h"
-#include "query/needs.h"
 #include "query/report.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #define NOTABLE_WASTE_NS 2000000
+#define FAIR_AGREEMENT 0.8
 
 enum {
     TIME,
@@ -35,6 +33,7 @@ static const TsColumn columns[] = {
      N_("Waiting tasks that only ever ran on one CPU, and so may be pinned")},
     {"nearest_idle", N_("Nearest idle CPU"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL,
      N_("Whether an idle CPU shared a cluster or a node with a crowded one, or all were remote")},
+    {0},
 };
 
 typedef struct {
@@ -189,7 +188,7 @@ static gboolean has_cpu(const TsQuery *query, GArray *taken)
     return FALSE;
 }
 
-static gboolean is_wanted(const TsWasted *wasted, const TsQuery *query, const gboolean *wanted_tasks,
+static gboolean is_wanted(const TsWasted *wasted, const TsQuery *query, const TsTaskSet *wanted_tasks,
                           Episode episode)
 {
     if (query->cpus && !has_cpu(query, ts_wasted_idle_cpus(wasted, episode.begin, episode.end)) &&
@@ -199,7 +198,7 @@ static gboolean is_wanted(const TsWasted *wasted, const TsQuery *query, const gb
         return TRUE;
     g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, episode.begin, episode.end);
     for (guint i = 0; tasks && i < tasks->len; i++) {
-        if (wanted_tasks[g_array_index(tasks, TsShare, i).index])
+        if (ts_task_set_has(wanted_tasks, g_array_index(tasks, TsShare, i).index))
             return TRUE;
     }
     return FALSE;
@@ -212,9 +211,7 @@ static int compare_waste(gconstpointer a, gconstpointer b)
 
 static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
 {
-    g_autofree gboolean *wanted_tasks = g_new(gboolean, wasted->schedule->n_tasks);
-    for (guint i = 0; i < wasted->schedule->n_tasks; i++)
-        wanted_tasks[i] = ts_query_has_task(query, wasted->schedule->tasks[i]);
+    g_autoptr(TsTaskSet) wanted_tasks = ts_query_tasks(query, wasted->schedule, FALSE);
     GArray *episodes = g_array_new(FALSE, FALSE, sizeof(Episode));
     const TsSlices *all = wasted->episodes;
     const guint next = ts_slices_seek(all, query->range.begin);
@@ -230,6 +227,45 @@ static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
     return episodes;
 }
 
+static gboolean has_queues(const TsNeed *need, TsTrace *trace)
+{
+    const TsRunQueues *queues = ts_run_queues(trace, NULL);
+    return queues->n_cpus > 0 &&
+           (!queues->counts_sleepers || ts_trace_schedule(trace)->evidence & TS_HAS_SWITCHES);
+}
+
+static const TsNeed need_queues = {
+    .title = N_("Run queues"),
+    .events = "sched_switch, sched_wakeup, sched_migrate_task",
+    .spellings = "sched_switch",
+    .is_met = has_queues,
+    .recipes = &ts_scheduler_recipe,
+};
+
+/* Of recorded and derived lengths. */
+static gboolean disagree(const TsRunQueues *queues)
+{
+    return queues->agreeing_ns < FAIR_AGREEMENT * queues->compared_ns;
+}
+
+static double agreeing_percent(const TsRunQueues *queues)
+{
+    return floor(1000 * queues->agreeing_ns / queues->compared_ns) / 10;
+}
+
+static void warn(TsTrace *trace, TsOptions *options, GStrvBuilder *warnings, GCancellable *cancellable)
+{
+    const TsRunQueues *queues =
+        ts_has_recorded_lengths(trace, cancellable) ? ts_run_queues(trace, cancellable) : NULL;
+    if (!queues || !disagree(queues))
+        return;
+    g_autofree char *warning = g_strdup_printf(
+        _("The recorded run-queue lengths disagree with the switches: they are equal only %.1f %% "
+          "of the time. The recorded ones are used."),
+        agreeing_percent(queues));
+    g_strv_builder_add(warnings, warning);
+}
+
 static void add_notes(TsTable *table, const TsWasted *wasted)
 {
     const TsRunQueues *queues = wasted->queues;
@@ -240,17 +276,14 @@ static void add_notes(TsTable *table, const TsWasted *wasted)
                 ? _("This kernel keeps some sleeping tasks in nr_running (delayed dequeue). They are left out.")
                 : _("The recorded nr_running still counts some tasks after they go to sleep. They are left "
                     "out."));
-    if (queues->n_cpus == 0 || (queues->counts_sleepers && !(wasted->schedule->evidence & TS_HAS_SWITCHES))) {
-        g_autofree char *command = ts_need_command(ts_table_trace(table), TS_NEED_SWITCHES);
-        ts_table_set_missing(table, "sched_switch, sched_wakeup, sched_migrate_task", command);
+    if (!ts_need_is_met(ts_table_trace(table), &need_queues))
         return;
-    }
-    gboolean is_warning;
-    g_autofree char *agreement = ts_describe_agreement(queues, &is_warning);
-    if (is_warning)
-        ts_table_add_warning(table, agreement);
-    else if (agreement)
-        ts_table_add_note(table, "%s", agreement);
+    if (queues->compared_ns > 0 && !disagree(queues))
+        ts_table_add_note(
+            table,
+            _("The recorded run-queue lengths are used. Those derived from the switches equal them "
+              "%.1f %% of the time."),
+            agreeing_percent(queues));
     if (!queues->has_waits && queues->is_recorded)
         ts_table_add_note(table, "%s", _("The trace has no wake-ups, so the waiting tasks cannot be named."));
     else if (!queues->has_waits)
@@ -263,21 +296,21 @@ static void add_notes(TsTable *table, const TsWasted *wasted)
             : _("Affinity is not in the trace: a waiting task may not be allowed on the idle CPUs."));
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     static const TsRowSource source = {cell, target, free_rows};
     const TsWasted *wasted = ts_wasted(trace, cancellable);
     if (!wasted)
-        return NULL;
+        return FALSE;
     Rows *rows = g_new(Rows, 1);
     *rows = (Rows){wasted, rank_episodes(wasted, query), ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_CLUSTERS),
                    ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_NODES)};
-    TsTable *table =
-        ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), rows->episodes->len, &source, rows);
+    ts_table_set_rows(table, rows->episodes->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     add_notes(table, wasted);
-    return table;
+    return TRUE;
 }
 
 static gboolean all_seem_pinned(const TsWasted *wasted, const Episode *episode)
@@ -311,9 +344,7 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
             : _("For %s, CPUs idled while tasks waited; %s of CPU time went unused");
     /* 10 ms is worth a look, and a second is what the reader came for. */
     const double weight = CLAMP(0.45 + 0.2 * log10(worst.wasted_ns / 1e7), 0.3, 0.95) - 0.2 * may_be_pinned;
-    const TsFinding finding = {weight, g_strdup_printf(format, duration, unused), report->name,
-                               target_of(&worst)};
-    g_array_append_val(findings, finding);
+    ts_findings_add(findings, weight, report->name, target_of(&worst), format, duration, unused);
 }
 
 static const TsReport wasted_report = {
@@ -321,8 +352,11 @@ static const TsReport wasted_report = {
     .title = N_("Wasted cores"),
     .summary = N_("Episodes in which CPUs idled while tasks waited, the worst first"),
     .page = N_("Wasted cores"),
-    .order = 80,
+    .order = TS_REPORT_WASTED,
+    .columns = columns,
+    .needs = {&need_queues},
     .run = run,
+    .warn = warn,
     .find = find,
 };
 TS_REGISTER(ts_report_register, wasted_report)

@@ -1,7 +1,5 @@
-#include "query/needs.h"
 #include "query/report.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 enum {
@@ -10,7 +8,7 @@ enum {
 };
 
 static const TsColumn columns[] = {
-    [CPU] = {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT},
+    [CPU] = {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_SUBJECT | TS_COLUMN_OF_CPU},
     [USAGE] = {"usage_pct", N_("Usage"), TS_COLUMN_PERCENT, TS_COLUMN_LEVEL,
                N_("The busy share of the known time")},
     {"busy_ns", N_("Busy"), TS_COLUMN_DURATION},
@@ -19,12 +17,13 @@ static const TsColumn columns[] = {
     {"idle_ns", N_("Idle"), TS_COLUMN_DURATION},
     {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, 0,
      N_("Time that the trace does not cover, or in which the CPU was offline or suspended")},
-    {"switches", N_("Switches"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
+    {"switches", N_("Switches"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES},
+    {0},
 };
 
-/* With `is_wanted`, which is by task, only those tasks count as busy time and as switches. */
+/* With `tasks`, only they count as busy time and as switches. */
 static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const TsQuery *query,
-                    const gboolean *is_wanted)
+                    const TsTaskSet *tasks)
 {
     const TsSpans *spans = &schedule->cpus[cpu];
     gint64 ns[TS_N_SPAN_KINDS] = {0};
@@ -32,18 +31,18 @@ static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const
     for (guint i = ts_spans_seek(spans, query->range.begin);
          i < spans->n && spans->times[i] <= query->range.end; i++) {
         const TsSpanValue value = spans->values[i];
-        const gboolean counts = !is_wanted || (ts_span_is_running(value) && is_wanted[value.ref]);
+        const gboolean counts = !tasks || (ts_span_is_running(value) && ts_task_set_has(tasks, value.ref));
         if (counts || !ts_span_is_running(value))
             ns[value.kind] += ts_spans_overlap(spans, i, query->range.begin, query->range.end);
         switches += counts && value.switched_in && ts_query_has_time(query, spans->times[i]);
     }
-    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), TS_NEED_SWITCHES);
+    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), &ts_need_switches);
     const gboolean sees_idle = schedule->evidence & TS_HAS_SWITCHES;
     const gint64 busy = ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN];
     const gint64 known = query->range.end - query->range.begin - ns[TS_SPAN_UNKNOWN];
     const TsCell cells[G_N_ELEMENTS(columns)] = {
         ts_cell_int(cpu),
-        ts_cell_real(sees_idle && known ? 100.0 * busy / known : NAN),
+        ts_cell_percent(busy, sees_idle ? known : 0),
         ts_cell_int_if(has_switches, busy),
         ts_cell_int_if(has_switches, ns[TS_SPAN_OPEN_RUN]),
         ts_cell_int_if(sees_idle, ns[TS_SPAN_NONE]),
@@ -57,7 +56,7 @@ static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const
 
 static void chart_usage(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
-    if (row != TS_NO_ROW || ts_table_missing_events(table))
+    if (row != TS_NO_ROW || ts_table_lacked_events(table))
         return;
     TsChart *chart = ts_chart_new(TS_CHART_BARS, _("Usage of each CPU"), 1, ts_table_n_rows(table));
     chart->value_unit = TS_UNIT_PERCENT;
@@ -70,27 +69,30 @@ static void chart_usage(TsTable *table, guint row, gconstpointer data, GPtrArray
     g_ptr_array_add(charts, chart);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    const TsSchedule *schedule = ts_trace_schedule(trace);
-    g_autofree gboolean *is_wanted =
-        ts_query_filters_tasks(query) ? g_new(gboolean, schedule->n_tasks + 1) : NULL;
-    for (guint i = 0; is_wanted && i < schedule->n_tasks; i++)
-        is_wanted[i] = ts_query_has_task(query, schedule->tasks[i]);
+    const TsSchedule *schedule = ts_trace_schedule(ts_table_trace(table));
+    g_autoptr(TsTaskSet) tasks = ts_query_filters_tasks(query) ? ts_query_tasks(query, schedule, FALSE) : NULL;
 
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     for (guint cpu = 0; cpu < schedule->n_cpus && !g_cancellable_is_cancelled(cancellable); cpu++)
         if (ts_query_has_cpu(query, cpu))
-            add_row(table, schedule, cpu, query, is_wanted);
+            add_row(table, schedule, cpu, query, tasks);
     ts_table_set_charts(table, chart_usage, NULL, NULL);
-    if (is_wanted)
+    if (tasks)
         ts_table_add_note(table, _("Busy time and switches count the chosen tasks alone."));
-    ts_table_require(table, TS_NEED_SWITCHES);
-    return table;
+    return TRUE;
 }
 
 static const TsReport cpus_report = {
-    "cpus", N_("CPUs"), N_("How busy each CPU was"), N_("CPUs"), 20, .run = run,
+    .name = "cpus",
+    .title = N_("CPUs"),
+    .summary = N_("How busy each CPU was"),
+    .page = N_("CPUs"),
+    .order = TS_REPORT_CPUS,
+    .columns = columns,
+    .needs = {&ts_need_switches},
+    .comparing = {.is_roll_call = TRUE},
+    .run = run,
 };
 TS_REGISTER(ts_report_register, cpus_report)

@@ -1,14 +1,19 @@
 /* `migrations`: how often tasks moved from each CPU to each other. */
-#include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
-#include "query/needs.h"
+#include "query/cpu-grid.h"
+#include "query/report.h"
 
-#define MAX_MATRIX_CPUS 512
+enum {
+    FROM,
+    TO,
+    COUNT,
+};
 
 static const TsColumn columns[] = {
     {"from_cpu", N_("From CPU"), TS_COLUMN_ID},
     {"to_cpu", N_("To CPU"), TS_COLUMN_ID},
     {"count", N_("Migrations"), TS_COLUMN_COUNT},
+    {0},
 };
 
 typedef struct {
@@ -73,37 +78,20 @@ static void count_task(const TsTask *task, const TsQuery *query, GHashTable *by_
 
 static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
-    const GPtrArray *routes = data;
-    const guint n_cpus = ts_trace_schedule(ts_table_trace(table))->n_cpus;
-    if (row != TS_NO_ROW || routes->len == 0 || n_cpus > MAX_MATRIX_CPUS)
-        return;
-    TsChart *chart = ts_chart_new(TS_CHART_MATRIX, _("Migrations"), n_cpus, n_cpus);
-    chart->row_title = g_strdup(_("From CPU"));
-    chart->column_title = g_strdup(_("To CPU"));
-    for (guint cpu = 0; cpu < n_cpus; cpu++) {
-        chart->row_labels[cpu] = g_strdup_printf("%u", cpu);
-        chart->column_labels[cpu] = g_strdup_printf("%u", cpu);
-    }
-    for (guint i = 0; i < routes->len; i++) {
-        const Route *route = routes->pdata[i];
-        if (route->from < n_cpus && route->to < n_cpus)
-            chart->values[route->from * n_cpus + route->to] = route->count;
-    }
-    g_ptr_array_add(charts, chart);
+    if (row == TS_NO_ROW)
+        ts_table_chart_cpu_pairs(table, _("Migrations"), FROM, TO, COUNT, charts);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    const TsSchedule *schedule = ts_trace_schedule(trace);
-    g_autoptr(TsTable) table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
+    const TsSchedule *schedule = ts_trace_schedule(ts_table_trace(table));
     g_autoptr(GHashTable) by_cpus = g_hash_table_new(NULL, NULL);
-    GPtrArray *routes = g_ptr_array_new_with_free_func(g_free);
-    ts_table_set_charts(table, add_charts, routes, (GDestroyNotify)g_ptr_array_unref);
-    ts_table_require(table, TS_NEED_SWITCHES);
+    g_autoptr(GPtrArray) routes = g_ptr_array_new_with_free_func(g_free);
+    ts_table_set_charts(table, add_charts, NULL, NULL);
     for (guint i = 0; i < schedule->n_tasks; i++) {
         if (g_cancellable_is_cancelled(cancellable))
-            return NULL;
+            return FALSE;
         if (ts_query_has_task(query, schedule->tasks[i]))
             count_task(schedule->tasks[i], query, by_cpus, routes);
     }
@@ -114,7 +102,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
                                 ts_cell_int(route->count)};
         ts_table_add_row(table, cells, &route->first);
     }
-    return g_steal_pointer(&table);
+    return TRUE;
 }
 
 static const TsReport migrations_report = {
@@ -122,7 +110,9 @@ static const TsReport migrations_report = {
     .title = N_("Migrations"),
     .summary = N_("How often tasks moved from each CPU to each other"),
     .page = N_("CPUs"),
-    .order = 22,
+    .order = TS_REPORT_MIGRATIONS,
+    .columns = columns,
+    .needs = {&ts_need_switches},
     .run = run,
 };
 TS_REGISTER(ts_report_register, migrations_report)

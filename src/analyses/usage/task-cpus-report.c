@@ -1,7 +1,6 @@
 /* `task-cpus`: the time that each task ran on each CPU. */
-#include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
-#include "query/needs.h"
+#include "query/report.h"
 
 static const TsColumn columns[] = {
     {"tid", N_("TID"), TS_COLUMN_ID},
@@ -13,6 +12,7 @@ static const TsColumn columns[] = {
     {"usage_pct", N_("Usage"), TS_COLUMN_PERCENT, 0, N_("Of this CPU’s time in the range")},
     {"share_pct", N_("Share"), TS_COLUMN_PERCENT, 0, N_("Of this task’s time on all CPUs")},
     {"switch_ins", N_("Switch-ins"), TS_COLUMN_COUNT},
+    {0},
 };
 
 typedef struct {
@@ -59,26 +59,19 @@ static void count_task(const TsTask *task, const TsQuery *query, guint *places, 
         g_array_index(rows, Row, i).on_all_cpus = total;
 }
 
-static TsCell percent_cell(gint64 part, gint64 whole)
-{
-    return whole > 0 ? ts_cell_real(100.0 * (double)part / (double)whole) : ts_cell_null();
-}
-
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsSchedule *schedule = ts_trace_schedule(ts_table_trace(table));
     g_autofree guint *places = g_new0(guint, schedule->n_cpus);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     for (guint i = 0; i < schedule->n_tasks; i++) {
         if (g_cancellable_is_cancelled(cancellable))
-            return NULL;
+            return FALSE;
         if (ts_query_has_task(query, schedule->tasks[i]))
             count_task(schedule->tasks[i], query, places, rows);
     }
     g_array_sort(rows, compare_rows);
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
-    ts_table_require(table, TS_NEED_SWITCHES);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         const TsTask *task = schedule->tasks[row->longest.task];
@@ -88,13 +81,13 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
             ts_cell_int(row->longest.cpu),
             ts_cell_int(row->run),
             ts_cell_int(row->open_run),
-            percent_cell(row->run + row->open_run, query->range.end - query->range.begin),
-            percent_cell(row->run + row->open_run, row->on_all_cpus),
+            ts_cell_percent(row->run + row->open_run, query->range.end - query->range.begin),
+            ts_cell_percent(row->run + row->open_run, row->on_all_cpus),
             ts_cell_int(row->switch_ins),
         };
         ts_table_add_row(table, cells, &row->longest);
     }
-    return table;
+    return TRUE;
 }
 
 static const TsReport task_cpus_report = {
@@ -102,7 +95,9 @@ static const TsReport task_cpus_report = {
     .title = N_("Time per CPU"),
     .summary = N_("The time that each task ran on each CPU"),
     .page = N_("Tasks"),
-    .order = 12,
+    .order = TS_REPORT_TASK_CPUS,
+    .columns = columns,
+    .needs = {&ts_need_switches},
     .run = run,
 };
 TS_REGISTER(ts_report_register, task_cpus_report)

@@ -3,19 +3,14 @@
 #include "base/parallel.h"
 #include "model/gap-notes.h"
 #include "model/schedule/open-waits.h"
-#include "query/needs.h"
 #include "query/report.h"
-
-#include <glib/gi18n-lib.h>
-#include <math.h>
 
 static const TsColumn columns[] = {
     {"tid", N_("TID"), TS_COLUMN_ID},
     {"comm", N_("Task"), TS_COLUMN_TASK_NAME, TS_COLUMN_SUBJECT},
     {"tgid", N_("Process"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
-    {"prio", N_("Priority"), TS_COLUMN_ID, 0,
-     N_("The last in the range, on the kernel’s scale: 120 is nice 0")},
-    {"prios", N_("All priorities"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
+    {"prio", N_("Priority"), TS_COLUMN_PRIORITY, 0, N_("The last in the range")},
+    {"prios", N_("All priorities"), TS_COLUMN_PRIORITY, TS_COLUMN_DETAIL},
     {"run_ns", N_("Running"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL,
      N_("Time between a switch-in and a switch-out, interrupts included")},
     {"open_run_ns", N_("Inferred"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
@@ -27,7 +22,7 @@ static const TsColumn columns[] = {
     {"uninterruptible_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
      N_("A part of the time asleep")},
     {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
-    {"switch_ins", N_("Switch-ins"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
+    {"switch_ins", N_("Switch-ins"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES},
     {"migrations", N_("Migrations"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
     {"wakeups", N_("Wake-ups"), TS_COLUMN_COUNT},
     {"wake_latency_max_ns", N_("Worst wait"), TS_COLUMN_DURATION, 0,
@@ -40,6 +35,7 @@ static const TsColumn columns[] = {
      N_("Wake-ups whose wait the trace does not show to its end")},
     {"elsewhere_ns", N_("Elsewhere"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
      N_("Time that belongs to none of the chosen CPUs")},
+    {0},
 };
 
 typedef struct {
@@ -186,9 +182,9 @@ static void add_row(TsTable *table, const Job *job, const Account *account)
 {
     const TsTask *task = account->task;
 
-    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), TS_NEED_SWITCHES);
-    const gboolean has_wakeups = has_switches && ts_need_is_met(ts_table_trace(table), TS_NEED_WAKEUPS);
-    const gint64 length = job->query->range.end - job->query->range.begin;
+    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), &ts_need_switches);
+    const gboolean has_wakeups = has_switches && ts_need_is_met(ts_table_trace(table), &ts_need_wakeups);
+    const gint64 length = ts_range_length(job->query->range);
     g_autoptr(GArray) prios = g_array_new(FALSE, FALSE, sizeof(TsCell));
     const TsCell last_prio = list_prios(task, job->query, prios);
     g_autofree TsCell *cpus = g_new(TsCell, account->n_shares);
@@ -205,7 +201,7 @@ static void add_row(TsTable *table, const Job *job, const Account *account)
         ts_cell_list((const TsCell *)prios->data, prios->len),
         ts_cell_int_if(has_switches, account->ns[TS_SPAN_RUN]),
         ts_cell_int_if(has_switches, account->ns[TS_SPAN_OPEN_RUN]),
-        ts_cell_real(has_switches && length ? 100.0 * running_ns(account) / length : NAN),
+        ts_cell_percent(running_ns(account), has_switches ? length : 0),
         ts_cell_int_if(has_wakeups, account->ns[TS_SPAN_WAKING] + account->ns[TS_SPAN_PREEMPTED]),
         ts_cell_int_if(has_wakeups, account->ns[TS_SPAN_SLEEP] + account->ns[TS_SPAN_BLOCKED]),
         ts_cell_int_if(has_wakeups, account->ns[TS_SPAN_BLOCKED]),
@@ -259,9 +255,10 @@ static gboolean took_part(const Account *account)
            account->switch_ins;
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autofree Account *accounts = g_new0(Account, schedule->n_tasks + 1);
     g_autofree gboolean *has_cpu = g_new(gboolean, schedule->n_cpus);
@@ -272,16 +269,15 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
     add_wakeups(&job);
     qsort(accounts, schedule->n_tasks, sizeof *accounts, compare_accounts);
 
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < schedule->n_tasks; i++) {
         if (accounts[i].task && (!query->cpus || took_part(&accounts[i])))
             add_row(table, &job, &accounts[i]);
         g_free(accounts[i].shares);
     }
     ts_table_set_charts(table, chart_cpus, NULL, NULL);
-    if (!ts_table_require(table, TS_NEED_SWITCHES))
-        return table;
-    if (ts_need_is_met(trace, TS_NEED_WAKEUPS))
+    if (!ts_need_is_met(trace, &ts_need_switches))
+        return TRUE;
+    if (ts_need_is_met(trace, &ts_need_wakeups))
         ts_table_note_unfinished(table, query);
     else
         ts_table_add_note(table,
@@ -293,10 +289,19 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         ts_table_add_note(table,
                           _("A task’s times count only while it ran on, waited for or had last left a chosen "
                             "CPU. The rest of its life is in the column “Elsewhere”."));
-    return table;
+    return TRUE;
 }
 
 static const TsReport tasks_report = {
-    "tasks", N_("Tasks"), N_("How long each task ran, waited and slept"), N_("Tasks"), 10, .run = run,
+    .name = "tasks",
+    .title = N_("Tasks"),
+    .summary = N_("How long each task ran, waited and slept"),
+    .page = N_("Tasks"),
+    .order = TS_REPORT_TASKS,
+    .columns = columns,
+    .needs = {&ts_need_switches},
+    .helped_by = {&ts_need_wakeups},
+    .comparing = {.is_roll_call = TRUE, .has_bare_metrics = TRUE, .sum_title = N_("All tasks")},
+    .run = run,
 };
 TS_REGISTER(ts_report_register, tasks_report)

@@ -1,4 +1,5 @@
 /* `explain`: one wait, cause by cause. */
+#include "analyses/interrupts/interrupts.h"
 #include "analyses/waits/explain.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/wait-selection.h"
@@ -16,6 +17,7 @@ static const TsColumn columns[] = {
     {"description", N_("What happened"), TS_COLUMN_TEXT},
     {"interrupt", N_("Interrupt"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
     {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_DETAIL, N_("Where its longest stretch was")},
+    {0},
 };
 
 typedef struct {
@@ -94,35 +96,30 @@ static void explain(TsTable *table, TsExplainer *explainer, const TsWait *wait, 
                             g_free);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    if (!ts_query_filters_tasks(query)) {
-        ts_fail(error, TS_ERROR_NEEDS_TASK,
-                _("Pick the task whose wait to explain (on the command line: --tid or --comm)"));
-        return NULL;
-    }
+    TsTrace *trace = ts_table_trace(table);
     const char *at_text = ts_options_get(query->options, "at", "");
     gint64 at = TS_NO_TIME;
     if (*at_text && !ts_parse_time(at_text, ts_trace_schedule(trace)->begin, &at, error))
-        return NULL;
+        return FALSE;
     g_autoptr(GArray) waits = ts_select_waits(trace, query, cancellable);
     g_autoptr(TsExplainer) explainer = waits ? ts_explainer_new(trace, cancellable) : NULL;
     if (!explainer)
-        return NULL;
+        return FALSE;
 
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
-    if (!ts_table_require_waits(table, query))
-        return table;
+    if (!ts_table_note_waits(table, query))
+        return TRUE;
     const TsWait *wait = choose(waits, at);
     if (!wait) {
         ts_table_add_note(table, _("No wake-up of this task is in the range."));
-        return table;
+        return TRUE;
     }
     if (at != TS_NO_TIME && distance(wait, at) > 0)
         ts_table_add_note(table, _("The task was not waiting at that time. This is its nearest wait."));
     explain(table, explainer, wait, ts_query_is_from_timer(query));
-    return table;
+    return TRUE;
 }
 
 static void find_late_timer(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
@@ -143,14 +140,10 @@ static void find_late_timer(const TsReport *report, TsTrace *trace, GArray *find
     if (lateness < NOTABLE_LATENESS_NS / 10)
         return;
     g_autofree char *duration = ts_format_duration(lateness);
-    const TsFinding finding = {
-        ts_duration_weight(lateness, NOTABLE_LATENESS_NS),
-        g_strdup_printf(_("The timer that woke %s fired %s late on CPU %u"), schedule->tasks[worst->task]->name,
-                        duration, worst->waker_cpu),
-        "wakeups",
-        ts_wait_target(&(TsWait){worst->time + worst->latency - latest->deadline, worst}),
-    };
-    g_array_append_val(findings, finding);
+    const TsWait wait = {worst->time + worst->latency - latest->deadline, worst};
+    ts_findings_add(findings, ts_duration_weight(lateness, NOTABLE_LATENESS_NS), "wakeups",
+                    ts_wait_target(&wait), _("The timer that woke %s fired %s late on CPU %u"),
+                    schedule->tasks[worst->task]->name, duration, worst->waker_cpu);
 }
 
 static const TsOptionSpec options[] = {
@@ -164,7 +157,11 @@ static const TsReport explain_report = {
     .title = N_("Explain a Wait"),
     .summary = N_("Why a task waited for a CPU, in parts that add up"),
     .page = N_("Latency"),
-    .order = 32,
+    .order = TS_REPORT_EXPLAIN,
+    .columns = columns,
+    .needs = {&ts_need_switches, &ts_need_wakeups},
+    .helped_by = {&ts_need_interrupts, &ts_need_timers},
+    .task_request = N_("Pick the task whose wait to explain (on the command line: --tid or --comm)"),
     .options = options,
     .run = run,
     .find = find_late_timer,

@@ -32,12 +32,10 @@ char *ts_cause_describe(TsTrace *trace, const TsCause *cause)
 {
     if (cause->kind == TS_CAUSE_TASK) {
         const TsTask *task = ts_trace_schedule(trace)->tasks[cause->subject];
-        const double prio = task->prios ? ts_counter_at(task->prios, cause->begin) : task->prio;
-        if (prio == -1)
-            return g_strdup_printf(_("%s was running (deadline task)"), cause->name);
-        if (prio >= 0 && prio < TS_FIRST_NORMAL_PRIO - 1)
-            return g_strdup_printf(_("%s was running (real-time %d)"), cause->name,
-                                   TS_FIRST_NORMAL_PRIO - 1 - (int)prio);
+        const int prio = ts_task_prio_at(task, cause->begin);
+        g_autofree char *priority = ts_format_priority(prio);
+        if (prio >= -1 && prio < TS_FIRST_NORMAL_PRIO - 1)
+            return g_strdup_printf(_("%s was running (%s)"), cause->name, priority);
     }
     return cause->name ? g_strdup_printf(_(kinds[cause->kind].words), cause->name)
                        : g_strdup(_(kinds[cause->kind].words));

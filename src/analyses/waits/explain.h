@@ -5,7 +5,6 @@
 #include "query/chart.h"
 
 /* Priorities below it are real-time. */
-#define TS_FIRST_NORMAL_PRIO 100
 
 typedef enum {
     TS_CAUSE_TASK,       /* `subject` is the task that held the CPU */

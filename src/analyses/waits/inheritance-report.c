@@ -1,10 +1,8 @@
 /* `inheritance`: each stretch in which a task ran at the priority of one that waited for its lock. */
 #include "analyses/waits/inheritance.h"
-#include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
 #include "base/units.h"
 #include "query/durations.h"
-#include "query/needs.h"
 
 #define NOTABLE_BOOST_NS 2000000
 
@@ -13,10 +11,11 @@ static const TsColumn columns[] = {
     {"tid", N_("TID"), TS_COLUMN_ID},
     {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     {"duration_ns", N_("Duration"), TS_COLUMN_DURATION},
-    {"own_prio", N_("Own priority"), TS_COLUMN_ID},
-    {"prio", N_("Inherited"), TS_COLUMN_ID},
+    {"own_prio", N_("Own priority"), TS_COLUMN_PRIORITY},
+    {"prio", N_("Inherited"), TS_COLUMN_PRIORITY},
     {"waiter_tid", N_("Waiter’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
     {"waiter_comm", N_("Waiter"), TS_COLUMN_TASK_NAME},
+    {0},
 };
 
 typedef struct {
@@ -63,14 +62,13 @@ static GArray *select_boosts(TsTrace *trace, const TsQuery *query, GCancellable 
     return rows;
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     g_autoptr(GArray) rows = select_boosts(trace, query, cancellable);
     if (!rows)
-        return NULL;
-    TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
-    ts_table_require(table, TS_NEED_INHERITANCE);
+        return FALSE;
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         const TsBoost *boost = row->boost;
@@ -89,7 +87,7 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
         const TsTarget target = target_of(row);
         ts_table_add_row(table, cells, &target);
     }
-    return table;
+    return TRUE;
 }
 
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
@@ -100,28 +98,27 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     if (!row || row->boost->waiter == TS_NO_TASK || length_of(row) < NOTABLE_BOOST_NS / 10)
         return;
     g_autofree char *duration = ts_format_duration(length_of(row));
-    const TsFinding finding = {
-        ts_duration_weight(length_of(row), NOTABLE_BOOST_NS),
-        g_strdup_printf(_("%s held a lock for %s with the priority of %s"), row->task->name, duration,
-                        ts_trace_schedule(trace)->tasks[row->boost->waiter]->name),
-        report->name,
-        target_of(row),
-    };
-    g_array_append_val(findings, finding);
+    ts_findings_add(findings, ts_duration_weight(length_of(row), NOTABLE_BOOST_NS), report->name,
+                    target_of(row), _("%s held a lock for %s with the priority of %s"), row->task->name,
+                    duration, ts_trace_schedule(trace)->tasks[row->boost->waiter]->name);
 }
 
-static gboolean applies(const TsReport *report, TsTrace *trace)
-{
-    return ts_need_is_met(trace, TS_NEED_INHERITANCE);
-}
+static const TsNeed need_boosts = {
+    .title = N_("Priority inheritance"),
+    .events = TS_INHERITANCE_EVENTS,
+    .spellings = TS_INHERITANCE_EVENTS,
+    .recipes = &(const TsRecipe){.trace_cmd = "", .lttng = "", .perf = ""},
+};
 
 static const TsReport inheritance_report = {
     .name = "inheritance",
     .title = N_("Priority Inheritance"),
     .summary = N_("Tasks that ran at the priority of one waiting for their lock"),
     .page = N_("Latency"),
-    .order = 33,
-    .applies = applies,
+    .order = TS_REPORT_INHERITANCE,
+    .columns = columns,
+    .needs = {&need_boosts},
+    .is_specialist = TRUE,
     .run = run,
     .find = find,
 };

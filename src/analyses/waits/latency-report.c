@@ -1,5 +1,8 @@
 /* `latency`: how long tasks waited for a CPU after a wake-up. */
+#include "analyses/interrupts/interrupts.h"
 #include "analyses/waits/explain.h"
+#include "analyses/waits/stacks.h"
+#include "analyses/waits/timers.h"
 #include "analyses/waits/unfinished.h"
 #include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
@@ -19,32 +22,35 @@ typedef enum {
     N_GROUPINGS
 } Grouping;
 
-/* Every grouping has every column, and shows those that name its rows. */
-#define SHOWN_IF(is_shown, flags) ((is_shown) ? (flags) : TS_COLUMN_DETAIL)
-#define COLUMNS(by)                                                                                  \
-    {                                                                                                \
-        {"tid", N_("TID"), TS_COLUMN_ID, SHOWN_IF((by) == BY_TASK, 0)},                              \
-            {"comm", N_("Task"), TS_COLUMN_TASK_NAME, SHOWN_IF((by) <= BY_COMM, TS_COLUMN_SUBJECT)}, \
-            {"prio", N_("Priority"), TS_COLUMN_ID, SHOWN_IF((by) == BY_PRIO, TS_COLUMN_SUBJECT)},    \
-            {"cpu", N_("CPU"), TS_COLUMN_ID, SHOWN_IF((by) == BY_CPU, TS_COLUMN_SUBJECT)},           \
-            {"count", N_("Wake-ups"), TS_COLUMN_COUNT},                                              \
-            {"min_ns", N_("Best"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                            \
-            {"mean_ns", N_("Mean"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                           \
-            {"p50_ns", N_("Median"), TS_COLUMN_DURATION, TS_COLUMN_LEVEL},                           \
-            {"p99_ns", N_("p99"), TS_COLUMN_DURATION, TS_COLUMN_LEVEL, N_("The 99th percentile")},   \
-            {"max_ns", N_("Worst"), TS_COLUMN_DURATION, TS_COLUMN_LEVEL},                            \
-            {"stdev_ns", N_("Deviation"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                     \
-            {"total_ns", N_("Total"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},                         \
-            {"max_ts_ns", N_("Worst at"), TS_COLUMN_TIME, TS_COLUMN_DETAIL},                         \
-            {"left_out", N_("Left out"), TS_COLUMN_COUNT, 0,                                         \
-             N_("Wake-ups whose wait the trace does not show to its end")},                          \
-            {"open_wait_ns", N_("Open, at least"), TS_COLUMN_DURATION, 0,                            \
-             N_("The longest that one of them is known to have waited")},                            \
-    }
-#define N_COLUMNS 15
+/* Each grouping shows the one that names its rows. */
+enum {
+    TID,
+    COMM,
+    PRIO,
+    CPU,
+};
 
-static const TsColumn columns[N_GROUPINGS][N_COLUMNS] = {COLUMNS(BY_TASK), COLUMNS(BY_COMM), COLUMNS(BY_PRIO),
-                                                         COLUMNS(BY_CPU), COLUMNS(BY_TOTAL)};
+/* None is marked for the comparison, which goes by the distribution of the waits instead. */
+static const TsColumn columns[] = {
+    [TID] = {"tid", N_("TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
+    [COMM] = {"comm", N_("Task"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL},
+    [PRIO] = {"prio", N_("Priority"), TS_COLUMN_PRIORITY, TS_COLUMN_DETAIL},
+    [CPU] = {"cpu", N_("CPU"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
+    {"count", N_("Wake-ups"), TS_COLUMN_COUNT},
+    {"min_ns", N_("Best"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
+    {"mean_ns", N_("Mean"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
+    {"p50_ns", N_("Median"), TS_COLUMN_DURATION},
+    {"p99_ns", N_("p99"), TS_COLUMN_DURATION, 0, N_("The 99th percentile")},
+    {"max_ns", N_("Worst"), TS_COLUMN_DURATION},
+    {"stdev_ns", N_("Deviation"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
+    {"total_ns", N_("Total"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
+    {"max_ts_ns", N_("Worst at"), TS_COLUMN_TIME, TS_COLUMN_DETAIL},
+    {"left_out", N_("Left out"), TS_COLUMN_COUNT, 0,
+     N_("Wake-ups whose wait the trace does not show to its end")},
+    {"open_wait_ns", N_("Open, at least"), TS_COLUMN_DURATION, 0,
+     N_("The longest that one of them is known to have waited")},
+    {0},
+};
 
 typedef struct {
     GArray *durations;
@@ -86,10 +92,9 @@ static int compare_groups(gconstpointer a, gconstpointer b)
     return TS_COMPARE((*(Group *const *)b)->worst.ns, (*(Group *const *)a)->worst.ns);
 }
 
-/* `tasks` is from ts_select_tasks(). */
-static gpointer key_of(const TsWakeup *wakeup, Grouping by, const guint *tasks)
+static gpointer key_of(const TsWakeup *wakeup, Grouping by, const TsTaskSet *tasks)
 {
-    const int keys[N_GROUPINGS] = {wakeup->task, tasks[wakeup->task], wakeup->prio, wakeup->cpu, 0};
+    const int keys[N_GROUPINGS] = {wakeup->task, tasks->stand_ins[wakeup->task], wakeup->prio, wakeup->cpu, 0};
     return GINT_TO_POINTER(keys[by]);
 }
 
@@ -99,7 +104,7 @@ static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by,
     g_autoptr(GArray) waits = ts_select_waits(trace, query, cancellable);
     if (!waits)
         return NULL;
-    g_autofree guint *tasks = ts_select_tasks(ts_trace_schedule(trace), query, by == BY_COMM);
+    g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, ts_trace_schedule(trace), by == BY_COMM);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     GPtrArray *groups = g_ptr_array_new_with_free_func(free_group);
     for (guint i = 0; i < waits->len; i++) {
@@ -129,7 +134,7 @@ static void add_row(TsTable *table, Grouping by, const Group *group)
     const TsWakeup *worst = group->worst.wakeup;
     const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[worst->task];
     const TsSummary summary = ts_durations_summarise(group->durations);
-    const TsCell cells[N_COLUMNS] = {
+    const TsCell cells[] = {
         ts_cell_int_if(by == BY_TASK, task->tid),
         ts_cell_text(by <= BY_COMM ? task->name : NULL),
         ts_cell_int_if(by == BY_PRIO && worst->prio != TS_NO_PRIO, worst->prio),
@@ -156,8 +161,9 @@ static char *title_of(TsTrace *trace, Grouping by, const TsWakeup *wakeup)
         return g_strdup_printf(_("Wake-up latency of %s"), ts_trace_schedule(trace)->tasks[wakeup->task]->name);
     if (by == BY_CPU)
         return g_strdup_printf(_("Wake-up latency on CPU %u"), wakeup->cpu);
+    g_autofree char *priority = ts_format_priority(wakeup->prio);
     if (by == BY_PRIO && wakeup->prio != TS_NO_PRIO)
-        return g_strdup_printf(_("Wake-up latency at priority %d"), wakeup->prio);
+        return g_strdup_printf(_("Wake-up latency at priority “%s”"), priority);
     return g_strdup(_("Wake-up latency"));
 }
 
@@ -184,23 +190,26 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
                         ts_explain_chart(ts_table_trace(table), group->worst.wakeup, latencies->from_timer));
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
     const Grouping by = grouping_of(query);
-    GPtrArray *groups = group_waits(trace, query, by, cancellable);
+    GPtrArray *groups = group_waits(ts_table_trace(table), query, by, cancellable);
     if (!groups)
-        return NULL;
-    g_autoptr(TsTable) table = ts_table_new(trace, columns[by], N_COLUMNS);
+        return FALSE;
+    if (by == BY_TASK)
+        ts_table_show_column(table, TID);
+    if (by != BY_TOTAL)
+        ts_table_show_column(table, by == BY_PRIO ? PRIO : by == BY_CPU ? CPU : COMM);
     const Latencies latencies = {by, ts_query_is_from_timer(query), groups};
     ts_table_set_charts(table, add_charts, g_memdup2(&latencies, sizeof latencies), free_latencies);
-    ts_table_require_waits(table, query);
+    ts_table_note_waits(table, query);
     for (guint i = 0; i < groups->len; i++) {
         if (g_cancellable_is_cancelled(cancellable))
-            return NULL;
+            return FALSE;
         add_row(table, by, groups->pdata[i]);
     }
-    return g_steal_pointer(&table);
+    return TRUE;
 }
 
 static void add_finding(TsTrace *trace, TsExplainer *explainer, const TsWait *wait, GArray *findings)
@@ -211,13 +220,14 @@ static void add_finding(TsTrace *trace, TsExplainer *explainer, const TsWait *wa
     ts_explainer_add(explainer, wakeup);
     g_autoptr(GArray) causes = ts_explainer_take(explainer);
     const TsCause *first = &g_array_index(causes, TsCause, 0);
-    TsFinding finding = {ts_duration_weight(wait->ns, NOTABLE_WAIT_NS), NULL, "latency", ts_wait_target(wait)};
+    const double weight = ts_duration_weight(wait->ns, NOTABLE_WAIT_NS);
     if (first->name && 2 * first->ns > wait->ns)
-        finding.text = g_strdup_printf(_("%s waited %s for CPU %u, mostly behind %s"), name, duration,
-                                       first->cpu, first->name);
+        ts_findings_add(findings, weight, "latency", ts_wait_target(wait),
+                        _("%s waited %s for CPU %u, mostly behind %s"), name, duration, first->cpu,
+                        first->name);
     else
-        finding.text = g_strdup_printf(_("%s waited %s for CPU %u"), name, duration, wakeup->cpu);
-    g_array_append_val(findings, finding);
+        ts_findings_add(findings, weight, "latency", ts_wait_target(wait), _("%s waited %s for CPU %u"), name,
+                        duration, wakeup->cpu);
 }
 
 /* A task that never got its CPU has no latency, and may be the worst off of all. */
@@ -236,19 +246,14 @@ static void find_open_wait(const TsSchedule *schedule, gint64 worst_ns, GArray *
     if (!waiter)
         return;
     g_autofree char *duration = ts_format_duration(longest.end - longest.begin);
-    const TsFinding finding = {
-        .weight = ts_duration_weight(longest.end - longest.begin, NOTABLE_WAIT_NS),
-        .text =
-            longest.cpu == TS_NO_CPU
-                ? g_strdup_printf(_("%s waited at least %s for a CPU"), waiter->name, duration)
-                : g_strdup_printf(_("%s waited at least %s for CPU %u"), waiter->name, duration, longest.cpu),
-        .report = "tasks",
-        .target = {.range = {longest.begin, longest.end},
-                   .cpu = longest.cpu,
-                   .task = waiter->index,
-                   .event = TS_NO_EVENT},
-    };
-    g_array_append_val(findings, finding);
+    const double weight = ts_duration_weight(longest.end - longest.begin, NOTABLE_WAIT_NS);
+    const TsTarget target = {{longest.begin, longest.end}, longest.cpu, waiter->index, TS_NO_EVENT};
+    if (longest.cpu == TS_NO_CPU)
+        ts_findings_add(findings, weight, "tasks", target, _("%s waited at least %s for a CPU"), waiter->name,
+                        duration);
+    else
+        ts_findings_add(findings, weight, "tasks", target, _("%s waited at least %s for CPU %u"), waiter->name,
+                        duration, longest.cpu);
 }
 
 /* The worst waits of a few names, and the worst of a real-time task if that is not among them. */
@@ -285,7 +290,10 @@ static const TsReport latency_report = {
     .title = N_("Latency"),
     .summary = N_("How long tasks waited for a CPU after a wake-up"),
     .page = N_("Latency"),
-    .order = 30,
+    .order = TS_REPORT_LATENCY,
+    .columns = columns,
+    .needs = {&ts_need_switches, &ts_need_wakeups},
+    .helped_by = {&ts_need_interrupts, &ts_need_stacks, &ts_need_timers},
     .options = options,
     .run = run,
     .find = find,

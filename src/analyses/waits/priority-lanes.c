@@ -1,36 +1,35 @@
 /* Under a task: its priority, if that changed, and the priorities that it inherited. */
 #include "analyses/waits/inheritance.h"
+#include "base/units.h"
 #include "query/own-slices.h"
-
-#include <glib/gi18n-lib.h>
 
 static void describe_boost(const TsLane *lane, guint item, GString *out)
 {
     const GArray *boosts = ts_inheritance_boosts(ts_inheritance(lane->trace, NULL), lane->owner.task);
     const TsBoost *boost = &g_array_index(boosts, TsBoost, item);
+    g_autofree char *own = ts_format_priority(boost->own_prio);
     if (boost->waiter == TS_NO_TASK) {
-        g_string_append_printf(out, _("Raised from %d"), boost->own_prio);
+        g_string_append_printf(out, _("Raised from %s"), own);
         return;
     }
     const TsTask *waiter = ts_trace_schedule(lane->trace)->tasks[boost->waiter];
-    g_string_append_printf(out, _("Raised from %d while %s (%d) waited for a lock"), boost->own_prio,
-                           waiter->name, waiter->tid);
+    g_string_append_printf(out, _("Raised from %s while %s (%d) waited for a lock"), own, waiter->name,
+                           waiter->tid);
 }
 
-static TsLane *new_inheritance_lane(TsTrace *trace, TsSubject owner, const GArray *boosts)
+static void list_inheritance(GPtrArray *lanes, TsTrace *trace, TsSubject owner, const GArray *boosts)
 {
-    TsLane *lane = ts_lane_new(trace, owner, TS_LANE_SLICES, "inheritance", _("Inherited priority"));
-    lane->topic = N_("Priority");
+    TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_SLICES, "inheritance", _("Inherited priority"),
+                                N_("Priority"));
     lane->is_default = TRUE;
     lane->describe = describe_boost;
     TsOwnSlices *own = ts_lane_own_slices(lane);
     for (guint i = 0; i < boosts->len; i++) {
         const TsBoost *boost = &g_array_index(boosts, TsBoost, i);
-        ts_own_slices_add(own, boost->begin, boost->end, boost->is_unfinished, boost->event, _("Priority %d"),
-                          boost->prio);
+        ts_own_slices_add(own, (TsRange){boost->begin, boost->end}, boost->is_unfinished, boost->event,
+                          ts_format_priority, boost->prio);
     }
     ts_slices_close(own->slices, ts_trace_schedule(trace)->end);
-    return lane;
 }
 
 static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
@@ -40,17 +39,17 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
         return;
     const TsTask *task = ts_trace_schedule(trace)->tasks[owner.task];
     if (task->prios) {
-        TsLane *lane = ts_lane_new(trace, owner, TS_LANE_CURVES, "priority", _("Priority"));
-        lane->topic = N_("Priority");
+        TsLane *lane =
+            ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, "priority", _("Priority"), N_("Priority"));
         lane->is_default = TRUE;
+        lane->unit = TS_UNIT_PRIORITY;
         ts_lane_add_curve(lane, task->prios, _("Priority (lower runs first)"), TS_CURVE_LINE);
-        g_ptr_array_add(lanes, lane);
     }
     const TsInheritance *inheritance = ts_inheritance(trace, cancellable);
     const GArray *boosts = inheritance ? ts_inheritance_boosts(inheritance, owner.task) : NULL;
     if (boosts)
-        g_ptr_array_add(lanes, new_inheritance_lane(trace, owner, boosts));
+        list_inheritance(lanes, trace, owner, boosts);
 }
 
-static const TsLaneProvider priority_lanes = {.order = 5, .list = list};
+static const TsLaneProvider priority_lanes = {.order = TS_LANES_PRIORITY, .list = list};
 TS_REGISTER(ts_lane_provider_register, priority_lanes)

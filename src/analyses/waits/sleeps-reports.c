@@ -3,38 +3,33 @@
 #include "analyses/waits/wait-selection.h"
 #include "analyses/waits/walk.h"
 #include "base/ordering.h"
-#include "query/needs.h"
 
-/* Each table comes with its stacks shown, and with them as details for when there are none. */
-// clang-format off
-#define SLEEP_COLUMNS(stack_flags) { \
-    {"tid", N_("TID"), TS_COLUMN_ID}, \
-    {"comm", N_("Task"), TS_COLUMN_TASK_NAME}, \
-    {"count", N_("Sleeps"), TS_COLUMN_COUNT}, \
-    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION}, \
-    {"max_ns", N_("Longest"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL}, \
-    {"blocked_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL}, \
-    {"migrations", N_("Moved"), TS_COLUMN_COUNT, 0, N_("Sleeps that ended on another CPU")}, \
-    {"function", N_("Slept in"), TS_COLUMN_TEXT, stack_flags}, \
-    {"stack", N_("Stack"), TS_COLUMN_LIST, stack_flags}, \
-}
+static const TsColumn sleep_columns[] = {
+    {"tid", N_("TID"), TS_COLUMN_ID},
+    {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
+    {"count", N_("Sleeps"), TS_COLUMN_COUNT},
+    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION},
+    {"max_ns", N_("Longest"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
+    {"blocked_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
+    {"migrations", N_("Moved"), TS_COLUMN_COUNT, 0, N_("Sleeps that ended on another CPU")},
+    {"function", N_("Slept in"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
+    {"stack", N_("Stack"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
+    {0},
+};
 
-#define WAKER_COLUMNS(stack_flags) { \
-    {"tid", N_("TID"), TS_COLUMN_ID}, \
-    {"comm", N_("Task"), TS_COLUMN_TASK_NAME}, \
-    {"count", N_("Wake-ups"), TS_COLUMN_COUNT}, \
-    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION, 0, N_("The sleep that these wake-ups ended")}, \
-    {"woken_by", N_("Woken by"), TS_COLUMN_TEXT, 0, N_("The task or the interrupt")}, \
-    {"waker_kind", N_("Kind of waker"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL}, \
-    {"waker_tid", N_("Waker’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL}, \
-    {"waker_comm", N_("Waking task"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL}, \
-    {"function", N_("Woken from"), TS_COLUMN_TEXT, stack_flags}, \
-    {"stack", N_("Stack"), TS_COLUMN_LIST, stack_flags}, \
-}
-// clang-format on
-
-static const TsColumn sleep_columns[][9] = {SLEEP_COLUMNS(TS_COLUMN_DETAIL), SLEEP_COLUMNS(0)};
-static const TsColumn waker_columns[][10] = {WAKER_COLUMNS(TS_COLUMN_DETAIL), WAKER_COLUMNS(0)};
+static const TsColumn waker_columns[] = {
+    {"tid", N_("TID"), TS_COLUMN_ID},
+    {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
+    {"count", N_("Wake-ups"), TS_COLUMN_COUNT},
+    {"total_ns", N_("Asleep"), TS_COLUMN_DURATION, 0, N_("The sleep that these wake-ups ended")},
+    {"woken_by", N_("Woken by"), TS_COLUMN_TEXT, 0, N_("The task or the interrupt")},
+    {"waker_kind", N_("Kind of waker"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
+    {"waker_tid", N_("Waker’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
+    {"waker_comm", N_("Waking task"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL},
+    {"function", N_("Woken from"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL},
+    {"stack", N_("Stack"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
+    {0},
+};
 
 typedef struct {
     guint task;
@@ -53,7 +48,7 @@ typedef struct {
     const TsSchedule *schedule;
     const TsQuery *query;
     gboolean by_name;
-    guint *tasks;
+    TsTaskSet *tasks;
     TsStackNames *names;
     GHashTable *row_set;
     GPtrArray *rows;
@@ -96,7 +91,7 @@ static Tally start_tally(TsTrace *trace, const TsQuery *query, GCancellable *can
     return (Tally){schedule,
                    query,
                    by_name,
-                   ts_select_tasks(schedule, query, by_name),
+                   ts_query_tasks(query, schedule, by_name),
                    ts_stack_names_new(trace, query, cancellable, error),
                    g_hash_table_new(hash_row, rows_equal),
                    g_ptr_array_new_with_free_func(g_free)};
@@ -144,7 +139,7 @@ static gboolean count_sleeps(Tally *tally, const TsTask *task, GCancellable *can
         if (!is_sleep(state) || !ts_query_meets(query, states->times[i], states->times[i + 1]) ||
             !ts_query_has_cpu(query, state.ref))
             continue;
-        const Row key = {tally->tasks[task->index],
+        const Row key = {tally->tasks->stand_ins[task->index],
                          ts_stack_names_of_switch_out(tally->names, task->tid, states->times[i])};
         const TsTarget stretch = {
             {MAX(states->times[i], query->range.begin), MIN(states->times[i + 1], query->range.end)},
@@ -158,25 +153,29 @@ static gboolean count_sleeps(Tally *tally, const TsTask *task, GCancellable *can
     return TRUE;
 }
 
-static gboolean shows_stacks(TsTrace *trace, const TsQuery *query)
+static void show_any_stacks(TsTable *table, const TsQuery *query)
 {
-    return ts_need_is_met(trace, TS_NEED_STACKS) && !ts_options_get(query->options, "no-stacks", NULL);
+    if (!ts_need_is_met(ts_table_trace(table), &ts_need_stacks) ||
+        ts_options_get(query->options, "no-stacks", NULL))
+        return;
+    ts_table_show_column(table, ts_table_find_column(table, "function"));
+    ts_table_show_column(table, ts_table_find_column(table, "stack"));
 }
 
-static TsTable *run_sleeps(const TsReport *report, TsTrace *trace, const TsQuery *query,
+static gboolean run_sleeps(const TsReport *report, TsTable *table, const TsQuery *query,
                            GCancellable *cancellable, GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     g_auto(Tally) tally = start_tally(trace, query, cancellable, error);
     if (!tally.names)
-        return NULL;
+        return FALSE;
     for (guint i = 0; i < tally.schedule->n_tasks; i++) {
-        if (tally.tasks[i] != TS_NO_TASK && !count_sleeps(&tally, tally.schedule->tasks[i], cancellable))
-            return NULL;
+        if (ts_task_set_has(tally.tasks, i) && !count_sleeps(&tally, tally.schedule->tasks[i], cancellable))
+            return FALSE;
     }
-    TsTable *table =
-        ts_table_new(trace, sleep_columns[shows_stacks(trace, query)], G_N_ELEMENTS(sleep_columns[0]));
-    if (!ts_table_require(table, TS_NEED_SWITCHES))
-        return table;
+    show_any_stacks(table, query);
+    if (!ts_need_is_met(trace, &ts_need_switches))
+        return TRUE;
     g_ptr_array_sort(tally.rows, compare_rows);
     for (guint i = 0; i < tally.rows->len; i++) {
         const Row *row = tally.rows->pdata[i];
@@ -195,10 +194,10 @@ static TsTable *run_sleeps(const TsReport *report, TsTrace *trace, const TsQuery
         ts_table_add_row(table, cells, &row->longest);
     }
     ts_stack_names_add_notes(tally.names, table);
-    if (!ts_need_is_met(trace, TS_NEED_WAKEUPS))
+    if (!ts_need_is_met(trace, &ts_need_wakeups))
         ts_table_add_note(table,
                           _("The trace has no wake-ups, so each sleep includes the wait for a CPU after it."));
-    return table;
+    return TRUE;
 }
 
 /* When the sleep that a wake-up ended began; TS_NO_TIME if that is not in the trace. */
@@ -214,7 +213,7 @@ static gint64 find_sleep(const TsTask *task, const TsWakeup *wakeup)
 static void count_wakeup(Tally *tally, const TsWalk *walk, const TsWakeup *wakeup)
 {
     const guint32 stack = ts_stack_names_of_event(tally->names, wakeup->event);
-    Row key = {tally->tasks[wakeup->task], stack,
+    Row key = {tally->tasks->stand_ins[wakeup->task], stack,
                ts_waker_refine(ts_walk_waker(walk, wakeup), ts_stack_names_waker_kind(tally->names, stack))};
     tally->has_inferred_waker |= key.waker.is_inferred;
     if (tally->by_name)
@@ -245,30 +244,30 @@ static void add_waker_row(TsTable *table, const Tally *tally, const Row *row)
     ts_table_add_row(table, cells, &row->longest);
 }
 
-static TsTable *run_wakers(const TsReport *report, TsTrace *trace, const TsQuery *query,
+static gboolean run_wakers(const TsReport *report, TsTable *table, const TsQuery *query,
                            GCancellable *cancellable, GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     g_auto(Tally) tally = start_tally(trace, query, cancellable, error);
     const TsWalk *walk = tally.names ? ts_walk(trace, cancellable) : NULL;
     g_autoptr(GArray) waits = walk ? ts_select_waits(trace, query, cancellable) : NULL;
     if (!waits)
-        return NULL;
+        return FALSE;
     for (guint i = 0; i < waits->len; i++) {
         if (ts_is_cancelled_at(i, cancellable))
-            return NULL;
+            return FALSE;
         count_wakeup(&tally, walk, g_array_index(waits, TsWait, i).wakeup);
     }
-    TsTable *table =
-        ts_table_new(trace, waker_columns[shows_stacks(trace, query)], G_N_ELEMENTS(waker_columns[0]));
-    if (!ts_table_require_waits(table, query))
-        return table;
+    show_any_stacks(table, query);
+    if (!ts_table_note_waits(table, query))
+        return TRUE;
     g_ptr_array_sort(tally.rows, compare_rows);
     for (guint i = 0; i < tally.rows->len; i++)
         add_waker_row(table, &tally, tally.rows->pdata[i]);
     if (tally.has_inferred_waker)
         ts_table_note_inferred_wakers(table);
     ts_stack_names_add_notes(tally.names, table);
-    return table;
+    return TRUE;
 }
 
 static const TsOptionSpec options[] = {
@@ -284,7 +283,10 @@ static const TsReport sleeps_report = {
     .title = N_("Sleeps"),
     .summary = N_("Time asleep, by task and the kernel stack at which it slept"),
     .page = N_("Sleeps"),
-    .order = 40,
+    .order = TS_REPORT_SLEEPS,
+    .columns = sleep_columns,
+    .needs = {&ts_need_switches},
+    .helped_by = {&ts_need_wakeups, &ts_need_stacks},
     .options = options,
     .run = run_sleeps,
 };
@@ -295,7 +297,10 @@ static const TsReport wakers_report = {
     .title = N_("Wakers"),
     .summary = N_("Who woke each task, by the waker’s kernel stack"),
     .page = N_("Sleeps"),
-    .order = 41,
+    .order = TS_REPORT_WAKERS,
+    .columns = waker_columns,
+    .needs = {&ts_need_switches, &ts_need_wakeups},
+    .helped_by = {&ts_need_stacks},
     .options = options,
     .run = run_wakers,
 };

@@ -151,7 +151,7 @@ TsCell ts_stack_names_caller(const TsStackNames *names, guint32 number)
 void ts_stack_names_add_notes(const TsStackNames *names, TsTable *table)
 {
     if (names->stacks && ts_stacks_count(names->stacks) == 0) {
-        g_autofree char *command = ts_need_command(ts_table_trace(table), TS_NEED_STACKS);
+        g_autofree char *command = ts_need_command(ts_table_trace(table), &ts_need_stacks);
         ts_table_add_note(table, _("The trace has no kernel stacks. To record them: %s"), command);
     } else if (names->has_bare_address && !names->given_symbols) {
         ts_table_add_note(table, _("Stacks are bare addresses. To name them, give the traced machine’s "

@@ -3,6 +3,8 @@
 #include "base/ordering.h"
 #include "model/tracks/slices.h"
 
+#include <glib/gi18n-lib.h>
+
 #define CANCEL_CHECK_EVENTS 65536
 #define MAX_TRACER_FRAMES 8
 /* Values from here up are perf's context marks and ftrace's end mark. */
@@ -46,8 +48,9 @@ static gboolean is_stack_class(const TsClass *klass)
     return klass->count > 0 && role_of(klass).frames;
 }
 
-gboolean ts_has_stacks(const TsStore *store)
+static gboolean has_stacks(const TsNeed *need, TsTrace *trace)
 {
+    const TsStore *store = ts_trace_store(trace);
     for (guint i = 0; i < store->n_classes; i++) {
         if (is_stack_class(&store->classes[i]))
             return TRUE;
@@ -140,7 +143,7 @@ static gpointer build_stacks(TsTrace *trace, GCancellable *cancellable)
                          g_array_new(FALSE, FALSE, sizeof(Use))};
     for (guint i = 0; i < store->n_classes; i++)
         stacks->roles[i] = role_of(&store->classes[i]);
-    if (ts_has_stacks(store) && !decode(trace, stacks, cancellable))
+    if (ts_need_is_met(trace, &ts_need_stacks) && !decode(trace, stacks, cancellable))
         g_clear_pointer(&stacks, free_stacks);
     return stacks;
 }
@@ -252,3 +255,11 @@ char **ts_stacks_functions(const TsStacks *stacks, guint32 number, const TsSymbo
     g_ptr_array_add(frames, NULL);
     return (char **)g_ptr_array_free(frames, FALSE);
 }
+
+const TsNeed ts_need_stacks = {
+    .title = N_("Kernel stacks"),
+    .events = "kernel_stack",
+    .is_met = has_stacks,
+    .gravity = TS_NEEDED_FOR_CAUSES,
+    .recipes = &(const TsRecipe){.trace_cmd = " -T", .perf = " -g", .recorder = " --stacks"},
+};

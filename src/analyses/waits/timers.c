@@ -3,6 +3,8 @@
 #include "analyses/waits/wake-context.h"
 #include "model/logger.h"
 
+#include <glib/gi18n-lib.h>
+
 struct TsTimers {
     const TsSchedule *schedule;
     const TsInterrupts *interrupts;
@@ -146,3 +148,13 @@ gboolean ts_timers_have_deadlines(const TsTimers *timers)
 {
     return timers->has_deadlines;
 }
+
+const TsNeed ts_need_timers = {
+    .title = N_("Timers"),
+    .events = "hrtimer_start, hrtimer_expire_entry, hrtimer_expire_exit",
+    .spellings = "hrtimer_expire_entry|timer_hrtimer_expire_entry",
+    .gravity = TS_NEEDED_FOR_CAUSES,
+    .recipes = &(const TsRecipe){.trace_cmd = " -e 'hrtimer_*'",
+                                 .lttng = ",timer_hrtimer_*",
+                                 .perf = " -e 'timer:hrtimer_*'"},
+};

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/registry.h"
-#include "model/trace.h"
+#include "query/needs.h"
 
 /* Times are on the trace's clock: a source whose deadlines are on another converts them. */
 typedef struct {
@@ -49,3 +49,5 @@ const TsTimer *ts_timers_find(const TsTimers *timers, const TsWakeup *wakeup);
 
 /* Whether the deadline behind any wake-up is known. */
 gboolean ts_timers_have_deadlines(const TsTimers *timers);
+
+extern const TsNeed ts_need_timers;

@@ -1,6 +1,5 @@
 #include "analyses/waits/unfinished.h"
 
-#include "analyses/waits/wait-selection.h"
 #include "base/units.h"
 
 void ts_unfinished_add(TsUnfinished *unfinished, const TsWakeup *wakeup)
@@ -14,10 +13,10 @@ void ts_unfinished_add(TsUnfinished *unfinished, const TsWakeup *wakeup)
 GPtrArray *ts_select_unfinished(const TsSchedule *schedule, const TsQuery *query)
 {
     GPtrArray *selected = g_ptr_array_new();
-    g_autofree guint *tasks = ts_select_tasks(schedule, query, FALSE);
+    g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, schedule, FALSE);
     for (guint i = 0; i < schedule->n_unfinished; i++) {
         TsWakeup *wakeup = &schedule->unfinished[i];
-        if (tasks[wakeup->task] != TS_NO_TASK && ts_query_has_time(query, wakeup->time) &&
+        if (ts_task_set_has(tasks, wakeup->task) && ts_query_has_time(query, wakeup->time) &&
             (wakeup->cpu == TS_NO_CPU || ts_query_has_cpu(query, wakeup->cpu)))
             g_ptr_array_add(selected, wakeup);
     }

@@ -2,38 +2,7 @@
 
 #include "analyses/waits/timers.h"
 #include "analyses/waits/unfinished.h"
-#include "base/units.h"
 #include "query/needs.h"
-
-guint *ts_select_tasks(const TsSchedule *schedule, const TsQuery *query, gboolean by_name)
-{
-    guint *standing = g_new(guint, schedule->n_tasks);
-    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < schedule->n_tasks; i++) {
-        TsTask *task = schedule->tasks[i];
-        standing[i] = ts_query_has_task(query, task) ? i : TS_NO_TASK;
-        if (!by_name || standing[i] == TS_NO_TASK)
-            continue;
-        const TsTask *first = g_hash_table_lookup(firsts, task->name);
-        if (first)
-            standing[i] = first->index;
-        else
-            g_hash_table_insert(firsts, (gpointer)task->name, task);
-    }
-    return standing;
-}
-
-gboolean ts_select_durations(const TsQuery *query, gint64 *min, gint64 *max, GError **error)
-{
-    const char *min_text = ts_options_get(query->options, "min", "");
-    const char *max_text = ts_options_get(query->options, "max", "");
-    *min = 0;
-    *max = G_MAXINT64;
-    if ((*min_text && !ts_parse_duration(min_text, min, error)) ||
-        (*max_text && !ts_parse_duration(max_text, max, error)))
-        return FALSE;
-    return *min <= *max || ts_fail(error, TS_ERROR_USAGE, _("The minimum is above the maximum"));
-}
 
 gboolean ts_query_is_from_timer(const TsQuery *query)
 {
@@ -49,14 +18,14 @@ GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *canc
         if (!timers)
             return NULL;
     }
-    g_autofree guint *tasks = ts_select_tasks(schedule, query, FALSE);
+    g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, schedule, FALSE);
     g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(TsWait));
     for (guint i = ts_schedule_seek_wakeup(schedule, query->range.begin);
          i < schedule->n_wakeups && ts_query_has_time(query, schedule->wakeups[i].time); i++) {
         if (ts_is_cancelled_at(i, cancellable))
             return NULL;
         TsWait wait = {schedule->wakeups[i].latency, &schedule->wakeups[i]};
-        if (tasks[wait.wakeup->task] == TS_NO_TASK || !ts_query_has_cpu(query, wait.wakeup->cpu))
+        if (!ts_task_set_has(tasks, wait.wakeup->task) || !ts_query_has_cpu(query, wait.wakeup->cpu))
             continue;
         if (timers) {
             const TsTimer *timer = ts_timers_find(timers, wait.wakeup);
@@ -69,15 +38,15 @@ GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *canc
     return g_steal_pointer(&waits);
 }
 
-gboolean ts_table_require_waits(TsTable *table, const TsQuery *query)
+gboolean ts_table_note_waits(TsTable *table, const TsQuery *query)
 {
-    if (!ts_table_require(table, TS_NEED_SWITCHES) || !ts_table_require(table, TS_NEED_WAKEUPS))
+    TsTrace *trace = ts_table_trace(table);
+    if (!ts_need_is_met(trace, &ts_need_switches) || !ts_need_is_met(trace, &ts_need_wakeups))
         return FALSE;
     ts_table_note_unfinished(table, query);
-    TsTrace *trace = ts_table_trace(table);
     if (!ts_query_is_from_timer(query) || ts_timers_have_deadlines(ts_timers(trace, NULL)))
         return TRUE;
-    if (ts_table_require(table, TS_NEED_TIMERS))
+    if (ts_table_require(table, &ts_need_timers))
         ts_table_add_note(table,
                           _("No wake-up comes from a timer whose start and expiry are both in the trace."));
     return FALSE;

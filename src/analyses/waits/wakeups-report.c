@@ -1,9 +1,12 @@
 /* `wakeups`: every wake-up, the longest wait first. */
+#include "analyses/interrupts/interrupts.h"
 #include "analyses/waits/explain.h"
+#include "analyses/waits/stacks.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/wait-selection.h"
 #include "analyses/waits/walk.h"
 #include "base/ordering.h"
+#include "query/durations.h"
 
 enum {
     TIME,
@@ -27,7 +30,7 @@ static const TsColumn columns[] = {
     [COMM] = {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     [LATENCY] = {"latency_ns", N_("Latency"), TS_COLUMN_DURATION},
     [CPU] = {"cpu", N_("CPU"), TS_COLUMN_ID, 0, N_("Where it then ran")},
-    [PRIO] = {"prio", N_("Priority"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
+    [PRIO] = {"prio", N_("Priority"), TS_COLUMN_PRIORITY, TS_COLUMN_DETAIL},
     [WAKER_TID] = {"waker_tid", N_("Waker’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
     [WAKER_COMM] = {"waker_comm", N_("Waking task"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL},
     [WOKEN_BY] = {"woken_by", N_("Woken by"), TS_COLUMN_TEXT, 0, N_("The task or the interrupt")},
@@ -36,6 +39,7 @@ static const TsColumn columns[] = {
     [TIMER_LATE] = {"timer_late_ns", N_("Timer late"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
                     N_("From the timer’s deadline to its handler")},
     [FOREIGN] = {"foreign", N_("Other scheduler"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL},
+    {0},
 };
 
 typedef struct {
@@ -125,18 +129,19 @@ static int compare_waits(gconstpointer a, gconstpointer b)
     return TS_COMPARE(((const TsWait *)b)->ns, ((const TsWait *)a)->ns);
 }
 
-static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
+    TsTrace *trace = ts_table_trace(table);
     static const TsRowSource source = {get_cell, get_target, free_log};
     gint64 min;
     gint64 max;
     if (!ts_select_durations(query, &min, &max, error))
-        return NULL;
+        return FALSE;
     const TsWalk *walk = ts_walk(trace, cancellable);
     GArray *waits = walk ? ts_select_waits(trace, query, cancellable) : NULL;
     if (!waits)
-        return NULL;
+        return FALSE;
     guint n_kept = 0;
     for (guint i = 0; i < waits->len; i++) {
         const TsWait wait = g_array_index(waits, TsWait, i);
@@ -148,22 +153,25 @@ static TsTable *run(const TsReport *report, TsTrace *trace, const TsQuery *query
 
     Log *log = g_new(Log, 1);
     *log = (Log){ts_trace_schedule(trace), walk, ts_timers(trace, NULL), ts_query_is_from_timer(query), waits};
-    TsTable *table = ts_table_new_lazy(trace, columns, G_N_ELEMENTS(columns), waits->len, &source, log);
+    ts_table_set_rows(table, waits->len, &source, log);
     ts_table_set_charts(table, add_charts, log, NULL);
-    ts_table_require_waits(table, query);
+    ts_table_note_waits(table, query);
     if (has_inferred_waker(log))
         ts_table_note_inferred_wakers(table);
-    return table;
+    return TRUE;
 }
 
-static const TsOptionSpec options[] = {TS_MIN_OPTION, TS_MAX_OPTION, TS_FROM_OPTION, {0}};
+static const TsOptionSpec options[] = {TS_DURATION_OPTIONS, TS_FROM_OPTION, {0}};
 
 static const TsReport wakeups_report = {
     .name = "wakeups",
     .title = N_("Wake-ups"),
     .summary = N_("Every wake-up, the longest wait first"),
     .page = N_("Latency"),
-    .order = 31,
+    .order = TS_REPORT_WAKEUPS,
+    .columns = columns,
+    .needs = {&ts_need_switches, &ts_need_wakeups},
+    .helped_by = {&ts_need_interrupts, &ts_need_stacks, &ts_need_timers},
     .options = options,
     .run = run,
 };

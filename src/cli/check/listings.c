@@ -66,8 +66,9 @@ TsTable *ts_list_streams(TsTrace *trace)
         streams->first_rows[i] = streams->first_rows[i - 1] + before->n_events;
         streams->stream_rows[i] = goes_on ? streams->stream_rows[i - 1] : streams->first_rows[i];
     }
-    return ts_table_new_lazy(trace, stream_columns, G_N_ELEMENTS(stream_columns), store->n_events,
-                             &(TsRowSource){stream_cell, NULL, free_streams}, streams);
+    TsTable *table = ts_table_new(trace, stream_columns, G_N_ELEMENTS(stream_columns));
+    ts_table_set_rows(table, store->n_events, &(TsRowSource){stream_cell, NULL, free_streams}, streams);
+    return table;
 }
 
 static const TsColumn state_columns[] = {

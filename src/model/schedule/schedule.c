@@ -66,3 +66,9 @@ guint ts_schedule_seek_wakeup(const TsSchedule *schedule, gint64 time)
 {
     return ts_seek_time(schedule->wakeups, sizeof(TsWakeup), 0, schedule->n_wakeups, time);
 }
+
+int ts_task_prio_at(const TsTask *task, gint64 time)
+{
+    const double prio = task->prios ? ts_counter_at(task->prios, time) : task->prio;
+    return __builtin_isnan(prio) ? TS_NO_PRIO : (int)prio;
+}

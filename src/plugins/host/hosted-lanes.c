@@ -141,4 +141,4 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     }
 }
 
-const TsLaneProvider ts_plugin_lanes = {.order = 4, .list = list};
+const TsLaneProvider ts_plugin_lanes = {.order = TS_LANES_PLUGINS, .list = list};

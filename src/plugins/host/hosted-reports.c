@@ -2,14 +2,13 @@
 #include "plugins/host/hosting.h"
 
 #define MAX_COLUMNS 64
-#define FIRST_ORDER 1000
 
 typedef struct {
     TsReport report;
     const TsPlugin *plugin;
     const TsPluginReport *own;
     guint n_columns;
-    TsColumn columns[MAX_COLUMNS];
+    TsColumn columns[MAX_COLUMNS + 1];
 } Report;
 
 struct TsPluginTable {
@@ -49,27 +48,15 @@ gboolean ts_check_plugin_reports(const TsPlugin *plugin, GError **error)
     return TRUE;
 }
 
-static gboolean applies(const TsReport *report, TsTrace *trace)
-{
-    return ts_store_matches(ts_trace_store(trace), ((const Report *)report)->plugin->events, NULL);
-}
-
-static TsTable *run(const TsReport *base, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,
+static gboolean run(const TsReport *base, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
     const Report *report = (const Report *)base;
-    const TsPlugin *plugin = report->plugin;
-    const TsAnalysis *analysis = ts_analysis(report->plugin, trace, cancellable);
-    TsPluginTable result = {ts_table_new(trace, report->columns, report->n_columns), report, query};
-    if (analysis) {
-        report->own->run(analysis->state, &result, query->range.begin, query->range.end);
-    } else {
-        g_auto(GStrv) names = g_strsplit(plugin->events, "|", -1);
-        g_autofree char *events = g_strjoinv(", ", names);
-        g_autofree char *usual = g_strdup_printf("sudo trace-cmd record -e '%s' sleep 5", names[0]);
-        ts_table_set_missing(result.table, events, plugin->record_command ? plugin->record_command : usual);
-    }
-    return result.table;
+    const TsAnalysis *analysis = ts_analysis(report->plugin, ts_table_trace(table), cancellable);
+    if (analysis)
+        report->own->run(analysis->state, &(TsPluginTable){table, report, query}, query->range.begin,
+                         query->range.end);
+    return TRUE;
 }
 
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
@@ -86,17 +73,41 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
 
 static TsColumn column_of(const TsPlugin *plugin, const TsPluginColumn *column)
 {
-    const TsColumnFlags flags = (column->flags & TS_PLUGIN_DETAIL ? TS_COLUMN_DETAIL : 0) |
-                                (column->flags & TS_PLUGIN_SUBJECT ? TS_COLUMN_SUBJECT : 0) |
-                                (column->flags & TS_PLUGIN_TOTAL ? TS_COLUMN_TOTAL : 0) |
-                                (column->flags & TS_PLUGIN_LEVEL ? TS_COLUMN_LEVEL : 0);
+    /* The plugin header has no flags for the last two, which go by the usual keys. */
+    const TsColumnFlags flags =
+        (column->flags & TS_PLUGIN_DETAIL ? TS_COLUMN_DETAIL : 0) |
+        (column->flags & TS_PLUGIN_SUBJECT ? TS_COLUMN_SUBJECT : 0) |
+        (column->flags & TS_PLUGIN_TOTAL ? TS_COLUMN_TOTAL : 0) |
+        (column->flags & TS_PLUGIN_LEVEL ? TS_COLUMN_LEVEL : 0) |
+        (column->flags & TS_PLUGIN_SUBJECT && g_str_equal(column->key, "cpu") ? TS_COLUMN_OF_CPU : 0) |
+        (ts_spellings_contain("count|samples|switch_ins|switches", column->key) ? TS_COLUMN_SAMPLES : 0);
     return (TsColumn){column->key, ts_plugin_translate(plugin, column->title), column_types[column->type],
                       flags, ts_plugin_translate(plugin, column->description)};
 }
 
+static gboolean has_events(const TsNeed *need, TsTrace *trace)
+{
+    return ts_store_matches(ts_trace_store(trace), need->spellings, NULL);
+}
+
+/* It lasts as long as the program. */
+static const TsNeed *new_need(const TsPlugin *plugin)
+{
+    g_auto(GStrv) names = g_strsplit(plugin->events, "|", -1);
+    const TsNeed need = {
+        .title = ts_plugin_translate(plugin, plugin->title),
+        .events = g_strjoinv(", ", names),
+        .spellings = plugin->events,
+        .is_met = has_events,
+        .command = plugin->record_command ? plugin->record_command
+                                          : g_strdup_printf("sudo trace-cmd record -e '%s' sleep 5", names[0]),
+    };
+    return g_memdup2(&need, sizeof need);
+}
+
 void ts_register_plugin_reports(const TsPlugin *plugin)
 {
-    static int order = FIRST_ORDER;
+    static TsReportOrder order = TS_REPORT_FIRST_PLUGIN;
     for (const TsPluginReport *const *own = plugin->reports; own && *own; own++) {
         Report *report = g_new0(Report, 1);
         report->report = (TsReport){
@@ -105,7 +116,9 @@ void ts_register_plugin_reports(const TsPlugin *plugin)
             .summary = ts_plugin_translate(plugin, (*own)->summary),
             .page = ts_plugin_translate(plugin, plugin->title),
             .order = order++,
-            .applies = applies,
+            .columns = report->columns,
+            .needs = {new_need(plugin)},
+            .is_specialist = TRUE,
             .run = run,
             .find = find,
         };

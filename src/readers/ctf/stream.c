@@ -61,6 +61,25 @@ static gboolean is_user_space(const bt_trace *trace)
     return g_strcmp0(environment(trace, "domain"), "ust") == 0;
 }
 
+/* LTTng and perf describe just the events that are enabled. Our recorder describes all, and lists those. */
+static void note_enabled_events(TsStoreWriter *writer, const bt_trace *trace, const char *tracer)
+{
+    const char *listed = environment(trace, "enabled_events");
+    if (listed)
+        ts_store_writer_note_enabled(writer, ts_text_of(listed));
+    if (!ts_spellings_contain("lttng-modules|perf", tracer))
+        return;
+    const bt_trace_class *type = bt_trace_borrow_class_const(trace);
+    for (guint64 i = 0; i < bt_trace_class_get_stream_class_count(type); i++) {
+        const bt_stream_class *channel = bt_trace_class_borrow_stream_class_by_index_const(type, i);
+        for (guint64 k = 0; k < bt_stream_class_get_event_class_count(channel); k++) {
+            const char *name =
+                bt_event_class_get_name(bt_stream_class_borrow_event_class_by_index_const(channel, k));
+            ts_store_writer_note_enabled(writer, ts_text_of(name ? name : ""));
+        }
+    }
+}
+
 static void describe_trace(TsCtfTree *tree, const bt_trace *trace, const bt_clock_class *clock)
 {
     static const char *const properties[][2] = {
@@ -79,9 +98,11 @@ static void describe_trace(TsCtfTree *tree, const bt_trace *trace, const bt_cloc
         if (environment(trace, properties[i][0]))
             ts_store_writer_set_property(tree->writer, properties[i][1], environment(trace, properties[i][0]));
     const char *tracer = environment(trace, "tracer_name");
-    if (tracer)
+    if (tracer) {
         ts_store_writer_set_property(tree->writer, TS_PROPERTY_TRACER,
                                      g_str_has_prefix(tracer, "lttng") ? "lttng" : tracer);
+        note_enabled_events(tree->writer, trace, tracer);
+    }
     if (clock && bt_clock_class_get_name(clock))
         ts_store_writer_set_property(tree->writer, TS_PROPERTY_CLOCK, bt_clock_class_get_name(clock));
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "readers/dat/dat-messages.h"
+#include "readers/text/text-cursor.h"
 
 #include <glib/gi18n.h>
 
@@ -41,6 +42,26 @@ static gint64 kernel_long_size(const TsDatFile *file)
                   : file->long_size;
 }
 
+/* `trace-cmd record` describes just the events that it enabled. With -a, and with `extract`, it describes all
+ * that the kernel has, which shows in systems that every kernel has and that few recordings ask for. */
+static void note_enabled_events(const TsDatFile *file)
+{
+    const TsDatFormat *formats = (const TsDatFormat *)file->formats->data;
+    gboolean has_signal = FALSE;
+    gboolean has_kmem = FALSE;
+    for (guint i = 0; i < file->formats->len; i++) {
+        has_signal |= g_str_equal(formats[i].system, "signal");
+        has_kmem |= g_str_equal(formats[i].system, "kmem");
+    }
+    for (guint i = 0; i < file->formats->len && !(has_signal && has_kmem); i++) {
+        TsText text = formats[i].text;
+        TsText line = ts_take_line(&text);
+        /* ftrace's own events are always described. */
+        if (!g_str_equal(formats[i].system, "ftrace") && ts_skip(&line, "name: "))
+            ts_store_writer_note_enabled(file->writer, line);
+    }
+}
+
 TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error)
 {
     const gint64 long_size = kernel_long_size(file);
@@ -61,6 +82,7 @@ TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error)
         if (type >= 0 && type < N_TYPES)
             classes->formats[type] = format;
     }
+    note_enabled_events(file);
     return classes;
 }
 

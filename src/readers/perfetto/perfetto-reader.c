@@ -129,6 +129,16 @@ static void read_system_info(const Reading *self, const Pf__SystemInfo *info)
     }
 }
 
+static void read_config(const Reading *self, const Pf__TraceConfig *config)
+{
+    for (gsize i = 0; i < config->n_data_sources; i++) {
+        const Pf__DataSourceConfig *source = config->data_sources[i]->config;
+        const Pf__FtraceConfig *ftrace = source ? source->ftrace_config : NULL;
+        for (gsize k = 0; ftrace && k < ftrace->n_ftrace_events; k++)
+            ts_store_writer_note_enabled(self->store, ts_text_of_bytes(ftrace->ftrace_events[k]));
+    }
+}
+
 static TsSequence *get_sequence(Reading *self, guint id)
 {
     TsSequence *sequence = g_hash_table_lookup(self->sequences, GUINT_TO_POINTER(id));
@@ -155,6 +165,8 @@ static gboolean read_contents(Reading *self, const Pf__Packet *packet, TsArena *
     read_tasks(self, packet);
     if (packet->system_info)
         read_system_info(self, packet->system_info);
+    if (packet->trace_config)
+        read_config(self, packet->trace_config);
     if (packet->cpu_info)
         read_cpu_info(self, packet->cpu_info);
     if (packet->ftrace_stats)

@@ -101,6 +101,8 @@ static gboolean read_remark(TsTextPart *part, TsText line)
     TsStoreWriter *writer = part->stream->store;
     if (remark.n_cpus)
         ts_store_writer_declare_cpus(writer, remark.n_cpus);
+    if (remark.enabled_event.length > 0)
+        ts_store_writer_note_enabled(writer, remark.enabled_event);
     if (remark.property) {
         g_autofree char *value = ts_text_dup(remark.value);
         ts_store_writer_set_property(writer, remark.property, value);

@@ -58,6 +58,11 @@ static gboolean read_totals(TsText text, TsRemark *remark)
     return TRUE;
 }
 
+static gboolean is_not_comma(char character)
+{
+    return character != ',';
+}
+
 static TsRemarkKind read_comment(TsText line, TsRemark *remark)
 {
     TsText rest = line;
@@ -71,6 +76,9 @@ static TsRemarkKind read_comment(TsText line, TsRemark *remark)
         if (ts_skip_past(&remark->value, labelled_properties[i].label))
             remark->property = labelled_properties[i].property;
     }
+    rest = line;
+    if (ts_skip(&rest, "# event : name = "))
+        remark->enabled_event = ts_take_while(&rest, is_not_comma);
     if (read_totals(line, remark))
         return TS_REMARK_TOTALS;
     return TS_REMARK_OTHER;

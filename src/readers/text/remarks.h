@@ -20,6 +20,7 @@ typedef struct {
     guint n_cpus;         /* 0 if the line does not say */
     const char *property; /* one that the line gives, or NULL */
     TsText value;
+    TsText enabled_event; /* one that perf's header names, or empty */
 } TsRemark;
 
 TsRemark ts_parse_remark(TsText line);

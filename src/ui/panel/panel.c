@@ -76,7 +76,7 @@ static gpointer add_page(TsPanel *self, GType type, const char *title)
 static gboolean is_offered(TsPanel *self, const TsReport *report)
 {
     for (TsSide side = 0; report->page && side < ts_view_count_sides(self->view); side++)
-        if (!report->applies || report->applies(report, ts_view_get_trace(self->view, side)))
+        if (ts_report_applies(report, ts_view_get_trace(self->view, side)))
             return TRUE;
     return FALSE;
 }

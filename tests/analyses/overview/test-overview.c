@@ -2,12 +2,21 @@
 #include "support/programs.h"
 #include "support/traces.h"
 
+static char *list_lacks(const TsOverview *overview)
+{
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < overview->lacks->len; i++)
+        g_string_append_printf(list, "%s; ", g_array_index(overview->lacks, TsLack, i).what);
+    return g_string_free(list, FALSE);
+}
+
 static void test_planted_cause(void)
 {
     g_autoptr(TsOverview) overview = ts_overview_new(ts_test_load_fixture("ab-after.dat"), NULL);
     g_assert_cmpstr(g_array_index(overview->findings, TsFinding, 0).text, ==,
                     "duty10 waited 21.0 ms for CPU 1, mostly behind fifo-hog");
-    g_assert_cmpuint(overview->lacks->len, ==, 2);
+    g_autofree char *lacks = list_lacks(overview);
+    g_assert_cmpstr(lacks, ==, "Kernel stacks; Timers; PELT; Load balancing; IPIs; ");
     g_assert_cmpstr(g_array_index(overview->lacks, TsLack, 0).command, ==,
                     "sudo trace-cmd record -e sched -T sleep 5");
 }

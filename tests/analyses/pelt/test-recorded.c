@@ -2,7 +2,6 @@
 #include "support/programs.h"
 #include "support/reports.h"
 
-#include "model/claims.h"
 #include "model/sched-analyzer.h"
 
 static void test_lisa(void)
@@ -136,8 +135,8 @@ static void test_track_names(void)
     g_assert_cmpint(track.owner, ==, TS_ANALYZER_OF_TASK);
     g_assert_true(ts_analyzer_parse_track(ts_text_of("CPU3.level1.balance_interval"), &track));
     g_assert_cmpstr(track.signal, ==, "balance_interval_level1");
-    g_assert_false(ts_signals_claims_track_event(ts_text_of("frame-1 util"), ts_text_of("")));
-    g_assert_false(ts_signals_claims_track_event(ts_text_of("CPU0 temperature"), ts_text_of("")));
+    g_assert_false(ts_is_analyzer_event(ts_text_of("frame-1 util"), ts_text_of("")));
+    g_assert_false(ts_is_analyzer_event(ts_text_of("CPU0 temperature"), ts_text_of("")));
 }
 
 static void test_analyzer_junk(void)

@@ -3,8 +3,10 @@
 #include "support/reports.h"
 
 #include "analyses/balance/balance.h"
+#include "analyses/interrupts/ipis.h"
 #include "analyses/pelt/recorded.h"
 #include "analyses/pelt/simulation.h"
+#include "analyses/power/idle-misses.h"
 #include "analyses/run-queues/run-queues.h"
 #include "model/sched-analyzer.h"
 #include "model/tracks/cpu-instants.h"

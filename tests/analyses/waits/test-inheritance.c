@@ -17,7 +17,7 @@ static void test_recording(void)
     g_assert_nonnull(ts_test_lane(trace, owner, "priority", NULL));
     const TsLane *lane = ts_test_lane(trace, owner, "inheritance", NULL);
     g_assert_cmpuint(lane->slices->n, ==, 5);
-    g_assert_cmpstr(ts_test_hover(lane, 4), ==, "Raised from 120 while pi-high (127) waited for a lock");
+    g_assert_cmpstr(ts_test_hover(lane, 4), ==, "Raised from nice 0 while pi-high (127) waited for a lock");
 }
 
 static void test_lttng_boost(void)
