@@ -6,6 +6,15 @@
     <file>lanes-sidebar.ui</file>
     <file>loading-page.ui</file>
     <file>marker-editor.ui</file>
+    <file>panel/chart-view.ui</file>
+    <file>panel/events-page.ui</file>
+    <file>panel/export-dialog.ui</file>
+    <file>panel/overview-page.ui</file>
+    <file>panel/panel.ui</file>
+    <file>panel/preferences.ui</file>
+    <file>panel/report-page.ui</file>
+    <file>panel/result-view.ui</file>
+    <file>panel/table-view.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>
     <file>warning-bar.ui</file>

@@ -12,7 +12,8 @@ static guint n_pending;
 static void work_free(gpointer data)
 {
     Work *work = data;
-    work->type.free(work->data);
+    work->type.clear(work->data);
+    g_free(work->data);
     g_free(work);
 }
 
@@ -34,14 +35,14 @@ static void on_work_done(GObject *source, GAsyncResult *result, gpointer data)
     work->type.done(work->owner, work->data);
 }
 
-void ts_work_start(GCancellable **slot, const TsWorkType *type, gpointer data, gpointer owner)
+void ts_work_start(GCancellable **slot, const TsWorkType *type, gconstpointer data, gpointer owner)
 {
     ts_work_cancel(slot);
     *slot = g_cancellable_new();
     n_pending++;
 
     Work *work = g_new(Work, 1);
-    *work = (Work){.type = *type, .data = data, .owner = owner, .slot = slot};
+    *work = (Work){.type = *type, .data = g_memdup2(data, type->size), .owner = owner, .slot = slot};
     g_autoptr(GTask) task = g_task_new(NULL, *slot, on_work_done, work);
     g_task_set_task_data(task, work, work_free);
     g_task_run_in_thread(task, run_work);

@@ -13,7 +13,8 @@
 #define MOST_CELLS 25000
 #define HEAT_STEPS 12
 
-gboolean ts_curve_is_principal(const TsLane *lane, const TsCurve *curve)
+/* Whether it shows the lane's first signal, which is the one that is overlaid on the other trace's. */
+static gboolean is_principal(const TsLane *lane, const TsCurve *curve)
 {
     return curve->style != TS_CURVE_LIMIT && curve->colour == g_array_index(lane->curves, TsCurve, 0).colour;
 }
@@ -23,7 +24,7 @@ TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *
     if (curve->style == TS_CURVE_LIMIT)
         return theme->neutral;
     /* Overlaid, a curve has the colour of its trace. */
-    if (is_twin || (row->twin && ts_curve_is_principal(row->lane, curve)))
+    if (is_twin || (row->twin && is_principal(row->lane, curve)))
         return theme->series[is_twin ? ts_other_side(row->side) : row->side];
     /* Dashes alone are lost in a busy curve, so a simulation takes the next colour too. */
     return theme->series[(curve->colour + (curve->style == TS_CURVE_SIMULATED) + (row->twin ? TS_N_SIDES : 0)) %
@@ -166,7 +167,7 @@ static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *column
     for (guint pass = 0; lane->curves && pass < G_N_ELEMENTS(order); pass++) {
         for (guint i = 0; i < lane->curves->len; i++) {
             const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
-            if (curve->style != order[pass] || (is_twin && !ts_curve_is_principal(lane, curve)))
+            if (curve->style != order[pass] || (is_twin && !is_principal(lane, curve)))
                 continue;
             const TsCounterColumn *sums = sum_up(plot, curve, columns);
             if (may_fill && curve->style == TS_CURVE_FILLED)

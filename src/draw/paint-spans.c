@@ -236,7 +236,7 @@ void ts_plot_cpu(TsPlot *plot)
     }
 }
 
-TsColour ts_state_colour(const TsTheme *theme, TsSpanKind kind)
+static TsColour state_colour(const TsTheme *theme, TsSpanKind kind)
 {
     return kind == TS_SPAN_WAKING      ? theme->waking
            : kind == TS_SPAN_PREEMPTED ? theme->preempted
@@ -259,7 +259,7 @@ static void paint_task_box(const Track *track, guint span, int x0, int x1)
                                  : value.kind == TS_SPAN_PREEMPTED ? 0.4
                                                                    : 0.2;
         const double margin = floor((band.bottom - band.top) * (1 - thickness) / 2);
-        ts_boxes_add(&plot->boxes, ts_state_colour(plot->theme, value.kind), x0, x1, band.top + margin,
+        ts_boxes_add(&plot->boxes, state_colour(plot->theme, value.kind), x0, x1, band.top + margin,
                      band.bottom - margin);
     }
 }
@@ -271,8 +271,7 @@ static void paint_task_column(const Track *track, const TsSpanColumn *sums, doub
     for (guint i = 0; i < G_N_ELEMENTS(waits); i++) {
         const double height = (double)sums->totals.ns[waits[i]] / ns * (track->band.bottom - track->band.top);
         if (height > 0)
-            free.top =
-                paint_hanging(track, ts_state_colour(track->plot->theme, waits[i]), height, free, x0, x1);
+            free.top = paint_hanging(track, state_colour(track->plot->theme, waits[i]), height, free, x0, x1);
     }
     paint_rest(track, &sums->totals, ns, track->colour, free, x0, x1);
 }

@@ -56,16 +56,12 @@ void ts_plot_label(TsPlot *plot);
 TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
-TsColour ts_state_colour(const TsTheme *theme, TsSpanKind kind);
 
 /* Whether a curve leaves the top of the lane in this range. */
 gboolean ts_lane_is_cut(const TsLane *lane, TsRange range);
 
 /* As it is drawn; NaN where it is not. */
 double ts_curve_value_at(const TsCurve *curve, gint64 time);
-
-/* Whether it shows the lane's first signal, which is the one that is overlaid on the other trace's. */
-gboolean ts_curve_is_principal(const TsLane *lane, const TsCurve *curve);
 
 #define TS_OPEN_RUN_FADE 0.5
 #define TS_FILL_FADE 0.84

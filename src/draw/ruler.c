@@ -25,19 +25,6 @@ static void write_label(TsPainter *painter, cairo_t *cr, const TsFrame *frame, c
                                 .room = MAX(frame->label_width - TS_EXPANDER_WIDTH - 6, 1)});
 }
 
-/* The first match at or after `time`, searching from `low`. */
-static guint seek_match(const TsStore *store, const GArray *matches, guint low, gint64 time)
-{
-    for (guint high = matches->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (ts_store_slot(store, g_array_index(matches, guint32, middle))->time < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void paint_matches(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side, TsRange range,
                           TsBand band)
 {
@@ -48,12 +35,12 @@ static void paint_matches(const TsTheme *theme, cairo_t *cr, const TsFrame *fram
     TsBoxes boxes;
     ts_boxes_begin(&boxes, cr, frame->label_width, ts_frame_plot_width(frame));
     g_auto(TsColumns) columns = ts_columns_new(range, boxes.width, ts_frame_plot_width(frame) / 2);
-    guint next = seek_match(store, matches, 0, range.begin);
+    guint next = ts_view_seek_match(frame->view, side, range.begin);
     for (guint i = 0; i < columns.n && next < matches->len; i++) {
         const gint64 end = columns.edges[i + 1] + (i + 1 == columns.n);
         if (ts_store_slot(store, g_array_index(matches, guint32, next))->time >= end)
             continue;
-        next = seek_match(store, matches, next, end);
+        next = ts_view_seek_match(frame->view, side, end);
         ts_boxes_add(&boxes, theme->series[1], columns.xs[i],
                      MIN(columns.xs[i + 1], columns.xs[i] + (int)(3 * boxes.scale)), band.top, band.bottom);
     }

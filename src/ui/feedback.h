@@ -18,3 +18,12 @@ char *ts_describe_saved(const char *path);
 /* Asks for a file to write, or to read if `new_name` is NULL. Unless the user cancels, it then activates the
  * widget's `action` (a static string) with the path as a bytestring. */
 void ts_choose_file(gpointer widget, const char *new_name, const char *action);
+
+/* The same with a chooser of one's own, which it takes. */
+void ts_run_chooser(gpointer widget, GtkFileChooserNative *chooser, const char *action);
+
+/* NULL, after a message, for a file that is only a URI. */
+const char *ts_need_path(gpointer widget, GFile *file);
+
+/* An AdwMessageDialog with no responses yet, which goes away with its parent. */
+GtkWidget *ts_message_dialog_new(GtkWindow *parent, const char *heading, const char *body);

@@ -38,14 +38,3 @@ void ts_look_bind_spinner(GtkWidgetClass *klass)
     gtk_widget_class_bind_template_callback(klass, gtk_spinner_start);
     gtk_widget_class_bind_template_callback(klass, gtk_spinner_stop);
 }
-
-void ts_look_load_style(void)
-{
-    static GtkCssProvider *style;
-    if (style)
-        return;
-    style = gtk_css_provider_new();
-    gtk_css_provider_load_from_resource(style, TS_PANEL_RESOURCE("style.css"));
-    gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),
-                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-}

@@ -21,6 +21,3 @@ void ts_look_set_outdated(gpointer widget, gboolean is_outdated);
 
 /* For a template whose spinner starts on "map" and stops on "unmap". GTK animates one on a hidden page too. */
 void ts_look_bind_spinner(GtkWidgetClass *klass);
-
-/* Adds the panel's style sheet to the display, once. */
-void ts_look_load_style(void);

@@ -14,14 +14,14 @@ window_deps += declare_dependency(
 
 window_sources += files(
   'application.c', 'bars/compare-bar.c', 'bars/lane-search.c', 'bars/lanes-sidebar.c',
-  'bars/warning-bar.c', 'feedback.c', 'loading-page.c', 'look.c', 'message-dialog.c', 'option-control.c',
+  'bars/warning-bar.c', 'feedback.c', 'loading-page.c', 'look.c', 'option-control.c',
   'panel/dialogs/export-dialog.c', 'panel/dialogs/preferences.c', 'panel/pages/changes-page.c',
   'panel/pages/chart-strip.c', 'panel/pages/chart-view.c', 'panel/pages/events-page.c', 'panel/pages/option-bar.c',
   'panel/pages/overview-page.c', 'panel/pages/page.c', 'panel/pages/plot-menu.c', 'panel/pages/record-command.c',
   'panel/pages/report-page.c', 'panel/pages/result-view.c', 'panel/panel.c', 'panel/table/columns.c',
   'panel/table/grid.c', 'panel/table/header.c', 'panel/table/row-texts.c', 'panel/table/table-row.c',
   'panel/table/table-saving.c', 'panel/table/table-view.c', 'picture-work.c', 'recent.c', 'start-page.c',
-  'timeline/commands.c', 'timeline/following.c', 'timeline/hover-card.c', 'timeline/lane-area.c',
+  'timeline/commands.c', 'timeline/hover-card.c', 'timeline/lane-area.c',
   'timeline/marker-editor.c', 'timeline/navigation.c', 'timeline/pointer-overview.c', 'timeline/pointer-wheel.c',
   'timeline/pointer.c', 'timeline/row-actions.c', 'timeline/strip.c', 'timeline/texture.c', 'timeline/timeline.c',
   'trace-choice.c', 'window-files.c', 'window-opening.c', 'window.c',
@@ -29,8 +29,4 @@ window_sources += files(
 window_sources += gnome.compile_resources('window-resources', '../../resources/timeslice.gresource.xml',
   source_dir: '../../resources',
   c_name: 'ts_window',
-)
-window_sources += gnome.compile_resources('panel-resources', '../../resources/panel/panel.gresource.xml',
-  source_dir: '../../resources/panel',
-  c_name: 'ts_panel',
 )

@@ -37,7 +37,7 @@ static void picture_done(gpointer widget, gpointer data)
     work->done(widget, &work->result);
 }
 
-static void picture_free(gpointer data)
+static void picture_clear(gpointer data)
 {
     PictureWork *work = data;
     ts_picture_free(work->picture);
@@ -45,19 +45,17 @@ static void picture_free(gpointer data)
     g_strfreev(work->inputs);
     g_clear_object(&work->result.texture);
     g_clear_error(&work->result.error);
-    g_free(work);
 }
 
 void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
                                const TsDestination *destination, TsPictureDone done)
 {
-    static const TsWorkType type = {picture_run, picture_done, picture_free};
-    PictureWork *work = g_new(PictureWork, 1);
-    *work = (PictureWork){.picture = picture,
-                          .path = g_strdup(destination->path),
-                          .inputs = g_strdupv((GStrv)destination->inputs),
-                          .done = done};
-    ts_work_start(slot, &type, work, widget);
+    static const TsWorkType type = {picture_run, picture_done, picture_clear, sizeof(PictureWork)};
+    const PictureWork work = {.picture = picture,
+                              .path = g_strdup(destination->path),
+                              .inputs = g_strdupv((GStrv)destination->inputs),
+                              .done = done};
+    ts_work_start(slot, &type, &work, widget);
 }
 
 void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, TsPictureDone done)

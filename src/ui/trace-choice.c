@@ -3,8 +3,9 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "readers/helper.h"
-#include "ui/message-dialog.h"
+#include "ui/feedback.h"
 
+#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
 enum {

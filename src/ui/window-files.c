@@ -10,33 +10,25 @@ typedef struct {
     const char *title;  /* N_() */
     const char *accept; /* N_() */
     GtkFileChooserAction kind;
+    const char *answer; /* the action that gets the path */
     gboolean wants_view;
-    TsOpenMode mode;
 } Request;
 
 static const Request requests[] = {
-    {"open-file", N_("Open Trace"), N_("_Open"), GTK_FILE_CHOOSER_ACTION_OPEN},
-    {"open-folder", N_("Open Trace Folder"), N_("_Open"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
-    {"compare-file", N_("Compare With Trace"), N_("C_ompare"), GTK_FILE_CHOOSER_ACTION_OPEN, FALSE,
-     TS_OPEN_BESIDE},
+    {"open-file", N_("Open Trace"), N_("_Open"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.open-path"},
+    {"open-folder", N_("Open Trace Folder"), N_("_Open"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+     "win.open-path"},
+    {"compare-file", N_("Compare With Trace"), N_("C_ompare"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.add-path"},
     {"compare-folder", N_("Compare With Trace Folder"), N_("C_ompare"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-     FALSE, TS_OPEN_BESIDE},
-    {"open-view", N_("Open View"), N_("_Open"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE},
-    {"apply-view", N_("Apply View"), N_("_Apply"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE, TS_OPEN_BESIDE},
-    {"save-view", N_("Save View"), N_("_Save"), GTK_FILE_CHOOSER_ACTION_SAVE, TRUE},
+     "win.add-path"},
+    {"open-view", N_("Open View"), N_("_Open"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.open-path", TRUE},
+    {"apply-view", N_("Apply View"), N_("_Apply"), GTK_FILE_CHOOSER_ACTION_OPEN, "win.add-path", TRUE},
+    {"save-view", N_("Save View"), N_("_Save"), GTK_FILE_CHOOSER_ACTION_SAVE, "win.write-view", TRUE},
 };
 
 static void open_one(TsWindow *self, const char *path, TsOpenMode mode)
 {
     ts_window_open(self, (const char *const[]){path, NULL}, mode);
-}
-
-/* NULL, after a message, for a file that is only a URI. */
-static const char *need_path(TsWindow *self, GFile *file)
-{
-    if (!g_file_peek_path(file))
-        ts_toast(self, _("Only files on this computer can be used"));
-    return g_file_peek_path(file);
 }
 
 static void write_view(GTask *task, gpointer view, gpointer path, GCancellable *cancellable)
@@ -59,25 +51,14 @@ static void on_view_written(GObject *view, GAsyncResult *result, gpointer window
     g_application_release(g_application_get_default());
 }
 
-static void save_view(TsWindow *self, const char *path)
+static void on_write_view(GSimpleAction *action, GVariant *path, gpointer window)
 {
+    TsWindow *self = window;
     g_application_hold(g_application_get_default());
     g_autoptr(TsView) copy = ts_view_copy(self->view);
     g_autoptr(GTask) task = g_task_new(copy, NULL, on_view_written, g_object_ref(self));
-    g_task_set_task_data(task, g_strdup(path), g_free);
+    g_task_set_task_data(task, g_variant_dup_bytestring(path, NULL), g_free);
     g_task_run_in_thread(task, write_view);
-}
-
-static void on_response(GtkFileChooser *chooser, int response, TsWindow *self)
-{
-    const Request *request = g_object_get_data(G_OBJECT(chooser), "request");
-    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
-    g_clear_object(&self->chooser);
-    const char *path = file ? need_path(self, file) : NULL;
-    if (path && request->kind == GTK_FILE_CHOOSER_ACTION_SAVE)
-        save_view(self, path);
-    else if (path)
-        open_one(self, path, request->mode);
 }
 
 static void add_filter(GtkFileChooser *chooser, const char *name, const char *pattern)
@@ -103,26 +84,21 @@ static void start_beside_trace(GtkFileChooser *chooser, TsTrace *trace)
 static void on_choose(GSimpleAction *action, GVariant *parameter, TsWindow *self)
 {
     const Request *request = g_object_get_data(G_OBJECT(action), "request");
-    if (self->chooser)
-        return;
-    self->chooser = GTK_NATIVE_DIALOG(gtk_file_chooser_native_new(_(request->title), GTK_WINDOW(self),
-                                                                  request->kind, _(request->accept), NULL));
-    GtkFileChooser *chooser = GTK_FILE_CHOOSER(self->chooser);
+    GtkFileChooser *chooser = GTK_FILE_CHOOSER(gtk_file_chooser_native_new(
+        _(request->title), GTK_WINDOW(self), request->kind, _(request->accept), NULL));
     if (request->wants_view) {
         add_filter(chooser, _("Saved Views"), "*" TS_VIEW_SUFFIX);
         add_filter(chooser, _("All Files"), "*");
     }
     if (ts_view_count_sides(self->view) > 0)
         start_beside_trace(chooser, ts_view_get_trace(self->view, TS_SIDE_A));
-    g_object_set_data(G_OBJECT(chooser), "request", (gpointer)request);
-    g_signal_connect(chooser, "response", G_CALLBACK(on_response), self);
-    gtk_native_dialog_set_modal(self->chooser, TRUE);
-    gtk_native_dialog_show(self->chooser);
+    ts_run_chooser(self, GTK_FILE_CHOOSER_NATIVE(chooser), request->answer);
 }
 
 static void on_open_path(GSimpleAction *action, GVariant *path, gpointer self)
 {
-    open_one(self, g_variant_get_bytestring(path), TS_OPEN_INSTEAD);
+    const gboolean adds = g_str_equal(g_action_get_name(G_ACTION(action)), "add-path");
+    open_one(self, g_variant_get_bytestring(path), adds ? TS_OPEN_BESIDE : TS_OPEN_INSTEAD);
 }
 
 static void on_open_example(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -134,6 +110,8 @@ static void on_open_example(GSimpleAction *action, GVariant *parameter, gpointer
 void ts_window_add_file_actions(TsWindow *self)
 {
     static const GActionEntry entries[] = {{"open-path", on_open_path, "ay"},
+                                           {"add-path", on_open_path, "ay"},
+                                           {"write-view", on_write_view, "ay"},
                                            {"open-example", on_open_example}};
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
     for (guint i = 0; i < G_N_ELEMENTS(requests); i++) {
@@ -172,7 +150,7 @@ static gboolean on_drop(TsWindow *self, const GValue *value, double x)
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(TS_N_SIDES, NULL, TRUE);
     g_autoptr(GSList) files = gdk_file_list_get_files(g_value_get_boxed(value));
     for (const GSList *link = files; link; link = link->next) {
-        const char *path = need_path(self, link->data);
+        const char *path = ts_need_path(self, link->data);
         if (!path)
             return FALSE;
         g_ptr_array_add(paths, (gpointer)path);

@@ -10,7 +10,6 @@ struct _TsWindow {
     gboolean use_cache;
     GCancellable *opening; /* NULL unless traces are loading */
     GCancellable *copying;
-    GtkNativeDialog *chooser;
     AdwToast *toast; /* weak */
     TsTimeline *timeline;
     GtkWidget *panel;

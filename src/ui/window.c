@@ -1,4 +1,5 @@
 #include "base/settings.h"
+#include "base/text.h"
 #include "base/work.h"
 #include "model/summary.h"
 #include "ui/bars/compare-bar.h"
@@ -6,14 +7,11 @@
 #include "ui/bars/lanes-sidebar.h"
 #include "ui/bars/warning-bar.h"
 #include "ui/look.h"
-#include "ui/message-dialog.h"
 #include "ui/panel/panel.h"
 #include "ui/picture-work.h"
 #include "ui/start-page.h"
 #include "ui/timeline/commands.h"
 #include "ui/window-private.h"
-
-#include "base/text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -257,7 +255,6 @@ static void ts_window_dispose(GObject *object)
     g_action_map_remove_action(G_ACTION_MAP(self), "show-lanes");
     g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
     ts_work_cancel(&self->copying);
-    g_clear_object(&self->chooser);
     g_clear_weak_pointer(&self->toast);
     G_OBJECT_CLASS(ts_window_parent_class)->dispose(object);
 }

@@ -3,7 +3,7 @@
 #include "base/work.h"
 #include "view/view-private.h"
 
-void ts_view_set_matches(TsView *view, TsSide side, GArray *events)
+static void set_matches(TsView *view, TsSide side, GArray *events)
 {
     g_autoptr(GArray) before = view->sides[side].matches;
     view->sides[side].matches = events ? g_array_ref(events) : NULL;
@@ -14,6 +14,23 @@ void ts_view_set_matches(TsView *view, TsSide side, GArray *events)
 GArray *ts_view_get_matches(TsView *view, TsSide side)
 {
     return view->sides[side].matches;
+}
+
+guint ts_view_seek_match(TsView *view, TsSide side, gint64 time)
+{
+    const GArray *matches = view->sides[side].matches;
+    const guint event = ts_store_find_time(ts_trace_store(view->sides[side].trace), time);
+    if (!matches)
+        return event;
+    guint low = 0;
+    for (guint high = matches->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+        if (g_array_index(matches, guint32, middle) < event)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 typedef struct {
@@ -36,11 +53,11 @@ static void search_done(gpointer view, gpointer data)
     ts_view_begin_change(view);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         if (search->matches[side])
-            ts_view_set_matches(view, side, search->matches[side]);
+            set_matches(view, side, search->matches[side]);
     ts_view_end_change(view, NULL);
 }
 
-static void search_free(gpointer data)
+static void search_clear(gpointer data)
 {
     Search *search = data;
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
@@ -48,30 +65,29 @@ static void search_free(gpointer data)
         g_clear_pointer(&search->filters[side], ts_filter_free);
         g_clear_object(&search->traces[side]);
     }
-    g_free(search);
 }
 
 void ts_view_search_events(TsView *view)
 {
-    static const TsWorkType work = {search_run, search_done, search_free};
+    static const TsWorkType work = {search_run, search_done, search_clear, sizeof(Search)};
     const char *text = ts_view_get_filter(view);
     const gboolean is_blank = text[strspn(text, " \t")] == '\0';
-    Search *search = g_new0(Search, 1);
+    Search search = {0};
     ts_work_cancel(&view->searching);
     ts_view_begin_change(view);
     for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
         TsFilterProblem *problem = &view->sides[side].problem;
         g_clear_error(&problem->error);
-        search->traces[side] = g_object_ref(view->sides[side].trace);
+        search.traces[side] = g_object_ref(view->sides[side].trace);
         if (is_blank)
-            ts_view_set_matches(view, side, NULL);
+            set_matches(view, side, NULL);
         else
-            search->filters[side] = ts_filter_new(search->traces[side], text, &problem->spot, &problem->error);
+            search.filters[side] = ts_filter_new(search.traces[side], text, &problem->spot, &problem->error);
     }
-    if (search->filters[TS_SIDE_A] || search->filters[TS_SIDE_B])
-        ts_work_start(&view->searching, &work, search, view);
+    if (search.filters[TS_SIDE_A] || search.filters[TS_SIDE_B])
+        ts_work_start(&view->searching, &work, &search, view);
     else
-        search_free(search);
+        search_clear(&search);
     ts_view_end_change(view, NULL);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     Work sides[TS_N_SIDES];
 } Job;
 
-static void free_job(gpointer data)
+static void clear_job(gpointer data)
 {
     Job *job = data;
     for (TsSide side = 0; side < job->n_sides; side++) {
@@ -28,22 +28,20 @@ static void free_job(gpointer data)
         g_clear_pointer(&work->runs, ts_task_runs_unref);
         ts_catalogue_unref(work->catalogue);
     }
-    g_free(job);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, free_job)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
 
-static Job *new_job(TsView *view)
+static Job new_job(TsView *view)
 {
     const TsLayout *layout = ts_view_layout(view);
-    Job *job = g_new0(Job, 1);
-    job->n_sides = ts_view_count_sides(view);
-    for (TsSide side = 0; side < job->n_sides; side++) {
+    Job job = {.n_sides = ts_view_count_sides(view)};
+    for (TsSide side = 0; side < job.n_sides; side++) {
         const TsViewSide *state = &view->sides[side];
-        job->sides[side] = (Work){.catalogue = ts_catalogue_ref(state->catalogue),
-                                  .wants_outline = layout->outlines[side] == NULL,
-                                  .owners = g_array_copy(layout->unlisted[side]),
-                                  .lanes = g_ptr_array_new(),
-                                  .task = state->picked_runs ? TS_NO_TASK : state->picked};
+        job.sides[side] = (Work){.catalogue = ts_catalogue_ref(state->catalogue),
+                                 .wants_outline = layout->outlines[side] == NULL,
+                                 .owners = g_array_copy(layout->unlisted[side]),
+                                 .lanes = g_ptr_array_new(),
+                                 .task = state->picked_runs ? TS_NO_TASK : state->picked};
     }
     return job;
 }
@@ -110,15 +108,17 @@ static void finish_job(gpointer owner, gpointer data)
 
 void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
 {
-    static const TsWorkType loading = {run_job, finish_job, free_job};
+    static const TsWorkType loading = {run_job, finish_job, clear_job, sizeof(Job)};
     view->requested[pane].top = top;
     view->requested[pane].bottom = bottom;
     if (view->loading)
         return;
-    g_autoptr(Job) job = new_job(view);
-    want_rows(job, view, pane, top, bottom);
-    if (has_work(job))
-        ts_work_start(&view->loading, &loading, g_steal_pointer(&job), view);
+    Job job = new_job(view);
+    want_rows(&job, view, pane, top, bottom);
+    if (has_work(&job))
+        ts_work_start(&view->loading, &loading, &job, view);
+    else
+        clear_job(&job);
 }
 
 gboolean ts_view_is_loading(TsView *view)
@@ -131,13 +131,13 @@ gboolean ts_view_load(TsView *view, GCancellable *cancellable)
     /* Another view may have loaded lanes since these rows were laid out. */
     ts_view_emit(view, TS_CHANGED_ROWS);
     while (!g_cancellable_is_cancelled(cancellable)) {
-        g_autoptr(Job) job = new_job(view);
+        g_auto(Job) job = new_job(view);
         for (guint pane = 0; pane < ts_view_count_panes(view); pane++)
-            want_rows(job, view, pane, 0, G_MAXINT);
-        if (!has_work(job))
+            want_rows(&job, view, pane, 0, G_MAXINT);
+        if (!has_work(&job))
             return TRUE;
-        run_job(job, cancellable);
-        finish_job(view, job);
+        run_job(&job, cancellable);
+        finish_job(view, &job);
     }
     return FALSE;
 }

@@ -143,10 +143,6 @@ void ts_view_remove_marker(TsView *view, TsSide side, guint index);
 const char *ts_view_get_filter(TsView *view);
 void ts_view_set_filter(TsView *view, const char *text);
 
-/* Rising guint32 event indexes, or NULL. Takes a reference; the array must not change afterwards. */
-void ts_view_set_matches(TsView *view, TsSide side, GArray *events);
-GArray *ts_view_get_matches(TsView *view, TsSide side);
-
 /* Two traces. */
 
 TsArrangement ts_view_get_arrangement(TsView *view);

@@ -1,6 +1,7 @@
 #include "driver.h"
 
 #include "analyses/events/events.h"
+#include "view/event-search.h"
 #include "view/view-options.h"
 
 #define SECOND 1000000000

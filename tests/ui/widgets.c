@@ -25,6 +25,10 @@ void display_init(int *argc, char ***argv)
     adw_init();
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE,
                  "gtk-recent-files-enabled", FALSE, NULL);
+    g_autoptr(GtkCssProvider) style = gtk_css_provider_new();
+    gtk_css_provider_load_from_resource(style, "/org/timeslice/Timeslice/style.css");
+    gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),
+                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
     g_timeout_add(POLL_MS, keep_polling, NULL);
 }
 

@@ -56,23 +56,21 @@ static void use_offset(gpointer bar, gpointer data)
     gtk_popover_popdown(self->align_popover);
 }
 
-static void free_search(gpointer data)
+static void clear_search(gpointer data)
 {
     Search *search = data;
     g_object_unref(search->view);
     g_free(search->name);
     g_clear_error(&search->error);
-    g_free(search);
 }
 
 static void on_align(TsCompareBar *self)
 {
-    static const TsWorkType aligning = {search_offset, use_offset, free_search};
+    static const TsWorkType aligning = {search_offset, use_offset, clear_search, sizeof(Search)};
     g_autoptr(GVariant) alignment = g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "alignment");
-    Search *search = g_new(Search, 1);
-    *search = (Search){ts_view_copy(self->view), g_variant_get_int32(alignment),
-                       g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->name)))};
-    ts_work_start(&self->aligning, &aligning, search, self);
+    const Search search = {ts_view_copy(self->view), g_variant_get_int32(alignment),
+                           g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->name)))};
+    ts_work_start(&self->aligning, &aligning, &search, self);
 }
 
 static void on_alignment(GSimpleAction *action, GVariant *state, gpointer bar)

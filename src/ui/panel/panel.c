@@ -68,7 +68,6 @@ static void on_side_toggled(TsPanel *self)
 static gpointer add_page(TsPanel *self, GType type, const char *title)
 {
     GtkWidget *page = ts_page_new(type, self->view);
-    g_signal_connect_object(page, "notify::busy", G_CALLBACK(update_status), self, G_CONNECT_SWAPPED);
     gtk_stack_add_titled(self->pages, page, title, _(title));
     return page;
 }
@@ -173,6 +172,11 @@ static void clear_selection(GtkWidget *widget, const char *action, GVariant *par
     ts_view_clear_selection(TS_PANEL(widget)->view);
 }
 
+static void on_update_status(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    update_status(TS_PANEL(widget));
+}
+
 static void ts_panel_dispose(GObject *object)
 {
     g_clear_object(&TS_PANEL(object)->view);
@@ -185,6 +189,7 @@ static void ts_panel_class_init(TsPanelClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = ts_panel_dispose;
     gtk_widget_class_install_action(widget_class, "panel.clear-selection", NULL, clear_selection);
+    gtk_widget_class_install_action(widget_class, "panel.update-status", NULL, on_update_status);
     gtk_widget_class_set_css_name(widget_class, "reportpanel");
     gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("panel.ui"));
     gtk_widget_class_bind_template_child(widget_class, TsPanel, pages);
@@ -201,6 +206,5 @@ static void ts_panel_class_init(TsPanelClass *klass)
 
 static void ts_panel_init(TsPanel *self)
 {
-    ts_look_load_style();
     gtk_widget_init_template(GTK_WIDGET(self));
 }

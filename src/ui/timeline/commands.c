@@ -1,15 +1,16 @@
 #include "ui/timeline/commands.h"
 
-#include "ui/timeline/following.h"
 #include "ui/timeline/navigation.h"
 #include "ui/timeline/row-actions.h"
+#include "view/stepping.h"
 
 typedef struct {
     const char *name;
     const char *window_keys; /* as GtkShortcutTrigger parses them */
     const char *lane_keys;
     void (*run)(TsLaneArea *area);
-    void (*step)(TsLaneArea *area, int amount); /* in place of `run` */
+    void (*move)(TsView *view, TsSide side);    /* in place of `run` */
+    void (*step)(TsLaneArea *area, int amount); /* likewise */
     int amount;
     guint key_code; /* a key by its place, whatever the layout; X11 and Wayland number them alike */
 } Command;
@@ -21,11 +22,6 @@ enum {
     CODE_D = 40
 };
 
-static TsTimeline *timeline_of(TsLaneArea *area)
-{
-    return TS_TIMELINE(gtk_widget_get_ancestor(GTK_WIDGET(area), TS_TYPE_TIMELINE));
-}
-
 static void mark(TsLaneArea *area)
 {
     ts_navigate_mark(area);
@@ -33,7 +29,7 @@ static void mark(TsLaneArea *area)
 
 static void mark_with_note(TsLaneArea *area)
 {
-    ts_timeline_edit_marker(timeline_of(area), ts_lane_area_side(area), ts_navigate_mark(area));
+    ts_timeline_edit_marker(area, ts_lane_area_side(area), ts_navigate_mark(area));
 }
 
 static void show_menu(TsLaneArea *area)
@@ -41,7 +37,7 @@ static void show_menu(TsLaneArea *area)
     const TsFrame frame = ts_lane_area_frame(area);
     const TsRow *row = ts_lane_area_focus_row(area);
     const int y = row ? row->y + row->height - frame.scroll : 0;
-    ts_timeline_show_menu(timeline_of(area), frame.label_width / 2.0, CLAMP(y, 0, frame.height));
+    ts_timeline_show_menu(area, frame.label_width / 2.0, CLAMP(y, 0, frame.height));
 }
 
 static const Command commands[] = {
@@ -49,8 +45,8 @@ static const Command commands[] = {
     {"zoom-out", "minus|KP_Subtract", .step = ts_navigate_zoom_step, -1, CODE_S},
     {"pan-left", NULL, "Left", .step = ts_navigate_pan, -1, CODE_A},
     {"pan-right", NULL, "Right", .step = ts_navigate_pan, 1, CODE_D},
-    {"fit", "f", .run = ts_navigate_fit},
-    {"fit-all", "0|KP_0", .run = ts_navigate_fit_all},
+    {"fit", "f", .move = ts_view_fit},
+    {"fit-all", "0|KP_0", .move = ts_view_show_all},
     {"clear", "Escape", .run = ts_navigate_clear},
     {"cursor-left", NULL, "<Control>Left", .step = ts_navigate_move_cursor, -1},
     {"cursor-right", NULL, "<Control>Right", .step = ts_navigate_move_cursor, 1},
@@ -60,9 +56,9 @@ static const Command commands[] = {
     {"mark-with-note", "<Shift>m", .run = mark_with_note},
     {"previous-marker", "bracketleft", .step = ts_navigate_to_marker, -1},
     {"next-marker", "bracketright", .step = ts_navigate_to_marker, 1},
-    {"waker", "b", .run = ts_follow_waker},
-    {"next-run", "n", .step = ts_follow_runs, 1},
-    {"previous-run", "<Shift>n", .step = ts_follow_runs, -1},
+    {"waker", "b", .run = ts_navigate_to_waker},
+    {"next-run", "n", .step = ts_navigate_to_run, 1},
+    {"previous-run", "<Shift>n", .step = ts_navigate_to_run, -1},
     {"previous-lane", NULL, "Up", .step = ts_rows_move_focus, -1},
     {"next-lane", NULL, "Down", .step = ts_rows_move_focus, 1},
     {"first-lane", NULL, "Home", .step = ts_rows_move_focus, -G_MAXINT},
@@ -78,8 +74,6 @@ static const Command commands[] = {
     {"shorter", NULL, "<Control>Up", .step = ts_rows_grow, -1},
     {"taller", NULL, "<Control>Down", .step = ts_rows_grow, 1},
     {"menu", NULL, "Menu|<Shift>F10", show_menu},
-    {"copy-command", .run = ts_rows_copy_command},
-    {"enter-option", .run = ts_rows_enter_option},
 };
 
 static gboolean run_command(const Command *command, TsLaneArea *area)
@@ -88,6 +82,8 @@ static gboolean run_command(const Command *command, TsLaneArea *area)
         return FALSE;
     if (command->run)
         command->run(area);
+    else if (command->move)
+        command->move(ts_lane_area_view(area), ts_lane_area_side(area));
     else
         command->step(area, command->amount);
     return TRUE;
@@ -96,22 +92,6 @@ static gboolean run_command(const Command *command, TsLaneArea *area)
 static void on_action(GSimpleAction *action, GVariant *parameter, gpointer timeline)
 {
     run_command(g_object_get_data(G_OBJECT(action), "command"), ts_timeline_active_area(timeline));
-}
-
-static void on_menu_at(GSimpleAction *action, GVariant *point, gpointer timeline)
-{
-    double x;
-    double y;
-    g_variant_get(point, "(dd)", &x, &y);
-    ts_timeline_show_menu(timeline, x, y);
-}
-
-static void on_edit_marker(GSimpleAction *action, GVariant *marker, gpointer timeline)
-{
-    guint side;
-    guint index;
-    g_variant_get(marker, "(uu)", &side, &index);
-    ts_timeline_edit_marker(timeline, side, index);
 }
 
 /* A key in a pane acts on that pane, wherever the pointer rests. */
@@ -148,10 +128,7 @@ static void install_lane_keys(TsLaneArea *area)
 
 void ts_commands_install(GtkWidget *window, TsTimeline *timeline)
 {
-    static const GActionEntry popovers[] = {{"menu-at", on_menu_at, "(dd)"},
-                                            {"edit-marker", on_edit_marker, "(uu)"}};
     g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(group), popovers, G_N_ELEMENTS(popovers), timeline);
     GtkEventController *shortcuts = gtk_shortcut_controller_new();
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++) {
         g_autoptr(GSimpleAction) action = g_simple_action_new(command->name, NULL);

@@ -1,8 +1,7 @@
 #include "ui/timeline/lane-area.h"
 
-#include "analyses/waits/walk.h"
+#include "base/work.h"
 #include "ui/look.h"
-#include "ui/timeline/following.h"
 #include "ui/timeline/hover-card.h"
 #include "ui/timeline/texture.h"
 
@@ -26,7 +25,7 @@ struct _TsLaneArea {
     TsHit hover;
     graphene_point_t hover_point;
     double pointer_x;
-    gboolean awaits_wakers;
+    GCancellable *walking;
 
     char *focus_key;
     TsSide focus_side;
@@ -43,8 +42,6 @@ enum {
     PROP_HSCROLL_POLICY,
     PROP_VSCROLL_POLICY
 };
-
-static guint restyled_signal;
 
 TsView *ts_lane_area_view(TsLaneArea *self)
 {
@@ -87,24 +84,42 @@ guint ts_lane_area_count_paints(TsLaneArea *self)
     return self->n_paints;
 }
 
-static void on_wakers_found(GObject *source, GAsyncResult *result, gpointer data)
+typedef struct {
+    TsTrace *trace;
+    void (*then)(TsLaneArea *area);
+} Walking;
+
+/* Never cancelled, since the work that takes its place wants the same walk. */
+static void walking_run(gpointer data, GCancellable *cancellable)
 {
-    g_autoptr(TsLaneArea) self = data;
-    self->awaits_wakers = FALSE;
-    if (gtk_widget_get_mapped(GTK_WIDGET(self)) && ts_lane_area_is_live(self) &&
-        self->hover.part != TS_HIT_NOTHING)
-        ts_lane_area_hover(self, self->hover_point.x, self->hover_point.y);
+    ts_walk(((Walking *)data)->trace, NULL);
 }
 
-/* The hover names a task's waker, which takes a pass over the trace. */
-static void want_wakers(TsLaneArea *self)
+static void walking_done(gpointer area, gpointer data)
 {
-    if (self->awaits_wakers || self->hover.part != TS_HIT_LANE || self->hover.target.task == TS_NO_TASK)
-        return;
-    TsTrace *trace = ts_view_get_trace(self->view, self->hover.side);
-    self->awaits_wakers = !ts_walk_peek(trace);
-    if (self->awaits_wakers)
-        ts_follow_prepare(self, trace, on_wakers_found);
+    if (gtk_widget_get_mapped(area))
+        ((Walking *)data)->then(area);
+}
+
+static void walking_clear(gpointer data)
+{
+    g_object_unref(((Walking *)data)->trace);
+}
+
+const TsWalk *ts_lane_area_need_walk(TsLaneArea *self, TsSide side, void (*then)(TsLaneArea *area))
+{
+    static const TsWorkType work = {walking_run, walking_done, walking_clear, sizeof(Walking)};
+    TsTrace *trace = ts_view_get_trace(self->view, side);
+    const TsWalk *walk = ts_walk_peek(trace);
+    if (!walk)
+        ts_work_start(&self->walking, &work, &(Walking){g_object_ref(trace), then}, self);
+    return walk;
+}
+
+static void hover_again(TsLaneArea *self)
+{
+    if (self->hover.part != TS_HIT_NOTHING)
+        ts_lane_area_hover(self, self->hover_point.x, self->hover_point.y);
 }
 
 TsHit ts_lane_area_hover(TsLaneArea *self, double x, double y)
@@ -112,7 +127,9 @@ TsHit ts_lane_area_hover(TsLaneArea *self, double x, double y)
     const TsFrame frame = ts_lane_area_frame(self);
     self->hover = ts_hit_test(&frame, x, y);
     self->hover_point = GRAPHENE_POINT_INIT(x, y);
-    want_wakers(self);
+    /* The hover names a task's waker, which takes a pass over the trace. */
+    if (!self->walking && self->hover.part == TS_HIT_LANE && self->hover.target.task != TS_NO_TASK)
+        ts_lane_area_need_walk(self, self->hover.side, hover_again);
     g_autofree char *text = ts_hit_describe(&frame, &self->hover);
     ts_hover_card_set_text(self->card, text);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text ? text : "",
@@ -230,13 +247,14 @@ static void restyle(TsLaneArea *self)
 {
     g_clear_pointer(&self->painter, ts_painter_free);
     repaint_rows(self);
-    g_signal_emit(self, restyled_signal, 0);
 }
 
 static void on_view_changed(TsLaneArea *self, TsViewChanges changes)
 {
-    if (changes & TS_CHANGED_TRACES)
+    if (changes & TS_CHANGED_TRACES) {
         g_clear_pointer(&self->focus_key, g_free);
+        ts_work_cancel(&self->walking);
+    }
     if (changes & TS_CHANGES_TO_LANES)
         repaint_rows(self);
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT))
@@ -338,6 +356,7 @@ static void ts_lane_area_get_property(GObject *object, guint id, GValue *value, 
 static void ts_lane_area_dispose(GObject *object)
 {
     TsLaneArea *self = TS_LANE_AREA(object);
+    ts_work_cancel(&self->walking);
     g_clear_pointer(&self->card, gtk_widget_unparent);
     G_OBJECT_CLASS(ts_lane_area_parent_class)->dispose(object);
 }
@@ -365,8 +384,6 @@ static void ts_lane_area_class_init(TsLaneAreaClass *class)
     g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
     g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
     g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
-    restyled_signal =
-        g_signal_new("restyled", TS_TYPE_LANE_AREA, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     widget_class->snapshot = ts_lane_area_snapshot;

@@ -1,11 +1,9 @@
 /* The rows of one pane: a scrollable widget that paints only what is in sight, and knows which row has the
- * keyboard and what is under the pointer.
- *
- * Signal "restyled": the painter is a new one. */
+ * keyboard and what is under the pointer. */
 #pragma once
 
+#include "analyses/waits/walk.h"
 #include "draw/paint-timeline.h"
-#include "view/view.h"
 
 #include <gtk/gtk.h>
 
@@ -39,6 +37,9 @@ void ts_lane_area_set_focus_index(TsLaneArea *self, guint index);
 
 /* The same, and scrolls to it. */
 void ts_lane_area_go_to_row(TsLaneArea *self, guint index);
+
+/* The side's walk. If that is NULL, a worker builds it and `then` is called. */
+const TsWalk *ts_lane_area_need_walk(TsLaneArea *self, TsSide side, void (*then)(TsLaneArea *area));
 
 /* How often the rows have been painted. */
 guint ts_lane_area_count_paints(TsLaneArea *self);

@@ -39,16 +39,6 @@ void ts_navigate_pan(TsLaneArea *area, int direction)
     ts_view_step_range(ts_lane_area_view(area), ts_lane_area_side(area), direction);
 }
 
-void ts_navigate_fit_all(TsLaneArea *area)
-{
-    ts_view_show_all(ts_lane_area_view(area), ts_lane_area_side(area));
-}
-
-void ts_navigate_fit(TsLaneArea *area)
-{
-    ts_view_fit(ts_lane_area_view(area), ts_lane_area_side(area));
-}
-
 TsHit ts_navigate_inspect(TsLaneArea *area)
 {
     const TsFrame frame = ts_lane_area_frame(area);
@@ -101,4 +91,36 @@ void ts_navigate_to_marker(TsLaneArea *area, int direction)
 {
     if (!ts_view_step_to_marker(ts_lane_area_view(area), ts_lane_area_side(area), direction))
         ts_toast(area, _("No marker in that direction"));
+}
+
+static const TsTask *need_picked_task(TsLaneArea *area)
+{
+    const TsTask *task = ts_view_get_picked_task(ts_lane_area_view(area), ts_lane_area_side(area));
+    if (!task)
+        ts_toast(area, _("Click a task first"));
+    return task;
+}
+
+void ts_navigate_to_run(TsLaneArea *area, int direction)
+{
+    const TsTask *task = need_picked_task(area);
+    if (task && !ts_view_step_to_run(ts_lane_area_view(area), ts_lane_area_side(area), direction))
+        ts_toast(area, direction > 0 ? _("%s has no later run") : _("%s has no earlier run"), task->name);
+}
+
+void ts_navigate_to_waker(TsLaneArea *area)
+{
+    TsView *view = ts_lane_area_view(area);
+    const TsSide side = ts_lane_area_side(area);
+    const TsTask *task = need_picked_task(area);
+    const TsWalk *walk = task ? ts_lane_area_need_walk(area, side, ts_navigate_to_waker) : NULL;
+    if (!walk)
+        return;
+    const TsWakeup *wakeup = ts_view_step_to_waker(view, side, walk);
+    if (!wakeup) {
+        ts_toast(area, _("The trace has no earlier wake-up of %s"), task->name);
+        return;
+    }
+    g_autofree char *description = ts_walk_describe(walk, wakeup);
+    ts_toast(area, "%s: %s", task->name, description);
 }

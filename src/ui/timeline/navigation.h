@@ -8,9 +8,6 @@ void ts_navigate_zoom(TsLaneArea *area, double factor);
 void ts_navigate_zoom_step(TsLaneArea *area, int direction);
 void ts_navigate_pan(TsLaneArea *area, int direction);
 
-void ts_navigate_fit(TsLaneArea *area);
-void ts_navigate_fit_all(TsLaneArea *area);
-
 void ts_navigate_move_cursor(TsLaneArea *area, int direction);
 void ts_navigate_extend_selection(TsLaneArea *area, int direction);
 
@@ -24,3 +21,7 @@ void ts_navigate_clear(TsLaneArea *area);
  * first. */
 guint ts_navigate_mark(TsLaneArea *area);
 void ts_navigate_to_marker(TsLaneArea *area, int direction);
+
+/* These follow the picked task: from run to run, and back to whoever woke it. */
+void ts_navigate_to_run(TsLaneArea *area, int direction);
+void ts_navigate_to_waker(TsLaneArea *area);

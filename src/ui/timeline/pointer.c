@@ -1,6 +1,7 @@
 #include "ui/timeline/pointer.h"
 
 #include "ui/timeline/row-actions.h"
+#include "ui/timeline/timeline.h"
 
 #include <math.h>
 
@@ -214,11 +215,9 @@ static void click(const Pointer *pointer, int n_press)
     const TsRow *row = pointer->hit.row == TS_NO_ROW ? NULL : ts_lane_area_focus_row(pointer->area);
     const guint marker = is_on_ruler(pointer) ? ts_hit_marker(&frame, pointer->x) : TS_NO_ROW;
     if (marker != TS_NO_ROW)
-        gtk_widget_activate_action(pointer->widget, "timeline.edit-marker", "(uu)", frame.pane, marker);
-    else if (pointer->hit.part == TS_HIT_LANE && ts_row_command(row))
-        gtk_widget_activate_action(pointer->widget, "timeline.copy-command", NULL);
-    else if (pointer->hit.part == TS_HIT_LANE && ts_row_wanted_option(row))
-        gtk_widget_activate_action(pointer->widget, "timeline.enter-option", NULL);
+        ts_timeline_edit_marker(pointer->area, frame.pane, marker);
+    else if (pointer->hit.part == TS_HIT_LANE && (ts_row_command(row) || ts_row_wanted_option(row)))
+        ts_rows_activate(pointer->area);
     else if (pointer->hit.part == TS_HIT_LANE)
         click_lane(pointer, n_press);
     else if (row)
@@ -255,7 +254,7 @@ static void on_menu_pressed(Pointer *pointer, int n_press, double x, double y, G
     if (hit->part == TS_HIT_LANE && !is_in_selection)
         click_lane(pointer, 1);
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-    gtk_widget_activate_action(pointer->widget, "timeline.menu-at", "(dd)", x, is_on_ruler(pointer) ? 0.0 : y);
+    ts_timeline_show_menu(pointer->area, x, is_on_ruler(pointer) ? 0.0 : y);
 }
 
 static gpointer add_gesture(GtkWidget *widget, GtkGesture *gesture, guint button)

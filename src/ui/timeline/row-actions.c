@@ -152,34 +152,20 @@ void ts_rows_hide(TsLaneArea *area)
     ts_toast(area, _("Lane hidden. The Lanes sidebar brings it back."));
 }
 
-void ts_rows_copy_command(TsLaneArea *area)
-{
-    const char *command = ts_row_command(ts_lane_area_focus_row(area));
-    if (!command)
-        return;
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(area)), command);
-    ts_toast(area, _("Copied “%s”"), command);
-}
-
-void ts_rows_enter_option(TsLaneArea *area)
-{
-    const TsOptionSpec *option = ts_row_wanted_option(ts_lane_area_focus_row(area));
-    if (option)
-        gtk_widget_activate_action(GTK_WIDGET(area), "win.enter-option", "s", option->name);
-}
-
 void ts_rows_activate(TsLaneArea *area)
 {
     const TsRow *row = ts_lane_area_focus_row(area);
     if (!row)
         return;
     const guint task = row->kind == TS_ROW_TASK ? row->owner.task : ts_navigate_inspect(area).target.task;
-    if (ts_row_command(row))
-        ts_rows_copy_command(area);
-    else if (ts_row_wanted_option(row))
-        ts_rows_enter_option(area);
-    else if (task != TS_NO_TASK)
+    if (ts_row_command(row)) {
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(area)), ts_row_command(row));
+        ts_toast(area, _("Copied “%s”"), ts_row_command(row));
+    } else if (ts_row_wanted_option(row)) {
+        gtk_widget_activate_action(GTK_WIDGET(area), "win.enter-option", "s", ts_row_wanted_option(row)->name);
+    } else if (task != TS_NO_TASK) {
         ts_view_pick(ts_lane_area_view(area), row->side, task);
-    else
+    } else {
         ts_rows_expand(area);
+    }
 }

@@ -20,10 +20,9 @@ void ts_rows_grow(TsLaneArea *area, int direction);
 void ts_rows_expand(TsLaneArea *area);
 void ts_rows_pin(TsLaneArea *area);
 void ts_rows_hide(TsLaneArea *area);
-void ts_rows_copy_command(TsLaneArea *area);
-void ts_rows_enter_option(TsLaneArea *area);
 
-/* Picks the row's task or the one at the cursor; else copies its command or expands it. */
+/* Copies a notice's command or asks for its option; else picks the task of the row or at the cursor; else
+ * expands the row. */
 void ts_rows_activate(TsLaneArea *area);
 
 /* Moves the row towards `y` in the pane. */

@@ -1,5 +1,7 @@
 #include "ui/timeline/strip.h"
 
+#include <adwaita.h>
+
 struct _TsStrip {
     GtkWidget parent;
     TsLaneArea *area;
@@ -38,6 +40,7 @@ GtkWidget *ts_strip_new(TsLaneArea *area, TsPaintFunc paint, int height, const c
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, accessible_name, -1);
     g_signal_connect_object(ts_lane_area_view(area), "changed", G_CALLBACK(gtk_widget_queue_draw), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(area, "restyled", G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(gtk_widget_queue_draw),
+                            self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

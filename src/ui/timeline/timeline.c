@@ -29,9 +29,14 @@ TsLaneArea *ts_timeline_active_area(TsTimeline *self)
     return self->areas[self->active < ts_view_count_panes(self->view) ? self->active : 0];
 }
 
-static void point_popover(TsTimeline *self, GtkWidget *popover, double x, double y)
+static TsTimeline *timeline_of(TsLaneArea *area)
 {
-    gtk_widget_translate_coordinates(GTK_WIDGET(ts_timeline_active_area(self)), GTK_WIDGET(self), x, y, &x, &y);
+    return TS_TIMELINE(gtk_widget_get_ancestor(GTK_WIDGET(area), TS_TYPE_TIMELINE));
+}
+
+static void point_popover(TsLaneArea *area, GtkWidget *popover, double x, double y)
+{
+    gtk_widget_translate_coordinates(GTK_WIDGET(area), gtk_widget_get_parent(popover), x, y, &x, &y);
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
 }
 
@@ -52,9 +57,9 @@ static GMenu *add_section(GMenu *menu)
 static void add_row_items(GMenu *section, const TsRow *row)
 {
     if (ts_row_command(row))
-        add_item(section, _("_Copy Command"), "timeline.copy-command", "Return");
+        add_item(section, _("_Copy Command"), "timeline.activate", "Return");
     if (ts_row_wanted_option(row))
-        add_item(section, _("_Enter Values"), "timeline.enter-option", "Return");
+        add_item(section, _("_Enter Values"), "timeline.activate", "Return");
     if (row->is_expandable)
         add_item(section, row->is_expanded ? _("C_ollapse") : _("_Expand"), "timeline.expand", "space");
     add_item(section, row->is_pinned ? _("Un_pin") : _("_Pin to Top"), "timeline.pin", "p");
@@ -65,9 +70,9 @@ static void add_row_items(GMenu *section, const TsRow *row)
     add_item(section, _("Make _Shorter"), "timeline.shorter", "<Control>Up");
 }
 
-void ts_timeline_show_menu(TsTimeline *self, double x, double y)
+void ts_timeline_show_menu(TsLaneArea *area, double x, double y)
 {
-    TsLaneArea *area = ts_timeline_active_area(self);
+    TsTimeline *self = timeline_of(area);
     g_autoptr(GMenu) menu = g_menu_new();
     if (ts_view_get_picked(self->view, ts_lane_area_side(area)) != TS_NO_TASK) {
         GMenu *task = add_section(menu);
@@ -83,16 +88,17 @@ void ts_timeline_show_menu(TsTimeline *self, double x, double y)
 
     ts_lane_area_clear_hover(area);
     gtk_popover_menu_set_menu_model(GTK_POPOVER_MENU(self->menu), G_MENU_MODEL(menu));
-    point_popover(self, self->menu, x, y);
+    point_popover(area, self->menu, x, y);
     gtk_popover_popup(GTK_POPOVER(self->menu));
 }
 
-void ts_timeline_edit_marker(TsTimeline *self, TsSide side, guint index)
+void ts_timeline_edit_marker(TsLaneArea *area, TsSide side, guint index)
 {
-    const TsFrame frame = ts_lane_area_frame(ts_timeline_active_area(self));
+    TsTimeline *self = timeline_of(area);
+    const TsFrame frame = ts_lane_area_frame(area);
     const gint64 time = g_array_index(ts_view_get_markers(self->view, side), TsMarker, index).time;
     const double x = ts_frame_x_of(&frame, side, time);
-    point_popover(self, self->marker_editor, CLAMP(x, frame.label_width, frame.width - 1), -1);
+    point_popover(area, self->marker_editor, CLAMP(x, frame.label_width, frame.width - 1), -1);
     ts_marker_editor_edit(TS_MARKER_EDITOR(self->marker_editor), self->view, side, index);
 }
 

@@ -13,6 +13,6 @@ TsLaneArea *ts_timeline_area(TsTimeline *self, guint pane);
 /* The one that commands act on: where the pointer or the keyboard last came in. */
 TsLaneArea *ts_timeline_active_area(TsTimeline *self);
 
-/* x and y are in the active area. */
-void ts_timeline_show_menu(TsTimeline *self, double x, double y);
-void ts_timeline_edit_marker(TsTimeline *self, TsSide side, guint index);
+/* x and y are in the area. */
+void ts_timeline_show_menu(TsLaneArea *area, double x, double y);
+void ts_timeline_edit_marker(TsLaneArea *area, TsSide side, guint index);

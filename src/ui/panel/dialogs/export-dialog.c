@@ -266,6 +266,5 @@ static void ts_export_dialog_class_init(TsExportDialogClass *klass)
 
 static void ts_export_dialog_init(TsExportDialog *self)
 {
-    ts_look_load_style();
     gtk_widget_init_template(GTK_WIDGET(self));
 }

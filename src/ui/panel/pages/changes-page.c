@@ -41,7 +41,7 @@ static void comparison_done(gpointer owner, gpointer data)
         ts_result_view_show_message(self->result, _("No Result"), comparison->error->message);
 }
 
-static void comparison_free(gpointer data)
+static void comparison_clear(gpointer data)
 {
     Comparison *comparison = data;
     g_clear_pointer(&comparison->table, ts_table_unref);
@@ -50,19 +50,18 @@ static void comparison_free(gpointer data)
         ts_query_free(comparison->queries[side]);
         g_object_unref(comparison->traces[side]);
     }
-    g_free(comparison);
 }
 
 static void ts_changes_page_refresh(TsPage *page)
 {
-    static const TsWorkType work = {comparison_run, comparison_done, comparison_free};
-    Comparison *comparison = g_new0(Comparison, 1);
+    static const TsWorkType work = {comparison_run, comparison_done, comparison_clear, sizeof(Comparison)};
+    Comparison comparison = {0};
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
-        comparison->traces[side] = g_object_ref(ts_view_get_trace(ts_page_view(page), side));
-        comparison->queries[side] = ts_view_new_query(ts_page_view(page), side);
+        comparison.traces[side] = g_object_ref(ts_view_get_trace(ts_page_view(page), side));
+        comparison.queries[side] = ts_view_new_query(ts_page_view(page), side);
     }
-    ts_option_bar_apply(TS_CHANGES_PAGE(page)->options, comparison->queries[TS_SIDE_A]->options);
-    ts_page_start(page, &work, comparison);
+    ts_option_bar_apply(TS_CHANGES_PAGE(page)->options, comparison.queries[TS_SIDE_A]->options);
+    ts_page_start(page, &work, &comparison);
 }
 
 static void on_row_picked(TsChangesPage *self)
@@ -79,20 +78,18 @@ static void on_row_picked(TsChangesPage *self)
         ts_toast(self, _("The sides are now unlinked, to show an instance in each"));
 }
 
-static void ts_changes_page_constructed(GObject *object)
+static void ts_changes_page_set_up(TsPage *page)
 {
-    TsChangesPage *self = TS_CHANGES_PAGE(object);
-    G_OBJECT_CLASS(ts_changes_page_parent_class)->constructed(object);
-    self->options = TS_OPTION_BAR(ts_option_bar_new(ts_page_view(self), ts_compare_options));
+    TsChangesPage *self = TS_CHANGES_PAGE(page);
+    self->options = TS_OPTION_BAR(ts_option_bar_new(page, ts_compare_options));
     self->result = g_object_new(TS_TYPE_RESULT_VIEW, "toolbar", self->options, NULL);
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->result));
-    g_signal_connect_swapped(self->options, "changed", G_CALLBACK(ts_page_invalidate), self);
     g_signal_connect_swapped(self->result, "row-picked", G_CALLBACK(on_row_picked), self);
 }
 
 static void ts_changes_page_class_init(TsChangesPageClass *klass)
 {
-    G_OBJECT_CLASS(klass)->constructed = ts_changes_page_constructed;
+    TS_PAGE_CLASS(klass)->set_up = ts_changes_page_set_up;
     TS_PAGE_CLASS(klass)->refresh = ts_changes_page_refresh;
     TS_PAGE_CLASS(klass)->follows_selection = TRUE;
     TS_PAGE_CLASS(klass)->shows_both_sides = TRUE;

@@ -36,18 +36,10 @@ static TsTable *current_table(TsEventsPage *self)
 }
 
 /* The first row at or after `time`, or else the last. */
-static guint row_at_time(const TsTable *table, gint64 time)
+static guint row_at_time(TsEventsPage *self, gint64 time)
 {
-    guint low = 0;
-    guint high = ts_table_n_rows(table) - 1;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (ts_table_target(table, middle).range.begin < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return MIN(ts_view_seek_match(ts_page_view(self), ts_page_side(self), time),
+               ts_table_n_rows(current_table(self)) - 1);
 }
 
 static void follow_range(TsEventsPage *self)
@@ -61,7 +53,7 @@ static void follow_range(TsEventsPage *self)
     if (selected_time >= visible.begin && selected_time <= visible.end)
         ts_table_grid_reveal(grid_of(self), selected);
     else
-        ts_table_grid_scroll_to(grid_of(self), row_at_time(table, visible.begin));
+        ts_table_grid_scroll_to(grid_of(self), row_at_time(self, visible.begin));
 }
 
 /* The selection's start, or else the moment last clicked. */
@@ -74,7 +66,7 @@ static void follow_cursor(TsEventsPage *self)
                             : ts_view_get_cursor(ts_page_view(self), ts_page_side(self));
     if (!table || time == TS_NO_TIME)
         return;
-    guint row = row_at_time(table, time);
+    guint row = row_at_time(self, time);
     ts_table_grid_select(grid_of(self), row);
     ts_table_grid_reveal(grid_of(self), row);
 }
@@ -140,8 +132,9 @@ static void show_status(TsEventsPage *self)
 }
 
 /* It goes on out of sight, since the timeline shows its matches. */
-static void start_search(TsEventsPage *self)
+static void start_search(TsPage *page)
 {
+    TsEventsPage *self = TS_EVENTS_PAGE(page);
     const char *text = ts_view_get_filter(ts_page_view(self));
     if (!g_str_equal(text, gtk_editable_get_text(self->entry)))
         gtk_editable_set_text(self->entry, text);
@@ -197,7 +190,7 @@ static void ts_events_page_view_changed(TsPage *page, TsViewChanges changes, gbo
     if (changes & (TS_CHANGED_SELECTION | TS_CHANGED_CURSOR))
         follow_cursor(self);
     if (changes & TS_CHANGED_FILTER)
-        start_search(self);
+        start_search(page);
     if (changes & TS_CHANGED_MATCHES)
         ts_page_invalidate(self);
 }
@@ -213,14 +206,6 @@ static gboolean ts_events_page_grab_focus(GtkWidget *widget)
     return gtk_widget_grab_focus(GTK_WIDGET(TS_EVENTS_PAGE(widget)->entry));
 }
 
-static void ts_events_page_constructed(GObject *object)
-{
-    TsEventsPage *self = TS_EVENTS_PAGE(object);
-    G_OBJECT_CLASS(ts_events_page_parent_class)->constructed(object);
-    g_signal_connect_object(grid_of(self), "row-picked", G_CALLBACK(on_row_picked), self, G_CONNECT_SWAPPED);
-    start_search(self);
-}
-
 static void ts_events_page_dispose(GObject *object)
 {
     gtk_widget_dispose_template(GTK_WIDGET(object), TS_TYPE_EVENTS_PAGE);
@@ -230,10 +215,10 @@ static void ts_events_page_dispose(GObject *object)
 static void ts_events_page_class_init(TsEventsPageClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->constructed = ts_events_page_constructed;
     G_OBJECT_CLASS(klass)->dispose = ts_events_page_dispose;
     widget_class->map = ts_events_page_map;
     widget_class->grab_focus = ts_events_page_grab_focus;
+    TS_PAGE_CLASS(klass)->set_up = start_search;
     TS_PAGE_CLASS(klass)->refresh = ts_events_page_refresh;
     TS_PAGE_CLASS(klass)->view_changed = ts_events_page_view_changed;
 
@@ -253,4 +238,5 @@ static void ts_events_page_class_init(TsEventsPageClass *klass)
 static void ts_events_page_init(TsEventsPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_object(grid_of(self), "row-picked", G_CALLBACK(on_row_picked), self, G_CONNECT_SWAPPED);
 }

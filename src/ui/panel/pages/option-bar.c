@@ -10,7 +10,7 @@
 
 struct _TsOptionBar {
     GtkBox parent;
-    TsView *view;
+    TsPage *page;
     TsOptions *own; /* the values that the lanes do not share */
     GPtrArray *controls;
     gboolean shares_options;
@@ -18,8 +18,6 @@ struct _TsOptionBar {
     GtkWidget *more_list;
     GtkEditable *asking; /* the entry that a file is being chosen for */
 };
-
-static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE(TsOptionBar, ts_option_bar, GTK_TYPE_BOX)
 
@@ -46,7 +44,7 @@ static void tell_of_change(GtkWidget *widget, const char *action, GVariant *para
 {
     if (TS_OPTION_BAR(widget)->more)
         count_in_more(TS_OPTION_BAR(widget));
-    g_signal_emit(widget, changed_signal, 0);
+    ts_page_invalidate(TS_OPTION_BAR(widget)->page);
 }
 
 static void on_view_changed(TsOptionBar *self, TsViewChanges changes)
@@ -96,7 +94,7 @@ static GtkWidget *make_control(TsOptionBar *self, const TsOptionSpec *spec)
         control = gtk_drop_down_new(NULL, NULL);
     else
         control = make_entry(self, spec);
-    ts_option_control_bind(control, spec, self->view, self->own);
+    ts_option_control_bind(control, spec, ts_page_view(self->page), self->own);
     g_ptr_array_add(self->controls, control);
     self->shares_options |= ts_is_lane_option(spec->name);
     gtk_accessible_update_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_LABEL, _(spec->title), -1);
@@ -132,11 +130,12 @@ void ts_option_bar_add_more(TsOptionBar *self, const TsOptionSpec *spec)
     count_in_more(self);
 }
 
-GtkWidget *ts_option_bar_new(TsView *view, const TsOptionSpec *specs)
+GtkWidget *ts_option_bar_new(TsPage *page, const TsOptionSpec *specs)
 {
     TsOptionBar *self = g_object_new(TS_TYPE_OPTION_BAR, "spacing", 12, "hexpand", FALSE, NULL);
-    self->view = view;
-    g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
+    self->page = page;
+    g_signal_connect_object(ts_page_view(page), "changed", G_CALLBACK(on_view_changed), self,
+                            G_CONNECT_SWAPPED);
     for (guint i = 0; specs && specs[i].name; i++) {
         if (i < MOST_CONTROLS_IN_ROW)
             gtk_box_append(GTK_BOX(self), make_labelled_control(self, &specs[i], FALSE));
@@ -158,8 +157,6 @@ static void ts_option_bar_class_init(TsOptionBarClass *klass)
     G_OBJECT_CLASS(klass)->finalize = ts_option_bar_finalize;
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "options.use-file", "ay", use_file);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "options.changed", NULL, tell_of_change);
-    changed_signal =
-        g_signal_new("changed", TS_TYPE_OPTION_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void ts_option_bar_init(TsOptionBar *self)

@@ -1,17 +1,14 @@
-/* Controls for a list of TsOptionSpec: the first few in a row, and the rest in a popover.
- *
- * Signal "changed": a value is another, be it the bar's own or one that it shares with the lanes. */
+/* Controls for a list of TsOptionSpec: the first few in a row, and the rest in a popover. The bar's page is
+ * refreshed when a value changes, be it the bar's own or one that it shares with the lanes. */
 #pragma once
 
-#include "view/view.h"
-
-#include <gtk/gtk.h>
+#include "ui/panel/pages/page.h"
 
 #define TS_TYPE_OPTION_BAR (ts_option_bar_get_type())
 G_DECLARE_FINAL_TYPE(TsOptionBar, ts_option_bar, TS, OPTION_BAR, GtkBox)
 
-/* `specs` may be NULL. They and `view` must outlast the bar. */
-GtkWidget *ts_option_bar_new(TsView *view, const TsOptionSpec *specs);
+/* `specs` may be NULL. They must outlast the bar, which must lie in `page`. */
+GtkWidget *ts_option_bar_new(TsPage *page, const TsOptionSpec *specs);
 
 /* Adds one to the popover. */
 void ts_option_bar_add_more(TsOptionBar *self, const TsOptionSpec *spec);

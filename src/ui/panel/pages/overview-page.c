@@ -119,12 +119,11 @@ static void survey_run(gpointer data, GCancellable *cancellable)
     survey->overview = ts_overview_new(survey->trace, cancellable);
 }
 
-static void survey_free(gpointer data)
+static void survey_clear(gpointer data)
 {
     Survey *survey = data;
     g_clear_pointer(&survey->overview, ts_overview_free);
     g_object_unref(survey->trace);
-    g_free(survey);
 }
 
 static void survey_done(gpointer owner, gpointer data)
@@ -138,11 +137,10 @@ static void survey_done(gpointer owner, gpointer data)
 
 static void ts_overview_page_refresh(TsPage *page)
 {
-    static const TsWorkType work = {survey_run, survey_done, survey_free};
+    static const TsWorkType work = {survey_run, survey_done, survey_clear, sizeof(Survey)};
     gtk_stack_set_visible_child_name(TS_OVERVIEW_PAGE(page)->stack, "waiting");
-    Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){g_object_ref(ts_page_trace(page))};
-    ts_page_start(page, &work, survey);
+    const Survey survey = {g_object_ref(ts_page_trace(page))};
+    ts_page_start(page, &work, &survey);
 }
 
 static void on_finding_activated(TsOverviewPage *self, GtkListBoxRow *row)

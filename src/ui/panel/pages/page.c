@@ -14,17 +14,7 @@ typedef struct {
     void (*done)(gpointer page, gpointer data); /* of that work */
 } TsPagePrivate;
 
-enum {
-    PROP_VIEW = 1,
-    PROP_BUSY,
-};
-
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TsPage, ts_page, ADW_TYPE_BIN)
-
-gpointer ts_page_new(GType type, TsView *view)
-{
-    return g_object_new(type, "view", view, NULL);
-}
 
 static TsPagePrivate *private_of(gpointer page)
 {
@@ -60,7 +50,7 @@ gboolean ts_page_is_busy(TsPage *self)
 static void tell_busy(TsPage *self)
 {
     ts_look_set_outdated(self, ts_page_is_busy(self));
-    g_object_notify(G_OBJECT(self), "busy");
+    gtk_widget_activate_action(GTK_WIDGET(self), "panel.update-status", NULL);
 }
 
 static void stop(TsPage *self)
@@ -107,10 +97,11 @@ static void on_work_done(gpointer page, gpointer data)
     tell_busy(page);
 }
 
-void ts_page_start(gpointer page, const TsWorkType *type, gpointer data)
+void ts_page_start(gpointer page, const TsWorkType *type, gconstpointer data)
 {
     private_of(page)->done = type->done;
-    ts_work_start(&private_of(page)->working, &(TsWorkType){type->run, on_work_done, type->free}, data, page);
+    ts_work_start(&private_of(page)->working, &(TsWorkType){type->run, on_work_done, type->clear, type->size},
+                  data, page);
 }
 
 static void on_view_changed(TsPage *self, TsViewChanges changes, gpointer origin)
@@ -120,6 +111,16 @@ static void on_view_changed(TsPage *self, TsViewChanges changes, gpointer origin
         invalidate_after(self, SELECTION_REST_MS);
     if (klass->view_changed)
         klass->view_changed(self, changes, origin == self);
+}
+
+gpointer ts_page_new(GType type, TsView *view)
+{
+    TsPage *self = g_object_new(type, NULL);
+    private_of(self)->view = g_object_ref(view);
+    g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
+    if (TS_PAGE_GET_CLASS(self)->set_up)
+        TS_PAGE_GET_CLASS(self)->set_up(self);
+    return self;
 }
 
 static void ts_page_map(GtkWidget *widget)
@@ -135,18 +136,6 @@ static void ts_page_unmap(GtkWidget *widget)
     GTK_WIDGET_CLASS(ts_page_parent_class)->unmap(widget);
 }
 
-static void ts_page_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    private_of(object)->view = g_value_dup_object(value);
-    g_signal_connect_object(private_of(object)->view, "changed", G_CALLBACK(on_view_changed), object,
-                            G_CONNECT_SWAPPED);
-}
-
-static void ts_page_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    g_value_set_boolean(value, ts_page_is_busy(TS_PAGE(object)));
-}
-
 static void ts_page_dispose(GObject *object)
 {
     stop(TS_PAGE(object));
@@ -156,19 +145,9 @@ static void ts_page_dispose(GObject *object)
 
 static void ts_page_class_init(TsPageClass *klass)
 {
-    GObjectClass *object_class = G_OBJECT_CLASS(klass);
-    object_class->set_property = ts_page_set_property;
-    object_class->get_property = ts_page_get_property;
-    object_class->dispose = ts_page_dispose;
+    G_OBJECT_CLASS(klass)->dispose = ts_page_dispose;
     GTK_WIDGET_CLASS(klass)->map = ts_page_map;
     GTK_WIDGET_CLASS(klass)->unmap = ts_page_unmap;
-    g_object_class_install_property(
-        object_class, PROP_VIEW,
-        g_param_spec_object("view", NULL, NULL, TS_TYPE_VIEW,
-                            G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
-    g_object_class_install_property(
-        object_class, PROP_BUSY,
-        g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
 static void ts_page_init(TsPage *self)

@@ -1,5 +1,5 @@
 /* A page of the panel. It works only while it is in sight: changes mark it as stale, and it refreshes when it
- * is next shown. Its "busy" property tells whether it is working. */
+ * is next shown. It activates "panel.update-status" when it starts or stops being busy. */
 #pragma once
 
 #include "base/work.h"
@@ -12,6 +12,8 @@ G_DECLARE_DERIVABLE_TYPE(TsPage, ts_page, TS, PAGE, AdwBin)
 
 struct _TsPageClass {
     AdwBinClass parent_class;
+    /* Once, when the page has its view. May be NULL. */
+    void (*set_up)(TsPage *self);
     /* Starts making the content, usually with ts_page_start(). */
     void (*refresh)(TsPage *self);
     /* `is_own` if the page was the change's origin. May be NULL. */
@@ -37,5 +39,5 @@ GStrv ts_page_list_inputs(GtkWidget *widget);
 void ts_page_invalidate(gpointer page);
 
 /* As ts_work_start(). If the page goes out of sight meanwhile, the work is cancelled and the page is stale. */
-void ts_page_start(gpointer page, const TsWorkType *type, gpointer data);
+void ts_page_start(gpointer page, const TsWorkType *type, gconstpointer data);
 gboolean ts_page_is_busy(TsPage *self);

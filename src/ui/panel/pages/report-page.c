@@ -86,14 +86,13 @@ static void show_run(gpointer owner, gpointer data)
         ts_result_view_show_message(self->result, _("No Result"), run->error->message);
 }
 
-static void run_free(gpointer data)
+static void run_clear(gpointer data)
 {
     Run *run = data;
     g_clear_pointer(&run->table, ts_table_unref);
     g_clear_error(&run->error);
     ts_query_free(run->query);
     g_object_unref(run->trace);
-    g_free(run);
 }
 
 static void show_picked(TsReportPage *self)
@@ -117,7 +116,7 @@ static void follow_picked(TsReportPage *self)
 
 static void ts_report_page_refresh(TsPage *page)
 {
-    static const TsWorkType work = {run_report, show_run, run_free};
+    static const TsWorkType work = {run_report, show_run, run_clear, sizeof(Run)};
     TsReportPage *self = TS_REPORT_PAGE(page);
     if (self->shown_side != ts_page_side(self)) {
         self->shown_side = ts_page_side(self);
@@ -126,15 +125,14 @@ static void ts_report_page_refresh(TsPage *page)
     }
     show_picked(self);
 
-    Run *run = g_new(Run, 1);
-    *run = (Run){.report = current_report(self),
-                 .trace = g_object_ref(ts_page_trace(self)),
-                 .query = ts_view_new_query(ts_page_view(self), ts_page_side(self)),
-                 .picked = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self))};
-    ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run->query->options);
-    if (run->picked && gtk_check_button_get_active(self->only_picked))
-        ts_query_set_tid(run->query, run->picked->tid);
-    ts_page_start(self, &work, run);
+    Run run = {.report = current_report(self),
+               .trace = g_object_ref(ts_page_trace(self)),
+               .query = ts_view_new_query(ts_page_view(self), ts_page_side(self)),
+               .picked = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self))};
+    ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run.query->options);
+    if (run.picked && gtk_check_button_get_active(self->only_picked))
+        ts_query_set_tid(run.query, run.picked->tid);
+    ts_page_start(self, &work, &run);
 }
 
 /* A table stays as it is when one of its own rows picks a task. */
@@ -171,9 +169,8 @@ static void on_report_chosen(TsReportPage *self)
 
 void ts_report_page_add(TsReportPage *self, const TsReport *report)
 {
-    GtkWidget *bar = ts_option_bar_new(ts_page_view(self), report->options);
+    GtkWidget *bar = ts_option_bar_new(TS_PAGE(self), report->options);
     ts_option_bar_add_more(TS_OPTION_BAR(bar), &cpu_option);
-    g_signal_connect_object(bar, "changed", G_CALLBACK(ts_page_invalidate), self, G_CONNECT_SWAPPED);
     gtk_stack_add_named(self->option_bars, bar, report->name);
     g_ptr_array_add(self->reports, (gpointer)report);
     gtk_string_list_append(self->titles, _(report->title));

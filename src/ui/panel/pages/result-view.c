@@ -84,18 +84,17 @@ static void charting_done(gpointer owner, gpointer data)
     show_charts(self, charting->row_charts);
 }
 
-static void charting_free(gpointer data)
+static void charting_clear(gpointer data)
 {
     Charting *charting = data;
     ts_table_unref(charting->table);
     g_clear_pointer(&charting->table_charts, g_ptr_array_unref);
     g_clear_pointer(&charting->row_charts, g_ptr_array_unref);
-    g_free(charting);
 }
 
 static void update_charts(TsResultView *self)
 {
-    static const TsWorkType work = {charting_run, charting_done, charting_free};
+    static const TsWorkType work = {charting_run, charting_done, charting_clear, sizeof(Charting)};
     TsTableGrid *grid = ts_result_view_get_grid(self);
     TsTable *table = ts_table_grid_get_table(grid);
     if (!table || ts_table_n_rows(table) == 0) {
@@ -104,10 +103,9 @@ static void update_charts(TsResultView *self)
         show_charts(self, NULL);
         return;
     }
-    Charting *charting = g_new(Charting, 1);
-    *charting = (Charting){ts_table_ref(table), ts_table_grid_get_selected(grid),
-                           self->table_charts ? g_ptr_array_ref(self->table_charts) : NULL};
-    ts_work_start(&self->charting, &work, charting, self);
+    const Charting charting = {ts_table_ref(table), ts_table_grid_get_selected(grid),
+                               self->table_charts ? g_ptr_array_ref(self->table_charts) : NULL};
+    ts_work_start(&self->charting, &work, &charting, self);
     ts_look_set_outdated(self->charts, TRUE);
 }
 

@@ -71,15 +71,14 @@ static void fetch_done(gpointer owner, gpointer data)
     gtk_widget_queue_allocate(owner);
 }
 
-static void fetch_free(gpointer data)
+static void fetch_clear(gpointer data)
 {
     Fetch *fetch = data;
     ts_table_unref(fetch->table);
     g_clear_pointer(&fetch->texts, ts_row_texts_free);
-    g_free(fetch);
 }
 
-static const TsWorkType fetch_work = {fetch_run, fetch_done, fetch_free};
+static const TsWorkType fetch_work = {fetch_run, fetch_done, fetch_clear, sizeof(Fetch)};
 
 /* One fetch at a time: when it ends, the next allocation asks for wherever the view has got to. */
 static void want_texts(TsTableGrid *self, guint first, guint end)
@@ -94,9 +93,8 @@ static void want_texts(TsTableGrid *self, guint first, guint end)
     guint from = near_first - MIN(near_first, screenful);
     guint count = near_end + MIN(count_rows(self) - near_end, screenful) - from;
     if (ts_table_is_slow(self->table)) {
-        Fetch *fetch = g_new(Fetch, 1);
-        *fetch = (Fetch){ts_table_ref(self->table), from, count};
-        ts_work_start(&self->fetching, &fetch_work, fetch, self);
+        const Fetch fetch = {ts_table_ref(self->table), from, count};
+        ts_work_start(&self->fetching, &fetch_work, &fetch, self);
     } else {
         g_clear_pointer(&self->texts, ts_row_texts_free);
         self->texts = ts_row_texts_new(self->table, from, count);

@@ -20,7 +20,7 @@ typedef struct {
     GError *error;
 } Saving;
 
-static void saving_free(gpointer data)
+static void saving_clear(gpointer data)
 {
     Saving *saving = data;
     ts_table_unref(saving->table);
@@ -28,7 +28,6 @@ static void saving_free(gpointer data)
     g_strfreev(saving->inputs);
     free(saving->text);
     g_clear_error(&saving->error);
-    g_free(saving);
 }
 
 static void write_table(FILE *file, gconstpointer data)
@@ -54,11 +53,10 @@ static void save_done(gpointer widget, gpointer data)
 void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
                    const char *path)
 {
-    static const TsWorkType work = {save_run, save_done, saving_free};
-    Saving *saving = g_new(Saving, 1);
-    *saving =
-        (Saving){ts_table_ref(table), {format, G_MAXUINT, TRUE}, g_strdup(path), ts_page_list_inputs(widget)};
-    ts_work_start(slot, &work, saving, widget);
+    static const TsWorkType work = {save_run, save_done, saving_clear, sizeof(Saving)};
+    const Saving saving = {
+        ts_table_ref(table), {format, G_MAXUINT, TRUE}, g_strdup(path), ts_page_list_inputs(widget)};
+    ts_work_start(slot, &work, &saving, widget);
     if (ts_table_n_rows(table) > MOST_QUICKLY_SAVED_ROWS)
         ts_toast(widget, _("Saving the table…"));
 }
@@ -91,8 +89,7 @@ static void copy_done(gpointer widget, gpointer data)
 
 void ts_table_copy(GtkWidget *widget, GCancellable **slot, TsTable *table, gboolean with_details)
 {
-    static const TsWorkType work = {copy_run, copy_done, saving_free};
-    Saving *saving = g_new(Saving, 1);
-    *saving = (Saving){ts_table_ref(table), {TS_OUTPUT_TEXT, MOST_COPIED_ROWS, with_details}};
-    ts_work_start(slot, &work, saving, widget);
+    static const TsWorkType work = {copy_run, copy_done, saving_clear, sizeof(Saving)};
+    const Saving saving = {ts_table_ref(table), {TS_OUTPUT_TEXT, MOST_COPIED_ROWS, with_details}};
+    ts_work_start(slot, &work, &saving, widget);
 }

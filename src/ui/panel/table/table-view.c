@@ -71,26 +71,24 @@ static void sort_done(gpointer owner, gpointer data)
     show(owner, ((Sort *)data)->sorted);
 }
 
-static void sort_free(gpointer data)
+static void sort_clear(gpointer data)
 {
     Sort *sort = data;
     ts_table_unref(sort->table);
     g_clear_pointer(&sort->sorted, ts_table_unref);
-    g_free(sort);
 }
 
 static void sort_and_show(TsTableView *self)
 {
-    static const TsWorkType work = {sort_run, sort_done, sort_free};
+    static const TsWorkType work = {sort_run, sort_done, sort_clear, sizeof(Sort)};
     ts_work_cancel(&self->sorting);
     int column = self->table && self->sort_key ? ts_table_find_column(self->table, self->sort_key) : -1;
     if (column < 0) {
         show(self, self->table);
         return;
     }
-    Sort *sort = g_new(Sort, 1);
-    *sort = (Sort){ts_table_ref(self->table), column, self->is_descending};
-    ts_work_start(&self->sorting, &work, sort, self);
+    const Sort sort = {ts_table_ref(self->table), column, self->is_descending};
+    ts_work_start(&self->sorting, &work, &sort, self);
     ts_look_set_outdated(self, TRUE);
 }
 
@@ -254,7 +252,6 @@ static void ts_table_view_class_init(TsTableViewClass *klass)
 
 static void ts_table_view_init(TsTableView *self)
 {
-    ts_look_load_style();
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_parent(GTK_WIDGET(self->context_menu), GTK_WIDGET(self));
 }
