@@ -35,8 +35,8 @@ foreach path : [
   'analyses/overview/test-overview.c',
   'analyses/pelt/test-decay.c',
   'analyses/pelt/test-pelt-lanes.c',
+  'analyses/pelt/test-real-kernels.c',
   'analyses/pelt/test-recorded.c',
-  'analyses/pelt/test-reference.c',
   'analyses/pelt/test-simulation.c',
   'analyses/pelt/test-speeds.c',
   'analyses/power/test-power.c',
@@ -62,7 +62,6 @@ foreach path : [
   'loader/test-robustness.c',
   'model/schedule/test-identities.c',
   'model/schedule/test-schedule.c',
-  'model/schedule/test-task-states.c',
   'model/test-coverage.c',
   'model/test-cuts.c',
   'model/test-layers.c',
@@ -78,6 +77,9 @@ foreach path : [
 endforeach
 test('store', executable('test-store', 'store/test-store.c', dependencies: store_dep),
   env: test_env, protocol: 'tap', suite: 'store', timeout: 120)
+test('task-states',
+  executable('test-task-states', 'model/schedule/test-task-states.c', dependencies: [dat_support_dep, support_dep]),
+  env: test_env, protocol: 'tap', suite: 'model', depends: test_programs, timeout: 300)
 test('printer', executable('test-printer', 'printing/test-printer.c', dependencies: [dat_support_dep, core_dep]),
   env: test_env, protocol: 'tap', suite: 'printing', depends: test_programs, timeout: 300)
 

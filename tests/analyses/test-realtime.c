@@ -240,11 +240,9 @@ static void test_recording(void)
         ts_test_load_text(ts_test_text_without("realtime/preempt-rt.txt.xz", "^#.*\n|(?<=\\[000\\]) \\S+")));
 }
 
-static void test_reference_recording(void)
+static void test_dat_recording(void)
 {
-    g_autofree char *path = ts_test_reference("preempt-rt/softirq/trace.dat");
-    if (path)
-        check_recording(ts_test_load(path));
+    check_recording(ts_test_load_fixture("realtime/preempt-rt.dat"));
 }
 
 static void test_untraced_interrupts(void)
@@ -272,7 +270,7 @@ int main(int argc, char **argv)
     g_test_add_func("/realtime/timers/preempted-handler", test_preempted_handler);
     g_test_add_func("/realtime/timers/hidden", test_hidden_timers);
     g_test_add_func("/realtime/recording/text", test_recording);
-    g_test_add_func("/realtime/recording/dat", test_reference_recording);
+    g_test_add_func("/realtime/recording/dat", test_dat_recording);
     g_test_add_func("/realtime/recording/untraced-interrupts", test_untraced_interrupts);
     return g_test_run();
 }

@@ -188,9 +188,7 @@ static void test_comparison_charts(gconstpointer report)
 
 static void test_svg_size_follows_pixels(void)
 {
-    g_autofree char *trace = ts_test_reference("recorded/pelt/trace.dat");
-    if (!trace)
-        return;
+    const char *trace = ts_test_fixture("pelt/kprobes.dat");
     g_autofree char *path = new_path("pelt.svg");
     GStatBuf status;
     assert_done(ts_test_run("export", trace, "-o", path, NULL));

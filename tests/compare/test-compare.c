@@ -84,11 +84,9 @@ static void test_gaps_change_no_rate(void)
 
 static void test_own_text(void)
 {
-    g_autofree char *text = ts_test_reference("recorded/basic/tracefs.txt.xz");
+    const char *text = ts_test_fixture("basic/tracefs.txt.xz");
     const char *binary = ts_test_fixture("basic.dat");
-    if (text)
-        g_assert_cmpuint(ts_test_n_rows(ts_test_json(ts_test_run("compare", binary, text, "--json", NULL))), ==,
-                         0);
+    g_assert_cmpuint(ts_test_n_rows(ts_test_json(ts_test_run("compare", binary, text, "--json", NULL))), ==, 0);
 }
 
 static void test_totals_are_per_second(void)

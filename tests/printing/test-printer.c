@@ -22,10 +22,7 @@ static void test_fixture(void)
 
 static void test_stack(void)
 {
-    g_autofree char *path = ts_test_reference("recorded/stacks/trace.dat");
-    if (!path)
-        return;
-    const TsStore *store = ts_test_dat_read(path);
+    const TsStore *store = ts_test_dat_read(ts_test_fixture("waits/stacks.dat"));
     g_autoptr(TsPrinter) printer = ts_printer_new(store);
     guint index = 1;
 

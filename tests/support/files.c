@@ -23,17 +23,6 @@ const char *ts_test_contents(const char *path)
     return text;
 }
 
-char *ts_test_reference(const char *name)
-{
-    const char *root = g_getenv("TIMESLICE_REFERENCE_TRACES");
-    g_autofree char *path = root ? g_build_filename(root, name, NULL)
-                                 : g_test_build_filename(G_TEST_DIST, "../../shared/traces", name, NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&path);
-    g_test_skip_printf("the reference trace %s is not here", name);
-    return NULL;
-}
-
 static void remove_folder(gpointer path)
 {
     ts_remove_tree(path);
@@ -46,6 +35,17 @@ const char *ts_test_folder(void)
     g_assert_nonnull(path);
     g_test_queue_destroy(remove_folder, path);
     return path;
+}
+
+const char *ts_test_unpack(const char *fixture)
+{
+    const char *folder = ts_test_folder();
+    const char *command[] = {"tar", "-xf", ts_test_fixture("%s", fixture), "-C", folder, NULL};
+    int status = -1;
+    g_assert_true(
+        g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL));
+    g_assert_cmpint(status, ==, 0);
+    return folder;
 }
 
 const char *ts_test_file(const char *name, const void *bytes, gssize size)

@@ -17,12 +17,11 @@ const char *ts_test_fixture(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* What a file holds, unpacked if its name ends in .xz. Freed when the test ends. */
 const char *ts_test_contents(const char *path);
 
-/* A path under the reference traces, which are not part of the project: $TIMESLICE_REFERENCE_TRACES, or
- * ../shared/traces. If it is missing, marks the test as skipped and returns NULL. Free with g_free(). */
-char *ts_test_reference(const char *name);
-
 /* A new empty folder, removed when the test ends. */
 const char *ts_test_folder(void);
+
+/* The same, holding what a .tar.xz fixture holds. */
+const char *ts_test_unpack(const char *fixture);
 
 /* Writes `size` bytes (-1: a string) to a new file, removed when the test ends. */
 const char *ts_test_file(const char *name, const void *bytes, gssize size);

@@ -1,5 +1,6 @@
 #include "analyses/markers/markers.h"
 #include "support/lines.h"
+#include "support/programs.h"
 #include "support/traces.h"
 
 #define MARK(time, text) TS_LINE(app, 5, 0, time, "tracing_mark_write: " text)
@@ -54,18 +55,31 @@ static void test_dat(void)
 
 static void test_lttng(void)
 {
-    g_autofree char *path = ts_test_reference("recorded/lttng-basic");
-    if (path)
-        assert_frames(ts_test_load(path));
+    assert_frames(ts_test_load_fixture("ctf/lttng-basic.tar.xz"));
 }
 
+/* An LTTng session with a user-space trace beside the kernel's. Its events name no thread. */
 static void test_user_space(void)
 {
-    g_autofree char *path = ts_test_reference("public/ctf-kernel-and-ust");
-    if (!path)
-        return;
-    const TsInstants *instants = track_of(ts_test_load(path), TS_NO_TASK, TS_MARKER_INSTANTS)->instants;
-    g_assert_cmpstr(ts_labels_name(instants->labels, instants->items[0].label), ==, "sample_component:message");
+    static const char metadata[] =
+        "/* CTF 1.8 */\n"
+        "trace { major = 1; minor = 8; byte_order = le; };\n"
+        "env { domain = \"ust\"; };\n"
+        "clock { name = c; freq = 1000000000; };\n"
+        "stream { event.header := struct {\n"
+        "  integer { size = 8; } id; integer { size = 8; map = clock.c.value; } timestamp; }; };\n"
+        "event { id = 1; name = \"lttng_ust_statedump:start\"; };\n"
+        "event { id = 2; name = \"shop:order\"; fields := struct { string item; }; };\n";
+    const char *session = ts_test_folder();
+    g_autofree char *script =
+        g_strdup_printf("cp -r \"$F/lttng-analyses/kernel\" . && mkdir ust && cp '%s' ust && "
+                        "printf '\\1\\1\\2\\2tea\\0' >ust/stream",
+                        ts_test_file("metadata", metadata, -1));
+    g_assert_cmpint(ts_test_shell(session, script)->status, ==, 0);
+
+    const TsInstants *instants = track_of(ts_test_load(session), TS_NO_TASK, TS_MARKER_INSTANTS)->instants;
+    g_assert_cmpuint(instants->n, ==, 1);
+    g_assert_cmpstr(ts_labels_name(instants->labels, instants->items[0].label), ==, "shop:order");
 }
 
 int main(int argc, char **argv)

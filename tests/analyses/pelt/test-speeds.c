@@ -70,6 +70,38 @@ static void test_cap_of_old_kernels(void)
     ts_assert_near(ts_test_row(rows, "ts_ns=1790000000"), "value", 512, MARGIN);
 }
 
+/* A task runs for every other 40 ms on a little CPU, and the kernel tells its utilisation in messages. Before
+ * 5.1, PELT scaled what a task contributes and not its time. */
+static TsTrace *load_old_kernel(const char *release)
+{
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "# os release : %s\n", release);
+    g_string_append(text, FREQUENCY(000, 0, 1000) FREQUENCY(000, 1, 1000) FREQUENCY(000, 2, 2000)
+                              FREQUENCY(000, 3, 2000) TS_MS_SWITCH(000, 3, 0, R, 8));
+    double util = 0;
+    for (guint ms = 0; ms < 1000; ms += 40) {
+        const gboolean starts = ms % 80 == 0;
+        g_string_append_printf(text, "t-1 [000] d..2. 1.%03u000: %s", ms,
+                               starts ? TS_SWITCHES(t0, 0, R, t7, 7, 120) : TS_SWITCHES(t7, 7, S, t0, 0, 120));
+        g_string_append_printf(
+            text, "t-1 [000] d..2. 1.%03u000: bprint: tick: evt=util_est_se pid=7 comm=t7 avg=%.0f est=0\n", ms,
+            util);
+        util = util * kept(40, 32) + (starts ? risen(40) * 447 / 1024 : 0);
+    }
+    return ts_test_load_text(text->str);
+}
+
+static void test_error_on_an_old_kernel(void)
+{
+    TsTrace *trace = load_old_kernel("4.14.0");
+    ts_assert_no_row(ts_test_report(trace, "signals"), "source=simulated");
+    ts_assert_near(ts_test_row(ts_test_report(trace, "signals --capacity=447,447,1024,1024"), SIMULATED),
+                   "error", 0, 1);
+
+    JsonObject *newer = ts_test_report(load_old_kernel("5.10.0"), "signals --capacity=447,447,1024,1024");
+    g_assert_cmpfloat(ts_test_real(ts_test_row(newer, SIMULATED), "error"), >, 5);
+}
+
 static void test_unequal_cpus_in_reports(void)
 {
     TsTrace *trace = ts_test_load_text(TWO_CLUSTERS);
@@ -115,6 +147,7 @@ int main(int argc, char **argv)
     g_test_add_func("/speeds/current-capacity", test_current_capacity);
     g_test_add_func("/speeds/equal-cpus-share-a-top", test_equal_cpus_share_a_top);
     g_test_add_func("/speeds/cap-of-old-kernels", test_cap_of_old_kernels);
+    g_test_add_func("/speeds/error-on-an-old-kernel", test_error_on_an_old_kernel);
     g_test_add_func("/speeds/unequal-cpus-in-reports", test_unequal_cpus_in_reports);
     g_test_add_func("/speeds/unequal-cpus-in-lanes", test_unequal_cpus_in_lanes);
     return g_test_run();

@@ -59,6 +59,47 @@ static void test_recorded_outranks(void)
     ts_assert_note(rows, "disagree");
 }
 
+/* In the short form of `trace-cmd report`. Task N is named tN. */
+static void append_switch(GString *text, guint second, guint cpu, guint from, char state, guint to)
+{
+    g_string_append_printf(text, "t%u-%u [%03u] %u.000000: sched_switch: t%u:%u [120] %c ==> t%u:%u [120]\n",
+                           from, from, cpu, second, from, from, state, to, to);
+}
+
+static void append_length(GString *text, guint second, guint cpu, guint length)
+{
+    g_string_append_printf(text,
+                           "t-1 [%03u] %u.000000: sched_update_nr_running: cpu=%u change=1 nr_running=%u\n",
+                           cpu, second, cpu, length);
+}
+
+/* Each of 48 CPUs has a task. For two seconds the last CPU is idle while the first has two. The kernel is one
+ * whose states are shifted: idle leaves in S, and a task that sleeps in D. */
+static void test_imbalance_among_many_cpus(void)
+{
+    g_autoptr(GString) text = g_string_new("cpus=48\n");
+    for (guint cpu = 0; cpu < 48; cpu++) {
+        append_length(text, 1, cpu, 1);
+        append_switch(text, 1, cpu, 0, 'S', 100 + cpu);
+    }
+    append_length(text, 2, 47, 0);
+    append_switch(text, 2, 47, 147, 'D', 0);
+    append_length(text, 3, 0, 2);
+    g_string_append(text, "t100-100 [000] 3.000000: sched_wakeup: t147:147 [120] success=1 CPU:000\n");
+    append_length(text, 5, 0, 1);
+    append_switch(text, 5, 0, 100, 'D', 147);
+    for (guint cpu = 0; cpu < 47; cpu++) {
+        append_length(text, 6, cpu, 0);
+        append_switch(text, 6, cpu, cpu ? 100 + cpu : 147, 'D', 0);
+    }
+
+    JsonObject *rows = ts_test_report(ts_test_load_text(text->str), "wasted");
+    g_assert_cmpuint(ts_test_n_rows(rows), ==, 1);
+    ts_assert_row(rows, "ts_ns=3000000000 duration_ns=2000000000 idle_cpus=[47] crowded_cpus=[0]");
+    ts_assert_note(rows, "equal them 100.0");
+    ts_assert_no_note(rows, "delayed dequeue");
+}
+
 /* Task 8 waits from 10 ms to 11. Task 7 then sleeps, but is counted until 40 ms. */
 #define DELAYED(wake)                                                                                   \
     LENGTH(000, 0, 1), TS_MS_SWITCH(000, 0, 0, R, 7), LENGTH(000, 1, 0), TS_MS_SWITCH(000, 1, 5, S, 0), \
@@ -177,6 +218,7 @@ int main(int argc, char **argv)
     g_test_add_func("/wasted/affinity", test_affinity);
     g_test_add_func("/wasted/unknown-is-not-idle", test_unknown_is_not_idle);
     g_test_add_func("/wasted/recorded-outranks", test_recorded_outranks);
+    g_test_add_func("/wasted/imbalance-among-many-cpus", test_imbalance_among_many_cpus);
     g_test_add_func("/wasted/delayed-dequeue", test_delayed_dequeue);
     g_test_add_func("/wasted/delayed-dequeue-without-switches", test_delayed_dequeue_without_switches);
     g_test_add_func("/wasted/length-ends-at-a-gap", test_length_ends_at_a_gap);

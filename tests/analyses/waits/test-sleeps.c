@@ -35,9 +35,7 @@ static void test_text_stacks(void)
 
 static void test_dat_stacks(void)
 {
-    g_autofree char *path = ts_test_reference("recorded/stacks/trace.dat");
-    if (path)
-        check_stacks(ts_test_load(path));
+    check_stacks(ts_test_load_fixture("waits/stacks.dat"));
 }
 
 static void test_kallsyms(void)

@@ -140,8 +140,9 @@ static void test_planted_cause(void)
                     "fifo-hog was running (real-time 80)");
 }
 
-static void check_sums(TsTrace *trace)
+static void test_sums(gconstpointer fixture)
 {
+    TsTrace *trace = ts_test_load_fixture(fixture);
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autoptr(TsExplainer) explainer = ts_explainer_new(trace, NULL);
     g_assert_cmpuint(schedule->n_wakeups, >, 0);
@@ -153,18 +154,6 @@ static void check_sums(TsTrace *trace)
             sum += g_array_index(causes, TsCause, j).ns;
         g_assert_cmpint(sum, ==, schedule->wakeups[i].latency);
     }
-}
-
-static void test_sums(gconstpointer fixture)
-{
-    check_sums(ts_test_load_fixture(fixture));
-}
-
-static void test_reference_sums(gconstpointer name)
-{
-    g_autofree char *path = ts_test_reference(name);
-    if (path)
-        check_sums(ts_test_load(path));
 }
 
 static void test_groupings(void)
@@ -249,8 +238,8 @@ int main(int argc, char **argv)
     g_test_add_data_func("/waits/sums/ab-after", "ab-after.dat", test_sums);
     g_test_add_data_func("/waits/sums/lttng", "lttng-analyses", test_sums);
     g_test_add_data_func("/waits/sums/microseconds", "waits/stacks.txt.xz", test_sums);
-    g_test_add_data_func("/waits/sums/losses", "recorded/lost-midstream/trace.dat", test_reference_sums);
-    g_test_add_data_func("/waits/sums/hotplug", "recorded/hotplug/trace.dat", test_reference_sums);
+    g_test_add_data_func("/waits/sums/losses", "coverage/lost-midstream.dat", test_sums);
+    g_test_add_data_func("/waits/sums/hotplug", "coverage/hotplug.dat", test_sums);
     g_test_add_func("/waits/groupings", test_groupings);
     g_test_add_func("/waits/limits-and-at", test_limits_and_at);
     g_test_add_func("/waits/hrtimer", test_hrtimer);

@@ -110,12 +110,10 @@ static void test_random_scenarios(void)
     }
 }
 
-static void test_reference_schedule(void)
+static void test_known_schedule(void)
 {
-    g_autofree char *reference = ts_test_reference("synthetic/cpu-id-in-payload/trace");
-    if (!reference)
-        return;
-    TsTrace *traces[] = {ts_test_load(reference), ts_test_load(synthesize("occupancy", NULL))};
+    TsTrace *traces[] = {ts_test_load_fixture("ctf/cpu-id-in-payload.tar.xz"),
+                         ts_test_load(synthesize("occupancy", NULL))};
     g_autoptr(GString) first = g_string_new("");
     g_autoptr(GString) second = g_string_new("");
 
@@ -186,7 +184,7 @@ int main(int argc, char **argv)
     g_test_add_func("/synth/shipped", test_shipped);
     g_test_add_func("/synth/worked-example", test_worked_example);
     g_test_add_func("/synth/random-scenarios", test_random_scenarios);
-    g_test_add_func("/synth/reference-schedule", test_reference_schedule);
+    g_test_add_func("/synth/known-schedule", test_known_schedule);
     g_test_add_func("/synth/seed", test_seed);
     g_test_add_func("/synth/bad-scenarios", test_bad_scenarios);
     return g_test_run();

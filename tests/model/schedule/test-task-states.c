@@ -1,4 +1,5 @@
 /* prev_state as each kernel logs it and each program prints it. */
+#include "readers/dat/dat-builder.h"
 #include "support/lines.h"
 #include "support/traces.h"
 
@@ -118,12 +119,34 @@ static void test_waking_before_last_sleep(void)
     g_assert_cmpuint(ts_trace_schedule(trace)->n_unfinished, ==, 0);
 }
 
-/* It has neither sched_process_exit nor the kernel's release. */
+/* Task 7 leaves in state 64, in a trace.dat with neither sched_process_exit nor the kernel's release. */
+static const TsTask *leave_in_state_64(const char *letter)
+{
+    const struct {
+        gint32 prev_pid, prev_state, next_pid;
+        char next_comm[4];
+    } switches[] = {{0, 0, 7, "a"}, {7, 64, 8, "b"}, {8, 1, 9, "c"}};
+    g_autofree char *print_format =
+        g_strdup_printf("\"%%s\", __print_flags(REC->prev_state, \"|\", { 1, \"S\" }, { 64, \"%s\" })", letter);
+    const TsTestEventFormat format = {
+        "sched_switch",
+        TS_TEST_FIELD("pid_t prev_pid", 8, 4) TS_TEST_FIELD("int prev_state", 12, 4)
+            TS_TEST_FIELD("pid_t next_pid", 16, 4) TS_TEST_FIELD("char next_comm[4]", 20, 4),
+        print_format,
+    };
+    TsTestDat *dat = ts_test_dat_new(
+        (TsTestForm){.version = 6, .is_big_endian = G_BYTE_ORDER == G_BIG_ENDIAN, .long_size = 8});
+    dat->own_event = &format;
+    ts_test_dat_add_page(dat, 0, TS_SECOND);
+    for (guint i = 0; i < G_N_ELEMENTS(switches); i++)
+        ts_test_dat_add_own_event(dat, TS_MS, &switches[i], sizeof switches[i]);
+    return ts_test_task(ts_test_load(ts_test_dat_write(dat)), "a");
+}
+
 static void test_dead_by_print_format(void)
 {
-    g_autofree char *path = ts_test_reference("public/dat-arm64-util-est-printk/trace.dat.xz");
-    if (path)
-        g_assert_cmpint(ts_test_task(ts_test_load(path), "task_r20_5-60")->death, ==, 259452424350880);
+    g_assert_cmpint(leave_in_state_64("x")->death, ==, TS_SECOND + 2 * TS_MS);
+    g_assert_cmpint(ts_test_time_in(&leave_in_state_64("P")->states, TS_SPAN_SLEEP), ==, TS_MS);
 }
 
 int main(int argc, char **argv)

@@ -8,8 +8,8 @@ typedef void (*Check)(TsTrace *trace, JsonObject *expected);
 
 typedef struct {
     Check check;
-    const char *folder; /* among the reference traces; NULL for the fixture */
-    const char *file;
+    const char *recording;
+    const char *suffix;
 } Case;
 
 #define NO_VALUE G_MININT64
@@ -185,35 +185,22 @@ static void check_timers(TsTrace *trace, JsonObject *expected)
 static void run_case(gconstpointer data)
 {
     const Case *each = data;
-    if (!each->folder) {
-        each->check(ts_test_load_fixture("cobalt/workload.dat"),
-                    ts_test_parse(ts_test_contents(ts_test_fixture("cobalt/workload.json"))));
-        return;
-    }
-    g_autofree char *name = g_build_filename("xenomai", each->folder, NULL);
-    g_autofree char *folder = ts_test_reference(name);
-    if (!folder)
-        return;
-    g_autofree char *trace = g_build_filename(folder, each->file, NULL);
-    g_autofree char *expected = g_build_filename(folder, "expected.json", NULL);
-    each->check(ts_test_load(trace), ts_test_parse(ts_test_contents(expected)));
+    each->check(ts_test_load(ts_test_fixture("cobalt/%s.%s", each->recording, each->suffix)),
+                ts_test_parse(ts_test_contents(ts_test_fixture("cobalt/%s.json", each->recording))));
 }
 
 static void add_case(const char *name, Case each)
 {
-    g_autofree char *path =
-        g_build_path("/", "/cobalt", name, each.folder ? each.folder : "fixture", each.file, NULL);
+    g_autofree char *path = g_strdup_printf("/cobalt/%s/%s.%s", name, each.recording, each.suffix);
     g_test_add_data_func_full(path, g_memdup2(&each, sizeof each), run_case, g_free);
 }
 
-static void add_cases(const char *name, Check check, const char *folders)
+static void add_cases(const char *name, Check check, const char *recordings)
 {
-    g_auto(GStrv) each = g_strsplit(folders, " ", -1);
-    add_case(name, (Case){check});
-    add_case(name, (Case){check, "workload", "kernel.txt.xz"});
+    g_auto(GStrv) each = g_strsplit(recordings, " ", -1);
     for (guint i = 0; each[i]; i++) {
-        add_case(name, (Case){check, g_intern_string(each[i]), "trace.dat"});
-        add_case(name, (Case){check, g_intern_string(each[i]), "kernel.txt.xz"});
+        add_case(name, (Case){check, g_intern_string(each[i]), "dat"});
+        add_case(name, (Case){check, g_intern_string(each[i]), "txt.xz"});
     }
 }
 
@@ -221,11 +208,12 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     ts_plugins_load(NULL);
-    add_cases("params", check_params, "params-x86_64 params-compat32 workload-mono-cobalt-only");
-    add_cases("kernel-counts", check_kernel_counts, "params-x86_64 params-compat32 workload-mono-cobalt-only");
-    add_cases("sums", check_sums, "workload-mono-cobalt-only workload-wrapped");
-    add_cases("planted", check_planted, "workload-mono-cobalt-only");
-    add_cases("throttles", check_throttles, "workload-mono-cobalt-only workload-wrapped");
-    add_cases("timers", check_timers, "workload-mono-cobalt-only workload-wrapped");
+    add_cases("params", check_params, "workload params-x86_64 params-compat32 workload-mono-cobalt-only");
+    add_cases("kernel-counts", check_kernel_counts,
+              "workload params-x86_64 params-compat32 workload-mono-cobalt-only");
+    add_cases("sums", check_sums, "workload workload-mono-cobalt-only workload-wrapped");
+    add_cases("planted", check_planted, "workload workload-mono-cobalt-only");
+    add_cases("throttles", check_throttles, "workload workload-mono-cobalt-only workload-wrapped");
+    add_cases("timers", check_timers, "workload workload-mono-cobalt-only workload-wrapped");
     return g_test_run();
 }

@@ -1,5 +1,7 @@
 #include "traces.h"
 
+#include "base/files.h"
+
 #include <unistd.h>
 
 #define EVENT_LINE "^\\[(\\d+)\\.(\\d+)\\] (\\S+): (?:\\{ cpu_id = (\\d+) \\})?(.*)$"
@@ -168,8 +170,8 @@ static void test_perf_spellings(void)
                                   "\x08"
                                   "\0\x09"
                                   "\0\x05";
-    const TsStore *store =
-        ts_test_ctf_read(write_event(ts_test_folder(), "", fields, payload, sizeof payload - 1));
+    const char *path = write_event(ts_test_folder(), "", fields, payload, sizeof payload - 1);
+    const TsStore *store = ts_test_ctf_read(path);
     const TsEvent event = ts_store_event(store, 0);
 
     assert_fields(&event,
@@ -178,6 +180,7 @@ static void test_perf_spellings(void)
     g_assert_cmpuint(event.cpu, ==, 2);
     g_assert_cmpint(ts_event_pid(&event), ==, 9);
     g_assert_cmpint(ts_event_flags(&event), ==, TS_EVENT_IN_HARDIRQ);
+    compare_with_babeltrace(store, path);
 }
 
 static void test_recorder_environment(void)
@@ -210,19 +213,74 @@ static void test_tree(void)
                                "“kernel”, “sample”");
 }
 
-static void test_reference(gconstpointer name)
+static void test_recording(gconstpointer fixture)
 {
-    g_autofree char *path = ts_test_reference(name);
-    if (path)
-        compare_with_babeltrace(ts_test_ctf_read(path), path);
+    const char *path = ts_test_unpack(fixture);
+    compare_with_babeltrace(ts_test_ctf_read(path), path);
+}
+
+/* As LTTng writes it on such a machine: an event's header is 5 bits of id and 27 of time, which here wraps. */
+static void test_big_endian(void)
+{
+    static const char metadata[] =
+        "/* CTF 1.8 */\n"
+        "typealias integer { size = 32; align = 8; signed = true; } := s32;\n"
+        "trace { major = 1; minor = 8; byte_order = be; };\n"
+        "clock { name = c; freq = 1000000000; };\n"
+        "stream { packet.context := struct { integer { size = 32; } cpu_id; };\n"
+        "  event.header := struct { integer { size = 5; align = 1; } id;\n"
+        "    integer { size = 27; align = 1; map = clock.c.value; } timestamp; } align(8); };\n"
+        "event { id = 1; name = sched_switch; fields := struct { s32 _prev_state; s32 _next_prio; }; };\n";
+    static const char stream[] = "\0\0\0\2"
+                                 "\x0f\xff\xff\xff"
+                                 "\0\0\4\0"
+                                 "\xff\xff\xff\x9c"
+                                 "\x08\0\0\1"
+                                 "\0\0\0\1"
+                                 "\0\0\0\x14";
+    const char *top = ts_test_folder();
+    ts_test_ctf_put(top, "metadata", metadata, -1);
+    ts_test_ctf_put(top, "stream", stream, sizeof stream - 1);
+
+    const TsStore *store = ts_test_ctf_read(top);
+    const TsEvent first = ts_store_event(store, 0);
+    assert_fields(&first, "prev_state=1024 next_prio=-100");
+    g_assert_cmpuint(first.cpu, ==, 2);
+    g_assert_cmpint(ts_store_event(store, 1).time, ==, (1 << 27) + 1);
+    compare_with_babeltrace(store, top);
+}
+
+/* With --tracefile-size, LTTng spreads a CPU's packets over files, whose numbers wrap. */
+static void test_rotated_files(void)
+{
+    enum {
+        PACKET_SIZE = 4096,
+        FILE_SIZE = 4 * PACKET_SIZE,
+        N_FILES = 3
+    };
+    const char *top = ts_test_unpack("ctf/lttng-discarded.tar.xz");
+    const guint n_events = ts_test_ctf_read(top)->n_events;
+
+    ts_remove_tree(ts_test_ctf_path(top, "kernel/index"));
+    for (guint cpu = 0; cpu < 4; cpu++) {
+        g_autofree char *whole = g_strdup_printf("%s/kernel/channel0_%u", top, cpu);
+        g_autofree char *bytes = NULL;
+        gsize size;
+        g_assert_true(g_file_get_contents(whole, &bytes, &size, NULL));
+        g_assert_cmpint(unlink(whole), ==, 0);
+        for (gsize i = 0; i < N_FILES; i++) {
+            g_autofree char *name = g_strdup_printf("kernel/channel0_%u_%zu", cpu, (cpu + i) % N_FILES);
+            ts_test_ctf_put(top, name, bytes + i * FILE_SIZE, MIN(FILE_SIZE, size - i * FILE_SIZE));
+        }
+    }
+    const TsStore *store = ts_test_ctf_read(top);
+    g_assert_cmpuint(store->n_events, ==, n_events);
+    compare_with_babeltrace(store, top);
 }
 
 static void test_discarded(void)
 {
-    g_autofree char *path = ts_test_reference("recorded/lttng-discarded");
-    if (!path)
-        return;
-    const TsStore *store = ts_test_ctf_read(path);
+    const TsStore *store = ts_test_ctf_read(ts_test_unpack("ctf/lttng-discarded.tar.xz"));
     gint64 total = 0;
 
     g_assert_cmpuint(store->n_losses, ==, 32);
@@ -236,19 +294,20 @@ static void test_discarded(void)
 
 static void test_version_2(void)
 {
-    g_autofree char *path = ts_test_reference("recorded/lttng-ctf2");
-    if (path && TS_READS_CTF_2)
+    const char *path = ts_test_unpack("ctf/lttng-ctf2.tar.xz");
+    if (TS_READS_CTF_2)
         g_assert_cmpuint(ts_test_ctf_read(path)->n_events, ==, TS_TEST_LTTNG_EVENTS);
-    else if (path)
+    else
         ts_test_ctf_assert_refused(path, "CTF 2");
 }
 
 int main(int argc, char **argv)
 {
-    static const char *const references[] = {
-        "recorded/lttng-rotated",      "recorded/lttng-snapshot", "recorded/perf/ctf",
-        "public/ctf-big-endian",       "public/ctf-perf-arm32",   "public/ctf-tracefile-rotation",
-        "synthetic/cpu-id-in-payload",
+    static const char *const recordings[] = {
+        "ctf/lttng-rotated.tar.xz",
+        "coverage/lttng-snapshot.tar.xz",
+        "ctf/perf.tar.xz",
+        "ctf/cpu-id-in-payload.tar.xz",
     };
 
     g_test_init(&argc, &argv, NULL);
@@ -259,11 +318,13 @@ int main(int argc, char **argv)
     g_test_add_func("/ctf/perf-spellings", test_perf_spellings);
     g_test_add_func("/ctf/recorder-environment", test_recorder_environment);
     g_test_add_func("/ctf/tree", test_tree);
+    g_test_add_func("/ctf/big-endian", test_big_endian);
+    g_test_add_func("/ctf/rotated-files", test_rotated_files);
     g_test_add_func("/ctf/discarded", test_discarded);
     g_test_add_func("/ctf/version-2", test_version_2);
-    for (guint i = 0; i < G_N_ELEMENTS(references); i++) {
-        g_autofree char *name = g_strconcat("/ctf/", references[i], NULL);
-        g_test_add_data_func(name, references[i], test_reference);
+    for (guint i = 0; i < G_N_ELEMENTS(recordings); i++) {
+        g_autofree char *name = g_strconcat("/ctf/recording/", recordings[i], NULL);
+        g_test_add_data_func(name, recordings[i], test_recording);
     }
     return g_test_run();
 }

@@ -24,7 +24,13 @@ static void free_dat(gpointer data)
 TsTestDat *ts_test_dat_new(TsTestForm form)
 {
     const TsTestDat empty = {
-        form, "\"\"", N_CPUS, g_byte_array_new(), {g_byte_array_new(), g_byte_array_new()}};
+        .form = form,
+        .custom_format = "\"\"",
+        .printk_formats = "",
+        .declared_cpus = N_CPUS,
+        .options = g_byte_array_new(),
+        .pages = {g_byte_array_new(), g_byte_array_new()},
+    };
     TsTestDat *dat = g_memdup2(&empty, sizeof empty);
     g_test_queue_destroy(free_dat, dat);
     return dat;
@@ -101,10 +107,10 @@ void ts_test_dat_add_entry(TsTestDat *dat, guint type, guint32 delta, guint32 wo
     store(dat, reserve(dat, 4 + extra), word, 4);
 }
 
-void ts_test_dat_add_event(TsTestDat *dat, guint32 delta, guint16 type, gint64 value, const char *text)
+/* Returns the record, whose common fields are filled in. */
+static guint8 *add_record(TsTestDat *dat, guint32 delta, guint16 type, guint least_size)
 {
-    const guint text_size = strlen(text) + 1;
-    const guint size = (TEXT_OFFSET + text_size + 3) / 4 * 4;
+    const guint size = (least_size + 3) / 4 * 4;
 
     if (size > MAX_SHORT_RECORD)
         ts_test_dat_add_entry(dat, 0, delta, size + 4, 0);
@@ -113,9 +119,23 @@ void ts_test_dat_add_event(TsTestDat *dat, guint32 delta, guint16 type, gint64 v
     guint8 *record = reserve(dat, size);
     store(dat, record, type, 2);
     store(dat, record + offsetof(TsRecordHeader, pid), TS_TEST_PID, 4);
+    return record;
+}
+
+void ts_test_dat_add_event(TsTestDat *dat, guint32 delta, guint16 type, gint64 value, const char *text)
+{
+    const guint text_size = strlen(text) + 1;
+    guint8 *record = add_record(dat, delta, type, TEXT_OFFSET + text_size);
+
     store(dat, record + sizeof(TsRecordHeader), value, dat->form.long_size);
     store(dat, record + LOCATOR_OFFSET, text_size << 16 | TEXT_OFFSET, 4);
     memcpy(record + TEXT_OFFSET, text, text_size);
+}
+
+void ts_test_dat_add_own_event(TsTestDat *dat, guint32 delta, const void *fields, guint size)
+{
+    guint8 *record = add_record(dat, delta, TS_TEST_OWN, sizeof(TsRecordHeader) + size);
+    memcpy(record + sizeof(TsRecordHeader), fields, size);
 }
 
 void ts_test_dat_mark_loss(TsTestDat *dat, guint count)
@@ -124,22 +144,29 @@ void ts_test_dat_mark_loss(TsTestDat *dat, guint count)
     store(dat, reserve(dat, 0), count, dat->form.long_size);
 }
 
-static void put_format(const TsTestDat *dat, GByteArray *out, const char *name, guint id, const char *print)
+static void put_event_format(const TsTestDat *dat, GByteArray *out, guint id, const TsTestEventFormat *format)
 {
-    const gboolean is_stack = id == TS_TEST_STACK;
     g_autofree char *text =
         g_strdup_printf("name: %s\nID: %u\nformat:\n"
                         "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n"
                         "\tfield:unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;\n"
                         "\tfield:unsigned char common_preempt_count;\toffset:3;\tsize:1;\tsigned:0;\n"
                         "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n"
-                        "\tfield:%s;\toffset:8;\tsize:%u;\tsigned:1;\n"
-                        "\tfield:%s;\toffset:%u;\tsize:%u;\tsigned:0;\n\n"
-                        "print fmt: %s\n",
-                        name, id, is_stack ? "int size" : "long value", is_stack ? 4 : dat->form.long_size,
-                        is_stack ? "unsigned long caller[8]" : "__data_loc char[] text", LOCATOR_OFFSET,
-                        is_stack ? 8 * dat->form.long_size : 4, print);
+                        "%s\nprint fmt: %s\n",
+                        format->name, id, format->fields, format->print_format);
     put_counted(dat, out, text, 8);
+}
+
+static void put_format(const TsTestDat *dat, GByteArray *out, const char *name, guint id, const char *print)
+{
+    const gboolean is_stack = id == TS_TEST_STACK;
+    g_autofree char *fields =
+        g_strdup_printf("\tfield:%s;\toffset:8;\tsize:%u;\tsigned:1;\n"
+                        "\tfield:%s;\toffset:%u;\tsize:%u;\tsigned:0;\n",
+                        is_stack ? "int size" : "long value", is_stack ? 4 : dat->form.long_size,
+                        is_stack ? "unsigned long caller[8]" : "__data_loc char[] text", LOCATOR_OFFSET,
+                        is_stack ? 8 * dat->form.long_size : 4);
+    put_event_format(dat, out, id, &(TsTestEventFormat){name, fields, print});
 }
 
 static void put_part(const TsTestDat *dat, GByteArray *out, TsDatId id)
@@ -156,14 +183,18 @@ static void put_part(const TsTestDat *dat, GByteArray *out, TsDatId id)
         put_string(out, "header_event");
         put_counted(dat, out, "# compressed entry header\n", 8);
     } else if (id == TS_DAT_FTRACE_EVENTS) {
-        ts_test_dat_put(dat, out, 1, 4);
+        ts_test_dat_put(dat, out, dat->own_event ? 2 : 1, 4);
         put_format(dat, out, "kernel_stack", TS_TEST_STACK, "\"\"");
+        if (dat->own_event)
+            put_event_format(dat, out, TS_TEST_OWN, dat->own_event);
     } else if (id == TS_DAT_EVENT_FORMATS) {
         ts_test_dat_put(dat, out, 1, 4);
         put_string(out, "test");
         ts_test_dat_put(dat, out, 2, 4);
         put_format(dat, out, "probe", TS_TEST_PROBE, "\"%s is %ld\", __get_str(text), REC->value");
         put_format(dat, out, "custom", TS_TEST_CUSTOM, dat->custom_format);
+    } else if (id == TS_DAT_PRINTK) {
+        put_counted(dat, out, dat->printk_formats, 4);
     } else if (id == TS_DAT_CMDLINES) {
         put_counted(dat, out, "77 worker\n", 8);
     } else {

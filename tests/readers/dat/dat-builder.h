@@ -11,6 +11,8 @@ enum {
     TS_TEST_CUSTOM = 101,
     /* The same bytes, as a depth and callers. */
     TS_TEST_STACK = 4,
+    /* As `own_event` describes it. */
+    TS_TEST_OWN = 6,
 };
 
 typedef struct {
@@ -21,8 +23,19 @@ typedef struct {
 } TsTestForm;
 
 typedef struct {
+    const char *name;
+    const char *fields; /* a TS_TEST_FIELD() for each but the common ones */
+    const char *print_format;
+} TsTestEventFormat;
+
+#define TS_TEST_FIELD(declaration, offset, size) \
+    "\tfield:" declaration ";\toffset:" #offset ";\tsize:" #size ";\tsigned:0;\n"
+
+typedef struct {
     TsTestForm form;
-    const char *custom_format; /* the print format of TS_TEST_CUSTOM */
+    const char *custom_format;          /* the print format of TS_TEST_CUSTOM */
+    const TsTestEventFormat *own_event; /* may be NULL */
+    const char *printk_formats;
     guint32 declared_cpus;
     GByteArray *options;
     GByteArray *pages[2];
@@ -40,6 +53,9 @@ void ts_test_dat_add_option(TsTestDat *dat, guint id, const void *bytes, gsize s
 
 void ts_test_dat_add_page(TsTestDat *dat, guint cpu, guint64 time);
 void ts_test_dat_add_event(TsTestDat *dat, guint32 delta, guint16 type, gint64 value, const char *text);
+
+/* A TS_TEST_OWN event, with these bytes after the common fields. */
+void ts_test_dat_add_own_event(TsTestDat *dat, guint32 delta, const void *fields, guint size);
 
 /* A ring-buffer entry of two words, followed by `extra` bytes. */
 void ts_test_dat_add_entry(TsTestDat *dat, guint type, guint32 delta, guint32 word, guint extra);

@@ -167,14 +167,29 @@ static void test_stack_depth(void)
     g_assert_cmpuint(ts_event_array_length(&events[1], callers), ==, 12);
 }
 
+/* trace_printk() logs its format's address and the bare arguments. */
 static void test_messages(void)
 {
-    g_autofree char *path = ts_test_reference("public/dat-arm64-util-est-printk/trace.dat.xz");
-    if (!path)
-        return;
-    const TsEvent event = ts_store_event(ts_test_dat_read(path), 0);
+    static const TsTestEventFormat bprint = {
+        "bprint",
+        TS_TEST_FIELD("unsigned long ip", 8, 8) TS_TEST_FIELD("const char * fmt", 16, 8)
+            TS_TEST_FIELD("u32 buf", 24, 0),
+        "\"%ps: %s\", (void *)REC->ip, REC->fmt",
+    };
+    static const char fields[] = "\0\x10\0\0\0\0\0\0"
+                                 "\0\x20\0\0\0\0\0\0"
+                                 "\x2c\1\0\0"
+                                 "worker\0\0"
+                                 "\1\0\0\0";
+    TsTestDat *dat = ts_test_dat_new(usual);
+    dat->own_event = &bprint;
+    dat->printk_formats = "0x2000 : \"evt=util_est_rq pid=%d comm=%s cpu=%d\\n\"\n";
+    ts_test_dat_add_page(dat, 0, SECOND);
+    ts_test_dat_add_own_event(dat, 0, fields, sizeof fields - 1);
+
+    const TsEvent event = ts_store_event(ts_test_dat_read(ts_test_dat_write(dat)), 0);
     g_autofree char *message = ts_text_dup(ts_event_text(&event, ts_class_find_field(event.klass, "buf")));
-    g_assert_true(g_str_has_prefix(message, "evt=util_est_rq step=pre pid=6972 comm=sudo cpu=1 "));
+    g_assert_cmpstr(message, ==, "evt=util_est_rq pid=300 comm=worker cpu=1");
 }
 
 static void test_fixture(void)
@@ -188,19 +203,15 @@ static void test_fixture(void)
     ts_test_compare_with_report(store, path, NULL);
 }
 
-static void test_reference(gconstpointer name)
+static void test_recording(gconstpointer fixture)
 {
-    g_autofree char *path = ts_test_reference(name);
-    if (path)
-        ts_test_compare_with_report(ts_test_dat_read(path), path, NULL);
+    const char *path = ts_test_fixture("%s", (const char *)fixture);
+    ts_test_compare_with_report(ts_test_dat_read(path), path, NULL);
 }
 
 static void test_counter_clock(void)
 {
-    g_autofree char *path = ts_test_reference("recorded/clock-counter/trace.dat");
-    if (!path)
-        return;
-    const TsStore *store = ts_test_dat_read(path);
+    const TsStore *store = ts_test_dat_read(ts_test_fixture("dat/clock-counter.dat"));
     g_assert_nonnull(ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS));
     g_assert_nonnull(strstr(store->warnings[0], "“counter”"));
 }
@@ -211,9 +222,9 @@ int main(int argc, char **argv)
         {6, FALSE, 8}, {6, FALSE, 4}, {6, TRUE, 8},        {6, TRUE, 4},
         {7, FALSE, 8}, {7, TRUE, 4},  {7, FALSE, 8, TRUE}, {7, TRUE, 4, TRUE},
     };
-    static const char *const references[] = {
-        "recorded/instance/trace.dat", "recorded/instance-only/trace.dat", "recorded/lost-midstream/trace.dat",
-        "recorded/stacks/trace.dat",   "recorded/clock-tsc/trace.dat",     "xenomai/workload-wrapped/trace.dat",
+    static const char *const recordings[] = {
+        "dat/instance.dat", "dat/instance-only.dat",       "dat/clock-tsc.dat", "coverage/lost-midstream.dat",
+        "waits/stacks.dat", "cobalt/workload-wrapped.dat",
     };
 
     g_test_init(&argc, &argv, NULL);
@@ -223,9 +234,9 @@ int main(int argc, char **argv)
                             form->long_size * 8, form->uses_zlib ? "-zlib" : "");
         g_test_add_data_func(name, form, test_form);
     }
-    for (guint i = 0; i < G_N_ELEMENTS(references); i++) {
-        g_autofree char *name = g_strconcat("/dat/", references[i], NULL);
-        g_test_add_data_func(name, references[i], test_reference);
+    for (guint i = 0; i < G_N_ELEMENTS(recordings); i++) {
+        g_autofree char *name = g_strconcat("/dat/recording/", recordings[i], NULL);
+        g_test_add_data_func(name, recordings[i], test_recording);
     }
     g_test_add_func("/dat/fixture", test_fixture);
     g_test_add_func("/dat/time/offsets", test_offsets);

@@ -97,10 +97,7 @@ static void test_report_is_like_dat(void)
 
 static void test_form(gconstpointer form)
 {
-    g_autofree char *name = g_strconcat("recorded/basic/", form, NULL);
-    g_autofree char *path = ts_test_reference(name);
-    if (path)
-        assert_like_basic(path);
+    assert_like_basic(ts_test_fixture("basic/%s", (const char *)form));
 }
 
 static void add_each(const char *prefix, const char *const *names, GTestDataFunc test)
@@ -126,8 +123,6 @@ int main(int argc, char **argv)
                                         NULL};
     static const char *const forms[] = {"trace-v6.dat.xz",
                                         "trace-v7.dat.xz",
-                                        "trace-v7-zstd.dat",
-                                        "report.txt.xz",
                                         "report-ns.txt.xz",
                                         "report-raw.txt.xz",
                                         "report-latency.txt.xz",

@@ -1,4 +1,4 @@
-/* Real traces against answers that other tools counted. */
+/* Recordings of real kernels, against the kernels' own values and what other tools counted. */
 #include "support/lines.h"
 #include "support/reports.h"
 
@@ -16,20 +16,10 @@
 
 #define WARM_UP (300 * TS_MS)
 
-static const char *reference(const char *folder, const char *name)
+static JsonObject *read_expected(const char *recording, const char *member)
 {
-    g_autofree char *relative = g_build_filename(folder, name, NULL);
-    char *path = ts_test_reference(relative);
-    g_test_queue_free(path);
-    return path;
-}
-
-static JsonObject *read_expected(const char *folder, const char *member)
-{
-    JsonParser *parser = json_parser_new();
-    g_test_queue_unref(parser);
-    g_assert_true(json_parser_load_from_file(parser, reference(folder, "expected.json"), NULL));
-    return json_object_get_object_member(json_node_get_object(json_parser_get_root(parser)), member);
+    return json_object_get_object_member(ts_test_parse(ts_test_contents(ts_test_fixture("%s.json", recording))),
+                                         member);
 }
 
 static gint64 sum_rows(JsonObject *rows, const char *conditions, const char *key)
@@ -72,10 +62,9 @@ static void check_range(JsonObject *rows, const char *conditions, const Range *r
         g_assert_cmpint(min, ==, range->min);
 }
 
-static void check_counters(const char *folder, const char *path)
+static void check_counters(TsTrace *trace, JsonObject *counters)
 {
     g_autoptr(GHashTable) ranges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    JsonObject *counters = read_expected(folder, "counters");
     g_autoptr(GList) names = json_object_get_members(counters);
     for (const GList *name = names; name; name = name->next) {
         TsAnalyzerTrack track;
@@ -90,7 +79,7 @@ static void check_counters(const char *folder, const char *path)
         if (g_str_equal(track.signal, "load_avg_thermal"))
             pool_range(ranges, of_load, json_object_get_object_member(counters, name->data), -1);
     }
-    JsonObject *rows = ts_test_report(ts_test_load(path), "signals --source=recorded");
+    JsonObject *rows = ts_test_report(trace, "signals --source=recorded");
     guint n_checked = 0;
     GHashTableIter iter;
     g_hash_table_iter_init(&iter, ranges);
@@ -132,27 +121,21 @@ static void check_instants(const TsCpuInstants *instants, JsonObject *slices, co
                             : 0);
 }
 
-static void test_analyzer(gconstpointer relative_path)
+static void test_analyzer(gconstpointer recording)
 {
-    const char *path = reference("perfetto", relative_path);
-    if (!path)
-        return;
-    g_autofree char *name = g_path_get_dirname(relative_path);
-    g_autofree char *folder = g_build_filename("perfetto", name, NULL);
-    check_counters(folder, path);
-    JsonObject *slices = read_expected(folder, "slices");
-    check_phases(ts_test_report(ts_test_load(path), "balance"), slices, "count");
-    check_instants(ts_ipis(ts_test_load(path), NULL), slices, "ipi_send_cpu");
-    check_instants(ts_idle_misses(ts_test_load(path), NULL), slices, "cpu_idle_miss");
+    TsTrace *trace = ts_test_load(ts_test_fixture("%s.perfetto-trace.xz", (const char *)recording));
+    check_counters(trace, read_expected(recording, "counters"));
+    JsonObject *slices = read_expected(recording, "slices");
+    check_phases(ts_test_report(trace, "balance"), slices, "count");
+    check_instants(ts_ipis(trace, NULL), slices, "ipi_send_cpu");
+    check_instants(ts_idle_misses(trace, NULL), slices, "cpu_idle_miss");
 }
 
 static void test_tprobes(void)
 {
-    const char *path = reference("linux-6.12/pelt-tprobe", "trace.dat.xz");
-    if (!path)
-        return;
-    JsonObject *rows = ts_test_report(ts_test_load(path), "signals --source=recorded");
-    JsonObject *signals = read_expected("linux-6.12/pelt-tprobe", "signals");
+    TsTrace *trace = ts_test_load_fixture("pelt/tprobes.dat");
+    JsonObject *rows = ts_test_report(trace, "signals --source=recorded");
+    JsonObject *signals = read_expected("pelt/tprobes", "signals");
     g_autoptr(GList) names = json_object_get_members(signals);
     for (const GList *name = names; name; name = name->next) {
         g_auto(GStrv) words = g_strsplit(name->data, " ", -1);
@@ -167,30 +150,25 @@ static void test_tprobes(void)
                              json_object_get_int_member(expected, "min"),
                              json_object_get_int_member(expected, "max")});
     }
-    g_assert_cmpint(ts_test_sum(ts_test_report(ts_test_load(path), "ipis"), "count"), ==, 286);
+    g_assert_cmpint(ts_test_sum(ts_test_report(trace, "ipis"), "count"), ==, 286);
 
-    const TsRunQueues *queues = ts_run_queues(ts_test_load(path), NULL);
+    const TsRunQueues *queues = ts_run_queues(trace, NULL);
     const double agreement = queues->agreeing_ns / queues->compared_ns;
     g_test_message("derived and recorded lengths agree %.2f %% of the time", 100 * agreement);
     g_assert_cmpfloat(agreement, >, 0.99);
+    ts_assert_note(ts_test_report(trace, "wasted"), "equal them 99.");
 }
 
 static void test_function_graph(void)
 {
-    const char *path = reference("linux-6.12/balance-funcgraph", "trace.dat.xz");
-    if (path)
-        check_phases(ts_test_report(ts_test_load(path), "balance"),
-                     read_expected("linux-6.12/balance-funcgraph", "functions"), "entries");
+    check_phases(ts_test_report(ts_test_load_fixture("balance/graph-6.12.dat"), "balance"),
+                 read_expected("balance/graph-6.12", "functions"), "entries");
 }
 
-static void test_same_in_text(gconstpointer relative_path)
+static void test_same_in_text(gconstpointer text)
 {
-    const char *text = reference("recorded", relative_path);
-    if (!text)
-        return;
-    g_autofree char *folder = g_path_get_dirname(text);
-    g_autofree char *binary = g_build_filename(folder, "trace.dat", NULL);
-    JsonObject *from_text = ts_test_report(ts_test_load(text), "balance");
+    const char *binary = ts_test_fixture("%.*s.dat", (int)strcspn(text, "."), (const char *)text);
+    JsonObject *from_text = ts_test_report(ts_test_load_fixture(text), "balance");
     JsonObject *from_binary = ts_test_report(ts_test_load(binary), "balance");
     for (TsPhase phase = 0; phase < TS_N_PHASES; phase++) {
         g_autofree char *conditions = g_strconcat("phase=", ts_phase_name(phase), NULL);
@@ -226,14 +204,10 @@ static void check_error(Error error, guint least_count, double limit)
 
 static void test_kernel_values(void)
 {
-    const char *path = reference("recorded/pelt", "trace.dat");
-    if (!path)
-        return;
-    TsTrace *trace = ts_test_load(path);
+    TsTrace *trace = ts_test_load_fixture("pelt/kprobes.dat");
     const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, NULL);
     const TsSignalSet *simulated = ts_simulated_signals(trace, &(TsSignalSettings){TS_KERNEL_HALF_LIFE}, NULL);
-    g_autofree char *csv = NULL;
-    g_assert_true(g_file_get_contents(reference("recorded/pelt", "pelt-tasks.csv"), &csv, NULL, NULL));
+    g_autofree char *csv = g_strdup(ts_test_contents(ts_test_fixture("pelt/kprobes.csv.xz")));
     g_auto(GStrv) lines = g_strsplit(g_strstrip(csv), "\n", -1);
     Error error = {0};
     for (char **line = lines + 1; *line; line++) {
@@ -252,10 +226,7 @@ static void test_kernel_values(void)
 
 static void test_big_little(void)
 {
-    const char *path = reference("perfetto/sched-analyzer-arm64", "trace.perfetto-trace.xz");
-    if (!path)
-        return;
-    TsTrace *trace = ts_test_load(path);
+    TsTrace *trace = ts_test_load_fixture("sched-analyzer/arm64.perfetto-trace.xz");
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsSignalSettings settings = {TS_KERNEL_HALF_LIFE, (guint[]){450, 450, 1024, 1024}};
     const TsSignalSet *simulated = ts_simulated_signals(trace, &settings, NULL);
@@ -275,73 +246,38 @@ static void test_big_little(void)
 /* The task ran for 0.8 % of the time. */
 static void test_sleeper(void)
 {
-    const char *path = reference("server/eevdf", "trace.tar.xz");
-    if (!path)
-        return;
-    JsonObject *rows = ts_test_report(ts_test_load(path), "signals --tid=354 --signal=util_avg");
+    TsTrace *trace = ts_test_load_fixture("pelt/eevdf.tar.xz");
+    JsonObject *rows = ts_test_report(trace, "signals --tid=354 --signal=util_avg");
     ts_assert_near(ts_test_row(rows, "source=recorded"), "mean",
                    json_object_get_double_member(ts_test_row(rows, "source=simulated"), "mean"), 2);
 }
 
 static void test_delayed_dequeue(void)
 {
-    const char *path = reference("server/eevdf", "trace.tar.xz");
-    if (!path)
-        return;
-    const TsRunQueues *queues = ts_run_queues(ts_test_load(path), NULL);
+    TsTrace *trace = ts_test_load_fixture("pelt/eevdf.tar.xz");
+    const TsRunQueues *queues = ts_run_queues(trace, NULL);
     g_assert_cmpfloat(queues->agreeing_ns / queues->compared_ns, >, 0.99);
-}
-
-static void test_old_kernel(void)
-{
-    const char *path = reference("public/dat-arm64-util-est-printk", "trace.dat.xz");
-    if (!path)
-        return;
-    ts_assert_no_row(ts_test_report(ts_test_load(path), "signals"), "source=simulated");
-    JsonObject *rows =
-        ts_test_report(ts_test_load(path), "signals --tid=6984 --capacity=447,1024,1024,447,447,447");
-    ts_assert_near(ts_test_row(rows, "signal=util_avg source=simulated"), "error", 0, 5);
-}
-
-static void test_imbalance(void)
-{
-    const char *path = reference("public/text-48cpu-imbalance", "trace.txt.xz");
-    if (!path)
-        return;
-    JsonObject *rows = ts_test_report(ts_test_load(path), "wasted");
-    JsonObject *top = ts_test_row_at(rows, 0);
-    ts_assert_near(top, "ts_ns", 3509.94e9, 0.01e9);
-    ts_assert_near(top, "duration_ns", 2.0e9, 0.05e9);
-    ts_assert_note(rows, "equal them 99.");
-    g_assert_null(strstr(ts_test_string(rows, "notes"), "delayed dequeue"));
 }
 
 int main(int argc, char **argv)
 {
     static const char *const analyzer_traces[] = {
-        "sched-analyzer-arm64/trace.perfetto-trace.xz",
-        "sched-analyzer-uclamp/trace.perfetto-trace.xz",
-        "sched-analyzer-x86-stock/trace.perfetto-trace.xz",
-        "sched-analyzer-x86-balance/trace.perfetto-trace.xz",
-        "sched-analyzer-funcgraph/trace.perfetto-trace",
-        "sched-analyzer-app/trace.perfetto-trace",
+        "sched-analyzer/arm64",       "sched-analyzer/uclamp",    "sched-analyzer/x86-stock",
+        "sched-analyzer/x86-balance", "sched-analyzer/funcgraph", "sched-analyzer/app",
     };
     g_test_init(&argc, &argv, NULL);
     for (guint i = 0; i < G_N_ELEMENTS(analyzer_traces); i++) {
-        g_autofree char *name = g_strconcat("/reference/", analyzer_traces[i], NULL);
+        g_autofree char *name = g_strconcat("/real-kernels/", analyzer_traces[i], NULL);
         g_test_add_data_func(name, analyzer_traces[i], test_analyzer);
     }
-    g_test_add_func("/reference/tprobes", test_tprobes);
-    g_test_add_func("/reference/function-graph", test_function_graph);
-    g_test_add_data_func("/reference/kprobes-in-text", "balance-kprobe/tracefs.txt.xz", test_same_in_text);
-    g_test_add_data_func("/reference/graph-in-text", "balance-graph/tracefs-abstime-proc.txt.xz",
-                         test_same_in_text);
-    g_test_add_data_func("/reference/graph-in-report", "balance-graph/report.txt.xz", test_same_in_text);
-    g_test_add_func("/reference/kernel-values", test_kernel_values);
-    g_test_add_func("/reference/big-little", test_big_little);
-    g_test_add_func("/reference/sleeper", test_sleeper);
-    g_test_add_func("/reference/delayed-dequeue", test_delayed_dequeue);
-    g_test_add_func("/reference/old-kernel", test_old_kernel);
-    g_test_add_func("/reference/imbalance", test_imbalance);
+    g_test_add_func("/real-kernels/tprobes", test_tprobes);
+    g_test_add_func("/real-kernels/function-graph", test_function_graph);
+    g_test_add_data_func("/real-kernels/kprobes-in-text", "balance/kprobes.txt.xz", test_same_in_text);
+    g_test_add_data_func("/real-kernels/graph-in-text", "balance/graph.txt.xz", test_same_in_text);
+    g_test_add_data_func("/real-kernels/graph-in-report", "balance/graph.report.txt.xz", test_same_in_text);
+    g_test_add_func("/real-kernels/kernel-values", test_kernel_values);
+    g_test_add_func("/real-kernels/big-little", test_big_little);
+    g_test_add_func("/real-kernels/sleeper", test_sleeper);
+    g_test_add_func("/real-kernels/delayed-dequeue", test_delayed_dequeue);
     return g_test_run();
 }
