@@ -120,12 +120,13 @@ static void test_events(void)
 
 static void test_trace_cmd(void)
 {
-    g_autofree char *program = g_find_program_in_path("trace-cmd");
 #if defined(__SANITIZE_ADDRESS__)
-    g_clear_pointer(&program, g_free);
+    g_test_skip("trace-cmd cannot load a plugin that is built with sanitizers");
+    return;
 #endif
+    g_autofree char *program = g_find_program_in_path("trace-cmd");
     if (!program) {
-        g_test_skip("trace-cmd is not installed, or cannot load a plugin that is built with sanitizers");
+        g_test_skip("trace-cmd is not installed");
         return;
     }
     g_autofree char *folder = ts_private_path("plugins/cobalt");
