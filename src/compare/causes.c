@@ -57,7 +57,7 @@ TsChart *ts_chart_causes(TsTrace *const *traces, GRegex *worker_number, const Ts
 {
     const gboolean has_grown = change->values[1] >= change->values[0];
     g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (guint side = 0; side < TS_N_SIDES; side++)
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
         if (!add_side(causes, traces[side], worker_number, change->waits[side], change->permille,
                       (gboolean)side == has_grown ? 1 : -1, cancellable))
             return NULL;

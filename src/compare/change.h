@@ -3,8 +3,6 @@
 
 #include "compare/compare.h"
 
-#define TS_N_SIDES 2
-
 /* A change below this share of the larger value is not worth a row, however sure. */
 #define TS_MIN_RELATIVE_CHANGE 0.05
 #define TS_MAX_P_VALUE 0.01

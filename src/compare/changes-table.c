@@ -64,7 +64,7 @@ typedef struct {
     GPtrArray *changes;
 } Rows;
 
-static TsCell value_text(const TsChange *change, guint side, GString *scratch)
+static TsCell value_text(const TsChange *change, TsSide side, GString *scratch)
 {
     static const TsUnit units[] = {
         [TS_MEASURE_LATENCY] = TS_UNIT_NS,      [TS_MEASURE_DURATION] = TS_UNIT_NS,
@@ -101,7 +101,7 @@ static TsCell remark(const TsChange *change, GString *scratch)
     return ts_cell_text(scratch->str);
 }
 
-static TsCell instance_cell(const Rows *rows, const TsChange *change, guint side, InstanceColumn column)
+static TsCell instance_cell(const Rows *rows, const TsChange *change, TsSide side, InstanceColumn column)
 {
     const TsTarget *target = &change->targets[side];
     switch (column) {
@@ -162,7 +162,7 @@ static TsTarget subject_target(gconstpointer data, guint row)
 {
     const Rows *rows = data;
     const TsChange *change = rows->changes->pdata[row];
-    const guint side = change->targets[0].task == TS_NO_TASK;
+    const TsSide side = change->targets[0].task == TS_NO_TASK;
     TsTarget target = TS_NO_TARGET;
     if (change->targets[side].task == TS_NO_TASK)
         return target;
@@ -172,7 +172,7 @@ static TsTarget subject_target(gconstpointer data, guint row)
     return target;
 }
 
-TsTarget ts_compare_target(const TsTable *table, guint row, guint side, TsTrace *trace)
+TsTarget ts_compare_target(const TsTable *table, guint row, TsSide side, TsTrace *trace)
 {
     TsCell cells[N_INSTANCE_COLUMNS];
     for (guint i = 0; i < N_INSTANCE_COLUMNS; i++)
@@ -191,7 +191,7 @@ TsTarget ts_compare_target(const TsTable *table, guint row, guint side, TsTrace 
     return target;
 }
 
-static gint64 latency_at(const Rows *rows, const TsChange *change, guint side, guint position)
+static gint64 latency_at(const Rows *rows, const TsChange *change, TsSide side, guint position)
 {
     return ts_trace_schedule(rows->traces[side])
         ->wakeups[g_array_index(change->waits[side], guint32, position)]
@@ -207,7 +207,7 @@ static TsChart *overlay_histograms(const Rows *rows, const TsChange *change)
                                             MAX(latency_at(rows, change, 0, change->waits[0]->len - 1),
                                                 latency_at(rows, change, 1, change->waits[1]->len - 1)));
     chart->value_unit = TS_UNIT_PERCENT;
-    for (guint side = 0; side < TS_N_SIDES; side++) {
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
         chart->row_labels[side] = g_strdup_printf("%c: %s", 'A' + side, ts_trace_title(rows->traces[side]));
         for (guint i = 0; i < change->waits[side]->len; i++)
             ts_chart_count(chart, side, latency_at(rows, change, side, i), 100.0 / change->waits[side]->len);

@@ -25,7 +25,7 @@ static void free_change(gpointer data)
     TsChange *change = data;
     if (!change)
         return;
-    for (guint side = 0; side < TS_N_SIDES; side++)
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
         g_clear_pointer(&change->waits[side], g_array_unref);
     g_free(change->subject);
     g_free(change->owner);
@@ -85,7 +85,7 @@ static void name_causes(const TsComparison *comparison)
     }
 }
 
-static gboolean take_side(TsComparison *comparison, guint side, GError **error)
+static gboolean take_side(TsComparison *comparison, TsSide side, GError **error)
 {
     const TsStore *store = ts_trace_store(comparison->traces[side]);
     const char *resolution = ts_store_property(store, TS_PROPERTY_RESOLUTION_NS);
@@ -142,7 +142,7 @@ TsTable *ts_compare(TsTrace *a, const TsQuery *query_a, TsTrace *b, const TsQuer
     g_autoptr(TsQuery) known_a = clip_to_known_time(a, query_a);
     g_autoptr(TsQuery) known_b = clip_to_known_time(b, query_b);
     TsComparison comparison = {{a, b}, {known_a, known_b}, worker_number, 1, changes, notes, cancellable};
-    if (!take_side(&comparison, 0, error) || !take_side(&comparison, 1, error))
+    if (!take_side(&comparison, TS_SIDE_A, error) || !take_side(&comparison, TS_SIDE_B, error))
         return NULL;
 
     ts_compare_latencies(&comparison);

@@ -1,6 +1,7 @@
 /* What changed between two traces, most important first. docs/compare.md has the method. */
 #pragma once
 
+#include "compare/side.h"
 #include "query/query.h"
 #include "query/table.h"
 
@@ -12,9 +13,9 @@ extern const TsOptionSpec ts_compare_options[];
 TsTable *ts_compare(TsTrace *a, const TsQuery *query_a, TsTrace *b, const TsQuery *query_b,
                     GCancellable *cancellable, GError **error);
 
-/* A telling instance of a row in trace A (`side` 0) or B (1), which is `trace`; TS_NO_TARGET where it has none.
- * The table may be a sorted one. */
-TsTarget ts_compare_target(const TsTable *table, guint row, guint side, TsTrace *trace);
+/* A telling instance of a row in `trace`, which is that of `side`; TS_NO_TARGET where it has none. The table
+ * may be a sorted one. */
+TsTarget ts_compare_target(const TsTable *table, guint row, TsSide side, TsTrace *trace);
 
 /* The option that holds limits such as "wake_latency_p99_ns>5ms", one on each line. A row that passes one is
  * always listed, with "failed" set. */

@@ -33,7 +33,7 @@ typedef struct {
 /* What one side's trace shows of a window. */
 typedef struct {
     const TsSchedule *schedule;
-    guint side;
+    TsSide side;
     guint number;
     TsRange range;
     gint64 awake_ns; /* with the machine not suspended */
@@ -64,7 +64,7 @@ static TsRange window_range(const TsQuery *query, guint number)
                            : (TsRange){window_edge(query, number), window_edge(query, number + 1)};
 }
 
-static Window find_window(const TsComparison *comparison, guint side, guint number)
+static Window find_window(const TsComparison *comparison, TsSide side, guint number)
 {
     const TsQuery *query = comparison->queries[side];
     Window window = {
@@ -118,7 +118,7 @@ static double seconds_behind(const Study *study, const Window *window, const TsT
     return ns > 0 ? (double)ns / 1e9 : NAN;
 }
 
-static TsTable *run_report(const Study *study, guint side, guint window)
+static TsTable *run_report(const Study *study, TsSide side, guint window)
 {
     const TsComparison *comparison = study->comparison;
     g_autoptr(TsQuery) query = ts_query_copy(comparison->queries[side]);
@@ -184,7 +184,7 @@ static Subject *subject_of(Study *study, const TsTable *table, guint row, GStrin
 static void add_row(const Study *study, Subject *subject, const TsTable *table, guint row, const Window *in,
                     GString *scratch)
 {
-    const guint side = in->side;
+    const TsSide side = in->side;
     const guint window = in->number;
     const double seconds = seconds_behind(study, in, table, row, scratch);
     for (guint metric = 0; metric < study->n_metrics; metric++) {
@@ -258,7 +258,7 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
     const TsComparing *how = &study->report->comparing;
     const gboolean is_in_both = subject->is_present[0] && subject->is_present[1];
     double windows[TS_N_SIDES][N_WINDOWS + 1];
-    for (guint side = 0; side < TS_N_SIDES; side++) {
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
         for (guint window = 0; window <= WHOLE; window++)
             windows[side][window] =
                 value_of(&subject->series[metric * TS_N_SIDES + side], column, &study->windows[side][window]);
@@ -278,7 +278,7 @@ static void add_change(const Study *study, const Subject *subject, guint metric,
     change->is_arrival = how->is_roll_call && !is_in_both;
     change->measure = measure_of(column);
     change->log_p = ts_mann_whitney_log_p(windows[0], windows[1], N_WINDOWS);
-    for (guint side = 0; side < TS_N_SIDES; side++) {
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
         const TsQuery *query = comparison->queries[side];
         change->values[side] = windows[side][WHOLE];
         change->samples[side] = subject->samples[side];
@@ -319,7 +319,7 @@ static void run_side(guint side, gpointer data)
 
 static void clear_pair(Pair *pair)
 {
-    for (guint side = 0; side < TS_N_SIDES; side++)
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
         ts_table_unref(pair->tables[side]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pair, clear_pair)
@@ -336,7 +336,7 @@ static gboolean are_comparable(const Study *study, TsTable *const *tables)
     return !missing[0] && !missing[1];
 }
 
-static GHashTable *list_owners(const Study *study, guint side)
+static GHashTable *list_owners(const Study *study, TsSide side)
 {
     GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GHashTableIter iter;
@@ -391,7 +391,7 @@ static void study_report(TsComparison *comparison, const TsReport *report)
         g_auto(Pair) part = {&study, window};
         if (window != WHOLE)
             ts_parallel_for(TS_N_SIDES, run_side, &part);
-        for (guint side = 0; side < TS_N_SIDES; side++) {
+        for (TsSide side = 0; side < TS_N_SIDES; side++) {
             study.windows[side][window] = find_window(comparison, side, window);
             add_table(&study, (window == WHOLE ? whole : part).tables[side], &study.windows[side][window]);
         }

@@ -24,7 +24,7 @@ static const struct {
 static Pool *new_pool(void)
 {
     Pool *pool = g_new(Pool, 1);
-    for (guint side = 0; side < TS_N_SIDES; side++)
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
         pool->waits[side] = g_array_new(FALSE, FALSE, sizeof(guint32));
     return pool;
 }
@@ -32,7 +32,7 @@ static Pool *new_pool(void)
 static void free_pool(gpointer data)
 {
     Pool *pool = data;
-    for (guint side = 0; side < TS_N_SIDES; side++)
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
         g_array_unref(pool->waits[side]);
     g_free(pool);
 }
@@ -54,7 +54,7 @@ static int compare_latencies(gconstpointer a, gconstpointer b, gpointer wakeups)
 }
 
 /* Sorting all waits once leaves every pool sorted. */
-static void gather(const TsComparison *comparison, guint side, Pool *everyone, GHashTable *pools)
+static void gather(const TsComparison *comparison, TsSide side, Pool *everyone, GHashTable *pools)
 {
     const TsSchedule *schedule = ts_trace_schedule(comparison->traces[side]);
     const TsQuery *query = comparison->queries[side];
@@ -95,7 +95,7 @@ static guint count_above(TsTrace *trace, const GArray *waits, double threshold)
 
 static void measure(const TsComparison *comparison, const Pool *pool, TsChange *change)
 {
-    for (guint side = 0; side < TS_N_SIDES; side++) {
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
         GArray *waits = pool->waits[side];
         const guint rank = ((guint64)waits->len * change->permille + 999) / 1000;
         const TsWakeup *wait = wait_at(comparison->traces[side], waits, rank - 1);
@@ -127,7 +127,7 @@ void ts_compare_latencies(TsComparison *comparison)
 {
     g_autoptr(GHashTable) pools = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_pool);
     Pool *everyone = new_pool();
-    for (guint side = 0; side < TS_N_SIDES && !g_cancellable_is_cancelled(comparison->cancellable); side++)
+    for (TsSide side = 0; side < TS_N_SIDES && !g_cancellable_is_cancelled(comparison->cancellable); side++)
         gather(comparison, side, everyone, pools);
     add_changes(comparison, _("All tasks"), everyone);
     free_pool(everyone);

@@ -1,21 +1,11 @@
 /* One row of the timeline, as the view lays it out. */
 #pragma once
 
+#include "compare/side.h"
 #include "query/lane.h"
 
 /* The height of one curve's entry under a lane's title. */
 #define TS_KEY_LINE 10
-
-typedef enum {
-    TS_SIDE_A,
-    TS_SIDE_B,
-    TS_N_SIDES,
-} TsSide;
-
-static inline TsSide ts_other_side(TsSide side)
-{
-    return side == TS_SIDE_A ? TS_SIDE_B : TS_SIDE_A;
-}
 
 typedef enum {
     TS_ROW_GROUP, /* a heading: a cluster, a process, all tasks */
