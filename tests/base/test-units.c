@@ -17,9 +17,23 @@ static void test_parse_and_format(void)
     g_assert_cmpstr(grouped, ==, "-123,456");
 }
 
+static void test_priorities(void)
+{
+    static const struct {
+        int kernel;
+        const char *words;
+    } cases[] = {{-1, "deadline"},  {0, "real-time 99"}, {49, "real-time 50"}, {98, "real-time 1"},
+                 {100, "nice -20"}, {120, "nice 0"},     {139, "nice 19"},     {140, "140"}};
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *words = ts_format_priority(cases[i].kernel);
+        g_assert_cmpstr(words, ==, cases[i].words);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/units/parse-and-format", test_parse_and_format);
+    g_test_add_func("/units/priorities", test_priorities);
     return g_test_run();
 }

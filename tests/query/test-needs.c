@@ -14,9 +14,24 @@ static void test_missing(void)
     g_assert_cmpstr(ts_table_missing_events(ts_test_table(trace, "latency")), ==, "sched_switch");
 }
 
+/* The guest had no cpufreq driver. */
+static void test_enabled_and_never_fired(void)
+{
+    TsTrace *trace = ts_test_load_fixture("perfetto/deflate.pftrace");
+    const TsTable *table = ts_test_table(trace, "freq");
+    g_assert_null(ts_table_missing_events(table));
+    ts_assert_note(ts_test_result(table), "cpu_frequency was enabled, but the trace holds no such event");
+    JsonObject *overview = ts_test_report(trace, "overview");
+    ts_assert_no_row(overview, "kind=missing subject=CPU frequency");
+    ts_assert_row(overview, "kind=missing subject=PELT");
+    ts_assert_row(ts_test_report(ts_test_load_fixture("lttng-analyses"), "overview"),
+                  "kind=missing subject=CPU frequency");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/needs/missing", test_missing);
+    g_test_add_func("/needs/enabled-and-never-fired", test_enabled_and_never_fired);
     return g_test_run();
 }
