@@ -75,6 +75,10 @@ foreach path : [
   test(name.substring(5), executable(name, path, dependencies: support_dep),
     env: test_env, protocol: 'tap', suite: path.split('/')[0], depends: test_programs, timeout: 300)
 endforeach
+manual_analysis = custom_target(input: '../docs/adding-an-analysis.md', output: 'forks.c', capture: true,
+  command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p}', '@INPUT@'])
+test('manual', executable('test-manual', 'analyses/test-manual.c', manual_analysis, dependencies: support_dep),
+  env: test_env, protocol: 'tap', suite: 'analyses', depends: test_programs, timeout: 300)
 test('store', executable('test-store', 'store/test-store.c', dependencies: store_dep),
   env: test_env, protocol: 'tap', suite: 'store', timeout: 120)
 test('task-states',
