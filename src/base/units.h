@@ -34,7 +34,6 @@ typedef struct {
 GArray *ts_parse_number_list(const char *text, GError **error);
 gboolean ts_number_list_contains(const GArray *list, gint64 number);
 
-/* Appends "0-2, 5", with a range for each `shortest_run` or more numbers that count up. It allocates nothing.
- */
+/* Appends "0-2, 5", with a range for each `shortest_run` or more numbers that count up. */
 void ts_append_number_list(GString *out, const gint64 *numbers, guint n, const char *separator,
                            guint shortest_run);

@@ -14,8 +14,7 @@ typedef struct {
     const char *name;
 } TsCtfField;
 
-/* `environment` ends with a zeroed entry. With `has_tids`, each event starts with its thread's as an int32_t.
- */
+/* `environment` ends with a zeroed entry. With `has_tids`, each event starts with an int32_t: its thread. */
 GString *ts_ctf_metadata_new(const char *clock, gboolean has_tids, const TsCtfVariable *environment);
 
 /* `fields` ends with a zeroed entry. With `has_stack`, a string of kernel functions comes before them. */

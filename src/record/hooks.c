@@ -1,7 +1,6 @@
 #include "record/hooks.h"
 
 #include "base/error.h"
-#include "record/fields.h"
 
 #include <bpf/bpf.h>
 #include <errno.h>
@@ -9,76 +8,88 @@
 
 #define MAX_SPELLINGS 2
 
+#define EVENT(name) TS_EVENT_BIT(TS_EVENT_##name)
+#define NAMESAKE(name) #name, EVENT(name) /* a program that is named after its one event */
+#define BALANCER_STATE (EVENT(sched_overloaded) | EVENT(sched_overutilized) | EVENT(sched_misfit))
+
 typedef struct {
     TsSignalGroups group;
     const char *name;                     /* of the program, after "on_" */
+    TsEventSet events;                    /* that it writes */
     const char *spellings[MAX_SPELLINGS]; /* of the tracepoint, where they differ from the name */
-    const char
-        *rq_members[MAX_SPELLINGS]; /* struct rq has one of these if the kernel is built with the signal */
+    /* struct rq has one of these if the kernel is built with the signal. */
+    const char *rq_members[MAX_SPELLINGS];
 } Tracepoint;
 
 static const Tracepoint tracepoints[] = {
-    {TS_GROUP_ALWAYS, "sched_switch"},
-    {TS_GROUP_ALWAYS, "sched_waking"},
-    {TS_GROUP_ALWAYS, "sched_wakeup"},
-    {TS_GROUP_ALWAYS, "sched_wakeup_new"},
-    {TS_GROUP_ALWAYS, "sched_migrate_task"},
-    {TS_GROUP_ALWAYS, "sched_process_fork"},
-    {TS_GROUP_ALWAYS, "sched_process_exec"},
-    {TS_GROUP_ALWAYS, "sched_process_exit"},
-    {TS_GROUP_ALWAYS, "sched_process_free"},
-    {TS_GROUP_ALWAYS, "task_rename"},
-    {TS_GROUP_ALWAYS, "cpuhp_enter"},
-    {TS_GROUP_IRQ, "irq_handler_entry"},
-    {TS_GROUP_IRQ, "irq_handler_exit"},
-    {TS_GROUP_IRQ, "softirq_entry"},
-    {TS_GROUP_IRQ, "softirq_exit"},
+    {TS_GROUP_ALWAYS, "sched_switch", EVENT(sched_switch) | EVENT(sched_task_affinity)},
+    {TS_GROUP_ALWAYS, "sched_waking", EVENT(sched_waking) | EVENT(sched_task_affinity)},
+    {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup)},
+    {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup_new)},
+    {TS_GROUP_ALWAYS, NAMESAKE(sched_migrate_task)},
+    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_fork)},
+    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_exec)},
+    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_exit)},
+    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_free)},
+    {TS_GROUP_ALWAYS, NAMESAKE(task_rename)},
+    {TS_GROUP_ALWAYS, NAMESAKE(cpuhp_enter)},
+    {TS_GROUP_IRQ, NAMESAKE(irq_handler_entry)},
+    {TS_GROUP_IRQ, NAMESAKE(irq_handler_exit)},
+    {TS_GROUP_IRQ, NAMESAKE(softirq_entry)},
+    {TS_GROUP_IRQ, NAMESAKE(softirq_exit)},
 #ifdef __x86_64__
-    {TS_GROUP_IRQ, "local_timer_entry"},
-    {TS_GROUP_IRQ, "local_timer_exit"},
-    {TS_GROUP_IRQ, "reschedule_entry"},
-    {TS_GROUP_IRQ, "reschedule_exit"},
-    {TS_GROUP_IRQ, "call_function_entry"},
-    {TS_GROUP_IRQ, "call_function_exit"},
-    {TS_GROUP_IRQ, "call_function_single_entry"},
-    {TS_GROUP_IRQ, "call_function_single_exit"},
-    {TS_GROUP_IRQ, "irq_work_entry"},
-    {TS_GROUP_IRQ, "irq_work_exit"},
+    {TS_GROUP_IRQ, NAMESAKE(local_timer_entry)},
+    {TS_GROUP_IRQ, NAMESAKE(local_timer_exit)},
+    {TS_GROUP_IRQ, NAMESAKE(reschedule_entry)},
+    {TS_GROUP_IRQ, NAMESAKE(reschedule_exit)},
+    {TS_GROUP_IRQ, NAMESAKE(call_function_entry)},
+    {TS_GROUP_IRQ, NAMESAKE(call_function_exit)},
+    {TS_GROUP_IRQ, NAMESAKE(call_function_single_entry)},
+    {TS_GROUP_IRQ, NAMESAKE(call_function_single_exit)},
+    {TS_GROUP_IRQ, NAMESAKE(irq_work_entry)},
+    {TS_GROUP_IRQ, NAMESAKE(irq_work_exit)},
 #endif
-    {TS_GROUP_POWER, "cpu_frequency"},
-    {TS_GROUP_POWER, "cpu_idle"},
-    {TS_GROUP_POWER, "cpu_idle_miss"},
-    {TS_GROUP_PELT, "pelt_cfs_tp"},
-    {TS_GROUP_PELT, "pelt_rt_tp"},
-    {TS_GROUP_PELT, "pelt_dl_tp"},
-    {TS_GROUP_PELT, "pelt_irq_tp", .rq_members = {"avg_irq"}},
-    {TS_GROUP_PELT, "pelt_hw_tp", {"pelt_hw_tp", "pelt_thermal_tp"}, {"avg_hw", "avg_thermal"}},
-    {TS_GROUP_PELT, "sched_util_est_cfs_tp"},
-    {TS_GROUP_PELT, "uclamp_cfs", {"pelt_cfs_tp"}, {"uclamp"}},
-    {TS_GROUP_PELT, "sched_cpu_capacity_tp"},
-    {TS_GROUP_TASK_PELT, "pelt_se_tp"},
-    {TS_GROUP_TASK_PELT, "sched_util_est_se_tp"},
-    {TS_GROUP_TASK_PELT, "uclamp_se", {"pelt_se_tp"}, {"uclamp"}},
-    {TS_GROUP_NR_RUNNING, "sched_update_nr_running_tp"},
-    {TS_GROUP_BALANCE, "sched_overutilized_tp"},
-    {TS_GROUP_IPI, "ipi_send_cpu"},
-    {TS_GROUP_IPI, "ipi_send_cpumask"},
+    {TS_GROUP_POWER, NAMESAKE(cpu_frequency)},
+    {TS_GROUP_POWER, NAMESAKE(cpu_idle)},
+    {TS_GROUP_POWER, NAMESAKE(cpu_idle_miss)},
+    {TS_GROUP_PELT, "pelt_cfs_tp", EVENT(sched_pelt_cfs)},
+    {TS_GROUP_PELT, "pelt_rt_tp", EVENT(sched_pelt_rt)},
+    {TS_GROUP_PELT, "pelt_dl_tp", EVENT(sched_pelt_dl)},
+    {TS_GROUP_PELT, "pelt_irq_tp", EVENT(sched_pelt_irq), .rq_members = {"avg_irq"}},
+    {TS_GROUP_PELT,
+     "pelt_hw_tp",
+     EVENT(sched_pelt_thermal),
+     {"pelt_hw_tp", "pelt_thermal_tp"},
+     {"avg_hw", "avg_thermal"}},
+    {TS_GROUP_PELT, "sched_util_est_cfs_tp", EVENT(sched_util_est_cfs)},
+    {TS_GROUP_PELT, "uclamp_cfs", EVENT(uclamp_util_cfs), {"pelt_cfs_tp"}, {"uclamp"}},
+    {TS_GROUP_PELT, "sched_cpu_capacity_tp", EVENT(sched_cpu_capacity)},
+    {TS_GROUP_TASK_PELT, "pelt_se_tp", EVENT(sched_pelt_se)},
+    {TS_GROUP_TASK_PELT, "sched_util_est_se_tp", EVENT(sched_util_est_se)},
+    {TS_GROUP_TASK_PELT, "uclamp_se", EVENT(uclamp_util_se), {"pelt_se_tp"}, {"uclamp"}},
+    {TS_GROUP_NR_RUNNING, "sched_update_nr_running_tp", EVENT(sched_update_nr_running)},
+    {TS_GROUP_BALANCE, "sched_overutilized_tp", EVENT(sched_overutilized)},
+    {TS_GROUP_IPI, NAMESAKE(ipi_send_cpu)},
+    {TS_GROUP_IPI, NAMESAKE(ipi_send_cpumask)},
 };
 
 typedef struct {
     const char *spellings[MAX_SPELLINGS];
     gboolean reads_arguments; /* so a compiler's clone of it, whose arguments may differ, is of no use */
+    TsEventSet samples;       /* what it writes beside its entry and exit */
 } PhaseFunction;
 
 /* Stable kernels take renames too, so names are tried and versions are not asked. */
 static const PhaseFunction phase_functions[TS_N_PHASES] = {
     [TS_PHASE_NOHZ_IDLE_BALANCE] = {{"_nohz_idle_balance"}},
     [TS_PHASE_RUN_REBALANCE_DOMAINS] = {{"sched_balance_softirq", "run_rebalance_domains"}},
-    [TS_PHASE_REBALANCE_DOMAINS] = {{"sched_balance_domains", "rebalance_domains"}, TRUE},
+    [TS_PHASE_REBALANCE_DOMAINS] = {{"sched_balance_domains", "rebalance_domains"},
+                                    TRUE,
+                                    BALANCER_STATE | EVENT(sched_balance_interval)},
     [TS_PHASE_BALANCE_FAIR] = {{"balance_fair"}},
     [TS_PHASE_PICK_NEXT_TASK_FAIR] = {{"pick_next_task_fair"}},
     [TS_PHASE_NEWIDLE_BALANCE] = {{"sched_balance_newidle", "newidle_balance"}},
-    [TS_PHASE_LOAD_BALANCE] = {{"sched_balance_rq", "load_balance"}, TRUE},
+    [TS_PHASE_LOAD_BALANCE] = {{"sched_balance_rq", "load_balance"}, TRUE, BALANCER_STATE},
 };
 
 struct TsHooks {
@@ -86,6 +97,7 @@ struct TsHooks {
     TsSignalGroups groups;
     GPtrArray *links;
     GString *missing;
+    TsEventSet enabled;
 };
 
 static struct bpf_program *find_program(const TsHooks *hooks, const char *name)
@@ -202,17 +214,28 @@ static void note_missing(TsHooks *hooks, const char *name)
 gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error)
 {
     for (const Tracepoint *each = tracepoints; each < tracepoints + G_N_ELEMENTS(tracepoints); each++) {
-        if (!(hooks->groups & each->group) || attach_tracepoint(hooks, each))
+        if (!(hooks->groups & each->group))
             continue;
-        if (each->group == TS_GROUP_ALWAYS)
+        if (attach_tracepoint(hooks, each))
+            hooks->enabled |= each->events;
+        else if (each->group == TS_GROUP_ALWAYS)
             return ts_fail(error, TS_ERROR_INPUT, _("Cannot attach to the tracepoint %s: %s"), each->name,
                            g_strerror(errno));
-        note_missing(hooks, each->name);
+        else
+            note_missing(hooks, each->name);
     }
-    for (TsPhase phase = 0; phase < TS_N_PHASES; phase++)
-        if ((hooks->groups & TS_GROUP_BALANCE) && !attach_phase(hooks, kallsyms, phase))
+    for (TsPhase phase = 0; (hooks->groups & TS_GROUP_BALANCE) && phase < TS_N_PHASES; phase++)
+        if (attach_phase(hooks, kallsyms, phase))
+            hooks->enabled |=
+                EVENT(sched_balance_entry) | EVENT(sched_balance_exit) | phase_functions[phase].samples;
+        else
             note_missing(hooks, ts_phase_name(phase));
     return TRUE;
+}
+
+TsEventSet ts_hooks_enabled(const TsHooks *hooks)
+{
+    return hooks->enabled;
 }
 
 const char *ts_hooks_missing(const TsHooks *hooks)

@@ -1,6 +1,7 @@
 /* Which eBPF program goes where in the kernel, under every name that the place has had. */
 #pragma once
 
+#include "record/fields.h"
 #include "record/object.h"
 
 typedef enum {
@@ -27,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsHooks, ts_hooks_free)
 /* After it is loaded. Fails only if a hook of TS_GROUP_ALWAYS does. `kallsyms` is the text of /proc/kallsyms.
  */
 gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error);
+
+/* The events that the attached hooks can write. */
+TsEventSet ts_hooks_enabled(const TsHooks *hooks);
 
 /* The names of those that are wanted and not attached, with commas; empty for none. */
 const char *ts_hooks_missing(const TsHooks *hooks);

@@ -5,13 +5,21 @@
 
 #include <sys/utsname.h>
 
-G_STATIC_ASSERT(TS_N_EVENTS <= G_MAXUINT8);
-
 static char *list_per_cpu(const TsMachine *machine, gsize member)
 {
     GString *list = g_string_new(NULL);
     for (guint cpu = 0; cpu < machine->n_cpus; cpu++)
         g_string_append_printf(list, cpu ? ",%u" : "%u", G_STRUCT_MEMBER(guint, &machine->cpus[cpu], member));
+    return g_string_free(list, FALSE);
+}
+
+/* Every event is described, so only this list tells one that never fired from one that could not. */
+static char *list_events(const TsRecordSchema *schema, TsEventSet events)
+{
+    GString *list = g_string_new(NULL);
+    for (TsEventId id = 0; id < TS_N_EVENTS; id++)
+        if (events & TS_EVENT_BIT(id))
+            g_string_append_printf(list, list->len ? "|%s" : "%s", schema->classes[id].name);
     return g_string_free(list, FALSE);
 }
 
@@ -32,7 +40,7 @@ static void add_class(GString *metadata, const TsRecordClass *class, TsEventId i
     ts_ctf_metadata_add_class(metadata, class->name, id, class->has_stack, fields);
 }
 
-GString *ts_record_metadata(const TsRecordSchema *schema, const TsMachine *machine)
+GString *ts_record_metadata(const TsRecordSchema *schema, TsEventSet enabled, const TsMachine *machine)
 {
     struct utsname system;
     uname(&system);
@@ -40,6 +48,7 @@ GString *ts_record_metadata(const TsRecordSchema *schema, const TsMachine *machi
     g_autofree char *top_khz = list_per_cpu(machine, offsetof(TsMachineCpu, top_khz));
     g_autofree char *clusters = list_per_cpu(machine, offsetof(TsMachineCpu, cluster));
     g_autofree char *nodes = list_per_cpu(machine, offsetof(TsMachineCpu, node));
+    g_autofree char *enabled_events = list_events(schema, enabled);
     const TsCtfVariable environment[] = {
         {"tracer_version", TS_VERSION},
         {"hostname", system.nodename},
@@ -50,6 +59,7 @@ GString *ts_record_metadata(const TsRecordSchema *schema, const TsMachine *machi
         {"cpu_top_khz", top_khz},
         {"cpu_clusters", clusters},
         {"cpu_nodes", nodes},
+        {"enabled_events", enabled_events},
         {NULL},
     };
     GString *metadata = ts_ctf_metadata_new("monotonic", TRUE, environment);

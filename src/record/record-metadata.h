@@ -4,4 +4,4 @@
 #include "record/fields.h"
 #include "record/machine.h"
 
-GString *ts_record_metadata(const TsRecordSchema *schema, const TsMachine *machine);
+GString *ts_record_metadata(const TsRecordSchema *schema, TsEventSet enabled, const TsMachine *machine);

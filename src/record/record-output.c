@@ -108,11 +108,11 @@ static int make_file(TsRecordOutput *output, const char *name)
     return fd;
 }
 
-gboolean ts_record_output_describe(TsRecordOutput *output, const TsRecordSchema *schema,
+gboolean ts_record_output_describe(TsRecordOutput *output, const TsRecordSchema *schema, TsEventSet enabled,
                                    const TsMachine *machine, GError **error)
 {
     output->schema = schema;
-    g_autoptr(GString) metadata = ts_record_metadata(schema, machine);
+    g_autoptr(GString) metadata = ts_record_metadata(schema, enabled, machine);
     const int fd = make_file(output, "metadata");
     const int cause = fd >= 0 && ts_write_at(fd, metadata->str, metadata->len, 0) ? 0 : errno;
     if (fd >= 0)

@@ -14,7 +14,7 @@ void ts_record_output_free(TsRecordOutput *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsRecordOutput, ts_record_output_free)
 
 /* Writes the metadata and makes the streams. Borrows `schema`. */
-gboolean ts_record_output_describe(TsRecordOutput *output, const TsRecordSchema *schema,
+gboolean ts_record_output_describe(TsRecordOutput *output, const TsRecordSchema *schema, TsEventSet enabled,
                                    const TsMachine *machine, GError **error);
 
 /* Sets the time at which every stream begins. */

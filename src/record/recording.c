@@ -156,7 +156,8 @@ static gboolean prepare(Session *session, GError **error)
         return FALSE;
     session->schema = ts_record_schema_new(bpf_object__btf(session->object), session->symbols,
                                            session->machine->n_cpus, session->request->stacks);
-    return ts_record_output_describe(session->output, session->schema, session->machine, error);
+    return ts_record_output_describe(session->output, session->schema, ts_hooks_enabled(session->hooks),
+                                     session->machine, error);
 }
 
 /* The tracepoint tells only of changes. */

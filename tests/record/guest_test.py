@@ -199,6 +199,30 @@ class Recordings(unittest.TestCase):
             self.assertEqual({sample["cpu"] for sample in samples}, set(range(CPUS)))
             self.assertIn(max(sample["util"] for sample in samples), range(1, 1025))
 
+    def enabled_events(self, scenario: str) -> set[str]:
+        return set(re.findall(r'enabled_events = "(.*)";', self.text(f"{scenario}/metadata"))[0].split("|"))
+
+    def test_enabled_events_are_those_of_the_attached_hooks(self) -> None:
+        for scenario in ("main", "interrupted", "timed", "capable"):
+            fired = {event.name for event in read_trace(self.folder / scenario).events}
+            self.assertLessEqual(fired, self.enabled_events(scenario), scenario)
+        for event, hook in (
+            ("ipi_send_cpu", "ipi_send_cpu"),
+            ("uclamp_util_se", "uclamp_se"),
+            ("sched_pelt_irq", "pelt_irq_tp"),
+        ):
+            self.assertEqual(event not in self.enabled_events("main"), hook in self.outcome("main", 0), event)
+        self.assertFalse({"sched_pelt_cfs", "sched_balance_entry", "cpu_frequency"} & self.enabled_events("timed"))
+
+    def test_viewer_does_not_miss_an_event_that_never_fired(self) -> None:
+        if not self.viewer:
+            self.skipTest("built without the viewer")
+        # The guest has no frequency driver.
+        self.assertEqual(self.main.named("cpu_frequency"), [])
+        for scenario, message in (("main", "cpu_frequency was enabled"), ("timed", "The trace lacks")):
+            command = [self.viewer, "report", "freq", self.folder / scenario]
+            self.assertIn(message, subprocess.run(command, capture_output=True, text=True).stderr)
+
     def test_cpu_is_recorded_again_after_hotplug(self) -> None:
         trace = read_trace(self.folder / "hotplug")
         self.assertTrue(trace.named("cpuhp_enter", cpu="2"))

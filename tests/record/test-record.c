@@ -50,7 +50,8 @@ static void set_up(Fixture *fixture, gconstpointer data)
                                            fixture->machine->n_cpus, TRUE);
     fixture->trace = g_build_filename(fixture->folder, "trace", NULL);
     fixture->output = ts_record_output_new(fixture->trace, NULL);
-    g_assert_true(ts_record_output_describe(fixture->output, fixture->schema, fixture->machine, NULL));
+    const TsEventSet enabled = TS_EVENT_BIT(TS_EVENT_sched_switch) | TS_EVENT_BIT(TS_EVENT_sched_misfit);
+    g_assert_true(ts_record_output_describe(fixture->output, fixture->schema, enabled, fixture->machine, NULL));
     ts_record_output_begin(fixture->output, SECOND);
 }
 
@@ -110,6 +111,7 @@ static void test_topology(Fixture *fixture, gconstpointer data)
     assert_has(fixture->out, "cpu_top_khz = \"0,0,0,0,2000000\"");
     assert_has(fixture->out, "cpu_clusters = \"0,0,1,1,2\"");
     assert_has(fixture->out, "cpu_nodes = \"0,0,0,0,1\"");
+    assert_has(fixture->out, "enabled_events = \"sched_switch|sched_misfit\"");
 }
 
 static void test_fields(Fixture *fixture, gconstpointer data)
