@@ -13,11 +13,25 @@ typedef enum {
     TS_EXIT_CHECK_FAILED = 3,
 } TsExitStatus;
 
+/* As --help lists them. */
+typedef enum {
+    TS_COMMAND_INFO,
+    TS_COMMAND_REPORT,
+    TS_COMMAND_EVENTS,
+    TS_COMMAND_EXPORT,
+    TS_COMMAND_COMPARE,
+    TS_COMMAND_CHECK,
+    TS_COMMAND_SYNTH,
+    TS_COMMAND_RECORD,
+    TS_COMMAND_PLUGINS,
+    TS_N_COMMANDS,
+} TsCommandOrder;
+
 typedef struct {
     const char *name;
     const char *arguments; /* "TRACE" */
     const char *summary;   /* N_() */
-    int order;
+    TsCommandOrder order;
     /* argv[0] is the command's name. If it sets `error`, that is printed and decides the status instead. */
     TsExitStatus (*run)(int argc, char **argv, GError **error);
 } TsCommand;

@@ -84,6 +84,6 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     return TS_EXIT_CHECK_FAILED;
 }
 
-static const TsCommand compare_command = {"compare", "A B", N_("Rank what changed between two traces"), 50,
-                                          run};
+static const TsCommand compare_command = {"compare", "A B", N_("Rank what changed between two traces"),
+                                          TS_COMMAND_COMPARE, run};
 TS_REGISTER(ts_command_register, compare_command)

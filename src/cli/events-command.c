@@ -50,6 +50,6 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     return ts_arguments_print(arguments, table, error) ? TS_EXIT_DONE : TS_EXIT_UNUSABLE;
 }
 
-static const TsCommand events_command = {"events", "TRACE", N_("List events, or those that a filter picks"), 30,
-                                         run};
+static const TsCommand events_command = {"events", "TRACE", N_("List events, or those that a filter picks"),
+                                         TS_COMMAND_EVENTS, run};
 TS_REGISTER(ts_command_register, events_command)

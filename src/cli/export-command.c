@@ -313,5 +313,6 @@ static TsExitStatus run(int argc, char **argv, GError **error)
 }
 
 static const TsCommand export_command = {"export", "TRACE [TRACE] -o FILE",
-                                         N_("Draw the timeline or a chart as PNG, SVG or PDF"), 40, run};
+                                         N_("Draw the timeline or a chart as PNG, SVG or PDF"),
+                                         TS_COMMAND_EXPORT, run};
 TS_REGISTER(ts_command_register, export_command)

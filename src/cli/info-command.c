@@ -157,5 +157,5 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     return ts_output_finish(stdout, error) ? TS_EXIT_DONE : TS_EXIT_UNUSABLE;
 }
 
-static const TsCommand info_command = {"info", "TRACE", N_("Tell what a trace holds"), 10, run};
+static const TsCommand info_command = {"info", "TRACE", N_("Tell what a trace holds"), TS_COMMAND_INFO, run};
 TS_REGISTER(ts_command_register, info_command)

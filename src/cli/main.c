@@ -1,6 +1,5 @@
 /* timeslice: runs a subcommand, or executes the window. */
 #include "base/files.h"
-#include "base/ordering.h"
 #include "base/paths.h"
 #include "cli/command.h"
 #include "config.h"
@@ -11,18 +10,12 @@
 #include <signal.h>
 #include <unistd.h>
 
-static GSList *commands;
-
-static int compare_commands(gconstpointer a, gconstpointer b)
-{
-    const TsCommand *x = a;
-    const TsCommand *y = b;
-    return x->order != y->order ? TS_COMPARE(x->order, y->order) : strcmp(x->name, y->name);
-}
+static const TsCommand *commands[TS_N_COMMANDS];
 
 void ts_command_register(const TsCommand *command)
 {
-    commands = g_slist_insert_sorted(commands, (gpointer)command, compare_commands);
+    g_assert(!commands[command->order]);
+    commands[command->order] = command;
 }
 
 /* Returns only if the program cannot be started. */
@@ -47,7 +40,8 @@ static TsExitStatus run_recorder(int argc, char **argv, GError **error)
 }
 
 static const TsCommand record_command = {
-    "record", "-o DIR", N_("Record the scheduler, PELT and load balancing with eBPF"), 80, run_recorder,
+    "record",          "-o DIR",     N_("Record the scheduler, PELT and load balancing with eBPF"),
+    TS_COMMAND_RECORD, run_recorder,
 };
 TS_REGISTER(ts_command_register, record_command)
 
@@ -60,10 +54,8 @@ static TsExitStatus print_help(GError **error)
           "TRACE is an LTTng or CTF folder, trace.dat, ftrace text, a Perfetto or perf file, an archive of\n"
           "one, or - for standard input."),
         _("Commands:"));
-    for (const GSList *link = commands; link; link = link->next) {
-        const TsCommand *command = link->data;
-        printf("  %-9s %s\n", command->name, _(command->summary));
-    }
+    for (TsCommandOrder i = 0; i < TS_N_COMMANDS; i++)
+        printf("  %-9s %s\n", commands[i]->name, _(commands[i]->summary));
     printf("\n%s\n", _("“timeslice COMMAND --help” lists a command’s options."));
     ts_output_finish(stdout, error);
     return TS_EXIT_DONE;
@@ -82,14 +74,13 @@ static void load_plugins(void)
 static TsExitStatus dispatch(int argc, char **argv, GError **error)
 {
     const char *first = argc > 1 ? argv[1] : "-";
-    for (const GSList *link = commands; link; link = link->next) {
-        const TsCommand *command = link->data;
-        if (!g_str_equal(first, command->name))
+    for (TsCommandOrder i = 0; i < TS_N_COMMANDS; i++) {
+        if (!g_str_equal(first, commands[i]->name))
             continue;
         /* The recorder runs as root. */
-        if (command != &record_command)
+        if (i != TS_COMMAND_RECORD)
             load_plugins();
-        return command->run(argc - 1, argv + 1, error);
+        return commands[i]->run(argc - 1, argv + 1, error);
     }
     if (ts_spellings_contain("--help|-h", first))
         return print_help(error);

@@ -77,6 +77,6 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     return ts_arguments_print(arguments, table, error) ? TS_EXIT_DONE : TS_EXIT_UNUSABLE;
 }
 
-static const TsCommand plugins_command = {"plugins", "", N_("List plugins, or switch them off and on"), 90,
-                                          run};
+static const TsCommand plugins_command = {"plugins", "", N_("List plugins, or switch them off and on"),
+                                          TS_COMMAND_PLUGINS, run};
 TS_REGISTER(ts_command_register, plugins_command)

@@ -55,6 +55,6 @@ static TsExitStatus run(int argc, char **argv, GError **error)
                : TS_EXIT_UNUSABLE;
 }
 
-static const TsCommand report_command = {"report", "NAME TRACE", N_("Answer one question with a table"), 20,
-                                         run};
+static const TsCommand report_command = {"report", "NAME TRACE", N_("Answer one question with a table"),
+                                         TS_COMMAND_REPORT, run};
 TS_REGISTER(ts_command_register, report_command)

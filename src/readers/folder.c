@@ -159,15 +159,11 @@ GStrv ts_list_folder_choices(const char *path)
     return g_strv_builder_end(choices);
 }
 
-static gboolean recognises(const TsSource *source)
-{
-    return source->kind == TS_SOURCE_DIRECTORY;
-}
-
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
     return ts_read_folder(source, source->path, TS_SEARCH_FOLDER, writer, error);
 }
 
-static const TsReader folder_reader = {.order = 0, .recognises = recognises, .read = read_source};
+static const TsReader folder_reader = {
+    .order = TS_READER_FOLDER, .kind = TS_SOURCE_DIRECTORY, .read = read_source};
 TS_REGISTER(ts_reader_register, folder_reader)

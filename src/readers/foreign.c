@@ -43,7 +43,7 @@ static Format others[] = {
 
 static const char *find_format(const TsSource *source, gsize searched_size, Format *formats, guint n_formats)
 {
-    for (Format *format = formats; source->size && format < formats + n_formats; format++) {
+    for (Format *format = formats; format < formats + n_formats; format++) {
         if (!format->regex)
             format->regex = g_regex_new(format->pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
         if (g_regex_match_full(format->regex, (const char *)source->bytes,
@@ -115,7 +115,7 @@ static gboolean is_coloured(TsText text)
 static const char *explain_wrapper(const TsSource *source)
 {
     const char *explanation = find_format(source, SEARCHED_WRAPPER_SIZE, wrappers, G_N_ELEMENTS(wrappers));
-    if (explanation || source->kind != TS_SOURCE_FILE || !is_coloured(ts_text_start(ts_source_text(source))))
+    if (explanation || !is_coloured(ts_text_start(ts_source_text(source))))
         return explanation;
     return _("its text is coloured with a terminal’s escape codes: save it again without colours, as with "
              "“grep --color=never”, or remove them with “sed 's/\\x1b\\[[0-9;]*[mK]//g'”");
@@ -148,9 +148,9 @@ static TsLikeness rate(const TsSource *source)
 }
 
 static const TsReader wrapper_refuser = {
-    .order = 80, .recognises = recognises_wrapper, .read = refuse, .rate = rate};
+    .order = TS_READER_WRAPPED_TEXT, .recognises = recognises_wrapper, .read = refuse, .rate = rate};
 TS_REGISTER(ts_reader_register, wrapper_refuser)
 
 static const TsReader other_refuser = {
-    .order = 95, .recognises = recognises_other, .read = refuse, .rate = rate};
+    .order = TS_READER_FOREIGN, .recognises = recognises_other, .read = refuse, .rate = rate};
 TS_REGISTER(ts_reader_register, other_refuser)

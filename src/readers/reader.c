@@ -1,7 +1,5 @@
 #include "readers/reader.h"
 
-#include "base/ordering.h"
-
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -12,30 +10,25 @@ enum {
     MAX_CONTAINER_DEPTH = 4
 };
 
-static GSList *readers;
-
-static int compare_readers(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsReader *)a)->order, ((const TsReader *)b)->order);
-}
+static const TsReader *readers[TS_N_READERS];
 
 void ts_reader_register(const TsReader *reader)
 {
-    readers = g_slist_insert_sorted(readers, (gpointer)reader, compare_readers);
+    g_assert(!readers[reader->order]);
+    readers[reader->order] = reader;
 }
 
 static const TsReader *find_reader(const TsSource *source)
 {
-    for (const GSList *link = readers; link; link = link->next)
-        if (((const TsReader *)link->data)->recognises(source))
-            return link->data;
+    for (TsReaderOrder i = 0; i < TS_N_READERS; i++)
+        if (readers[i]->kind == source->kind && (!readers[i]->recognises || readers[i]->recognises(source)))
+            return readers[i];
     return NULL;
 }
 
 gboolean ts_source_has_magic(const TsSource *source, gsize offset, const char *magic)
 {
-    return source->kind == TS_SOURCE_FILE && source->size >= offset + strlen(magic) &&
-           memcmp(source->bytes + offset, magic, strlen(magic)) == 0;
+    return source->size >= offset + strlen(magic) && memcmp(source->bytes + offset, magic, strlen(magic)) == 0;
 }
 
 static void set_contents(TsSource *source, GMappedFile *file)

@@ -36,10 +36,29 @@ typedef enum {
 /* How much of a container's content is looked at to rate it. */
 #define TS_RATED_SIZE (1 << 20)
 
+/* Readers are asked in this order. One that tests a magic number comes before one that guesses. */
+typedef enum {
+    TS_READER_PIPE,
+    TS_READER_FOLDER,
+    TS_READER_DAT,
+    TS_READER_PERF,
+    TS_READER_CTF,
+    TS_READER_ARCHIVE,
+    TS_READER_UTF16,
+    TS_READER_ATRACE,
+    TS_READER_PERFETTO,
+    TS_READER_WRAPPED_TEXT, /* refused, though it holds lines that the next two would take */
+    TS_READER_PREFIXED_TEXT,
+    TS_READER_TEXT,
+    TS_READER_FOREIGN,
+    TS_READER_LONG_TEXT,
+    TS_N_READERS,
+} TsReaderOrder;
+
 typedef struct {
-    int order; /* readers are asked from the lowest; one that tests a magic number comes before one that guesses
-                */
-    gboolean (*recognises)(const TsSource *source);
+    TsReaderOrder order;
+    TsSourceKind kind;                              /* it is asked about no other */
+    gboolean (*recognises)(const TsSource *source); /* NULL if it takes all of that kind */
     /* An error gives the cause as a clause ("its header is cut short"): the file's name is put before it. */
     gboolean (*read)(const TsSource *source, TsStoreWriter *writer, GError **error);
     /* Of a file that it recognises. NULL if each is surely a trace. */

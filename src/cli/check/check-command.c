@@ -168,5 +168,6 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     return table && ts_arguments_print(arguments, table, error) ? TS_EXIT_DONE : TS_EXIT_UNUSABLE;
 }
 
-static const TsCommand check_command = {"check", "TRACE", N_("Test a trace, and our handling of it"), 60, run};
+static const TsCommand check_command = {"check", "TRACE", N_("Test a trace, and our handling of it"),
+                                        TS_COMMAND_CHECK, run};
 TS_REGISTER(ts_command_register, check_command)

@@ -26,7 +26,7 @@ typedef struct {
 static TsExitStatus run(int argc, char **argv, GError **error);
 
 static const TsCommand synth_command = {"synth", "SCENARIO -o DIR",
-                                        N_("Write a synthetic trace with known totals"), 70, run};
+                                        N_("Write a synthetic trace with known totals"), TS_COMMAND_SYNTH, run};
 TS_REGISTER(ts_command_register, synth_command)
 
 /* A file, or else the name of a shipped scenario. */

@@ -195,7 +195,7 @@ gboolean ts_read_ctf(const TsSource *source, const GPtrArray *folders, TsStoreWr
 static gboolean recognises(const TsSource *source)
 {
     g_autofree char *folder = g_path_get_dirname(source->path);
-    return source->kind == TS_SOURCE_FILE && ts_ctf_is_trace_folder(folder) &&
+    return ts_ctf_is_trace_folder(folder) &&
            (ts_ctf_is_metadata(source->path) ||
             ts_ctf_has_magic(source->bytes, source->size, TS_CTF_PACKET_MAGIC));
 }
@@ -212,5 +212,6 @@ static TsLikeness rate(const TsSource *source)
     return TS_NO_TRACE;
 }
 
-static const TsReader ctf_reader = {.order = 20, .recognises = recognises, .read = read_source, .rate = rate};
+static const TsReader ctf_reader = {
+    .order = TS_READER_CTF, .recognises = recognises, .read = read_source, .rate = rate};
 TS_REGISTER(ts_reader_register, ctf_reader)

@@ -161,5 +161,5 @@ static gboolean read_dat(const TsSource *source, TsStoreWriter *writer, GError *
     return read_streams(file, classes, error);
 }
 
-static const TsReader dat_reader = {10, recognises, read_dat};
+static const TsReader dat_reader = {.order = TS_READER_DAT, .recognises = recognises, .read = read_dat};
 TS_REGISTER(ts_reader_register, dat_reader)

@@ -183,5 +183,5 @@ static TsLikeness rate(const TsSource *source)
 }
 
 static const TsReader archive_reader = {
-    .order = 30, .recognises = recognises, .read = read_source, .rate = rate};
+    .order = TS_READER_ARCHIVE, .recognises = recognises, .read = read_source, .rate = rate};
 TS_REGISTER(ts_reader_register, archive_reader)

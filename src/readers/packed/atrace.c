@@ -9,9 +9,7 @@ enum {
 static gsize find_deflated_trace(const TsSource *source)
 {
     static const char mark[] = "TRACE:\n\x78";
-    const guint8 *found = source->kind == TS_SOURCE_FILE
-                              ? memmem(source->bytes, MIN(source->size, MAX_ATRACE_BANNER), mark, strlen(mark))
-                              : NULL;
+    const guint8 *found = memmem(source->bytes, MIN(source->size, MAX_ATRACE_BANNER), mark, strlen(mark));
     return found ? found - source->bytes + strlen(mark) - 1 : 0;
 }
 
@@ -29,5 +27,6 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
            ts_spool_read(spool, spool->path, writer, error);
 }
 
-static const TsReader atrace_reader = {40, recognises, read_source};
+static const TsReader atrace_reader = {
+    .order = TS_READER_ATRACE, .recognises = recognises, .read = read_source};
 TS_REGISTER(ts_reader_register, atrace_reader)

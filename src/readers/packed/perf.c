@@ -116,5 +116,5 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     return FALSE;
 }
 
-static const TsReader perf_reader = {20, recognises, read_source};
+static const TsReader perf_reader = {.order = TS_READER_PERF, .recognises = recognises, .read = read_source};
 TS_REGISTER(ts_reader_register, perf_reader)

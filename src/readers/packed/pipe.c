@@ -7,11 +7,6 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-static gboolean recognises(const TsSource *source)
-{
-    return source->kind == TS_SOURCE_PIPE;
-}
-
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
     /* Without O_NONBLOCK, opening a FIFO would wait for its writer with no sign of life. */
@@ -33,5 +28,5 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     return ts_spool_read(spool, spool->path, writer, error);
 }
 
-static const TsReader pipe_reader = {0, recognises, read_source};
+static const TsReader pipe_reader = {.order = TS_READER_PIPE, .kind = TS_SOURCE_PIPE, .read = read_source};
 TS_REGISTER(ts_reader_register, pipe_reader)

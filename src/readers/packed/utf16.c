@@ -32,5 +32,6 @@ static TsLikeness rate(const TsSource *source)
     return ts_rate_content(source, start, n_written);
 }
 
-static const TsReader utf16_reader = {.order = 40, .recognises = recognises, .read = read_source, .rate = rate};
+static const TsReader utf16_reader = {
+    .order = TS_READER_UTF16, .recognises = recognises, .read = read_source, .rate = rate};
 TS_REGISTER(ts_reader_register, utf16_reader)

@@ -268,10 +268,10 @@ static gboolean recognises(const TsSource *source)
 {
     guint n_sound = 0;
     gsize end_offset;
-    return source->kind == TS_SOURCE_FILE &&
-           ts_walk_packets(ts_source_text(source), count_sound, &n_sound, &end_offset) != TS_PACKETS_BROKEN &&
+    return ts_walk_packets(ts_source_text(source), count_sound, &n_sound, &end_offset) != TS_PACKETS_BROKEN &&
            n_sound > 0;
 }
 
-static const TsReader perfetto_reader = {50, recognises, read_source};
+static const TsReader perfetto_reader = {
+    .order = TS_READER_PERFETTO, .recognises = recognises, .read = read_source};
 TS_REGISTER(ts_reader_register, perfetto_reader)

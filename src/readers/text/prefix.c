@@ -137,7 +137,7 @@ static TsText learn_prefix(const TsSource *source)
 
 static gboolean recognises(const TsSource *source)
 {
-    return source->kind == TS_SOURCE_FILE && learn_prefix(source).length > 0;
+    return learn_prefix(source).length > 0;
 }
 
 static TsText without_prefix(TsText line, TsText model)
@@ -189,5 +189,5 @@ static TsLikeness rate(const TsSource *source)
 }
 
 static const TsReader prefix_reader = {
-    .order = 85, .recognises = recognises, .read = read_source, .rate = rate};
+    .order = TS_READER_PREFIXED_TEXT, .recognises = recognises, .read = read_source, .rate = rate};
 TS_REGISTER(ts_reader_register, prefix_reader)

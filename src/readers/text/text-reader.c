@@ -214,8 +214,6 @@ TsLikeness ts_rate_text(TsText file)
 
 static gboolean recognises(const TsSource *source)
 {
-    if (source->kind != TS_SOURCE_FILE)
-        return FALSE;
     const TsTextLayout layout = ts_find_text_layout(ts_source_text(source));
     return layout.events.length || layout.has_header;
 }
@@ -230,14 +228,14 @@ static TsLikeness rate(const TsSource *source)
     return ts_rate_text(ts_source_text(source));
 }
 
-static const TsReader text_reader = {.order = 90, .recognises = recognises, .read = read_source, .rate = rate};
+static const TsReader text_reader = {
+    .order = TS_READER_TEXT, .recognises = recognises, .read = read_source, .rate = rate};
 TS_REGISTER(ts_reader_register, text_reader)
 
 /* Text that no reader takes may have its trace further down than any has looked. */
 static gboolean is_long_text(const TsSource *source)
 {
-    return source->kind == TS_SOURCE_FILE && source->size >= TS_MAX_PREAMBLE &&
-           !memchr(source->bytes, '\0', TS_MAX_PREAMBLE);
+    return source->size >= TS_MAX_PREAMBLE && !memchr(source->bytes, '\0', TS_MAX_PREAMBLE);
 }
 
 static gboolean refuse_long_text(const TsSource *source, TsStoreWriter *writer, GError **error)
@@ -256,5 +254,5 @@ static TsLikeness rate_long_text(const TsSource *source)
 }
 
 static const TsReader long_text_refuser = {
-    .order = 99, .recognises = is_long_text, .read = refuse_long_text, .rate = rate_long_text};
+    .order = TS_READER_LONG_TEXT, .recognises = is_long_text, .read = refuse_long_text, .rate = rate_long_text};
 TS_REGISTER(ts_reader_register, long_text_refuser)
