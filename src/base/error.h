@@ -17,5 +17,9 @@ GQuark ts_error_quark(void);
 /* For the errno of a failed write. */
 TsError ts_error_of_write(int number);
 
+/* "timeslice: MESSAGE" and "timeslice: warning: ..." on standard error, with control characters spelt out. */
+void ts_print_error(const char *message);
+void ts_print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* Sets `error` and returns FALSE, for `return ts_fail(...)`. */
 gboolean ts_fail(GError **error, TsError code, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -3,16 +3,16 @@
 #include <fts.h>
 #include <stdio.h>
 
-static gboolean is_ctf_folder(const char *folder)
+gboolean ts_is_ctf_folder(const char *folder)
 {
-    g_autofree char *metadata = g_build_filename(folder, "metadata", NULL);
+    g_autofree char *metadata = g_build_filename(folder, TS_CTF_METADATA, NULL);
     return g_file_test(metadata, G_FILE_TEST_IS_REGULAR);
 }
 
 char *ts_input_root(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    return g_strdup(g_file_test(path, G_FILE_TEST_IS_REGULAR) && is_ctf_folder(folder) ? folder : path);
+    return g_strdup(g_file_test(path, G_FILE_TEST_IS_REGULAR) && ts_is_ctf_folder(folder) ? folder : path);
 }
 
 static gboolean is_same_file(const struct stat *a, const struct stat *b)
@@ -40,7 +40,7 @@ static gboolean belongs_to_ctf(const FTSENT *entry)
 {
     g_autofree char *folder = g_path_get_dirname(entry->fts_path);
     g_autofree char *above = g_path_get_dirname(folder);
-    return (is_ctf_folder(folder) || (g_str_has_suffix(folder, "/index") && is_ctf_folder(above))) &&
+    return (ts_is_ctf_folder(folder) || (g_str_has_suffix(folder, "/index") && ts_is_ctf_folder(above))) &&
            !is_picture_or_view(entry->fts_path);
 }
 

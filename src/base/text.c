@@ -2,6 +2,12 @@
 
 #include <fnmatch.h>
 
+TsText ts_mapped_text(GMappedFile *file)
+{
+    const gsize length = file ? g_mapped_file_get_length(file) : 0;
+    return (TsText){length ? g_mapped_file_get_contents(file) : "", length};
+}
+
 gboolean ts_glob_matches(const char *glob, const char *name)
 {
     return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0;

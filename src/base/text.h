@@ -24,6 +24,16 @@ static inline gboolean ts_starts_with(TsText text, const char *prefix)
     return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
+/* What follows the last `separator`, or all. */
+static inline TsText ts_text_after_last(TsText text, char separator)
+{
+    const char *found = memrchr(text.bytes, separator, text.length);
+    return found ? (TsText){found + 1, text.bytes + text.length - found - 1} : text;
+}
+
+/* Empty for NULL. */
+TsText ts_mapped_text(GMappedFile *file);
+
 /* The one glob dialect: the shell's *, ? and [01]. A name such as "irq[3]" also matches itself. */
 gboolean ts_glob_matches(const char *glob, const char *name);
 

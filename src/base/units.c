@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
-
 char *ts_format_duration(gint64 ns)
 {
     static const char *const units[] = {"µs", "ms", "s"};
@@ -32,8 +30,8 @@ static guint64 magnitude(gint64 value)
 
 char *ts_format_time(gint64 ns)
 {
-    return g_strdup_printf("%s%" G_GUINT64_FORMAT ".%09u", ns < 0 ? "-" : "", magnitude(ns) / NS_PER_SECOND,
-                           (guint)(magnitude(ns) % NS_PER_SECOND));
+    return g_strdup_printf("%s%" G_GUINT64_FORMAT ".%09u", ns < 0 ? "-" : "", magnitude(ns) / TS_NS_PER_SECOND,
+                           (guint)(magnitude(ns) % TS_NS_PER_SECOND));
 }
 
 char *ts_format_count(gint64 count)
@@ -74,8 +72,12 @@ gboolean ts_parse_duration(const char *text, gint64 *ns, GError **error)
         const char *name;
         gint64 scale;
     } units[] = {
-        {"ns", 1},       {"us", 1000},         {"µs", 1000},
-        {"ms", 1000000}, {"s", NS_PER_SECOND}, {"min", 60 * NS_PER_SECOND},
+        {"ns", 1},
+        {"us", 1000},
+        {"µs", 1000},
+        {"ms", 1000000},
+        {"s", TS_NS_PER_SECOND},
+        {"min", 60 * TS_NS_PER_SECOND},
     };
     const gsize length = strspn(text, "0123456789.");
     const char *unit = text + length + strspn(text + length, " ");
@@ -95,7 +97,7 @@ gboolean ts_parse_time(const char *text, gint64 start, gint64 *ns, GError **erro
             return FALSE;
         if (!__builtin_add_overflow(*ns, start, ns))
             return TRUE;
-    } else if (parse_scaled(text + is_negative, strlen(text) - is_negative, NS_PER_SECOND, ns)) {
+    } else if (parse_scaled(text + is_negative, strlen(text) - is_negative, TS_NS_PER_SECOND, ns)) {
         *ns = is_negative ? -*ns : *ns;
         return TRUE;
     }

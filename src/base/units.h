@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+#define TS_NS_PER_US 1000
+#define TS_NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
+
 /* Three significant digits: "840 ns", "21.0 ms", "3.31 s". */
 char *ts_format_duration(gint64 ns);
 

@@ -2,7 +2,6 @@
 #include "cli/command.h"
 #include "loader/loader.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 

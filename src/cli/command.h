@@ -82,6 +82,3 @@ TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError
 
 /* Sorts, limits and prints the table as asked; its notes and what it lacks go to standard error. */
 gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error);
-
-/* "timeslice: warning: ..." on standard error, with control characters spelt out. */
-void ts_print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);

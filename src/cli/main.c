@@ -99,21 +99,6 @@ static TsExitStatus dispatch(int argc, char **argv, GError **error)
     return execute("timeslice-window", _("This build has no window; see “timeslice --help”"), argv, error);
 }
 
-static void print_line(const char *kind, const char *message)
-{
-    g_autofree char *printable = ts_text_printable(message);
-    fprintf(stderr, "timeslice: %s%s\n", kind, printable);
-}
-
-void ts_print_warning(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    print_line(_("warning: "), message);
-}
-
 static void on_file_too_large(int number)
 {
     /* The write then fails with a cause. Unlike an ignored signal, a handler does not pass to other programs.
@@ -138,7 +123,7 @@ int main(int argc, char **argv)
     /* Our own lines, such as one that points into a filter, stay apart. */
     g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
     for (guint i = 0; lines[i]; i++)
-        print_line("", lines[i]);
+        ts_print_error(lines[i]);
     const gboolean is_usage = error->domain == G_OPTION_ERROR ||
                               g_error_matches(error, TS_ERROR, TS_ERROR_NEEDS_TASK) ||
                               g_error_matches(error, TS_ERROR, TS_ERROR_USAGE);

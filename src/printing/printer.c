@@ -128,12 +128,8 @@ static char *print_stack(TsPrinter *printer, const TsEvent *event, const TsField
         const guint64 address = ts_event_array_at(event, callers, i);
         if (address == 0 || address == end_mark)
             break;
-        const char *name = ts_symbols_find(printer->symbols, address, NULL);
         g_string_append(text, i ? "\n=> " : "=> ");
-        if (name)
-            g_string_append(text, name);
-        else
-            g_string_append_printf(text, "0x%" G_GINT64_MODIFIER "x", address);
+        ts_symbols_append(printer->symbols, address, text);
     }
     return g_string_free(text, FALSE);
 }

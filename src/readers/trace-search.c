@@ -79,7 +79,7 @@ static void visit_entry(Walk *walk, const char *path, gboolean is_in_ctf)
 static void visit_folder(Walk *walk, const char *folder)
 {
     g_autofree char *metadata = g_build_filename(folder, TS_CTF_METADATA, NULL);
-    const gboolean has_metadata = ts_ctf_is_trace_folder(folder);
+    const gboolean has_metadata = ts_is_ctf_folder(folder);
     const gboolean is_ctf = has_metadata && ts_ctf_is_metadata(metadata);
     if (has_metadata)
         g_ptr_array_add(walk->ctf_folders, g_strdup(folder));

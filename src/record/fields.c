@@ -103,17 +103,6 @@ static void append_state(GString *packet, TsTaskState state)
         g_string_append_c(packet, "RSDTtXZP"[g_bit_nth_msf(state & STATE_REPORTED, -1) + 1]);
 }
 
-static void append_function(GString *packet, const TsSymbols *symbols, TsCodeAddress address)
-{
-    const char *name = ts_symbols_find(symbols, address, NULL);
-    char hex[sizeof "0xffffffffffffffff"];
-    if (name)
-        g_string_append(packet, name);
-    else if (address)
-        g_string_append_len(packet, hex,
-                            g_snprintf(hex, sizeof hex, "%#" G_GINT64_MODIFIER "x", (guint64)address));
-}
-
 static void append_cpu_list(GString *packet, const TsCpuMask *mask, guint n_cpus)
 {
     gint64 cpus[TS_MAX_CPUS];
@@ -140,9 +129,9 @@ static void append_stack(GString *packet, const TsSymbols *symbols, const TsStac
         const TsCodeAddress call = stack->frames[i] - 1;
         if (packet->len > start)
             g_string_append_c(packet, '\n');
-        else if (named && is_tracer_frame(ts_symbols_find(symbols, call, NULL)))
+        else if (named && is_tracer_frame(ts_symbols_find(symbols, call)))
             continue;
-        append_function(packet, symbols, call);
+        ts_symbols_append(symbols, call, packet);
     }
 }
 
@@ -164,7 +153,8 @@ static void append_field(GString *packet, const TsRecordSchema *schema, const Ts
         g_string_append(packet, ts_phase_name(*(const TsPhase *)value));
         break;
     case TS_RECORD_CODE_ADDRESS:
-        append_function(packet, schema->symbols, *(const TsCodeAddress *)value);
+        if (*(const TsCodeAddress *)value)
+            ts_symbols_append(schema->symbols, *(const TsCodeAddress *)value, packet);
         break;
     case TS_RECORD_CPU_MASK:
         append_cpu_list(packet, value, schema->n_cpus);

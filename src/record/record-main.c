@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "record/recording.h"
 
@@ -132,8 +131,7 @@ static gboolean make_request(const Arguments *arguments, char **rest, TsRecordRe
 
 static int fail(const GError *error, int status)
 {
-    g_autofree char *message = ts_text_printable(error->message);
-    g_printerr("timeslice: %s\n", message);
+    ts_print_error(error->message);
     return status;
 }
 

@@ -14,7 +14,6 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
 #define MIB (1024U * 1024)
 #define DEFAULT_RING_BYTES (8 * MIB)
 #define DEFAULT_BYTES_OF_ALL_RINGS (256 * MIB)
@@ -47,20 +46,11 @@ static void session_clear(Session *session)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
-G_GNUC_PRINTF(1, 2) static void warn(const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_printerr(_("timeslice: warning: %s\n"), text);
-}
-
 static guint64 now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+    return time.tv_sec * TS_NS_PER_SECOND + time.tv_nsec;
 }
 
 static gboolean has_capability(guint capability)
@@ -139,13 +129,14 @@ static gboolean attach(Session *session, GError **error)
         kallsyms = g_strdup("");
     session->symbols = ts_symbols_new(ts_text_of(names_code ? kallsyms : ""));
     if (names_code && ts_symbols_count(session->symbols) == 0)
-        warn(_("/proc/kallsyms gives no addresses, so kernel functions are recorded without names."));
+        ts_print_warning(
+            _("/proc/kallsyms gives no addresses, so kernel functions are recorded without names."));
 
     if (!ts_hooks_attach(session->hooks, kallsyms, error))
         return FALSE;
     if (*ts_hooks_missing(session->hooks))
-        warn(_("This kernel does not offer these hooks, which are left out: %s"),
-             ts_hooks_missing(session->hooks));
+        ts_print_warning(_("This kernel does not offer these hooks, which are left out: %s"),
+                         ts_hooks_missing(session->hooks));
     return TRUE;
 }
 
@@ -192,7 +183,7 @@ static void on_command_ended(GObject *command, GAsyncResult *result, gpointer da
     g_subprocess_wait_check_finish(G_SUBPROCESS(command), result, &failure);
     const int status = g_subprocess_get_status(G_SUBPROCESS(command));
     if (failure && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
-        warn(_("The command failed: %s"), failure->message);
+        ts_print_warning(_("The command failed: %s"), failure->message);
     on_stop(data);
 }
 
@@ -235,11 +226,12 @@ static void report(const Session *session, guint64 skipped_runs)
     g_autofree char *lost = ts_format_count(ts_record_output_lost(session->output));
     g_autofree char *skipped = ts_format_count(skipped_runs);
     if (ts_record_output_lost(session->output))
-        warn(_("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
+        ts_print_warning(_("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
     if (skipped_runs)
-        warn(_("Events that the kernel skipped because they interrupted their own hook: %s."), skipped);
+        ts_print_warning(_("Events that the kernel skipped because they interrupted their own hook: %s."),
+                         skipped);
     if ((request->pids || request->comm) && !session->task_matched)
-        warn(_("No task that matches --pid or --comm had a signal to record."));
+        ts_print_warning(_("No task that matches --pid or --comm had a signal to record."));
     g_printerr(_("Events written to “%s”: %s\n"), request->folder, events);
 }
 

@@ -18,10 +18,19 @@ static TsText next_spelling(const char **spellings)
 
 gboolean ts_spellings_contain(const char *spellings, const char *name)
 {
-    while (*spellings)
-        if (ts_text_equals(next_spelling(&spellings), name))
+    while (spellings && *spellings) {
+        const TsText spelling = next_spelling(&spellings);
+        const gboolean is_prefix = spelling.length > 0 && spelling.bytes[spelling.length - 1] == '*';
+        if (is_prefix ? strncmp(name, spelling.bytes, spelling.length - 1) == 0
+                      : ts_text_equals(spelling, name))
             return TRUE;
+    }
     return FALSE;
+}
+
+gboolean ts_class_matches(const TsClass *klass, const char *spellings)
+{
+    return klass->count > 0 && ts_spellings_contain(spellings, ts_class_short_name(klass));
 }
 
 static const TsField *find_field(const TsClass *klass, const char *spellings, TsFieldFlags context)
@@ -44,7 +53,7 @@ const TsField *ts_class_find_field(const TsClass *klass, const char *spellings)
 
 double ts_event_real(const TsEvent *event, const TsField *field)
 {
-    if (!ts_field_is_number(field) || (guint64)field->offset + field->size > event->size)
+    if (!ts_field_is_number(field) || !ts_event_holds(event, field))
         return NAN;
     const gint64 bits = ts_load_integer(event->record + field->offset, field->size,
                                         field->type == TS_FIELD_SIGNED, ts_event_is_swapped(event));
@@ -58,7 +67,7 @@ double ts_event_real(const TsEvent *event, const TsField *field)
 TsText ts_event_bytes(const TsEvent *event, const TsField *field)
 {
     const TsText none = {"", 0};
-    if (!field || (guint64)field->offset + field->size > event->size)
+    if (!ts_event_holds(event, field))
         return none;
 
     const guint8 *at = event->record + field->offset;
@@ -124,7 +133,7 @@ void ts_event_append_value(const TsEvent *event, const TsField *field, GString *
     switch (field->type) {
     case TS_FIELD_SIGNED:
     case TS_FIELD_UNSIGNED:
-        if (!isnan(ts_event_real(event, field)))
+        if (ts_event_holds(event, field))
             append_integer(field, ts_event_int(event, field, 0), out);
         break;
     case TS_FIELD_REAL:

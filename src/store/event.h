@@ -104,8 +104,16 @@ const char *ts_class_short_name(const TsClass *klass);
  * context's. Call once per class. */
 const TsField *ts_class_find_field(const TsClass *klass, const char *spellings);
 
-/* Whether `name` is one of `spellings` ("a|b|c"). */
+/* Whether `name` is one of `spellings` ("a|b|prefix_*"), which may be NULL. */
 gboolean ts_spellings_contain(const char *spellings, const char *name);
+
+/* Whether the class has events, and its short name is one of `spellings`. */
+gboolean ts_class_matches(const TsClass *klass, const char *spellings);
+
+static inline gboolean ts_is_integer_size(guint size)
+{
+    return size == 1 || size == 2 || size == 4 || size == 8;
+}
 
 static inline gboolean ts_field_is_integer(const TsField *field)
 {
@@ -155,10 +163,16 @@ static inline TsEventFlags ts_event_flags(const TsEvent *event)
     return event->record[offsetof(TsRecordHeader, flags)];
 }
 
+/* FALSE if `field` is NULL, or past a short record's end. */
+static inline gboolean ts_event_holds(const TsEvent *event, const TsField *field)
+{
+    return field && (guint64)field->offset + field->size <= event->size;
+}
+
 /* An integer field, or `fallback` if `field` is NULL, of another type, or past a short record's end. */
 static inline gint64 ts_event_int(const TsEvent *event, const TsField *field, gint64 fallback)
 {
-    if (!ts_field_is_integer(field) || (guint64)field->offset + field->size > event->size)
+    if (!ts_field_is_integer(field) || !ts_event_holds(event, field))
         return fallback;
     return ts_load_integer(event->record + field->offset, field->size, field->type == TS_FIELD_SIGNED,
                            ts_event_is_swapped(event));

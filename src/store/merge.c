@@ -62,23 +62,14 @@ static void sort_run(guint job, gpointer data)
 /* How many of the run's events come before the slice. */
 static guint count_before(const Merge *merge, const Run *run, guint slice)
 {
-    guint low = 0;
-    guint high = run->entry->n_events;
     if (slice == merge->n_slices)
-        return high;
+        return run->entry->n_events;
     const gint64 time = merge->runs[(guint64)slice * merge->n_runs / merge->n_slices].entry->min_time;
     if (time <= run->entry->min_time)
         return 0;
     if (time > run->entry->max_time)
-        return high;
-    while (low < high) {
-        const guint middle = (low + high) / 2;
-        if (time_at(run, middle) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+        return run->entry->n_events;
+    return TS_BISECT(i, 0, run->entry->n_events, time_at(run, i) < time);
 }
 
 static void merge_slice(guint slice, gpointer data)

@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
+#include "base/ordering.h"
 
 #include <glib/gi18n.h>
 
@@ -24,11 +25,6 @@ static gpointer dup_array(const TsStore *store, DirectoryPart part, gsize elemen
     return g_memdup2(g_variant_get_data(bytes), *length * element_size);
 }
 
-static gboolean is_integer_size(guint32 size)
-{
-    return size == 1 || size == 2 || size == 4 || size == 8;
-}
-
 /* A format text may declare anything. What cannot be read as declared is kept as plain bytes. */
 static void make_readable(TsField *field)
 {
@@ -39,9 +35,9 @@ static void make_readable(TsField *field)
     else if (field->place == TS_PLACE_TAIL)
         field->size = 0;
 
-    if (ts_field_is_number(field) && (field->place != TS_PLACE_INLINE || !is_integer_size(field->size)))
+    if (ts_field_is_number(field) && (field->place != TS_PLACE_INLINE || !ts_is_integer_size(field->size)))
         field->type = TS_FIELD_ARRAY;
-    if (field->type == TS_FIELD_ARRAY && !is_integer_size(field->element_size))
+    if (field->type == TS_FIELD_ARRAY && !ts_is_integer_size(field->element_size))
         field->element_size = 1;
 }
 
@@ -179,8 +175,7 @@ const char *ts_store_property(const TsStore *store, const char *key)
 gboolean ts_store_has_event(const TsStore *store, const char *spellings)
 {
     for (guint i = 0; i < store->n_classes; i++)
-        if (store->classes[i].count > 0 &&
-            ts_spellings_contain(spellings, ts_class_short_name(&store->classes[i])))
+        if (ts_class_matches(&store->classes[i], spellings))
             return TRUE;
     return FALSE;
 }
@@ -202,14 +197,5 @@ GHashTable *ts_store_find_buffers(const TsStore *store, const gboolean *is_wante
 
 guint ts_store_find_time(const TsStore *store, gint64 time)
 {
-    guint low = 0;
-    guint high = store->n_events;
-    while (low < high) {
-        const guint middle = low + (high - low) / 2;
-        if (ts_store_slot(store, middle)->time < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TS_BISECT(i, 0, store->n_events, ts_store_slot(store, i)->time < time);
 }

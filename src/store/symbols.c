@@ -53,21 +53,18 @@ guint ts_symbols_count(const TsSymbols *symbols)
     return symbols->sorted->len;
 }
 
-const char *ts_symbols_find(const TsSymbols *symbols, guint64 address, guint64 *start)
+const char *ts_symbols_find(const TsSymbols *symbols, guint64 address)
 {
     const Symbol *sorted = (const Symbol *)symbols->sorted->data;
-    guint low = 0;
-    guint high = symbols->sorted->len;
-    while (low < high) {
-        const guint middle = low + (high - low) / 2;
-        if (sorted[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0 || address - sorted[low - 1].address > MAX_SYMBOL_SIZE)
-        return NULL;
-    if (start)
-        *start = sorted[low - 1].address;
-    return sorted[low - 1].name;
+    const guint next = TS_BISECT(i, 0, symbols->sorted->len, sorted[i].address <= address);
+    return next > 0 && address - sorted[next - 1].address <= MAX_SYMBOL_SIZE ? sorted[next - 1].name : NULL;
+}
+
+void ts_symbols_append(const TsSymbols *symbols, guint64 address, GString *out)
+{
+    const char *name = ts_symbols_find(symbols, address);
+    if (name)
+        g_string_append(out, name);
+    else
+        g_string_append_printf(out, "0x%" G_GINT64_MODIFIER "x", address);
 }

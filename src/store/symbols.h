@@ -12,5 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsSymbols, ts_symbols_free)
 
 guint ts_symbols_count(const TsSymbols *symbols);
 
-/* The symbol that holds `address`, or NULL. `start`, if given, receives where it begins. */
-const char *ts_symbols_find(const TsSymbols *symbols, guint64 address, guint64 *start);
+/* The symbol that holds `address`, or NULL. */
+const char *ts_symbols_find(const TsSymbols *symbols, guint64 address);
+
+/* Appends that symbol, or else the address. */
+void ts_symbols_append(const TsSymbols *symbols, guint64 address, GString *out);

@@ -16,6 +16,11 @@ enum {
     MAX_WARNINGS = 100,
 };
 
+typedef struct {
+    gint32 tgid;
+    char *name;
+} Task;
+
 struct TsStoreWriter {
     int fd;
     GMutex lock;
@@ -27,7 +32,7 @@ struct TsStoreWriter {
     guint64 *class_counts;
     GPtrArray *streams;
     GVariantBuilder stream_names;
-    GVariantBuilder task_notes;
+    GHashTable *tasks; /* by tid */
     GArray *chunks;
     GArray *losses;
     GPtrArray *warnings;
@@ -43,6 +48,12 @@ static void free_stream(gpointer data)
     g_free(stream);
 }
 
+static void free_task(gpointer data)
+{
+    g_free(((Task *)data)->name);
+    g_free(data);
+}
+
 TsStoreWriter *ts_store_writer_new(int fd)
 {
     TsStoreWriter *writer = g_new0(TsStoreWriter, 1);
@@ -54,7 +65,7 @@ TsStoreWriter *ts_store_writer_new(int fd)
     writer->class_counts = g_new0(guint64, TS_MAX_CLASSES + 1);
     writer->streams = g_ptr_array_new_with_free_func(free_stream);
     g_variant_builder_init(&writer->stream_names, G_VARIANT_TYPE(TS_STREAMS_TYPE));
-    g_variant_builder_init(&writer->task_notes, G_VARIANT_TYPE(TS_TASK_NOTES_TYPE));
+    writer->tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
     writer->chunks = g_array_new(FALSE, FALSE, sizeof(TsChunkEntry));
     writer->losses = g_array_new(FALSE, FALSE, sizeof(TsLoss));
     writer->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -72,7 +83,7 @@ void ts_store_writer_free(TsStoreWriter *writer)
     g_free(writer->class_counts);
     g_ptr_array_unref(writer->streams);
     g_variant_builder_clear(&writer->stream_names);
-    g_variant_builder_clear(&writer->task_notes);
+    g_hash_table_unref(writer->tasks);
     g_array_unref(writer->chunks);
     g_array_unref(writer->losses);
     g_ptr_array_unref(writer->warnings);
@@ -226,11 +237,22 @@ void ts_store_writer_declare_cpus(TsStoreWriter *writer, guint n_cpus)
     writer->n_cpus = MAX(writer->n_cpus, n_cpus);
 }
 
-void ts_store_writer_note_task(TsStoreWriter *writer, gint32 tid, gint32 tgid, TsText name)
+void ts_store_writer_note_task(TsStoreWriter *writer, gint64 tid, gint32 tgid, TsText name)
 {
-    g_autofree char *valid_name = ts_text_dup(name);
+    if (tid <= 0 || tid > G_MAXINT32)
+        return;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
-    g_variant_builder_add(&writer->task_notes, "(iis)", tid, tgid, valid_name);
+    Task *task = g_hash_table_lookup(writer->tasks, GINT_TO_POINTER(tid));
+    if (!task) {
+        task = g_memdup2(&(Task){.tgid = TS_NO_PID}, sizeof *task);
+        g_hash_table_insert(writer->tasks, GINT_TO_POINTER(tid), task);
+    }
+    if (tgid != TS_NO_PID)
+        task->tgid = tgid;
+    if (name.length) {
+        g_free(task->name);
+        task->name = ts_text_dup(name);
+    }
 }
 
 static GVariant *new_bytes(const void *data, gsize size)
@@ -289,8 +311,16 @@ static int compare_losses(gconstpointer left, gconstpointer right)
     return a->begin != b->begin ? TS_COMPARE(a->begin, b->begin) : TS_COMPARE(a->cpu, b->cpu);
 }
 
+static void describe_task(gpointer tid, gpointer data, gpointer notes)
+{
+    const Task *task = data;
+    g_variant_builder_add(notes, "(iis)", GPOINTER_TO_INT(tid), task->tgid, task->name ? task->name : "");
+}
+
 static GVariant *describe_store(TsStoreWriter *writer)
 {
+    GVariantBuilder task_notes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(TS_TASK_NOTES_TYPE));
+    g_hash_table_foreach(writer->tasks, describe_task, &task_notes);
     GVariant *classes = g_variant_new_array(G_VARIANT_TYPE(TS_CLASS_TYPE), (GVariant **)writer->classes->pdata,
                                             writer->classes->len);
     return g_variant_ref_sink(
@@ -299,7 +329,7 @@ static GVariant *describe_store(TsStoreWriter *writer)
                       g_variant_builder_end(&writer->stream_names),
                       new_bytes(writer->chunks->data, writer->chunks->len * sizeof(TsChunkEntry)),
                       new_bytes(writer->losses->data, writer->losses->len * sizeof(TsLoss)),
-                      g_variant_builder_end(&writer->task_notes),
+                      g_variant_builder_end(&task_notes),
                       g_variant_new_strv((const char *const *)writer->warnings->pdata, writer->warnings->len),
                       g_variant_dict_end(writer->blobs)));
 }

@@ -53,8 +53,9 @@ void ts_store_writer_add_loss(TsStoreWriter *writer, const TsLoss *loss);
 /* The largest number wins. */
 void ts_store_writer_declare_cpus(TsStoreWriter *writer, guint n_cpus);
 
-/* What the file says of a thread outside its events. `tgid` may be TS_NO_PID and `name` empty. */
-void ts_store_writer_note_task(TsStoreWriter *writer, gint32 tid, gint32 tgid, TsText name);
+/* What the file says of a thread outside its events. A later note replaces what an earlier one said, unless its
+ * `tgid` is TS_NO_PID or its `name` empty. A `tid` that no thread can have is passed over. */
+void ts_store_writer_note_task(TsStoreWriter *writer, gint64 tid, gint32 tgid, TsText name);
 
 /* See TS_PROPERTY_* in store.h. A later value replaces an earlier one. */
 void ts_store_writer_set_property(TsStoreWriter *writer, const char *key, const char *value);

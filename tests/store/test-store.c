@@ -89,10 +89,10 @@ static void test_symbols(void)
 {
     g_autoptr(TsSymbols) symbols =
         ts_symbols_new(ts_text_of("2000 t second\t[module]\r\n1000 T first\n1800 t $x\nnoise\n"));
-    g_assert_null(ts_symbols_find(symbols, 0xfff, NULL));
-    g_assert_cmpstr(ts_symbols_find(symbols, 0x1fff, NULL), ==, "first");
-    g_assert_cmpstr(ts_symbols_find(symbols, 0x2000, NULL), ==, "second");
-    g_assert_null(ts_symbols_find(symbols, 0x80000000, NULL));
+    g_assert_null(ts_symbols_find(symbols, 0xfff));
+    g_assert_cmpstr(ts_symbols_find(symbols, 0x1fff), ==, "first");
+    g_assert_cmpstr(ts_symbols_find(symbols, 0x2000), ==, "second");
+    g_assert_null(ts_symbols_find(symbols, 0x80000000));
 }
 
 int main(int argc, char **argv)

@@ -198,7 +198,7 @@ static TsPhase find_graph_phase(TsBalanceBuilder *builder, const TsEvent *event,
     const gint64 address = ts_event_int(event, function, 0);
     const Known *known = g_hash_table_lookup(builder->known, &address);
     if (!known) {
-        const char *name = ts_symbols_find(ts_trace_symbols(builder->trace), address, NULL);
+        const char *name = ts_symbols_find(ts_trace_symbols(builder->trace), address);
         known = remember(builder, address, name ? ts_phase_of_function(ts_text_of(name)) : TS_N_PHASES);
     }
     return known->meaning;

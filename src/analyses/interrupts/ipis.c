@@ -36,7 +36,7 @@ static gint32 label_function(const Reader *reader, const TsEvent *event, const T
     const gint64 address = ts_event_int(event, field, 0);
     Address *known = g_hash_table_lookup(reader->addresses, &address);
     if (!known) {
-        const char *name = ts_symbols_find(ts_trace_symbols(reader->trace), address, NULL);
+        const char *name = ts_symbols_find(ts_trace_symbols(reader->trace), address);
         g_autofree char *number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", (guint64)address);
         known = g_new(Address, 1);
         *known = (Address){address, label_name(reader, ts_text_of(name && address ? name : number))};

@@ -184,7 +184,7 @@ guint32 ts_stacks_of_switch_out(const TsStacks *stacks, gint32 tid, gint64 time)
 
 static char *name_address(guint64 address, const TsSymbols *symbols)
 {
-    const char *name = ts_symbols_find(symbols, address, NULL);
+    const char *name = ts_symbols_find(symbols, address);
     return name ? g_strdup(name) : g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
 }
 

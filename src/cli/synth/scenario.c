@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "base/ordering.h"
 #include "base/units.h"
+#include "readers/text/text-cursor.h"
 #include "store/event.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LOAD_KEYS "cpus|count|tid|priority|active|wake-delay"
 /* Low enough that the sum of a few cannot overflow. */
 #define MAX_DURATION ((gint64)1 << 58)
@@ -301,11 +301,9 @@ static void clear_load(gpointer data)
 
 TsScenario *ts_scenario_parse(TsText text, const char *const *overrides, GError **error)
 {
-    const gsize mark = strlen(BYTE_ORDER_MARK);
-    const gsize skipped = text.length >= mark && memcmp(text.bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    ts_skip(&text, TS_BYTE_ORDER_MARK);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    if (!g_key_file_load_from_data(file, text.bytes + skipped, text.length - skipped,
-                                   G_KEY_FILE_KEEP_TRANSLATIONS, error))
+    if (!g_key_file_load_from_data(file, text.bytes, text.length, G_KEY_FILE_KEEP_TRANSLATIONS, error))
         return NULL;
     for (; overrides && overrides[0]; overrides += 2)
         if (overrides[1])

@@ -11,7 +11,6 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
-#include <signal.h>
 
 enum {
     MAX_SCENARIO_BYTES = 1 << 20
@@ -103,7 +102,6 @@ static gboolean write_trace(const TsScenario *scenario, const char *output, GErr
 
     g_autofree TsSynthCpu *cpus = g_new(TsSynthCpu, scenario->n_cpus);
     Run self = {scenario, folder, cpus};
-    signal(SIGXFSZ, SIG_IGN);
     const gboolean is_written = write_files(&self, output, error);
     if (!is_written)
         ts_remove_tree(folder);

@@ -1,20 +1,15 @@
 /* Searching and growing the arrays that tracks are made of. */
 #pragma once
 
+#include "base/ordering.h"
+
 #include <glib.h>
 
 /* The first of items `low` to `high` whose time is at or after `time`, else `high`. An item is `stride` bytes
  * and starts with its time. */
 static inline guint ts_seek_time(const void *items, gsize stride, guint low, guint high, gint64 time)
 {
-    while (low < high) {
-        const guint middle = low + (high - low) / 2;
-        if (*(const gint64 *)((const char *)items + middle * stride) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TS_BISECT(i, low, high, *(const gint64 *)((const char *)items + i * stride) < time);
 }
 
 /* The first of times `low` to `high` that is after `time`, else `high`. */

@@ -183,12 +183,12 @@ static inline gint64 length_of(TsPluginPlace place)
 extern const TsPluginRule state_rules[];
 void states_finish(Analysis *analysis);
 
-/* linux.c */
+/* cobalt-linux.c */
 extern const TsPluginRule linux_rules[];
 void linux_switch(Analysis *analysis, const TsPluginEvent *event, gboolean to_root);
 void linux_finish(Analysis *analysis);
 
-/* timers.c. What follows an expiry within AFTERMATH_NS is put down to it. */
+/* cobalt-timers.c. What follows an expiry within AFTERMATH_NS is put down to it. */
 #define AFTERMATH_NS 100000
 extern const TsPluginRule timer_rules[];
 void timers_start(Analysis *analysis);

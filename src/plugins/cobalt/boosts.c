@@ -105,7 +105,7 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
     const Analysis *analysis = state;
     for (guint i = 0; i < analysis->boosts->len; i++) {
         const Boost *boost = &g_array_index(analysis->boosts, Boost, i);
-        if (!host->wants(table, boost->place.begin, boost->owner->tid, boost->place.cpu) &&
+        if (!wants(table, boost->place) &&
             !host->wants(table, boost->place.begin, boost->waiter->tid, boost->place.cpu))
             continue;
         const TsPluginCell cells[] = {

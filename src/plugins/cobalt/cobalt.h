@@ -20,7 +20,6 @@ enum {
     STATE_SUSP = 0x1,
     STATE_PEND = 0x2,
     STATE_DELAY = 0x4,
-    STATE_READY = 0x8,
     STATE_DORMANT = 0x10,
     STATE_ZOMBIE = 0x20,
     STATE_RELAX = 0x80,
@@ -48,6 +47,11 @@ static inline gint64 integer_of(const TsPluginEvent *event, guint field, gint64 
 static inline gboolean field_starts_with(const TsPluginField *field, const char *prefix)
 {
     return field->length >= strlen(prefix) && memcmp(field->bytes, prefix, strlen(prefix)) == 0;
+}
+
+static inline gboolean wants(TsPluginTable *table, TsPluginPlace place)
+{
+    return host->wants(table, place.begin, place.tid, place.cpu);
 }
 
 static inline TsPluginCell cell_of(gint64 value)
@@ -93,7 +97,7 @@ enum {
     FIELD_NEXT_PRIO,
 };
 
-/* schedule.c */
+/* cobalt-schedule.c */
 extern const TsPluginRule schedule_rules[];
 void *begin_schedule(TsPluginTrace *trace);
 void end_schedule(void *state);

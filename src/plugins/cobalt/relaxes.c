@@ -251,7 +251,7 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
     gboolean lacks_calls = FALSE;
     for (guint i = 0; i < analysis->relaxes->len; i++) {
         const Relax *relax = &g_array_index(analysis->relaxes, Relax, i);
-        if (!host->wants(table, relax->place.begin, relax->place.tid, relax->place.cpu))
+        if (!wants(table, relax->place))
             continue;
         const TsPluginCell cells[] = {
             ts_plugin_integer(relax->place.begin),

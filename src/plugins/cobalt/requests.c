@@ -140,8 +140,7 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
     for (guint i = 0; i < analysis->requests->len; i++) {
         const Request *request = &g_array_index(analysis->requests, Request, i);
         const TsPluginPlace place = request->place;
-        if (host->wants(table, place.begin, place.tid, place.cpu) ||
-            host->wants(table, place.begin, request->target, place.cpu)) {
+        if (wants(table, place) || host->wants(table, place.begin, request->target, place.cpu)) {
             add_row(table, request);
             n_undecoded += !request->params.is_decoded;
         }

@@ -39,11 +39,6 @@ typedef struct {
     TsPluginPlace worst_wait;
 } Account;
 
-static gboolean wants(TsPluginTable *table, TsPluginPlace place)
-{
-    return host->wants(table, place.begin, place.tid, place.cpu);
-}
-
 static void add_runs(Account *account, TsPluginTable *table, gint64 begin, gint64 end)
 {
     const Thread *thread = account->thread;

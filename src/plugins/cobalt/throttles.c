@@ -82,7 +82,7 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
     const Analysis *analysis = state;
     for (guint i = 0; i < analysis->throttles->len; i++) {
         const Throttle *throttle = &g_array_index(analysis->throttles, Throttle, i);
-        if (!host->wants(table, throttle->place.begin, throttle->place.tid, throttle->place.cpu))
+        if (!wants(table, throttle->place))
             continue;
         const TsPluginCell cells[] = {
             ts_plugin_integer(throttle->place.begin),

@@ -47,7 +47,7 @@ static gpointer build_analysis(TsTrace *trace, gconstpointer plugin, GCancellabl
 const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable)
 {
     static const TsKeyedLayerType layer = {build_analysis, free_analysis};
-    if (!ts_store_matches(ts_trace_store(trace), plugin->events, NULL))
+    if (!ts_store_has_event(ts_trace_store(trace), plugin->events))
         return NULL;
     g_autofree char *key = g_strdup_printf("%p", (gconstpointer)plugin);
     return ts_trace_keyed_layer(trace, &layer, key, plugin, NULL, cancellable);

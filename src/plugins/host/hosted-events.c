@@ -23,31 +23,9 @@ TsPluginTrace ts_plugin_trace_of(const TsStore *store, GCancellable *cancellable
         store, {store->first_time, store->last_time, store->n_cpus, clock ? clock : ""}, cancellable};
 }
 
-gboolean ts_class_matches(const TsClass *klass, const char *events)
-{
-    const char *name = ts_class_short_name(klass);
-    while (events && *events && klass->count > 0) {
-        const gsize length = strcspn(events, "|");
-        const gboolean is_prefix = length > 0 && events[length - 1] == '*';
-        if (strncmp(name, events, length - is_prefix) == 0 && (is_prefix || name[length] == '\0'))
-            return TRUE;
-        events += length + (events[length] == '|');
-    }
-    return FALSE;
-}
-
-gboolean ts_store_matches(const TsStore *store, const char *events, const char *field)
-{
-    for (guint i = 0; i < store->n_classes; i++)
-        if (ts_class_matches(&store->classes[i], events) &&
-            (!field || ts_class_find_field(&store->classes[i], field)))
-            return TRUE;
-    return FALSE;
-}
-
 static TsPluginField read_field(const TsEvent *event, const TsField *field)
 {
-    if (!field || (guint64)field->offset + field->size > event->size)
+    if (!ts_event_holds(event, field))
         return (TsPluginField){TS_PLUGIN_NULL, .bytes = ""};
     if (ts_field_is_integer(field))
         return (TsPluginField){TS_PLUGIN_INTEGER, ts_event_int(event, field, 0), .bytes = ""};
@@ -167,7 +145,11 @@ static const TsPluginFacts *facts(TsPluginTrace *trace)
 
 static bool has_event(TsPluginTrace *trace, const char *events, const char *field)
 {
-    return ts_store_matches(trace->store, events, field);
+    const TsClass *classes = trace->store->classes;
+    for (guint i = 0; i < trace->store->n_classes; i++)
+        if (ts_class_matches(&classes[i], events) && (!field || ts_class_find_field(&classes[i], field)))
+            return true;
+    return false;
 }
 
 static void scan(TsPluginTrace *trace, const TsPluginRule *rules, void *state)

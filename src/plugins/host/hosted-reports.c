@@ -87,7 +87,7 @@ static TsColumn column_of(const TsPlugin *plugin, const TsPluginColumn *column)
 
 static gboolean has_events(const TsNeed *need, TsTrace *trace)
 {
-    return ts_store_matches(ts_trace_store(trace), need->spellings, NULL);
+    return ts_store_has_event(ts_trace_store(trace), need->spellings);
 }
 
 /* It lasts as long as the program. */

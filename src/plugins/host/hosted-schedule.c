@@ -29,7 +29,7 @@ static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
     GPtrArray *followers = g_ptr_array_new_with_free_func(free_follower);
     for (const GSList *link = ts_hosted(); link; link = link->next) {
         const TsPlugin *plugin = link->data;
-        if (!plugin->begin_schedule || !ts_store_matches(store, plugin->events, NULL))
+        if (!plugin->begin_schedule || !ts_store_has_event(store, plugin->events))
             continue;
         expect(builder, store, plugin->switch_events, TS_HAS_FOREIGN_SWITCHES);
         expect(builder, store, plugin->wake_events, TS_HAS_FOREIGN_WAKEUPS);

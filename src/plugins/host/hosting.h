@@ -46,8 +46,6 @@ const GSList *ts_hosted(void);
 
 /* hosted-events.c */
 TsPluginTrace ts_plugin_trace_of(const TsStore *store, GCancellable *cancellable);
-gboolean ts_class_matches(const TsClass *klass, const char *events);
-gboolean ts_store_matches(const TsStore *store, const char *events, const char *field);
 /* Returns what the scan needs while it runs. While `trace` follows the builder, each event is put into it. */
 GPtrArray *ts_bind_plugin_rules(TsScan *scan, const TsStore *store, const TsPluginRule *rules, gpointer state,
                                 TsPluginTrace *trace);

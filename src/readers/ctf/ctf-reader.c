@@ -195,9 +195,8 @@ gboolean ts_read_ctf(const TsSource *source, const GPtrArray *folders, TsStoreWr
 static gboolean recognises(const TsSource *source)
 {
     g_autofree char *folder = g_path_get_dirname(source->path);
-    return ts_ctf_is_trace_folder(folder) &&
-           (ts_ctf_is_metadata(source->path) ||
-            ts_ctf_has_magic(source->bytes, source->size, TS_CTF_PACKET_MAGIC));
+    return ts_is_ctf_folder(folder) && (ts_ctf_is_metadata(source->path) ||
+                                        ts_ctf_has_magic(source->bytes, source->size, TS_CTF_PACKET_MAGIC));
 }
 
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)

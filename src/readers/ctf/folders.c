@@ -38,16 +38,9 @@ gboolean ts_ctf_is_metadata(const char *path)
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(GMappedFile) file =
         g_str_equal(name, TS_CTF_METADATA) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-    const char *bytes = file ? g_mapped_file_get_contents(file) : NULL;
-    const gsize size = bytes ? g_mapped_file_get_length(file) : 0;
-    return size && (ts_ctf_has_magic(bytes, size, METADATA_MAGIC) || bytes[0] == RECORD_SEPARATOR ||
-                    memmem(bytes, size, "byte_order", strlen("byte_order")));
-}
-
-gboolean ts_ctf_is_trace_folder(const char *folder)
-{
-    g_autofree char *metadata = g_build_filename(folder, TS_CTF_METADATA, NULL);
-    return g_file_test(metadata, G_FILE_TEST_IS_REGULAR);
+    const TsText text = ts_mapped_text(file);
+    return ts_ctf_has_magic(text.bytes, text.length, METADATA_MAGIC) ||
+           ts_first_char(text) == RECORD_SEPARATOR || ts_find(text, "byte_order");
 }
 
 static int compare_names(gconstpointer a, gconstpointer b)
@@ -84,11 +77,7 @@ static gint64 last_indexed_offset(const char *stream)
     g_autofree char *path = g_strdup_printf("%s/index/%s.idx", folder, name);
     g_autoptr(GMappedFile) file =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-    if (!file)
-        return -1;
-
-    TsCursor index = {{g_mapped_file_get_contents(file), g_mapped_file_get_length(file)},
-                      G_BYTE_ORDER != G_BIG_ENDIAN};
+    TsCursor index = {ts_mapped_text(file), G_BYTE_ORDER != G_BIG_ENDIAN};
     const guint32 magic = ts_cursor_number(&index, 4);
     ts_cursor_bytes(&index, 2 * sizeof(guint32)); /* the version */
     const guint32 entry_size = ts_cursor_number(&index, 4);
@@ -151,7 +140,7 @@ gboolean ts_ctf_check_metadata(const char *folder, GError **error)
     if (!file)
         return FALSE;
 
-    const TsText metadata = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    const TsText metadata = ts_mapped_text(file);
     const gboolean has_packets = ts_ctf_has_magic(metadata.bytes, metadata.length, METADATA_MAGIC);
     if (metadata.length == 0)
         return ts_fail(error, TS_ERROR_INPUT, _("its CTF metadata is empty"));

@@ -1,9 +1,8 @@
 /* A CTF trace on disk is a folder with a file named "metadata" and one file or more for each stream. */
 #pragma once
 
-#include <glib.h>
+#include "base/inputs.h"
 
-#define TS_CTF_METADATA "metadata"
 #define TS_CTF_PACKET_MAGIC 0xc1fc1fc1U
 
 /* Whether `bytes` start with `magic` in either byte order. */
@@ -11,8 +10,6 @@ gboolean ts_ctf_has_magic(const void *bytes, gsize size, guint32 magic);
 
 /* Whether the file has both the name and the look of CTF metadata. */
 gboolean ts_ctf_is_metadata(const char *path);
-
-gboolean ts_ctf_is_trace_folder(const char *folder);
 
 /* The paths of a trace folder's stream files, by name. */
 GPtrArray *ts_ctf_list_streams(const char *folder);

@@ -1,5 +1,6 @@
 #include "readers/ctf/recordings.h"
 
+#include "base/text.h"
 #include "readers/ctf/ctf-graph.h"
 #include "readers/ctf/folders.h"
 #include "readers/retry.h"
@@ -9,9 +10,8 @@ static gboolean is_user_space(const char *folder)
     g_autofree char *path = g_build_filename(folder, TS_CTF_METADATA, NULL);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     g_autoptr(GRegex) pattern = g_regex_new("\\bdomain\"?\\s*[=:]\\s*\"ust\"", G_REGEX_RAW, 0, NULL);
-    return file && g_mapped_file_get_length(file) &&
-           g_regex_match_full(pattern, g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file),
-                              0, 0, NULL, NULL);
+    const TsText text = ts_mapped_text(file);
+    return g_regex_match_full(pattern, text.bytes, (gssize)text.length, 0, 0, NULL, NULL);
 }
 
 /* The length of the lowest folder that holds both, or is one of them. */

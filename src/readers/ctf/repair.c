@@ -140,8 +140,7 @@ static gboolean repair_stream(const Repair *repair, const char *original, const 
     }
 
     g_autoptr(GMappedFile) file = g_mapped_file_new(original, FALSE, NULL);
-    const TsText stream =
-        file ? (TsText){g_mapped_file_get_contents(file), g_mapped_file_get_length(file)} : ts_text_of("");
+    const TsText stream = ts_mapped_text(file);
     gsize kept = 0;
 
     g_unlink(path);

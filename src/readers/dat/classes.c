@@ -6,40 +6,24 @@
 
 #include <glib/gi18n.h>
 
-enum {
-    N_TYPES = G_MAXUINT16 + 1
-};
-
-struct TsDatClasses {
-    const TsDatFile *file;
-    struct tep_handle *tep;
-    gboolean has_strings;
-    const TsDatFormat *formats[N_TYPES];
-    TsDatClass *table[N_TYPES];
-};
-
 /* libtraceevent parses with global variables. */
 static GMutex tep_lock;
 
 /* The number after the first `label` in `text`, or -1. */
 static gint64 number_after(TsText text, const char *label)
 {
-    const char *found = memmem(text.bytes, text.length, label, strlen(label));
-    if (!found)
+    guint64 number;
+    if (!ts_skip_past(&text, label))
         return -1;
-    char digits[16] = "";
-    found += strlen(label);
-    memcpy(digits, found, MIN(sizeof digits - 1, (gsize)(text.bytes + text.length - found)));
-    return g_ascii_strtoll(digits, NULL, 10);
+    ts_skip_blanks(&text);
+    return ts_take_decimal(&text, G_MAXINT32, &number) ? (gint64)number : -1;
 }
 
 /* A 32-bit trace-cmd may record a 64-bit kernel, which shows in the size of a page's `commit`. */
 static gint64 kernel_long_size(const TsDatFile *file)
 {
-    const TsText header = file->header_page;
-    const char *commit = memmem(header.bytes, header.length, "commit;", strlen("commit;"));
-    return commit ? number_after((TsText){commit, header.bytes + header.length - commit}, "size:")
-                  : file->long_size;
+    TsText header = file->header_page;
+    return ts_skip_past(&header, "commit;") ? number_after(header, "size:") : file->long_size;
 }
 
 /* `trace-cmd record` describes just the events that it enabled. With -a, and with `extract`, it describes all
@@ -72,6 +56,7 @@ TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error)
 
     TsDatClasses *classes = g_new0(TsDatClasses, 1);
     classes->file = file;
+    classes->long_size = long_size;
     classes->tep = tep_alloc();
     tep_set_loglevel(TEP_LOG_NONE);
     tep_set_long_size(classes->tep, long_size);
@@ -79,7 +64,7 @@ TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error)
     for (guint i = 0; i < file->formats->len; i++) {
         const TsDatFormat *format = &g_array_index(file->formats, TsDatFormat, i);
         const gint64 type = number_after(format->text, "\nID:");
-        if (type >= 0 && type < N_TYPES)
+        if (type >= 0 && type < TS_DAT_N_TYPES)
             classes->formats[type] = format;
     }
     note_enabled_events(file);
@@ -88,25 +73,10 @@ TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error)
 
 void ts_dat_classes_free(TsDatClasses *classes)
 {
-    for (guint type = 0; type < N_TYPES; type++)
+    for (guint type = 0; type < TS_DAT_N_TYPES; type++)
         g_free(classes->table[type]);
     tep_free(classes->tep);
     g_free(classes);
-}
-
-guint ts_dat_classes_long_size(const TsDatClasses *classes)
-{
-    return tep_get_long_size(classes->tep);
-}
-
-TsDatClass **ts_dat_classes_table(TsDatClasses *classes)
-{
-    return classes->table;
-}
-
-static gboolean is_integer_size(guint size)
-{
-    return size == 1 || size == 2 || size == 4 || size == 8;
 }
 
 static TsFieldPlace place_of(const struct tep_format_field *field)
@@ -138,7 +108,8 @@ static TsField describe_field(const struct tep_format_field *source, guint long_
                      source->size,
                      1};
 
-    if (field.place == TS_PLACE_INLINE && !(source->flags & TEP_FIELD_IS_ARRAY) && is_integer_size(field.size))
+    if (field.place == TS_PLACE_INLINE && !(source->flags & TEP_FIELD_IS_ARRAY) &&
+        ts_is_integer_size(field.size))
         return field;
     if (field.place == TS_PLACE_TAIL)
         field.size = 0;
@@ -153,7 +124,7 @@ static TsField describe_field(const struct tep_format_field *source, guint long_
     if (field.place != TS_PLACE_INLINE && source->flags & TEP_FIELD_IS_LONG &&
         !strstr(source->type, "long long"))
         field.element_size = long_size;
-    else if (is_integer_size(source->elementsize))
+    else if (ts_is_integer_size(source->elementsize))
         field.element_size = source->elementsize;
     return field;
 }
@@ -196,7 +167,7 @@ static TsDatClass add_described(TsDatClasses *classes, const TsDatFormat *format
 {
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(TsField));
     for (const struct tep_format_field *source = event->format.fields; source; source = source->next) {
-        const TsField field = describe_field(source, ts_dat_classes_long_size(classes));
+        const TsField field = describe_field(source, classes->long_size);
         g_array_append_val(fields, field);
     }
 

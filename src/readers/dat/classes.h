@@ -10,17 +10,20 @@ typedef struct {
     guint32 callers_offset; /* for a kernel stack that tells its depth: where the addresses start; else 0 */
 } TsDatClass;
 
-typedef struct TsDatClasses TsDatClasses;
+#define TS_DAT_N_TYPES (G_MAXUINT16 + 1)
+
+typedef struct {
+    const TsDatFile *file;
+    guint long_size; /* of the traced kernel: 4 or 8 */
+    struct tep_handle *tep;
+    gboolean has_strings;
+    const TsDatFormat *formats[TS_DAT_N_TYPES];
+    TsDatClass *table[TS_DAT_N_TYPES]; /* NULL until the type is met; read with g_atomic_pointer_get() */
+} TsDatClasses;
 
 TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error);
 void ts_dat_classes_free(TsDatClasses *classes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsDatClasses, ts_dat_classes_free)
-
-/* Of the traced kernel: 4 or 8. */
-guint ts_dat_classes_long_size(const TsDatClasses *classes);
-
-/* For each ftrace type, its class or NULL; read with g_atomic_pointer_get(). */
-TsDatClass **ts_dat_classes_table(TsDatClasses *classes);
 
 /* Fills the table's entry for `type`, described or not. Thread-safe. */
 const TsDatClass *ts_dat_classes_add(TsDatClasses *classes, guint16 type);

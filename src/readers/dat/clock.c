@@ -82,20 +82,6 @@ void ts_dat_clock_clear(TsDatClock *clock)
     g_clear_pointer(&clock->guest_samples, g_ptr_array_unref);
 }
 
-/* The last sample at or before `time` that has another after it; failing that, the first. */
-static const Sample *find_sample(const GArray *samples, gint64 time)
-{
-    guint low = 0;
-    for (guint high = samples->len - 1; high - low > 1;) {
-        const guint middle = low + (high - low) / 2;
-        if (g_array_index(samples, Sample, middle).time <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &g_array_index(samples, Sample, low);
-}
-
 static gint64 truncated(long double value)
 {
     return fabsl(value) < (long double)G_MAXINT64 ? (gint64)value : 0;
@@ -105,7 +91,9 @@ static guint64 to_host_time(const GArray *samples, gboolean interpolates, guint6
 {
     if (samples->len == 0)
         return time;
-    const Sample *sample = find_sample(samples, time);
+    /* The last sample at or before `time` that has another after it; failing that, the first. */
+    const Sample *all = (const Sample *)samples->data;
+    const Sample *sample = &all[TS_BISECT(i, 1, samples->len - 1, all[i].time <= (gint64)time) - 1];
     guint64 offset = sample->offset;
     if (samples->len == 1)
         return time + offset;

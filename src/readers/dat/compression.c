@@ -1,14 +1,6 @@
 #include "readers/dat/compression.h"
 
 #include <zlib.h>
-#include <zstd.h>
-
-struct TsDatUnpacker {
-    ZSTD_DCtx *zstd; /* NULL for zlib */
-    char *bytes;
-    gsize room;
-    gboolean has_met_limit;
-};
 
 TsDatUnpacker *ts_dat_unpacker_new(TsDatCompression compression)
 {
@@ -32,11 +24,6 @@ static gboolean make_room(TsDatUnpacker *unpacker, gsize size)
         unpacker->room = unpacker->bytes ? size + 1 : 0;
     }
     return unpacker->bytes != NULL;
-}
-
-gboolean ts_dat_unpacker_has_met_limit(const TsDatUnpacker *unpacker)
-{
-    return unpacker->has_met_limit;
 }
 
 gboolean ts_dat_unpack(TsDatUnpacker *unpacker, TsCursor *cursor, TsText *block)

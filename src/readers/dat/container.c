@@ -60,9 +60,7 @@ static gboolean fail_in_header(GError **error)
 /* "local global [mono] boot" names "mono". */
 static TsText chosen_clock(TsText list)
 {
-    const char *open = memchr(list.bytes, '[', list.length);
-    const char *close = open ? memchr(open, ']', list.bytes + list.length - open) : NULL;
-    return close ? (TsText){open + 1, close - open - 1} : (TsText){"", 0};
+    return ts_skip_past(&list, "[") && ts_find(list, "]") ? ts_text_before(list, "]") : ts_text_of("");
 }
 
 static gboolean read_v6_cpu_table(TsDatFile *file, guint buffer, TsCursor *cursor)
@@ -142,8 +140,7 @@ static TsCursor open_section(TsDatFile *file, guint64 offset, TsDatId id)
     g_ptr_array_add(file->unpacked, unpacker);
     const gboolean is_whole = ts_dat_unpack(unpacker, &body, &block);
     file->unpacked_size += block.length;
-    file->has_met_limit |=
-        ts_dat_unpacker_has_met_limit(unpacker) || file->unpacked_size > TS_DAT_MAX_BLOCK_SIZE;
+    file->has_met_limit |= unpacker->has_met_limit || file->unpacked_size > TS_DAT_MAX_BLOCK_SIZE;
     return (TsCursor){block, body.swapped, !is_whole || file->has_met_limit};
 }
 
@@ -175,8 +172,8 @@ static gboolean read_latency_section(TsDatFile *file)
     for (guint32 left = is_packed ? ts_cursor_number(&body, 4) : 0; left; left--) {
         TsText block = {"", 0};
         const gboolean is_whole = ts_dat_unpack(unpacker, &body, &block);
-        file->has_met_limit |= ts_dat_unpacker_has_met_limit(unpacker) ||
-                               file->latency_text->len + block.length > TS_DAT_MAX_BLOCK_SIZE;
+        file->has_met_limit |=
+            unpacker->has_met_limit || file->latency_text->len + block.length > TS_DAT_MAX_BLOCK_SIZE;
         if (!is_whole || file->has_met_limit)
             return FALSE;
         g_string_append_len(file->latency_text, block.bytes, block.length);

@@ -1,6 +1,7 @@
 /* Reads numbers and strings from bytes. Past the end it gives zeros and empty text, and remembers that. */
 #pragma once
 
+#include "readers/text/text-cursor.h"
 #include "store/event.h"
 
 typedef struct {

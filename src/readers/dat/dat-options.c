@@ -1,10 +1,8 @@
 #include "readers/dat/dat-options.h"
 
-#include <glib/gi18n.h>
+#include "base/units.h"
 
-enum {
-    NS_PER_US = 1000
-};
+#include <glib/gi18n.h>
 
 /* The number that follows `label` in a text option, or 0. */
 static guint64 number_after(const TsCursor *option, const char *label)
@@ -72,7 +70,7 @@ static gboolean read_option(TsDatFile *file, guint id, TsCursor *option)
 {
     switch (id) {
     case TS_DAT_DATE:
-        file->clock.offset += number_after(option, "") * NS_PER_US;
+        file->clock.offset += number_after(option, "") * TS_NS_PER_US;
         return TRUE;
     case TS_DAT_OFFSET:
         file->clock.offset += number_after(option, "");

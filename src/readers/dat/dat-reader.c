@@ -23,14 +23,11 @@ static gboolean recognises(const TsSource *source)
 /* Lines of "pid name". */
 static void note_tasks(const TsDatFile *file)
 {
-    g_autofree char *text = g_strndup(file->cmdlines.bytes, file->cmdlines.length);
-    char *rest = text;
-
-    for (const char *line; (line = strsep(&rest, "\n"));) {
-        char *name;
-        const gint64 tid = g_ascii_strtoll(line, &name, 10);
-        if (tid > 0 && tid <= G_MAXINT32 && *name == ' ' && !g_str_equal(name + 1, "<...>"))
-            ts_store_writer_note_task(file->writer, tid, TS_NO_PID, ts_text_of(name + 1));
+    guint64 tid;
+    for (TsText rest = file->cmdlines; rest.length;) {
+        TsText line = ts_take_raw_line(&rest);
+        if (ts_take_decimal(&line, G_MAXINT32, &tid) && ts_skip(&line, " ") && !ts_text_equals(line, "<...>"))
+            ts_store_writer_note_task(file->writer, tid, TS_NO_PID, line);
     }
 }
 
@@ -157,7 +154,7 @@ static gboolean read_dat(const TsSource *source, TsStoreWriter *writer, GError *
     g_autoptr(TsDatClasses) classes = ts_dat_classes_new(file, error);
     if (!classes)
         return FALSE;
-    describe_trace(file, ts_dat_classes_long_size(classes));
+    describe_trace(file, classes->long_size);
     return read_streams(file, classes, error);
 }
 

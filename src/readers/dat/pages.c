@@ -33,9 +33,7 @@ typedef struct {
     const TsDatFile *file;
     const TsDatStream *stream;
     TsDatClasses *classes;
-    TsDatClass **class_table;
     TsStreamWriter *out;
-    guint long_size;
     guint32 page_size;
     gboolean is_clock_raw;
     gint64 last_time;
@@ -83,7 +81,7 @@ static gsize stack_length(const Walk *walk, TsText record, guint32 callers_offse
     if (record.length < callers_offset)
         return record.length;
     const guint64 depth = word_at(walk, record.bytes + sizeof(TsRecordHeader));
-    return MIN(record.length, callers_offset + depth * walk->long_size);
+    return MIN(record.length, callers_offset + depth * walk->classes->long_size);
 }
 
 static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
@@ -93,7 +91,7 @@ static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
         walk->is_clock_raw ? (gint64)raw_time : ts_dat_clock_convert(&walk->file->clock, cpu, raw_time);
     const guint16 type =
         ts_load_integer((const guint8 *)record.bytes, sizeof type, FALSE, walk->file->whole.swapped);
-    const TsDatClass *klass = g_atomic_pointer_get(&walk->class_table[type]);
+    const TsDatClass *klass = g_atomic_pointer_get(&walk->classes->table[type]);
 
     if (G_UNLIKELY(!klass))
         klass = ts_dat_classes_add(walk->classes, type);
@@ -152,14 +150,15 @@ static gboolean read_page(Walk *walk, TsText bytes)
 {
     TsCursor page = ts_cursor_over(&walk->file->whole, bytes);
     const guint64 time = ts_cursor_number(&page, sizeof time);
-    const guint32 commit = ts_cursor_number(&page, walk->long_size);
+    const guint32 commit = ts_cursor_number(&page, walk->classes->long_size);
     const TsText entries = ts_cursor_bytes(&page, commit & COMMIT_SIZE_MASK);
 
     /* Zeros are what a file system leaves of pages that never reached the disk. */
     if (page.overran || (time == 0 && commit == 0))
         return FALSE;
     if (commit & COMMIT_LOST_EVENTS) {
-        const guint64 count = commit & COMMIT_HAS_LOST_COUNT ? ts_cursor_number(&page, walk->long_size) : 0;
+        const guint64 count =
+            commit & COMMIT_HAS_LOST_COUNT ? ts_cursor_number(&page, walk->classes->long_size) : 0;
         begin_loss(walk, count > 0 && count < TS_MAX_LOST_EVENTS ? (gint64)count : TS_UNKNOWN_COUNT);
     }
     return read_entries(walk, entries, time);
@@ -209,7 +208,7 @@ static gboolean read_packed(Walk *walk, TsCursor *data)
                 note_damage(walk, place);
         ts_progress_add(chunks.rest.bytes - place);
     }
-    if (ts_dat_unpacker_has_met_limit(unpacker))
+    if (unpacker->has_met_limit)
         ts_store_writer_warn(walk->file->writer,
                              _("A block that unpacks to more than %u MiB counts as damaged."),
                              TS_DAT_MAX_BLOCK_SIZE >> 20);
@@ -227,9 +226,7 @@ void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDa
         .file = file,
         .stream = stream,
         .classes = classes,
-        .class_table = ts_dat_classes_table(classes),
         .out = out,
-        .long_size = ts_dat_classes_long_size(classes),
         .page_size = buffer->page_size,
         .is_clock_raw = ts_dat_clock_is_raw(&file->clock),
         .last_time = G_MININT64,

@@ -142,7 +142,7 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
 
     if (!unpack(&self, error))
         return FALSE;
-    return self.n_files == 1 ? ts_spool_read(spool, spool->path, writer, error)
+    return self.n_files == 1 ? ts_spool_read(spool, writer, error)
                              : ts_read_folder(source, spool->folder, TS_SEARCH_UNPACKED, writer, error);
 }
 

@@ -20,11 +20,8 @@ static gboolean recognises(const TsSource *source)
 
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    g_autoptr(TsSpool) spool = ts_spool_new(source);
     g_autoptr(GConverter) converter = G_CONVERTER(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB));
-    return ts_spool_begin_file(spool, "text", error) &&
-           ts_spool_convert(spool, converter, find_deflated_trace(source), writer, error) &&
-           ts_spool_read(spool, spool->path, writer, error);
+    return ts_read_converted(source, converter, find_deflated_trace(source), writer, error);
 }
 
 static const TsReader atrace_reader = {

@@ -86,7 +86,7 @@ static gboolean read_with_perf(const TsSource *source, TsStoreWriter *writer, GE
 
     g_autoptr(GError) refusal = NULL;
     g_autofree char *complaint = dup_complaint(log);
-    if (!ts_spool_read(spool, spool->path, writer, &refusal)) {
+    if (!ts_spool_read(spool, writer, &refusal)) {
         if (!succeeded)
             return ts_fail(error, TS_ERROR_INPUT, _("“perf script” cannot read it: %s"), complaint);
         if (ts_rate_file(spool->path) != TS_SURELY_TRACE)

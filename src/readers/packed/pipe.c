@@ -25,7 +25,7 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     if (!spool->size)
         return ts_fail(error, TS_ERROR_INPUT, _("it ended before anything came"));
     ts_retry_set_input(spool->path);
-    return ts_spool_read(spool, spool->path, writer, error);
+    return ts_spool_read(spool, writer, error);
 }
 
 static const TsReader pipe_reader = {.order = TS_READER_PIPE, .kind = TS_SOURCE_PIPE, .read = read_source};

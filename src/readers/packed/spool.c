@@ -100,10 +100,12 @@ gboolean ts_spool_drain(TsSpool *spool, int fd, guint patience, GError **error)
     return ts_fail(error, TS_ERROR_INPUT, _("its conversion stood still for %u seconds"), patience);
 }
 
-gboolean ts_spool_convert(TsSpool *spool, GConverter *converter, gsize offset, TsStoreWriter *writer,
-                          GError **error)
+gboolean ts_read_converted(const TsSource *source, GConverter *converter, gsize offset, TsStoreWriter *writer,
+                           GError **error)
 {
-    const TsSource *source = spool->source;
+    g_autoptr(TsSpool) spool = ts_spool_new(source);
+    if (!ts_spool_begin_file(spool, "text", error))
+        return FALSE;
     ts_progress_begin(source->size);
     for (GConverterResult result = G_CONVERTER_CONVERTED; result != G_CONVERTER_FINISHED;) {
         g_autoptr(GError) damage = NULL;
@@ -115,18 +117,19 @@ gboolean ts_spool_convert(TsSpool *spool, GConverter *converter, gsize offset, T
                                 offset + size == source->size ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS,
                                 &n_read, &n_written, &damage);
         if (result == G_CONVERTER_ERROR)
-            return ts_spool_keep_partial(spool, damage->message, writer, error);
+            return ts_spool_keep_partial(spool, damage->message, writer, error) &&
+                   ts_spool_read(spool, writer, error);
         if (!ts_spool_write_block(spool, n_written, error))
             return FALSE;
         offset += n_read;
         ts_progress_add(n_read);
     }
-    return TRUE;
+    return ts_spool_read(spool, writer, error);
 }
 
-gboolean ts_spool_read(const TsSpool *spool, const char *path, TsStoreWriter *writer, GError **error)
+gboolean ts_spool_read(const TsSpool *spool, TsStoreWriter *writer, GError **error)
 {
-    return ts_read_path(path, spool->source->scratch, spool->source->depth + 1, writer, error);
+    return ts_read_path(spool->path, spool->source->scratch, spool->source->depth + 1, writer, error);
 }
 
 gboolean ts_spool_keep_partial(const TsSpool *spool, const char *cause, TsStoreWriter *writer, GError **error)

@@ -35,13 +35,12 @@ gboolean ts_spool_write_block(TsSpool *spool, gsize size, GError **error);
 /* Appends all that `fd` gives. Fails if it gives nothing for `patience` seconds, unless that is 0. */
 gboolean ts_spool_drain(TsSpool *spool, int fd, guint patience, GError **error);
 
-/* Appends what `converter` makes of the source from `offset` on. Damage ends it as ts_spool_keep_partial()
- * says. */
-gboolean ts_spool_convert(TsSpool *spool, GConverter *converter, gsize offset, TsStoreWriter *writer,
-                          GError **error);
-
-/* Reads a file or folder of the spool as a trace. */
-gboolean ts_spool_read(const TsSpool *spool, const char *path, TsStoreWriter *writer, GError **error);
+/* Reads the file last begun as a trace. */
+gboolean ts_spool_read(const TsSpool *spool, TsStoreWriter *writer, GError **error);
 
 /* After unpacking stopped for `cause`: fails if nothing came, and else warns. */
 gboolean ts_spool_keep_partial(const TsSpool *spool, const char *cause, TsStoreWriter *writer, GError **error);
+
+/* Reads what `converter` makes of the source from `offset` on, as far as any damage. */
+gboolean ts_read_converted(const TsSource *source, GConverter *converter, gsize offset, TsStoreWriter *writer,
+                           GError **error);

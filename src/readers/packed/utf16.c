@@ -13,11 +13,8 @@ static GConverter *new_converter(GError **error)
 
 static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    g_autoptr(TsSpool) spool = ts_spool_new(source);
     g_autoptr(GConverter) converter = new_converter(error);
-    return converter && ts_spool_begin_file(spool, "text", error) &&
-           ts_spool_convert(spool, converter, 0, writer, error) &&
-           ts_spool_read(spool, spool->path, writer, error);
+    return converter && ts_read_converted(source, converter, 0, writer, error);
 }
 
 static TsLikeness rate(const TsSource *source)

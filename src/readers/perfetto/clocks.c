@@ -1,5 +1,7 @@
 #include "readers/perfetto/clocks.h"
 
+#include "base/ordering.h"
+
 enum {
     CLOCK_BOOT = 6,
     N_OWN_CLOCKS = 64,
@@ -32,15 +34,7 @@ gboolean ts_clocks_convert(const TsClocks *clocks, guint id, guint64 time, guint
         return id == CLOCK_BOOT;
 
     const Reading *readings = (const Reading *)array->data;
-    guint low = 0;
-    for (guint high = array->len; high - low > 1;) {
-        const guint middle = (low + high) / 2;
-        if (readings[middle].time <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    *boot_time = time + readings[low].offset;
+    *boot_time += readings[TS_BISECT(i, 1, array->len, readings[i].time <= time) - 1].offset;
     return TRUE;
 }
 

@@ -10,14 +10,8 @@ enum {
 };
 
 typedef struct {
-    gint32 tgid;
-    char *name;
-} Task;
-
-typedef struct {
     TsStoreWriter *store;
     GHashTable *sequences;
-    GHashTable *tasks;
     TsClocks clocks;
     TsFtrace *ftrace;
     TsTracks *tracks;
@@ -29,60 +23,32 @@ typedef struct {
     gboolean has_other_machines;
 } Reading;
 
-static void free_task(gpointer data)
-{
-    g_free(((Task *)data)->name);
-    g_free(data);
-}
-
-static void note_task(Reading *self, gint64 tid, gint32 tgid, TsText name)
-{
-    if (tid <= 0 || tid > G_MAXINT32)
-        return;
-    Task *task = g_hash_table_lookup(self->tasks, GINT_TO_POINTER(tid));
-    if (!task) {
-        task = g_new(Task, 1);
-        *task = (Task){TS_NO_PID, g_strdup("")};
-        g_hash_table_insert(self->tasks, GINT_TO_POINTER(tid), task);
-    }
-    if (tgid > 0)
-        task->tgid = tgid;
-    if (name.length) {
-        g_free(task->name);
-        task->name = ts_text_dup(name);
-    }
-}
-
-static void report_task(gpointer tid, gpointer data, gpointer store)
-{
-    const Task *task = data;
-    ts_store_writer_note_task(store, GPOINTER_TO_INT(tid), task->tgid, ts_text_of(task->name));
-}
-
 /* A kernel thread's name may have a slash too, but not at its start. */
 static TsText program_name(const Pf__Process *process)
 {
     const TsText path = process->n_cmdline ? ts_text_of_bytes(process->cmdline[0]) : ts_text_of("");
-    if (!path.length || (path.bytes[0] != '/' && path.bytes[0] != '.'))
-        return path;
-    const char *slash = memrchr(path.bytes, '/', path.length);
-    return slash ? (TsText){slash + 1, path.bytes + path.length - slash - 1} : path;
+    return ts_starts_with(path, "/") || ts_starts_with(path, ".") ? ts_text_after_last(path, '/') : path;
 }
 
-static void read_tasks(Reading *self, const Pf__Packet *packet)
+static void note_task(TsStoreWriter *store, gint64 tid, gint32 tgid, TsText name)
+{
+    ts_store_writer_note_task(store, tid, tgid > 0 ? tgid : TS_NO_PID, name);
+}
+
+static void read_tasks(TsStoreWriter *store, const Pf__Packet *packet)
 {
     const Pf__ProcessTree *tree = packet->process_tree;
     for (gsize i = 0; tree && i < tree->n_processes; i++)
-        note_task(self, tree->processes[i]->pid, tree->processes[i]->pid, program_name(tree->processes[i]));
+        note_task(store, tree->processes[i]->pid, tree->processes[i]->pid, program_name(tree->processes[i]));
     for (gsize i = 0; tree && i < tree->n_threads; i++)
-        note_task(self, tree->threads[i]->tid, tree->threads[i]->tgid,
+        note_task(store, tree->threads[i]->tid, tree->threads[i]->tgid,
                   ts_text_of_bytes(tree->threads[i]->name));
 
     const Pf__TrackDescriptor *track = packet->track_descriptor;
     if (track && track->process)
-        note_task(self, track->process->pid, track->process->pid, ts_text_of_bytes(track->process->name));
+        note_task(store, track->process->pid, track->process->pid, ts_text_of_bytes(track->process->name));
     if (track && track->thread)
-        note_task(self, track->thread->tid, track->thread->pid, ts_text_of_bytes(track->thread->name));
+        note_task(store, track->thread->tid, track->thread->pid, ts_text_of_bytes(track->thread->name));
 }
 
 static void set_property(const Reading *self, const char *key, ProtobufCBinaryData bytes)
@@ -162,7 +128,7 @@ static gboolean read_contents(Reading *self, const Pf__Packet *packet, TsArena *
     const gboolean has_time = (!packet->clock_snapshot || packet->track_event) &&
                               ts_clocks_time_packet(&self->clocks, sequence, packet, &time);
 
-    read_tasks(self, packet);
+    read_tasks(self->store, packet);
     if (packet->system_info)
         read_system_info(self, packet->system_info);
     if (packet->trace_config)
@@ -228,9 +194,8 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
 {
     const TsText file = ts_source_text(source);
     g_autoptr(GHashTable) sequences = g_hash_table_new_full(NULL, NULL, NULL, ts_sequence_free);
-    g_autoptr(GHashTable) tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
     g_autoptr(TsDraftWriter) drafts = ts_draft_writer_new(writer);
-    Reading self = {writer, sequences, tasks};
+    Reading self = {writer, sequences};
     g_autoptr(TsFtrace) ftrace = ts_ftrace_new(writer, drafts, &self.clocks);
     g_autoptr(TsTracks) tracks = ts_tracks_new(writer, drafts, file);
     gsize end_offset;
@@ -246,7 +211,6 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     if (end != TS_PACKETS_ENDED)
         ts_ftrace_add_gap(ftrace);
     ts_ftrace_finish(ftrace);
-    g_hash_table_foreach(tasks, report_task, writer);
     warn(&self, end, end_offset);
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT, "perfetto");
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT_DETAIL, "Perfetto");

@@ -178,16 +178,9 @@ static void restore_values(const Line *line, TsText name)
     }
 }
 
-static gboolean is_not_colon(char c)
-{
-    return c != ':';
-}
-
 static gboolean read_fields(const Line *line, TsText name, TsText payload)
 {
-    TsText system = name;
-    const TsText short_name =
-        line->head->style == TS_STYLE_PERF ? ts_take_last_while(&system, is_not_colon) : name;
+    const TsText short_name = line->head->style == TS_STYLE_PERF ? ts_text_after_last(name, ':') : name;
 
     begin_event(line, name);
     const TsPayloadFit fit = ts_read_payload(short_name, payload, &line->reader->event);

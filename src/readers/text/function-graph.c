@@ -1,9 +1,9 @@
 #include "readers/text/function-graph.h"
 
+#include "base/units.h"
 #include "readers/text/head.h"
 
 enum {
-    NS_PER_US = 1000,
     INDENT = 2,
 };
 
@@ -20,7 +20,7 @@ static void take_duration_column(TsText *text, TsGraphLine *line)
     gint64 resolution;
 
     ts_take_while(&rest, is_delay_mark);
-    if (ts_take_fixed_point(&rest, NS_PER_US, &duration, &resolution) && !ts_skip(&rest, " us"))
+    if (ts_take_fixed_point(&rest, TS_NS_PER_US, &duration, &resolution) && !ts_skip(&rest, " us"))
         return;
     ts_skip_blanks(&rest);
     if (ts_skip(&rest, "|")) {

@@ -1,6 +1,8 @@
 /* A task's name may hold anything, so a head is read backwards from the colon after the time. */
 #include "readers/text/head.h"
 
+#include "base/units.h"
+
 enum {
     MAX_HEAD_LENGTH = 256,
     TASK_COLUMN = 16,
@@ -10,8 +12,6 @@ enum {
     MIN_REAL_TIME_FLAGS = 6,
     MIN_REPORT_FLAGS = 4, /* trace-cmd prints one more if its libtraceevent knows migrate-disable */
     MIN_UNSPACED_DIGITS = 12,
-    NS_PER_US = 1000,
-    NS_PER_SECOND = 1000000000,
     /* The kernel's common_flags that TsEventFlags does not name. */
     HARD_IRQS_OFF = 0x02,
     PREEMPT_RESCHED = 0x20,
@@ -67,11 +67,6 @@ static gboolean is_misc_letter(char c)
     return c && strchr("KUHGgMESp", c);
 }
 
-static gboolean is_in_word(char c)
-{
-    return !ts_is_blank(c);
-}
-
 static gboolean read_flags(TsText flags, TsLineHead *head)
 {
     if (flags.length < MIN_FLAGS || flags.length > MAX_FLAGS || ts_is_digit(flags.bytes[0]))
@@ -120,13 +115,13 @@ static gboolean take_last_time(TsText *text, TsLineHead *head)
             return FALSE;
     }
     TsText digits = ts_take_last_while(text, is_time_char);
-    const gint64 unit = is_microseconds                            ? NS_PER_US
-                        : memchr(digits.bytes, '.', digits.length) ? NS_PER_SECOND
+    const gint64 unit = is_microseconds                            ? TS_NS_PER_US
+                        : memchr(digits.bytes, '.', digits.length) ? TS_NS_PER_SECOND
                                                                    : 1;
     if (!ts_take_fixed_point(&digits, unit, &head->time, &head->resolution) || digits.length)
         return FALSE;
     if (is_microseconds)
-        head->resolution = NS_PER_US;
+        head->resolution = TS_NS_PER_US;
     return ts_skip_last_blanks(text);
 }
 
@@ -185,7 +180,7 @@ static gboolean read_ftrace_task(TsText text, gsize column_width, TsLineHead *he
         return FALSE;
     if (text.length > column_width) {
         TsText rest = text;
-        TsText word = ts_take_while(&rest, is_in_word);
+        TsText word = ts_take_while(&rest, ts_is_in_word);
         if (rest.length && ts_skip_last(&word, ":")) {
             head->instance = word;
             text = rest;
@@ -353,8 +348,8 @@ static gboolean parse_graph_head(TsText line, TsLineHead *head)
 {
     guint64 cpu;
     ts_skip_blanks(&line);
-    if (!ts_take_fixed_point(&line, NS_PER_SECOND, &head->time, &head->resolution) || !head->resolution ||
-        head->resolution > NS_PER_US || !ts_skip(&line, " |") || !ts_skip_blanks(&line) ||
+    if (!ts_take_fixed_point(&line, TS_NS_PER_SECOND, &head->time, &head->resolution) || !head->resolution ||
+        head->resolution > TS_NS_PER_US || !ts_skip(&line, " |") || !ts_skip_blanks(&line) ||
         !ts_take_decimal(&line, TS_MAX_CPUS - 1, &cpu) || !ts_skip(&line, ")"))
         return FALSE;
     head->style = TS_STYLE_GRAPH;

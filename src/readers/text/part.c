@@ -295,33 +295,18 @@ static void add_losses(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
         ts_store_writer_add_loss(writer, &(TsLoss){G_MININT64, G_MININT64, n_overwritten, TS_NO_CPU});
 }
 
-/* Each task is noted once, with the last of what its lines say. */
-static void add_tasks(const TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
+/* The parts give their notes in turn, so that the last line to tell of a task decides. */
+static void add_task(gpointer tid, gpointer data, gpointer writer)
 {
-    g_autoptr(GHashTable) tasks = g_hash_table_new(NULL, NULL);
-    GHashTableIter iter;
-    gpointer tid;
-    Task *task;
-
-    for (const TsTextPart *part = parts; part < parts + n_parts; part++)
-        for (g_hash_table_iter_init(&iter, part->tasks);
-             g_hash_table_iter_next(&iter, &tid, (gpointer *)&task);) {
-            const Task *earlier = g_hash_table_lookup(tasks, tid);
-            if (earlier && !task->comm.length)
-                task->comm = earlier->comm;
-            if (earlier && task->tgid == TS_NO_PID)
-                task->tgid = earlier->tgid;
-            g_hash_table_insert(tasks, tid, task);
-        }
-    for (g_hash_table_iter_init(&iter, tasks); g_hash_table_iter_next(&iter, &tid, (gpointer *)&task);)
-        ts_store_writer_note_task(writer, GPOINTER_TO_INT(tid), task->tgid, task->comm);
+    const Task *task = data;
+    ts_store_writer_note_task(writer, GPOINTER_TO_INT(tid), task->tgid, task->comm);
 }
 
 void ts_text_parts_finish(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
 {
     add_losses(parts, n_parts, writer);
-    add_tasks(parts, n_parts, writer);
     for (TsTextPart *part = parts; part < parts + n_parts; part++) {
+        g_hash_table_foreach(part->tasks, add_task, writer);
         g_array_unref(part->cpus);
         g_array_unref(part->losses);
         g_hash_table_unref(part->tasks);

@@ -20,11 +20,6 @@ static gboolean is_letter(char c)
     return g_ascii_isalpha(c);
 }
 
-static gboolean is_not_blank(char c)
-{
-    return !ts_is_blank(c);
-}
-
 static gboolean take_quote_marks(TsText *text)
 {
     const gboolean found = ts_skip(text, ">");
@@ -59,7 +54,7 @@ static gboolean skip_prefix(TsText *line, TsText model)
 static gboolean is_instance(TsText prefix)
 {
     ts_skip_blanks(&prefix);
-    const TsText word = ts_take_while(&prefix, is_not_blank);
+    const TsText word = ts_take_while(&prefix, ts_is_in_word);
     return !ts_is_digit(ts_first_char(word)) && ts_last_char(word) == ':' && prefix.length &&
            is_blank_text(prefix);
 }
@@ -179,15 +174,9 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     if (!ts_spool_begin_file(spool, "unprefixed", error) || !copy_lines(spool, error))
         return FALSE;
     g_autoptr(GMappedFile) copy = g_mapped_file_new(spool->path, FALSE, error);
-    return copy && ts_read_text((TsText){g_mapped_file_get_contents(copy), g_mapped_file_get_length(copy)},
-                                TS_TEXT_PART_SIZE, writer, error);
-}
-
-static TsLikeness rate(const TsSource *source)
-{
-    return ts_rate_text(ts_source_text(source));
+    return copy && ts_read_text(ts_mapped_text(copy), TS_TEXT_PART_SIZE, writer, error);
 }
 
 static const TsReader prefix_reader = {
-    .order = TS_READER_PREFIXED_TEXT, .recognises = recognises, .read = read_source, .rate = rate};
+    .order = TS_READER_PREFIXED_TEXT, .recognises = recognises, .read = read_source, .rate = ts_rate_text};
 TS_REGISTER(ts_reader_register, prefix_reader)

@@ -12,6 +12,11 @@ static inline gboolean ts_is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+static inline gboolean ts_is_in_word(char c)
+{
+    return !ts_is_blank(c);
+}
+
 static inline gboolean ts_is_digit(char c)
 {
     return c >= '0' && c <= '9';

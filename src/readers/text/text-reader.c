@@ -194,9 +194,9 @@ gboolean ts_read_text(TsText file, gsize part_size, TsStoreWriter *writer, GErro
     return TRUE;
 }
 
-TsLikeness ts_rate_text(TsText file)
+TsLikeness ts_rate_text(const TsSource *source)
 {
-    const TsTextLayout layout = ts_find_text_layout(file);
+    const TsTextLayout layout = ts_find_text_layout(ts_source_text(source));
     guint n_events = 0;
     guint n_others = 0;
     TsLineHead head;
@@ -223,13 +223,8 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     return ts_read_text(ts_source_text(source), TS_TEXT_PART_SIZE, writer, error);
 }
 
-static TsLikeness rate(const TsSource *source)
-{
-    return ts_rate_text(ts_source_text(source));
-}
-
 static const TsReader text_reader = {
-    .order = TS_READER_TEXT, .recognises = recognises, .read = read_source, .rate = rate};
+    .order = TS_READER_TEXT, .recognises = recognises, .read = read_source, .rate = ts_rate_text};
 TS_REGISTER(ts_reader_register, text_reader)
 
 /* Text that no reader takes may have its trace further down than any has looked. */

@@ -8,4 +8,4 @@
 gboolean ts_read_text(TsText file, gsize part_size, TsStoreWriter *writer, GError **error);
 
 /* Tells a trace from a note or a log that quotes some lines of one. */
-TsLikeness ts_rate_text(TsText file);
+TsLikeness ts_rate_text(const TsSource *source);
