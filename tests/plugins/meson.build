@@ -8,6 +8,11 @@ foreach fault : ['other-abi', 'newer', 'no-symbol', 'taken-report']
   )
 endforeach
 
+first_release_module = shared_module('first-release', 'host/first-release.c',
+  name_prefix: '',
+  include_directories: '../fixtures/first-release',
+)
+
 plugin_tests = {
   'cobalt/test-cobalt.c': [],
   'cobalt/test-params.c': [cobalt_params_dep, traceevent_dep],
@@ -19,7 +24,7 @@ foreach path, dependencies : plugin_tests
   test('plugins-' + name.substring(5),
     executable(name, path, dependencies: [support_dep, dependencies]),
     env: test_env, protocol: 'tap', suite: 'plugins', timeout: 300,
-    depends: [test_programs, compiled_schemas, faulty_modules, cobalt_traceevent_plugin],
+    depends: [test_programs, compiled_schemas, faulty_modules, first_release_module, cobalt_traceevent_plugin],
   )
 endforeach
 

@@ -134,6 +134,37 @@ static void test_other_trace(void)
     ts_assert_has_text(run->err, "-e 'cobalt_*'");
 }
 
+static void test_first_release(void)
+{
+    const char *trace = ts_test_file("trace",
+                                     "  <idle>-0  [000] d..2.  1.000000: toy_tick:\n"
+                                     "  <idle>-0  [000] d..2.  1.001000: toy_wake: pid=7 name=spinner\n"
+                                     "  <idle>-0  [000] d..2.  1.002000: toy_switch: prev=0 next=7\n"
+                                     "   <...>-7  [000] d..2.  1.005000: toy_switch: prev=7 next=0\n"
+                                     "  <idle>-0  [000] d..2.  1.006000: toy_tick:\n",
+                                     -1);
+    const char *sentence = "CPU 0 goes to 7 in a trace of 6.00 ms";
+    g_autofree char *built = g_test_build_filename(G_TEST_BUILT, "plugins", NULL);
+    set_variable("TIMESLICE_PLUGIN_PATH", built);
+    ts_assert_row(list_plugins(), "name=first-release status=loaded description=A toy scheduler");
+
+    const TsTestRun *run = ts_test_run("report", "toy-runs", trace, "--json", NULL);
+    ts_assert_near(ts_test_row(ts_test_json(run), "comm=spinner run_ns=3000000 lossy=false"), "share", 50, 0);
+    ts_assert_has_text(run->err, sentence);
+    ts_assert_no_row(ts_test_json(ts_test_run("report", "toy-runs", trace, "--tid=8", "--json", NULL)),
+                     "comm=spinner");
+    ts_assert_has_text(ts_test_run("report", "toy-runs", ts_test_fixture("basic.dat"), NULL)->err,
+                       "record-the-toy");
+
+    ts_assert_has_text(ts_test_run("report", "overview", trace, NULL)->out, sentence);
+    ts_assert_row(ts_test_json(ts_test_run("report", "tasks", trace, "--json", NULL)),
+                  "comm=spinner run_ns=3000000 wake_latency_max_ns=1000000");
+    ts_assert_row(ts_test_json(ts_test_run("report", "latency", trace, "--from=timer", "--json", NULL)),
+                  "comm=spinner max_ns=1500000");
+    g_autofree char *picture = g_build_filename(ts_test_folder(), "toy.png", NULL);
+    g_assert_cmpint(ts_test_run("export", trace, "--lanes=tid:7,toy-runs", "-o", picture, NULL)->status, ==, 0);
+}
+
 static char *block_of(const char *manual, const char *opening)
 {
     const char *start = strstr(manual, opening) + strlen(opening);
@@ -197,6 +228,7 @@ int main(int argc, char **argv)
     g_test_add_func("/host/disabled-for-a-run", test_disabled_for_a_run);
     g_test_add_func("/host/disabled-for-the-window", test_disabled_for_the_window);
     g_test_add_func("/host/other-trace", test_other_trace);
+    g_test_add_func("/host/first-release", test_first_release);
     g_test_add_func("/host/example", test_example);
     return g_test_run();
 }
