@@ -275,12 +275,10 @@ void ts_store_writer_set_property(TsStoreWriter *writer, const char *key, const 
 
 void ts_store_writer_note_enabled(TsStoreWriter *writer, TsText name)
 {
-    gsize start = name.length;
-    while (start > 0 && name.bytes[start - 1] != ':' && name.bytes[start - 1] != '/')
-        start--;
+    name = ts_text_after_last(name, ':');
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
-    if (start < name.length)
-        g_string_append_c(g_string_append_len(writer->enabled, name.bytes + start, name.length - start), '|');
+    if (name.length)
+        g_string_append_c(g_string_append_len(writer->enabled, name.bytes, name.length), '|');
 }
 
 void ts_store_writer_warn(TsStoreWriter *writer, const char *format, ...)

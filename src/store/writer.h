@@ -61,7 +61,7 @@ void ts_store_writer_note_task(TsStoreWriter *writer, gint64 tid, gint32 tgid, T
 void ts_store_writer_set_property(TsStoreWriter *writer, const char *key, const char *value);
 void ts_store_writer_set_blob(TsStoreWriter *writer, const char *key, const void *data, gsize size);
 
-/* Adds to TS_PROPERTY_ENABLED_EVENTS. `name` may start with its system and a colon or a slash. */
+/* Adds to TS_PROPERTY_ENABLED_EVENTS. `name` may start with its system and a colon. */
 void ts_store_writer_note_enabled(TsStoreWriter *writer, TsText name);
 
 /* One translated sentence. Repeats are dropped. */

@@ -25,3 +25,18 @@ guint64 ts_test_count(const TsStore *store, const char *name)
             count += store->classes[i].count;
     return count;
 }
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+const char *ts_test_enabled(const TsStore *store)
+{
+    const char *property = ts_store_property(store, TS_PROPERTY_ENABLED_EVENTS);
+    g_auto(GStrv) names = g_strsplit(property ? property : "", "|", -1);
+    qsort((void *)names, g_strv_length(names), sizeof *names, compare_names);
+    char *list = g_strstrip(g_strjoinv(" ", names));
+    g_test_queue_free(list);
+    return list;
+}

@@ -85,11 +85,6 @@ static TsColumn column_of(const TsPlugin *plugin, const TsPluginColumn *column)
                       flags, ts_plugin_translate(plugin, column->description)};
 }
 
-static gboolean has_events(const TsNeed *need, TsTrace *trace)
-{
-    return ts_store_has_event(ts_trace_store(trace), need->spellings);
-}
-
 /* It lasts as long as the program. */
 static const TsNeed *new_need(const TsPlugin *plugin)
 {
@@ -98,7 +93,6 @@ static const TsNeed *new_need(const TsPlugin *plugin)
         .title = ts_plugin_translate(plugin, plugin->title),
         .events = g_strjoinv(", ", names),
         .spellings = plugin->events,
-        .is_met = has_events,
         .command = plugin->record_command ? plugin->record_command
                                           : g_strdup_printf("sudo trace-cmd record -e '%s' sleep 5", names[0]),
     };

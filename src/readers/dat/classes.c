@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "readers/dat/dat-messages.h"
-#include "readers/text/text-cursor.h"
 
 #include <glib/gi18n.h>
 
@@ -26,23 +25,35 @@ static gint64 kernel_long_size(const TsDatFile *file)
     return ts_skip_past(&header, "commit;") ? number_after(header, "size:") : file->long_size;
 }
 
-/* `trace-cmd record` describes just the events that it enabled. With -a, and with `extract`, it describes all
- * that the kernel has, which shows in systems that every kernel has and that few recordings ask for. */
-static void note_enabled_events(const TsDatFile *file)
+/* With -a, and with `extract`, trace-cmd describes all that the kernel has. That shows in systems that every
+ * kernel has and that few recordings ask for. */
+static gboolean describes_all_events(const TsDatFile *file)
 {
-    const TsDatFormat *formats = (const TsDatFormat *)file->formats->data;
     gboolean has_signal = FALSE;
     gboolean has_kmem = FALSE;
     for (guint i = 0; i < file->formats->len; i++) {
-        has_signal |= g_str_equal(formats[i].system, "signal");
-        has_kmem |= g_str_equal(formats[i].system, "kmem");
+        has_signal |= g_str_equal(g_array_index(file->formats, TsDatFormat, i).system, "signal");
+        has_kmem |= g_str_equal(g_array_index(file->formats, TsDatFormat, i).system, "kmem");
     }
-    for (guint i = 0; i < file->formats->len && !(has_signal && has_kmem); i++) {
+    return has_signal && has_kmem;
+}
+
+/* Else it describes ftrace's own events and those that -e named, even after -v, which disables them. Those come
+ * last in their system, behind names that fall in alphabetical order. So only such a run of names counts. */
+static void note_enabled_events(const TsDatFile *file)
+{
+    const TsDatFormat *formats = (const TsDatFormat *)file->formats->data;
+    g_autofree char *last = NULL;
+    gboolean is_falling = FALSE;
+    for (guint i = 0; i < file->formats->len; i++) {
         TsText text = formats[i].text;
-        TsText line = ts_take_line(&text);
-        /* ftrace's own events are always described. */
-        if (!g_str_equal(formats[i].system, "ftrace") && ts_skip(&line, "name: "))
-            ts_store_writer_note_enabled(file->writer, line);
+        char *name = ts_text_dup(ts_skip(&text, "name: ") ? ts_take_line(&text) : ts_text_of(""));
+        const gboolean starts_system = i == 0 || !g_str_equal(formats[i].system, formats[i - 1].system);
+        is_falling = starts_system || (is_falling && strcmp(name, last) < 0);
+        if (is_falling && !g_str_equal(formats[i].system, "ftrace"))
+            ts_store_writer_note_enabled(file->writer, ts_text_of(name));
+        g_free(last);
+        last = name;
     }
 }
 
@@ -67,7 +78,8 @@ TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error)
         if (type >= 0 && type < TS_DAT_N_TYPES)
             classes->formats[type] = format;
     }
-    note_enabled_events(file);
+    if (!describes_all_events(file))
+        note_enabled_events(file);
     return classes;
 }
 

@@ -1,5 +1,5 @@
 reader_sources += files(
-  'clocks.c', 'ftrace.c', 'packets.c', 'payloads.c', 'perfetto-reader.c', 'sequence.c', 'tracks.c',
+  'clocks.c', 'enabled.c', 'ftrace.c', 'packets.c', 'payloads.c', 'perfetto-reader.c', 'sequence.c', 'tracks.c',
 )
 reader_sources += custom_target('perfetto-messages',
   input: 'messages.proto',

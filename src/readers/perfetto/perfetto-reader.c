@@ -1,4 +1,5 @@
 /* The reader of Perfetto's protobuf traces: hands each packet's contents to the part that knows them. */
+#include "readers/perfetto/enabled.h"
 #include "readers/perfetto/ftrace.h"
 #include "readers/perfetto/tracks.h"
 #include "readers/reader.h"
@@ -12,6 +13,7 @@ enum {
 typedef struct {
     TsStoreWriter *store;
     GHashTable *sequences;
+    TsEnabledEvents enabled;
     TsClocks clocks;
     TsFtrace *ftrace;
     TsTracks *tracks;
@@ -95,16 +97,6 @@ static void read_system_info(const Reading *self, const Pf__SystemInfo *info)
     }
 }
 
-static void read_config(const Reading *self, const Pf__TraceConfig *config)
-{
-    for (gsize i = 0; i < config->n_data_sources; i++) {
-        const Pf__DataSourceConfig *source = config->data_sources[i]->config;
-        const Pf__FtraceConfig *ftrace = source ? source->ftrace_config : NULL;
-        for (gsize k = 0; ftrace && k < ftrace->n_ftrace_events; k++)
-            ts_store_writer_note_enabled(self->store, ts_text_of_bytes(ftrace->ftrace_events[k]));
-    }
-}
-
 static TsSequence *get_sequence(Reading *self, guint id)
 {
     TsSequence *sequence = g_hash_table_lookup(self->sequences, GUINT_TO_POINTER(id));
@@ -131,8 +123,7 @@ static gboolean read_contents(Reading *self, const Pf__Packet *packet, TsArena *
     read_tasks(self->store, packet);
     if (packet->system_info)
         read_system_info(self, packet->system_info);
-    if (packet->trace_config)
-        read_config(self, packet->trace_config);
+    ts_enabled_events_read(&self->enabled, packet);
     if (packet->cpu_info)
         read_cpu_info(self, packet->cpu_info);
     if (packet->ftrace_stats)
@@ -195,7 +186,8 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     const TsText file = ts_source_text(source);
     g_autoptr(GHashTable) sequences = g_hash_table_new_full(NULL, NULL, NULL, ts_sequence_free);
     g_autoptr(TsDraftWriter) drafts = ts_draft_writer_new(writer);
-    Reading self = {writer, sequences};
+    g_autoptr(GHashTable) enabled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reading self = {.store = writer, .sequences = sequences, .enabled.names = enabled};
     g_autoptr(TsFtrace) ftrace = ts_ftrace_new(writer, drafts, &self.clocks);
     g_autoptr(TsTracks) tracks = ts_tracks_new(writer, drafts, file);
     gsize end_offset;
@@ -211,6 +203,7 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     if (end != TS_PACKETS_ENDED)
         ts_ftrace_add_gap(ftrace);
     ts_ftrace_finish(ftrace);
+    ts_enabled_events_note(&self.enabled, writer);
     warn(&self, end, end_offset);
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT, "perfetto");
     ts_store_writer_set_property(writer, TS_PROPERTY_FORMAT_DETAIL, "Perfetto");

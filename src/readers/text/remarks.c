@@ -58,11 +58,6 @@ static gboolean read_totals(TsText text, TsRemark *remark)
     return TRUE;
 }
 
-static gboolean is_not_comma(char character)
-{
-    return character != ',';
-}
-
 static TsRemarkKind read_comment(TsText line, TsRemark *remark)
 {
     TsText rest = line;
@@ -78,7 +73,7 @@ static TsRemarkKind read_comment(TsText line, TsRemark *remark)
     }
     rest = line;
     if (ts_skip(&rest, "# event : name = "))
-        remark->enabled_event = ts_take_while(&rest, is_not_comma);
+        remark->enabled_event = ts_text_before(ts_text_before(rest, ","), "/");
     if (read_totals(line, remark))
         return TS_REMARK_TOTALS;
     return TS_REMARK_OTHER;

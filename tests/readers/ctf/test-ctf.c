@@ -301,6 +301,26 @@ static void test_version_2(void)
         ts_test_ctf_assert_refused(path, "CTF 2");
 }
 
+static void test_enabled_events(void)
+{
+    static const char *const cases[][2] = {
+        {"tracer_name = \"lttng-modules\";", "sample"},
+        {"tracer_name = \"perf\";", "sample"},
+        {"tracer_name = \"timeslice\"; enabled_events = \"b|a\";", "a b"},
+        {"tracer_name = \"timeslice\";", ""},
+        {"", ""},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *path = write_event(ts_test_folder(), cases[i][0], "u8 x;", "\1", 1);
+        g_assert_cmpstr(ts_test_enabled(ts_test_ctf_read(path)), ==, cases[i][1]);
+    }
+
+    const TsStore *store = ts_test_ctf_read(ts_test_fixture("lttng-analyses"));
+    g_assert_cmpuint(ts_test_count(store, "sched_pi_setprio"), ==, 0);
+    ts_assert_has_text(ts_test_enabled(store), "sched_pi_setprio");
+    g_assert_null(strstr(ts_test_enabled(store), "power_cpu_idle"));
+}
+
 int main(int argc, char **argv)
 {
     static const char *const recordings[] = {
@@ -326,5 +346,6 @@ int main(int argc, char **argv)
         g_autofree char *name = g_strconcat("/ctf/recording/", recordings[i], NULL);
         g_test_add_data_func(name, recordings[i], test_recording);
     }
+    g_test_add_func("/ctf/enabled-events", test_enabled_events);
     return g_test_run();
 }

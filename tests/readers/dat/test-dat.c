@@ -216,6 +216,19 @@ static void test_counter_clock(void)
     g_assert_nonnull(strstr(store->warnings[0], "“counter”"));
 }
 
+static void test_enabled_events(void)
+{
+    /* trace-cmd record -e sched_switch -e cpu_frequency -e irq -v -e softirq_entry */
+    const TsStore *store = ts_test_dat_read(ts_test_fixture("negated-event.dat"));
+    g_assert_cmpstr(ts_test_enabled(store), ==,
+                    "cpu_frequency irq_handler_entry irq_handler_exit sched_switch softirq_exit "
+                    "softirq_raise tasklet_entry tasklet_exit");
+    g_assert_cmpuint(ts_test_count(store, "cpu_frequency"), ==, 0);
+
+    /* trace-cmd extract */
+    g_assert_cmpstr(ts_test_enabled(ts_test_dat_read(ts_test_fixture("basic.dat"))), ==, "");
+}
+
 int main(int argc, char **argv)
 {
     static const TsTestForm forms[] = {
@@ -248,5 +261,6 @@ int main(int argc, char **argv)
     g_test_add_func("/dat/open-bracket", test_open_bracket);
     g_test_add_func("/dat/stack-depth", test_stack_depth);
     g_test_add_func("/dat/messages", test_messages);
+    g_test_add_func("/dat/enabled-events", test_enabled_events);
     return g_test_run();
 }

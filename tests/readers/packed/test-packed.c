@@ -202,6 +202,8 @@ static void test_perf(void)
     g_assert_cmpuint(store->n_events, ==, 6206);
     g_assert_cmpuint(ts_test_count(store, "sched_switch"), ==, 1749);
     g_assert_cmpstr(ts_store_property(store, TS_PROPERTY_FORMAT), ==, "perf");
+    g_assert_cmpuint(ts_test_count(store, "sched_stat_wait"), ==, 0);
+    ts_assert_has_text(ts_test_enabled(store), "sched_stat_wait");
     g_assert_null(store->warnings[0]);
     assert_refused(ts_test_file("-a $(b);.data", "PERFILE2 and no more", -1), "cannot read it: ");
 }

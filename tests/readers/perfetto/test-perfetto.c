@@ -212,6 +212,25 @@ static void test_packet_limit(void)
     assert_refused(ts_test_file("trace", bytes->str, bytes->len), "larger than 32 MiB");
 }
 
+#define CONFIG "1{ 33{ 2{ 1{ 100{ 1'power/cpu_idle' 1'ipi/ipi_raise' 1'irq/softirq_entry' 1'timer/*' } } } } } "
+#define SERVICE(version) "1{ 45{ 4'Perfetto v" version " (N/A)' } } "
+#define STATS "1{ 34{ 1:1 6'ipi/ipi_raise' 7'irq/softirq_entry' } } "
+
+static void test_enabled_events(void)
+{
+    g_assert_cmpstr(ts_test_enabled(read_packets(CONFIG SERVICE("56.0") STATS)), ==, "cpu_idle");
+    g_assert_cmpstr(ts_test_enabled(read_packets(CONFIG SERVICE("16.0") STATS)), ==, "");
+    g_assert_cmpstr(ts_test_enabled(read_packets(CONFIG STATS)), ==, "");
+
+    const TsStore *store = read_path(ts_test_fixture("perfetto/deflate.pftrace"));
+    g_assert_cmpuint(ts_test_count(store, "cpu_frequency"), ==, 0);
+    ts_assert_has_text(ts_test_enabled(store), "cpu_frequency");
+
+    /* Its configuration asks for sched_switch, but ftrace never ran. */
+    g_assert_cmpstr(ts_test_enabled(read_path(ts_test_fixture("sched-analyzer/app.perfetto-trace.xz"))), ==,
+                    "");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -228,5 +247,6 @@ int main(int argc, char **argv)
     g_test_add_func("/perfetto/damaged-packets", test_damaged_packets);
     g_test_add_func("/perfetto/cut-anywhere", test_cut_anywhere);
     g_test_add_func("/perfetto/packet-limit", test_packet_limit);
+    g_test_add_func("/perfetto/enabled-events", test_enabled_events);
     return g_test_run();
 }

@@ -167,6 +167,18 @@ static void test_parts_change_nothing(void)
     }
 }
 
+static void test_enabled_events(void)
+{
+    const TsStore *store = read_string("# ========\n"
+                                       "# event : name = sched:sched_stat_wait, , id = { 35, 36 }, type = 2\n"
+                                       "# event : name = irq:softirq_entry/period=1/, , id = { 37 }, type = 2\n"
+                                       "# event : name = a:b, type = 2\n"
+                                       "# ========\n"
+                                       "            perf   201 [001]     1.000002: a:b: n=1\n");
+    g_assert_cmpstr(ts_test_enabled(store), ==, "b sched_stat_wait softirq_entry");
+    g_assert_cmpstr(ts_test_enabled(read_string("# tracer: nop\n" TWO_EVENTS)), ==, "");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -178,5 +190,6 @@ int main(int argc, char **argv)
     g_test_add_func("/text/refusals", test_refusals);
     g_test_add_func("/text/losses", test_losses);
     g_test_add_func("/text/parts-change-nothing", test_parts_change_nothing);
+    g_test_add_func("/files/enabled-events", test_enabled_events);
     return g_test_run();
 }
