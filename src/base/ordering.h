@@ -5,15 +5,15 @@
 
 /* The first `index` from `low` on for which the expression `is_before` is false, else `high`. It must be false
  * for all later ones too. */
-#define TS_BISECT(index, low, high, is_before)                   \
-    ({                                                           \
-        unsigned first_ = (low);                                 \
-        for (unsigned end_ = (high); first_ < end_;) {           \
-            const unsigned index = first_ + (end_ - first_) / 2; \
-            if (is_before)                                       \
-                first_ = (index) + 1;                            \
-            else                                                 \
-                end_ = (index);                                  \
-        }                                                        \
-        first_;                                                  \
+#define TS_BISECT(index, low, high, is_before)                    \
+    ({                                                            \
+        unsigned first_ = (low);                                  \
+        for (unsigned end_ = (high); first_ < end_;) {            \
+            const unsigned(index) = first_ + (end_ - first_) / 2; \
+            if (is_before)                                        \
+                first_ = (index) + 1;                             \
+            else                                                  \
+                end_ = (index);                                   \
+        }                                                         \
+        first_;                                                   \
     })
