@@ -220,7 +220,7 @@ class Recordings(unittest.TestCase):
         # The guest has no frequency driver.
         self.assertEqual(self.main.named("cpu_frequency"), [])
         for scenario, message in (("main", "cpu_frequency was enabled"), ("timed", "The trace lacks")):
-            command = [self.viewer, "report", "freq", self.folder / scenario]
+            command = [str(self.viewer), "report", "freq", str(self.folder / scenario)]
             self.assertIn(message, subprocess.run(command, capture_output=True, text=True).stderr)
 
     def test_cpu_is_recorded_again_after_hotplug(self) -> None:
