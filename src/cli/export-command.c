@@ -203,7 +203,7 @@ static TsPicture *new_timeline(const Request *request, TsView *view, GError **er
 
 static TsPicture *new_charts(const Request *request, TsView *view, GError **error)
 {
-    ts_view_share_options(view, request->report->options, ts_arguments_options(request->arguments));
+    ts_view_share_options(view, ts_arguments_options(request->arguments));
     g_autoptr(GPtrArray) charts =
         request->report == &comparison
             ? ts_export_comparison(request->arguments, view, request->row, error)

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "compare/change.h"
 #include "compare/significance.h"
+#include "query/lane.h"
 #include "query/report.h"
 
 #include <math.h>
@@ -118,11 +119,17 @@ static double seconds_behind(const Study *study, const Window *window, const TsT
     return ns > 0 ? (double)ns / 1e9 : NAN;
 }
 
+/* Only the options of lanes, such as PELT's half-life, mean the same to a report as to the comparison. */
+static gboolean is_own_option(gpointer name, gpointer value, gpointer data)
+{
+    return !ts_is_lane_option(name);
+}
+
 static TsTable *run_report(const Study *study, TsSide side, guint window)
 {
     const TsComparison *comparison = study->comparison;
     g_autoptr(TsQuery) query = ts_query_copy(comparison->queries[side]);
-    g_hash_table_remove_all(query->options);
+    g_hash_table_foreach_remove(query->options, is_own_option, NULL);
     if (study->report->comparing.option)
         ts_options_set(query->options, study->report->comparing.option, study->report->comparing.value);
     if (window != WHOLE)

@@ -19,6 +19,35 @@ const GSList *ts_lane_providers(void)
     return providers;
 }
 
+static gboolean has_option(const TsOptionSpec *specs, const char *name)
+{
+    while (specs->name && !g_str_equal(specs->name, name))
+        specs++;
+    return specs->name != NULL;
+}
+
+static gpointer gather_options(gpointer data)
+{
+    GArray *all = g_array_sized_new(TRUE, FALSE, sizeof(TsOptionSpec), 1);
+    for (const GSList *link = providers; link; link = link->next)
+        for (const TsOptionSpec *spec = ((const TsLaneProvider *)link->data)->options; spec && spec->name;
+             spec++)
+            if (!has_option((const TsOptionSpec *)all->data, spec->name))
+                g_array_append_val(all, *spec);
+    return g_array_free(all, FALSE);
+}
+
+const TsOptionSpec *ts_lane_options(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, gather_options, NULL);
+}
+
+gboolean ts_is_lane_option(const char *name)
+{
+    return has_option(ts_lane_options(), name);
+}
+
 static void clear_curve(gpointer curve)
 {
     g_free(((TsCurve *)curve)->label);

@@ -99,6 +99,10 @@ void ts_lane_provider_register(const TsLaneProvider *provider);
 /* Every TsLaneProvider, in order. */
 const GSList *ts_lane_providers(void);
 
+/* The options of all providers, each once. A report's option of the same name is the same option. */
+const TsOptionSpec *ts_lane_options(void);
+gboolean ts_is_lane_option(const char *name);
+
 /* Copies `name` and `title`. */
 TsLane *ts_lane_new(TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name, const char *title);
 

@@ -1,4 +1,5 @@
 /* The selection, the highlight and the cursor. */
+#include "view/view-options.h"
 #include "view/view-private.h"
 
 static gint64 shift_time(gint64 time, gint64 shift)
@@ -90,5 +91,6 @@ TsQuery *ts_view_new_query(TsView *view, TsSide side)
     TsQuery *query = ts_query_new(own->trace);
     if (ts_view_has_selection(view, side))
         ts_query_set_range(query, own->trace, own->attention.selection.begin, own->attention.selection.end);
+    ts_view_share_options(view, query->options);
     return query;
 }

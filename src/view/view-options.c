@@ -2,35 +2,6 @@
 
 #include "view/view-private.h"
 
-static gboolean has_option(const TsOptionSpec *specs, const char *name)
-{
-    while (specs->name && !g_str_equal(specs->name, name))
-        specs++;
-    return specs->name != NULL;
-}
-
-static gpointer gather_options(gpointer data)
-{
-    GArray *all = g_array_sized_new(TRUE, FALSE, sizeof(TsOptionSpec), 1);
-    for (const GSList *link = ts_lane_providers(); link; link = link->next)
-        for (const TsOptionSpec *spec = ((const TsLaneProvider *)link->data)->options; spec && spec->name;
-             spec++)
-            if (!has_option((const TsOptionSpec *)all->data, spec->name))
-                g_array_append_val(all, *spec);
-    return g_array_free(all, FALSE);
-}
-
-const TsOptionSpec *ts_lane_options(void)
-{
-    static GOnce once = G_ONCE_INIT;
-    return g_once(&once, gather_options, NULL);
-}
-
-gboolean ts_is_lane_option(const char *name)
-{
-    return has_option(ts_lane_options(), name);
-}
-
 const char *ts_view_get_option(TsView *view, const char *name)
 {
     return ts_options_get(view->options, name, NULL);
@@ -67,9 +38,9 @@ gboolean ts_view_set_option(TsView *view, const char *name, const char *value, G
     return TRUE;
 }
 
-void ts_view_share_options(TsView *view, const TsOptionSpec *specs, TsOptions *options)
+void ts_view_share_options(TsView *view, TsOptions *options)
 {
-    for (const TsOptionSpec *spec = specs; spec && spec->name; spec++)
+    for (const TsOptionSpec *spec = ts_lane_options(); spec->name; spec++)
         if (!ts_options_get(options, spec->name, NULL))
             ts_options_set(options, spec->name, ts_view_get_option(view, spec->name));
 }

@@ -3,15 +3,11 @@
 
 #include "view/view.h"
 
-/* Each of them once. */
-const TsOptionSpec *ts_lane_options(void);
-gboolean ts_is_lane_option(const char *name);
-
 /* NULL if it is not set. */
 const char *ts_view_get_option(TsView *view, const char *name);
 
 /* NULL unsets it. The lanes are listed again, unless a provider refuses the value. */
 gboolean ts_view_set_option(TsView *view, const char *name, const char *value, GError **error);
 
-/* Gives a report's `options` the view's value for each of its `specs` that they lack. */
-void ts_view_share_options(TsView *view, const TsOptionSpec *specs, TsOptions *options);
+/* Gives a report's `options` the view's value for each option that they lack. */
+void ts_view_share_options(TsView *view, TsOptions *options);

@@ -118,7 +118,7 @@ void ts_view_clear_selection(TsView *view);
 /* The one that the timeline draws and keys act on: the highlight, else the selection, else the cursor. */
 gboolean ts_view_get_emphasis(TsView *view, TsSide side, TsRange *emphasis);
 
-/* For the selection, or else the whole trace. */
+/* For the selection, or else the whole trace, with the view's options. */
 TsQuery *ts_view_new_query(TsView *view, TsSide side);
 
 /* Pick, markers and filter. */

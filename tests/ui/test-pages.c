@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "compare/compare.h"
 #include "query/report.h"
+#include "support/lines.h"
 #include "ui/panel/pages/chart-view.h"
 #include "view/view-options.h"
 
@@ -63,7 +64,6 @@ static const TsReport echo = {
     .title = "Echo",
     .summary = "Repeats the question",
     .page = "Echo",
-    .order = 9000,
     .columns = echo_columns,
     .options = echo_options,
     .run = run_echo,
@@ -75,7 +75,6 @@ static const TsReport absent = {
     .title = "Absent",
     .summary = "Applies to no trace",
     .page = "Absent",
-    .order = 9001,
     .columns = echo_columns,
     .needs = {&odd_need},
     .is_specialist = TRUE,
@@ -354,6 +353,28 @@ static void test_a_change_zooms_both_sides(void)
     g_assert_cmpuint(chart->n_rows, ==, 2);
 }
 
+static gboolean compares_utilisation(Driver *driver)
+{
+    settle(driver->panel);
+    TsTableGrid *grid = find_widget(driver->panel, TS_TYPE_TABLE_GRID, NULL);
+    for (guint row = 0; grid && row < ts_table_n_rows(ts_table_grid_get_table(grid)); row++)
+        if (strstr(driver_cell(driver, row, "subject"), "util_avg"))
+            return TRUE;
+    return FALSE;
+}
+
+static void test_changes_share_the_options_of_lanes(void)
+{
+    TsTrace *trace = ts_test_load_text(TS_MS_LINE(000, 0, "acme_load: core=0 demand=300"),
+                                       TS_MS_LINE(010, 0, "acme_load: core=0 demand=400"));
+    Driver *driver = driver_new_panel(trace, trace);
+    gtk_check_button_set_active(find_widget(driver->panel, GTK_TYPE_CHECK_BUTTON, "all"), TRUE);
+    g_assert_false(compares_utilisation(driver));
+    const char *spellings = ts_test_file("acme.ini", "[acme_load]\ncpu=core\nutil_avg=demand\n", -1);
+    g_assert_true(ts_view_set_option(driver->view, "spellings", spellings, NULL));
+    g_assert_true(compares_utilisation(driver));
+}
+
 static void test_a_trace_against_itself(void)
 {
     Driver *driver = driver_new_panel(ts_test_load_fixture("basic.dat"), ts_test_load_fixture("basic.dat"));
@@ -440,6 +461,7 @@ int main(int argc, char **argv)
     g_test_add_func("/pages/worst-wait", test_the_worst_wait_is_one_click_away);
     g_test_add_func("/pages/more-charts", test_charts_that_do_not_fit_are_paged);
     g_test_add_func("/pages/changes", test_a_change_zooms_both_sides);
+    g_test_add_func("/pages/changes-with-options", test_changes_share_the_options_of_lanes);
     g_test_add_func("/pages/no-changes", test_a_trace_against_itself);
     g_test_add_func("/pages/hostile-names", test_hostile_names_on_every_page);
     g_test_add_func("/pages/narrow", test_every_page_fits_a_narrow_window);

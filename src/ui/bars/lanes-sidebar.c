@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "ui/option-control.h"
-#include "view/view-options.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -64,6 +64,12 @@ static void ts_changes_page_refresh(TsPage *page)
     ts_page_start(page, &work, &comparison);
 }
 
+static void ts_changes_page_view_changed(TsPage *page, TsViewChanges changes, gboolean is_own)
+{
+    if (changes & TS_CHANGED_OPTIONS)
+        ts_page_invalidate(page);
+}
+
 static void on_row_picked(TsChangesPage *self)
 {
     TsView *view = ts_page_view(self);
@@ -91,6 +97,7 @@ static void ts_changes_page_class_init(TsChangesPageClass *klass)
 {
     TS_PAGE_CLASS(klass)->set_up = ts_changes_page_set_up;
     TS_PAGE_CLASS(klass)->refresh = ts_changes_page_refresh;
+    TS_PAGE_CLASS(klass)->view_changed = ts_changes_page_view_changed;
     TS_PAGE_CLASS(klass)->follows_selection = TRUE;
     TS_PAGE_CLASS(klass)->shows_both_sides = TRUE;
 }

@@ -2,7 +2,6 @@
 
 #include "ui/feedback.h"
 #include "ui/option-control.h"
-#include "view/view-options.h"
 
 #include <glib/gi18n-lib.h>
 
