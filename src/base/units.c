@@ -158,12 +158,11 @@ void ts_append_number_list(GString *out, const gint64 *numbers, guint n, const c
 
 char *ts_format_priority(gint64 prio)
 {
-    const int nice_zero = TS_FIRST_NORMAL_PRIO + 20;
     if (prio == -1)
         return g_strdup(_("deadline"));
     if (prio >= 0 && prio < TS_FIRST_NORMAL_PRIO - 1)
         return g_strdup_printf(_("real-time %d"), TS_FIRST_NORMAL_PRIO - 1 - (int)prio);
-    if (prio >= TS_FIRST_NORMAL_PRIO && prio < nice_zero + 20)
-        return g_strdup_printf(_("nice %d"), (int)prio - nice_zero);
+    if (prio >= TS_FIRST_NORMAL_PRIO && prio < TS_NICE_ZERO_PRIO + 20)
+        return g_strdup_printf(_("nice %d"), (int)prio - TS_NICE_ZERO_PRIO);
     return g_strdup_printf("%" G_GINT64_FORMAT, prio);
 }

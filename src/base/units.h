@@ -23,6 +23,7 @@ gboolean ts_parse_time(const char *text, gint64 start, gint64 *ns, GError **erro
 
 /* On the kernel's scale, real-time priorities lie below this. */
 #define TS_FIRST_NORMAL_PRIO 100
+#define TS_NICE_ZERO_PRIO 120
 
 /* The kernel's number in the words of chrt and nice: "deadline", "real-time 50", "nice 0". Free with g_free().
  */

@@ -115,7 +115,7 @@ static void paint_curve_key(const Label *label, const TsLane *lane)
 
 static char *format_axis(double value, TsUnit unit)
 {
-    return value == 0                                    ? g_strdup("0")
+    return value == 0 && unit != TS_UNIT_PRIORITY        ? g_strdup("0")
            : unit == TS_UNIT_NUMBER && fabs(value) < 1e6 ? g_strdup_printf("%g", value)
                                                          : ts_format_unit(value, unit);
 }

@@ -30,11 +30,13 @@ static gboolean has_curves(const TsRow *row)
                                         row->lane->kind == TS_LANE_HEAT_MAP || row->lane->kind == TS_LANE_BAND);
 }
 
-/* To two digits, away from zero. */
-static double round_outwards(double value)
+/* To two digits, away from zero. A priority has a name, which its neighbour may lack. */
+static double round_outwards(const TsLane *lane, double value)
 {
+    if (value == 0 || lane->unit == TS_UNIT_PRIORITY)
+        return value;
     const double unit = pow(10, floor(log10(fabs(value))) - 1);
-    return value == 0 ? 0 : copysign(ceil(fabs(value) / unit) * unit, value);
+    return copysign(ceil(fabs(value) / unit) * unit, value);
 }
 
 /* The lane's own axis, widened where a curve would leave it. */
@@ -43,7 +45,7 @@ static Axis axis_of(const TsLane *lane)
     const gboolean is_fixed = lane->axis_max > lane->axis_min;
     Axis axis = is_fixed ? (Axis){lane->axis_min, lane->axis_max} : (Axis){0, 0};
     if (axis.max > 10 && axis.max != floor(axis.max))
-        axis.max = round_outwards(axis.max);
+        axis.max = round_outwards(lane, axis.max);
     if (is_fixed && (lane->kind != TS_LANE_CURVES || lane->cuts_spikes))
         return axis;
     const TsRange extent = ts_trace_extent(lane->trace);
@@ -51,10 +53,10 @@ static Axis axis_of(const TsLane *lane)
     for (guint i = 0; lane->curves && i < lane->curves->len; i++) {
         TsCounterColumn all;
         ts_counter_columns(g_array_index(lane->curves, TsCurve, i).counter, edges, 1, &all);
-        if (all.min < axis.min && isfinite(round_outwards(all.min)))
-            axis.min = round_outwards(all.min);
-        if (all.max > axis.max && isfinite(round_outwards(all.max)))
-            axis.max = round_outwards(all.max);
+        if (all.min < axis.min && isfinite(round_outwards(lane, all.min)))
+            axis.min = round_outwards(lane, all.min);
+        if (all.max > axis.max && isfinite(round_outwards(lane, all.max)))
+            axis.max = round_outwards(lane, all.max);
     }
     return axis;
 }

@@ -175,6 +175,16 @@ static void test_changes_never_nest(void)
     g_assert_cmpstr(log->str, ==, "(selection, own)(other)");
 }
 
+static void test_priority_axis_ends_at_priorities(void)
+{
+    g_autoptr(TsView) view = ts_test_view(ts_test_load_fixture("realtime/lttng-boost"), "task:keeper,priority");
+    const TsRow *row = ts_test_view_row(view, "task:keeper/priority");
+    g_autofree char *bottom = ts_format_unit(row->axis_min, row->lane->unit);
+    g_autofree char *top = ts_format_unit(row->axis_max, row->lane->unit);
+    g_assert_cmpstr(bottom, ==, "real-time 90");
+    g_assert_cmpstr(top, ==, "nice 0");
+}
+
 static void test_loading_in_a_worker(void)
 {
     g_autoptr(TsView) view = ts_view_new();
@@ -376,6 +386,7 @@ int main(int argc, char **argv)
     g_test_add_func("/view/choice-by-glob", test_choice_by_glob);
     g_test_add_func("/view/highlight-spares-the-selection", test_highlight_spares_the_selection);
     g_test_add_func("/view/changes-never-nest", test_changes_never_nest);
+    g_test_add_func("/view/priority-axis", test_priority_axis_ends_at_priorities);
     g_test_add_func("/view/loading-in-a-worker", test_loading_in_a_worker);
     g_test_add_func("/view/link", test_link);
     g_test_add_func("/view/interleave", test_interleave);
