@@ -120,6 +120,19 @@ static void test_drag_selects_without_repainting(Driver *driver, gconstpointer f
     WAIT_FOR(!ts_view_has_selection(driver->view, TS_SIDE_A));
 }
 
+static void test_click_leads_the_events(Driver *driver, gconstpointer fixtures)
+{
+    ts_view_set_selection(driver->view, TS_SIDE_A, (TsRange){time_at(driver, 300), time_at(driver, 400)});
+    xdotool("key ctrl+f");
+    point_at_row(driver, 0, "cpu:1", 900);
+    xdotool("click 1");
+    driver_settle(driver);
+    TsTableGrid *grid = find_widget(driver->window, TS_TYPE_TABLE_GRID, NULL);
+    g_assert_cmpuint(
+        ts_table_grid_get_selected(grid), ==,
+        ts_store_find_time(ts_trace_store(trace_of(driver)), ts_view_get_cursor(driver->view, TS_SIDE_A)));
+}
+
 static void test_overview(Driver *driver, gconstpointer fixtures)
 {
     const TsFrame frame = ts_lane_area_frame(driver_area(driver, 0));
@@ -287,6 +300,7 @@ int main(int argc, char **argv)
     driver_add("/timeline/wheel-zooms-at-pointer", TRACE, test_wheel_zooms_at_pointer);
     driver_add("/timeline/drags-pan", TRACE, test_drags_pan);
     driver_add("/timeline/drag-selects-without-repainting", TRACE, test_drag_selects_without_repainting);
+    driver_add("/timeline/click-leads-the-events", TRACE, test_click_leads_the_events);
     driver_add("/timeline/overview", TRACE, test_overview);
     driver_add("/timeline/hover-and-pick", TRACE, test_hover_and_pick);
     driver_add("/timeline/double-click-fits-run", TRACE, test_double_click_fits_run);

@@ -44,6 +44,16 @@ static guint count_rows(TsTableGrid *self)
     return self->table ? ts_table_n_rows(self->table) : 0;
 }
 
+/* The scrolled window is laid out too, since the grid's layout moves its scrollbars. GTK 4.8 can lose a request
+ * that they make meanwhile, and all later ones with it, which leaves the grid blank. */
+static void lay_out_soon(TsTableGrid *self)
+{
+    GtkWidget *scroller = gtk_widget_get_parent(GTK_WIDGET(self));
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    if (scroller)
+        gtk_widget_queue_allocate(scroller);
+}
+
 static double scrolled(TsTableGrid *self, GtkOrientation orientation)
 {
     return floor(gtk_adjustment_get_value(self->adjustments[orientation]));
@@ -68,7 +78,7 @@ static void fetch_done(gpointer owner, gpointer data)
     Fetch *fetch = data;
     g_clear_pointer(&self->texts, ts_row_texts_free);
     self->texts = g_steal_pointer(&fetch->texts);
-    gtk_widget_queue_allocate(owner);
+    lay_out_soon(self);
 }
 
 static void fetch_clear(gpointer data)
@@ -134,9 +144,9 @@ static int measure_row_height(GtkWidget *widget)
 static void configure(TsTableGrid *self, GtkOrientation orientation, double value, double length, int page)
 {
     GtkAdjustment *adjustment = self->adjustments[orientation];
-    g_signal_handlers_block_by_func(adjustment, gtk_widget_queue_allocate, self);
+    g_signal_handlers_block_by_func(adjustment, lay_out_soon, self);
     gtk_adjustment_configure(adjustment, value, 0, MAX(length, page), self->row_height, page * 0.9, page);
-    g_signal_handlers_unblock_by_func(adjustment, gtk_widget_queue_allocate, self);
+    g_signal_handlers_unblock_by_func(adjustment, lay_out_soon, self);
 }
 
 static double revealing_position(TsTableGrid *self, int page)
@@ -197,7 +207,7 @@ static void reset_columns(TsTableGrid *self)
     g_clear_pointer(&self->columns, g_array_unref);
     self->columns = ts_columns_new(self->table, self->with_details);
     ts_table_header_set_columns(self->header, self->columns, self->table && !ts_table_is_slow(self->table));
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    lay_out_soon(self);
 }
 
 void ts_table_grid_set_table(TsTableGrid *self, TsTable *table)
@@ -253,7 +263,7 @@ void ts_table_grid_select(TsTableGrid *self, guint row)
     self->selected = row < count_rows(self) ? row : TS_NO_ROW;
     g_autofree char *text = ts_table_grid_dup_row_text(self, self->selected);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, text ? text : "", -1);
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    lay_out_soon(self);
 }
 
 guint ts_table_grid_get_selected(TsTableGrid *self)
@@ -265,7 +275,7 @@ void ts_table_grid_reveal(TsTableGrid *self, guint row)
 {
     self->to_reveal = row < count_rows(self) ? row : TS_NO_ROW;
     self->reveals_at_top = FALSE;
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    lay_out_soon(self);
 }
 
 void ts_table_grid_scroll_to(TsTableGrid *self, guint row)
@@ -356,7 +366,7 @@ static void set_adjustment(TsTableGrid *self, GtkOrientation orientation, GtkAdj
     GtkAdjustment *adjustment = g_object_ref_sink(given ? given : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
     drop_adjustment(self, orientation);
     self->adjustments[orientation] = adjustment;
-    g_signal_connect_swapped(adjustment, "value-changed", G_CALLBACK(gtk_widget_queue_allocate), self);
+    g_signal_connect_swapped(adjustment, "value-changed", G_CALLBACK(lay_out_soon), self);
 }
 
 static void ts_table_grid_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -430,6 +440,6 @@ static void ts_table_grid_init(TsTableGrid *self)
     GtkEventController *keys = gtk_event_controller_key_new();
     g_signal_connect(keys, "key-pressed", G_CALLBACK(on_key), self);
     gtk_widget_add_controller(widget, keys);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                            G_CALLBACK(gtk_widget_queue_allocate), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(lay_out_soon), self,
+                            G_CONNECT_SWAPPED);
 }
