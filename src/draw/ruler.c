@@ -138,7 +138,7 @@ static char *format_exact(gint64 ns, gint64 unit, gint64 step, const char *suffi
 
 static char *describe_origin(const TsFrame *frame, gint64 base, gint64 grain)
 {
-    g_autofree char *time = format_exact(base, 1000000000, grain, "s +");
+    g_autofree char *time = format_exact(base, TS_NS_PER_SECOND, grain, "s +");
     if (ts_view_count_sides(frame->view) == 1)
         return g_strdup(base ? time : _("Trace time"));
     return base ? g_strdup_printf(_("Start + %s"), time) : g_strdup(_("From the start"));

@@ -1,5 +1,6 @@
 #include "view/event-search.h"
 
+#include "base/ordering.h"
 #include "base/work.h"
 #include "view/view-private.h"
 
@@ -20,17 +21,7 @@ guint ts_view_seek_match(TsView *view, TsSide side, gint64 time)
 {
     const GArray *matches = view->sides[side].matches;
     const guint event = ts_store_find_time(ts_trace_store(view->sides[side].trace), time);
-    if (!matches)
-        return event;
-    guint low = 0;
-    for (guint high = matches->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (g_array_index(matches, guint32, middle) < event)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return matches ? TS_BISECT(i, 0, matches->len, g_array_index(matches, guint32, i) < event) : event;
 }
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* Reading and changing the view's rows. */
 #include "view/view-private.h"
 
+#include "base/ordering.h"
+
 static const GArray *rows_of(TsView *view, guint pane)
 {
     return ts_view_layout(view)->panes[MIN(pane, TS_N_SIDES - 1)];
@@ -33,15 +35,7 @@ guint ts_view_row_at(TsView *view, guint pane, double y)
     const GArray *rows = rows_of(view, pane);
     if (y < 0 || y >= ts_view_get_height(view, pane))
         return TS_NO_ROW;
-    guint low = 0;
-    for (guint high = rows->len; high - low > 1;) {
-        const guint middle = low + (high - low) / 2;
-        if (g_array_index(rows, TsRow, middle).y <= y)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    return TS_BISECT(i, 1, rows->len, g_array_index(rows, TsRow, i).y <= y) - 1;
 }
 
 guint ts_view_find_row(TsView *view, guint pane, TsSide side, const char *key)

@@ -1,5 +1,7 @@
 #include "ui/panel/table/columns.h"
 
+#include "base/ordering.h"
+
 #define MARGIN 4
 #define LEAST_TEXT_WIDTH 130
 #define SHORT_TEXT_WIDTH 220
@@ -44,16 +46,8 @@ int ts_columns_natural_width(GArray *columns)
 
 static int widest_cap(GArray *columns, int room)
 {
-    int low = LEAST_TEXT_WIDTH;
-    int high = MAX(room, low);
-    while (low < high) {
-        int middle = (low + high + 1) / 2;
-        if (set_widths(columns, middle) <= room)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
+    const int most = MAX(room, LEAST_TEXT_WIDTH);
+    return (int)TS_BISECT(cap, LEAST_TEXT_WIDTH + 1, most + 1, set_widths(columns, (int)cap) <= room) - 1;
 }
 
 int ts_columns_place(GArray *columns, int width)
