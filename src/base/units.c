@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include "base/containers.h"
 #include "base/error.h"
 
 #include <glib/gi18n-lib.h>
@@ -108,7 +109,7 @@ gboolean ts_parse_time(const char *text, gint64 start, gint64 *ns, GError **erro
 
 GArray *ts_parse_number_list(const char *text, GError **error)
 {
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TsNumberRange));
+    g_autoptr(GArray) list = TS_ARRAY_OF(TsNumberRange);
     g_auto(GStrv) items = g_strsplit(text, ",", -1);
     gboolean is_valid = items[0] != NULL;
     for (guint i = 0; is_valid && items[i]; i++) {
@@ -131,11 +132,9 @@ GArray *ts_parse_number_list(const char *text, GError **error)
 
 gboolean ts_number_list_contains(const GArray *list, gint64 number)
 {
-    for (guint i = 0; i < list->len; i++) {
-        const TsNumberRange *range = &g_array_index(list, TsNumberRange, i);
+    TS_FOR_EACH (const TsNumberRange, range, list)
         if (number >= range->first && number <= range->last)
             return TRUE;
-    }
     return FALSE;
 }
 

@@ -1,5 +1,7 @@
 #include "base/work.h"
 
+#include "base/containers.h"
+
 typedef struct {
     TsWorkType type;
     gpointer data;
@@ -41,8 +43,7 @@ void ts_work_start(GCancellable **slot, const TsWorkType *type, gconstpointer da
     *slot = g_cancellable_new();
     n_pending++;
 
-    Work *work = g_new(Work, 1);
-    *work = (Work){.type = *type, .data = g_memdup2(data, type->size), .owner = owner, .slot = slot};
+    Work *work = TS_NEW(Work, .type = *type, .data = g_memdup2(data, type->size), .owner = owner, .slot = slot);
     g_autoptr(GTask) task = g_task_new(NULL, *slot, on_work_done, work);
     g_task_set_task_data(task, work, work_free);
     g_task_run_in_thread(task, run_work);

@@ -122,8 +122,7 @@ void ts_arguments_add_options(TsArguments *arguments, const TsOptionSpec *specs)
     for (const TsOptionSpec *spec = specs; spec && spec->name; spec++) {
         if (g_ptr_array_find_with_equal_func(arguments->own_options, spec->name, is_named, NULL))
             continue;
-        OwnOption *option = g_new0(OwnOption, 1);
-        option->spec = spec;
+        OwnOption *option = TS_NEW(OwnOption, .spec = spec);
         g_ptr_array_add(arguments->own_options, option);
         if (spec->type == TS_OPTION_FLAG)
             add_flag(arguments, spec->name, &option->is_present, spec->description);
@@ -166,10 +165,8 @@ gboolean ts_arguments_parse(TsArguments *arguments, int argc, char **argv, guint
     if (n_operands < min_operands || n_operands > max_operands)
         return ts_fail(error, TS_ERROR_USAGE, "%s timeslice %s %s", _("Usage:"), arguments->command->name,
                        arguments->command->arguments);
-    for (guint i = 0; i < arguments->own_options->len; i++) {
-        const OwnOption *option = arguments->own_options->pdata[i];
+    TS_FOR_EACH_POINTER (const OwnOption, option, arguments->own_options)
         ts_options_set(arguments->options, option->spec->name, option->is_present ? "" : option->value);
-    }
     return check_values(arguments, error);
 }
 

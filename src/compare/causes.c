@@ -31,13 +31,12 @@ static gboolean add_side(GHashTable *causes, TsTrace *trace, GRegex *worker_numb
                          &ts_trace_schedule(trace)->wakeups[g_array_index(waits, guint32, position)]);
     }
     g_autoptr(GArray) parts = ts_explainer_take(explainer);
-    for (guint i = 0; i < parts->len; i++) {
-        const TsCause *part = &g_array_index(parts, TsCause, i);
+    TS_FOR_EACH (const TsCause, part, parts) {
         g_autofree char *name = part->kind == TS_CAUSE_TASK ? ts_pooled_name(worker_number, part->name)
                                                             : ts_cause_describe(trace, part);
         Cause *cause = g_hash_table_lookup(causes, name);
         if (!cause) {
-            cause = g_memdup2(&(Cause){g_steal_pointer(&name), part->kind == TS_CAUSE_TASK}, sizeof(Cause));
+            cause = TS_NEW(Cause, g_steal_pointer(&name), part->kind == TS_CAUSE_TASK);
             g_hash_table_insert(causes, cause->name, cause);
         }
         cause->moved_ns += sign * (double)part->ns / n_waits;
@@ -45,12 +44,8 @@ static gboolean add_side(GHashTable *causes, TsTrace *trace, GRegex *worker_numb
     return TRUE;
 }
 
-static int compare_causes(gconstpointer a, gconstpointer b)
-{
-    const Cause *x = a;
-    const Cause *y = b;
-    return x->moved_ns != y->moved_ns ? TS_COMPARE(y->moved_ns, x->moved_ns) : strcmp(x->name, y->name);
-}
+TS_DEFINE_ORDER(compare_causes, Cause,
+                a->moved_ns != b->moved_ns ? TS_COMPARE(b->moved_ns, a->moved_ns) : strcmp(a->name, b->name))
 
 TsChart *ts_chart_causes(TsTrace *const *traces, GRegex *worker_number, const TsChange *change,
                          GCancellable *cancellable)

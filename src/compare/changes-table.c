@@ -238,10 +238,9 @@ static void free_rows(gpointer data)
 
 TsTable *ts_changes_table(TsComparison *comparison)
 {
-    Rows *rows = g_new(Rows, 1);
-    *rows = (Rows){{comparison->traces[0], g_object_ref(comparison->traces[1])},
-                   comparison->worker_number ? g_regex_ref(comparison->worker_number) : NULL,
-                   g_ptr_array_ref(comparison->changes)};
+    Rows *rows = TS_NEW(Rows, {comparison->traces[0], g_object_ref(comparison->traces[1])},
+                        comparison->worker_number ? g_regex_ref(comparison->worker_number) : NULL,
+                        g_ptr_array_ref(comparison->changes));
     TsTable *table = ts_table_new(comparison->traces[0], columns, G_N_ELEMENTS(columns));
     ts_table_set_rows(table, rows->changes->len, &(TsRowSource){cell, subject_target, free_rows}, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);

@@ -37,11 +37,7 @@ static void free_change(gpointer data)
 
 TsChange *ts_comparison_add(TsComparison *comparison, char *subject, char *owner, char *metric, char *title)
 {
-    TsChange *change = g_new0(TsChange, 1);
-    change->subject = subject;
-    change->owner = owner;
-    change->metric = metric;
-    change->title = title;
+    TsChange *change = TS_NEW(TsChange, .subject = subject, .owner = owner, .metric = metric, .title = title);
     g_ptr_array_add(comparison->changes, change);
     return change;
 }

@@ -25,7 +25,7 @@ static Pool *new_pool(void)
 {
     Pool *pool = g_new(Pool, 1);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
-        pool->waits[side] = g_array_new(FALSE, FALSE, sizeof(guint32));
+        pool->waits[side] = TS_ARRAY_OF(guint32);
     return pool;
 }
 
@@ -69,10 +69,8 @@ static void gather(const TsComparison *comparison, TsSide side, Pool *everyone, 
         if (by_task[schedule->wakeups[i].task] && ts_query_has_cpu(query, schedule->wakeups[i].cpu))
             g_array_append_val(all, i);
     g_array_sort_with_data(all, compare_latencies, schedule->wakeups);
-    for (guint i = 0; i < all->len; i++) {
-        const guint32 *wait = &g_array_index(all, guint32, i);
+    TS_FOR_EACH (const guint32, wait, all)
         g_array_append_vals(by_task[schedule->wakeups[*wait].task]->waits[side], wait, 1);
-    }
 }
 
 static const TsWakeup *wait_at(TsTrace *trace, const GArray *waits, guint position)
@@ -82,15 +80,7 @@ static const TsWakeup *wait_at(TsTrace *trace, const GArray *waits, guint positi
 
 static guint count_above(TsTrace *trace, const GArray *waits, double threshold)
 {
-    guint low = 0;
-    for (guint high = waits->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (wait_at(trace, waits, middle)->latency > threshold)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return waits->len - low;
+    return waits->len - TS_BISECT(i, 0, waits->len, !(wait_at(trace, waits, i)->latency > threshold));
 }
 
 static void measure(const TsComparison *comparison, const Pool *pool, TsChange *change)

@@ -81,8 +81,7 @@ gboolean ts_apply_limits(GPtrArray *changes, const char *limits, GError **error)
         gboolean is_used = FALSE;
         if (!parse_limit(lines[line], &limit, error))
             return FALSE;
-        for (guint i = 0; i < changes->len; i++) {
-            TsChange *change = changes->pdata[i];
+        TS_FOR_EACH_POINTER (TsChange, change, changes) {
             if (!ts_glob_matches(limit.metric, change->metric) ||
                 !ts_glob_matches(limit.subject, change->subject))
                 continue;

@@ -56,8 +56,7 @@ void ts_rank_changes(GPtrArray *changes)
     g_ptr_array_sort(changes, compare_changes);
 
     g_autoptr(GHashTable) rows_so_far = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < changes->len; i++) {
-        TsChange *change = changes->pdata[i];
+    TS_FOR_EACH_POINTER (TsChange, change, changes) {
         const guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(rows_so_far, change->owner));
         change->score *= pow(CROWDING, earlier);
         g_hash_table_insert(rows_so_far, change->owner, GUINT_TO_POINTER(earlier + 1));

@@ -54,12 +54,10 @@ static void add_arrow(const Arrows *all, gint64 from, double from_y, gint64 to, 
 {
     const Arrow arrow = {ts_frame_x_of(all->frame, all->side, from), from_y,
                          ts_frame_x_of(all->frame, all->side, to), cpu_y(all, to_cpu)};
-    for (guint i = 0; i < all->arrows->len; i++) {
-        const Arrow *other = &g_array_index(all->arrows, Arrow, i);
+    TS_FOR_EACH (const Arrow, other, all->arrows)
         if (other->y0 == arrow.y0 && other->y1 == arrow.y1 &&
             fabs(other->x0 - arrow.x0) + fabs(other->x1 - arrow.x1) < HEAD_LENGTH)
             return;
-    }
     if (hypot(arrow.x1 - arrow.x0, arrow.y1 - arrow.y0) > 2 * HEAD_LENGTH)
         g_array_append_val(all->arrows, arrow);
 }
@@ -163,7 +161,7 @@ void ts_paint_arrows(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, Ts
     TsRange shaded;
     const gboolean is_shaded = ts_view_get_emphasis(frame->view, side, &shaded) && shaded.end > shaded.begin;
     g_autofree double *cpu_ys = find_cpu_rows(frame, side, schedule->n_cpus);
-    g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(Arrow));
+    g_autoptr(GArray) arrows = TS_ARRAY_OF(Arrow);
     Arrows all = {frame,         side,   schedule, state->range,
                   state->picked, cpu_ys, arrows,   ts_frame_plot_width(frame) / PIXELS_PER_ARROW};
     if (is_shaded)

@@ -1,5 +1,6 @@
 #include "draw/boxes.h"
 
+#include "base/containers.h"
 #include "base/ordering.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ void ts_boxes_begin(TsBoxes *boxes, cairo_t *cr, double left, double width)
     find_pixels(boxes, cairo_get_group_target(cr));
     boxes->width = MAX((int)round(width * boxes->scale), 1);
     if (!boxes->pixels)
-        boxes->waiting = g_array_new(FALSE, FALSE, sizeof(Box));
+        boxes->waiting = TS_ARRAY_OF(Box);
 }
 
 /* In the image's own pixels, and clipped. */

@@ -34,7 +34,7 @@ static void weigh(GHashTable *entries, const char *name, TsColour colour, double
 {
     Entry *entry = g_hash_table_lookup(entries, name);
     if (!entry) {
-        entry = g_memdup2(&(Entry){name, colour}, sizeof(Entry));
+        entry = TS_NEW(Entry, name, colour);
         g_hash_table_insert(entries, (gpointer)name, entry);
     }
     entry->weight += weight;
@@ -98,7 +98,7 @@ static gint compare_weights(gconstpointer a, gconstpointer b)
 
 static GArray *heaviest(GHashTable *table, guint most, double least_share)
 {
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    GArray *entries = TS_ARRAY_OF(Entry);
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(table), compare_weights);
     for (const GList *link = sorted; link && entries->len < most; link = link->next)
         if (((const Entry *)link->data)->weight >= least_share * ((const Entry *)sorted->data)->weight)
@@ -124,7 +124,7 @@ static GArray *list_marks(const Census *census)
          {_("Fainter: inferred"), ts_colour_mix(theme->neutral, theme->background, TS_OPEN_RUN_FADE)}},
         {census->ns[TS_SPAN_UNKNOWN] != 0, {_("Unknown"), theme->neutral, .is_hatched = TRUE}},
     };
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    GArray *entries = TS_ARRAY_OF(Entry);
     for (guint i = 0; i < G_N_ELEMENTS(marks); i++)
         g_array_append_vals(entries, &marks[i].entry, marks[i].appears);
     return entries;

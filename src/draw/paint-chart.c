@@ -229,8 +229,8 @@ static guint fit_lines(const Figure *figure, double *line_height)
     const guint n_lines = (guint)MAX(figure->area.height / *line_height, 1);
     if (n <= n_lines)
         return n;
-    g_autofree char *rest = g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "and %u more", "and %u more", n - n_lines + 1), n - n_lines + 1);
+    g_autofree char *rest =
+        g_strdup_printf(ngettext("and %u more", "and %u more", n - n_lines + 1), n - n_lines + 1);
     write_text(figure, rest, figure->area.x, figure->area.y + (n_lines - 0.5) * *line_height, dim(figure, 0));
     return n_lines - 1;
 }

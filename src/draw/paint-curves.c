@@ -165,8 +165,7 @@ static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *column
     static const TsCurveStyle order[] = {TS_CURVE_FILLED, TS_CURVE_LIMIT, TS_CURVE_LINE, TS_CURVE_SIMULATED};
     gboolean may_fill = !is_twin;
     for (guint pass = 0; lane->curves && pass < G_N_ELEMENTS(order); pass++) {
-        for (guint i = 0; i < lane->curves->len; i++) {
-            const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
+        TS_FOR_EACH (const TsCurve, curve, lane->curves) {
             if (curve->style != order[pass] || (is_twin && !is_principal(lane, curve)))
                 continue;
             const TsCounterColumn *sums = sum_up(plot, curve, columns);

@@ -100,8 +100,7 @@ static void paint_curve_key(const Label *label, const TsLane *lane)
 {
     const TsRow *row = label->plot->row;
     double y = label->y + 2;
-    for (guint i = 0; i < lane->curves->len; i++) {
-        const TsCurve *curve = &g_array_index(lane->curves, TsCurve, i);
+    TS_FOR_EACH (const TsCurve, curve, lane->curves) {
         const gboolean needs_key = lane->curves->len > 1 || curve->style == TS_CURVE_SIMULATED;
         if (needs_key && curve->label && (!row->twin || curve->style != TS_CURVE_LIMIT) &&
             (y += TS_KEY_LINE) < row->height - 4)

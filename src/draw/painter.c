@@ -1,5 +1,6 @@
 #include "draw/paint-text.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -66,8 +67,7 @@ static PangoContext *new_context(void)
 TsPainter *ts_painter_new(const TsTheme *theme, const char *font_family)
 {
     static const double sizes[TS_N_FONTS] = {10, 12, 13, 13, 16};
-    TsPainter *painter = g_new0(TsPainter, 1);
-    painter->theme = theme;
+    TsPainter *painter = TS_NEW(TsPainter, .theme = theme);
     g_mutex_init(&painter->lock);
     painter->context = new_context();
     painter->lines = g_hash_table_new_full(hash_line, equal_lines, free_line, NULL);

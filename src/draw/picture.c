@@ -31,8 +31,7 @@ struct TsPicture {
 
 static TsPicture *new_picture(const TsPictureOptions *options, int default_width)
 {
-    TsPicture *picture = g_new0(TsPicture, 1);
-    picture->options = *options;
+    TsPicture *picture = TS_NEW(TsPicture, .options = *options);
     picture->options.title = picture->title = g_strdup(options->title);
     picture->options.lanes = picture->lanes = g_strdup(options->lanes);
     picture->options.width = options->width ? options->width : default_width;
@@ -239,8 +238,7 @@ static void paint_timeline(const TsPicture *picture, TsPainter *painter, cairo_t
 static void paint_charts(const TsPicture *picture, TsPainter *painter, cairo_t *cr)
 {
     const double factor = (double)(picture->height - title_height(picture)) / charts_height(picture);
-    for (guint i = 0; i < picture->charts->len; i++) {
-        const TsChart *chart = picture->charts->pdata[i];
+    TS_FOR_EACH_POINTER (const TsChart, chart, picture->charts) {
         const int height = (int)(ts_chart_natural_height(chart, picture->options.width) * factor);
         ts_paint_chart(painter, cr, chart, picture->options.width, height);
         cairo_translate(cr, 0, height);

@@ -32,7 +32,7 @@ void ts_columns_clear(TsColumns *columns)
 
 GArray *ts_plot_new_captions(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(Caption));
+    return TS_ARRAY_OF(Caption);
 }
 
 void ts_plot_caption(TsPlot *plot, const char *text, TsColour colour, int x0, int x1, TsBand band)
@@ -57,9 +57,7 @@ void ts_plot_caption(TsPlot *plot, const char *text, TsColour colour, int x0, in
 void ts_plot_paint_captions(TsPlot *plot)
 {
     ts_boxes_flush(&plot->boxes);
-    for (guint i = 0; i < plot->captions->len; i++) {
-        const Caption *caption = &g_array_index(plot->captions, Caption, i);
+    TS_FOR_EACH (const Caption, caption, plot->captions)
         ts_paint_text(plot->painter, plot->cr, caption->text, caption->x, caption->y, caption->style);
-    }
     g_array_set_size(plot->captions, 0);
 }

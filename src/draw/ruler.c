@@ -183,8 +183,7 @@ static void paint_flags(TsPainter *painter, cairo_t *cr, const TsFrame *frame, T
 {
     const TsTheme *theme = ts_painter_theme(painter);
     const GArray *markers = ts_view_get_markers(frame->view, side);
-    for (guint i = 0; i < markers->len; i++) {
-        const TsMarker *marker = &g_array_index(markers, TsMarker, i);
+    TS_FOR_EACH (const TsMarker, marker, markers) {
         const double x = round(ts_frame_x_of(frame, side, marker->time));
         if (x < frame->label_width || x > frame->width)
             continue;

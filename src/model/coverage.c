@@ -19,7 +19,7 @@ struct TsCoverage {
 static void add_interval(GArray **list, const TsGap *gap)
 {
     if (!*list)
-        *list = g_array_new(FALSE, FALSE, sizeof(TsRange));
+        *list = TS_ARRAY_OF(TsRange);
     TsRange *last = (*list)->len > 0 ? &g_array_index(*list, TsRange, (*list)->len - 1) : NULL;
     if (last && gap->begin <= last->end)
         last->end = MAX(last->end, gap->end);
@@ -56,16 +56,11 @@ static gboolean wants_kernel(const TsStore *store, const gboolean *is_wanted)
 
 TsCoverage *ts_coverage_new(const TsStore *store, const GArray *gaps, const gboolean *is_wanted)
 {
-    TsCoverage *coverage = g_new(TsCoverage, 1);
-    *coverage = (TsCoverage){
-        .gaps = g_array_new(FALSE, FALSE, sizeof(TsGap)),
-        .n_cpus = store->n_cpus,
-        .cpus = g_new0(Lists, store->n_cpus + 1),
-    };
+    TsCoverage *coverage = TS_NEW(TsCoverage, .gaps = TS_ARRAY_OF(TsGap), .n_cpus = store->n_cpus,
+                                  .cpus = g_new0(Lists, store->n_cpus + 1));
     const gboolean of_kernel = wants_kernel(store, is_wanted);
     g_autoptr(GHashTable) buffers = NULL;
-    for (guint i = 0; i < gaps->len; i++) {
-        const TsGap *gap = &g_array_index(gaps, TsGap, i);
+    TS_FOR_EACH (const TsGap, gap, gaps) {
         if (gap->buffer != TS_EVERY_BUFFER && !buffers)
             buffers = ts_store_find_buffers(store, is_wanted);
         /* What is missing from all of the kernel's buffers may still be in an application's. */

@@ -74,11 +74,9 @@ char *ts_describe_coverage(const TsSchedule *schedule)
 gboolean ts_is_partly_traced(TsTrace *trace)
 {
     const GArray *notes = ts_trace_gap_notes(trace);
-    for (guint i = 0; i < notes->len; i++) {
-        const TsGapNote *note = &g_array_index(notes, TsGapNote, i);
+    TS_FOR_EACH (const TsGapNote, note, notes)
         if (!note->is_slight && note->cause != TS_GAP_LOST && ts_gap_hides_events(note->cause))
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -230,8 +228,7 @@ static void add_note(GArray *notes, TsTrace *trace, TsGapCause cause)
     gboolean is_everywhere = FALSE;
     const TsGap *first = NULL;
     TsGapNote note = {.cause = cause};
-    for (guint i = 0; i < gaps->len; i++) {
-        const TsGap *gap = &g_array_index(gaps, TsGap, i);
+    TS_FOR_EACH (const TsGap, gap, gaps) {
         if (gap->cause != cause)
             continue;
         if (!first || (cause == TS_GAP_CONTRADICTED && gap->end < first->end))
@@ -247,7 +244,7 @@ static void add_note(GArray *notes, TsTrace *trace, TsGapCause cause)
     if (cause == TS_GAP_LOST ? !ts_trace_has_losses(trace) : !first)
         return;
     note.first_time = first ? first->begin : schedule->begin;
-    note.cpus = g_array_new(FALSE, FALSE, sizeof(guint));
+    note.cpus = TS_ARRAY_OF(guint);
     for (guint cpu = 0; cpu < TS_MAX_CPUS; cpu++)
         if (has_cpu[cpu] || (is_everywhere && cpu < schedule->n_cpus))
             g_array_append_val(note.cpus, cpu);
@@ -259,7 +256,7 @@ static void add_note(GArray *notes, TsTrace *trace, TsGapCause cause)
 
 GArray *ts_list_gap_notes(TsTrace *trace)
 {
-    GArray *notes = g_array_new(FALSE, FALSE, sizeof(TsGapNote));
+    GArray *notes = TS_ARRAY_OF(TsGapNote);
     g_array_set_clear_func(notes, clear_note);
     for (TsGapCause cause = 0; cause < TS_N_GAP_CAUSES; cause++)
         add_note(notes, trace, cause);

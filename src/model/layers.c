@@ -1,5 +1,7 @@
 #include "model/layers.h"
 
+#include "base/containers.h"
+
 #define CANCEL_POLL_US (20 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
@@ -79,7 +81,7 @@ static Layer *hold(TsLayers *layers, gconstpointer type, const char *key, TsLaye
     g_mutex_lock(&layers->lock);
     Layer *layer = find(layers, type, key);
     if (!layer) {
-        layer = g_memdup2(&(Layer){.type = type, .key = g_strdup(key)}, sizeof *layer);
+        layer = TS_NEW(Layer, .type = type, .key = g_strdup(key));
         layers->all = g_slist_prepend(layers->all, layer);
     }
     if (!g_slist_find(layer->holders, holder))
@@ -106,6 +108,8 @@ static gconstpointer build_once(TsTrace *trace, Layer *layer, const TsKeyedLayer
     layer->is_building = TRUE;
     g_mutex_unlock(&layers->lock);
     gpointer data = type->build(trace, settings, cancellable);
+    if (g_cancellable_is_cancelled(cancellable))
+        g_clear_pointer(&data, type->free);
     g_mutex_lock(&layers->lock);
     layer->is_building = FALSE;
     layer->data = data;
@@ -142,9 +146,7 @@ gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type)
 
 TsLayerHolder *ts_layer_holder_new(TsTrace *trace)
 {
-    TsLayerHolder *holder = g_new(TsLayerHolder, 1);
-    holder->trace = g_object_ref(trace);
-    return holder;
+    return TS_NEW(TsLayerHolder, .trace = g_object_ref(trace));
 }
 
 void ts_layer_holder_free(TsLayerHolder *holder)

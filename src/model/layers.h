@@ -8,7 +8,8 @@ typedef struct _TsTrace TsTrace;
 
 /* A layer that depends on the trace alone, and lasts as long. */
 typedef struct {
-    /* May want other layers. Returns NULL only if cancelled; it must not keep a reference to the trace. */
+    /* May want other layers. It must not keep a reference to the trace. Once cancelled it may return NULL or
+     * half a layer, which is freed. */
     gpointer (*build)(TsTrace *trace, GCancellable *cancellable);
     GDestroyNotify free;
 } TsLayerType;

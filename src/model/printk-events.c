@@ -122,9 +122,9 @@ static void read_message(gpointer state, const TsEvent *event, guint index, cons
 TsMessages *ts_messages_new(TsScan *scan, TsMessageHandler handle, gpointer state)
 {
     static const TsEventRule rule = {"bprint|bputs|print|tracing_mark_write", read_message, {"buf"}};
-    TsMessages *self = g_new(TsMessages, 1);
-    *self = (TsMessages){handle, state, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                         g_string_chunk_new(MAX_LENGTH)};
+    TsMessages *self =
+        TS_NEW(TsMessages, handle, state, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+               g_string_chunk_new(MAX_LENGTH));
     ts_scan_add_rules(scan, &rule, 1, self);
     return self;
 }

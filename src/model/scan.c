@@ -22,9 +22,7 @@ struct TsScan {
 
 TsScan *ts_scan_new(const TsStore *store)
 {
-    TsScan *scan = g_new(TsScan, 1);
-    *scan = (TsScan){store, g_new0(Binding *, store->n_classes), 0};
-    return scan;
+    return TS_NEW(TsScan, store, g_new0(Binding *, store->n_classes), 0);
 }
 
 void ts_scan_free(TsScan *scan)
@@ -40,9 +38,7 @@ void ts_scan_free(TsScan *scan)
 
 void ts_scan_bind(TsScan *scan, const TsClass *klass, const TsEventRule *rule, gpointer state)
 {
-    Binding *binding = g_new0(Binding, 1);
-    binding->handle = rule->handle;
-    binding->state = state;
+    Binding *binding = TS_NEW(Binding, .handle = rule->handle, .state = state);
     for (guint i = 0; i < TS_MAX_BOUND_FIELDS; i++)
         binding->fields[i] = rule->fields[i] ? ts_class_find_field(klass, rule->fields[i]) : NULL;
 

@@ -17,6 +17,12 @@ typedef struct {
     const char *fields[TS_MAX_BOUND_FIELDS]; /* spellings of each: "prev_pid|prev_tid" */
 } TsEventRule;
 
+/* For a long loop: looks at the cancellable once in many steps. */
+static inline gboolean ts_is_cancelled_at(guint step, GCancellable *cancellable)
+{
+    return step % 16384 == 0 && g_cancellable_is_cancelled(cancellable);
+}
+
 typedef struct TsScan TsScan;
 
 TsScan *ts_scan_new(const TsStore *store);

@@ -2,8 +2,6 @@
 
 #include "base/time-heap.h"
 
-#define STEPS_PER_CHECK 65536
-
 gboolean ts_walk_task_states(const TsSchedule *schedule, TsStateHandler handle, gpointer state,
                              GCancellable *cancellable)
 {
@@ -13,7 +11,7 @@ gboolean ts_walk_task_states(const TsSchedule *schedule, TsStateHandler handle, 
             ts_time_heap_add(heap, schedule->tasks[i]->states.times[0], i);
     }
     for (guint step = 0; heap->n > 0; step++) {
-        if (step % STEPS_PER_CHECK == 0 && g_cancellable_is_cancelled(cancellable))
+        if (ts_is_cancelled_at(step, cancellable))
             return FALSE;
         const TsTimeEntry first = heap->entries[0];
         const TsTask *task = schedule->tasks[first.track];

@@ -32,15 +32,13 @@ char *ts_trace_summary(TsTrace *trace)
     g_autofree char *losses = describe_losses(trace);
     GString *text = g_string_new(NULL);
     if (schedule->n_cpus > 0)
-        append_count(text, g_dngettext(GETTEXT_PACKAGE, "%s CPU", "%s CPUs", schedule->n_cpus),
-                     schedule->n_cpus);
+        append_count(text, ngettext("%s CPU", "%s CPUs", schedule->n_cpus), schedule->n_cpus);
     if (!ts_store_property(ts_trace_store(trace), TS_PROPERTY_CLOCK_IS_NOT_NS))
         g_string_append_printf(text, "%s · ", length);
     if (n_events == 0 && n_track_events > 0)
-        append_count(text, g_dngettext(GETTEXT_PACKAGE, "%s track event", "%s track events", n_track_events),
-                     n_track_events);
+        append_count(text, ngettext("%s track event", "%s track events", n_track_events), n_track_events);
     else
-        append_count(text, g_dngettext(GETTEXT_PACKAGE, "%s event", "%s events", n_events), n_events);
+        append_count(text, ngettext("%s event", "%s events", n_events), n_events);
     g_string_append(text, losses);
     return g_string_free(text, FALSE);
 }

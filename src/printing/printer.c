@@ -32,9 +32,7 @@ void ts_printer_set_override(TsPrintOverride print)
 
 TsPrinter *ts_printer_new(const TsStore *store)
 {
-    TsPrinter *printer = g_new0(TsPrinter, 1);
-    printer->store = store;
-    printer->is_unusable = g_new0(gboolean, store->n_classes);
+    TsPrinter *printer = TS_NEW(TsPrinter, .store = store, .is_unusable = g_new0(gboolean, store->n_classes));
     g_mutex_init(&printer->lock);
     return printer;
 }
@@ -163,11 +161,7 @@ static void print_class(TsPrinter *printer, const TsEventToPrint *wanted, guint 
                                        : print_fields(&wanted[i].event, as_printed);
 }
 
-static int compare_classes(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsEventToPrint *)a)->event.klass->id,
-                      ((const TsEventToPrint *)b)->event.klass->id);
-}
+TS_DEFINE_ORDER(compare_classes, TsEventToPrint, TS_COMPARE(a->event.klass->id, b->event.klass->id))
 
 GStrv ts_printer_print(TsPrinter *printer, const guint *indices, guint n_indices)
 {

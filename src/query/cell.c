@@ -3,7 +3,6 @@
 #include "query/table.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 gboolean ts_column_sorts_descending(const TsColumn *column)
 {

@@ -1,5 +1,7 @@
 #include "query/chart.h"
 
+#include "base/containers.h"
+#include "base/ordering.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -13,19 +15,10 @@ enum {
 
 TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n_columns)
 {
-    TsChart *chart = g_new(TsChart, 1);
-    *chart = (TsChart){
-        .kind = kind,
-        .title = g_strdup(title),
-        .n_rows = n_rows,
-        .n_columns = n_columns,
-        .values = g_new0(double, (gsize)n_rows *n_columns),
-        .row_labels = g_new0(char *, n_rows),
-        .column_labels = g_new0(char *, n_columns),
-        .colour_names = g_new0(char *, n_columns),
-        .edges = kind == TS_CHART_HISTOGRAM ? g_new0(double, n_columns + 1) : NULL,
-    };
-    return chart;
+    return TS_NEW(TsChart, .kind = kind, .title = g_strdup(title), .n_rows = n_rows, .n_columns = n_columns,
+                  .values = g_new0(double, (gsize)n_rows *n_columns), .row_labels = g_new0(char *, n_rows),
+                  .column_labels = g_new0(char *, n_columns), .colour_names = g_new0(char *, n_columns),
+                  .edges = kind == TS_CHART_HISTOGRAM ? g_new0(double, n_columns + 1) : NULL);
 }
 
 static char **copy_labels(char *const *labels, guint n)
@@ -89,15 +82,8 @@ TsChart *ts_chart_new_durations(const char *title, guint n_series, gint64 min_ns
 
 void ts_chart_count(TsChart *chart, guint series, double value, double weight)
 {
-    guint low = 0;
-    for (guint high = chart->n_columns; high - low > 1;) {
-        const guint middle = (low + high) / 2;
-        if (value < chart->edges[middle])
-            high = middle;
-        else
-            low = middle;
-    }
-    chart->values[(gsize)series * chart->n_columns + low] += weight;
+    const guint bin = TS_BISECT(i, 1, chart->n_columns, !(value < chart->edges[i])) - 1;
+    chart->values[(gsize)series * chart->n_columns + bin] += weight;
 }
 
 char *ts_format_unit(double value, TsUnit unit)

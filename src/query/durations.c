@@ -1,18 +1,48 @@
 #include "query/durations.h"
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "base/units.h"
 
 #include <math.h>
 
 GArray *ts_durations_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(gint64));
+    return TS_ARRAY_OF(gint64);
+}
+
+/* By nearest rank. 990 is the 99th percentile. */
+static gint64 percentile(const gint64 *sorted, gsize count, guint permille)
+{
+    const gsize rank = ((guint64)count * permille + 999) / 1000;
+    return sorted[MAX(rank, 1) - 1];
 }
 
 TsSummary ts_durations_summarise(GArray *durations)
 {
-    return ts_summarise((gint64 *)durations->data, durations->len);
+    gint64 *values = (gint64 *)durations->data;
+    const gsize count = durations->len;
+    TsSummary summary = {.count = count, .stdev = NAN};
+    if (count == 0)
+        return summary;
+    ts_sort_integers(values, count);
+    long double sum = 0;
+    for (gsize i = 0; i < count; i++)
+        sum += values[i];
+    const long double mean = sum / count;
+    long double squares = 0;
+    for (gsize i = 0; i < count; i++)
+        squares += (values[i] - mean) * (values[i] - mean);
+
+    summary.total = sum;
+    summary.min = values[0];
+    summary.max = values[count - 1];
+    summary.mean = llroundl(mean);
+    summary.p50 = percentile(values, count, 500);
+    summary.p99 = percentile(values, count, 990);
+    if (count > 1)
+        summary.stdev = sqrtl(squares / (count - 1));
+    return summary;
 }
 
 TsCell ts_durations_stdev_cell(const TsSummary *summary)

@@ -2,7 +2,17 @@
 #pragma once
 
 #include "query/report.h"
-#include "query/statistics.h"
+
+typedef struct {
+    gsize count; /* with 0, the rest means nothing */
+    long double total;
+    gint64 min;
+    gint64 max;
+    gint64 mean; /* rounded */
+    gint64 p50;
+    gint64 p99;
+    double stdev; /* of the sample; NaN below two values */
+} TsSummary;
 
 GArray *ts_durations_new(void);
 

@@ -4,10 +4,7 @@
 
 static GSList *providers;
 
-static int compare_providers(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsLaneProvider *)a)->order, ((const TsLaneProvider *)b)->order);
-}
+TS_DEFINE_ORDER(compare_providers, TsLaneProvider, TS_COMPARE(a->order, b->order))
 
 void ts_lane_provider_register(const TsLaneProvider *provider)
 {
@@ -53,21 +50,13 @@ static void clear_curve(gpointer curve)
     g_free(((TsCurve *)curve)->label);
 }
 
-TsLane *ts_lane_new(TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name, const char *title)
-{
-    TsLane *lane = g_atomic_rc_box_new(TsLane);
-    *lane = (TsLane){trace, owner, kind, g_strdup(name), g_strdup(title)};
-    lane->curves = g_array_new(FALSE, FALSE, sizeof(TsCurve));
-    g_array_set_clear_func(lane->curves, clear_curve);
-    g_mutex_init(&lane->loading);
-    return lane;
-}
-
 TsLane *ts_list_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name,
                      const char *title, const char *topic)
 {
-    TsLane *lane = ts_lane_new(trace, owner, kind, name, title);
-    lane->topic = topic;
+    TsLane *lane = TS_NEW(TsLane, trace, owner, kind, g_strdup(name), g_strdup(title), topic);
+    lane->curves = TS_ARRAY_OF(TsCurve);
+    g_array_set_clear_func(lane->curves, clear_curve);
+    g_mutex_init(&lane->loading);
     g_ptr_array_add(lanes, lane);
     return lane;
 }
@@ -82,12 +71,7 @@ void ts_list_notice(GPtrArray *lanes, TsTrace *trace, const char *name, const ch
     lane->missing_command = ts_need_command(trace, need);
 }
 
-TsLane *ts_lane_ref(TsLane *lane)
-{
-    return g_atomic_rc_box_acquire(lane);
-}
-
-static void clear_lane(gpointer data)
+static void free_lane(gpointer data)
 {
     TsLane *lane = data;
     if (lane->free_data && lane->data)
@@ -98,12 +82,7 @@ static void clear_lane(gpointer data)
     g_free(lane->title);
     g_free(lane->missing_events);
     g_free(lane->missing_command);
-}
-
-void ts_lane_unref(TsLane *lane)
-{
-    if (lane)
-        g_atomic_rc_box_release_full(lane, clear_lane);
+    g_free(lane);
 }
 
 TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *label, TsCurveStyle style)
@@ -114,7 +93,7 @@ TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *l
 
 GPtrArray *ts_lanes_list(TsTrace *trace, TsSubject owner, TsOptions *options, GCancellable *cancellable)
 {
-    GPtrArray *lanes = g_ptr_array_new_with_free_func((GDestroyNotify)ts_lane_unref);
+    GPtrArray *lanes = g_ptr_array_new_with_free_func(free_lane);
     for (const GSList *link = providers; link && !g_cancellable_is_cancelled(cancellable); link = link->next)
         ((const TsLaneProvider *)link->data)->list(trace, owner, options, lanes, cancellable);
     return lanes;

@@ -103,20 +103,13 @@ const GSList *ts_lane_providers(void);
 const TsOptionSpec *ts_lane_options(void);
 gboolean ts_is_lane_option(const char *name);
 
-/* Copies `name` and `title`. */
-TsLane *ts_lane_new(TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name, const char *title);
-
-/* The same, appended to `lanes`, which owns it. */
+/* Appends a lane to `lanes`, which owns it. Copies `name` and `title`. */
 TsLane *ts_list_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name,
                      const char *title, const char *topic);
 
 /* If the need is missing, appends a lane of the trace that tells how to record it. */
 void ts_list_notice(GPtrArray *lanes, TsTrace *trace, const char *name, const char *title, const char *topic,
                     const TsNeed *need);
-
-TsLane *ts_lane_ref(TsLane *lane);
-void ts_lane_unref(TsLane *lane);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsLane, ts_lane_unref)
 
 /* Copies `label`. The result lasts until the next curve is added. */
 TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *label, TsCurveStyle style);

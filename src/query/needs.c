@@ -88,6 +88,6 @@ gboolean ts_table_require(TsTable *table, const TsNeed *need)
     g_autofree char *command = silent ? NULL : ts_need_command(trace, need);
     ts_table_set_missing(table, need->events, command);
     if (silent)
-        ts_table_add_note(table, _("%s was enabled, but the trace holds no such event."), silent);
+        ts_table_add_note(table, _("The recording lists %s among its events, but holds none."), silent);
     return FALSE;
 }

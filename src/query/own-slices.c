@@ -11,8 +11,7 @@ static void free_own_slices(gpointer data)
 
 TsOwnSlices *ts_lane_own_slices(TsLane *lane)
 {
-    TsOwnSlices *own = g_new(TsOwnSlices, 1);
-    own->labels = ts_labels_new();
+    TsOwnSlices *own = TS_NEW(TsOwnSlices, .labels = ts_labels_new());
     own->slices = ts_slices_new(own->labels);
     own->label_of_number = g_hash_table_new(NULL, NULL);
     lane->data = own;

@@ -4,8 +4,7 @@
 
 TsQuery *ts_query_new(TsTrace *trace)
 {
-    TsQuery *query = g_new0(TsQuery, 1);
-    query->options = ts_options_new();
+    TsQuery *query = TS_NEW(TsQuery, .options = ts_options_new());
     ts_query_set_range(query, trace, G_MININT64, G_MAXINT64);
     return query;
 }
@@ -42,7 +41,7 @@ void ts_query_set_range(TsQuery *query, TsTrace *trace, gint64 begin, gint64 end
 void ts_query_set_tid(TsQuery *query, gint32 tid)
 {
     g_clear_pointer(&query->tids, g_array_unref);
-    query->tids = g_array_new(FALSE, FALSE, sizeof(TsNumberRange));
+    query->tids = TS_ARRAY_OF(TsNumberRange);
     g_array_append_vals(query->tids, &(TsNumberRange){tid, tid}, 1);
 }
 

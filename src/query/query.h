@@ -63,9 +63,3 @@ static inline gboolean ts_task_set_has(const TsTaskSet *tasks, guint task)
 {
     return task < tasks->n_tasks && tasks->stand_ins[task] != TS_NO_TASK;
 }
-
-/* For a loop: looks at the cancellable once in many steps. */
-static inline gboolean ts_is_cancelled_at(guint step, GCancellable *cancellable)
-{
-    return step % 16384 == 0 && g_cancellable_is_cancelled(cancellable);
-}

@@ -14,12 +14,8 @@ void ts_findings_add(GArray *findings, double weight, const char *report, TsTarg
     g_array_append_val(findings, finding);
 }
 
-static int compare_reports(gconstpointer a, gconstpointer b)
-{
-    const TsReport *x = a;
-    const TsReport *y = b;
-    return x->order != y->order ? TS_COMPARE(x->order, y->order) : strcmp(x->name, y->name);
-}
+TS_DEFINE_ORDER(compare_reports, TsReport,
+                a->order != b->order ? TS_COMPARE(a->order, b->order) : strcmp(a->name, b->name))
 
 void ts_report_register(const TsReport *report)
 {

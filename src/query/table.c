@@ -54,10 +54,8 @@ static void free_stored(gpointer data)
 
 TsTable *ts_table_new(TsTrace *trace, const TsColumn *columns, guint n_columns)
 {
-    StoredRows *rows = g_new(StoredRows, 1);
-    *rows = (StoredRows){n_columns, g_array_new(FALSE, FALSE, sizeof(TsCell)),
-                         g_array_new(FALSE, FALSE, sizeof(TsTarget)), g_string_chunk_new(4096),
-                         g_ptr_array_new_with_free_func(g_free)};
+    StoredRows *rows = TS_NEW(StoredRows, n_columns, TS_ARRAY_OF(TsCell), TS_ARRAY_OF(TsTarget),
+                              g_string_chunk_new(4096), g_ptr_array_new_with_free_func(g_free));
     TsTable *table = g_atomic_rc_box_new(TsTable);
     *table = (TsTable){
         .trace = trace ? g_object_ref(trace) : NULL,

@@ -119,7 +119,9 @@ typedef struct {
     const char *lane; /* the name of a lane under that task, CPU or the trace ("util_avg"); static, or NULL */
 } TsTarget;
 
-#define TS_NO_TARGET ((TsTarget){{TS_NO_TIME, TS_NO_TIME}, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT, NULL})
+/* A row or one of its lanes, at no particular time. */
+#define TS_ROW_TARGET(cpu, task, lane) ((TsTarget){{TS_NO_TIME, TS_NO_TIME}, cpu, task, TS_NO_EVENT, lane})
+#define TS_NO_TARGET TS_ROW_TARGET(TS_NO_CPU, TS_NO_TASK, NULL)
 
 typedef struct TsTable TsTable;
 

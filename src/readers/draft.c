@@ -73,11 +73,9 @@ static void free_shape(gpointer data)
 
 TsDraftWriter *ts_draft_writer_new(TsStoreWriter *store)
 {
-    TsDraftWriter *writer = g_new0(TsDraftWriter, 1);
-    writer->store = store;
-    writer->shapes = g_hash_table_new_full(hash_shape, shapes_equal, free_shape, NULL);
-    writer->names = g_string_chunk_new(1024);
-    return writer;
+    return TS_NEW(TsDraftWriter, .store = store,
+                  .shapes = g_hash_table_new_full(hash_shape, shapes_equal, free_shape, NULL),
+                  .names = g_string_chunk_new(1024));
 }
 
 void ts_draft_writer_free(TsDraftWriter *writer)
@@ -112,8 +110,7 @@ static const Shape *add_shape(TsDraftWriter *writer, const Shape *wanted)
                               .size = VALUE_SIZE,
                               .element_size = values[i].element_size};
     }
-    Shape *shape = g_new(Shape, 1);
-    *shape = (Shape){keep_name(writer, wanted->name), wanted->flags, wanted->n_values, values};
+    Shape *shape = TS_NEW(Shape, keep_name(writer, wanted->name), wanted->flags, wanted->n_values, values);
     const TsClass klass = {shape->name.bytes, "", "", shape->flags | TS_CLASS_NATIVE, shape->n_values, fields};
     shape->class_id = ts_store_writer_add_class(writer->store, &klass);
     g_hash_table_add(writer->shapes, shape);

@@ -16,8 +16,7 @@ static const TsFoundTrace *choose(const TsSearch *search, TsSearchKind kind)
 {
     const TsFoundTrace *recording = NULL;
     guint n_recordings = 0;
-    for (guint i = 0; i < search->traces->len; i++) {
-        const TsFoundTrace *trace = search->traces->pdata[i];
+    TS_FOR_EACH_POINTER (const TsFoundTrace, trace, search->traces) {
         if (search->traces->len == 1 || g_str_equal(trace->path, search->top))
             return trace;
         n_recordings += trace->ctf_folders != NULL;
@@ -31,8 +30,7 @@ static char *name_traces(const TsSearch *search, const TsFoundTrace *except)
 {
     GString *names = g_string_new(NULL);
     guint n_traces = 0;
-    for (guint i = 0; i < search->traces->len; i++) {
-        const TsFoundTrace *trace = search->traces->pdata[i];
+    TS_FOR_EACH_POINTER (const TsFoundTrace, trace, search->traces) {
         if (trace == except || n_traces++ >= MAX_NAMED)
             continue;
         g_string_append(names, names->len ? ", " : "");
@@ -100,8 +98,7 @@ static gboolean check_access(const TsSearch *search, const TsFoundTrace *trace, 
                              GError **error)
 {
     const char *first = NULL;
-    for (guint i = 0; i < search->unreadable->len; i++) {
-        const char *path = search->unreadable->pdata[i];
+    TS_FOR_EACH_POINTER (const char, path, search->unreadable) {
         if (has_name(path, "lost+found"))
             continue;
         if (trace->ctf_folders && ts_ctf_may_belong(trace, path))

@@ -1,5 +1,6 @@
 #include "readers/trace-search.h"
 
+#include "base/ordering.h"
 #include "readers/ctf/folders.h"
 #include "readers/ctf/recordings.h"
 #include "readers/reader.h"
@@ -103,16 +104,12 @@ static void free_trace(gpointer data)
     g_free(trace);
 }
 
-static int compare_traces(gconstpointer a, gconstpointer b)
-{
-    return strverscmp((*(TsFoundTrace *const *)a)->path, (*(TsFoundTrace *const *)b)->path);
-}
+TS_DEFINE_POINTER_ORDER(compare_traces, TsFoundTrace, strverscmp(a->path, b->path))
 
 static void add_files(TsSearch *search, const GPtrArray *paths)
 {
     for (guint i = 0; i < paths->len; i++)
-        g_ptr_array_add(search->traces,
-                        g_memdup2(&(TsFoundTrace){.path = g_strdup(paths->pdata[i])}, sizeof(TsFoundTrace)));
+        g_ptr_array_add(search->traces, TS_NEW(TsFoundTrace, .path = g_strdup(paths->pdata[i])));
 }
 
 static void add_traces(const Walk *walk)
@@ -132,13 +129,9 @@ static void add_traces(const Walk *walk)
 
 TsSearch *ts_search_new(const char *top, TsSearchKind kind)
 {
-    TsSearch *search = g_new(TsSearch, 1);
-    *search = (TsSearch){
-        .top = g_strdup(top),
-        .traces = g_ptr_array_new_with_free_func(free_trace),
-        .foreign = new_paths(),
-        .unreadable = new_paths(),
-    };
+    TsSearch *search =
+        TS_NEW(TsSearch, .top = g_strdup(top), .traces = g_ptr_array_new_with_free_func(free_trace),
+               .foreign = new_paths(), .unreadable = new_paths());
     for (gsize length = strlen(top); length > 1 && top[length - 1] == '/'; length--)
         search->top[length - 1] = '\0';
 

@@ -1,5 +1,6 @@
 #include "record/fields.h"
 
+#include "base/containers.h"
 #include "base/units.h"
 
 /* The kernel's task states. The low bits are the ones that it reports, as the letters below. */
@@ -69,15 +70,13 @@ static void add_fields(GArray *fields, const struct btf *types, guint32 struct_i
 TsRecordSchema *ts_record_schema_new(const struct btf *types, const TsSymbols *symbols, guint n_cpus,
                                      gboolean stacks)
 {
-    TsRecordSchema *schema = g_new(TsRecordSchema, 1);
-    schema->symbols = symbols;
-    schema->n_cpus = n_cpus;
+    TsRecordSchema *schema = TS_NEW(TsRecordSchema, .symbols = symbols, .n_cpus = n_cpus);
     const struct btf_member *events = btf_members(resolve(types, btf__find_by_name(types, "TsPayload")));
     for (TsEventId id = 0; id < TS_N_EVENTS; id++) {
         schema->classes[id] = (TsRecordClass){
             .name = btf__name_by_offset(types, events[id].name_off),
             .has_stack = stacks && (id == TS_EVENT_sched_switch || id == TS_EVENT_sched_waking),
-            .fields = g_array_new(FALSE, FALSE, sizeof(TsRecordField)),
+            .fields = TS_ARRAY_OF(TsRecordField),
         };
         add_fields(schema->classes[id].fields, types, events[id].type, 0);
     }
@@ -171,8 +170,6 @@ void ts_record_schema_encode(const TsRecordSchema *schema, const TsRecord *recor
             append_stack(packet, schema->symbols, (const void *)((const char *)record + record->stack_offset));
         g_string_append_c(packet, '\0');
     }
-    for (guint i = 0; i < class->fields->len; i++) {
-        const TsRecordField *field = &g_array_index(class->fields, TsRecordField, i);
+    TS_FOR_EACH (const TsRecordField, field, class->fields)
         append_field(packet, schema, field, (const char *)(record + 1) + field->offset);
-    }
 }

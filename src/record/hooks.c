@@ -1,5 +1,6 @@
 #include "record/hooks.h"
 
+#include "base/containers.h"
 #include "base/error.h"
 
 #include <bpf/bpf.h>
@@ -131,8 +132,8 @@ TsHooks *ts_hooks_new(TsBpfObject *object, TsSignalGroups groups, GError **error
         ts_fail(error, TS_ERROR_INPUT, _("Recording needs a kernel built with CONFIG_DEBUG_INFO_BTF."));
         return NULL;
     }
-    TsHooks *hooks = g_new(TsHooks, 1);
-    *hooks = (TsHooks){object, groups, g_ptr_array_new_with_free_func(destroy_link), g_string_new(NULL)};
+    TsHooks *hooks =
+        TS_NEW(TsHooks, object, groups, g_ptr_array_new_with_free_func(destroy_link), g_string_new(NULL));
 
     struct bpf_program *program;
     bpf_object__for_each_program(program, object) bpf_program__set_autoload(

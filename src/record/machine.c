@@ -1,5 +1,6 @@
 #include "record/machine.h"
 
+#include "base/containers.h"
 #include "base/error.h"
 #include "base/units.h"
 #include "record/bpf/event-types.h"
@@ -52,8 +53,7 @@ TsMachine *ts_machine_read(const char *folder, GError **error)
         return NULL;
     }
 
-    TsMachine *machine = g_new(TsMachine, 1);
-    *machine = (TsMachine){g_strdup(folder), highest + 1, g_new(TsMachineCpu, highest + 1)};
+    TsMachine *machine = TS_NEW(TsMachine, g_strdup(folder), highest + 1, g_new(TsMachineCpu, highest + 1));
     for (guint cpu = 0; cpu < machine->n_cpus; cpu++)
         machine->cpus[cpu] = (TsMachineCpu){
             .capacity = read_number(machine, cpu, "cpu_capacity", FULL_CAPACITY),

@@ -1,5 +1,6 @@
 #include "record/record-output.h"
 
+#include "base/containers.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "ctf-writer/ctf-file.h"
@@ -67,14 +68,8 @@ TsRecordOutput *ts_record_output_new(const char *path, GError **error)
     }
     if (made)
         ts_invoker_give(folder);
-    TsRecordOutput *output = g_new(TsRecordOutput, 1);
-    *output = (TsRecordOutput){
-        .path = g_strdup(path),
-        .folder = folder,
-        .made_folder = made,
-        .made_files = g_ptr_array_new_with_free_func(g_free),
-    };
-    return output;
+    return TS_NEW(TsRecordOutput, .path = g_strdup(path), .folder = folder, .made_folder = made,
+                  .made_files = g_ptr_array_new_with_free_func(g_free));
 }
 
 void ts_record_output_free(TsRecordOutput *output)

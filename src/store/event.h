@@ -1,6 +1,7 @@
 /* Event classes, and reading the fields of one event. Every read is checked against the record's size. */
 #pragma once
 
+#include "base/containers.h"
 #include "base/text.h"
 
 #define TS_MAX_CPUS 8192

@@ -119,10 +119,7 @@ static void merge_slice(guint slice, gpointer data)
     }
 }
 
-static int compare_runs(const void *a, const void *b)
-{
-    return TS_COMPARE(((const Run *)a)->entry->min_time, ((const Run *)b)->entry->min_time);
-}
+TS_DEFINE_ORDER(compare_runs, Run, TS_COMPARE(a->entry->min_time, b->entry->min_time))
 
 gboolean ts_merge_chunks(int fd, const TsChunkEntry *chunks, guint n_chunks, guint64 order_offset)
 {

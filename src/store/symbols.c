@@ -1,5 +1,6 @@
 #include "store/symbols.h"
 
+#include "base/containers.h"
 #include "base/ordering.h"
 
 /* No function is this long: an address further from a symbol lies in a gap of the table. */
@@ -15,16 +16,11 @@ struct TsSymbols {
     GArray *sorted;
 };
 
-static int compare_symbols(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const Symbol *)a)->address, ((const Symbol *)b)->address);
-}
+TS_DEFINE_ORDER(compare_symbols, Symbol, TS_COMPARE(a->address, b->address))
 
 TsSymbols *ts_symbols_new(TsText kallsyms)
 {
-    TsSymbols *symbols = g_new(TsSymbols, 1);
-    symbols->text = ts_text_dup(kallsyms);
-    symbols->sorted = g_array_new(FALSE, FALSE, sizeof(Symbol));
+    TsSymbols *symbols = TS_NEW(TsSymbols, .text = ts_text_dup(kallsyms), .sorted = TS_ARRAY_OF(Symbol));
 
     char *lines = NULL;
     for (char *line = strtok_r(symbols->text, "\r\n", &lines); line; line = strtok_r(NULL, "\r\n", &lines)) {

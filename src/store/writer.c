@@ -56,9 +56,7 @@ static void free_task(gpointer data)
 
 TsStoreWriter *ts_store_writer_new(int fd)
 {
-    TsStoreWriter *writer = g_new0(TsStoreWriter, 1);
-    writer->fd = fd;
-    writer->end = sizeof(TsStoreHeader);
+    TsStoreWriter *writer = TS_NEW(TsStoreWriter, .fd = fd, .end = sizeof(TsStoreHeader));
     g_mutex_init(&writer->lock);
     writer->classes = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
     writer->class_ids = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
@@ -66,8 +64,8 @@ TsStoreWriter *ts_store_writer_new(int fd)
     writer->streams = g_ptr_array_new_with_free_func(free_stream);
     g_variant_builder_init(&writer->stream_names, G_VARIANT_TYPE(TS_STREAMS_TYPE));
     writer->tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
-    writer->chunks = g_array_new(FALSE, FALSE, sizeof(TsChunkEntry));
-    writer->losses = g_array_new(FALSE, FALSE, sizeof(TsLoss));
+    writer->chunks = TS_ARRAY_OF(TsChunkEntry);
+    writer->losses = TS_ARRAY_OF(TsLoss);
     writer->warnings = g_ptr_array_new_with_free_func(g_free);
     writer->blobs = g_variant_dict_new(NULL);
     writer->enabled = g_string_new(NULL);
@@ -143,9 +141,7 @@ TsStreamWriter *ts_store_writer_add_stream(TsStoreWriter *writer, const char *na
 {
     g_autofree char *valid_name = g_utf8_make_valid(name, -1);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
-    TsStreamWriter *stream = g_new0(TsStreamWriter, 1);
-    stream->store = writer;
-    stream->index = writer->streams->len;
+    TsStreamWriter *stream = TS_NEW(TsStreamWriter, .store = writer, .index = writer->streams->len);
     g_ptr_array_add(writer->streams, stream);
     g_variant_builder_add(&writer->stream_names, "(su)", valid_name, buffer);
     return stream;
@@ -244,7 +240,7 @@ void ts_store_writer_note_task(TsStoreWriter *writer, gint64 tid, gint32 tgid, T
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
     Task *task = g_hash_table_lookup(writer->tasks, GINT_TO_POINTER(tid));
     if (!task) {
-        task = g_memdup2(&(Task){.tgid = TS_NO_PID}, sizeof *task);
+        task = TS_NEW(Task, .tgid = TS_NO_PID);
         g_hash_table_insert(writer->tasks, GINT_TO_POINTER(tid), task);
     }
     if (tgid != TS_NO_PID)
@@ -295,19 +291,12 @@ void ts_store_writer_warn(TsStoreWriter *writer, const char *format, ...)
         g_ptr_array_add(writer->warnings, g_steal_pointer(&text));
 }
 
-static int compare_chunks(gconstpointer left, gconstpointer right)
-{
-    const TsChunkEntry *a = left;
-    const TsChunkEntry *b = right;
-    return a->stream != b->stream ? TS_COMPARE(a->stream, b->stream) : TS_COMPARE(a->sequence, b->sequence);
-}
+TS_DEFINE_ORDER(compare_chunks, TsChunkEntry,
+                a->stream != b->stream ? TS_COMPARE(a->stream, b->stream)
+                                       : TS_COMPARE(a->sequence, b->sequence))
 
-static int compare_losses(gconstpointer left, gconstpointer right)
-{
-    const TsLoss *a = left;
-    const TsLoss *b = right;
-    return a->begin != b->begin ? TS_COMPARE(a->begin, b->begin) : TS_COMPARE(a->cpu, b->cpu);
-}
+TS_DEFINE_ORDER(compare_losses, TsLoss,
+                a->begin != b->begin ? TS_COMPARE(a->begin, b->begin) : TS_COMPARE(a->cpu, b->cpu))
 
 static void describe_task(gpointer tid, gpointer data, gpointer notes)
 {

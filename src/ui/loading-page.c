@@ -69,10 +69,9 @@ void ts_loading_page_load_async(TsLoadingPage *self, const char *const *paths, g
                                 GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
 {
     g_autoptr(GTask) task = g_task_new(self, cancellable, callback, data);
-    Load *load = g_new0(Load, 1);
-    load->loaders = g_ptr_array_new_with_free_func(g_object_unref);
-    load->traces = g_ptr_array_new_with_free_func(unref_if_set);
-    load->cancellable = g_cancellable_new();
+    Load *load =
+        TS_NEW(Load, .loaders = g_ptr_array_new_with_free_func(g_object_unref),
+               .traces = g_ptr_array_new_with_free_func(unref_if_set), .cancellable = g_cancellable_new());
     g_task_set_task_data(task, load, free_load);
     g_signal_connect_object(cancellable, "cancelled", G_CALLBACK(g_cancellable_cancel), load->cancellable,
                             G_CONNECT_SWAPPED);

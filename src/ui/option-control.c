@@ -79,8 +79,8 @@ static void on_view_changed(GtkWidget *control, TsViewChanges changes)
 
 void ts_option_control_bind(GtkWidget *control, const TsOptionSpec *spec, TsView *view, TsOptions *own)
 {
-    Option *option = g_new(Option, 1);
-    *option = (Option){.spec = spec, .view = view, .own = ts_is_lane_option(spec->name) ? NULL : own};
+    Option *option =
+        TS_NEW(Option, .spec = spec, .view = view, .own = ts_is_lane_option(spec->name) ? NULL : own);
     g_object_set_data_full(G_OBJECT(control), OPTION_KEY, option, g_free);
     gtk_widget_set_name(control, spec->name);
     if (spec->type == TS_OPTION_CHOICE) {

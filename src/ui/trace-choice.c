@@ -5,7 +5,6 @@
 #include "readers/helper.h"
 #include "ui/feedback.h"
 
-#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
 enum {
@@ -83,9 +82,8 @@ static GtkWidget *new_dialog(GtkWindow *parent, const char *folder, guint n_choi
     g_autofree char *body =
         n_choices > MAX_ROWS
             ? g_strdup_printf(_("“%s” holds %u traces. These are the first %u."), name, n_choices, MAX_ROWS)
-            : g_strdup_printf(
-                  g_dngettext(GETTEXT_PACKAGE, "“%s” holds %u trace.", "“%s” holds %u traces.", n_choices),
-                  name, n_choices);
+            : g_strdup_printf(ngettext("“%s” holds %u trace.", "“%s” holds %u traces.", n_choices), name,
+                              n_choices);
     GtkWidget *dialog = ts_message_dialog_new(parent, heading, body);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Cancel"));
     return dialog;

@@ -37,15 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Opening, opening_free)
 static Opening *opening_new(TsWindow *window, const char *const *paths, TsOpenMode mode)
 {
     g_application_hold(g_application_get_default());
-    Opening *opening = g_new(Opening, 1);
-    *opening = (Opening){
-        .window = g_object_ref(window),
-        .cancellable = g_cancellable_new(),
-        .mode = ts_view_count_sides(window->view) > 0 && !paths[1] ? mode : TS_OPEN_INSTEAD,
-        .given = g_strdupv((GStrv)paths),
-        .trace_paths = g_ptr_array_new_null_terminated(TS_N_SIDES, g_free, TRUE),
-    };
-    return opening;
+    return TS_NEW(Opening, .window = g_object_ref(window), .cancellable = g_cancellable_new(),
+                  .mode = ts_view_count_sides(window->view) > 0 && !paths[1] ? mode : TS_OPEN_INSTEAD,
+                  .given = g_strdupv((GStrv)paths),
+                  .trace_paths = g_ptr_array_new_null_terminated(TS_N_SIDES, g_free, TRUE));
 }
 
 static gboolean find_trace_paths(Opening *opening, GError **error)

@@ -9,11 +9,9 @@
 
 static gint64 find_marker(const TsViewSide *side, const char *note)
 {
-    for (guint i = 0; i < side->markers->len; i++) {
-        const TsMarker *marker = &g_array_index(side->markers, TsMarker, i);
+    TS_FOR_EACH (const TsMarker, marker, side->markers)
         if (!*note || g_str_equal(marker->note, note))
             return marker->time;
-    }
     return TS_NO_TIME;
 }
 

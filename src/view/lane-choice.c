@@ -115,8 +115,7 @@ static gboolean choose_lanes(Choice *choice, const char *item, GPtrArray *names,
     const guint before = names->len;
     for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++) {
         g_autoptr(GPtrArray) lanes = ts_catalogue_all(choice->view->sides[side].catalogue);
-        for (guint i = 0; i < lanes->len; i++) {
-            const TsLane *lane = lanes->pdata[i];
+        TS_FOR_EACH_POINTER (const TsLane, lane, lanes) {
             if (wants_all || ts_glob_matches(item, lane->name) ||
                 (lane->topic && g_ascii_strcasecmp(item, lane->topic) == 0)) {
                 g_ptr_array_add(names, lane->name);

@@ -46,7 +46,7 @@ static void clear_group(gpointer group)
 
 static GArray *new_groups(void)
 {
-    GArray *groups = g_array_new(FALSE, FALSE, sizeof(TsGroup));
+    GArray *groups = TS_ARRAY_OF(TsGroup);
     g_array_set_clear_func(groups, clear_group);
     return groups;
 }
@@ -56,8 +56,7 @@ static guint join_group(GArray *groups, GHashTable *places, gint id, guint membe
 {
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(id)));
     if (place == 0) {
-        const TsGroup group = {.subject = TS_TRACE_SUBJECT,
-                               .members = g_array_new(FALSE, FALSE, sizeof(guint))};
+        const TsGroup group = {.subject = TS_TRACE_SUBJECT, .members = TS_ARRAY_OF(guint)};
         place = g_array_append_val(groups, group)->len;
         g_hash_table_insert(places, GINT_TO_POINTER(id), GUINT_TO_POINTER(place));
     }
@@ -121,8 +120,7 @@ static guint *rank_tasks(const TsSchedule *schedule)
 
 static void name_processes(TsOutline *outline, const TsSchedule *schedule, GHashTable *uses)
 {
-    for (guint i = 0; i < outline->processes->len; i++) {
-        TsGroup *process = &g_array_index(outline->processes, TsGroup, i);
+    TS_FOR_EACH (TsGroup, process, outline->processes) {
         if (process->members->len == 1)
             continue;
         const TsTask *busiest = schedule->tasks[g_array_index(process->members, guint, 0)];
@@ -193,11 +191,9 @@ static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
 
 static gpointer build_outline(TsTrace *trace, GCancellable *cancellable)
 {
-    TsOutline *outline = g_new0(TsOutline, 1);
-    outline->strings = g_string_chunk_new(4096);
-    outline->owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    outline->clusters = new_groups();
-    outline->processes = new_groups();
+    TsOutline *outline = TS_NEW(TsOutline, .strings = g_string_chunk_new(4096),
+                                .owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                                .clusters = new_groups(), .processes = new_groups());
     name_cpus(outline, trace);
     name_tasks(outline, ts_trace_schedule(trace));
     sum_up_cpus(outline, trace);

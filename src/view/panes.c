@@ -10,7 +10,7 @@ typedef struct {
 
 static GArray *new_rows(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(TsRow));
+    return TS_ARRAY_OF(TsRow);
 }
 
 /* From each key to its first TsRow. */
@@ -103,8 +103,7 @@ static void for_each_axis(GArray *const *sides, void (*visit)(GHashTable *axes, 
 static void pair_curves(GArray *first, GArray *second, const TsRowSettings *settings)
 {
     g_autoptr(GHashTable) index = index_rows(first);
-    for (guint i = 0; i < second->len; i++) {
-        TsRow *row = &g_array_index(second, TsRow, i);
+    TS_FOR_EACH (TsRow, row, second) {
         TsRow *match = g_hash_table_lookup(index, row->key);
         if (match && has_curves(row) && has_curves(match) && row->lane->kind == TS_LANE_CURVES) {
             row->twin = match->lane;
@@ -122,8 +121,7 @@ static GArray *interleave(GArray *first, GArray *second)
     g_autoptr(GHashTable) index = index_rows(first);
     g_autofree GSList **followers = g_new0(GSList *, first->len + 1);
     guint place = 0;
-    for (guint i = 0; i < second->len; i++) {
-        TsRow *row = &g_array_index(second, TsRow, i);
+    TS_FOR_EACH (TsRow, row, second) {
         const TsRow *match = g_hash_table_lookup(index, row->key);
         if (match)
             place = match - (const TsRow *)first->data + 1;
@@ -147,8 +145,7 @@ static GArray *interleave(GArray *first, GArray *second)
 static void place_rows(GArray *rows)
 {
     int y = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        TsRow *row = &g_array_index(rows, TsRow, i);
+    TS_FOR_EACH (TsRow, row, rows) {
         row->y = y;
         y = MIN(y + row->height, G_MAXINT / 2);
     }
@@ -162,7 +159,7 @@ TsLayout *ts_layout_new(TsView *view)
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         TsTrace *trace = view->sides[side].trace;
         panes[side] = new_rows();
-        layout->unlisted[side] = g_array_new(FALSE, FALSE, sizeof(TsSubject));
+        layout->unlisted[side] = TS_ARRAY_OF(TsSubject);
         layout->outlines[side] = trace ? ts_trace_peek_layer(trace, &ts_outline_layer) : NULL;
         if (layout->outlines[side])
             ts_layout_add_side(layout, view, side, panes[side]);

@@ -149,7 +149,7 @@ static void list_lanes(const Tree *tree, TsRow *row, gboolean wants_all, GArray 
 {
     const TsChoice expanded = ts_row_settings_get(tree->settings, row->key)->expanded;
     const GPtrArray *lanes = lanes_of(tree, row->owner);
-    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(TsRow));
+    g_autoptr(GArray) others = TS_ARRAY_OF(TsRow);
     gboolean has_switched_lane = FALSE;
     for (guint i = 0; i < lanes->len; i++) {
         TsLane *lane = lanes->pdata[i];
@@ -252,7 +252,7 @@ static void add_row(const Tree *tree, TsRow row, gboolean is_found)
         return;
     }
 
-    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(TsRow));
+    g_autoptr(GArray) children = TS_ARRAY_OF(TsRow);
     if (row.kind == TS_ROW_GROUP)
         list_group(tree, &row, children);
     else
@@ -269,8 +269,7 @@ static void add_row(const Tree *tree, TsRow row, gboolean is_found)
 static gboolean find_lane_row(const Tree *tree, const TsRow *owner, const char *name, TsRow *row)
 {
     const GPtrArray *lanes = lanes_of(tree, owner ? owner->owner : TS_TRACE_SUBJECT);
-    for (guint i = 0; i < lanes->len; i++) {
-        TsLane *lane = lanes->pdata[i];
+    TS_FOR_EACH_POINTER (TsLane, lane, lanes) {
         if (g_str_equal(lane->name, name)) {
             *row = lane_row(tree, owner, lane);
             row->title = owner ? join(tree, owner->title, " · ", lane->title) : lane->title;
@@ -367,7 +366,7 @@ void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *row
             add_row(&tree, row, TRUE);
         }
     }
-    g_autoptr(GArray) top = g_array_new(FALSE, FALSE, sizeof(TsRow));
+    g_autoptr(GArray) top = TS_ARRAY_OF(TsRow);
     list_top(&tree, top);
     add_children(&tree, NULL, top, view->search == NULL);
 }

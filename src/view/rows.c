@@ -1,4 +1,5 @@
 /* Reading and changing the view's rows. */
+#include "base/ordering.h"
 #include "view/view-private.h"
 
 #include "base/ordering.h"
@@ -95,8 +96,7 @@ static void move_pinned(GPtrArray *pinned, const char *key, const char *target)
 static double rank_beyond(const GArray *rows, const TsRow *target, int step)
 {
     double gap = 1;
-    for (guint i = 0; i < rows->len; i++) {
-        const TsRow *row = &g_array_index(rows, TsRow, i);
+    TS_FOR_EACH (const TsRow, row, rows) {
         const double distance = (row->rank - target->rank) * step;
         if (distance > 0 && g_str_equal(row->parent_key, target->parent_key))
             gap = MIN(gap, distance);
@@ -156,12 +156,11 @@ void ts_view_reset_rows(TsView *view)
 
 GArray *ts_view_list_switches(TsView *view)
 {
-    GArray *switches = g_array_new(FALSE, FALSE, sizeof(TsLaneSwitch));
+    GArray *switches = TS_ARRAY_OF(TsLaneSwitch);
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* each name's index, plus one */
     for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
         g_autoptr(GPtrArray) lanes = ts_catalogue_all(view->sides[side].catalogue);
-        for (guint i = 0; i < lanes->len; i++) {
-            const TsLane *lane = lanes->pdata[i];
+        TS_FOR_EACH_POINTER (const TsLane, lane, lanes) {
             const TsLaneSwitch entry = {lane->name, lane->title, lane->topic, ts_view_lane_is_on(view, lane)};
             const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, lane->name));
             if (place)

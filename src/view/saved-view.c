@@ -81,11 +81,9 @@ static void write_side(GKeyFile *file, const char *group, const TsViewSide *side
         g_key_file_set_integer(file, group, "PickedTid", task->tid);
     }
     g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < side->markers->len; i++) {
-        const TsMarker *marker = &g_array_index(side->markers, TsMarker, i);
+    TS_FOR_EACH (const TsMarker, marker, side->markers)
         g_ptr_array_add(markers,
                         g_strdup_printf("%" G_GINT64_FORMAT " %s", marker->time - extent.begin, marker->note));
-    }
     write_list(file, group, "Markers", markers);
 }
 

@@ -23,7 +23,7 @@ static void init_side(TsViewSide *side)
                          .attention = TS_NO_ATTENTION,
                          .picked = TS_NO_TASK,
                          .promoted = TS_NO_TASK,
-                         .markers = g_array_new(FALSE, FALSE, sizeof(TsMarker))};
+                         .markers = TS_ARRAY_OF(TsMarker)};
     g_array_set_clear_func(side->markers, clear_marker);
 }
 

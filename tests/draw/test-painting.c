@@ -264,12 +264,11 @@ static void list_spikes(TsTrace *trace, TsSubject owner, TsOptions *options, GPt
         ts_counter_append(counter, TS_TEST_START + us * G_GINT64_CONSTANT(1000), 10);
     }
     ts_counter_close(counter, AT(1000));
-    TsLane *lane = ts_lane_new(trace, owner, TS_LANE_CURVES, "spike", "Spike");
+    TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, "spike", "Spike", "Test");
     lane->is_default = TRUE;
     lane->data = counter;
     lane->free_data = (GDestroyNotify)ts_counter_free;
     ts_lane_add_curve(lane, counter, "level", TS_CURVE_LINE)->is_sloped = g_str_equal(style, "sloped");
-    g_ptr_array_add(lanes, lane);
 }
 
 static const TsLaneProvider spikes = {.list = list_spikes};
@@ -339,7 +338,7 @@ static void list_stories(TsTrace *trace, TsSubject owner, TsOptions *options, GP
     for (TsLaneKind kind = 0; owner.cpu == 0 && kind < G_N_ELEMENTS(names); kind++) {
         if (!names[kind])
             continue;
-        TsLane *lane = ts_lane_new(trace, owner, kind, names[kind], names[kind]);
+        TsLane *lane = ts_list_lane(lanes, trace, owner, kind, names[kind], names[kind], "Test");
         Story *story = lane->data = new_story();
         lane->free_data = free_story;
         lane->slices = kind == TS_LANE_SLICES || kind == TS_LANE_BAND ? story->slices : NULL;
@@ -347,7 +346,6 @@ static void list_stories(TsTrace *trace, TsSubject owner, TsOptions *options, GP
         lane->missing_command = kind == TS_LANE_NOTICE ? g_strdup("trace-cmd record -e all") : NULL;
         if (kind == TS_LANE_BAND || kind == TS_LANE_HEAT_MAP)
             ts_lane_add_curve(lane, story->counter, "level", TS_CURVE_FILLED);
-        g_ptr_array_add(lanes, lane);
     }
 }
 

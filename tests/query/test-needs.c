@@ -20,7 +20,7 @@ static void test_enabled_and_never_fired(void)
     TsTrace *trace = ts_test_load_fixture("perfetto/deflate.pftrace");
     const TsTable *table = ts_test_table(trace, "freq");
     g_assert_null(ts_table_missing_events(table));
-    ts_assert_note(ts_test_result(table), "cpu_frequency was enabled, but the trace holds no such event");
+    ts_assert_note(ts_test_result(table), "lists cpu_frequency among its events, but holds none");
     JsonObject *overview = ts_test_report(trace, "overview");
     ts_assert_no_row(overview, "kind=missing subject=CPU frequency");
     ts_assert_row(overview, "kind=missing subject=PELT");

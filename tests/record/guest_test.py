@@ -219,7 +219,7 @@ class Recordings(unittest.TestCase):
             self.skipTest("built without the viewer")
         # The guest has no frequency driver.
         self.assertEqual(self.main.named("cpu_frequency"), [])
-        for scenario, message in (("main", "cpu_frequency was enabled"), ("timed", "The trace lacks")):
+        for scenario, message in (("main", "lists cpu_frequency among"), ("timed", "The trace lacks")):
             command = [str(self.viewer), "report", "freq", str(self.folder / scenario)]
             self.assertIn(message, subprocess.run(command, capture_output=True, text=True).stderr)
 

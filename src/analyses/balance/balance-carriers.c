@@ -10,8 +10,7 @@ typedef struct {
 
 static const Known *remember(TsBalanceBuilder *builder, gint64 key, guint meaning)
 {
-    Known *known = g_new(Known, 1);
-    *known = (Known){key, meaning};
+    Known *known = TS_NEW(Known, key, meaning);
     g_hash_table_add(builder->known, known);
     return known;
 }

@@ -21,8 +21,7 @@ static void describe_moves(const TsLane *lane, const TsCpuBalance *cpu, const Ts
     if (n_moved == 0)
         g_string_append(out, _("Moved no task\n"));
     else if (n_moved > MIN(pass->n_moves, MAX_NAMED_MOVES))
-        g_string_append_printf(
-            out, g_dngettext(GETTEXT_PACKAGE, "Moved %u task\n", "Moved %u tasks\n", n_moved), n_moved);
+        g_string_append_printf(out, ngettext("Moved %u task\n", "Moved %u tasks\n", n_moved), n_moved);
     for (guint i = 0; i < MIN(pass->n_moves, MAX_NAMED_MOVES); i++) {
         const TsMove *move = &g_array_index(cpu->moves, TsMove, pass->first_move + i);
         const char *name =

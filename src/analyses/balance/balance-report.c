@@ -78,8 +78,7 @@ static void tally_cpu(Rows *rows, guint number)
 /* Takes `query`. NULL only if cancelled. */
 static Rows *tally_rows(TsTrace *trace, TsQuery *query, GCancellable *cancellable)
 {
-    Rows *rows = g_new(Rows, 1);
-    *rows = (Rows){ts_balance(trace, cancellable), query, g_array_new(FALSE, FALSE, sizeof(Tally))};
+    Rows *rows = TS_NEW(Rows, ts_balance(trace, cancellable), query, TS_ARRAY_OF(Tally));
     if (!rows->balance) {
         free_rows(rows);
         return NULL;
@@ -114,10 +113,8 @@ static TsChart *chart_durations(const Rows *rows, const Tally *tally)
 static TsChart *chart_phases(const Rows *rows)
 {
     double totals[TS_N_PHASES] = {0};
-    for (guint i = 0; i < rows->tallies->len; i++) {
-        const Tally *tally = &g_array_index(rows->tallies, Tally, i);
+    TS_FOR_EACH (const Tally, tally, rows->tallies)
         totals[tally->phase] += (double)tally->total;
-    }
     TsChart *chart = ts_chart_new_phases(_("Time in each phase"), rows->balance, totals);
     chart->value_unit = TS_UNIT_NS;
     chart->note = g_strdup(_("A phase includes those that it calls."));
@@ -137,13 +134,12 @@ static void add_notes(TsTable *table, const Rows *rows)
 {
     const TsBalance *balance = rows->balance;
     if (balance->traced_phases && !balance->tells_moves)
-        ts_table_add_note(table, "%s",
+        ts_table_add_note(table,
                           _("Without sched_migrate_task the trace does not tell which passes moved a task."));
     if (rows->n_unfinished > 0)
         ts_table_add_note(table,
-                          g_dngettext(GETTEXT_PACKAGE, "%u pass has no exit in the trace and is left out.",
-                                      "%u passes have no exit in the trace and are left out.",
-                                      rows->n_unfinished),
+                          ngettext("%u pass has no exit in the trace and is left out.",
+                                   "%u passes have no exit in the trace and are left out.", rows->n_unfinished),
                           rows->n_unfinished);
 }
 
@@ -153,8 +149,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     Rows *rows = tally_rows(ts_table_trace(table), ts_query_copy(query), cancellable);
     if (!rows)
         return FALSE;
-    for (guint i = 0; i < rows->tallies->len; i++) {
-        const Tally *tally = &g_array_index(rows->tallies, Tally, i);
+    TS_FOR_EACH (const Tally, tally, rows->tallies) {
         const TsCell cells[] = {
             ts_cell_int(tally->cpu),
             ts_cell_text(ts_phase_name(tally->phase)),
@@ -187,11 +182,9 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     if (!rows)
         return;
     const Tally *worst = NULL;
-    for (guint i = 0; i < rows->tallies->len; i++) {
-        const Tally *tally = &g_array_index(rows->tallies, Tally, i);
+    TS_FOR_EACH (const Tally, tally, rows->tallies)
         if (tally->max >= (worst ? worst->max : LONG_PASS_NS))
             worst = tally;
-    }
     if (worst) {
         g_autofree char *duration = ts_format_duration(worst->max);
         ts_findings_add(findings, 0.35, report->name, longest_pass(worst),

@@ -45,8 +45,7 @@ static TsCpuBalance *find_cpu(TsBalanceBuilder *builder, guint cpu)
         g_array_set_size(builder->last_times, cpu + 1);
         for (; balance->n_cpus <= cpu; balance->n_cpus++)
             balance->cpus[balance->n_cpus] =
-                (TsCpuBalance){ts_slices_new(balance->labels), g_array_new(FALSE, FALSE, sizeof(TsPass)),
-                               g_array_new(FALSE, FALSE, sizeof(TsMove))};
+                (TsCpuBalance){ts_slices_new(balance->labels), TS_ARRAY_OF(TsPass), TS_ARRAY_OF(TsMove)};
     }
     return &balance->cpus[cpu];
 }
@@ -218,8 +217,7 @@ static void close_cpu(TsBalanceBuilder *builder, guint number)
 
 static gpointer build(TsTrace *trace, GCancellable *cancellable)
 {
-    TsBalance *balance = g_new0(TsBalance, 1);
-    balance->labels = ts_labels_new();
+    TsBalance *balance = TS_NEW(TsBalance, .labels = ts_labels_new());
     for (TsPhase phase = 0; phase < TS_N_PHASES; phase++)
         ts_labels_add(balance->labels, ts_text_of(phases[phase].name));
     g_autoptr(GArray) last_times = g_array_new(FALSE, TRUE, sizeof(gint64));
@@ -229,12 +227,9 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
 
     /* Two carriers in one trace would tell of the same calls. */
     for (const TsBalanceCarrier *carrier = ts_balance_carriers; carrier->bind && !balance->traced_phases;
-         carrier++) {
-        if (!read_carrier(&builder, carrier, cancellable)) {
-            free_balance(balance);
-            return NULL;
-        }
-    }
+         carrier++)
+        if (!read_carrier(&builder, carrier, cancellable))
+            return balance;
     for (guint cpu = 0; cpu < balance->n_cpus; cpu++)
         close_cpu(&builder, cpu);
     return balance;

@@ -163,8 +163,8 @@ static void free_rows(gpointer data)
 TsTable *ts_events_table(TsTrace *trace, GArray *matches)
 {
     const TsStore *store = ts_trace_store(trace);
-    Rows *rows = g_new(Rows, 1);
-    *rows = (Rows){trace, matches ? g_array_ref(matches) : NULL, ts_printer_new(store), g_new(Printed, 1)};
+    Rows *rows =
+        TS_NEW(Rows, trace, matches ? g_array_ref(matches) : NULL, ts_printer_new(store), g_new(Printed, 1));
     g_mutex_init(&rows->printed->lock);
     rows->printed->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));

@@ -39,8 +39,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsTest, free_test)
 
 static TsTest *new_test(TsTestKind kind)
 {
-    TsTest *test = g_new0(TsTest, 1);
-    test->kind = kind;
+    TsTest *test = TS_NEW(TsTest, .kind = kind);
     if (kind <= TS_TEST_NOT)
         test->parts = g_ptr_array_new_with_free_func((GDestroyNotify)free_test);
     return test;

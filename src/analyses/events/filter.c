@@ -153,7 +153,7 @@ static void run_job(guint job, gpointer data)
     const guint end = first + MIN(run->end - first, EVENTS_PER_JOB);
     g_autoptr(GString) scratch = g_string_new(NULL);
     Candidate candidate = {run->filter->trace, .scratch = scratch};
-    run->found[job] = g_array_new(FALSE, FALSE, sizeof(guint32));
+    run->found[job] = TS_ARRAY_OF(guint32);
     if (g_cancellable_is_cancelled(run->cancellable))
         return;
     for (guint32 index = first; index < end; index++) {
@@ -177,7 +177,7 @@ GArray *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable
     g_autofree GArray **found = run.found = g_new(GArray *, n_jobs);
     ts_parallel_for(n_jobs, run_job, &run);
 
-    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) matches = TS_ARRAY_OF(guint32);
     for (guint job = 0; job < n_jobs; job++) {
         g_array_append_vals(matches, found[job]->data, found[job]->len);
         g_array_unref(found[job]);

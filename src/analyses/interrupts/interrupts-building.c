@@ -378,7 +378,7 @@ static void doubt_unfinished_runs(TsInterrupts *interrupts, TsSlices *slices)
     }
 }
 
-gboolean ts_interrupts_decode(TsInterrupts *interrupts, TsTrace *trace, GCancellable *cancellable)
+void ts_interrupts_decode(TsInterrupts *interrupts, TsTrace *trace, GCancellable *cancellable)
 {
     const TsStore *store = interrupts->store;
     g_autoptr(GHashTable) labels = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
@@ -396,10 +396,9 @@ gboolean ts_interrupts_decode(TsInterrupts *interrupts, TsTrace *trace, GCancell
     bind_rules(&builder, scan);
     g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
     builder.coverage = coverage;
-    const gboolean is_done = ts_scan_run(scan, cancellable);
+    ts_scan_run(scan, cancellable);
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
         forget_cpu(&builder, cpu);
         doubt_unfinished_runs(interrupts, interrupts->cpus[cpu]);
     }
-    return is_done;
 }

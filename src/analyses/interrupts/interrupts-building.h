@@ -16,5 +16,4 @@ static inline TsSplitRun *ts_interrupts_split_run(const TsInterrupts *interrupts
     return &g_array_index(interrupts->split_runs, TsSplitRun, -argument - 1);
 }
 
-/* FALSE if cancelled. */
-gboolean ts_interrupts_decode(TsInterrupts *interrupts, TsTrace *trace, GCancellable *cancellable);
+void ts_interrupts_decode(TsInterrupts *interrupts, TsTrace *trace, GCancellable *cancellable);

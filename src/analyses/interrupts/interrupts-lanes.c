@@ -26,9 +26,8 @@ static void describe_interrupt(const TsLane *lane, guint item, GString *out)
     g_autofree char *preempted = ts_format_duration(run.end - run.begin - run.duration);
     g_string_append(out, out->len > 0 ? "\n" : "");
     g_string_append_printf(out,
-                           g_dngettext(GETTEXT_PACKAGE, "Part of a run of %s, with %u preemption of %s",
-                                       "Part of a run of %s, with %u preemptions of %s in all",
-                                       run.n_preemptions),
+                           ngettext("Part of a run of %s, with %u preemption of %s",
+                                    "Part of a run of %s, with %u preemptions of %s in all", run.n_preemptions),
                            duration, run.n_preemptions, preempted);
 }
 

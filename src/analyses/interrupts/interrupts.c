@@ -25,26 +25,18 @@ static void free_interrupts(gpointer data)
 static gpointer build_interrupts(TsTrace *trace, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    TsInterrupts *interrupts = g_new(TsInterrupts, 1);
-    *interrupts = (TsInterrupts){
-        .store = ts_trace_store(trace),
-        .n_cpus = schedule->n_cpus,
-        .cpus = g_new(TsSlices *, schedule->n_cpus),
-        .labels = ts_labels_new(),
-        .sources = g_array_new(FALSE, FALSE, sizeof(TsInterruptSource)),
-        .unpaired_entries = {0, TS_NO_EVENT},
-        .unpaired_exits = {0, TS_NO_EVENT},
-        .end_events = g_new(GArray *, schedule->n_cpus),
-        .split_runs = g_array_new(FALSE, FALSE, sizeof(TsSplitRun)),
-    };
+    TsInterrupts *interrupts =
+        TS_NEW(TsInterrupts, .store = ts_trace_store(trace), .n_cpus = schedule->n_cpus,
+               .cpus = g_new(TsSlices *, schedule->n_cpus), .labels = ts_labels_new(),
+               .sources = TS_ARRAY_OF(TsInterruptSource), .unpaired_entries = {0, TS_NO_EVENT},
+               .unpaired_exits = {0, TS_NO_EVENT}, .end_events = g_new(GArray *, schedule->n_cpus),
+               .split_runs = TS_ARRAY_OF(TsSplitRun));
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
         interrupts->cpus[cpu] = ts_slices_new(interrupts->labels);
-        interrupts->end_events[cpu] = g_array_new(FALSE, FALSE, sizeof(guint32));
+        interrupts->end_events[cpu] = TS_ARRAY_OF(guint32);
     }
-    if (ts_need_is_met(trace, &ts_need_interrupts) && !ts_interrupts_decode(interrupts, trace, cancellable)) {
-        free_interrupts(interrupts);
-        return NULL;
-    }
+    if (ts_need_is_met(trace, &ts_need_interrupts))
+        ts_interrupts_decode(interrupts, trace, cancellable);
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++)
         ts_slices_close(interrupts->cpus[cpu], schedule->end);
     return interrupts;

@@ -42,10 +42,7 @@ static gboolean is_same_kind(gconstpointer first, gconstpointer second)
            a->first->argument == b->first->argument;
 }
 
-static int compare_counts(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE((*(const Kind *const *)b)->count, (*(const Kind *const *)a)->count);
-}
+TS_DEFINE_POINTER_ORDER(compare_counts, Kind, TS_COMPARE(b->count, a->count))
 
 /* The CPU filter keeps what a CPU sent and what it got. */
 static GPtrArray *count_kinds(const TsCpuInstants *ipis, const TsQuery *query)
@@ -84,8 +81,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (!ipis)
         return FALSE;
     g_autoptr(GPtrArray) kinds = count_kinds(ipis, query);
-    for (guint i = 0; i < kinds->len; i++) {
-        const Kind *kind = kinds->pdata[i];
+    TS_FOR_EACH_POINTER (const Kind, kind, kinds) {
         const TsInstant *first = kind->first;
         const TsCell cells[] = {
             ts_cell_int(kind->cpu),
@@ -98,7 +94,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         ts_table_add_row(table, cells, &target);
     }
     if (ipis->is_from_analyzer)
-        ts_table_add_note(table, "%s",
+        ts_table_add_note(table,
                           _("sched-analyzer often gives a callback the name of the function before it."));
     ts_table_set_charts(table, add_charts, NULL, NULL);
     return TRUE;

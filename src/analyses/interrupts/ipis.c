@@ -177,16 +177,15 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
 {
     const TsStore *store = ts_trace_store(trace);
     g_autoptr(GHashTable) addresses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) targets = TS_ARRAY_OF(guint);
     Reader reader = {trace, ts_cpu_instants_new(), addresses, targets};
     ts_labels_add(reader.ipis->labels, ts_text_of("(reschedule)"));
     ts_labels_add(reader.ipis->labels, ts_text_of("IPI"));
     g_autoptr(TsScan) scan = ts_scan_new(store);
     bind_carrier(&reader, scan);
-    if (find_mask_text(&reader, cancellable) && ts_scan_run(scan, cancellable))
-        return reader.ipis;
-    ts_cpu_instants_free(reader.ipis);
-    return NULL;
+    if (find_mask_text(&reader, cancellable))
+        ts_scan_run(scan, cancellable);
+    return reader.ipis;
 }
 
 const TsCpuInstants *ts_ipis(TsTrace *trace, GCancellable *cancellable)

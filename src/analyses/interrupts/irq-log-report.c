@@ -80,10 +80,7 @@ static void free_log(gpointer data)
     g_free(log);
 }
 
-static int compare_entries(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const Entry *)a)->event, ((const Entry *)b)->event);
-}
+TS_DEFINE_ORDER(compare_entries, Entry, TS_COMPARE(a->event, b->event))
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
@@ -96,7 +93,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
                                          : NULL;
     if (!interrupts)
         return FALSE;
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GArray) entries = TS_ARRAY_OF(Entry);
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
         const TsSlices *slices = interrupts->cpus[cpu];
         if (!ts_query_has_cpu(query, cpu))
@@ -112,8 +109,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         }
     }
     g_array_sort(entries, compare_entries);
-    Log *log = g_new(Log, 1);
-    *log = (Log){interrupts, g_array_ref(entries)};
+    Log *log = TS_NEW(Log, interrupts, g_array_ref(entries));
     ts_table_set_rows(table, entries->len, &source, log);
     return TRUE;
 }

@@ -41,13 +41,9 @@ static void clear_row(gpointer data)
     g_array_unref(row->raise_delays);
 }
 
-static int compare_rows(gconstpointer first, gconstpointer second)
-{
-    const Row *a = first;
-    const Row *b = second;
-    return a->total != b->total ? TS_COMPARE(b->total, a->total)
-                                : TS_COMPARE(b->durations->len, a->durations->len);
-}
+TS_DEFINE_ORDER(compare_rows, Row,
+                a->total != b->total ? TS_COMPARE(b->total, a->total)
+                                     : TS_COMPARE(b->durations->len, a->durations->len))
 
 static void count_run(Row *row, guint cpu, const TsInterruptRun *run)
 {
@@ -65,7 +61,7 @@ static void count_run(Row *row, guint cpu, const TsInterruptRun *run)
 static GArray *count_sources(const TsInterrupts *interrupts, const TsQuery *query, guint *n_unfinished,
                              GCancellable *cancellable)
 {
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    g_autoptr(GArray) rows = TS_ARRAY_OF(Row);
     g_array_set_clear_func(rows, clear_row);
     for (guint label = 0; label < interrupts->sources->len; label++)
         g_array_append_vals(rows, &(Row){label, ts_durations_new(), ts_durations_new()}, 1);
@@ -148,11 +144,11 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         add_row(table, ts_interrupts_source(interrupts, row->label), row);
     }
     if (n_unfinished > 0)
-        ts_table_add_note(
-            table,
-            g_dngettext(GETTEXT_PACKAGE, "%u interrupt is left out, since its exit is missing or in doubt.",
-                        "%u interrupts are left out, since their exits are missing or in doubt.", n_unfinished),
-            n_unfinished);
+        ts_table_add_note(table,
+                          ngettext("%u interrupt is left out, since its exit is missing or in doubt.",
+                                   "%u interrupts are left out, since their exits are missing or in doubt.",
+                                   n_unfinished),
+                          n_unfinished);
     return TRUE;
 }
 
@@ -162,15 +158,14 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     g_autoptr(TsQuery) query = ts_query_new(trace);
     const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
     g_autoptr(GArray) rows = interrupts ? count_sources(interrupts, query, &n_unfinished, cancellable) : NULL;
-    TsFinding best = {.weight = 0.3, .report = "irqs"};
+    double most = 0.3;
     const Row *worst = NULL;
     for (guint i = 0; rows && i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         const gboolean is_soft = ts_interrupts_source(interrupts, row->label)->kind == TS_INTERRUPT_SOFT;
         const double weight = ts_duration_weight(row->max, is_soft ? NOTABLE_SOFT_NS : NOTABLE_HARD_NS);
-        if (weight > best.weight) {
-            best.weight = weight;
-            best.target = row->longest;
+        if (weight > most) {
+            most = weight;
             worst = row;
         }
     }
@@ -178,8 +173,8 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
         return;
     const char *name = ts_labels_name(interrupts->labels, worst->label);
     g_autofree char *duration = ts_format_duration(worst->max);
-    best.text = g_strdup_printf(_("An interrupt (%s) took %s on CPU %u"), name, duration, best.target.cpu);
-    g_array_append_val(findings, best);
+    ts_findings_add(findings, most, report->name, worst->longest, _("An interrupt (%s) took %s on CPU %u"),
+                    name, duration, worst->longest.cpu);
 }
 
 /* Each kind of interrupt has events of its own. */

@@ -22,7 +22,8 @@ static void describe(const TsLane *lane, guint item, GString *out)
     }
 }
 
-static TsLane *new_lane(TsTrace *trace, TsSubject owner, const TsMarkerTrack *track, const char *own_name)
+static void list_track(GPtrArray *lanes, TsTrace *trace, TsSubject owner, const TsMarkerTrack *track,
+                       const char *own_name)
 {
     static const struct {
         TsLaneKind kind;
@@ -34,9 +35,9 @@ static TsLane *new_lane(TsTrace *trace, TsSubject owner, const TsMarkerTrack *tr
         [TS_MARKER_COUNTER] = {TS_LANE_CURVES, "counter", N_("Counter")},
     };
     g_autofree char *name = ts_text_printable(own_name);
-    TsLane *lane = ts_lane_new(trace, owner, kinds[track->kind].kind, *name ? name : kinds[track->kind].name,
-                               *name ? name : _(kinds[track->kind].title));
-    lane->topic = N_("Application markers");
+    TsLane *lane =
+        ts_list_lane(lanes, trace, owner, kinds[track->kind].kind, *name ? name : kinds[track->kind].name,
+                     *name ? name : _(kinds[track->kind].title), N_("Application markers"));
     lane->is_default = TRUE;
     lane->slices = track->slices;
     lane->instants = track->instants;
@@ -44,7 +45,6 @@ static TsLane *new_lane(TsTrace *trace, TsSubject owner, const TsMarkerTrack *tr
         ts_lane_add_curve(lane, track->counter, lane->title, TS_CURVE_FILLED);
     else
         lane->describe = describe;
-    return lane;
 }
 
 static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
@@ -55,7 +55,7 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     const GPtrArray *tracks = markers ? ts_markers_of(markers, owner.task) : NULL;
     for (guint i = 0; tracks && i < tracks->len; i++) {
         const TsMarkerTrack *track = tracks->pdata[i];
-        g_ptr_array_add(lanes, new_lane(trace, owner, track, ts_labels_name(markers->labels, track->label)));
+        list_track(lanes, trace, owner, track, ts_labels_name(markers->labels, track->label));
     }
 }
 

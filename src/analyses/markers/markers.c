@@ -281,9 +281,9 @@ static void close_track(gpointer key, gpointer value, gpointer data)
 
 static gpointer build(TsTrace *trace, GCancellable *cancellable)
 {
-    TsMarkers *markers = g_new(TsMarkers, 1);
-    *markers = (TsMarkers){ts_labels_new(), g_hash_table_new_full(hash_track, tracks_equal, free_track, NULL),
-                           g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
+    TsMarkers *markers =
+        TS_NEW(TsMarkers, ts_labels_new(), g_hash_table_new_full(hash_track, tracks_equal, free_track, NULL),
+               g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref));
     Decoder decoder = {
         .markers = markers, .schedule = ts_trace_schedule(trace), .store = ts_trace_store(trace)};
     g_autoptr(TsScan) scan = ts_scan_new(decoder.store);
@@ -292,10 +292,7 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
             ts_scan_bind(scan, &decoder.store->classes[i], rule_for(&decoder.store->classes[i]), &decoder);
     g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
     decoder.coverage = coverage;
-    if (!ts_scan_run(scan, cancellable)) {
-        free_markers(markers);
-        return NULL;
-    }
+    ts_scan_run(scan, cancellable);
     g_hash_table_foreach(markers->tracks, close_track, &decoder);
     return markers;
 }

@@ -83,10 +83,7 @@ static void add_needs(GPtrArray *needs, const TsNeed *const *declared)
             g_ptr_array_add(needs, (gpointer)declared[i]);
 }
 
-static int compare_gravity(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE((*(const TsNeed *const *)b)->gravity, (*(const TsNeed *const *)a)->gravity);
-}
+TS_DEFINE_POINTER_ORDER(compare_gravity, TsNeed, TS_COMPARE(b->gravity, a->gravity))
 
 static void add_lacks(GArray *lacks, TsTrace *trace, GCancellable *cancellable)
 {
@@ -107,10 +104,7 @@ static void add_lacks(GArray *lacks, TsTrace *trace, GCancellable *cancellable)
     }
 }
 
-static int compare_findings(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsFinding *)b)->weight, ((const TsFinding *)a)->weight);
-}
+TS_DEFINE_ORDER(compare_findings, TsFinding, TS_COMPARE(b->weight, a->weight))
 
 static void clear_fact(gpointer fact)
 {
@@ -188,20 +182,14 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     g_autoptr(TsOverview) overview = ts_overview_new(trace, cancellable);
     if (!overview)
         return FALSE;
-    for (guint i = 0; i < overview->facts->len; i++) {
-        const TsFact *fact = &g_array_index(overview->facts, TsFact, i);
+    TS_FOR_EACH (const TsFact, fact, overview->facts)
         add_row(table, "fact", fact->key, fact->value, TS_NO_TARGET);
-    }
     for (guint i = 0; overview->warnings[i]; i++)
         add_row(table, "warning", NULL, overview->warnings[i], TS_NO_TARGET);
-    for (guint i = 0; i < overview->findings->len; i++) {
-        const TsFinding *finding = &g_array_index(overview->findings, TsFinding, i);
+    TS_FOR_EACH (const TsFinding, finding, overview->findings)
         add_row(table, "finding", finding->report, finding->text, finding->target);
-    }
-    for (guint i = 0; i < overview->lacks->len; i++) {
-        const TsLack *lack = &g_array_index(overview->lacks, TsLack, i);
+    TS_FOR_EACH (const TsLack, lack, overview->lacks)
         add_row(table, "missing", lack->what, lack->command, TS_NO_TARGET);
-    }
     const TsSchedule *schedule = ts_trace_schedule(trace);
     if (query->cpus || ts_query_filters_tasks(query) || query->range.begin > schedule->begin ||
         query->range.end < schedule->end)

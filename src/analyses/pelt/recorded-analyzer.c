@@ -33,8 +33,7 @@ enum {
 
 static Track *add_track(Reader *reader, gint64 uuid, TsText name)
 {
-    Track *track = g_new(Track, 1);
-    *track = (Track){uuid, .last_time = TS_NO_TIME};
+    Track *track = TS_NEW(Track, uuid, .last_time = TS_NO_TIME);
     g_hash_table_add(reader->tracks, track);
     TsAnalyzerTrack parsed;
     if (!ts_analyzer_parse_track(name, &parsed) || (parsed.owner == TS_ANALYZER_OF_TASK && parsed.number == 0))
@@ -97,8 +96,7 @@ static void remove_thermal_copies(TsCounter *load, const TsCounter *thermal)
 static void drop_signals(TsSignalSet *set, const char *name, gboolean only_if_zero)
 {
     g_autoptr(GPtrArray) counters = g_ptr_array_new();
-    for (guint i = 0; i < set->signals->len; i++) {
-        TsSignal *signal = set->signals->pdata[i];
+    TS_FOR_EACH_POINTER (TsSignal, signal, set->signals) {
         if (!g_str_equal(signal->name, name))
             continue;
         for (guint k = 0; only_if_zero && k < signal->counter->n; k++) {
@@ -116,8 +114,7 @@ static void remove_junk(const Reader *reader)
     TsSignalSet *set = reader->set;
     const char *load = ts_signal_set_intern(set, ts_text_of("load_avg"));
     gboolean mixes_classes = FALSE;
-    for (guint i = 0; i < set->signals->len; i++) {
-        const TsSignal *signal = set->signals->pdata[i];
+    TS_FOR_EACH_POINTER (const TsSignal, signal, set->signals) {
         mixes_classes |= g_str_equal(signal->name, "util_avg_rt");
         if (g_str_equal(signal->name, "load_avg_thermal"))
             remove_thermal_copies(ts_signal_set_open(set, signal->subject, load)->counter, signal->counter);

@@ -155,8 +155,7 @@ static void read_event(gpointer state, const TsEvent *event, guint index, const 
         !find_subject(binding, event, &subject, &is_entity))
         return;
 
-    for (guint i = 0; i < binding->values->len; i++) {
-        Value *value = &g_array_index(binding->values, Value, i);
+    TS_FOR_EACH (Value, value, binding->values) {
         const char *name = is_entity ? value->entity_name : value->name;
         if (binding->roles[TS_ROLE_LEVEL])
             name = name_at_level(reader->set, value, level);
@@ -181,7 +180,7 @@ static gboolean bind_spelling(Reader *reader, const TsClass *klass, const TsSpel
     if (spelling->roles[owner] && !ts_field_is_integer(binding.roles[owner]))
         return FALSE;
 
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(Value));
+    g_autoptr(GArray) values = TS_ARRAY_OF(Value);
     for (guint i = 0; i < spelling->signals->len; i++) {
         g_autofree char *entity_name = g_strconcat("entity_", spelling->signals->pdata[i], NULL);
         const Value value = {ts_class_find_field(klass, spelling->fields->pdata[i]),
@@ -269,8 +268,7 @@ TsCoverage *ts_read_signal_events(TsTrace *trace, const char *own_spellings, TsS
 
     g_autoptr(TsScan) counting = ts_scan_new(store);
     g_autoptr(TsScan) reading = ts_scan_new(store);
-    for (guint i = 0; i < bindings->len; i++) {
-        Binding *binding = bindings->pdata[i];
+    TS_FOR_EACH_POINTER (Binding, binding, bindings) {
         if (binding->roles[TS_ROLE_TASK_GROUP])
             ts_scan_bind(counting, binding->klass, &counting_rule, binding);
         ts_scan_bind(reading, binding->klass, &reading_rule, binding);

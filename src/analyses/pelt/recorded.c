@@ -22,11 +22,9 @@ static gpointer build(TsTrace *trace, gconstpointer own_spellings, GCancellable 
         return NULL;
     ts_signal_set_close(set, schedule);
     g_autoptr(GArray) suspends = ts_list_suspends(schedule);
-    for (guint i = 0; i < set->signals->len; i++) {
-        TsSignal *signal = set->signals->pdata[i];
+    TS_FOR_EACH_POINTER (TsSignal, signal, set->signals)
         ts_signal_end_at_gaps(signal, schedule,
                               g_hash_table_contains(counters, signal) ? of_counters : of_events, suspends);
-    }
     return g_steal_pointer(&set);
 }
 

@@ -152,8 +152,7 @@ static gboolean find_only(TsTrace *trace, const TsQuery *query, const TsSignalSe
 {
     const char *name = ts_options_get(query->options, "signal", "");
     name = *name ? name : "util_avg";
-    for (guint i = 0; i < set->signals->len; i++) {
-        const TsSignal *signal = set->signals->pdata[i];
+    TS_FOR_EACH_POINTER (const TsSignal, signal, set->signals) {
         if (!g_str_equal(signal->full_name, name) || signal->counter->times[0] > query->range.end ||
             signal->counter->end < query->range.begin || !ts_query_has_signal(query, trace, signal))
             continue;
@@ -171,8 +170,7 @@ static gboolean find_only(TsTrace *trace, const TsQuery *query, const TsSignalSe
 
 static Curve *new_curve(TsTrace *trace, const TsQuery *query, const TsSignal *signal, const TsSignal *base)
 {
-    Curve *curve = g_new0(Curve, 1);
-    curve->target = ts_signal_target(signal);
+    Curve *curve = TS_NEW(Curve, .target = ts_signal_target(signal));
     curve->name =
         base ? g_strdup_printf(_("simulated less recorded %s"), signal->name) : g_strdup(signal->full_name);
     if (base) {
@@ -189,7 +187,7 @@ static void tell_of_no_curve(TsTable *table, const TsSignalSet *recorded, const 
 {
     if (recorded->signals->len == 0)
         ts_table_require(table, &ts_need_pelt);
-    ts_table_add_note(table, "%s", _("There is no such curve. The signals report lists them all."));
+    ts_table_add_note(table, _("There is no such curve. The signals report lists them all."));
     if (searched != recorded && searched->signals->len == 0)
         ts_table_add_signal_notes(table, searched);
 }

@@ -58,7 +58,7 @@ static gboolean is_running_at(const TsSpans *spans, gint64 time)
 GArray *ts_selection_samples(const TsSelection *selection)
 {
     const TsCounter *counter = selection->whole.counter;
-    GArray *indexes = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *indexes = TS_ARRAY_OF(guint);
     for (guint i = ts_counter_seek(counter, selection->begin);
          i < counter->n && counter->times[i] <= selection->last; i++) {
         if (!isnan(counter->values[i]) &&
@@ -70,11 +70,7 @@ GArray *ts_selection_samples(const TsSelection *selection)
 
 TsTarget ts_signal_target(const TsSignal *signal)
 {
-    TsTarget target = TS_NO_TARGET;
-    target.cpu = signal->subject.cpu;
-    target.task = signal->subject.task;
-    target.lane = ts_signal_family(signal).lane;
-    return target;
+    return TS_ROW_TARGET(signal->subject.cpu, signal->subject.task, ts_signal_family(signal).lane);
 }
 
 void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set)

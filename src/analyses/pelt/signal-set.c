@@ -107,17 +107,14 @@ static void close_signal(TsSignal *signal, const TsSchedule *schedule)
 static void share_peaks(TsSignalSet *set)
 {
     g_autoptr(GHashTable) highest = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < set->signals->len; i++) {
-        TsSignal *signal = set->signals->pdata[i];
+    TS_FOR_EACH_POINTER (TsSignal, signal, set->signals) {
         const TsSignal *rival = g_hash_table_lookup(highest, signal->full_name);
         if (signal->subject.cpu != TS_NO_CPU && (!rival || rival->peak < signal->peak))
             g_hash_table_insert(highest, (gpointer)signal->full_name, signal);
     }
-    for (guint i = 0; i < set->signals->len; i++) {
-        TsSignal *signal = set->signals->pdata[i];
+    TS_FOR_EACH_POINTER (TsSignal, signal, set->signals)
         if (signal->subject.cpu != TS_NO_CPU)
             signal->shared_peak = ((const TsSignal *)g_hash_table_lookup(highest, signal->full_name))->peak;
-    }
 }
 
 void ts_signal_set_close(TsSignalSet *set, const TsSchedule *schedule)
@@ -136,14 +133,7 @@ void ts_signal_set_close(TsSignalSet *set, const TsSchedule *schedule)
 TsSignalList ts_signal_set_list(const TsSignalSet *set, TsSubject subject)
 {
     const TsSignal *const *all = (const TsSignal *const *)set->signals->pdata;
-    guint low = 0;
-    for (guint high = set->signals->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (compare_subjects(&all[middle]->subject, &subject) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    const guint low = TS_BISECT(i, 0, set->signals->len, compare_subjects(&all[i]->subject, &subject) < 0);
     guint n = 0;
     while (low + n < set->signals->len && compare_subjects(&all[low + n]->subject, &subject) == 0)
         n++;

@@ -127,8 +127,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     const TsSignalSet *recorded = settings ? ts_recorded_signals(trace, settings, cancellable) : NULL;
     if (!recorded)
         return FALSE;
-    Rows *rows = g_new(Rows, 1);
-    *rows = (Rows){ts_query_copy(query), ts_signal_settings_ref(settings), g_ptr_array_new()};
+    Rows *rows = TS_NEW(Rows, ts_query_copy(query), ts_signal_settings_ref(settings), g_ptr_array_new());
     ts_table_set_charts(table, add_charts, rows, free_rows);
 
     const char *source = ts_options_get(query->options, "source", "all");

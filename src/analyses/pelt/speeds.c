@@ -48,8 +48,8 @@ TsSpeeds *ts_speeds_new(TsTrace *trace, const guint *capacities, GCancellable *c
     const TsTopFrequencies *tops = ts_top_frequencies(trace, cancellable);
     if (!frequencies || !tops)
         return NULL;
-    TsSpeeds *speeds = g_new0(TsSpeeds, 1);
-    speeds->cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free);
+    TsSpeeds *speeds =
+        TS_NEW(TsSpeeds, .cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free));
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
         g_ptr_array_add(speeds->cpus, follow_frequency(schedule, frequencies->cpus[cpu],
                                                        choose_top(tops, capacities, schedule->n_cpus, cpu),

@@ -1,5 +1,6 @@
 #include "analyses/pelt/spellings.h"
 
+#include "base/containers.h"
 #include "base/error.h"
 
 #include <glib/gi18n-lib.h>
@@ -89,10 +90,9 @@ static void set_key(TsSpelling *spelling, const char *key, char *value)
 
 static TsSpelling *read_group(GKeyFile *file, const char *group)
 {
-    TsSpelling *spelling = g_new0(TsSpelling, 1);
-    spelling->events = g_strdup(group);
-    spelling->signals = g_ptr_array_new_with_free_func(g_free);
-    spelling->fields = g_ptr_array_new_with_free_func(g_free);
+    TsSpelling *spelling =
+        TS_NEW(TsSpelling, .events = g_strdup(group), .signals = g_ptr_array_new_with_free_func(g_free),
+               .fields = g_ptr_array_new_with_free_func(g_free));
     g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
     for (char **key = keys; *key; key++)
         set_key(spelling, *key, g_strstrip(g_key_file_get_value(file, group, *key, NULL)));

@@ -4,8 +4,6 @@
 #include "analyses/power/power.h"
 #include "model/topology.h"
 
-#include <math.h>
-
 /* The favoured cores of a processor whose cores are all of one kind are a few percent faster. */
 #define SAME_KIND_RATIO 0.9
 
@@ -148,8 +146,7 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
         collect_steps(&survey, cpu);
         find_top(&survey, recorded, declared, cpu);
     }
-    TsTopFrequencies *result = g_new(TsTopFrequencies, 1);
-    result->differ = tops_differ(&survey, ts_trace_store(trace));
+    TsTopFrequencies *result = TS_NEW(TsTopFrequencies, .differ = tops_differ(&survey, ts_trace_store(trace)));
     result->cpus = g_steal_pointer(&tops);
     for (guint cpu = 0; cpu < n_cpus; cpu++)
         g_hash_table_unref(steps[cpu]);

@@ -39,10 +39,8 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     if (!ts_scan_add_rules(scan, &event, 1, misses))
         misses->is_from_analyzer =
             ts_bind_track_events(scan, ts_trace_store(trace), "track_event:begin", &slice, misses);
-    if (ts_scan_run(scan, cancellable))
-        return misses;
-    ts_cpu_instants_free(misses);
-    return NULL;
+    ts_scan_run(scan, cancellable);
+    return misses;
 }
 
 const TsCpuInstants *ts_idle_misses(TsTrace *trace, GCancellable *cancellable)

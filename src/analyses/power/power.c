@@ -146,11 +146,9 @@ static void free_power(gpointer data)
 static void mark_silent_cpus(const Builder *builder)
 {
     const GArray *gaps = ts_coverage_gaps(builder->coverage);
-    for (guint i = 0; i < gaps->len; i++) {
-        const TsGap *gap = &g_array_index(gaps, TsGap, i);
+    TS_FOR_EACH (const TsGap, gap, gaps)
         if (gap->cause == TS_GAP_SILENT && gap->cpu < TS_MAX_CPUS)
             builder->evidence[gap->cpu].is_silent = TRUE;
-    }
 }
 
 static void close_counter(const Builder *builder, guint cpu, gint64 end)
@@ -167,8 +165,7 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, GCancellable *can
 {
     const TsStore *store = ts_trace_store(trace);
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    TsPower *power = g_new(TsPower, 1);
-    *power = (TsPower){.n_cpus = schedule->n_cpus, .cpus = g_new0(TsCounter *, schedule->n_cpus)};
+    TsPower *power = TS_NEW(TsPower, .n_cpus = schedule->n_cpus, .cpus = g_new0(TsCounter *, schedule->n_cpus));
 
     g_autofree CpuEvidence *evidence = g_new0(CpuEvidence, TS_MAX_CPUS);
     g_autoptr(TsScan) scan = ts_scan_new(store);
@@ -184,10 +181,7 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, GCancellable *can
     mark_silent_cpus(&builder);
     G_GNUC_UNUSED g_autoptr(TsMessages) messages =
         sees_changes && rule->handle == on_frequency ? ts_messages_new(scan, on_message, &builder) : NULL;
-    if (!ts_scan_run(scan, cancellable)) {
-        free_power(power);
-        return NULL;
-    }
+    ts_scan_run(scan, cancellable);
     drop_lone_readings(&builder, store);
     for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
         if (power->cpus[cpu])

@@ -46,18 +46,14 @@ typedef struct {
     GPtrArray *rows; /* by CPU and level */
 } Residency;
 
-static int compare_rows(gconstpointer first, gconstpointer second)
-{
-    const Row *a = *(Row *const *)first;
-    const Row *b = *(Row *const *)second;
-    return a->cpu != b->cpu ? TS_COMPARE(a->cpu, b->cpu) : TS_COMPARE(a->level, b->level);
-}
+TS_DEFINE_POINTER_ORDER(compare_rows, Row,
+                        a->cpu != b->cpu ? TS_COMPARE(a->cpu, b->cpu) : TS_COMPARE(a->level, b->level))
 
 static void count_stay(GPtrArray *rows, GHashTable *by_level, int level, TsTarget stay)
 {
     Row *row = g_hash_table_lookup(by_level, &level);
     if (!row) {
-        row = g_memdup2(&(Row){level, stay.cpu, .longest = stay}, sizeof(Row));
+        row = TS_NEW(Row, level, stay.cpu, .longest = stay);
         g_hash_table_add(by_level, row);
         g_ptr_array_add(rows, row);
     }
@@ -116,7 +112,7 @@ static void add_charts(TsTable *table, guint index, gconstpointer data, GPtrArra
 {
     const Residency *residency = data;
     Row *const *rows = (Row *const *)residency->rows->pdata;
-    g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) levels = TS_ARRAY_OF(int);
     guint n_cpus = 0;
     for (guint i = 0; index == TS_NO_ROW && i < residency->rows->len && levels->len <= MAX_CHART_LEVELS; i++) {
         n_cpus += i == 0 || rows[i]->cpu != rows[i - 1]->cpu;
@@ -155,19 +151,18 @@ static void add_notes(TsTable *table, const TsPower *power, guint n_in_doubt)
     if (power->n_only_read > 0)
         ts_table_add_note(
             table,
-            g_dngettext(GETTEXT_PACKAGE,
-                        "The frequency of %u CPU is not known: it was read, but no change was traced. "
-                        "The kernel tells of none where the hardware picks the frequency.",
-                        "The frequency of %u CPUs is not known: it was read, but no change was traced. "
-                        "The kernel tells of none where the hardware picks the frequency.",
-                        power->n_only_read),
+            ngettext("The frequency of %u CPU is not known: it was read, but no change was traced. "
+                     "The kernel tells of none where the hardware picks the frequency.",
+                     "The frequency of %u CPUs is not known: it was read, but no change was traced. "
+                     "The kernel tells of none where the hardware picks the frequency.",
+                     power->n_only_read),
             power->n_only_read);
     if (n_in_doubt > 0)
         ts_table_add_note(
             table,
-            g_dngettext(
-                GETTEXT_PACKAGE, "On %u CPU, the time from a gap in the trace to the next change is left out.",
-                "On %u CPUs, the time from a gap in the trace to the next change is left out.", n_in_doubt),
+            ngettext("On %u CPU, the time from a gap in the trace to the next change is left out.",
+                     "On %u CPUs, the time from a gap in the trace to the next change is left out.",
+                     n_in_doubt),
             n_in_doubt);
 }
 
@@ -179,8 +174,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     const TsPower *power = quantity->layer(trace, cancellable);
     if (!power)
         return FALSE;
-    Residency *residency = g_new(Residency, 1);
-    *residency = (Residency){quantity, g_ptr_array_new_with_free_func(g_free)};
+    Residency *residency = TS_NEW(Residency, quantity, g_ptr_array_new_with_free_func(g_free));
     ts_table_set_charts(table, add_charts, residency, free_residency);
     guint n_in_doubt = 0;
     for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
@@ -190,8 +184,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
             n_in_doubt += !count_cpu(residency, power->cpus[cpu], cpu, query);
     }
     g_ptr_array_sort(residency->rows, compare_rows);
-    for (guint i = 0; i < residency->rows->len; i++) {
-        const Row *row = residency->rows->pdata[i];
+    TS_FOR_EACH_POINTER (const Row, row, residency->rows) {
         const TsCell cells[] = {
             ts_cell_int(row->cpu),
             ts_cell_int(row->level),
@@ -226,10 +219,10 @@ TS_REGISTER(ts_report_register, idle_report)
 /* A CPU always has some frequency, so a trace with no row for it does not know which. */
 static char *word_unrecorded(const char *cpu, const char *lacking_side, guint n_cpus)
 {
-    return g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "Not compared: the frequency of %u CPU, which only one trace tells.",
-                    "Not compared: the frequency of %u CPUs, which only one trace tells.", n_cpus),
-        n_cpus);
+    return g_strdup_printf(ngettext("Not compared: the frequency of %u CPU, which only one trace tells.",
+                                    "Not compared: the frequency of %u CPUs, which only one trace tells.",
+                                    n_cpus),
+                           n_cpus);
 }
 
 static const TsReport freq_report = {

@@ -25,7 +25,7 @@ static guint find_mask(TsAffinities *affinities, const TsEvent *event, const TsF
     if (g_hash_table_lookup_extended(affinities->indexes, affinities->text->str, NULL, &index))
         return GPOINTER_TO_UINT(index);
 
-    g_autoptr(GArray) cpus = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) cpus = TS_ARRAY_OF(guint);
     ts_event_cpu_mask(event, field, TS_MASK_TEXT_IS_LIST, cpus);
     guint8 *mask = g_malloc0(affinities->schedule->n_cpus);
     for (guint i = 0; i < cpus->len; i++) {
@@ -66,19 +66,14 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
 {
     static const TsEventRule rule = {TS_AFFINITY_EVENTS, read_affinity, {"pid|tid", "cpus"}};
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    TsAffinities *affinities = g_new(TsAffinities, 1);
-    *affinities = (TsAffinities){schedule,
-                                 schedule->n_tasks,
-                                 g_new0(TsCounter *, schedule->n_tasks),
-                                 g_ptr_array_new_with_free_func(g_free),
-                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                 g_string_new(NULL)};
+    TsAffinities *affinities =
+        TS_NEW(TsAffinities, schedule, schedule->n_tasks, g_new0(TsCounter *, schedule->n_tasks),
+               g_ptr_array_new_with_free_func(g_free),
+               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_string_new(NULL));
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     ts_scan_add_rules(scan, &rule, 1, affinities);
-    if (ts_scan_run(scan, cancellable))
-        return affinities;
-    free_affinities(affinities);
-    return NULL;
+    ts_scan_run(scan, cancellable);
+    return affinities;
 }
 
 const TsAffinities *ts_affinities(TsTrace *trace, GCancellable *cancellable)

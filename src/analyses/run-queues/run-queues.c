@@ -2,6 +2,7 @@
 
 #include "analyses/pelt/recorded.h"
 #include "analyses/run-queues/delayed-dequeue.h"
+#include "base/ordering.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "model/state-walk.h"
@@ -216,11 +217,9 @@ static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, Quantit
 static guint count_recorded(const TsSignalSet *recorded)
 {
     guint n_cpus = 0;
-    for (guint i = 0; i < recorded->signals->len; i++) {
-        const TsSignal *signal = recorded->signals->pdata[i];
+    TS_FOR_EACH_POINTER (const TsSignal, signal, recorded->signals)
         if (signal->subject.cpu != TS_NO_CPU && g_str_equal(signal->full_name, "nr_running"))
             n_cpus = signal->subject.cpu + 1;
-    }
     return n_cpus;
 }
 
@@ -243,18 +242,15 @@ static gpointer build_queues(TsTrace *trace, GCancellable *cancellable)
         return NULL;
     const guint n_recorded = count_recorded(recorded);
     const guint n_scheduled = count_scheduled(schedule);
-    TsRunQueues *queues = g_new0(TsRunQueues, 1);
-    queues->n_cpus = MAX(n_recorded, n_scheduled);
+    TsRunQueues *queues = TS_NEW(TsRunQueues, .n_cpus = MAX(n_recorded, n_scheduled));
     queues->cpus = g_new(TsRunQueue, queues->n_cpus);
     queues->is_recorded = n_recorded > 0;
     queues->counts_sleepers = queues->is_recorded && ts_has_delayed_dequeue(trace, recorded);
     queues->has_waits = n_scheduled > 0 && schedule->evidence & TS_HAS_WAKEUPS;
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++)
-        queues->cpus[cpu] = (TsRunQueue){NULL, g_array_new(FALSE, FALSE, sizeof(TsQueueWait))};
-    if (n_scheduled > 0 && !ts_walk_task_states(schedule, change_state, queues, cancellable)) {
-        free_queues(queues);
-        return NULL;
-    }
+        queues->cpus[cpu] = (TsRunQueue){NULL, TS_ARRAY_OF(TsQueueWait)};
+    if (n_scheduled > 0 && !ts_walk_task_states(schedule, change_state, queues, cancellable))
+        return queues;
 
     g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_SURPLUS);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
@@ -283,8 +279,8 @@ static gpointer build_lengths(TsTrace *trace, GCancellable *cancellable)
     const TsRunQueues *queues = ts_run_queues(trace, cancellable);
     if (!queues)
         return NULL;
-    TsQueueLengths *lengths = g_new0(TsQueueLengths, 1);
-    lengths->cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free);
+    TsQueueLengths *lengths =
+        TS_NEW(TsQueueLengths, .cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free));
     g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_LENGTH);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
         TsCounter *length = measures[cpu].counter;
@@ -316,14 +312,8 @@ gboolean ts_derived_lengths_are_bounds(TsTrace *trace)
 
 TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end)
 {
-    guint low = 0;
-    for (guint high = queue->waits->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (g_array_index(queue->waits, TsQueueWait, middle).begin < end)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    const guint low =
+        TS_BISECT(i, 0, queue->waits->len, g_array_index(queue->waits, TsQueueWait, i).begin < end);
     return (TsWaitIter){queue->waits, begin, low - 1};
 }
 

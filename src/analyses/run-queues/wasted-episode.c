@@ -2,7 +2,6 @@
 
 #include "analyses/balance/phase-chart.h"
 #include "base/ordering.h"
-#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -14,10 +13,7 @@ gboolean ts_task_seems_pinned(const TsWasted *wasted, guint task)
     return !wasted->affinities && g_array_index(wasted->only_cpus, guint, task) != TS_NO_CPU;
 }
 
-static int compare_times(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsShare *)b)->ns, ((const TsShare *)a)->ns);
-}
+TS_DEFINE_ORDER(compare_times, TsShare, TS_COMPARE(b->ns, a->ns))
 
 void ts_shares_rank(GArray *shares)
 {
@@ -79,8 +75,8 @@ static TsChart *chart_passes(const TsBalance *balance, gint64 begin, gint64 end)
     }
     TsChart *chart = ts_chart_new_phases(_("Balance passes meanwhile"), balance, counts);
     if (balance->tells_moves)
-        chart->note = g_strdup_printf(
-            g_dngettext(GETTEXT_PACKAGE, "They moved %u task.", "They moved %u tasks.", n_moved), n_moved);
+        chart->note =
+            g_strdup_printf(ngettext("They moved %u task.", "They moved %u tasks.", n_moved), n_moved);
     return chart;
 }
 

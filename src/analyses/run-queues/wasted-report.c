@@ -204,15 +204,12 @@ static gboolean is_wanted(const TsWasted *wasted, const TsQuery *query, const Ts
     return FALSE;
 }
 
-static int compare_waste(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const Episode *)b)->wasted_ns, ((const Episode *)a)->wasted_ns);
-}
+TS_DEFINE_ORDER(compare_waste, Episode, TS_COMPARE(b->wasted_ns, a->wasted_ns))
 
 static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
 {
     g_autoptr(TsTaskSet) wanted_tasks = ts_query_tasks(query, wasted->schedule, FALSE);
-    GArray *episodes = g_array_new(FALSE, FALSE, sizeof(Episode));
+    GArray *episodes = TS_ARRAY_OF(Episode);
     const TsSlices *all = wasted->episodes;
     const guint next = ts_slices_seek(all, query->range.begin);
     for (guint i = next ? next - 1 : 0; i < all->n && all->items[i].begin < query->range.end; i++) {
@@ -285,10 +282,9 @@ static void add_notes(TsTable *table, const TsWasted *wasted)
               "%.1f %% of the time."),
             agreeing_percent(queues));
     if (!queues->has_waits && queues->is_recorded)
-        ts_table_add_note(table, "%s", _("The trace has no wake-ups, so the waiting tasks cannot be named."));
+        ts_table_add_note(table, _("The trace has no wake-ups, so the waiting tasks cannot be named."));
     else if (!queues->has_waits)
-        ts_table_add_note(table, "%s",
-                          _("The trace has no wake-ups, so only preempted tasks are seen to wait."));
+        ts_table_add_note(table, _("The trace has no wake-ups, so only preempted tasks are seen to wait."));
     ts_table_add_note(
         table, "%s",
         wasted->affinities
@@ -304,9 +300,9 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     const TsWasted *wasted = ts_wasted(trace, cancellable);
     if (!wasted)
         return FALSE;
-    Rows *rows = g_new(Rows, 1);
-    *rows = (Rows){wasted, rank_episodes(wasted, query), ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_CLUSTERS),
-                   ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_NODES)};
+    Rows *rows = TS_NEW(Rows, wasted, rank_episodes(wasted, query),
+                        ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_CLUSTERS),
+                        ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_NODES));
     ts_table_set_rows(table, rows->episodes->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     add_notes(table, wasted);

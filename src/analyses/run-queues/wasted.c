@@ -7,8 +7,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define STEPS_PER_CHECK 65536
-
 typedef struct {
     TsWasted *wasted;
     gint64 *surplus; /* of each CPU now; 0 where it is not known */
@@ -87,7 +85,7 @@ static gboolean track_time(const TsRunQueues *queues, guint track, guint positio
     return TRUE;
 }
 
-static gboolean find_episodes(TsWasted *wasted, GCancellable *cancellable)
+static void find_episodes(TsWasted *wasted, GCancellable *cancellable)
 {
     const TsRunQueues *queues = wasted->queues;
     const guint n_tracks = wasted->affinities ? 2 * queues->n_cpus : queues->n_cpus;
@@ -102,8 +100,8 @@ static gboolean find_episodes(TsWasted *wasted, GCancellable *cancellable)
     }
     ts_counter_append(wasted->cores, wasted->schedule->begin, 0);
     for (guint step = 0; heap->n > 0; step++) {
-        if (step % STEPS_PER_CHECK == 0 && g_cancellable_is_cancelled(cancellable))
-            return FALSE;
+        if (ts_is_cancelled_at(step, cancellable))
+            return;
         const TsTimeEntry first = heap->entries[0];
         if (first.track < queues->n_cpus)
             set_surplus(&sweep, first.track, queues->cpus[first.track].surplus->values[first.position]);
@@ -117,7 +115,6 @@ static gboolean find_episodes(TsWasted *wasted, GCancellable *cancellable)
     ts_slices_leave(wasted->episodes, wasted->schedule->end, FALSE);
     ts_slices_close(wasted->episodes, wasted->schedule->end);
     ts_counter_close(wasted->cores, wasted->schedule->end);
-    return TRUE;
 }
 
 static guint find_only_cpu(const TsTask *task)
@@ -149,20 +146,17 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     const TsRunQueues *queues = ts_run_queues(trace, cancellable);
     if (!queues)
         return NULL;
-    TsWasted *wasted = g_new0(TsWasted, 1);
-    wasted->schedule = ts_trace_schedule(trace);
-    wasted->queues = queues;
+    TsWasted *wasted = TS_NEW(TsWasted, .schedule = ts_trace_schedule(trace), .queues = queues);
     if (queues->has_waits && ts_store_has_event(ts_trace_store(trace), TS_AFFINITY_EVENTS))
         wasted->affinities = ts_affinities(trace, NULL);
     wasted->cores = ts_counter_new();
     wasted->labels = ts_labels_new();
     ts_labels_add(wasted->labels, ts_text_of(_("Wasted cores")));
     wasted->episodes = ts_slices_new(wasted->labels);
-    wasted->only_cpus = g_array_new(FALSE, FALSE, sizeof(guint));
+    wasted->only_cpus = TS_ARRAY_OF(guint);
     for (guint i = 0; i < wasted->schedule->n_tasks; i++)
         g_array_append_val(wasted->only_cpus, (guint){find_only_cpu(wasted->schedule->tasks[i])});
-    if (!find_episodes(wasted, cancellable))
-        g_clear_pointer(&wasted, free_wasted);
+    find_episodes(wasted, cancellable);
     return wasted;
 }
 
@@ -189,7 +183,7 @@ double ts_wasted_ns(const TsWasted *wasted, gint64 begin, gint64 end)
 
 static GArray *share_cpus(const TsWasted *wasted, gint64 begin, gint64 end, double lowest, double highest)
 {
-    GArray *shares = g_array_new(FALSE, FALSE, sizeof(TsShare));
+    GArray *shares = TS_ARRAY_OF(TsShare);
     for (guint cpu = 0; cpu < wasted->queues->n_cpus; cpu++) {
         const double sum = integrate(wasted->queues->cpus[cpu].surplus, begin, end, lowest, highest);
         if (sum != 0)
@@ -218,10 +212,7 @@ static gboolean may_use_any(const guint8 *mask, const GArray *idle_cpus, guint o
     return !mask;
 }
 
-static int compare_indexes(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsShare *)a)->index, ((const TsShare *)b)->index);
-}
+TS_DEFINE_ORDER(compare_indexes, TsShare, TS_COMPARE(a->index, b->index))
 
 static void pool_shares(GArray *shares)
 {
@@ -242,7 +233,7 @@ GArray *ts_wasted_waiting_tasks(const TsWasted *wasted, gint64 begin, gint64 end
     if (!wasted->queues->has_waits)
         return NULL;
     g_autoptr(GArray) idle_cpus = wasted->affinities ? ts_wasted_idle_cpus(wasted, begin, end) : NULL;
-    GArray *shares = g_array_new(FALSE, FALSE, sizeof(TsShare));
+    GArray *shares = TS_ARRAY_OF(TsShare);
     for (guint cpu = 0; cpu < wasted->queues->n_cpus; cpu++) {
         const TsRunQueue *queue = &wasted->queues->cpus[cpu];
         TsWaitIter iter = ts_run_queue_waits(queue, begin, end);

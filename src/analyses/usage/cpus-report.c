@@ -49,9 +49,7 @@ static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const
         ts_cell_int(ns[TS_SPAN_UNKNOWN]),
         ts_cell_int_if(has_switches, switches),
     };
-    TsTarget target = TS_NO_TARGET;
-    target.cpu = cpu;
-    ts_table_add_row(table, cells, &target);
+    ts_table_add_row(table, cells, &TS_ROW_TARGET(cpu, TS_NO_TASK, NULL));
 }
 
 static void chart_usage(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)

@@ -66,7 +66,7 @@ static void count_task(const TsTask *task, const TsQuery *query, GHashTable *by_
         gpointer key = GUINT_TO_POINTER(from << 16 | to);
         Route *route = g_hash_table_lookup(by_cpus, key);
         if (!route) {
-            route = g_memdup2(&(Route){from, to}, sizeof(Route));
+            route = TS_NEW(Route, from, to);
             g_hash_table_insert(by_cpus, key, route);
             g_ptr_array_add(routes, route);
         }
@@ -96,8 +96,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
             count_task(schedule->tasks[i], query, by_cpus, routes);
     }
     g_ptr_array_sort(routes, compare_routes);
-    for (guint i = 0; i < routes->len; i++) {
-        const Route *route = routes->pdata[i];
+    TS_FOR_EACH_POINTER (const Route, route, routes) {
         const TsCell cells[] = {ts_cell_int_if(route->from != TS_NO_CPU, route->from), ts_cell_int(route->to),
                                 ts_cell_int(route->count)};
         ts_table_add_row(table, cells, &route->first);

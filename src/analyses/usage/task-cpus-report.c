@@ -23,12 +23,7 @@ typedef struct {
     TsTarget longest; /* names the task and the CPU */
 } Row;
 
-static int compare_rows(gconstpointer first, gconstpointer second)
-{
-    const Row *a = first;
-    const Row *b = second;
-    return TS_COMPARE(b->run + b->open_run, a->run + a->open_run);
-}
+TS_DEFINE_ORDER(compare_rows, Row, TS_COMPARE(b->run + b->open_run, a->run + a->open_run))
 
 /* `places` has for each CPU its latest row, plus one. */
 static void count_task(const TsTask *task, const TsQuery *query, guint *places, GArray *rows)
@@ -64,7 +59,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 {
     const TsSchedule *schedule = ts_trace_schedule(ts_table_trace(table));
     g_autofree guint *places = g_new0(guint, schedule->n_cpus);
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    g_autoptr(GArray) rows = TS_ARRAY_OF(Row);
     for (guint i = 0; i < schedule->n_tasks; i++) {
         if (g_cancellable_is_cancelled(cancellable))
             return FALSE;
@@ -72,8 +67,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
             count_task(schedule->tasks[i], query, places, rows);
     }
     g_array_sort(rows, compare_rows);
-    for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+    TS_FOR_EACH (const Row, row, rows) {
         const TsTask *task = schedule->tasks[row->longest.task];
         const TsCell cells[] = {
             ts_cell_int(task->tid),

@@ -168,8 +168,7 @@ static TsCell list_prios(const TsTask *task, const TsQuery *query, GArray *prios
 static TsTarget target_of(const Account *account)
 {
     const TsSpans *states = &account->task->states;
-    TsTarget target = TS_NO_TARGET;
-    target.task = account->task->index;
+    TsTarget target = TS_ROW_TARGET(TS_NO_CPU, account->task->index, NULL);
     if (account->longest_run != TS_NO_SPAN) {
         target.range.begin = states->times[account->longest_run];
         target.range.end = states->times[account->longest_run + 1];
@@ -185,7 +184,7 @@ static void add_row(TsTable *table, const Job *job, const Account *account)
     const gboolean has_switches = ts_need_is_met(ts_table_trace(table), &ts_need_switches);
     const gboolean has_wakeups = has_switches && ts_need_is_met(ts_table_trace(table), &ts_need_wakeups);
     const gint64 length = ts_range_length(job->query->range);
-    g_autoptr(GArray) prios = g_array_new(FALSE, FALSE, sizeof(TsCell));
+    g_autoptr(GArray) prios = TS_ARRAY_OF(TsCell);
     const TsCell last_prio = list_prios(task, job->query, prios);
     g_autofree TsCell *cpus = g_new(TsCell, account->n_shares);
     g_autofree TsCell *cpu_ns = g_new(TsCell, account->n_shares);

@@ -18,13 +18,8 @@ struct TsArmedTimers {
 
 TsArmedTimers *ts_armed_timers_new(void)
 {
-    TsArmedTimers *armed = g_new(TsArmedTimers, 1);
-    *armed = (TsArmedTimers){
-        .by_address = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-        .sleepers = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .others = g_array_new(FALSE, FALSE, sizeof(Hidden)),
-    };
-    return armed;
+    return TS_NEW(TsArmedTimers, .by_address = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                  .sleepers = g_hash_table_new_full(NULL, NULL, NULL, g_free), .others = TS_ARRAY_OF(Hidden));
 }
 
 void ts_armed_timers_free(TsArmedTimers *armed)

@@ -35,11 +35,9 @@ static guint64 distance(const TsWait *wait, gint64 time)
 static const TsWait *choose(const GArray *waits, gint64 at)
 {
     const TsWait *best = NULL;
-    for (guint i = 0; i < waits->len; i++) {
-        const TsWait *wait = &g_array_index(waits, TsWait, i);
+    TS_FOR_EACH (const TsWait, wait, waits)
         if (!best || (at == TS_NO_TIME ? wait->ns > best->ns : distance(wait, at) <= distance(best, at)))
             best = wait;
-    }
     return best;
 }
 
@@ -92,8 +90,7 @@ static void explain(TsTable *table, TsExplainer *explainer, const TsWait *wait, 
         add_cause(table, &g_array_index(causes, TsCause, i), wait->ns);
     add_notes(table, wait);
     if (causes->len > 0)
-        ts_table_set_charts(table, add_charts, g_memdup2(&(Subject){wait->wakeup, from_timer}, sizeof(Subject)),
-                            g_free);
+        ts_table_set_charts(table, add_charts, TS_NEW(Subject, wait->wakeup, from_timer), g_free);
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,

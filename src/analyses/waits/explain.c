@@ -27,10 +27,8 @@ TsExplainer *ts_explainer_new(TsTrace *trace, GCancellable *cancellable)
     const TsTimers *timers = interrupts ? ts_timers(trace, cancellable) : NULL;
     if (!timers)
         return NULL;
-    TsExplainer *explainer = g_new(TsExplainer, 1);
-    *explainer = (TsExplainer){ts_trace_schedule(trace), interrupts, timers,
-                               g_array_new(FALSE, FALSE, sizeof(TsCause)), g_hash_table_new(NULL, NULL)};
-    return explainer;
+    return TS_NEW(TsExplainer, ts_trace_schedule(trace), interrupts, timers, TS_ARRAY_OF(TsCause),
+                  g_hash_table_new(NULL, NULL));
 }
 
 void ts_explainer_free(TsExplainer *explainer)
@@ -160,15 +158,12 @@ void ts_explainer_add_timer(TsExplainer *explainer, const TsWakeup *wakeup)
     split_handler(explainer, wakeup, (Part){cpu, timer->handler, wakeup->time, TS_CAUSE_TIMER_HANDLER});
 }
 
-static int compare_causes(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsCause *)b)->ns, ((const TsCause *)a)->ns);
-}
+TS_DEFINE_ORDER(compare_causes, TsCause, TS_COMPARE(b->ns, a->ns))
 
 GArray *ts_explainer_take(TsExplainer *explainer)
 {
     GArray *causes = explainer->causes;
-    explainer->causes = g_array_new(FALSE, FALSE, sizeof(TsCause));
+    explainer->causes = TS_ARRAY_OF(TsCause);
     g_hash_table_remove_all(explainer->places);
     g_array_sort(causes, compare_causes);
     return causes;

@@ -4,8 +4,6 @@
 #include "model/trace.h"
 #include "query/chart.h"
 
-/* Priorities below it are real-time. */
-
 typedef enum {
     TS_CAUSE_TASK,       /* `subject` is the task that held the CPU */
     TS_CAUSE_INTERRUPT,  /* `subject` is the interrupt's label in the interrupts layer */

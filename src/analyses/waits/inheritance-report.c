@@ -46,7 +46,7 @@ static GArray *select_boosts(TsTrace *trace, const TsQuery *query, GCancellable 
     const TsInheritance *inheritance = ts_inheritance(trace, cancellable);
     if (!inheritance)
         return NULL;
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    GArray *rows = TS_ARRAY_OF(Row);
     for (guint task = 0; task < schedule->n_tasks; task++) {
         const GArray *boosts = ts_inheritance_boosts(inheritance, task);
         if (!boosts || !ts_query_has_task(query, schedule->tasks[task]))
@@ -69,8 +69,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     g_autoptr(GArray) rows = select_boosts(trace, query, cancellable);
     if (!rows)
         return FALSE;
-    for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+    TS_FOR_EACH (const Row, row, rows) {
         const TsBoost *boost = row->boost;
         const TsTask *waiter =
             boost->waiter == TS_NO_TASK ? NULL : ts_trace_schedule(trace)->tasks[boost->waiter];

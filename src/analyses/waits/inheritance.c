@@ -62,7 +62,7 @@ static void on_setprio(gpointer data, const TsEvent *event, guint index, const T
     if (boost.prio == TS_NO_PRIO || boost.prio >= boost.own_prio)
         return;
     if (!boosts) {
-        boosts = g_array_new(FALSE, FALSE, sizeof(TsBoost));
+        boosts = TS_ARRAY_OF(TsBoost);
         g_hash_table_insert(builder->inheritance->boosts, GUINT_TO_POINTER(task->index), boosts);
     }
     g_array_append_val(boosts, boost);
@@ -87,8 +87,8 @@ static void free_inheritance(gpointer data)
 static gpointer build_inheritance(TsTrace *trace, GCancellable *cancellable)
 {
     static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {TS_SETPRIO_FIELDS}};
-    TsInheritance *inheritance = g_new(TsInheritance, 1);
-    inheritance->boosts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    TsInheritance *inheritance =
+        TS_NEW(TsInheritance, .boosts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     g_autoptr(TsSetprioReader) reader = ts_setprio_reader_new(ts_trace_store(trace));
     Builder builder = {.store = ts_trace_store(trace),
@@ -98,10 +98,7 @@ static gpointer build_inheritance(TsTrace *trace, GCancellable *cancellable)
     ts_scan_add_rules(scan, &rule, 1, &builder);
     g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
     builder.coverage = coverage;
-    if (!ts_scan_run(scan, cancellable)) {
-        free_inheritance(inheritance);
-        return NULL;
-    }
+    ts_scan_run(scan, cancellable);
     g_hash_table_foreach(inheritance->boosts, end_open_boost, &builder);
     return inheritance;
 }

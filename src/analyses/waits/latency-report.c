@@ -87,10 +87,7 @@ static Grouping grouping_of(const TsQuery *query)
     return by;
 }
 
-static int compare_groups(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE((*(Group *const *)b)->worst.ns, (*(Group *const *)a)->worst.ns);
-}
+TS_DEFINE_POINTER_ORDER(compare_groups, Group, TS_COMPARE(b->worst.ns, a->worst.ns))
 
 static gpointer key_of(const TsWakeup *wakeup, Grouping by, const TsTaskSet *tasks)
 {
@@ -107,11 +104,10 @@ static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by,
     g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, ts_trace_schedule(trace), by == BY_COMM);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     GPtrArray *groups = g_ptr_array_new_with_free_func(free_group);
-    for (guint i = 0; i < waits->len; i++) {
-        const TsWait *wait = &g_array_index(waits, TsWait, i);
+    TS_FOR_EACH (const TsWait, wait, waits) {
         Group *group = g_hash_table_lookup(by_key, key_of(wait->wakeup, by, tasks));
         if (!group) {
-            group = g_memdup2(&(Group){.durations = ts_durations_new(), .worst = *wait}, sizeof(Group));
+            group = TS_NEW(Group, .durations = ts_durations_new(), .worst = *wait);
             g_hash_table_insert(by_key, key_of(wait->wakeup, by, tasks), group);
             g_ptr_array_add(groups, group);
         }

@@ -24,8 +24,7 @@ static void list_inheritance(GPtrArray *lanes, TsTrace *trace, TsSubject owner, 
     lane->is_default = TRUE;
     lane->describe = describe_boost;
     TsOwnSlices *own = ts_lane_own_slices(lane);
-    for (guint i = 0; i < boosts->len; i++) {
-        const TsBoost *boost = &g_array_index(boosts, TsBoost, i);
+    TS_FOR_EACH (const TsBoost, boost, boosts) {
         ts_own_slices_add(own, (TsRange){boost->begin, boost->end}, boost->is_unfinished, boost->event,
                           ts_format_priority, boost->prio);
     }

@@ -69,10 +69,7 @@ static gboolean rows_equal(gconstpointer first, gconstpointer second)
            a->waker.task == b->waker.task && g_strcmp0(a->waker.name, b->waker.name) == 0;
 }
 
-static int compare_rows(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE((*(Row *const *)b)->total, (*(Row *const *)a)->total);
-}
+TS_DEFINE_POINTER_ORDER(compare_rows, Row, TS_COMPARE(b->total, a->total))
 
 static void clear_tally(Tally *tally)
 {
@@ -177,8 +174,7 @@ static gboolean run_sleeps(const TsReport *report, TsTable *table, const TsQuery
     if (!ts_need_is_met(trace, &ts_need_switches))
         return TRUE;
     g_ptr_array_sort(tally.rows, compare_rows);
-    for (guint i = 0; i < tally.rows->len; i++) {
-        const Row *row = tally.rows->pdata[i];
+    TS_FOR_EACH_POINTER (const Row, row, tally.rows) {
         const TsTask *task = tally.schedule->tasks[row->task];
         const TsCell cells[] = {
             ts_cell_int_if(!tally.by_name, task->tid),

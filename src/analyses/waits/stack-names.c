@@ -49,7 +49,7 @@ TsStackNames *ts_stack_names_new(TsTrace *trace, const TsQuery *query, GCancella
 {
     g_autoptr(TsStackNames) names = g_new0(TsStackNames, 1);
     names->texts = ts_labels_new();
-    names->named = g_array_new(FALSE, FALSE, sizeof(NamedStack));
+    names->named = TS_ARRAY_OF(NamedStack);
     g_array_set_clear_func(names->named, clear_named_stack);
     if (ts_options_get(query->options, "no-stacks", NULL))
         return g_steal_pointer(&names);

@@ -5,7 +5,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define CANCEL_CHECK_EVENTS 65536
 #define MAX_TRACER_FRAMES 8
 /* Values from here up are perf's context marks and ftrace's end mark. */
 #define FIRST_MARK ((guint64)(-4095))
@@ -93,13 +92,10 @@ static void add_use(TsStacks *stacks, GHashTable *numbers, guint32 holder, guint
     g_array_append_vals(stacks->uses, &(Use){user, GPOINTER_TO_UINT(number)}, 1);
 }
 
-static int compare_uses(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const Use *)a)->event, ((const Use *)b)->event);
-}
+TS_DEFINE_ORDER(compare_uses, Use, TS_COMPARE(a->event, b->event))
 
 /* A stack event belongs to the one before it, of whatever class, so this passes over all events itself. */
-static gboolean decode(TsTrace *trace, TsStacks *stacks, GCancellable *cancellable)
+static void decode(TsTrace *trace, TsStacks *stacks, GCancellable *cancellable)
 {
     const TsStore *store = stacks->store;
     g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, NULL);
@@ -109,8 +105,8 @@ static gboolean decode(TsTrace *trace, TsStacks *stacks, GCancellable *cancellab
         previous[cpu] = TS_NO_EVENT;
 
     for (guint i = 0; i < store->n_events; i++) {
-        if (i % CANCEL_CHECK_EVENTS == 0 && g_cancellable_is_cancelled(cancellable))
-            return FALSE;
+        if (ts_is_cancelled_at(i, cancellable))
+            return;
         const TsSlot *slot = ts_store_slot(store, i);
         const ClassRole *role = &stacks->roles[slot->class_id];
         if (slot->cpu >= store->n_cpus)
@@ -123,7 +119,6 @@ static gboolean decode(TsTrace *trace, TsStacks *stacks, GCancellable *cancellab
             add_use(stacks, numbers, i, user);
     }
     g_array_sort(stacks->uses, compare_uses);
-    return TRUE;
 }
 
 static void free_stacks(gpointer data)
@@ -138,13 +133,12 @@ static void free_stacks(gpointer data)
 static gpointer build_stacks(TsTrace *trace, GCancellable *cancellable)
 {
     const TsStore *store = ts_trace_store(trace);
-    TsStacks *stacks = g_new(TsStacks, 1);
-    *stacks = (TsStacks){store, g_new(ClassRole, store->n_classes), g_ptr_array_new_with_free_func(g_free),
-                         g_array_new(FALSE, FALSE, sizeof(Use))};
+    TsStacks *stacks = TS_NEW(TsStacks, store, g_new(ClassRole, store->n_classes),
+                              g_ptr_array_new_with_free_func(g_free), TS_ARRAY_OF(Use));
     for (guint i = 0; i < store->n_classes; i++)
         stacks->roles[i] = role_of(&store->classes[i]);
-    if (ts_need_is_met(trace, &ts_need_stacks) && !decode(trace, stacks, cancellable))
-        g_clear_pointer(&stacks, free_stacks);
+    if (ts_need_is_met(trace, &ts_need_stacks))
+        decode(trace, stacks, cancellable);
     return stacks;
 }
 

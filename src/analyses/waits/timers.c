@@ -121,14 +121,11 @@ static gpointer build_timers(TsTrace *trace, GCancellable *cancellable)
     const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
     if (!interrupts)
         return NULL;
-    TsTimers *timers = g_new(TsTimers, 1);
-    *timers = (TsTimers){ts_trace_schedule(trace), interrupts, g_array_new(FALSE, FALSE, sizeof(TsTimer))};
+    TsTimers *timers = TS_NEW(TsTimers, ts_trace_schedule(trace), interrupts, TS_ARRAY_OF(TsTimer));
     for (const GSList *link = sources; link; link = link->next) {
         const TsTimerSource *source = link->data;
         source->collect(source, trace, timers, cancellable);
     }
-    if (g_cancellable_is_cancelled(cancellable))
-        g_clear_pointer(&timers, free_timers);
     return timers;
 }
 

@@ -19,7 +19,7 @@ GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *canc
             return NULL;
     }
     g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, schedule, FALSE);
-    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(TsWait));
+    g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
     for (guint i = ts_schedule_seek_wakeup(schedule, query->range.begin);
          i < schedule->n_wakeups && ts_query_has_time(query, schedule->wakeups[i].time); i++) {
         if (ts_is_cancelled_at(i, cancellable))

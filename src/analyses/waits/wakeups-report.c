@@ -124,10 +124,7 @@ static gboolean has_inferred_waker(const Log *log)
     return FALSE;
 }
 
-static int compare_waits(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsWait *)b)->ns, ((const TsWait *)a)->ns);
-}
+TS_DEFINE_ORDER(compare_waits, TsWait, TS_COMPARE(b->ns, a->ns))
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
@@ -151,8 +148,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     g_array_set_size(waits, n_kept);
     g_array_sort(waits, compare_waits);
 
-    Log *log = g_new(Log, 1);
-    *log = (Log){ts_trace_schedule(trace), walk, ts_timers(trace, NULL), ts_query_is_from_timer(query), waits};
+    Log *log = TS_NEW(Log, ts_trace_schedule(trace), walk, ts_timers(trace, NULL),
+                      ts_query_is_from_timer(query), waits);
     ts_table_set_rows(table, waits->len, &source, log);
     ts_table_set_charts(table, add_charts, log, NULL);
     ts_table_note_waits(table, query);

@@ -3,6 +3,7 @@
 #include "analyses/waits/stacks.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/wake-context.h"
+#include "base/ordering.h"
 #include "base/units.h"
 
 #include <glib/gi18n-lib.h>
@@ -76,15 +77,9 @@ static gpointer build_walk(TsTrace *trace, GCancellable *cancellable)
     if (!stacks)
         return NULL;
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    TsWalk *walk = g_new(TsWalk, 1);
-    *walk = (TsWalk){schedule,
-                     interrupts,
-                     timers,
-                     g_new0(guint32, schedule->n_tasks + 1),
-                     g_new(guint32, schedule->n_wakeups + 1),
-                     stacks,
-                     classify_stacks(trace, stacks),
-                     has_timer_interrupt(interrupts)};
+    TsWalk *walk = TS_NEW(TsWalk, schedule, interrupts, timers, g_new0(guint32, schedule->n_tasks + 1),
+                          g_new(guint32, schedule->n_wakeups + 1), stacks, classify_stacks(trace, stacks),
+                          has_timer_interrupt(interrupts));
     for (guint i = 0; i < schedule->n_wakeups; i++)
         walk->starts[schedule->wakeups[i].task]++;
     for (guint task = 1; task <= schedule->n_tasks; task++)
@@ -115,27 +110,15 @@ const TsWalk *ts_walk_peek(TsTrace *trace)
     return ts_trace_peek_layer(trace, &walk_type);
 }
 
-const guint32 *ts_walk_wakeups_of(const TsWalk *walk, guint task, guint *count)
-{
-    *count = walk->starts[task + 1] - walk->starts[task];
-    return walk->wakeups + walk->starts[task];
-}
-
 /* The task's last wake-up before a time or, at that time, before an event. */
 static const TsWakeup *find_before(const TsWalk *walk, guint task, gint64 time, guint32 event)
 {
-    guint low = 0;
-    guint high;
-    const guint32 *indexes = ts_walk_wakeups_of(walk, task, &high);
-    while (low < high) {
-        const guint middle = low + (high - low) / 2;
-        const TsWakeup *wakeup = &walk->schedule->wakeups[indexes[middle]];
-        if (wakeup->time < time || (wakeup->time == time && wakeup->event < event))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? &walk->schedule->wakeups[indexes[low - 1]] : NULL;
+    const TsWakeup *all = walk->schedule->wakeups;
+    const guint32 *own = walk->wakeups;
+    const guint next =
+        TS_BISECT(i, walk->starts[task], walk->starts[task + 1],
+                  all[own[i]].time < time || (all[own[i]].time == time && all[own[i]].event < event));
+    return next > walk->starts[task] ? &all[own[next - 1]] : NULL;
 }
 
 const TsWakeup *ts_walk_wakeup_before(const TsWalk *walk, guint task, gint64 time)

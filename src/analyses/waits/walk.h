@@ -30,9 +30,6 @@ const TsWalk *ts_walk_peek(TsTrace *trace);
 /* The task's last wake-up that starts at or before `time`, or NULL. */
 const TsWakeup *ts_walk_wakeup_before(const TsWalk *walk, guint task, gint64 time);
 
-/* The indexes of the task's wake-ups in the schedule, by time. */
-const guint32 *ts_walk_wakeups_of(const TsWalk *walk, guint task, guint *count);
-
 /* Who or what made a wake-up. It acted on `wakeup->waker_cpu` at `wakeup->time`. */
 TsWaker ts_walk_waker(const TsWalk *walk, const TsWakeup *wakeup);
 

@@ -50,13 +50,11 @@ static void report_gaps(TsTrace *trace, TsFindings *findings)
 {
     const GArray *notes = ts_trace_gap_notes(trace);
     const gint64 n_lost = ts_trace_count_lost(trace) ? (gint64)ts_trace_count_lost(trace) : TS_UNKNOWN_COUNT;
-    for (guint i = 0; i < notes->len; i++) {
-        const TsGapNote *note = &g_array_index(notes, TsGapNote, i);
+    TS_FOR_EACH (const TsGapNote, note, notes)
         if (note->cause != TS_GAP_CONTRADICTED)
             ts_findings_add(findings, TS_VERDICT_NOTE, ts_gap_cause_name(note->cause),
                             note->cause == TS_GAP_LOST ? n_lost : note->count, note->first_time,
                             g_strdup(note->text));
-    }
 }
 
 static void build_state(TsTrace *trace, TsFindings *findings)

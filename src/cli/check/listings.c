@@ -57,8 +57,7 @@ static void free_streams(gpointer data)
 TsTable *ts_list_streams(TsTrace *trace)
 {
     const TsStore *store = ts_trace_store(trace);
-    Streams *streams = g_new(Streams, 1);
-    *streams = (Streams){store, g_new0(gint64, store->n_chunks), g_new0(gint64, store->n_chunks)};
+    Streams *streams = TS_NEW(Streams, store, g_new0(gint64, store->n_chunks), g_new0(gint64, store->n_chunks));
     for (guint i = 1; i < store->n_chunks; i++) {
         const TsChunk *before = &store->chunks[i - 1];
         const gboolean goes_on =

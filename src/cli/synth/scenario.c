@@ -130,7 +130,7 @@ static GArray *read_active(Parser *parser)
 {
     g_autofree char *text = read_text(parser, "active", "0-");
     g_auto(GStrv) ranges = g_strsplit(*text ? text : " ", ",", -1);
-    GArray *active = g_array_new(FALSE, FALSE, sizeof(TsRange));
+    GArray *active = TS_ARRAY_OF(TsRange);
     gint64 last_end = 0;
 
     for (GStrv range = ranges; *range; range++) {
@@ -148,7 +148,7 @@ static GArray *to_cpus(Parser *parser, const char *key, const char *list)
 {
     GError *error = NULL;
     g_autoptr(GArray) ranges = list ? ts_parse_number_list(list, &error) : NULL;
-    GArray *cpus = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *cpus = TS_ARRAY_OF(guint);
 
     pass_on(parser, key, error);
     for (guint i = 0; ranges && i < ranges->len; i++)
@@ -273,10 +273,7 @@ static void read_settings(Parser *parser)
         scenario->recorded[cpu] = (TsRange){0, TS_FOREVER};
 }
 
-static int compare_tids(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsLoad *)a)->first_tid, ((const TsLoad *)b)->first_tid);
-}
+TS_DEFINE_ORDER(compare_tids, TsLoad, TS_COMPARE(a->first_tid, b->first_tid))
 
 static gboolean check_tasks(GArray *loads, GError **error)
 {
@@ -312,7 +309,7 @@ TsScenario *ts_scenario_parse(TsText text, const char *const *overrides, GError 
     g_autoptr(TsScenario) scenario = g_new0(TsScenario, 1);
     g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
     Parser parser = {file, TS_SCENARIO_SECTION, scenario, .next_tid = FIRST_TID};
-    scenario->loads = g_array_new(FALSE, FALSE, sizeof(TsLoad));
+    scenario->loads = TS_ARRAY_OF(TsLoad);
     g_array_set_clear_func(scenario->loads, clear_load);
 
     read_settings(&parser);

@@ -1,6 +1,7 @@
 /* A preemptive scheduler with fixed priorities. Equals run in the order they became ready. */
 #include "cli/synth/scheduler.h"
 
+#include "base/containers.h"
 #include "base/ordering.h"
 #include "base/time-heap.h"
 
@@ -185,7 +186,7 @@ void ts_synth_run_cpu(const TsScenario *scenario, const char *folder, guint cpu_
 {
     const guint32 seeds[] = {scenario->seed, cpu_number};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
-    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
+    g_autoptr(GArray) tasks = TS_ARRAY_OF(Task);
     Cpu cpu = {ts_synth_output_open(scenario, folder, cpu_number, totals), random};
 
     for (guint i = 0; i < scenario->loads->len; i++)

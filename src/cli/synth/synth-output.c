@@ -1,5 +1,6 @@
 #include "cli/synth/synth-output.h"
 
+#include "base/containers.h"
 #include "ctf-writer/ctf-file.h"
 #include "ctf-writer/ctf-metadata.h"
 #include "ctf-writer/ctf-stream.h"
@@ -71,8 +72,7 @@ void ts_synth_output_close(TsSynthOutput *output)
 
 TsSynthTask *ts_synth_output_add_task(TsSynthOutput *output, char *name, gint32 tid, int priority)
 {
-    TsSynthTask *task = g_new(TsSynthTask, 1);
-    *task = (TsSynthTask){NULL, tid, priority, .waking_time = TS_SYNTH_NEVER};
+    TsSynthTask *task = TS_NEW(TsSynthTask, NULL, tid, priority, .waking_time = TS_SYNTH_NEVER);
     task->name = name;
     g_ptr_array_add(output->totals->tasks, task);
     return task;

@@ -176,13 +176,10 @@ static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
     ts_builder_expect(builder, "sched_migrate_task", TS_HAS_MIGRATIONS);
     ts_builder_expect(builder, "sched_process_fork|task_newtask|sched_wakeup_new", TS_HAS_FORKS);
 
-    Decoder *decoder = g_new(Decoder, 1);
-    *decoder = (Decoder){
-        .builder = builder,
+    Decoder *decoder = TS_NEW(
+        Decoder, .builder = builder,
         .wakeup_steps = TS_WAKE_COMPLETES | (has_waking ? TS_WAKE_MAY_BEGIN : TS_WAKE_BEGINS),
-        .prio_shift = is_from_lttng(store) ? LTTNG_PRIO_SHIFT : 0,
-        .dialect = ts_find_state_dialect(store),
-    };
+        .prio_shift = is_from_lttng(store) ? LTTNG_PRIO_SHIFT : 0, .dialect = ts_find_state_dialect(store));
     for (guint i = 0; i < store->n_classes; i++)
         if (store->classes[i].count > 0 && store->classes[i].flags & TS_CLASS_VIRTUAL_PID)
             ts_scan_bind(scan, &store->classes[i], &(TsEventRule){.handle = on_virtual_id}, decoder);

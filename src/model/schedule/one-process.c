@@ -35,11 +35,9 @@ static void add_tid(GHashTable *tids, gint32 tid)
 static GHashTable *find_switched_out(const TsRoster *roster)
 {
     GHashTable *tids = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < roster->lives->len; i++) {
-        const TsLife *life = roster->lives->pdata[i];
+    TS_FOR_EACH_POINTER (const TsLife, life, roster->lives)
         if (life->has_left)
             add_tid(tids, life->tid);
-    }
     return tids;
 }
 
@@ -50,8 +48,7 @@ static GHashTable *find_filtered(const TsReplay *replay, const TsRoster *roster,
     g_autoptr(GHashTable) strangers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
     add_tid(strangers, 0);
-    for (guint i = 0; i < replay->contradictions->len; i++) {
-        const TsContradiction *contradiction = &g_array_index(replay->contradictions, TsContradiction, i);
+    TS_FOR_EACH (const TsContradiction, contradiction, replay->contradictions) {
         if (contradiction->is_explained)
             continue;
         add_tid(strangers, contradiction->running_tid);
@@ -59,8 +56,7 @@ static GHashTable *find_filtered(const TsReplay *replay, const TsRoster *roster,
         add_tid(followed, contradiction->next_tid);
     }
     guint64 n_accounted = 0;
-    for (guint i = 0; i < roster->lives->len; i++) {
-        const TsLife *life = roster->lives->pdata[i];
+    TS_FOR_EACH_POINTER (const TsLife, life, roster->lives) {
         if (life->has_met_idle)
             add_tid(followed, life->tid);
         if (!g_hash_table_contains(followed, GINT_TO_POINTER(life->tid)))

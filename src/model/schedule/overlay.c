@@ -103,8 +103,7 @@ static void suspend_track(TsSpans *spans, const GArray *suspends)
     const gint64 end = spans->times[spans->n];
     TsSpans machine = {0};
     ts_spans_append(&machine, spans->times[0], (TsSpanValue){.kind = TS_SPAN_NONE});
-    for (guint i = 0; i < suspends->len; i++) {
-        const TsGap *gap = &g_array_index(suspends, TsGap, i);
+    TS_FOR_EACH (const TsGap, gap, suspends) {
         if (gap->begin >= machine.times[machine.n - 1] && gap->begin < end) {
             ts_spans_append(&machine, gap->begin, (TsSpanValue){.kind = TS_SPAN_UNKNOWN});
             ts_spans_append(&machine, gap->end, (TsSpanValue){.kind = TS_SPAN_NONE});

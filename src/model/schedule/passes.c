@@ -13,10 +13,7 @@ void ts_core_decoder_register(const TsCoreDecoder *decoder)
     decoders = g_slist_append(decoders, (gpointer)decoder);
 }
 
-static int compare_gaps(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const TsGap *)a)->begin, ((const TsGap *)b)->begin);
-}
+TS_DEFINE_ORDER(compare_gaps, TsGap, TS_COMPARE(a->begin, b->begin))
 
 static TsCoverage *cover(TsBuilder *builder)
 {
@@ -79,8 +76,7 @@ static void look_back(TsBuilder *builder, TsHindsight *hindsight)
         ts_note_missed_ticks(&builder->replays[TS_SCHEDULER_LINUX]);
         ts_edges_add_proven_gaps(builder->edges, hindsight->gaps);
     }
-    for (guint i = 0; i < builder->contradictions->len; i++) {
-        TsContradiction *contradiction = &g_array_index(builder->contradictions, TsContradiction, i);
+    TS_FOR_EACH (TsContradiction, contradiction, builder->contradictions) {
         const TsSlot *slot = ts_store_slot(builder->store, contradiction->event);
         const TsGap gap = {
             .begin = contradiction->since,
@@ -127,7 +123,7 @@ static void finish_coverage(TsBuilder *builder, TsSchedule *schedule)
     g_array_append_vals(builder->gaps, builder->suspends->data, builder->suspends->len);
     schedule->coverage = cover(builder);
     /* A contradiction shows that switches are missing, and says nothing of other events. */
-    schedule->gaps = g_array_new(FALSE, FALSE, sizeof(TsGap));
+    schedule->gaps = TS_ARRAY_OF(TsGap);
     for (guint i = 0; i < builder->gaps->len; i++)
         if (g_array_index(builder->gaps, TsGap, i).cause != TS_GAP_CONTRADICTED)
             g_array_append_val(schedule->gaps, g_array_index(builder->gaps, TsGap, i));
@@ -178,23 +174,15 @@ static gboolean run_pass(Build *build, TsSchedule *schedule, gboolean is_first)
     const TsStore *store = build->edges.store;
     const TsHindsight known = build->hindsight;
     g_autofree gboolean *is_scheduling = g_new0(gboolean, store->n_classes);
-    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(TsGap));
-    g_autoptr(GArray) suspends = g_array_new(FALSE, FALSE, sizeof(TsGap));
+    g_autoptr(GArray) gaps = TS_ARRAY_OF(TsGap);
+    g_autoptr(GArray) suspends = TS_ARRAY_OF(TsGap);
     g_autoptr(GArray) contradictions =
-        is_first ? g_array_ref(build->contradictions) : g_array_new(FALSE, FALSE, sizeof(TsContradiction));
+        is_first ? g_array_ref(build->contradictions) : TS_ARRAY_OF(TsContradiction);
     g_autoptr(GHashTable) logger_votes = g_hash_table_new(NULL, NULL);
-    g_autofree TsBuilder *builder = g_new(TsBuilder, 1);
-    *builder = (TsBuilder){
-        .store = store,
-        .is_scheduling = is_scheduling,
-        .edges = &build->edges,
-        .hindsight = &known,
-        .gaps = gaps,
-        .suspends = suspends,
-        .logger_votes = logger_votes,
-        .first_wake_event = G_MAXINT64,
-        .contradictions = contradictions,
-    };
+    g_autofree TsBuilder *builder =
+        TS_NEW(TsBuilder, .store = store, .is_scheduling = is_scheduling, .edges = &build->edges,
+               .hindsight = &known, .gaps = gaps, .suspends = suspends, .logger_votes = logger_votes,
+               .first_wake_event = G_MAXINT64, .contradictions = contradictions);
     g_autoptr(TsScan) scan = ts_scan_new(store);
     g_autoptr(GPtrArray) states = g_ptr_array_new();
     for (const GSList *link = decoders; link; link = link->next)
@@ -216,10 +204,10 @@ static gboolean run_pass(Build *build, TsSchedule *schedule, gboolean is_first)
 
 gboolean ts_schedule_build(TsSchedule *schedule, const TsStore *store, TsGauge gauge, GCancellable *cancellable)
 {
-    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(TsGap));
+    g_autoptr(GArray) gaps = TS_ARRAY_OF(TsGap);
     Build build = {
         .hindsight.gaps = gaps,
-        .contradictions = g_array_new(FALSE, FALSE, sizeof(TsContradiction)),
+        .contradictions = TS_ARRAY_OF(TsContradiction),
         .gauge = gauge,
         .cancellable = cancellable,
     };

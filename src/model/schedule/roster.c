@@ -11,11 +11,10 @@ static TsLife *add_life(TsRoster *roster, gint32 tid, gint64 birth, TsLife *earl
     /* A span has no room for a higher index. */
     if (roster->lives->len == TS_NO_TASK)
         return NULL;
-    TsLife *life = g_new0(TsLife, 1);
-    life->tid = tid;
-    life->prio = TS_NO_PRIO;
-    life->is_followed = roster->followed && g_hash_table_contains(roster->followed, GINT_TO_POINTER(tid));
-    life->task = g_new(TsTask, 1);
+    TsLife *life =
+        TS_NEW(TsLife, .tid = tid, .prio = TS_NO_PRIO,
+               .is_followed = roster->followed && g_hash_table_contains(roster->followed, GINT_TO_POINTER(tid)),
+               .task = g_new(TsTask, 1));
     *life->task = (TsTask){
         .index = roster->lives->len,
         .tid = tid,
@@ -119,8 +118,7 @@ static void apply_given_names(const TsRoster *roster)
 {
     g_autoptr(GHashTable) names = NULL;
     g_autoptr(GPtrArray) replaced = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < roster->lives->len; i++) {
-        const TsLife *life = roster->lives->pdata[i];
+    TS_FOR_EACH_POINTER (const TsLife, life, roster->lives) {
         if (life->name_given.length == 0)
             continue;
         if (!names) {

@@ -61,8 +61,7 @@ static gint16 follow_lttng(GHashTable *boosted, const TsSetprio *change, gint32 
         prio = own;
 
     if (own != TS_NO_PRIO && prio < own)
-        g_hash_table_insert(boosted, key,
-                            g_memdup2(&(Boosted){.own = own, .inherited = prio}, sizeof(Boosted)));
+        g_hash_table_insert(boosted, key, TS_NEW(Boosted, .own = own, .inherited = prio));
     else
         g_hash_table_remove(boosted, key);
     return prio;
@@ -100,8 +99,7 @@ static void on_setprio(gpointer state, const TsEvent *event, guint index, const 
 static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
 {
     static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {TS_SETPRIO_FIELDS}};
-    Decoder *decoder = g_new(Decoder, 1);
-    *decoder = (Decoder){.builder = builder, .reader = ts_setprio_reader_new(store)};
+    Decoder *decoder = TS_NEW(Decoder, .builder = builder, .reader = ts_setprio_reader_new(store));
     ts_scan_add_rules(scan, &rule, 1, decoder);
     return decoder;
 }

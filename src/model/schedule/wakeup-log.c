@@ -27,7 +27,7 @@ static gboolean spans_suspend(const TsSchedule *schedule, const TsWakeup *wakeup
 void ts_wakeup_log_finish(TsWakeupLog *log, TsSchedule *schedule)
 {
     const gboolean has_gaps = ts_coverage_gaps(schedule->coverage)->len > 0;
-    GArray *unfinished = g_array_new(FALSE, FALSE, sizeof(TsWakeup));
+    GArray *unfinished = TS_ARRAY_OF(TsWakeup);
     for (guint i = 0; i < log->n; i++) {
         TsWakeup wakeup = log->items[i];
         if (wakeup.latency == TS_WAKEUP_CANCELLED)

@@ -59,10 +59,7 @@ typedef struct {
     double value;
 } Sample;
 
-static int compare_samples(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const Sample *)a)->time, ((const Sample *)b)->time);
-}
+TS_DEFINE_ORDER(compare_samples, Sample, TS_COMPARE(a->time, b->time))
 
 static void sort_samples(TsCounter *counter)
 {

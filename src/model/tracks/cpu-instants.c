@@ -7,10 +7,7 @@ static void free_track(gpointer track)
 
 TsCpuInstants *ts_cpu_instants_new(void)
 {
-    TsCpuInstants *instants = g_new0(TsCpuInstants, 1);
-    instants->cpus = g_ptr_array_new_with_free_func(free_track);
-    instants->labels = ts_labels_new();
-    return instants;
+    return TS_NEW(TsCpuInstants, .cpus = g_ptr_array_new_with_free_func(free_track), .labels = ts_labels_new());
 }
 
 void ts_cpu_instants_free(gpointer instants)

@@ -1,12 +1,11 @@
 #include "model/tracks/instants.h"
 
+#include "base/containers.h"
 #include "model/tracks/search.h"
 
 TsInstants *ts_instants_new(const TsLabels *labels)
 {
-    TsInstants *instants = g_new0(TsInstants, 1);
-    instants->labels = labels;
-    return instants;
+    return TS_NEW(TsInstants, .labels = labels);
 }
 
 void ts_instants_free(TsInstants *instants)

@@ -1,5 +1,7 @@
 #include "model/tracks/labels.h"
 
+#include "base/containers.h"
+
 typedef struct {
     TsText raw; /* points into `bytes` */
     guint number;
@@ -36,10 +38,8 @@ static void free_label(gpointer label)
 
 TsLabels *ts_labels_new(void)
 {
-    TsLabels *labels = g_new(TsLabels, 1);
-    labels->labels = g_ptr_array_new_with_free_func(free_label);
-    labels->by_text = g_hash_table_new(hash_text, texts_equal);
-    return labels;
+    return TS_NEW(TsLabels, .labels = g_ptr_array_new_with_free_func(free_label),
+                  .by_text = g_hash_table_new(hash_text, texts_equal));
 }
 
 void ts_labels_free(TsLabels *labels)

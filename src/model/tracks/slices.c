@@ -1,5 +1,6 @@
 #include "model/tracks/slices.h"
 
+#include "base/containers.h"
 #include "model/tracks/search.h"
 
 struct TsSliceRows {
@@ -11,10 +12,7 @@ struct TsSliceRows {
 
 TsSlices *ts_slices_new(const TsLabels *labels)
 {
-    TsSlices *slices = g_new0(TsSlices, 1);
-    slices->labels = labels;
-    slices->rows = g_new0(TsSliceRows, 1);
-    return slices;
+    return TS_NEW(TsSlices, .labels = labels, .rows = g_new0(TsSliceRows, 1));
 }
 
 void ts_slices_free(TsSlices *slices)

@@ -130,8 +130,8 @@ static void search(const char *folder, const char *const *disabled)
         g_autofree char *name = g_utf8_make_valid(link->data, strlen(link->data) - strlen(SUFFIX));
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || g_slist_find_custom(modules, name, compare_name))
             continue;
-        TsModule *module = g_new(TsModule, 1);
-        *module = (TsModule){g_steal_pointer(&name), g_filename_display_name(path), TS_MODULE_DISABLED};
+        TsModule *module =
+            TS_NEW(TsModule, g_steal_pointer(&name), g_filename_display_name(path), TS_MODULE_DISABLED);
         modules = g_slist_append(modules, module);
         if (!g_strv_contains(disabled, module->name))
             load(module, path);

@@ -21,14 +21,9 @@ static void free_analysis(gpointer data)
 
 static gpointer build_analysis(TsTrace *trace, gconstpointer plugin, GCancellable *cancellable)
 {
-    TsAnalysis *analysis = g_new(TsAnalysis, 1);
-    *analysis = (TsAnalysis){
-        .plugin = plugin,
-        .timers = g_array_new(FALSE, FALSE, sizeof(TsPluginTimer)),
-        .findings = g_array_new(FALSE, FALSE, sizeof(TsFinding)),
-        .labels = ts_labels_new(),
-        .tracks = ts_plugin_tracks_new(),
-    };
+    TsAnalysis *analysis =
+        TS_NEW(TsAnalysis, .plugin = plugin, .timers = TS_ARRAY_OF(TsPluginTimer),
+               .findings = TS_ARRAY_OF(TsFinding), .labels = ts_labels_new(), .tracks = ts_plugin_tracks_new());
     g_array_set_clear_func(analysis->findings, clear_finding);
     TsPluginTrace handle = ts_plugin_trace_of(ts_trace_store(trace), cancellable);
     handle.trace = trace;
@@ -39,8 +34,6 @@ static gpointer build_analysis(TsTrace *trace, gconstpointer plugin, GCancellabl
     g_clear_pointer(&handle.coverage, ts_coverage_free);
     g_strfreev(handle.printed);
     ts_plugin_tracks_close(analysis->tracks, handle.facts.end);
-    if (g_cancellable_is_cancelled(cancellable))
-        g_clear_pointer(&analysis, free_analysis);
     return analysis;
 }
 

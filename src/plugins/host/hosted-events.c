@@ -91,9 +91,8 @@ GPtrArray *ts_bind_plugin_rules(TsScan *scan, const TsStore *store, const TsPlug
             const TsClass *klass = &store->classes[i];
             if (!ts_class_matches(klass, rule->events))
                 continue;
-            Binding *binding = g_new(Binding, 1);
-            *binding = (Binding){
-                rule, state, trace, ts_class_short_name(klass), store->n_cpus, count_fields(rule->fields)};
+            Binding *binding = TS_NEW(Binding, rule, state, trace, ts_class_short_name(klass), store->n_cpus,
+                                      count_fields(rule->fields));
             g_ptr_array_add(bindings, binding);
             ts_scan_bind(scan, klass, &own, binding);
         }

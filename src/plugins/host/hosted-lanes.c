@@ -1,4 +1,5 @@
 /* The tracks that plugins mark, as lanes. */
+#include "base/ordering.h"
 #include "plugins/host/hosting.h"
 
 /* It has one of the three. */
@@ -29,10 +30,7 @@ GHashTable *ts_plugin_tracks_new(void)
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 }
 
-static int compare_tracks(gconstpointer a, gconstpointer b)
-{
-    return strcmp((*(Track *const *)a)->lane->name, (*(Track *const *)b)->lane->name);
-}
+TS_DEFINE_POINTER_ORDER(compare_tracks, Track, strcmp(a->lane->name, b->lane->name))
 
 void ts_plugin_tracks_close(GHashTable *tracks, gint64 end)
 {
@@ -40,8 +38,7 @@ void ts_plugin_tracks_close(GHashTable *tracks, gint64 end)
     g_hash_table_iter_init(&owners, tracks);
     for (GPtrArray *own; g_hash_table_iter_next(&owners, NULL, (gpointer *)&own);) {
         g_ptr_array_sort(own, compare_tracks);
-        for (guint i = 0; i < own->len; i++) {
-            const Track *track = own->pdata[i];
+        TS_FOR_EACH_POINTER (const Track, track, own) {
             if (track->slices)
                 ts_slices_close(track->slices, end);
             if (track->counter)
@@ -61,8 +58,7 @@ static Track *find_track(TsAnalysis *analysis, TsSubject owner, const TsPluginLa
         if (((Track *)own->pdata[i])->lane == lane)
             return own->pdata[i];
 
-    Track *track = g_new(Track, 1);
-    *track = (Track){lane, .reached = TS_NO_TIME};
+    Track *track = TS_NEW(Track, lane, .reached = TS_NO_TIME);
     if (lane->kind == TS_PLUGIN_LANE_SLICES)
         track->slices = ts_slices_new(analysis->labels);
     else if (lane->kind == TS_PLUGIN_LANE_INSTANTS)
@@ -112,14 +108,15 @@ static GStrv translate_all(const TsPlugin *plugin, const char *const *texts)
     return g_strv_builder_end(builder);
 }
 
-static TsLane *new_lane(TsTrace *trace, TsSubject owner, const TsPlugin *plugin, const Track *track)
+static void list_track(GPtrArray *lanes, TsTrace *trace, TsSubject owner, const TsPlugin *plugin,
+                       const Track *track)
 {
     const TsLaneKind kind = track->slices     ? TS_LANE_SLICES
                             : track->instants ? TS_LANE_INSTANTS
                                               : TS_LANE_CURVES;
-    TsLane *lane =
-        ts_lane_new(trace, owner, kind, track->lane->name, ts_plugin_translate(plugin, track->lane->title));
-    lane->topic = ts_plugin_translate(plugin, plugin->title);
+    TsLane *lane = ts_list_lane(lanes, trace, owner, kind, track->lane->name,
+                                ts_plugin_translate(plugin, track->lane->title),
+                                ts_plugin_translate(plugin, plugin->title));
     lane->is_default = TRUE;
     lane->quiet_labels = lane->data = translate_all(plugin, track->lane->usual_labels);
     lane->free_data = (GDestroyNotify)g_strfreev;
@@ -127,7 +124,6 @@ static TsLane *new_lane(TsTrace *trace, TsSubject owner, const TsPlugin *plugin,
     lane->instants = track->instants;
     if (track->counter)
         ts_lane_add_curve(lane, track->counter, lane->title, TS_CURVE_FILLED);
-    return lane;
 }
 
 static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
@@ -137,7 +133,7 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
         const TsAnalysis *analysis = ts_analysis(link->data, trace, cancellable);
         const GPtrArray *own = analysis ? g_hash_table_lookup(analysis->tracks, key_of(owner)) : NULL;
         for (guint i = 0; own && i < own->len; i++)
-            g_ptr_array_add(lanes, new_lane(trace, owner, analysis->plugin, own->pdata[i]));
+            list_track(lanes, trace, owner, analysis->plugin, own->pdata[i]);
     }
 }
 

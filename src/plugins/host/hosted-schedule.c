@@ -33,8 +33,7 @@ static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
             continue;
         expect(builder, store, plugin->switch_events, TS_HAS_FOREIGN_SWITCHES);
         expect(builder, store, plugin->wake_events, TS_HAS_FOREIGN_WAKEUPS);
-        Follower *follower = g_new(Follower, 1);
-        *follower = (Follower){plugin, ts_plugin_trace_of(store, NULL)};
+        Follower *follower = TS_NEW(Follower, plugin, ts_plugin_trace_of(store, NULL));
         follower->trace.builder = builder;
         follower->state = plugin->begin_schedule(&follower->trace);
         follower->trace.is_following = TRUE;

@@ -203,10 +203,10 @@ static Plan *make_plan(const TsCtfEvents *events, const bt_event_class *source)
         bt_stream_class_borrow_event_common_context_field_class_const(
             bt_event_class_borrow_stream_class_const(source)),
     };
-    g_autoptr(GArray) contexts = g_array_new(FALSE, FALSE, sizeof(Step));
+    g_autoptr(GArray) contexts = TS_ARRAY_OF(Step);
     Plan *plan = g_new0(Plan, 1);
 
-    plan->steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    plan->steps = TS_ARRAY_OF(Step);
     for (Root root = 0; root < N_ROOTS; root++)
         plan_members(roots[root], root, plan->steps, contexts);
     g_array_append_vals(plan->steps, contexts->data, contexts->len);
@@ -317,12 +317,10 @@ void ts_ctf_events_append(TsCtfEvents *events, const bt_event *event, gint64 tim
         plan->has_contexts ? bt_event_borrow_common_context_field_const(event) : NULL,
     };
     GString *record = g_string_set_size(events->record, plan->fixed_size);
-    for (guint i = 0; i < plan->steps->len; i++) {
-        const Step *step = &g_array_index(plan->steps, Step, i);
+    TS_FOR_EACH (const Step, step, plan->steps)
         copy_member(step,
                     bt_field_structure_borrow_member_field_by_index_const(roots[step->root], step->member),
                     record);
-    }
 
     const TsRecordHeader header = {0, role_value(plan, ROLE_FLAGS, record, 0),
                                    role_value(plan, ROLE_PREEMPT_COUNT, record, 0),

@@ -113,8 +113,7 @@ static void repair_group(Reading *reading, Group *group)
     g_autoptr(GPtrArray) originals = g_steal_pointer(&group->folders);
 
     group->folders = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < originals->len; i++) {
-        char *folder = originals->pdata[i];
+    TS_FOR_EACH_POINTER (char, folder, originals) {
         const gboolean is_sound = !has_cut_stream(folder, NULL) && ts_ctf_is_accepted(folder);
         g_autofree char *copy = g_strdup_printf("%s/ctf-%u", reading->source->scratch, reading->n_copies++);
         GError *error = NULL;

@@ -1,5 +1,6 @@
 #include "readers/ctf/recordings.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "readers/ctf/ctf-graph.h"
 #include "readers/ctf/folders.h"
@@ -28,9 +29,8 @@ static gsize shared_length(const char *a, const char *b)
 
 static TsFoundTrace *add_recording(GPtrArray *traces, const char *folder)
 {
-    TsFoundTrace *recording = g_new(TsFoundTrace, 1);
-    *recording =
-        (TsFoundTrace){.path = g_strdup(folder), .ctf_folders = g_ptr_array_new_with_free_func(g_free)};
+    TsFoundTrace *recording =
+        TS_NEW(TsFoundTrace, .path = g_strdup(folder), .ctf_folders = g_ptr_array_new_with_free_func(g_free));
     g_ptr_array_add(traces, recording);
     return recording;
 }
@@ -63,8 +63,7 @@ static TsFoundTrace *find_closest(const GPtrArray *recordings, const char *folde
 {
     TsFoundTrace *closest = NULL;
     gssize longest = -1;
-    for (guint i = 0; i < recordings->len; i++) {
-        TsFoundTrace *recording = recordings->pdata[i];
+    TS_FOR_EACH_POINTER (TsFoundTrace, recording, recordings) {
         const gssize length = (gssize)shared_length(recording->path, folder);
         if (length >= longest)
             closest = length > longest ? recording : NULL;
@@ -80,8 +79,7 @@ void ts_ctf_add_recordings(const GPtrArray *folders, GPtrArray *traces)
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     const gboolean may_differ = folders->len > 1 && ts_ctf_load_plugin(NULL);
 
-    for (guint i = 0; i < folders->len; i++) {
-        char *folder = folders->pdata[i];
+    TS_FOR_EACH_POINTER (char, folder, folders) {
         char *group = may_differ && !is_user_space(folder) ? identify(folder) : NULL;
         TsFoundTrace *recording = group ? g_hash_table_lookup(by_group, group) : NULL;
         if (!group) {

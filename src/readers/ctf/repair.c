@@ -61,7 +61,7 @@ static gboolean link_file(const Repair *repair, const char *original, GError **e
  * after the last. */
 static GArray *find_packet_ends(TsText stream)
 {
-    GArray *ends = g_array_new(FALSE, FALSE, sizeof(gsize));
+    GArray *ends = TS_ARRAY_OF(gsize);
     gsize end = 0;
     gsize last_size = 0;
 

@@ -346,8 +346,7 @@ static void end_stream(Stream *stream, const char *port)
         ts_ctf_events_free(stream->events);
         ts_stream_writer_flush(stream->out);
     }
-    for (guint i = 0; i < stream->losses->len; i++) {
-        TsLoss *loss = &g_array_index(stream->losses, TsLoss, i);
+    TS_FOR_EACH (TsLoss, loss, stream->losses) {
         loss->cpu = stream->cpu;
         ts_store_writer_add_loss(stream->writer, loss);
     }
@@ -370,7 +369,7 @@ static gboolean read_next_port(Trace *trace, TsCtfGraph *graph)
         .trace = trace,
         .writer = trace->tree->writer,
         .iterator = ts_ctf_graph_open_port(graph, port),
-        .losses = g_array_new(FALSE, FALSE, sizeof(TsLoss)),
+        .losses = TS_ARRAY_OF(TsLoss),
         .cpu = TS_NO_CPU,
         .first_packet_time = G_MININT64,
         .packet_time = G_MININT64,
@@ -407,8 +406,7 @@ static void add_late_starts(const Trace *trace)
     gint64 earliest = G_MAXINT64;
     for (guint i = 0; i < trace->starts->len; i++)
         earliest = MIN(earliest, g_array_index(trace->starts, TsLoss, i).end);
-    for (guint i = 0; i < trace->starts->len; i++) {
-        TsLoss *start = &g_array_index(trace->starts, TsLoss, i);
+    TS_FOR_EACH (TsLoss, start, trace->starts) {
         start->begin = earliest;
         ts_store_writer_add_loss(trace->tree->writer, start);
     }
@@ -419,7 +417,7 @@ void ts_ctf_read_streams(TsCtfTree *tree, const char *group, GPtrArray *graphs, 
     const guint n_ports = ts_ctf_graph_ports(graphs->pdata[0])->len;
     Trace trace = {tree, group, graphs, n_bytes / MAX(n_ports, 1)};
 
-    trace.starts = g_array_new(FALSE, FALSE, sizeof(TsLoss));
+    trace.starts = TS_ARRAY_OF(TsLoss);
     g_mutex_init(&trace.lock);
     ts_parallel_for(graphs->len, run_graph, &trace);
     g_mutex_clear(&trace.lock);

@@ -65,15 +65,11 @@ TsDatClasses *ts_dat_classes_new(const TsDatFile *file, GError **error)
         return NULL;
     }
 
-    TsDatClasses *classes = g_new0(TsDatClasses, 1);
-    classes->file = file;
-    classes->long_size = long_size;
-    classes->tep = tep_alloc();
+    TsDatClasses *classes = TS_NEW(TsDatClasses, .file = file, .long_size = long_size, .tep = tep_alloc());
     tep_set_loglevel(TEP_LOG_NONE);
     tep_set_long_size(classes->tep, long_size);
     tep_set_file_bigendian(classes->tep, file->is_big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-    for (guint i = 0; i < file->formats->len; i++) {
-        const TsDatFormat *format = &g_array_index(file->formats, TsDatFormat, i);
+    TS_FOR_EACH (const TsDatFormat, format, file->formats) {
         const gint64 type = number_after(format->text, "\nID:");
         if (type >= 0 && type < TS_DAT_N_TYPES)
             classes->formats[type] = format;
@@ -177,7 +173,7 @@ static guint32 callers_offset(const TsClass *klass)
 
 static TsDatClass add_described(TsDatClasses *classes, const TsDatFormat *format, const struct tep_event *event)
 {
-    g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(TsField));
+    g_autoptr(GArray) fields = TS_ARRAY_OF(TsField);
     for (const struct tep_format_field *source = event->format.fields; source; source = source->next) {
         const TsField field = describe_field(source, classes->long_size);
         g_array_append_val(fields, field);

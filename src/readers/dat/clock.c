@@ -17,10 +17,7 @@ typedef struct {
     guint fraction_bits;
 } Sample;
 
-static int compare_samples(gconstpointer a, gconstpointer b)
-{
-    return TS_COMPARE(((const Sample *)a)->time, ((const Sample *)b)->time);
-}
+TS_DEFINE_ORDER(compare_samples, Sample, TS_COMPARE(a->time, b->time))
 
 static GArray *read_samples(TsCursor *option)
 {
@@ -28,7 +25,7 @@ static GArray *read_samples(TsCursor *option)
     TsCursor times = ts_cursor_over(option, ts_cursor_bytes(option, count * 8));
     TsCursor offsets = ts_cursor_over(option, ts_cursor_bytes(option, count * 8));
     TsCursor scalings = ts_cursor_over(option, ts_cursor_bytes(option, count * 8));
-    GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
+    GArray *samples = TS_ARRAY_OF(Sample);
 
     while (scalings.rest.length) {
         const Sample sample = {ts_cursor_number(&times, 8), ts_cursor_number(&offsets, 8),
@@ -51,8 +48,7 @@ gboolean ts_dat_clock_read_time_shift(TsDatClock *clock, TsCursor *option)
         return FALSE;
 
     /* Older files end here, which reads as no fraction bits. */
-    for (guint cpu = 0; cpu < cpus->len; cpu++) {
-        GArray *samples = cpus->pdata[cpu];
+    TS_FOR_EACH_POINTER (GArray, samples, cpus) {
         for (guint i = 0; i < samples->len; i++) {
             const guint64 bits = ts_cursor_number(option, 8);
             g_array_index(samples, Sample, i).fraction_bits = MIN(bits, MAX_FRACTION_BITS);

@@ -4,9 +4,7 @@
 
 TsDatUnpacker *ts_dat_unpacker_new(TsDatCompression compression)
 {
-    TsDatUnpacker *unpacker = g_new0(TsDatUnpacker, 1);
-    unpacker->zstd = compression == TS_DAT_ZSTD ? ZSTD_createDCtx() : NULL;
-    return unpacker;
+    return TS_NEW(TsDatUnpacker, .zstd = compression == TS_DAT_ZSTD ? ZSTD_createDCtx() : NULL);
 }
 
 void ts_dat_unpacker_free(TsDatUnpacker *unpacker)

@@ -230,11 +230,9 @@ static gboolean read_v7(TsDatFile *file, TsCursor *cursor, GError **error)
         ts_store_writer_warn(file->writer, _("The end of the file is cut short or damaged, so buffers listed "
                                              "there are missing."));
 
-    for (guint i = 0; i < file->buffers->len; i++) {
-        TsDatBuffer *buffer = &g_array_index(file->buffers, TsDatBuffer, i);
+    TS_FOR_EACH (TsDatBuffer, buffer, file->buffers)
         if (find_section(file, buffer->offset, TS_DAT_BUFFER, &buffer->is_packed).overran)
             buffer->is_packed = file->compression != TS_DAT_PLAIN;
-    }
     return read_v7_parts(file, error);
 }
 
@@ -288,9 +286,9 @@ TsDatFile *ts_dat_file_new(TsText bytes, TsStoreWriter *writer, GError **error)
     file->whole.rest = bytes;
     file->header_page = file->kallsyms = file->printk_formats = file->cmdlines = file->uname = ts_text_of("");
     file->full_cpus = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    file->formats = g_array_new(FALSE, FALSE, sizeof(TsDatFormat));
-    file->buffers = g_array_new(FALSE, FALSE, sizeof(TsDatBuffer));
-    file->streams = g_array_new(FALSE, FALSE, sizeof(TsDatStream));
+    file->formats = TS_ARRAY_OF(TsDatFormat);
+    file->buffers = TS_ARRAY_OF(TsDatBuffer);
+    file->streams = TS_ARRAY_OF(TsDatStream);
     file->unpacked = g_ptr_array_new_with_free_func((GDestroyNotify)ts_dat_unpacker_free);
     return read_container(file, error) ? g_steal_pointer(&file) : NULL;
 }

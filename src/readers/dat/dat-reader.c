@@ -48,8 +48,7 @@ static void describe_clock(const TsDatFile *file)
 {
     g_autofree char *first = NULL;
 
-    for (guint i = 0; i < file->streams->len; i++) {
-        const TsDatStream *stream = &g_array_index(file->streams, TsDatStream, i);
+    TS_FOR_EACH (const TsDatStream, stream, file->streams) {
         const TsText clock = g_array_index(file->buffers, TsDatBuffer, stream->buffer).clock;
         if (stream->size == 0 || clock.length == 0 || (first && ts_text_equals(clock, first)))
             continue;

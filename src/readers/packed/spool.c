@@ -18,10 +18,8 @@ enum {
 
 TsSpool *ts_spool_new(const TsSource *source)
 {
-    TsSpool *spool = g_new0(TsSpool, 1);
-    spool->source = source;
-    spool->folder = g_strdup_printf("%s/%u", source->scratch, source->depth);
-    spool->fd = -1;
+    TsSpool *spool = TS_NEW(TsSpool, .source = source,
+                            .folder = g_strdup_printf("%s/%u", source->scratch, source->depth), .fd = -1);
     spool->limit = source->kind == TS_SOURCE_FILE ? CLAMP((guint64)source->size * MAX_RATIO, GIB, MAX_UNPACKED)
                                                   : MAX_UNPACKED;
     spool->block = g_malloc(TS_SPOOL_BLOCK);

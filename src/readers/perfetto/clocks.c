@@ -1,5 +1,6 @@
 #include "readers/perfetto/clocks.h"
 
+#include "base/containers.h"
 #include "base/ordering.h"
 
 enum {
@@ -57,7 +58,7 @@ static gboolean find_boot_time(const TsClocks *clocks, const Pf__ClockSnapshot *
 static void add_reading(TsClocks *clocks, guint id, Reading reading)
 {
     if (!clocks->readings[id])
-        clocks->readings[id] = g_array_new(FALSE, FALSE, sizeof(Reading));
+        clocks->readings[id] = TS_ARRAY_OF(Reading);
     GArray *readings = clocks->readings[id];
     if (!readings->len || g_array_index(readings, Reading, readings->len - 1).time < reading.time)
         g_array_append_val(readings, reading);

@@ -66,11 +66,8 @@ static void clear_cpu(gpointer data)
 
 TsFtrace *ts_ftrace_new(TsStoreWriter *store, TsDraftWriter *writer, const TsClocks *clocks)
 {
-    TsFtrace *ftrace = g_new0(TsFtrace, 1);
-    ftrace->store = store;
-    ftrace->writer = writer;
-    ftrace->clocks = clocks;
-    ftrace->cpus = g_array_new(FALSE, TRUE, sizeof(Cpu));
+    TsFtrace *ftrace = TS_NEW(TsFtrace, .store = store, .writer = writer, .clocks = clocks,
+                              .cpus = g_array_new(FALSE, TRUE, sizeof(Cpu)));
     g_array_set_clear_func(ftrace->cpus, clear_cpu);
     ts_payloads_init(&ftrace->payloads);
     return ftrace;
@@ -274,7 +271,7 @@ static void open_cpu(TsFtrace *ftrace, Cpu *cpu, guint number)
 {
     g_autofree char *name = g_strdup_printf("cpu%u", number);
     cpu->stream = ts_store_writer_add_stream(ftrace->store, name, 0);
-    cpu->overruns = g_array_new(FALSE, FALSE, sizeof(TsLoss));
+    cpu->overruns = TS_ARRAY_OF(TsLoss);
     cpu->last_time = G_MININT64;
     cpu->broken_since = G_MAXINT64;
     cpu->running.pid = TS_NO_PID;

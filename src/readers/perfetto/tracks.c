@@ -36,12 +36,8 @@ static void free_track(gpointer data)
 
 TsTracks *ts_tracks_new(TsStoreWriter *store, TsDraftWriter *writer, TsText file)
 {
-    TsTracks *tracks = g_new0(TsTracks, 1);
-    tracks->store = store;
-    tracks->writer = writer;
-    tracks->file = file;
-    tracks->by_uuid = g_hash_table_new_full(g_int64_hash, g_int64_equal, free_track, NULL);
-    return tracks;
+    return TS_NEW(TsTracks, .store = store, .writer = writer, .file = file,
+                  .by_uuid = g_hash_table_new_full(g_int64_hash, g_int64_equal, free_track, NULL));
 }
 
 void ts_tracks_free(TsTracks *tracks)

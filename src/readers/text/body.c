@@ -19,13 +19,8 @@ typedef struct {
 
 TsBodyReader *ts_body_reader_new(TsStreamWriter *stream, const TsDialect *dialect)
 {
-    TsBodyReader *reader = g_new0(TsBodyReader, 1);
-    reader->writer = ts_draft_writer_new(stream->store);
-    reader->dialect = dialect;
-    reader->stream = stream;
-    reader->name = g_string_new(NULL);
-    reader->frames = g_string_new(NULL);
-    return reader;
+    return TS_NEW(TsBodyReader, .writer = ts_draft_writer_new(stream->store), .dialect = dialect,
+                  .stream = stream, .name = g_string_new(NULL), .frames = g_string_new(NULL));
 }
 
 void ts_body_reader_free(TsBodyReader *reader)

@@ -192,7 +192,7 @@ void ts_text_part_read(TsTextPart *part)
     gsize unreported = rest.length;
 
     part->cpus = g_array_new(FALSE, TRUE, sizeof(Cpu));
-    part->losses = g_array_new(FALSE, FALSE, sizeof(Loss));
+    part->losses = TS_ARRAY_OF(Loss);
     part->tasks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     while (rest.length && !ts_store_writer_has_failed(part->stream->store)) {
         const TsText line = ts_take_line(&rest);
@@ -246,10 +246,8 @@ static void open_overwritten_starts(TsTextPart *parts, guint n_parts)
 {
     g_autofree gboolean *is_settled = g_new0(gboolean, TS_MAX_CPUS);
     for (TsTextPart *part = parts; part < parts + n_parts; part++)
-        for (guint i = 0; i < part->losses->len; i++) {
-            const Loss *entry = &g_array_index(part->losses, Loss, i);
+        TS_FOR_EACH (const Loss, entry, part->losses)
             is_settled[entry->loss.cpu] |= entry->is_overwritten_start;
-        }
     for (TsTextPart *part = parts; part < parts + n_parts; part++)
         for (guint cpu = 0; cpu < part->cpus->len; cpu++) {
             if (is_settled[cpu] || !get_cpu(part, cpu)->has_events)
@@ -278,8 +276,7 @@ static void add_losses(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
 
     find_loss_ends(parts, n_parts);
     for (TsTextPart *part = parts; part < parts + n_parts; part++) {
-        for (guint i = 0; i < part->losses->len; i++) {
-            Loss *entry = &g_array_index(part->losses, Loss, i);
+        TS_FOR_EACH (Loss, entry, part->losses) {
             if (entry->loss.begin == G_MININT64)
                 entry->loss.begin = last_times[entry->loss.cpu];
             /* The header has counted these. */

@@ -40,7 +40,7 @@ static void add_parts(GArray *parts, const TsTextLayout *block, const TsDialect 
 
 static GArray *split(TsTextLayout block, const TsDialect *dialect, gsize part_size, TsStoreWriter *writer)
 {
-    GArray *parts = g_array_new(FALSE, FALSE, sizeof(TsTextPart));
+    GArray *parts = TS_ARRAY_OF(TsTextPart);
     do {
         ts_end_text_block(&block);
         add_parts(parts, &block, dialect, part_size, writer);

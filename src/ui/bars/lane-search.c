@@ -63,10 +63,7 @@ static void on_activate(TsLaneSearch *self)
         ts_lane_area_focus_row(TS_LANE_AREA(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self)))));
     const TsSide side = row->side;
     g_autofree char *lane = row->kind == TS_ROW_LANE ? g_strdup(row->lane->name) : NULL;
-    TsTarget target = TS_NO_TARGET;
-    target.cpu = row->owner.cpu;
-    target.task = row->owner.task;
-    target.lane = lane;
+    const TsTarget target = TS_ROW_TARGET(row->owner.cpu, row->owner.task, lane);
     stop(self);
     ts_view_show_target(self->view, side, &target, NULL);
 }

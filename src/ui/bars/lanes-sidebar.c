@@ -63,8 +63,8 @@ static void update_topic(gpointer title, gpointer data, gpointer lanes)
 
 static Check *new_check(TsLanesSidebar *self, GtkCheckButton *button, const char *title)
 {
-    Check *check = g_new(Check, 1);
-    *check = (Check){.view = self->view, .button = button, .names = g_ptr_array_new_with_free_func(g_free)};
+    Check *check =
+        TS_NEW(Check, .view = self->view, .button = button, .names = g_ptr_array_new_with_free_func(g_free));
     gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
     g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_toggled), check);
     return check;
@@ -107,10 +107,8 @@ static Check *find_lane(TsLanesSidebar *self, const TsLaneSwitch *lane)
 static void update(TsLanesSidebar *self)
 {
     g_autoptr(GArray) switches = ts_view_list_switches(self->view);
-    for (guint i = 0; i < switches->len; i++) {
-        const TsLaneSwitch *lane = &g_array_index(switches, TsLaneSwitch, i);
+    TS_FOR_EACH (const TsLaneSwitch, lane, switches)
         show_count(find_lane(self, lane), lane->is_shown ? 1 : 0);
-    }
     g_hash_table_foreach(self->topics, update_topic, self->lanes);
     gtk_widget_set_visible(GTK_WIDGET(self->topic_list), switches->len > 0);
 

@@ -68,8 +68,7 @@ static void on_end(Drag *drag)
 
 void ts_pointer_attach_overview(GtkWidget *overview, TsLaneArea *area)
 {
-    Drag *drag = g_new(Drag, 1);
-    *drag = (Drag){area};
+    Drag *drag = TS_NEW(Drag, area);
     g_object_set_data_full(G_OBJECT(overview), "drag", drag, g_free);
 
     GtkGesture *gesture = gtk_gesture_drag_new();

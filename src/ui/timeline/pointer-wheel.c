@@ -54,8 +54,7 @@ void ts_pointer_attach_wheel(GtkWidget *pane, TsLaneArea *area)
     g_signal_connect(scroll, "scroll", G_CALLBACK(on_scroll), area);
     gtk_widget_add_controller(pane, scroll);
 
-    Pinch *pinch = g_new(Pinch, 1);
-    *pinch = (Pinch){area, 1};
+    Pinch *pinch = TS_NEW(Pinch, area, 1);
     g_object_set_data_full(G_OBJECT(pane), "pinch", pinch, g_free);
     GtkGesture *zoom = gtk_gesture_zoom_new();
     gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(zoom), GTK_PHASE_CAPTURE);

@@ -266,8 +266,7 @@ static gpointer add_gesture(GtkWidget *widget, GtkGesture *gesture, guint button
 
 void ts_pointer_attach(GtkWidget *widget, TsLaneArea *area)
 {
-    Pointer *pointer = g_new(Pointer, 1);
-    *pointer = (Pointer){.widget = widget, .area = area, .view = ts_lane_area_view(area)};
+    Pointer *pointer = TS_NEW(Pointer, .widget = widget, .area = area, .view = ts_lane_area_view(area));
     g_object_set_data_full(G_OBJECT(widget), "pointer", pointer, g_free);
 
     GtkEventController *motion = gtk_event_controller_motion_new();

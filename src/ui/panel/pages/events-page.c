@@ -89,9 +89,8 @@ static char *describe_count(TsEventsPage *self)
         return g_strdup(_("Searching…"));
     guint count = matches ? matches->len : ts_trace_store(ts_page_trace(self))->n_events;
     g_autofree char *number = ts_format_count(count);
-    return g_strdup_printf(matches ? g_dngettext(GETTEXT_PACKAGE, "%s match", "%s matches", count)
-                                   : g_dngettext(GETTEXT_PACKAGE, "%s event", "%s events", count),
-                           number);
+    return g_strdup_printf(
+        matches ? ngettext("%s match", "%s matches", count) : ngettext("%s event", "%s events", count), number);
 }
 
 static void add_attribute(PangoAttrList *attributes, PangoAttribute *attribute, guint start, guint end)

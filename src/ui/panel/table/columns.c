@@ -10,7 +10,7 @@
 GArray *ts_columns_new(const TsTable *table, gboolean with_details)
 {
     TsColumnFlags hidden = TS_COLUMN_JSON | (with_details ? 0 : TS_COLUMN_DETAIL);
-    GArray *columns = g_array_new(FALSE, FALSE, sizeof(TsShownColumn));
+    GArray *columns = TS_ARRAY_OF(TsShownColumn);
     for (guint i = 0; table && i < ts_table_n_columns(table); i++) {
         TsShownColumn shown = {i, ts_table_column(table, i)};
         if (!(shown.column->flags & hidden))
@@ -28,8 +28,7 @@ static int capped_width(const TsShownColumn *shown, int cap)
 static int set_widths(GArray *columns, int cap)
 {
     int total = 0;
-    for (guint i = 0; i < columns->len; i++) {
-        TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);
+    TS_FOR_EACH (TsShownColumn, shown, columns) {
         shown->width = capped_width(shown, cap);
         total += shown->width;
     }
@@ -60,8 +59,7 @@ int ts_columns_place(GArray *columns, int width)
         !ts_column_is_numeric(g_array_index(columns, TsShownColumn, columns->len - 1).column))
         spare = 0;
     int x = MARGIN;
-    for (guint i = 0; i < columns->len; i++) {
-        TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);
+    TS_FOR_EACH (TsShownColumn, shown, columns) {
         shown->x = x;
         shown->width += CLAMP(spare / (int)columns->len, 0, MOST_SPARE_WIDTH);
         x += shown->width;

@@ -6,8 +6,8 @@
 TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
 {
     guint n_columns = ts_table_n_columns(table);
-    TsRowTexts *texts = g_new(TsRowTexts, 1);
-    *texts = (TsRowTexts){first, count, n_columns, g_new0(TsCellText, (gsize)count * n_columns)};
+    TsRowTexts *texts =
+        TS_NEW(TsRowTexts, first, count, n_columns, g_new0(TsCellText, (gsize)count * n_columns));
 
     ts_table_prefetch(table, first, count);
     g_autoptr(GString) scratch = g_string_new(NULL);

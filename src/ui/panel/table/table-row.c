@@ -166,7 +166,7 @@ static void ts_table_row_class_init(TsTableRowClass *klass)
 
 static void ts_table_row_init(TsTableRow *self)
 {
-    self->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    self->cells = TS_ARRAY_OF(Cell);
     g_array_set_clear_func(self->cells, cell_clear);
     gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
 }
