@@ -44,7 +44,6 @@ subdir('view')
 subdir('draw')
 subdir('plugins')
 subdir('cli')
-subdir('ui')
 
 store_lib = static_library('store', base_sources,
   'store/event.c', 'store/merge.c', 'store/store.c', 'store/symbols.c', 'store/writer.c',
@@ -85,6 +84,10 @@ cli_program = executable('timeslice', cli_sources,
   install_rpath: pkglibdir,
 )
 
+if get_option('window').disabled()
+  subdir_done()
+endif
+subdir('ui')
 window_lib = static_library('window', window_sources, dependencies: [core_dep, window_deps])
 window_dep = declare_dependency(link_whole: window_lib, dependencies: [core_dep, window_deps])
 window_program = executable('timeslice-window', 'ui/window-main.c',

@@ -24,7 +24,6 @@ subdir('fuzz')
 subdir('benchmark')
 subdir('plugins')
 subdir('readers')
-subdir('ui')
 
 foreach path : [
   'analyses/balance/test-balance.c',
@@ -88,6 +87,7 @@ test('printer', executable('test-printer', 'printing/test-printer.c', dependenci
   env: test_env, protocol: 'tap', suite: 'printing', depends: test_programs, timeout: 300)
 
 if not get_option('window').disabled()
+  subdir('ui')
   test('desktop-file', find_program('desktop-file-validate', required: false, disabler: true),
     args: desktop_file, suite: 'data')
   appstream = find_program('appstreamcli', required: false, disabler: true)
