@@ -2,7 +2,6 @@
 #include "base/ordering.h"
 #include "view/view-private.h"
 
-#include "base/ordering.h"
 
 static const GArray *rows_of(TsView *view, guint pane)
 {
