@@ -44,6 +44,7 @@ foreach path : [
   'analyses/test-gaps.c',
   'analyses/test-peers.c',
   'analyses/test-realtime.c',
+  'analyses/throttling/test-throttles.c',
   'analyses/usage/test-usage.c',
   'analyses/waits/test-inheritance.c',
   'analyses/waits/test-sleeps.c',

@@ -19,7 +19,10 @@ analyses = {
     'affinity.c', 'delayed-dequeue.c', 'run-queues.c', 'wasted-episode.c', 'wasted-lanes.c', 'wasted-report.c',
     'wasted.c',
   ],
-  'throttling': ['throttle-inference.c', 'throttle-wording.c', 'throttles.c'],
+  'throttling': [
+    'quota-probes.c', 'stays.c', 'throttle-clues.c', 'throttle-inference.c', 'throttle-walk.c',
+    'throttle-wording.c', 'throttles-report.c', 'throttles.c',
+  ],
   'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'tasks-report.c'],
   'waits': [
     'armed-timers.c', 'explain-report.c', 'explain-wording.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',

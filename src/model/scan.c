@@ -107,3 +107,14 @@ gboolean ts_scan_run(TsScan *scan, GCancellable *cancellable)
     }
     return TRUE;
 }
+
+gboolean ts_scan_run_between(TsScan *scan, gint64 begin, gint64 end, GCancellable *cancellable)
+{
+    const guint end_index = scan->n_wanted > 0 ? ts_store_find_time(scan->store, end + 1) : 0;
+    for (guint64 first = ts_store_find_time(scan->store, begin); first < end_index; first += EVENTS_PER_BATCH) {
+        if (g_cancellable_is_cancelled(cancellable))
+            return FALSE;
+        run_batch(scan, first, MIN(first + EVENTS_PER_BATCH, end_index));
+    }
+    return TRUE;
+}

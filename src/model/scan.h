@@ -42,3 +42,6 @@ void ts_scan_set_gauge(TsScan *scan, TsGauge gauge);
 
 /* Costs nothing if no class was bound. FALSE if cancelled. */
 gboolean ts_scan_run(TsScan *scan, GCancellable *cancellable);
+
+/* Passes over only the events from one time to another, both included. FALSE if cancelled. */
+gboolean ts_scan_run_between(TsScan *scan, gint64 begin, gint64 end, GCancellable *cancellable);

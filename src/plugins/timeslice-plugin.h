@@ -21,7 +21,7 @@ extern "C" {
 #endif
 
 #define TS_PLUGIN_ABI 1
-#define TS_PLUGIN_REVISION 0
+#define TS_PLUGIN_REVISION 1
 
 #define TS_PLUGIN_NO_TIME INT64_MIN
 #define TS_PLUGIN_NO_ID (-1) /* of a thread or a CPU */
@@ -227,6 +227,11 @@ typedef struct {
     /* One cell for each column. A click on the row leads to `place`. */
     void (*add_row)(TsPluginTable *table, const TsPluginCell *cells, TsPluginPlace place);
     void (*add_note)(TsPluginTable *table, const char *text);
+
+    /* Since revision 1, in `analyse`. Says that a limit of your scheduler, such as "window", held the place's
+     * thread back. Only the time in which the thread is READY or WOKEN counts. `is_inferred` is false if an
+     * event says so outright. */
+    void (*add_throttle)(TsPluginTrace *trace, TsPluginPlace place, const char *kind, bool is_inferred);
 } TsPluginHost;
 
 /* May grow. */

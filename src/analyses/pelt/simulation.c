@@ -6,8 +6,8 @@
 #include "analyses/pelt/simulation-doubt.h"
 #include "analyses/pelt/speeds.h"
 #include "analyses/pelt/suspends.h"
+#include "analyses/throttling/throttle-walk.h"
 #include "model/schedule/kernel-age.h"
-#include "model/state-walk.h"
 #include "model/tracks/polyline.h"
 #include "model/tracks/shapes.h"
 
@@ -74,6 +74,7 @@ typedef struct {
 
 typedef struct {
     const TsSchedule *schedule;
+    const TsThrottles *throttles;
     TsSignalSet *set;
     const char *names[N_CPU_AVERAGES];
     double time_constant;
@@ -379,7 +380,8 @@ static void change_state(gpointer state, const TsTask *model, guint span, gint64
     }
     set_unseen(sim, task, !has_ended && hides_history(sim, &model->states, span, TS_NO_CPU), time);
     task->averages.items[UTIL].contributors = is_running;
-    task->averages.items[RUNNABLE].contributors = is_queued;
+    task->averages.items[RUNNABLE].contributors =
+        is_queued && ts_throttles_of(sim->throttles, model->index, (TsRange){time, time + 1}).n == 0;
     count_task(task, 1);
 }
 
@@ -481,7 +483,8 @@ static gboolean simulate(Simulation *sim, const TsSignalSettings *settings, cons
         sim->names[i] = ts_signal_set_intern(sim->set, ts_text_of(average_names[i]));
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
         start_cpu(sim, cpu, settings, speeds);
-    const gboolean is_done = ts_walk_task_states(schedule, change_state, sim, cancellable);
+    const gboolean is_done =
+        ts_walk_states_and_throttles(schedule, sim->throttles, change_state, sim, cancellable);
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
         advance_cpu(sim, &sim->cpus[cpu], schedule->end);
         ts_spans_close(&sim->cpus[cpu].averages.doubt.trust, schedule->end);
@@ -513,7 +516,8 @@ static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSignalSetting
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autoptr(TsSpeeds) speeds = ts_speeds_new(trace, settings->capacities, cancellable);
-    if (!speeds)
+    const TsThrottles *throttles = ts_throttles(trace, cancellable);
+    if (!speeds || !throttles)
         return FALSE;
     if (ts_simulation_needs_capacities(trace, settings, NULL)) {
         add_note(set, _("Nothing is simulated: the CPUs are unequal, and the trace does not tell their "
@@ -525,6 +529,7 @@ static gboolean fill_set(TsSignalSet *set, TsTrace *trace, const TsSignalSetting
     g_autofree Cpu *cpus = g_new0(Cpu, schedule->n_cpus);
     g_autofree Task *tasks = g_new0(Task, schedule->n_tasks);
     Simulation sim = {.schedule = schedule,
+                      .throttles = throttles,
                       .set = set,
                       .time_constant = ts_pelt_time_constant(settings->half_life),
                       .scales_time = !is_before_5_1(ts_trace_store(trace)),

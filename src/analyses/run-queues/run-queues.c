@@ -2,10 +2,10 @@
 
 #include "analyses/pelt/recorded.h"
 #include "analyses/run-queues/delayed-dequeue.h"
+#include "analyses/throttling/throttle-walk.h"
 #include "base/ordering.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "model/state-walk.h"
 
 #include <math.h>
 
@@ -55,15 +55,26 @@ static void add_wait(GArray *waits, gint64 begin, gint64 end, guint task)
     g_array_append_val(waits, wait);
 }
 
+typedef struct {
+    const TsRunQueues *queues;
+    const TsThrottles *throttles;
+} Gathering;
+
+/* A throttled task is on no run queue. */
 static void change_state(gpointer state, const TsTask *task, guint span, gint64 time)
 {
-    const TsRunQueues *queues = state;
+    const Gathering *gathering = state;
+    const TsRunQueues *queues = gathering->queues;
     const TsSpans *states = &task->states;
     if (span == states->n || states->times[span + 1] == time)
         return;
     const TsSpanValue value = states->values[span];
-    if (ts_span_is_runnable(value) && !value.foreign && value.ref < queues->n_cpus)
-        add_wait(queues->cpus[value.ref].waits, time, states->times[span + 1], task->index);
+    if (!ts_span_is_runnable(value) || value.foreign || value.ref >= queues->n_cpus)
+        return;
+    const gint64 end =
+        ts_unthrottled_until(gathering->throttles, task->index, (TsRange){time, states->times[span + 1]});
+    if (end > time)
+        add_wait(queues->cpus[value.ref].waits, time, end, task->index);
 }
 
 static TsCounter *count_waiting(const GArray *waits)
@@ -131,8 +142,7 @@ static double value_of(Quantity quantity, const Moment *moment)
         return NAN;
     if (is_recorded)
         return floor(moment->recorded) - 1;
-    /* The switches show a throttled task as waiting, so they cannot stand in for a record that leaves it out.
-     */
+    /* The switches do not show every throttle, so they cannot stand in for a record that does. */
     if (moment->has_lost_record && moment->waiting > 0)
         return NAN;
     return moment->busy == 0 ? TS_IDLE_SURPLUS : moment->busy * moment->waiting;
@@ -238,7 +248,8 @@ static gpointer build_queues(TsTrace *trace, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsSignalSet *recorded = ts_recorded_signals(trace, NULL, cancellable);
-    if (!recorded)
+    const TsThrottles *throttles = ts_throttles(trace, cancellable);
+    if (!recorded || !throttles)
         return NULL;
     const guint n_recorded = count_recorded(recorded);
     const guint n_scheduled = count_scheduled(schedule);
@@ -249,7 +260,9 @@ static gpointer build_queues(TsTrace *trace, GCancellable *cancellable)
     queues->has_waits = n_scheduled > 0 && schedule->evidence & TS_HAS_WAKEUPS;
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++)
         queues->cpus[cpu] = (TsRunQueue){NULL, TS_ARRAY_OF(TsQueueWait)};
-    if (n_scheduled > 0 && !ts_walk_task_states(schedule, change_state, queues, cancellable))
+    Gathering gathering = {.queues = queues, .throttles = throttles};
+    if (n_scheduled > 0 &&
+        !ts_walk_states_and_throttles(schedule, throttles, change_state, &gathering, cancellable))
         return queues;
 
     g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_SURPLUS);

@@ -6,7 +6,7 @@
 /* The value of `surplus` while a CPU is idle. */
 #define TS_IDLE_SURPLUS (-1.0)
 
-/* A task that is runnable and not running. */
+/* A task that is runnable, and neither running nor throttled. */
 typedef struct {
     gint64 begin;
     gint64 end;

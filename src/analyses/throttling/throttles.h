@@ -11,6 +11,17 @@ typedef enum {
     TS_THROTTLE_PLUGIN,
 } TsThrottleKind;
 
+/* How it is known. */
+typedef enum {
+    TS_THROTTLE_BY_PROBES,
+    TS_THROTTLE_BY_PASSING_OVER, /* its CPU chose idle, or a less urgent task, while it was queued */
+    TS_THROTTLE_BY_REFILL,       /* its CPU had nothing as urgent to do until the budget's timer fired */
+    TS_THROTTLE_BY_COMPANY,      /* a task under the same limit was passed over meanwhile */
+    TS_THROTTLE_BY_HISTORY, /* its CPU had nothing as urgent to do, and it was passed over at other times */
+    TS_THROTTLE_BY_PLUGIN,
+    TS_N_THROTTLE_EVIDENCES,
+} TsThrottleEvidence;
+
 typedef struct {
     TsRange range; /* never empty, and within one of the task's runnable stretches */
     guint task;
@@ -20,6 +31,8 @@ typedef struct {
     const char *cgroup;    /* whose quota it was, or NULL; likewise */
     gboolean is_inferred;
     gboolean is_open; /* the trace does not show its end */
+    TsThrottleEvidence evidence;
+    guint64 cgroup_id; /* as a probe gave it, or 0 */
 } TsThrottle;
 
 typedef struct {
@@ -34,6 +47,18 @@ const TsThrottles *ts_throttles(TsTrace *trace, GCancellable *cancellable);
 
 /* Those of a task that reach into `range`, not clipped. Quick. */
 TsThrottleList ts_throttles_of(const TsThrottles *throttles, guint task, TsRange range);
+
+/* All of them, by task and then by time. */
+TsThrottleList ts_throttles_all(const TsThrottles *throttles);
+
+/* Another scheduler's throttles. */
+typedef struct {
+    /* Runs in a worker, and appends TsThrottles to `found`. The layer cuts them to the runnable stretches. */
+    void (*collect)(TsTrace *trace, GArray *found, GCancellable *cancellable);
+} TsThrottleSource;
+
+/* For plugins at start-up. `source` must last. */
+void ts_throttle_source_register(const TsThrottleSource *source);
 
 /* For people: "Throttled by the quota of /api", "Throttled, probably by a quota". Free with g_free(). */
 char *ts_throttle_describe(const TsThrottle *throttle);

@@ -246,6 +246,7 @@ typedef struct {
     const Thread *thread;
     TsPluginPlace place;
     gboolean is_held;
+    const char *limit; /* "window", "quota" or "budget"; "class" if the trace does not tell */
     gint64 charged_ns; /* NO_VALUE unless a sporadic thread's budget ran out */
     gint64 ran_ns;
 } Throttle;

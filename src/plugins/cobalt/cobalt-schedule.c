@@ -42,7 +42,8 @@ static TsPluginState state_of(guint bits)
 {
     if (bits & (STATE_RELAX | STATE_ZOMBIE))
         return TS_PLUGIN_STATE_IN_LINUX;
-    return bits & STATES_BLOCKING ? TS_PLUGIN_STATE_ASLEEP : TS_PLUGIN_STATE_READY;
+    /* One that is only held wants the CPU, and is throttled. */
+    return bits & STATES_BLOCKING & ~STATE_HELD ? TS_PLUGIN_STATE_ASLEEP : TS_PLUGIN_STATE_READY;
 }
 
 static void on_switch(void *state, const TsPluginEvent *event)
@@ -76,6 +77,8 @@ static void on_resume(void *state, const TsPluginEvent *event)
     if (bits == 0)
         host->set_state(schedule->trace, thread,
                         mask & STATES_WAITING ? TS_PLUGIN_STATE_WOKEN : TS_PLUGIN_STATE_READY);
+    else if (bits == STATE_HELD)
+        host->set_state(schedule->trace, thread, TS_PLUGIN_STATE_READY);
 }
 
 static void on_own_event(void *state, const TsPluginEvent *event)

@@ -29,11 +29,28 @@ static gint64 run_between(const Thread *thread, gint64 begin, gint64 end)
     return ns;
 }
 
+static const char *name_limit(const Cpu *cpu, const Thread *thread, gint64 time, gboolean is_held)
+{
+    if (is_held)
+        return "budget";
+    if (thread->policy == COBALT_POLICY_TP || thread->policy == COBALT_POLICY_QUOTA)
+        return thread->policy == COBALT_POLICY_TP ? "window" : "quota";
+    if (cpu && timers_just_expired(cpu, TIMER_QUOTA_LIMIT, time))
+        return "quota";
+    return cpu && timers_just_expired(cpu, TIMER_TP, time) ? "window" : "class";
+}
+
 void throttles_begin(Analysis *analysis, Thread *thread, const TsPluginEvent *event, gboolean is_held)
 {
     const Cpu *cpu = cpu_of(analysis, event);
     Throttle throttle = {
-        thread, {thread->since, NO_TIME, thread->tid, thread->cpu}, is_held, NO_VALUE, NO_VALUE};
+        .thread = thread,
+        .place = {thread->since, NO_TIME, thread->tid, thread->cpu},
+        .is_held = is_held,
+        .limit = name_limit(cpu, thread, event->time, is_held),
+        .charged_ns = NO_VALUE,
+        .ran_ns = NO_VALUE,
+    };
     if (is_held && cpu && cpu->expiry.kind == TIMER_SPORADIC_DROP && cpu->expiry.started != NO_TIME &&
         timers_just_expired(cpu, TIMER_SPORADIC_DROP, event->time)) {
         throttle.charged_ns = cpu->expiry.time - cpu->expiry.started;
@@ -61,6 +78,10 @@ static int compare_throttles(gconstpointer a, gconstpointer b)
 void throttles_finish(Analysis *analysis)
 {
     g_array_sort(analysis->throttles, compare_throttles);
+    for (guint i = 0; i < analysis->throttles->len; i++) {
+        const Throttle *throttle = &g_array_index(analysis->throttles, Throttle, i);
+        host->add_throttle(analysis->trace, throttle->place, throttle->limit, !throttle->is_held);
+    }
     for (guint i = 0; analysis->has_switches && i < analysis->throttles->len; i++) {
         const Throttle *throttle = &g_array_index(analysis->throttles, Throttle, i);
         if (throttle->charged_ns == NO_VALUE ||

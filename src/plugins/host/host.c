@@ -40,7 +40,7 @@ static void start_hosting(void)
     ts_printer_set_override(ts_print_with_plugins);
     ts_core_decoder_register(&ts_plugin_schedules);
     ts_lane_provider_register(&ts_plugin_lanes);
-    ts_register_plugin_timers();
+    ts_register_plugin_sources();
 }
 
 /* The dynamic linker dies of SIGBUS on a file that is cut short. The table of sections comes last. */

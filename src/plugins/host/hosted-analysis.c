@@ -1,4 +1,5 @@
-/* A plugin's analysis as a layer of the trace, with the timers and findings that it tells. */
+/* A plugin's analysis as a layer of the trace, with the timers, throttles and findings that it tells. */
+#include "analyses/throttling/throttles.h"
 #include "analyses/waits/timers.h"
 #include "plugins/host/hosting.h"
 
@@ -13,6 +14,7 @@ static void free_analysis(gpointer data)
     if (analysis->state && analysis->plugin->free_analysis)
         analysis->plugin->free_analysis(analysis->state);
     g_array_unref(analysis->timers);
+    g_array_unref(analysis->throttles);
     g_array_unref(analysis->findings);
     g_hash_table_unref(analysis->tracks);
     ts_labels_free(analysis->labels);
@@ -21,9 +23,9 @@ static void free_analysis(gpointer data)
 
 static gpointer build_analysis(TsTrace *trace, gconstpointer plugin, GCancellable *cancellable)
 {
-    TsAnalysis *analysis =
-        TS_NEW(TsAnalysis, .plugin = plugin, .timers = TS_ARRAY_OF(TsPluginTimer),
-               .findings = TS_ARRAY_OF(TsFinding), .labels = ts_labels_new(), .tracks = ts_plugin_tracks_new());
+    TsAnalysis *analysis = TS_NEW(TsAnalysis, .plugin = plugin, .timers = TS_ARRAY_OF(TsPluginTimer),
+                                  .throttles = TS_ARRAY_OF(TsThrottle), .findings = TS_ARRAY_OF(TsFinding),
+                                  .labels = ts_labels_new(), .tracks = ts_plugin_tracks_new());
     g_array_set_clear_func(analysis->findings, clear_finding);
     TsPluginTrace handle = ts_plugin_trace_of(ts_trace_store(trace), cancellable);
     handle.trace = trace;
@@ -59,10 +61,21 @@ static void collect_timers(const TsTimerSource *source, TsTrace *trace, TsTimers
     }
 }
 
-void ts_register_plugin_timers(void)
+static void collect_throttles(TsTrace *trace, GArray *found, GCancellable *cancellable)
 {
-    static const TsTimerSource source = {collect_timers};
-    ts_timer_source_register(&source);
+    for (const GSList *link = ts_hosted(); link; link = link->next) {
+        const TsAnalysis *analysis = ts_analysis(link->data, trace, cancellable);
+        if (analysis)
+            g_array_append_vals(found, analysis->throttles->data, analysis->throttles->len);
+    }
+}
+
+void ts_register_plugin_sources(void)
+{
+    static const TsTimerSource timers = {collect_timers};
+    static const TsThrottleSource throttles = {collect_throttles};
+    ts_timer_source_register(&timers);
+    ts_throttle_source_register(&throttles);
 }
 
 TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place)
@@ -116,6 +129,25 @@ static void add_timer(TsPluginTrace *trace, TsPluginTimer timer)
         g_array_append_val(trace->analysis->timers, timer);
 }
 
+static void add_throttle(TsPluginTrace *trace, TsPluginPlace place, const char *kind, bool is_inferred)
+{
+    const TsTarget target = trace->analysis ? ts_target_of_place(trace->trace, place) : TS_NO_TARGET;
+    if (!kind || target.task == TS_NO_TASK || target.range.begin == TS_NO_TIME)
+        return;
+    g_autofree char *name = g_utf8_make_valid(kind, -1);
+    const TsThrottle throttle = {
+        .range = target.range,
+        .task = target.task,
+        .cpu = target.cpu,
+        .kind = TS_THROTTLE_PLUGIN,
+        .kind_name = g_intern_string(name),
+        .is_inferred = is_inferred,
+        .is_open = place.end == TS_PLUGIN_NO_TIME,
+        .evidence = TS_THROTTLE_BY_PLUGIN,
+    };
+    g_array_append_val(trace->analysis->throttles, throttle);
+}
+
 static void add_finding(TsPluginTrace *trace, const TsPluginReport *report, TsPluginPlace place, double weight,
                         const char *text)
 {
@@ -132,5 +164,6 @@ void ts_host_fill_analysis(TsPluginHost *host)
     host->has_loss = has_loss;
     host->event_text = event_text;
     host->add_timer = add_timer;
+    host->add_throttle = add_throttle;
     host->add_finding = add_finding;
 }

@@ -13,8 +13,9 @@
 typedef struct {
     const TsPlugin *plugin;
     gpointer state;
-    GArray *timers;   /* TsPluginTimer */
-    GArray *findings; /* TsFinding */
+    GArray *timers;    /* TsPluginTimer */
+    GArray *throttles; /* TsThrottle */
+    GArray *findings;  /* TsFinding */
     TsLabels *labels;
     GHashTable *tracks; /* from an owner's key to a GPtrArray of its tracks */
 } TsAnalysis;
@@ -60,7 +61,7 @@ void ts_host_fill_schedule(TsPluginHost *host);
 const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable);
 TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place);
 void ts_host_fill_analysis(TsPluginHost *host);
-void ts_register_plugin_timers(void);
+void ts_register_plugin_sources(void);
 
 /* hosted-lanes.c */
 extern const TsLaneProvider ts_plugin_lanes;

@@ -81,7 +81,19 @@ static void test_sporadic_budget(void)
     g_assert_cmpstr(thread_slices(trace, "budgeted", "cobalt-wait"), ==, "Preempted:20005 Held:185+");
     const TsSpans *states = &ts_test_task(trace, "budgeted")->states;
     g_assert_cmpint(span_at(states, 40150014000).kind, ==, TS_SPAN_PREEMPTED);
-    g_assert_cmpint(span_at(states, 40150015000).kind, ==, TS_SPAN_SLEEP);
+    g_assert_cmpint(span_at(states, 40150015000).kind, ==, TS_SPAN_PREEMPTED);
+    ts_assert_row(ts_test_report(trace, "throttles"),
+                  "ts_ns=40150015000 duration_ns=185000 tid=880 kind=budget source=recorded open=true");
+}
+
+static void test_windows_and_quotas(void)
+{
+    TsTrace *trace = ts_test_load_fixture("cobalt/workload.dat");
+    JsonObject *rows = ts_test_report(trace, "throttles");
+    g_assert_cmpuint(ts_test_n_rows(ts_test_where(rows, "comm=tp-one kind=window source=inferred")), ==, 8);
+    g_assert_cmpuint(ts_test_n_rows(ts_test_where(rows, "comm=quota kind=quota source=inferred")), ==, 6);
+    g_assert_cmpint(ts_test_sum(rows, "duration_ns"), ==,
+                    ts_test_sum(ts_test_report(trace, "cobalt-throttles"), "duration_ns"));
 }
 
 static void test_open_span(void)
@@ -190,6 +202,7 @@ int main(int argc, char **argv)
     g_test_add_func("/questions/late-timer", test_late_timer);
     g_test_add_func("/questions/stretched-cycle", test_stretched_cycle);
     g_test_add_func("/questions/sporadic-budget", test_sporadic_budget);
+    g_test_add_func("/questions/windows-and-quotas", test_windows_and_quotas);
     g_test_add_func("/questions/open-span", test_open_span);
     g_test_add_func("/questions/gap-after-relax", test_gap_after_relax);
     g_test_add_func("/questions/old-shapes", test_old_shapes);

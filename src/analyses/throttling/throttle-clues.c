@@ -1,0 +1,229 @@
+#include "analyses/throttling/throttle-clues.h"
+
+#include "base/ordering.h"
+#include "model/logger.h"
+
+#define IDLE_EXIT G_MAXUINT32
+
+typedef enum {
+    CLUE_ENQUEUE,    /* of a tid */
+    CLUE_MIGRATION,  /* of a tid */
+    CLUE_YIELD,      /* of a tid */
+    CLUE_IDLE_ENTRY, /* of a CPU */
+    CLUE_REFILL,     /* of a TsThrottleKind */
+    N_CLUE_KINDS,
+} ClueKind;
+
+typedef struct {
+    gint64 subject;
+    gint64 time;
+} Clue;
+
+struct TsClues {
+    TsTrace *trace;
+    GArray *kinds[N_CLUE_KINDS]; /* Clue, by subject and then by time */
+    TsCoverage *coverage;
+    gint64 yield_call; /* the system call's number, or -1 */
+    gboolean names_timers;
+};
+
+static void add_clue(TsClues *clues, ClueKind kind, gint64 subject, const TsEvent *event)
+{
+    const Clue clue = {.subject = subject, .time = event->time};
+    g_array_append_val(clues->kinds[kind], clue);
+}
+
+static gint64 find_last(const TsClues *clues, ClueKind kind, gint64 subject, TsRange range)
+{
+    const Clue *items = (const Clue *)clues->kinds[kind]->data;
+    const guint after =
+        TS_BISECT(i, 0, clues->kinds[kind]->len,
+                  items[i].subject < subject || (items[i].subject == subject && items[i].time <= range.end));
+    const Clue *last = after > 0 ? &items[after - 1] : NULL;
+    return last && last->subject == subject && last->time >= range.begin ? last->time : TS_NO_TIME;
+}
+
+static void on_enqueue(gpointer clues, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    add_clue(clues, CLUE_ENQUEUE, ts_event_int(event, fields[0], TS_NO_PID), event);
+}
+
+static void on_migration(gpointer clues, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    add_clue(clues, CLUE_MIGRATION, ts_event_int(event, fields[0], TS_NO_PID), event);
+}
+
+static void on_yield(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    TsClues *clues = state;
+    add_clue(clues, CLUE_YIELD, ts_event_tid(ts_trace_schedule(clues->trace), event), event);
+}
+
+static void on_system_call(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    const TsClues *clues = state;
+    if (clues->yield_call >= 0 && ts_event_int(event, fields[0], -1) == clues->yield_call)
+        on_yield(state, event, index, fields);
+}
+
+static void on_idle(gpointer clues, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    if ((guint32)ts_event_int(event, fields[0], IDLE_EXIT) != IDLE_EXIT)
+        add_clue(clues, CLUE_IDLE_ENTRY, event->cpu, event);
+}
+
+/* Without its offset or a compiler's suffix. Empty for an address, which unlike these names has no underscore.
+ */
+static TsText name_handler(const TsClues *clues, const TsEvent *event, const TsField *field)
+{
+    TsText name = ts_event_text(event, field);
+    if (ts_field_is_integer(field)) {
+        const char *symbol = ts_symbols_find(ts_trace_symbols(clues->trace), ts_event_int(event, field, 0));
+        name = ts_text_of(symbol ? symbol : "");
+    }
+    gsize length = 0;
+    while (length < name.length && (g_ascii_isalnum(name.bytes[length]) || name.bytes[length] == '_'))
+        length++;
+    name.length = length > 0 && memchr(name.bytes, '_', length) ? length : 0;
+    return name;
+}
+
+static void on_expiry(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    static const struct {
+        const char *handler;
+        TsThrottleKind limit;
+    } refills[] = {
+        {"sched_cfs_period_timer", TS_THROTTLE_QUOTA},
+        {"sched_cfs_slack_timer", TS_THROTTLE_QUOTA},
+        {"sched_rt_period_timer", TS_THROTTLE_REAL_TIME},
+        {"dl_task_timer", TS_THROTTLE_DEADLINE},
+    };
+    TsClues *clues = state;
+    const TsText handler = name_handler(clues, event, fields[0]);
+    clues->names_timers |= handler.length > 0;
+    for (guint i = 0; i < G_N_ELEMENTS(refills); i++)
+        if (ts_text_equals(handler, refills[i].handler))
+            add_clue(clues, CLUE_REFILL, refills[i].limit, event);
+}
+
+static gint64 number_yield_call(const TsStore *store)
+{
+    static const struct {
+        const char *machines;
+        gint64 number;
+    } calls[] = {
+        {"x86_64", 24},
+        {"aarch64|riscv*|loongarch*", 124},
+        {"armv*|i386|i586|i686|ppc*|s390*", 158},
+    };
+    const char *machine = ts_store_property(store, TS_PROPERTY_MACHINE);
+    for (guint i = 0; machine && i < G_N_ELEMENTS(calls); i++)
+        if (ts_spellings_contain(calls[i].machines, machine))
+            return calls[i].number;
+    return -1;
+}
+
+TS_DEFINE_ORDER(by_begin, TsRange, TS_COMPARE(a->begin, b->begin))
+TS_DEFINE_ORDER(by_subject_and_time, Clue,
+                a->subject != b->subject ? TS_COMPARE(a->subject, b->subject) : TS_COMPARE(a->time, b->time))
+
+static void scan_around(TsScan *scan, const GArray *stays, GCancellable *cancellable)
+{
+    g_autoptr(GArray) ranges = TS_ARRAY_OF(TsRange);
+    TS_FOR_EACH (const TsStay, stay, stays) {
+        const TsRange range = {stay->range.begin - TS_PROMPTLY_NS, stay->range.end};
+        g_array_append_val(ranges, range);
+    }
+    g_array_sort(ranges, by_begin);
+    gint64 scanned = TS_NO_TIME;
+    TS_FOR_EACH (const TsRange, range, ranges) {
+        if (range->end > scanned &&
+            !ts_scan_run_between(scan, MAX(range->begin, scanned + 1), range->end, cancellable))
+            return;
+        scanned = MAX(scanned, range->end);
+    }
+}
+
+TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancellable)
+{
+    static const TsEventRule rules[] = {
+        {"sched_wakeup|sched_wakeup_new", on_enqueue, {"tid|pid"}},
+        {"sched_migrate_task", on_migration, {"tid|pid"}},
+        {"sys_enter_sched_yield|sys_sched_yield|syscall_entry_sched_yield", on_yield},
+        {"sys_enter", on_system_call, {"id"}},
+        {"cpu_idle|power_cpu_idle", on_idle, {"state"}},
+        {"hrtimer_expire_entry|timer_hrtimer_expire_entry", on_expiry, {"function"}},
+    };
+    const TsStore *store = ts_trace_store(trace);
+    TsClues *clues = TS_NEW(TsClues, .trace = trace, .yield_call = number_yield_call(store));
+    for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
+        clues->kinds[kind] = TS_ARRAY_OF(Clue);
+    g_autoptr(TsScan) scan = ts_scan_new(store);
+    ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), clues);
+    clues->coverage = ts_trace_coverage(trace, scan);
+    scan_around(scan, stays, cancellable);
+    for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
+        g_array_sort(clues->kinds[kind], by_subject_and_time);
+    return clues;
+}
+
+void ts_clues_free(TsClues *clues)
+{
+    for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
+        g_array_unref(clues->kinds[kind]);
+    ts_coverage_free(clues->coverage);
+    g_free(clues);
+}
+
+gint64 ts_clues_queued_at(const TsClues *clues, const TsStay *stay)
+{
+    const TsEvidence evidence = ts_trace_schedule(clues->trace)->evidence;
+    /* A switch may call a task runnable whose wake-up is still on its way. */
+    const gint64 enqueue = find_last(clues, CLUE_ENQUEUE, stay->task->tid, stay->range);
+    if (enqueue != TS_NO_TIME)
+        return enqueue;
+    if (stay->arrival == TS_ARRIVED_PREEMPTED)
+        return stay->range.begin;
+    const gboolean is_on_its_way = stay->arrival == TS_ARRIVED_WOKEN && evidence & TS_HAS_WAKEUP_TARGETS;
+    return evidence & TS_HAS_MIGRATIONS && !is_on_its_way ? stay->range.begin + TS_PROMPTLY_NS : TS_NO_TIME;
+}
+
+gboolean ts_clues_is_placed(const TsClues *clues, const TsStay *stay)
+{
+    const TsSpans *states = &stay->task->states;
+    if (!(ts_trace_schedule(clues->trace)->evidence & TS_HAS_MIGRATIONS))
+        return !stay->is_open && states->values[stay->span + 1].ref == stay->cpu;
+    if (!stay->is_open && states->values[stay->span + 1].switched_in &&
+        states->values[stay->span + 1].ref != stay->cpu)
+        return FALSE;
+    /* The schedule does not move a task that it only guesses to be runnable. */
+    const gint64 queued = MAX(stay->range.begin, find_last(clues, CLUE_ENQUEUE, stay->task->tid, stay->range));
+    return find_last(clues, CLUE_MIGRATION, stay->task->tid, (TsRange){queued + 1, stay->range.end - 1}) ==
+           TS_NO_TIME;
+}
+
+gboolean ts_clues_has_yielded(const TsClues *clues, const TsStay *stay)
+{
+    if (stay->arrival != TS_ARRIVED_PREEMPTED || stay->span == 0)
+        return FALSE;
+    const gint64 ran_from = stay->task->states.times[stay->span - 1];
+    const TsRange before = {MAX(ran_from, stay->range.begin - TS_PROMPTLY_NS), stay->range.begin};
+    return find_last(clues, CLUE_YIELD, stay->task->tid, before) != TS_NO_TIME;
+}
+
+gint64 ts_clues_last_idle_entry(const TsClues *clues, guint cpu, TsRange range)
+{
+    return find_last(clues, CLUE_IDLE_ENTRY, cpu, range);
+}
+
+gint64 ts_clues_last_refill(const TsClues *clues, TsThrottleKind limit, TsRange range)
+{
+    return find_last(clues, CLUE_REFILL, limit, range);
+}
+
+gboolean ts_clues_see_refills(const TsClues *clues, TsRange range)
+{
+    return clues->names_timers &&
+           ts_coverage_first_unseen(clues->coverage, TS_NO_CPU, range.begin, range.end) == TS_NO_TIME;
+}

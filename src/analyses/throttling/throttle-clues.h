@@ -1,0 +1,32 @@
+/* What other events than switches tell about stays that may be throttles. */
+#pragma once
+
+#include "analyses/throttling/stays.h"
+
+/* What the scheduler does in answer to an event, it does within this time. */
+#define TS_PROMPTLY_NS 1000000
+
+typedef struct TsClues TsClues;
+
+/* Reads only the events in and just before the TsStays, so ask only about those. */
+TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancellable);
+void ts_clues_free(TsClues *clues);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsClues, ts_clues_free)
+
+/* From when the task was surely on the run queue; TS_NO_TIME if the trace does not tell. */
+gint64 ts_clues_queued_at(const TsClues *clues, const TsStay *stay);
+
+/* Whether the trace shows that the task was on that run queue until the stay's end. */
+gboolean ts_clues_is_placed(const TsClues *clues, const TsStay *stay);
+
+/* Whether the task began the stay by calling sched_yield(). */
+gboolean ts_clues_has_yielded(const TsClues *clues, const TsStay *stay);
+
+/* The last time in a range that a CPU entered an idle state, or TS_NO_TIME. */
+gint64 ts_clues_last_idle_entry(const TsClues *clues, guint cpu, TsRange range);
+
+/* The last time in a range that a timer refilled any budget of that kind, or TS_NO_TIME. */
+gint64 ts_clues_last_refill(const TsClues *clues, TsThrottleKind limit, TsRange range);
+
+/* Whether the trace would show every refill in a range. */
+gboolean ts_clues_see_refills(const TsClues *clues, TsRange range);
