@@ -45,6 +45,7 @@ foreach path : [
   'analyses/test-peers.c',
   'analyses/test-realtime.c',
   'analyses/throttling/test-throttles.c',
+  'analyses/usage/test-groups.c',
   'analyses/usage/test-usage.c',
   'analyses/waits/test-inheritance.c',
   'analyses/waits/test-sleeps.c',
@@ -62,6 +63,7 @@ foreach path : [
   'loader/test-robustness.c',
   'model/schedule/test-identities.c',
   'model/schedule/test-schedule.c',
+  'model/test-cgroups.c',
   'model/test-coverage.c',
   'model/test-cuts.c',
   'model/test-layers.c',
@@ -69,6 +71,7 @@ foreach path : [
   'query/test-needs.c',
   'query/test-tables.c',
   'query/test-totals.c',
+  'view/test-group-rows.c',
   'view/test-view.c',
 ]
   name = fs.stem(path)

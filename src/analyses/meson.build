@@ -23,7 +23,7 @@ analyses = {
     'quota-probes.c', 'stays.c', 'throttle-clues.c', 'throttle-inference.c', 'throttle-walk.c',
     'throttle-wording.c', 'throttles-report.c', 'throttles.c',
   ],
-  'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'tasks-report.c'],
+  'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'task-totals.c', 'tasks-report.c'],
   'waits': [
     'armed-timers.c', 'explain-report.c', 'explain-wording.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',
     'inheritance.c', 'latency-report.c', 'priority-lanes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',

@@ -1,6 +1,7 @@
 #include "base/units.h"
 #include "cli/command.h"
 #include "loader/loader.h"
+#include "query/membership.h"
 
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
@@ -29,6 +30,8 @@ struct TsArguments {
     char *cpus;
     char *tids;
     char *comm;
+    char *pids;
+    char *cgroup;
     char *sort;
     char *limit;
 };
@@ -88,6 +91,8 @@ TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups)
         add_text(self, "cpu", &self->cpus, "LIST", N_("Only these CPUs, such as 0,2-5"));
         add_text(self, "tid", &self->tids, "LIST", N_("Only these threads"));
         add_text(self, "comm", &self->comm, "GLOB", N_("Only tasks whose name matches"));
+        add_text(self, "pid", &self->pids, "LIST", N_("Only the threads of these processes"));
+        add_text(self, "cgroup", &self->cgroup, "GLOB", N_("Only tasks in these cgroups, or below them"));
     }
     if (groups & TS_ARGUMENTS_LOAD)
         add_flag(self, "no-cache", &self->no_cache, N_("Neither use nor fill the cache of decoded traces"));
@@ -96,8 +101,8 @@ TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups)
 
 void ts_arguments_free(TsArguments *arguments)
 {
-    char *texts[] = {arguments->begin, arguments->end,  arguments->cpus, arguments->tids,
-                     arguments->comm,  arguments->sort, arguments->limit};
+    char *texts[] = {arguments->begin, arguments->end,    arguments->cpus, arguments->tids, arguments->comm,
+                     arguments->pids,  arguments->cgroup, arguments->sort, arguments->limit};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_option_context_free(arguments->context);
@@ -141,6 +146,7 @@ static gboolean check_values(TsArguments *self, GError **error)
 {
     g_autoptr(GArray) cpus = NULL;
     g_autoptr(GArray) tids = NULL;
+    g_autoptr(GArray) pids = NULL;
     guint64 limit = G_MAXUINT;
     gint64 time;
     if (self->json && self->csv)
@@ -152,6 +158,7 @@ static gboolean check_values(TsArguments *self, GError **error)
     self->output.limit = limit;
     self->output.format = self->json ? TS_OUTPUT_JSON : self->csv ? TS_OUTPUT_CSV : TS_OUTPUT_TEXT;
     return parse_list(self->cpus, &cpus, error) && parse_list(self->tids, &tids, error) &&
+           parse_list(self->pids, &pids, error) &&
            (!self->begin || ts_parse_time(self->begin, 0, &time, error)) &&
            (!self->end || ts_parse_time(self->end, 0, &time, error));
 }
@@ -239,16 +246,27 @@ static void warn_of_idle_filter(TsTrace *trace, const TsQuery *query)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     gboolean has_cpu = schedule->n_cpus == 0;
-    gboolean has_task = schedule->n_tasks == 0 || ts_query_has_task(query, &(TsTask){.name = "<idle>"});
+    const TsTask idle = ts_bare_task(0, "<idle>");
+    gboolean has_task = schedule->n_tasks == 0 || ts_query_has_task(query, &idle);
     for (guint cpu = 0; cpu < schedule->n_cpus && !has_cpu; cpu++)
         has_cpu = ts_query_has_cpu(query, cpu);
     for (guint i = 0; i < schedule->n_tasks && !has_task; i++)
         has_task = ts_query_has_task(query, schedule->tasks[i]);
     if (!has_cpu)
         ts_print_warning(_("%s has no such CPU: its last is %u."), ts_trace_path(trace), schedule->n_cpus - 1);
-    if (!has_task)
+    if (!has_task && (query->pids || query->cgroup))
+        ts_print_warning(_("%s shows no such task. “report tasks --by %s” lists what it tells."),
+                         ts_trace_path(trace), query->cgroup ? "cgroup" : "process");
+    else if (!has_task)
         ts_print_warning(_("%s has no such task. The tasks report lists them, each under its last name."),
                          ts_trace_path(trace));
+}
+
+void ts_warn_of_unknown_members(TsTrace *trace, const TsQuery *query)
+{
+    g_autofree char *unknown = ts_describe_unknown_members(trace, query);
+    if (unknown)
+        ts_print_warning("%s: %s", ts_trace_path(trace), unknown);
 }
 
 TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError **error)
@@ -258,8 +276,9 @@ TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError
     query->options = ts_options_copy(arguments->options);
     query->comm = g_strdup(arguments->comm);
     if (!apply_range(arguments, trace, query, error) || !parse_list(arguments->cpus, &query->cpus, error) ||
-        !parse_list(arguments->tids, &query->tids, error))
+        !parse_list(arguments->tids, &query->tids, error) || !parse_list(arguments->pids, &query->pids, error))
         return NULL;
+    ts_query_set_cgroup(query, trace, arguments->cgroup, NULL);
     warn_of_idle_filter(trace, query);
     return g_steal_pointer(&query);
 }

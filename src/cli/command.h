@@ -82,3 +82,6 @@ TsQuery *ts_arguments_query(const TsArguments *arguments, TsTrace *trace, GError
 
 /* Sorts, limits and prints the table as asked; its notes and what it lacks go to standard error. */
 gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error);
+
+/* Says what the trace leaves open about --pid and --cgroup. A report says that in its own notes. */
+void ts_warn_of_unknown_members(TsTrace *trace, const TsQuery *query);

@@ -19,6 +19,8 @@ static void load_side(guint index, gpointer data)
     side->trace =
         ts_arguments_load(side->arguments, ts_arguments_operand(side->arguments, index), &side->error);
     side->query = side->trace ? ts_arguments_query(side->arguments, side->trace, &side->error) : NULL;
+    if (side->query)
+        ts_warn_of_unknown_members(side->trace, side->query);
 }
 
 static TsTable *compare(const TsArguments *arguments, GError **error)

@@ -170,16 +170,19 @@ static void append_numbers(GString *list, const char *kind, const GArray *ranges
     }
 }
 
-/* --cpu, --tid and --comm are other spellings of items in --lanes. NULL if none of the four was given. */
+/* The filters are other spellings of items in --lanes. NULL if none of them was given. */
 static char *list_lanes(const char *lanes, const TsQuery *query)
 {
-    if (!lanes && !query->cpus && !query->tids && !query->comm)
+    if (!lanes && !query->cpus && !ts_query_filters_tasks(query))
         return NULL;
     GString *list = g_string_new(lanes ? lanes : "default");
     append_numbers(list, "cpu", query->cpus);
     append_numbers(list, "tid", query->tids);
     if (query->comm)
         g_string_append_printf(list, ",task:%s", query->comm);
+    append_numbers(list, "pid", query->pids);
+    if (query->cgroup)
+        g_string_append_printf(list, ",cgroup:%s", query->cgroup);
     return g_string_free(list, FALSE);
 }
 
@@ -195,6 +198,7 @@ static TsPicture *new_timeline(const Request *request, TsView *view, GError **er
     if ((option(request, "pick") && !pick(view, option(request, "pick"), error)) ||
         (option(request, "select") && !select_range(view, option(request, "select"), error)))
         return NULL;
+    ts_warn_of_unknown_members(ts_view_get_trace(view, TS_SIDE_A), query);
     g_autofree char *lanes = list_lanes(option(request, "lanes"), query);
     TsPictureOptions options = request->picture;
     options.lanes = lanes;

@@ -4,6 +4,7 @@
 #include "analyses/waits/walk.h"
 #include "base/units.h"
 #include "model/gap-notes.h"
+#include "view/activity.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -276,15 +277,30 @@ static void describe_lane(GString *out, const TsFrame *frame, const TsRow *row, 
     }
 }
 
+static void describe_group(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit)
+{
+    g_autofree char *running = ts_activity_describe(row, hit->time, pixel_at(frame, hit));
+    g_autofree char *summary = ts_activity_summarise(frame->view, row);
+    if (!running)
+        return;
+    add_line(out, "%s", row->title);
+    add_line(out, "%s", running);
+    add_line(out, _("The row’s full height stands for %u"), MAX(ts_activity_peak(row->lane), 1));
+    add_line(out, _("%s in the visible range"), summary);
+    add_start(out, hit->time);
+}
+
 char *ts_hit_describe(const TsFrame *frame, const TsHit *hit)
 {
     const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit->row);
-    if (!row || row->kind == TS_ROW_GROUP)
+    if (!row || ts_row_is_heading(row))
         return NULL;
     if (hit->part != TS_HIT_LANE)
         return hit->part == TS_HIT_LABEL ? ts_row_describe(frame->view, row) : NULL;
     GString *out = g_string_new("");
-    if (row->kind == TS_ROW_LANE || hit->is_on_overlay)
+    if (ts_row_has_activity(row))
+        describe_group(out, frame, row, hit);
+    else if (row->kind == TS_ROW_LANE || hit->is_on_overlay)
         describe_lane(out, frame, row, hit);
     else
         describe_span(out, frame, row, hit);
@@ -308,6 +324,10 @@ char *ts_row_describe(TsView *view, const TsRow *row)
                                ts_trace_schedule(trace)->tasks[row->owner.task]->tid);
     else
         g_string_append(out, row->title);
+    if (ts_row_has_activity(row)) {
+        g_autofree char *summary = ts_activity_summarise(view, row);
+        g_string_append_printf(out, ", %s", summary);
+    }
     if (!isnan(usage))
         g_string_append_printf(out, _(", %.0f %% busy"), usage * 100);
     return g_string_free(out, FALSE);

@@ -89,7 +89,7 @@ static gboolean hit_strip(TsHit *hit, const TsSlices *slices, const gint64 *near
 
 static TsHitPart label_part(const TsRow *row, double x, double y)
 {
-    if (row->is_expandable && (row->kind == TS_ROW_GROUP || x < TS_EXPANDER_WIDTH + row->depth * TS_INDENT))
+    if (row->is_expandable && (ts_row_is_heading(row) || x < TS_EXPANDER_WIDTH + row->depth * TS_INDENT))
         return TS_HIT_EXPANDER;
     return y >= row->height - EDGE_HEIGHT ? TS_HIT_ROW_EDGE : TS_HIT_LABEL;
 }

@@ -25,6 +25,7 @@ typedef struct {
     GHashTable *slices;
     gint64 ns[TS_N_SPAN_KINDS];
     gboolean has_foreign;
+    gboolean has_activity;
     const TsLane *overlay;
     const char *limit; /* the label of a reference line */
     gboolean has_cuts;
@@ -74,6 +75,7 @@ static void count_row(Census *census, const TsRow *row)
         if (g_array_index(lane->curves, TsCurve, i).style == TS_CURVE_LIMIT)
             census->limit = g_array_index(lane->curves, TsCurve, i).label;
     census->has_cuts |= lane && ts_lane_is_cut(lane, ts_view_get_range(census->frame->view, row->side));
+    census->has_activity |= ts_row_has_activity(row);
     if (row->kind != TS_ROW_CPU && row->kind != TS_ROW_TASK)
         return;
     const TsSpans *spans = ts_row_spans(census->frame->view, row);
@@ -116,6 +118,7 @@ static GArray *list_marks(const Census *census)
         {census->ns[TS_SPAN_WAKING] != 0, {_("Woken, waiting"), theme->waking}},
         {census->ns[TS_SPAN_PREEMPTED] != 0, {_("Preempted"), theme->preempted}},
         {census->ns[TS_SPAN_BLOCKED] != 0, {_("Uninterruptible"), theme->blocked}},
+        {census->has_activity, {_("Members running"), ts_activity_colour(theme)}},
         {census->limit != NULL, {census->limit, theme->neutral, .thickness = 1}},
         {census->has_cuts, {_("Off the scale"), theme->text, .thickness = 2}},
         {census->has_foreign, {_("Out of band"), theme->foreign}},

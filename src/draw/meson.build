@@ -1,5 +1,5 @@
 core_sources += files(
-  'arrows.c', 'boxes.c', 'describe.c', 'frame.c', 'hit.c', 'legend.c', 'paint-chart.c', 'paint-curves.c',
+  'arrows.c', 'boxes.c', 'describe.c', 'frame.c', 'hit.c', 'legend.c', 'paint-activity.c', 'paint-chart.c', 'paint-curves.c',
   'paint-label.c', 'paint-overlay.c', 'paint-row.c', 'paint-spans.c', 'painter.c', 'picture.c', 'plot.c', 'ruler.c',
   'theme.c',
 )

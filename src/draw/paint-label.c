@@ -6,6 +6,7 @@
 
 #define RIGHT_MARGIN 8
 #define TITLE_Y 10
+#define TWO_LINES 31 /* the least height for them */
 
 typedef struct {
     TsPlot *plot;
@@ -51,6 +52,14 @@ static void paint_side_tag(Label *label)
     label->x += 19;
 }
 
+/* Only if there is room for all of it. */
+static void write_id(const Label *label, gint32 id)
+{
+    g_autofree char *text = g_strdup_printf("%d", id);
+    if (ts_measure_text(label->plot->painter, text, TS_FONT_TINY) <= label->right - label->x)
+        write_left(label, text, TS_FONT_TINY, label->plot->theme->dim_text, label->y + 1);
+}
+
 static void paint_owner(Label *label)
 {
     const TsPlot *plot = label->plot;
@@ -70,11 +79,28 @@ static void paint_owner(Label *label)
                                      : TS_FONT_BODY,
                            plot->theme->text, label->y) +
                 5;
-    if (task) {
-        g_autofree char *tid = g_strdup_printf("%d", task->tid);
-        if (ts_measure_text(plot->painter, tid, TS_FONT_TINY) <= label->right - label->x)
-            write_left(label, tid, TS_FONT_TINY, plot->theme->dim_text, label->y + 1);
+    if (task)
+        write_id(label, task->tid);
+}
+
+static void paint_group(Label *label)
+{
+    const TsPlot *plot = label->plot;
+    const TsRow *row = plot->row;
+    if (row->height >= TWO_LINES) {
+        g_autofree char *summary = ts_activity_summarise(plot->frame->view, row);
+        write_left(label, summary, TS_FONT_TINY, plot->theme->dim_text, label->y + 14);
     }
+    const TsFont font = row->height < 16 ? TS_FONT_TINY : TS_FONT_BOLD;
+    const char *title = row->lane->title;
+    /* Long paths start alike, so their last part is what tells them apart. */
+    const char *last_part = row->owner.cgroup ? strrchr(title, '/') : title;
+    const gboolean is_cut =
+        last_part != title && ts_measure_text(plot->painter, title, font) > label->right - label->x;
+    g_autofree char *text = g_strconcat(is_cut ? "…" : "", is_cut ? last_part : title, NULL);
+    label->x += write_left(label, text, font, plot->theme->text, label->y) + 5;
+    if (row->owner.tgid != TS_NO_PID)
+        write_id(label, row->owner.tgid);
 }
 
 static void paint_key_line(Label label, const TsCurve *curve, const char *text, gboolean is_twin, double y)
@@ -180,12 +206,13 @@ void ts_plot_label(TsPlot *plot)
     const gboolean has_key =
         row->kind == TS_ROW_LANE && (row->lane->kind == TS_LANE_CURVES || row->lane->kind == TS_LANE_HEAT_MAP);
     Label label = {plot, TS_EXPANDER_WIDTH + row->depth * TS_INDENT, frame->label_width - RIGHT_MARGIN,
-                   MIN(row->height / 2.0, has_key && row->height > 30 ? TITLE_Y : 20)};
+                   MIN(row->height / 2.0,
+                       (has_key || ts_row_has_activity(row)) && row->height >= TWO_LINES ? TITLE_Y : 20)};
     if (row->is_pinned && !frame->is_still)
         ts_fill_rectangle(plot->cr, plot->theme->accent, 0, 1, 3, row->height - 1);
     if (row->is_expandable && row->height >= 12 && !frame->is_still)
         paint_expander(&label, row->is_expanded);
-    if (row->kind == TS_ROW_GROUP) {
+    if (ts_row_is_heading(row)) {
         label.right = frame->width;
         write_left(&label, row->title, TS_FONT_BOLD, plot->theme->dim_text, label.y);
         return;
@@ -194,6 +221,8 @@ void ts_plot_label(TsPlot *plot)
         paint_side_tag(&label);
     if (row->kind == TS_ROW_LANE)
         paint_lane(&label);
+    else if (ts_row_has_activity(row))
+        paint_group(&label);
     else
         paint_owner(&label);
 }

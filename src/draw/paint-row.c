@@ -28,7 +28,7 @@ static void begin_row(TsPlot *plot, const TsRow *row)
     plot->row = row;
     plot->side = &plot->frame->view->sides[row->side];
     plot->schedule = ts_trace_schedule(plot->side->trace);
-    plot->background = row->kind == TS_ROW_GROUP ? theme->heading : theme->background;
+    plot->background = ts_row_is_heading(row) ? theme->heading : theme->background;
     if (row->owner.task != TS_NO_TASK && row->owner.task == plot->side->picked)
         plot->background = ts_colour_mix(theme->background, theme->accent, 0.06);
     ts_fill_rectangle(plot->cr, plot->background, 0, 0, plot->frame->width, row->height);
@@ -142,7 +142,7 @@ static void paint_lane(TsPlot *plot)
 static void paint_row(TsPlot *plot, const TsRow *row)
 {
     begin_row(plot, row);
-    if (row->kind != TS_ROW_GROUP)
+    if (!ts_row_is_heading(row))
         paint_backdrop(plot);
     if (row->kind == TS_ROW_LANE)
         paint_lane(plot);
@@ -150,7 +150,9 @@ static void paint_row(TsPlot *plot, const TsRow *row)
         ts_plot_cpu(plot);
     else if (row->kind == TS_ROW_TASK)
         ts_plot_task(plot);
-    if (row->kind != TS_ROW_LANE && ts_row_loaded_lane(row))
+    if (ts_row_has_activity(row))
+        ts_plot_activity(plot);
+    else if (row->kind != TS_ROW_LANE && ts_row_loaded_lane(row))
         ts_plot_strip(plot);
     ts_plot_paint_captions(plot);
     ts_boxes_end(&plot->boxes);

@@ -141,6 +141,8 @@ static gboolean measure_timeline(TsPicture *picture, GCancellable *cancellable, 
         return FALSE;
     if (!view->search && ts_row_settings_get(view->settings, TS_TASKS_KEY)->expanded != TS_CHOICE_YES)
         ts_view_set_hidden(view, TS_TASKS_KEY, TRUE);
+    if (!view->search && ts_row_settings_get(view->settings, TS_CGROUPS_KEY)->expanded != TS_CHOICE_YES)
+        ts_view_set_hidden(view, TS_CGROUPS_KEY, TRUE);
     if (!ts_view_load(view, cancellable))
         return !g_cancellable_set_error_if_cancelled(cancellable, error);
     if (!picture->options.height && !check_side(picture, rows_height(picture), error))

@@ -50,11 +50,19 @@ void ts_plot_instants(TsPlot *plot);
 void ts_plot_curves(TsPlot *plot);
 void ts_plot_band(TsPlot *plot);
 void ts_plot_heat_map(TsPlot *plot);
+void ts_plot_activity(TsPlot *plot);
 void ts_plot_label(TsPlot *plot);
+
+/* "8 threads ran 1.2 s", of the visible range. Free with g_free(). */
+char *ts_activity_summarise(TsView *view, const TsRow *row);
+
+/* How many run at a time; NULL if that is not known. Free with g_free(). */
+char *ts_activity_describe(const TsRow *row, gint64 time, TsRange pixel);
 
 /* What the legends share with the lanes. */
 TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
+TsColour ts_activity_colour(const TsTheme *theme);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
 
 /* Whether a curve leaves the top of the lane in this range. */

@@ -64,13 +64,14 @@ gboolean ts_cgroup_matches(const char *glob, const char *path)
 {
     if (!path)
         return FALSE;
+    const gsize length = strlen(glob);
+    g_autofree char *bare_glob = g_strndup(glob, length - (length > 1 && glob[length - 1] == '/'));
     g_autofree char *ancestor = g_strdup(path);
-    while (!ts_glob_matches(glob, ancestor)) {
+    while (!ts_glob_matches(bare_glob, ancestor)) {
         char *slash = strrchr(ancestor, '/');
-        if (!slash)
+        if (!slash || g_str_equal(ancestor, "/"))
             return FALSE;
-        /* "/a/b" is followed by "/a/" and then "/a", so that a glob may end with a slash. */
-        slash[slash[1] ? 1 : 0] = '\0';
+        slash[slash == ancestor ? 1 : 0] = '\0';
     }
     return TRUE;
 }

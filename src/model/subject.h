@@ -42,6 +42,12 @@ static inline TsSubject ts_process_subject(gint32 tgid)
     return (TsSubject){.cpu = TS_NO_CPU, .task = TS_NO_TASK, .tid = TS_NO_PID, .tgid = tgid};
 }
 
+static inline TsSubject ts_cgroup_subject(const char *path)
+{
+    return (TsSubject){
+        .cpu = TS_NO_CPU, .task = TS_NO_TASK, .tid = TS_NO_PID, .tgid = TS_NO_PID, .cgroup = path};
+}
+
 static inline TsSubjectKind ts_subject_kind(TsSubject subject)
 {
     return subject.tid != TS_NO_PID    ? TS_SUBJECT_TASK

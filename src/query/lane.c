@@ -85,6 +85,11 @@ static void free_lane(gpointer data)
     g_free(lane);
 }
 
+GPtrArray *ts_lanes_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_lane);
+}
+
 TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *label, TsCurveStyle style)
 {
     g_array_append_vals(lane->curves, &(TsCurve){counter, g_strdup(label), style}, 1);
@@ -93,7 +98,7 @@ TsCurve *ts_lane_add_curve(TsLane *lane, const TsCounter *counter, const char *l
 
 GPtrArray *ts_lanes_list(TsTrace *trace, TsSubject owner, TsOptions *options, GCancellable *cancellable)
 {
-    GPtrArray *lanes = g_ptr_array_new_with_free_func(free_lane);
+    GPtrArray *lanes = ts_lanes_new();
     for (const GSList *link = providers; link && !g_cancellable_is_cancelled(cancellable); link = link->next)
         ((const TsLaneProvider *)link->data)->list(trace, owner, options, lanes, cancellable);
     return lanes;

@@ -103,6 +103,9 @@ const GSList *ts_lane_providers(void);
 const TsOptionSpec *ts_lane_options(void);
 gboolean ts_is_lane_option(const char *name);
 
+/* An empty list, which owns the lanes that are appended to it. */
+GPtrArray *ts_lanes_new(void);
+
 /* Appends a lane to `lanes`, which owns it. Copies `name` and `title`. */
 TsLane *ts_list_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsLaneKind kind, const char *name,
                      const char *title, const char *topic);

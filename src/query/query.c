@@ -15,6 +15,9 @@ TsQuery *ts_query_copy(const TsQuery *query)
     copy->cpus = query->cpus ? g_array_copy(query->cpus) : NULL;
     copy->tids = query->tids ? g_array_copy(query->tids) : NULL;
     copy->comm = g_strdup(query->comm);
+    copy->pids = query->pids ? g_array_copy(query->pids) : NULL;
+    copy->cgroup = g_strdup(query->cgroup);
+    copy->cgroup_paths = query->cgroup_paths ? g_hash_table_ref(query->cgroup_paths) : NULL;
     copy->options = ts_options_copy(query->options);
     return copy;
 }
@@ -26,6 +29,9 @@ void ts_query_free(TsQuery *query)
     g_clear_pointer(&query->cpus, g_array_unref);
     g_clear_pointer(&query->tids, g_array_unref);
     g_clear_pointer(&query->options, g_hash_table_unref);
+    g_clear_pointer(&query->pids, g_array_unref);
+    g_clear_pointer(&query->cgroup_paths, g_hash_table_unref);
+    g_free(query->cgroup);
     g_free(query->comm);
     g_free(query);
 }
@@ -45,15 +51,71 @@ void ts_query_set_tid(TsQuery *query, gint32 tid)
     g_array_append_vals(query->tids, &(TsNumberRange){tid, tid}, 1);
 }
 
+gboolean ts_query_set_cgroup(TsQuery *query, TsTrace *trace, const char *glob, GCancellable *cancellable)
+{
+    if (!glob)
+        return TRUE;
+    query->cgroups = ts_cgroups(trace, cancellable);
+    if (!query->cgroups)
+        return FALSE;
+    g_free(query->cgroup);
+    g_clear_pointer(&query->cgroup_paths, g_hash_table_unref);
+    query->cgroup = g_strdup(glob);
+    query->cgroup_paths = g_hash_table_new(NULL, NULL);
+    for (guint task = 0; task < ts_trace_schedule(trace)->n_tasks; task++) {
+        const TsCgroupStays stays = ts_cgroup_stays(query->cgroups, task);
+        for (guint i = 0; i < stays.n; i++)
+            if (ts_cgroup_matches(glob, stays.items[i].path))
+                g_hash_table_add(query->cgroup_paths, (gpointer)stays.items[i].path);
+    }
+    return TRUE;
+}
+
 gboolean ts_query_has_cpu(const TsQuery *query, guint cpu)
 {
     return !query->cpus || ts_number_list_contains(query->cpus, cpu);
 }
 
-gboolean ts_query_has_task(const TsQuery *query, const TsTask *task)
+static gboolean has_cgroup(const TsQuery *query, const char *path)
+{
+    return !query->cgroup || g_hash_table_contains(query->cgroup_paths, path);
+}
+
+gboolean ts_query_next_stay(const TsQuery *query, const TsTask *task, guint *place, TsQuery *part)
+{
+    *part = *query;
+    if (!query->cgroups)
+        return (*place)++ == 0;
+    const TsCgroupStays stays = ts_cgroup_stays(query->cgroups, task->index);
+    while (*place < stays.n) {
+        const char *path = stays.items[*place].path;
+        const TsRange stay = ts_cgroup_stay_range(stays, (*place)++);
+        if (stay.end > task->birth && ts_query_meets(query, stay.begin, stay.end) && has_cgroup(query, path)) {
+            part->range = (TsRange){MAX(stay.begin, query->range.begin), MIN(stay.end, query->range.end)};
+            part->includes_end = query->includes_end && stay.end > query->range.end;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean has_identity(const TsQuery *query, const TsTask *task)
 {
     return (!query->tids || ts_number_list_contains(query->tids, task->tid)) &&
+           (!query->pids || (task->tgid > 0 && ts_number_list_contains(query->pids, task->tgid))) &&
            (!query->comm || ts_glob_matches(query->comm, task->name));
+}
+
+gboolean ts_query_has_task(const TsQuery *query, const TsTask *task)
+{
+    TsQuery part;
+    return has_identity(query, task) && (!query->cgroup || ts_query_next_stay(query, task, &(guint){0}, &part));
+}
+
+gboolean ts_query_has_task_at(const TsQuery *query, const TsTask *task, gint64 time)
+{
+    return has_identity(query, task) &&
+           (!query->cgroup || has_cgroup(query, ts_cgroup_of_task(query->cgroups, task->index, time)));
 }
 
 TsTaskSet *ts_query_tasks(const TsQuery *query, const TsSchedule *schedule, gboolean merges_names)

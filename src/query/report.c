@@ -1,6 +1,7 @@
 #include "query/report.h"
 
 #include "base/ordering.h"
+#include "query/membership.h"
 
 static GSList *reports;
 
@@ -43,6 +44,23 @@ gboolean ts_report_applies(const TsReport *report, TsTrace *trace)
     return TRUE;
 }
 
+static void note_filters(const TsReport *report, TsTable *table, const TsQuery *query)
+{
+    TsTrace *trace = ts_table_trace(table);
+    if (report->ignores_tasks) {
+        if (ts_query_filters_tasks(query))
+            ts_table_add_note(table,
+                              _("These figures cover all tasks: this report filters by CPU and time only."));
+        return;
+    }
+    g_autofree char *unknown = ts_describe_unknown_members(trace, query);
+    if (unknown)
+        ts_table_add_note(table, "%s", unknown);
+    if (!report->follows_moves && ts_query_has_moved_task(query, ts_trace_schedule(trace)))
+        ts_table_add_note(table,
+                          _("A task that was in the cgroup for a part of the range counts for all of it."));
+}
+
 static void add_declared(const TsReport *report, TsTable *table, const TsQuery *query,
                          GCancellable *cancellable)
 {
@@ -55,8 +73,7 @@ static void add_declared(const TsReport *report, TsTable *table, const TsQuery *
     g_auto(GStrv) warnings = g_strv_builder_end(builder);
     for (guint i = 0; warnings[i]; i++)
         ts_table_add_warning(table, warnings[i]);
-    if (report->ignores_tasks && ts_query_filters_tasks(query))
-        ts_table_add_note(table, _("These figures cover all tasks: this report filters by CPU and time only."));
+    note_filters(report, table, query);
 }
 
 TsTable *ts_report_run(const TsReport *report, TsTrace *trace, const TsQuery *query, GCancellable *cancellable,

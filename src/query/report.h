@@ -55,6 +55,7 @@ struct TsReport {
     gboolean is_specialist;
     const char *task_request; /* N_(): it is about one task, and without one asks in these words; or NULL */
     gboolean ignores_tasks;   /* its rows are no task's, so a filter of tasks does not apply */
+    gboolean follows_moves;   /* with a filter of cgroups, it counts a task only while that is in one */
     TsComparing comparing;
 
     /* The functions run in a worker, whether or not the needs are met. */

@@ -117,6 +117,9 @@ typedef struct {
     guint task;       /* or TS_NO_TASK */
     guint32 event;    /* or TS_NO_EVENT */
     const char *lane; /* the name of a lane under that task, CPU or the trace ("util_avg"); static, or NULL */
+    /* For the row of a group, in place of a task or a CPU. Both last as long as the trace. */
+    const TsTask *process; /* any of its threads, or NULL */
+    const char *cgroup;    /* or NULL */
 } TsTarget;
 
 /* A row or one of its lanes, at no particular time. */

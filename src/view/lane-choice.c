@@ -6,10 +6,13 @@
 
 #include <glib/gi18n-lib.h>
 
+/* A process or a cgroup that is asked for shows its members too, unless it has more. */
+#define FEW_MEMBERS 16
+
 typedef struct {
     TsView *view;
     GHashTable *owners; /* the keys of the CPUs and tasks that were named */
-    GPtrArray *tasks;   /* those of the tasks, in order */
+    GPtrArray *tasks;   /* those of the tasks, processes and cgroups, in order */
     gboolean names_cpus;
     gboolean has_cpu_lane;
 } Choice;
@@ -34,6 +37,12 @@ static gboolean choose_cpus(Choice *choice, const char *list, GError **error)
     return is_found || ts_fail(error, TS_ERROR_USAGE, _("The trace has no CPU %s"), list);
 }
 
+static void choose_key(Choice *choice, const char *key)
+{
+    if (g_hash_table_add(choice->owners, (gpointer)key))
+        g_ptr_array_add(choice->tasks, (gpointer)key);
+}
+
 /* By name, or with no `glob` by tid. The busiest process comes first. */
 static gboolean choose_side_tasks(Choice *choice, const TsViewSide *side, const char *glob, const GArray *tids)
 {
@@ -46,8 +55,7 @@ static gboolean choose_side_tasks(Choice *choice, const TsViewSide *side, const 
             if (glob ? !ts_glob_matches(glob, task->name) : !ts_number_list_contains(tids, task->tid))
                 continue;
             is_found = TRUE;
-            if (g_hash_table_add(choice->owners, (gpointer)outline->tasks[task->index].key))
-                g_ptr_array_add(choice->tasks, (gpointer)outline->tasks[task->index].key);
+            choose_key(choice, outline->tasks[task->index].key);
         }
     }
     return is_found;
@@ -62,6 +70,33 @@ static gboolean choose_tasks(Choice *choice, const char *item, const char *glob,
     for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++)
         is_found |= choose_side_tasks(choice, &choice->view->sides[side], glob, tids);
     return is_found || ts_fail(error, TS_ERROR_USAGE, _("No task matches “%s”"), item);
+}
+
+/* Cgroups, or with no `glob` processes. */
+static gboolean choose_side_groups(Choice *choice, TsTrace *trace, const char *glob, const GArray *pids)
+{
+    const TsOutline *outline = ts_trace_layer(trace, &ts_outline_layer, NULL);
+    gboolean is_found = FALSE;
+    TS_FOR_EACH (const TsGroup, group, glob ? outline->cgroups : outline->processes) {
+        const TsTask *first = ts_trace_schedule(trace)->tasks[g_array_index(group->members, guint, 0)];
+        if (glob ? !ts_cgroup_matches(glob, group->subject.cgroup)
+                 : !ts_number_list_contains(pids, first->tgid))
+            continue;
+        is_found = TRUE;
+        choose_key(choice, group->activity ? group->caption.key : outline->tasks[first->index].key);
+    }
+    return is_found;
+}
+
+static gboolean choose_groups(Choice *choice, const char *item, const char *glob, GError **error)
+{
+    g_autoptr(GArray) pids = glob ? NULL : ts_parse_number_list(item + strlen("pid:"), error);
+    if (!glob && !pids)
+        return FALSE;
+    gboolean is_found = FALSE;
+    for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++)
+        is_found |= choose_side_groups(choice, choice->view->sides[side].trace, glob, pids);
+    return is_found || ts_fail(error, TS_ERROR_USAGE, _("The trace tells of no task in “%s”"), item);
 }
 
 /* Leaves the items that name lanes in `lanes`. */
@@ -79,6 +114,10 @@ static gboolean choose_owners(Choice *choice, const char *item, GPtrArray *lanes
         return choose_tasks(choice, item, item + strlen("task:"), error);
     if (g_str_has_prefix(item, "tid:"))
         return choose_tasks(choice, item, NULL, error);
+    if (g_str_has_prefix(item, "pid:"))
+        return choose_groups(choice, item, NULL, error);
+    if (g_str_has_prefix(item, "cgroup:"))
+        return choose_groups(choice, item, item + strlen("cgroup:"), error);
     if (*item && !g_str_equal(item, "default"))
         g_ptr_array_add(lanes, (gpointer)item);
     return TRUE;
@@ -103,7 +142,8 @@ static void list_lanes(const Choice *choice, const TsViewSide *side)
 static gboolean refuse_lane(TsView *view, const char *item, GError **error)
 {
     g_autoptr(GArray) switches = ts_view_list_switches(view);
-    g_autoptr(GString) names = g_string_new("default, all, cpus, cpu:LIST, tasks, task:GLOB, tid:LIST");
+    g_autoptr(GString) names =
+        g_string_new("default, all, cpus, cpu:LIST, tasks, task:GLOB, tid:LIST, pid:LIST, cgroup:GLOB");
     for (guint i = 0; i < switches->len; i++)
         g_string_append_printf(names, ", %s", g_array_index(switches, TsLaneSwitch, i).name);
     return ts_fail(error, TS_ERROR_USAGE, _("There is no lane “%s”. This trace has: %s"), item, names->str);
@@ -138,6 +178,18 @@ static void hide_other_cpus(const Choice *choice)
     }
 }
 
+static void open_small_groups(const Choice *choice)
+{
+    for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++) {
+        const TsOutline *outline = ts_trace_layer(choice->view->sides[side].trace, &ts_outline_layer, NULL);
+        TS_FOR_EACH_POINTER (const char, key, choice->tasks) {
+            const TsGroup *group = ts_outline_find_group(outline, key);
+            if (group && group->members->len <= FEW_MEMBERS)
+                ts_row_settings_edit(choice->view->settings, key)->expanded = TS_CHOICE_YES;
+        }
+    }
+}
+
 static void apply_choice(const Choice *choice, const GPtrArray *names, gboolean keeps_defaults)
 {
     TsView *view = choice->view;
@@ -146,6 +198,7 @@ static void apply_choice(const Choice *choice, const GPtrArray *names, gboolean 
         g_clear_pointer(&view->search, g_free);
         view->settings->omits_defaults = TRUE;
         ts_row_settings_edit(view->settings, TS_TASKS_KEY)->shown = TS_CHOICE_NO;
+        ts_row_settings_edit(view->settings, TS_CGROUPS_KEY)->shown = TS_CHOICE_NO;
     }
     const gboolean implies_cpus = keeps_defaults || (choice->has_cpu_lane && choice->tasks->len == 0);
     if (choice->names_cpus || !implies_cpus)
@@ -153,6 +206,7 @@ static void apply_choice(const Choice *choice, const GPtrArray *names, gboolean 
     g_ptr_array_set_size(view->settings->listed, 0);
     for (guint i = 0; i < choice->tasks->len; i++)
         g_ptr_array_add(view->settings->listed, g_strdup(choice->tasks->pdata[i]));
+    open_small_groups(choice);
     for (guint i = 0; i < names->len; i++)
         ts_row_settings_switch(view->settings, names->pdata[i], TRUE);
     ts_view_emit(view, TS_CHANGED_ROWS);
@@ -179,7 +233,7 @@ gboolean ts_view_choose_rows(TsView *view, const char *list, GError **error)
         if (!choose_owners(&choice, whole ? whole : *item, lanes, error))
             return FALSE;
         if (!whole)
-            kind = g_str_has_prefix(*item, "tid:") ? "tid:" : "";
+            kind = g_str_has_prefix(*item, "tid:") ? "tid:" : g_str_has_prefix(*item, "pid:") ? "pid:" : "";
     }
     for (TsSide side = 0; side < ts_view_count_sides(view); side++)
         list_lanes(&choice, &view->sides[side]);

@@ -2,6 +2,8 @@
 
 #include "base/ordering.h"
 #include "base/parallel.h"
+#include "model/processes.h"
+#include "view/activity.h"
 #include "view/hues.h"
 
 #include <glib/gi18n-lib.h>
@@ -24,6 +26,23 @@ static void add_owner(TsOutline *outline, const char *key, TsSubject owner)
 const TsSubject *ts_outline_find(const TsOutline *outline, const char *key)
 {
     return g_hash_table_lookup(outline->owners, key);
+}
+
+const TsGroup *ts_outline_find_group(const TsOutline *outline, const char *key)
+{
+    return g_hash_table_lookup(outline->groups, key);
+}
+
+const TsGroup *ts_outline_group_of(const TsOutline *outline, const TsTarget *target)
+{
+    TS_FOR_EACH (const TsGroup, cgroup, outline->cgroups)
+        if (cgroup->subject.cgroup == target->cgroup)
+            return cgroup;
+    TS_FOR_EACH (const TsGroup, process, outline->processes)
+        for (guint i = 0; target->process && process->activity && i < process->members->len; i++)
+            if (g_array_index(process->members, guint, i) == target->process->index)
+                return process;
+    return NULL;
 }
 
 /* "task:sh", then "task:sh#2". `uses` counts the keys given out. */
@@ -51,17 +70,20 @@ static GArray *new_groups(void)
     return groups;
 }
 
-/* Returns the group's index. `places` maps each id to that, plus one. */
-static guint join_group(GArray *groups, GHashTable *places, gint id, guint member)
+/* `places` maps each id to its group's index, plus one. The result lasts until the next call. */
+static TsGroup *join_group(GArray *groups, GHashTable *places, gconstpointer id, guint member)
 {
-    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(id)));
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, id));
     if (place == 0) {
         const TsGroup group = {.subject = TS_TRACE_SUBJECT, .members = TS_ARRAY_OF(guint)};
         place = g_array_append_val(groups, group)->len;
-        g_hash_table_insert(places, GINT_TO_POINTER(id), GUINT_TO_POINTER(place));
+        g_hash_table_insert(places, (gpointer)id, GUINT_TO_POINTER(place));
     }
-    g_array_append_val(g_array_index(groups, TsGroup, place - 1).members, member);
-    return place - 1;
+    TsGroup *group = &g_array_index(groups, TsGroup, place - 1);
+    const GArray *members = group->members;
+    if (members->len == 0 || g_array_index(members, guint, members->len - 1) != member)
+        g_array_append_val(group->members, member);
+    return group;
 }
 
 static void group_cpus(TsOutline *outline, TsTrace *trace, const char *property, const char *kind,
@@ -75,8 +97,7 @@ static void group_cpus(TsOutline *outline, TsTrace *trace, const char *property,
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (guint cpu = 0; cpu < n_cpus; cpu++) {
         const gint id = (gint)g_ascii_strtoll(ids[cpu], NULL, 10);
-        const guint index = join_group(outline->clusters, places, id, cpu);
-        g_array_index(outline->clusters, TsGroup, index).caption = (TsCaption){
+        join_group(outline->clusters, places, GINT_TO_POINTER(id), cpu)->caption = (TsCaption){
             keep(outline, g_strdup_printf("%s:%d", kind, id)), keep(outline, g_strdup_printf(title, id))};
     }
     if (outline->clusters->len == 1 || outline->clusters->len == n_cpus)
@@ -102,15 +123,20 @@ static gint compare_busiest(gconstpointer a, gconstpointer b, gpointer data)
     return TS_COMPARE(run_ns[*(const guint *)b], run_ns[*(const guint *)a]);
 }
 
-static guint *rank_tasks(const TsSchedule *schedule)
+static gint64 *sum_runs(const TsSchedule *schedule)
 {
-    g_autofree gint64 *run_ns = g_new0(gint64, schedule->n_tasks + 1);
+    gint64 *run_ns = g_new0(gint64, schedule->n_tasks + 1);
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
         const TsSpans *spans = &schedule->cpus[cpu];
         for (guint i = 0; i < spans->n; i++)
             if (ts_span_is_running(spans->values[i]) && spans->values[i].ref < schedule->n_tasks)
                 run_ns[spans->values[i].ref] += spans->times[i + 1] - spans->times[i];
     }
+    return run_ns;
+}
+
+static guint *rank_tasks(const TsSchedule *schedule, gint64 *run_ns)
+{
     guint *ranking = g_new(guint, schedule->n_tasks + 1);
     for (guint i = 0; i < schedule->n_tasks; i++)
         ranking[i] = i;
@@ -118,26 +144,9 @@ static guint *rank_tasks(const TsSchedule *schedule)
     return ranking;
 }
 
-static void name_processes(TsOutline *outline, const TsSchedule *schedule, GHashTable *uses)
+static void name_tasks(TsOutline *outline, const TsSchedule *schedule, const guint *ranking)
 {
-    TS_FOR_EACH (TsGroup, process, outline->processes) {
-        if (process->members->len == 1)
-            continue;
-        const TsTask *busiest = schedule->tasks[g_array_index(process->members, guint, 0)];
-        const TsTask *leader = ts_schedule_find_task(schedule, busiest->tgid, busiest->birth);
-        const char *name = outline->tasks[(leader ? leader : busiest)->index].title;
-        process->subject = ts_process_subject(busiest->tgid);
-        process->caption =
-            (TsCaption){unique_key(outline, uses, "process", name),
-                        keep(outline, g_strdup_printf(_("%s, process %d"), name, busiest->tgid))};
-    }
-}
-
-static void name_tasks(TsOutline *outline, const TsSchedule *schedule)
-{
-    g_autofree guint *ranking = rank_tasks(schedule);
     g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     outline->tasks = g_new(TsCaption, schedule->n_tasks);
     outline->task_hues = g_new(guint8, schedule->n_tasks);
 
@@ -147,13 +156,73 @@ static void name_tasks(TsOutline *outline, const TsSchedule *schedule)
         const char *title = keep(outline, ts_text_printable(task->name));
         outline->tasks[i] = (TsCaption){unique_key(outline, uses, "task", title), title};
         outline->task_hues[i] = ts_hue_of(task->name);
-
-        join_group(outline->processes, places, task->tgid > 0 ? task->tgid : -1 - (gint)i, i);
         add_owner(outline, outline->tasks[i].key, ts_task_subject(schedule->tasks[i]));
         if (task->states.n > LONG_TRACK)
             ts_spans_prepare(&task->states);
     }
-    name_processes(outline, schedule, uses);
+}
+
+TS_DEFINE_ORDER(compare_groups, TsGroup, TS_COMPARE(b->run_ns, a->run_ns))
+
+static void rank_groups(TsOutline *outline, GArray *groups)
+{
+    g_array_sort(groups, compare_groups);
+    TS_FOR_EACH (TsGroup, group, groups)
+        if (group->activity)
+            g_hash_table_insert(outline->groups, (gpointer)group->caption.key, group);
+}
+
+static void group_processes(TsOutline *outline, TsTrace *trace, const guint *ranking, const gint64 *run_ns)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint rank = 0; rank < schedule->n_tasks; rank++) {
+        const TsTask *task = schedule->tasks[ranking[rank]];
+        gconstpointer id = GINT_TO_POINTER(ts_task_process_number(schedule, task));
+        join_group(outline->processes, places, id, task->index)->run_ns += (double)run_ns[task->index];
+    }
+    /* Saved views hold these keys, which number the processes of one name by their busiest threads. */
+    g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+    TS_FOR_EACH (TsGroup, process, outline->processes) {
+        if (process->members->len == 1)
+            continue;
+        const TsTask *busiest = schedule->tasks[g_array_index(process->members, guint, 0)];
+        const TsTask *leader = ts_task_leader(schedule, busiest);
+        const char *name = outline->tasks[(leader ? leader : busiest)->index].title;
+        process->subject = ts_process_subject(busiest->tgid);
+        process->caption =
+            (TsCaption){unique_key(outline, uses, "process", name),
+                        keep(outline, g_strdup_printf(_("%s, process %d"), name, busiest->tgid))};
+        process->activity =
+            ts_list_activity(outline->activities, trace, process->subject, name, process->members);
+    }
+    rank_groups(outline, outline->processes);
+}
+
+static void group_cgroups(TsOutline *outline, TsTrace *trace, const TsCgroups *cgroups, const guint *ranking)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint rank = 0; rank < schedule->n_tasks; rank++) {
+        const TsTask *task = schedule->tasks[ranking[rank]];
+        const TsCgroupStays stays = ts_cgroup_stays(cgroups, task->index);
+        for (guint i = 0; i < stays.n; i++) {
+            if (!stays.items[i].path)
+                continue;
+            const TsRange stay = ts_cgroup_stay_range(stays, i);
+            const TsSpanTotals totals = ts_spans_totals(&task->states, stay.begin, stay.end);
+            TsGroup *cgroup = join_group(outline->cgroups, places, stays.items[i].path, task->index);
+            cgroup->subject = ts_cgroup_subject(stays.items[i].path);
+            cgroup->run_ns += (double)(totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN]);
+        }
+    }
+    g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+    TS_FOR_EACH (TsGroup, cgroup, outline->cgroups) {
+        const char *path = keep(outline, ts_text_printable(cgroup->subject.cgroup));
+        cgroup->caption = (TsCaption){unique_key(outline, uses, "cgroup", path), path};
+        cgroup->activity = ts_list_activity(outline->activities, trace, cgroup->subject, path, cgroup->members);
+    }
+    rank_groups(outline, outline->cgroups);
 }
 
 typedef struct {
@@ -191,11 +260,19 @@ static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
 
 static gpointer build_outline(TsTrace *trace, GCancellable *cancellable)
 {
-    TsOutline *outline = TS_NEW(TsOutline, .strings = g_string_chunk_new(4096),
-                                .owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                                .clusters = new_groups(), .processes = new_groups());
+    TsOutline *outline =
+        TS_NEW(TsOutline, .strings = g_string_chunk_new(4096),
+               .owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free), .clusters = new_groups(),
+               .processes = new_groups(), .cgroups = new_groups(),
+               .groups = g_hash_table_new(g_str_hash, g_str_equal), .activities = ts_lanes_new());
     name_cpus(outline, trace);
-    name_tasks(outline, ts_trace_schedule(trace));
+    g_autofree gint64 *run_ns = sum_runs(ts_trace_schedule(trace));
+    g_autofree guint *ranking = rank_tasks(ts_trace_schedule(trace), run_ns);
+    name_tasks(outline, ts_trace_schedule(trace), ranking);
+    group_processes(outline, trace, ranking, run_ns);
+    const TsCgroups *cgroups = ts_cgroups(trace, cancellable);
+    if (cgroups)
+        group_cgroups(outline, trace, cgroups, ranking);
     sum_up_cpus(outline, trace);
     return outline;
 }
@@ -210,6 +287,9 @@ static void free_outline(gpointer data)
 
     g_array_unref(outline->clusters);
     g_array_unref(outline->processes);
+    g_array_unref(outline->cgroups);
+    g_ptr_array_unref(outline->activities);
+    g_hash_table_unref(outline->groups);
     g_hash_table_unref(outline->owners);
     g_string_chunk_free(outline->strings);
     g_free(outline);

@@ -6,6 +6,7 @@
 
 #define TS_OVERVIEW_BUCKETS 2048
 #define TS_TASKS_KEY "tasks"
+#define TS_CGROUPS_KEY "cgroups"
 
 typedef struct {
     const char *key;
@@ -14,8 +15,10 @@ typedef struct {
 
 typedef struct {
     TsCaption caption;
-    TsSubject subject; /* a process; the trace for a cluster */
-    GArray *members;   /* guint: CPUs or tasks */
+    TsSubject subject; /* a process or a cgroup; the trace for a cluster */
+    GArray *members;   /* guint: CPUs, or tasks with the busiest first */
+    TsLane *activity;  /* NULL for a cluster, and for a process of one thread, which has no row of its own */
+    double run_ns;     /* of its tasks */
 } TsGroup;
 
 typedef struct {
@@ -26,8 +29,11 @@ typedef struct {
 
     GArray *clusters;                /* TsGroup; empty unless there are several */
     GArray *processes;               /* TsGroup, the busiest first */
+    GArray *cgroups;                 /* likewise */
     float busy[TS_OVERVIEW_BUCKETS]; /* the share of all CPUs, from the trace's start to its end */
     GHashTable *owners;
+    GHashTable *groups; /* from its key to a TsGroup that has an activity */
+    GPtrArray *activities;
     GStringChunk *strings;
 } TsOutline;
 
@@ -35,6 +41,12 @@ extern const TsLayerType ts_outline_layer;
 
 /* The CPU or task that has this key, or NULL. */
 const TsSubject *ts_outline_find(const TsOutline *outline, const char *key);
+
+/* The process or cgroup that has this key, or NULL. */
+const TsGroup *ts_outline_find_group(const TsOutline *outline, const char *key);
+
+/* The one that a target names, or NULL. */
+const TsGroup *ts_outline_group_of(const TsOutline *outline, const TsTarget *target);
 
 /* From start to end, and never empty. */
 TsRange ts_trace_extent(TsTrace *trace);

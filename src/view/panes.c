@@ -128,7 +128,7 @@ static GArray *interleave(GArray *first, GArray *second)
         /* It must not come between a row of A and that row's lanes. */
         while (!match && place < first->len && g_array_index(first, TsRow, place).depth > row->depth)
             place++;
-        if (!match || (row->kind != TS_ROW_GROUP && !row->twin))
+        if (!match || (!ts_row_is_heading(row) && !row->twin))
             followers[place] = g_slist_prepend(followers[place], row);
     }
     GArray *rows = new_rows();

@@ -9,9 +9,13 @@
 #define FEW_CPUS 16
 
 /* With more, the list of tasks starts closed, as it takes a while to lay out. */
-#define FEW_TASKS 5000
+#define FEW_PROCESSES 5000
+
+/* With more, their list starts closed, so that the tasks below it stay in sight. */
+#define FEW_CGROUPS 8
 
 #define GROUP_HEIGHT 20
+#define ACTIVITY_HEIGHT 34
 #define TASK_HEIGHT 26
 #define SLICE_ROW_HEIGHT 11
 #define SHADES_HEIGHT 32
@@ -86,11 +90,12 @@ static TsRow make_row(const Tree *tree, TsRowKind kind, TsCaption caption, TsSub
                    .height = height};
 }
 
-static TsRow group_row(const Tree *tree, const GArray *groups, guint index)
+static TsRow group_row(const Tree *tree, const TsGroup *group)
 {
-    const TsGroup *group = &g_array_index(groups, TsGroup, index);
-    TsRow row = make_row(tree, TS_ROW_GROUP, group->caption, group->subject, GROUP_HEIGHT);
-    row.group = index;
+    TsRow row = make_row(tree, TS_ROW_GROUP, group->caption, group->subject,
+                         group->activity ? ACTIVITY_HEIGHT : GROUP_HEIGHT);
+    row.members = group->members;
+    row.lane = group->activity;
     return row;
 }
 
@@ -169,43 +174,48 @@ static void list_lanes(const Tree *tree, TsRow *row, gboolean wants_all, GArray 
     row->is_expanded = wants_all || ts_choice_or(expanded, starts_open && children->len > 0);
 }
 
-static void list_members(const Tree *tree, const TsGroup *group, gboolean are_tasks, GArray *children)
+static TsRow task_row(const Tree *tree, guint task)
 {
-    for (guint i = 0; i < group->members->len; i++) {
-        const guint member = g_array_index(group->members, guint, i);
-        const TsRow row = owner_row(tree, are_tasks ? ts_task_subject(tree->schedule->tasks[member])
-                                                    : ts_cpu_subject(member));
+    return owner_row(tree, ts_task_subject(tree->schedule->tasks[task]));
+}
+
+/* A cgroup's tasks are in the list of tasks too, so here they need keys of their own. */
+static void list_members(const Tree *tree, const TsRow *group, GArray *children)
+{
+    TS_FOR_EACH (const guint, member, group->members) {
+        TsRow row =
+            ts_row_has_activity(group) ? task_row(tree, *member) : owner_row(tree, ts_cpu_subject(*member));
+        if (group->owner.cgroup)
+            row.key = join(tree, group->key, "/", row.key);
         g_array_append_val(children, row);
     }
 }
 
-static void list_processes(const Tree *tree, GArray *children)
+static void list_groups(const Tree *tree, const GArray *groups, GArray *children)
 {
-    for (guint i = 0; i < tree->outline->processes->len; i++) {
-        const TsGroup *process = &g_array_index(tree->outline->processes, TsGroup, i);
-        const TsRow row = group_row(tree, tree->outline->processes, i);
-        if (process->members->len == 1)
-            list_members(tree, process, TRUE, children);
-        else
-            g_array_append_val(children, row);
+    TS_FOR_EACH (const TsGroup, group, groups) {
+        const TsRow row =
+            group->activity ? group_row(tree, group) : task_row(tree, g_array_index(group->members, guint, 0));
+        g_array_append_val(children, row);
     }
 }
 
 static void list_group(const Tree *tree, TsRow *row, GArray *children)
 {
+    const TsOutline *outline = tree->outline;
     const gboolean is_all_tasks = g_str_equal(row->key, TS_TASKS_KEY);
-    const gboolean is_process = ts_subject_kind(row->owner) == TS_SUBJECT_PROCESS;
-    const gboolean starts_open = is_all_tasks ? tree->schedule->n_tasks <= FEW_TASKS : !is_process;
+    const gboolean starts_open = row->members   ? !ts_row_has_activity(row)
+                                 : is_all_tasks ? outline->processes->len <= FEW_PROCESSES
+                                                : outline->cgroups->len <= FEW_CGROUPS;
     row->is_expandable = TRUE;
-    row->is_expanded = tree->view->search ||
-                       ts_choice_or(ts_row_settings_get(tree->settings, row->key)->expanded, starts_open);
-    if (row->is_expanded && is_all_tasks)
-        list_processes(tree, children);
+    /* A search finds each task once, in the list of tasks. */
+    row->is_expanded = tree->view->search
+                           ? !row->owner.cgroup
+                           : ts_choice_or(ts_row_settings_get(tree->settings, row->key)->expanded, starts_open);
+    if (row->is_expanded && row->members)
+        list_members(tree, row, children);
     else if (row->is_expanded)
-        list_members(tree,
-                     &g_array_index(is_process ? tree->outline->processes : tree->outline->clusters, TsGroup,
-                                    row->group),
-                     is_process, children);
+        list_groups(tree, is_all_tasks ? outline->processes : outline->cgroups, children);
 }
 
 static gint compare_ranks(gconstpointer a, gconstpointer b)
@@ -261,7 +271,7 @@ static void add_row(const Tree *tree, TsRow row, gboolean is_found)
     g_array_append_val(tree->rows, row);
     if (row.is_expanded)
         add_children(tree, &row, children, is_found);
-    const gboolean is_emptied = row.kind == TS_ROW_GROUP && row.is_expanded;
+    const gboolean is_emptied = ts_row_is_heading(&row) && row.is_expanded;
     if (tree->rows->len == place + 1 && (!is_found || is_emptied))
         g_array_set_size(tree->rows, place);
 }
@@ -287,8 +297,18 @@ static gboolean find_row(const Tree *tree, const char *key, TsRow *row)
         *row = owner_row(tree, *owner);
         return TRUE;
     }
+    const TsGroup *group = ts_outline_find_group(tree->outline, key);
+    if (group) {
+        *row = group_row(tree, group);
+        return TRUE;
+    }
     for (const char *slash = strchr(key, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *owner_key = g_strndup(key, slash - key);
+        if (ts_outline_find_group(tree->outline, owner_key) && g_str_has_prefix(slash, "/task:") &&
+            find_row(tree, slash + 1, row)) {
+            row->key = g_string_chunk_insert(tree->layout->strings, key);
+            return TRUE;
+        }
         owner = ts_outline_find(tree->outline, owner_key);
         if (!owner)
             continue;
@@ -310,7 +330,7 @@ static void list_listed_tasks(const Tree *tree, GArray *top)
         }
     }
     if (lacks_promoted) {
-        row = owner_row(tree, ts_task_subject(tree->schedule->tasks[tree->promoted]));
+        row = task_row(tree, tree->promoted);
         g_array_append_val(top, row);
     }
 }
@@ -327,10 +347,14 @@ static void list_top(const Tree *tree, GArray *top)
     const guint n_lane_rows = top->len;
     const GArray *clusters = tree->outline->clusters;
     for (guint i = 0; i < (clusters->len ? clusters->len : tree->schedule->n_cpus); i++) {
-        const TsRow row = clusters->len ? group_row(tree, clusters, i) : owner_row(tree, ts_cpu_subject(i));
+        const TsRow row = clusters->len ? group_row(tree, &g_array_index(clusters, TsGroup, i))
+                                        : owner_row(tree, ts_cpu_subject(i));
         g_array_append_val(top, row);
     }
     list_listed_tasks(tree, top);
+    const TsRow cgroups =
+        make_row(tree, TS_ROW_GROUP, (TsCaption){TS_CGROUPS_KEY, _("Cgroups")}, TS_TRACE_SUBJECT, GROUP_HEIGHT);
+    g_array_append_vals(top, &cgroups, tree->outline->cgroups->len > 0);
     const TsRow tasks =
         make_row(tree, TS_ROW_GROUP, (TsCaption){TS_TASKS_KEY, _("Tasks")}, TS_TRACE_SUBJECT, GROUP_HEIGHT);
     g_array_append_vals(top, &tasks, tree->schedule->n_tasks > 0);

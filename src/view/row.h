@@ -22,12 +22,12 @@ typedef struct {
     const char *parent_key; /* "" at the top */
     const char *title;
     TsSubject owner; /* what it is about */
-    TsLane *lane;    /* of TS_ROW_LANE; else the TS_LANE_OVERLAY drawn on it, or NULL */
+    TsLane *lane;    /* of TS_ROW_LANE; else the overlay or the group's activity drawn on it, or NULL */
     TsLane *twin;    /* the other side's match, while curves are overlaid; or NULL */
     double axis_min; /* of curves: one scale for every lane of this name */
     double axis_max;
-    double rank; /* among the rows of its parent */
-    guint group; /* of TS_ROW_GROUP: which cluster or process */
+    double rank;           /* among the rows of its parent */
+    const GArray *members; /* of a cluster, a process or a cgroup; else NULL */
     guint depth;
     int y; /* within its pane */
     int height;
@@ -35,6 +35,17 @@ typedef struct {
     gboolean is_expanded;
     gboolean is_pinned;
 } TsRow;
+
+/* Whether it is the row of a process or a cgroup, as against a heading. */
+static inline gboolean ts_row_has_activity(const TsRow *row)
+{
+    return row->kind == TS_ROW_GROUP && row->lane;
+}
+
+static inline gboolean ts_row_is_heading(const TsRow *row)
+{
+    return row->kind == TS_ROW_GROUP && !row->lane;
+}
 
 /* A kind of provider lane that can be switched on or off under every owner at once. */
 typedef struct {

@@ -2,7 +2,6 @@
 #include "base/ordering.h"
 #include "view/view-private.h"
 
-
 static const GArray *rows_of(TsView *view, guint pane)
 {
     return ts_view_layout(view)->panes[MIN(pane, TS_N_SIDES - 1)];
@@ -55,15 +54,15 @@ void ts_view_set_expanded(TsView *view, const char *key, gboolean is_expanded)
     ts_view_emit(view, TS_CHANGED_ROWS);
 }
 
-static gboolean is_group_key(const char *key)
+static gboolean is_heading_key(const char *key)
 {
-    return g_str_equal(key, TS_TASKS_KEY) || g_str_has_prefix(key, "process:") ||
+    return g_str_equal(key, TS_TASKS_KEY) || g_str_equal(key, TS_CGROUPS_KEY) ||
            g_str_has_prefix(key, "cluster:") || g_str_has_prefix(key, "node:");
 }
 
 void ts_view_set_pinned(TsView *view, const char *key, gboolean is_pinned)
 {
-    if (is_group_key(key))
+    if (is_heading_key(key))
         return;
     ts_row_settings_pin(view->settings, key, is_pinned);
     ts_view_emit(view, TS_CHANGED_ROWS);
@@ -202,7 +201,7 @@ guint ts_view_find_best_row(TsView *view, guint pane)
     const TsRow *row;
     for (guint i = 0; (row = ts_view_get_row(view, pane, i)); i++) {
         const TsRow *next = ts_view_get_row(view, pane, i + 1);
-        if (row->kind == TS_ROW_GROUP)
+        if (row->kind == TS_ROW_GROUP && !row->owner.cgroup)
             continue;
         if (is_named_exactly(row, text))
             return i;

@@ -16,6 +16,20 @@ static const char *owner_key_of(TsView *view, TsSide side, const TsTarget *targe
     return NULL;
 }
 
+/* Opens the list that has the row of a process or a cgroup, and returns that row's key; else NULL. */
+static const char *uncover_group(TsView *view, TsSide side, const TsTarget *target)
+{
+    const TsOutline *outline = ts_view_layout(view)->outlines[side];
+    const TsGroup *group = outline ? ts_outline_group_of(outline, target) : NULL;
+    if (!group)
+        return NULL;
+    const char *list = target->cgroup ? TS_CGROUPS_KEY : TS_TASKS_KEY;
+    ts_view_set_hidden(view, list, FALSE);
+    ts_view_set_expanded(view, list, TRUE);
+    ts_view_set_hidden(view, group->caption.key, FALSE);
+    return group->caption.key;
+}
+
 void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpointer origin)
 {
     ts_view_begin_change(view);
@@ -25,7 +39,8 @@ void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpoi
     }
     if (target->task != TS_NO_TASK)
         ts_view_pick(view, side, target->task);
-    const char *owner = owner_key_of(view, side, target);
+    const char *owner = target->process || target->cgroup ? uncover_group(view, side, target)
+                                                          : owner_key_of(view, side, target);
     g_autofree char *key = owner && target->lane ? g_strconcat(owner, "/", target->lane, NULL)
                                                  : g_strdup(owner ? owner : target->lane);
     if (owner && target->lane)

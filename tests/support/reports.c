@@ -14,6 +14,10 @@ static void set_option(TsQuery *query, TsTrace *trace, const char *name, const c
         query->cpus = ts_parse_number_list(value, NULL);
     } else if (g_str_equal(name, "tid")) {
         query->tids = ts_parse_number_list(value, NULL);
+    } else if (g_str_equal(name, "pid")) {
+        query->pids = ts_parse_number_list(value, NULL);
+    } else if (g_str_equal(name, "cgroup")) {
+        ts_query_set_cgroup(query, trace, value, NULL);
     } else if (g_str_equal(name, "comm")) {
         query->comm = g_strdup(value);
     } else {

@@ -174,6 +174,29 @@ static void test_cpus_are_chosen(void)
     settle(more);
 }
 
+static void enter_more(Driver *driver, const char *name, const char *text)
+{
+    GtkMenuButton *more = find_widget(driver->panel, GTK_TYPE_MENU_BUTTON, "more-options");
+    gtk_menu_button_popup(more);
+    WAIT_FOR(find_widget(more, GTK_TYPE_ENTRY, name));
+    GtkEditable *entry = find_widget(more, GTK_TYPE_ENTRY, name);
+    gtk_editable_set_text(entry, text);
+    g_signal_emit_by_name(entry, "activate");
+    gtk_menu_button_popdown(more);
+    settle(more);
+}
+
+static void test_members_are_chosen(void)
+{
+    Driver *driver = open_after();
+    driver_show_page(driver, "Tasks");
+    enter_more(driver, "cgroup", "/shop");
+    WAIT_FOR(find_label(driver->panel, "does not tell the cgroup"));
+    enter_more(driver, "cgroup", "");
+    enter_more(driver, "pid", "<one>");
+    WAIT_FOR(find_label(driver->panel, "<one>"));
+}
+
 static void test_missing_events_offer_their_command(void)
 {
     Driver *driver = open_after();
@@ -452,6 +475,7 @@ int main(int argc, char **argv)
     g_test_add_func("/pages/cancelling", test_leaving_cancels_the_work);
     g_test_add_func("/pages/options", test_options_reach_the_report);
     g_test_add_func("/pages/cpus", test_cpus_are_chosen);
+    g_test_add_func("/pages/members", test_members_are_chosen);
     g_test_add_func("/pages/missing-events", test_missing_events_offer_their_command);
     g_test_add_func("/pages/picked-task", test_the_picked_task_feeds_reports);
     g_test_add_func("/pages/other-refusals", test_another_refusal_is_not_answered_with_the_pick);

@@ -130,10 +130,15 @@ static gboolean is_in_query(const TsQuery *query, const Candidate *candidate)
         return FALSE;
     if (!ts_query_filters_tasks(query))
         return TRUE;
-    const char *name = ts_event_task_name(candidate->trace, event);
-    const TsTask logger = {.tid = ts_event_tid(ts_trace_schedule(candidate->trace), event),
-                           .name = name ? name : ""};
-    return ts_query_has_task(query, &logger);
+    const TsSchedule *schedule = ts_trace_schedule(candidate->trace);
+    TsTask logger = ts_bare_task(ts_event_tid(schedule, event), ts_event_task_name(candidate->trace, event));
+    const TsTask *task =
+        query->pids || query->cgroup ? ts_schedule_find_task(schedule, logger.tid, event->time) : NULL;
+    if (task) {
+        logger.index = task->index;
+        logger.tgid = task->tgid;
+    }
+    return ts_query_has_task_at(query, &logger, event->time);
 }
 
 typedef struct {

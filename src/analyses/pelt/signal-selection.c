@@ -9,10 +9,12 @@ gboolean ts_query_has_signal(const TsQuery *query, TsTrace *trace, const TsSigna
 {
     const TsSubject *subject = &signal->subject;
     const gboolean filters_tasks = ts_query_filters_tasks(query);
+    const gboolean is_chosen_cgroup = query->cgroup && !query->tids && !query->pids && !query->comm &&
+                                      ts_cgroup_matches(query->cgroup, subject->cgroup);
     if (subject->tid == TS_NO_PID)
-        return !filters_tasks &&
+        return (!filters_tasks || is_chosen_cgroup) &&
                (subject->cpu == TS_NO_CPU ? !query->cpus : ts_query_has_cpu(query, subject->cpu));
-    const TsTask bare = {TS_NO_TASK, subject->tid, TS_NO_PID, signal->comm ? signal->comm : ""};
+    const TsTask bare = ts_bare_task(subject->tid, signal->comm);
     const TsTask *task = subject->task == TS_NO_TASK ? &bare : ts_trace_schedule(trace)->tasks[subject->task];
     return (filters_tasks || !query->cpus) && ts_query_has_task(query, task);
 }

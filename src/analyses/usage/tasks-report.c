@@ -1,149 +1,113 @@
+/* `tasks`: the totals of each task, process, cgroup or name. */
+#include "analyses/usage/task-totals.h"
 #include "analyses/waits/unfinished.h"
-#include "base/ordering.h"
-#include "base/parallel.h"
+#include "base/units.h"
 #include "model/gap-notes.h"
-#include "model/schedule/open-waits.h"
+#include "model/processes.h"
+#include "query/membership.h"
 #include "query/report.h"
 
-static const TsColumn columns[] = {
+typedef enum {
+    BY_TASK,
+    BY_PROCESS,
+    BY_CGROUP,
+    BY_COMM,
+} Grouping;
+
+static const TsOptionSpec options[] = {
+    {"by", TS_OPTION_CHOICE, N_("Group by"), N_("One row for each task, process, cgroup or name"),
+     "task|process|cgroup|comm", N_("Task|Process|Cgroup|Name")},
+    {0},
+};
+
+// clang-format off
+#define FIGURE_COLUMNS \
+    {"run_ns", N_("Running"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL, \
+     N_("Time between a switch-in and a switch-out, interrupts included")}, \
+    {"open_run_ns", N_("Inferred"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
+     N_("Running time inferred before a CPU’s first switch or after its last")}, \
+    {"usage_pct", N_("Usage"), TS_COLUMN_PERCENT, 0, N_("Of one CPU, with the inferred time")}, \
+    {"runnable_ns", N_("Runnable"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL, \
+     N_("Woken or preempted, and waiting for a CPU")}, \
+    {"sleep_ns", N_("Asleep"), TS_COLUMN_DURATION}, \
+    {"uninterruptible_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
+     N_("A part of the time asleep")}, \
+    {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL}, \
+    {"switch_ins", N_("Switch-ins"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES}, \
+    {"migrations", N_("Migrations"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL}, \
+    {"wakeups", N_("Wake-ups"), TS_COLUMN_COUNT}, \
+    {"wake_latency_max_ns", N_("Worst wake-up"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
+     N_("The longest from a wake-up to running")}, \
+    {"cpus", N_("CPUs"), TS_COLUMN_LIST, TS_COLUMN_DETAIL}, \
+    {"cpu_run_ns", N_("Running on each (ns)"), TS_COLUMN_LIST, TS_COLUMN_DETAIL}, \
+    {"open_wait_ns", N_("Open, at least"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
+     N_("The longest wait whose start or end is not in the trace")}, \
+    {"wakeups_left_out", N_("Left out"), TS_COLUMN_COUNT, TS_COLUMN_DETAIL, \
+     N_("Wake-ups whose wait the trace does not show to its end")}, \
+    {"elsewhere_ns", N_("Elsewhere"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
+     N_("Time that belongs to none of the chosen CPUs")}, \
+    {"throttled_ns", N_("Throttled"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
+     N_("The part of the runnable time in which it was held back. It may be inferred, as “throttles” tells")}
+// clang-format on
+
+static const TsColumn task_columns[] = {
     {"tid", N_("TID"), TS_COLUMN_ID},
     {"comm", N_("Task"), TS_COLUMN_TASK_NAME, TS_COLUMN_SUBJECT},
     {"tgid", N_("Process"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
     {"prio", N_("Priority"), TS_COLUMN_PRIORITY, 0, N_("The last in the range")},
     {"prios", N_("All priorities"), TS_COLUMN_PRIORITY, TS_COLUMN_DETAIL},
-    {"run_ns", N_("Running"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL,
-     N_("Time between a switch-in and a switch-out, interrupts included")},
-    {"open_run_ns", N_("Inferred"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
-     N_("Running time inferred before a CPU’s first switch or after its last")},
-    {"usage_pct", N_("Usage"), TS_COLUMN_PERCENT, 0, N_("Of one CPU, with the inferred time")},
-    {"runnable_ns", N_("Runnable"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL,
-     N_("Woken or preempted, and waiting for a CPU")},
-    {"sleep_ns", N_("Asleep"), TS_COLUMN_DURATION},
-    {"uninterruptible_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
-     N_("A part of the time asleep")},
-    {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
-    {"switch_ins", N_("Switch-ins"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES},
-    {"migrations", N_("Migrations"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL},
-    {"wakeups", N_("Wake-ups"), TS_COLUMN_COUNT},
-    {"wake_latency_max_ns", N_("Worst wait"), TS_COLUMN_DURATION, 0,
-     N_("The longest from a wake-up to running")},
-    {"cpus", N_("CPUs"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
-    {"cpu_run_ns", N_("Running on each (ns)"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
-    {"open_wait_ns", N_("Open, at least"), TS_COLUMN_DURATION, 0,
-     N_("The longest wait whose start or end is not in the trace")},
-    {"wakeups_left_out", N_("Left out"), TS_COLUMN_COUNT, TS_COLUMN_DETAIL,
-     N_("Wake-ups whose wait the trace does not show to its end")},
-    {"elsewhere_ns", N_("Elsewhere"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL,
-     N_("Time that belongs to none of the chosen CPUs")},
+    FIGURE_COLUMNS,
+    {"cgroup", N_("Cgroup"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL, N_("The last in the range")},
     {0},
 };
 
-typedef struct {
-    guint cpu;
-    gint64 ns;
-} CpuShare;
+static const TsColumn process_columns[] = {
+    {"tgid", N_("PID"), TS_COLUMN_ID},
+    {"comm", N_("Process"), TS_COLUMN_TASK_NAME},
+    {"tasks", N_("Threads"), TS_COLUMN_COUNT},
+    FIGURE_COLUMNS,
+    {0},
+};
 
-typedef struct {
-    const TsTask *task; /* NULL if the filter leaves it out */
-    gint64 ns[TS_N_SPAN_KINDS];
-    gint64 elsewhere_ns;
-    gint64 open_wait_ns;
-    guint n_left_out;
-    guint switch_ins;
-    guint migrations;
-    guint wakeups;
-    gint64 worst_latency;
-    guint longest_run; /* a span, or TS_NO_SPAN */
-    guint n_shares;
-    CpuShare *shares;
-} Account;
+static const TsColumn cgroup_columns[] = {
+    {"cgroup", N_("Cgroup"), TS_COLUMN_TEXT, 0, N_("Without the cgroups below it")},
+    {"tasks", N_("Tasks"), TS_COLUMN_COUNT},
+    FIGURE_COLUMNS,
+    {0},
+};
 
-typedef struct {
-    const TsSchedule *schedule;
-    const TsQuery *query;
-    Account *accounts;
-    gboolean *has_cpu;
-    guint n_jobs;
-} Job;
+static const TsColumn comm_columns[] = {
+    {"comm", N_("Name"), TS_COLUMN_TASK_NAME},
+    {"tasks", N_("Tasks"), TS_COLUMN_COUNT},
+    FIGURE_COLUMNS,
+    {0},
+};
 
-static gint64 running_ns(const Account *account)
+static Grouping read_grouping(TsOptions *chosen)
 {
-    return account->ns[TS_SPAN_RUN] + account->ns[TS_SPAN_OPEN_RUN];
+    const char *by = ts_options_get(chosen, "by", "task");
+    return g_str_equal(by, "process")  ? BY_PROCESS
+           : g_str_equal(by, "cgroup") ? BY_CGROUP
+           : g_str_equal(by, "comm")   ? BY_COMM
+                                       : BY_TASK;
 }
 
-/* `cpu_ns` comes zeroed and is left so. */
-static void take_shares(Account *account, gint64 *cpu_ns, guint n_cpus)
+static const TsColumn *choose_columns(TsOptions *chosen)
 {
-    account->shares = g_new(CpuShare, account->n_shares);
-    for (guint cpu = 0, i = 0; cpu < n_cpus && i < account->n_shares; cpu++)
-        if (cpu_ns[cpu] > 0) {
-            account->shares[i++] = (CpuShare){cpu, cpu_ns[cpu]};
-            cpu_ns[cpu] = 0;
-        }
+    static const TsColumn *const columns[] = {
+        [BY_TASK] = task_columns,
+        [BY_PROCESS] = process_columns,
+        [BY_CGROUP] = cgroup_columns,
+        [BY_COMM] = comm_columns,
+    };
+    return columns[read_grouping(chosen)];
 }
 
-static void add_states(const Job *job, Account *account, gint64 *cpu_ns)
-{
-    const TsQuery *query = job->query;
-    const TsSpans *states = &account->task->states;
-    gint64 longest = 0;
-    for (guint i = ts_spans_seek(states, query->range.begin);
-         i < states->n && states->times[i] <= query->range.end; i++) {
-        const TsSpanValue value = states->values[i];
-        const gint64 ns = ts_spans_overlap(states, i, query->range.begin, query->range.end);
-        if (query->cpus && (value.ref == TS_NO_REF || !job->has_cpu[value.ref])) {
-            account->elsewhere_ns += ns;
-            continue;
-        }
-        account->ns[value.kind] += ns;
-        if (value.switched_in && ts_query_has_time(query, states->times[i])) {
-            account->switch_ins++;
-            account->migrations += value.migrated;
-        }
-        if (ts_span_is_running(value) && ns > 0) {
-            account->n_shares += cpu_ns[value.ref] == 0;
-            cpu_ns[value.ref] += ns;
-            account->longest_run = ns > longest ? i : account->longest_run;
-            longest = MAX(longest, ns);
-        }
-    }
-    take_shares(account, cpu_ns, job->schedule->n_cpus);
-    const TsOpenWait open = ts_task_longest_open_wait(account->task, query->range.begin, query->range.end,
-                                                      query->cpus ? job->has_cpu : NULL);
-    account->open_wait_ns = open.end - open.begin;
-}
-
-static void add_wakeups(const Job *job)
-{
-    const TsSchedule *schedule = job->schedule;
-    for (guint i = ts_schedule_seek_wakeup(schedule, job->query->range.begin);
-         i < schedule->n_wakeups && ts_query_has_time(job->query, schedule->wakeups[i].time); i++) {
-        const TsWakeup *wakeup = &schedule->wakeups[i];
-        Account *account = &job->accounts[wakeup->task];
-        if (job->has_cpu[wakeup->cpu]) {
-            account->wakeups++;
-            account->worst_latency = MAX(account->worst_latency, wakeup->latency);
-        }
-    }
-    g_autoptr(GPtrArray) unfinished = ts_select_unfinished(schedule, job->query);
-    for (guint i = 0; i < unfinished->len; i++)
-        job->accounts[((const TsWakeup *)unfinished->pdata[i])->task].n_left_out++;
-}
-
-static void account_for_tasks(guint part, gpointer data)
-{
-    const Job *job = data;
-    g_autofree gint64 *cpu_ns = g_new0(gint64, job->schedule->n_cpus);
-    for (guint i = part; i < job->schedule->n_tasks; i += job->n_jobs) {
-        const TsTask *task = job->schedule->tasks[i];
-        if (task->birth > job->query->range.end || task->death < job->query->range.begin ||
-            !ts_query_has_task(job->query, task))
-            continue;
-        Account account = {task, .longest_run = TS_NO_SPAN};
-        add_states(job, &account, cpu_ns);
-        job->accounts[i] = account;
-    }
-}
+#define APPEND_CELLS(array, ...)                                  \
+    do {                                                          \
+        const TsCell cells_[] = {__VA_ARGS__};                    \
+        g_array_append_vals(array, cells_, G_N_ELEMENTS(cells_)); \
+    } while (0)
 
 /* Fills `prios` with each that the task had in the range, and returns the last. */
 static TsCell list_prios(const TsTask *task, const TsQuery *query, GArray *prios)
@@ -165,117 +129,196 @@ static TsCell list_prios(const TsTask *task, const TsQuery *query, GArray *prios
     return last;
 }
 
-static TsTarget target_of(const Account *account)
+static const char *process_name(const TsSchedule *schedule, const TsTask *thread)
 {
-    const TsSpans *states = &account->task->states;
-    TsTarget target = TS_ROW_TARGET(TS_NO_CPU, account->task->index, NULL);
-    if (account->longest_run != TS_NO_SPAN) {
-        target.range.begin = states->times[account->longest_run];
-        target.range.end = states->times[account->longest_run + 1];
-        target.cpu = states->values[account->longest_run].ref;
+    const TsTask *leader = ts_task_leader(schedule, thread);
+    return (leader ? leader : thread)->name;
+}
+
+/* The cells borrow `prios`. */
+static void append_subject(GArray *cells, const TsSchedule *schedule, const TsQuery *query,
+                           const TsTaskTotals *totals, GArray *prios)
+{
+    const TsTask *task = totals->task;
+    const TsCell tgid = ts_cell_int_if(task->tgid > 0, task->tgid);
+    switch (read_grouping(query->options)) {
+    case BY_TASK: {
+        const TsCell last_prio = list_prios(task, query, prios);
+        APPEND_CELLS(cells, ts_cell_int(task->tid), ts_cell_text(task->name), tgid, last_prio,
+                     ts_cell_list((const TsCell *)prios->data, prios->len));
+        break;
     }
+    case BY_PROCESS:
+        APPEND_CELLS(cells, tgid, ts_cell_text(process_name(schedule, task)), ts_cell_int(totals->n_tasks));
+        break;
+    case BY_CGROUP:
+        APPEND_CELLS(cells, ts_cell_text(totals->cgroup), ts_cell_int(totals->n_tasks));
+        break;
+    case BY_COMM:
+        APPEND_CELLS(cells, ts_cell_text(task->name), ts_cell_int(totals->n_tasks));
+        break;
+    }
+}
+
+static TsTarget target_of(const TsTaskTotals *totals, Grouping by)
+{
+    TsTarget target = TS_NO_TARGET;
+    if (by == BY_CGROUP)
+        target.cgroup = totals->cgroup;
+    else if (by == BY_PROCESS && totals->n_tasks > 1)
+        target.process = totals->task;
+    else
+        target = totals->longest_run;
     return target;
 }
 
-static void add_row(TsTable *table, const Job *job, const Account *account)
+static TsCell total_if(gboolean is_known, long double total)
 {
-    const TsTask *task = account->task;
-
-    const gboolean has_switches = ts_need_is_met(ts_table_trace(table), &ts_need_switches);
-    const gboolean has_wakeups = has_switches && ts_need_is_met(ts_table_trace(table), &ts_need_wakeups);
-    const gint64 length = ts_range_length(job->query->range);
-    g_autoptr(GArray) prios = TS_ARRAY_OF(TsCell);
-    const TsCell last_prio = list_prios(task, job->query, prios);
-    g_autofree TsCell *cpus = g_new(TsCell, account->n_shares);
-    g_autofree TsCell *cpu_ns = g_new(TsCell, account->n_shares);
-    for (guint i = 0; i < account->n_shares; i++) {
-        cpus[i] = ts_cell_int(account->shares[i].cpu);
-        cpu_ns[i] = ts_cell_int(account->shares[i].ns);
-    }
-    const TsCell cells[G_N_ELEMENTS(columns)] = {
-        ts_cell_int(task->tid),
-        ts_cell_text(task->name),
-        ts_cell_int_if(task->tgid > 0, task->tgid),
-        last_prio,
-        ts_cell_list((const TsCell *)prios->data, prios->len),
-        ts_cell_int_if(has_switches, account->ns[TS_SPAN_RUN]),
-        ts_cell_int_if(has_switches, account->ns[TS_SPAN_OPEN_RUN]),
-        ts_cell_percent(running_ns(account), has_switches ? length : 0),
-        ts_cell_int_if(has_wakeups, account->ns[TS_SPAN_WAKING] + account->ns[TS_SPAN_PREEMPTED]),
-        ts_cell_int_if(has_wakeups, account->ns[TS_SPAN_SLEEP] + account->ns[TS_SPAN_BLOCKED]),
-        ts_cell_int_if(has_wakeups, account->ns[TS_SPAN_BLOCKED]),
-        ts_cell_int_if(has_switches, account->ns[TS_SPAN_UNKNOWN]),
-        ts_cell_int_if(has_switches, account->switch_ins),
-        ts_cell_int_if(has_switches, account->migrations),
-        ts_cell_int_if(has_wakeups, account->wakeups),
-        ts_cell_int_if(account->wakeups > 0, account->worst_latency),
-        ts_cell_list(cpus, account->n_shares),
-        ts_cell_list(cpu_ns, account->n_shares),
-        ts_cell_int_if(has_wakeups && account->open_wait_ns > 0, account->open_wait_ns),
-        ts_cell_int_if(has_wakeups, account->n_left_out),
-        ts_cell_int_if(has_switches, account->elsewhere_ns),
-    };
-    const TsTarget target = target_of(account);
-    ts_table_add_row(table, cells, &target);
+    return is_known ? ts_cell_total(total) : ts_cell_null();
 }
 
-static int compare_accounts(const void *a, const void *b)
+static void add_row(TsTable *table, const TsQuery *query, const TsTaskTotals *totals)
 {
-    const Account *x = a;
-    const Account *y = b;
-    if (running_ns(x) != running_ns(y))
-        return TS_COMPARE(running_ns(y), running_ns(x));
-    return TS_COMPARE(x->task ? x->task->index : 0, y->task ? y->task->index : 0);
+    TsTrace *trace = ts_table_trace(table);
+    const gboolean has_switches = ts_need_is_met(trace, &ts_need_switches);
+    const gboolean has_wakeups = has_switches && ts_need_is_met(trace, &ts_need_wakeups);
+    const gint64 length = has_switches ? ts_range_length(query->range) : 0;
+    const long double *ns = totals->ns;
+    const guint n_shares = totals->shares->len;
+    g_autofree TsCell *cpus = g_new(TsCell, n_shares);
+    g_autofree TsCell *cpu_ns = g_new(TsCell, n_shares);
+    for (guint i = 0; i < n_shares; i++) {
+        cpus[i] = ts_cell_int(g_array_index(totals->shares, TsCpuShare, i).cpu);
+        cpu_ns[i] = ts_cell_total(g_array_index(totals->shares, TsCpuShare, i).ns);
+    }
+    g_autoptr(GArray) prios = TS_ARRAY_OF(TsCell);
+    g_autoptr(GArray) cells = TS_ARRAY_OF(TsCell);
+    append_subject(cells, ts_trace_schedule(trace), query, totals, prios);
+    const TsCell figures[] = {
+        total_if(has_switches, ns[TS_SPAN_RUN]),
+        total_if(has_switches, ns[TS_SPAN_OPEN_RUN]),
+        length > 0 ? ts_cell_real(100.0 * (double)ts_totals_running(totals) / (double)length) : ts_cell_null(),
+        total_if(has_wakeups, ns[TS_SPAN_WAKING] + ns[TS_SPAN_PREEMPTED]),
+        total_if(has_wakeups, ns[TS_SPAN_SLEEP] + ns[TS_SPAN_BLOCKED]),
+        total_if(has_wakeups, ns[TS_SPAN_BLOCKED]),
+        total_if(has_switches, ns[TS_SPAN_UNKNOWN]),
+        ts_cell_int_if(has_switches, totals->n_switch_ins),
+        ts_cell_int_if(has_switches, totals->n_migrations),
+        ts_cell_int_if(has_wakeups, totals->n_wakeups),
+        ts_cell_int_if(totals->n_wakeups > 0, totals->worst_latency),
+        ts_cell_list(cpus, n_shares),
+        ts_cell_list(cpu_ns, n_shares),
+        ts_cell_int_if(has_wakeups && totals->worst_open_wait > 0, totals->worst_open_wait),
+        ts_cell_int_if(has_wakeups, totals->n_wakeups_left_out),
+        total_if(has_switches, totals->elsewhere_ns),
+        total_if(has_switches, totals->throttled_ns),
+    };
+    g_array_append_vals(cells, figures, G_N_ELEMENTS(figures));
+    const Grouping by = read_grouping(query->options);
+    if (by == BY_TASK)
+        APPEND_CELLS(cells, ts_cell_text(totals->cgroup));
+    const TsTarget target = target_of(totals, by);
+    ts_table_add_row(table, (const TsCell *)cells->data, &target);
+}
+
+/* These columns take room on screen only where they tell something. */
+static void show_telling_columns(TsTable *table, const GArray *rows)
+{
+    gboolean is_open = FALSE;
+    gboolean is_throttled = FALSE;
+    gboolean has_cgroup = FALSE;
+    TS_FOR_EACH (const TsTaskTotals, totals, rows) {
+        is_open |= totals->worst_open_wait > 0;
+        is_throttled |= totals->throttled_ns > 0;
+        has_cgroup |= totals->cgroup != NULL;
+    }
+    if (is_open)
+        ts_table_show_column(table, ts_table_find_column(table, "open_wait_ns"));
+    if (is_throttled)
+        ts_table_show_column(table, ts_table_find_column(table, "throttled_ns"));
+    if (has_cgroup && ts_table_find_column(table, "cgroup") >= 0)
+        ts_table_show_column(table, ts_table_find_column(table, "cgroup"));
 }
 
 static void chart_cpus(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
     if (row == TS_NO_ROW)
         return;
-    const TsCell name = ts_table_cell(table, row, ts_table_find_column(table, "comm"), NULL);
+    const int comm = ts_table_find_column(table, "comm");
+    const TsCell name =
+        ts_table_cell(table, row, comm >= 0 ? comm : ts_table_find_column(table, "cgroup"), NULL);
     const TsCell cpus = ts_table_cell(table, row, ts_table_find_column(table, "cpus"), NULL);
     const TsCell times = ts_table_cell(table, row, ts_table_find_column(table, "cpu_run_ns"), NULL);
-    if (cpus.n_items == 0)
+    if (cpus.n_items == 0 || name.kind != TS_CELL_TEXT)
         return;
     g_autofree char *title = g_strdup_printf(_("Where %s ran"), name.text);
     TsChart *chart = ts_chart_new(TS_CHART_BARS, title, 1, cpus.n_items);
     chart->value_unit = TS_UNIT_NS;
     for (guint i = 0; i < cpus.n_items; i++) {
-        chart->values[i] = times.items[i].integer;
+        chart->values[i] =
+            times.items[i].kind == TS_CELL_REAL ? times.items[i].real : (double)times.items[i].integer;
         chart->column_labels[i] = g_strdup_printf(_("CPU %u"), (guint)cpus.items[i].integer);
         chart->colour_names[i] = g_strdup(name.text);
     }
     g_ptr_array_add(charts, chart);
 }
 
-static gboolean took_part(const Account *account)
+static gconstpointer process_of(const TsSchedule *schedule, const TsTaskTotals *totals)
 {
-    return running_ns(account) || account->ns[TS_SPAN_WAKING] || account->ns[TS_SPAN_PREEMPTED] ||
-           account->switch_ins;
+    return GINT_TO_POINTER(ts_task_process_number(schedule, totals->task));
 }
 
-static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
-                    GError **error)
+static gconstpointer cgroup_of(const TsSchedule *schedule, const TsTaskTotals *totals)
+{
+    return totals->cgroup;
+}
+
+static gconstpointer name_of(const TsSchedule *schedule, const TsTaskTotals *totals)
+{
+    return totals->task->name;
+}
+
+static GArray *list_rows(GArray *tasks, const TsSchedule *schedule, Grouping by)
+{
+    if (by == BY_TASK)
+        return g_array_ref(tasks);
+    if (by == BY_COMM)
+        return ts_pool_totals(tasks, schedule, name_of, g_str_hash, g_str_equal);
+    return ts_pool_totals(tasks, schedule, by == BY_PROCESS ? process_of : cgroup_of, NULL, NULL);
+}
+
+/* A filter of the same kind has its own note. */
+static void note_unknown_members(TsTable *table, const TsQuery *query, Grouping by)
 {
     TsTrace *trace = ts_table_trace(table);
-    const TsSchedule *schedule = ts_trace_schedule(trace);
-    g_autofree Account *accounts = g_new0(Account, schedule->n_tasks + 1);
-    g_autofree gboolean *has_cpu = g_new(gboolean, schedule->n_cpus);
-    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
-        has_cpu[cpu] = ts_query_has_cpu(query, cpu);
-    Job job = {schedule, query, accounts, has_cpu, 8 * ts_parallel_width()};
-    ts_parallel_for(job.n_jobs, account_for_tasks, &job);
-    add_wakeups(&job);
-    qsort(accounts, schedule->n_tasks, sizeof *accounts, compare_accounts);
+    g_autofree char *unknown = by == BY_PROCESS && !query->pids ? ts_describe_unknown_processes(trace)
+                               : by == BY_CGROUP && !query->cgroup
+                                   ? ts_describe_unknown_cgroups(trace, ts_cgroups(trace, NULL))
+                                   : NULL;
+    if (unknown)
+        ts_table_add_note(table, "%s", unknown);
+}
 
-    for (guint i = 0; i < schedule->n_tasks; i++) {
-        if (accounts[i].task && (!query->cpus || took_part(&accounts[i])))
-            add_row(table, &job, &accounts[i]);
-        g_free(accounts[i].shares);
-    }
-    ts_table_set_charts(table, chart_cpus, NULL, NULL);
+/* Many brief threads hide their process from a list of tasks. */
+static void note_busy_process(TsTable *table, GArray *tasks)
+{
+    const TsSchedule *schedule = ts_trace_schedule(ts_table_trace(table));
+    g_autoptr(GArray) processes = list_rows(tasks, schedule, BY_PROCESS);
+    const TsTaskTotals *busiest = processes->len > 0 ? &g_array_index(processes, TsTaskTotals, 0) : NULL;
+    if (!busiest || ts_totals_running(busiest) <= 2 * ts_totals_running(&g_array_index(tasks, TsTaskTotals, 0)))
+        return;
+    g_autofree char *name = ts_text_printable(process_name(schedule, busiest->task));
+    g_autofree char *count = ts_format_count(busiest->n_tasks);
+    g_autofree char *total = ts_cell_format(ts_cell_total(ts_totals_running(busiest)), TS_COLUMN_DURATION);
+    ts_table_add_note(table, _("The %s threads of %s ran %s in all. Group by process to see such totals."),
+                      count, name, total);
+}
+
+static void note_limits(TsTable *table, const TsQuery *query)
+{
+    TsTrace *trace = ts_table_trace(table);
     if (!ts_need_is_met(trace, &ts_need_switches))
-        return TRUE;
+        return;
     if (ts_need_is_met(trace, &ts_need_wakeups))
         ts_table_note_unfinished(table, query);
     else
@@ -288,18 +331,40 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         ts_table_add_note(table,
                           _("A task’s times count only while it ran on, waited for or had last left a chosen "
                             "CPU. The rest of its life is in the column “Elsewhere”."));
+}
+
+static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
+                    GError **error)
+{
+    TsTrace *trace = ts_table_trace(table);
+    const Grouping by = read_grouping(query->options);
+    g_autoptr(GArray) tasks = ts_total_tasks(trace, query, by == BY_CGROUP, cancellable);
+    if (!tasks)
+        return FALSE;
+    g_autoptr(GArray) rows = list_rows(tasks, ts_trace_schedule(trace), by);
+    TS_FOR_EACH (const TsTaskTotals, totals, rows)
+        add_row(table, query, totals);
+    show_telling_columns(table, rows);
+    ts_table_set_charts(table, chart_cpus, NULL, NULL);
+    note_unknown_members(table, query, by);
+    if (by == BY_TASK)
+        note_busy_process(table, tasks);
+    note_limits(table, query);
     return TRUE;
 }
 
 static const TsReport tasks_report = {
     .name = "tasks",
     .title = N_("Tasks"),
-    .summary = N_("How long each task ran, waited and slept"),
+    .summary = N_("How long each task, process or cgroup ran, waited and slept"),
     .page = N_("Tasks"),
     .order = TS_REPORT_TASKS,
-    .columns = columns,
+    .columns = task_columns,
+    .choose_columns = choose_columns,
+    .options = options,
     .needs = {&ts_need_switches},
     .helped_by = {&ts_need_wakeups},
+    .follows_moves = TRUE,
     .comparing = {.is_roll_call = TRUE, .has_bare_metrics = TRUE, .sum_title = N_("All tasks")},
     .run = run,
 };

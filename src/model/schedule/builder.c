@@ -146,8 +146,24 @@ void ts_builder_fork(TsBuilder *builder, gint64 time, const TsThread *child, gin
     TsLife *life = ts_roster_fork(&builder->roster, child->tid, time);
     const TsLife *parent = ts_roster_mention(&builder->roster, parent_tid);
     ts_life_describe(life, TS_SCHEDULER_LINUX, time, child);
-    if (life && (tgid > 0 || parent))
-        life->task->tgid = tgid > 0 ? tgid : parent->task->tgid;
+    if (life && tgid > 0)
+        life->task->tgid = tgid;
+    else if (life)
+        life->creator = parent;
+}
+
+void ts_builder_set_process(TsBuilder *builder, gint32 tid, gint64 tgid)
+{
+    const TsLife *life = g_hash_table_lookup(builder->roster.newest, GINT_TO_POINTER(tid));
+    if (life && tgid > 0 && tgid <= G_MAXINT32)
+        life->task->tgid = (gint32)tgid;
+}
+
+void ts_builder_found_zombie(TsBuilder *builder, gint32 tid)
+{
+    TsLife *life = g_hash_table_lookup(builder->roster.newest, GINT_TO_POINTER(tid));
+    if (life)
+        life->is_zombie = TRUE;
 }
 
 void ts_builder_exit(TsBuilder *builder, gint64 time, const TsThread *thread)
@@ -168,7 +184,6 @@ void ts_builder_exec(TsBuilder *builder, const TsEvent *event, guint index, gint
     TsLife *leader = ts_roster_fork(&builder->roster, tid, event->time);
     if (!leader)
         return;
-    leader->task->tgid = tid;
     const TsSwitch change = {
         .time = event->time,
         .cpu = event->cpu,

@@ -74,6 +74,10 @@ void ts_builder_exit(TsBuilder *builder, gint64 time, const TsThread *thread);
 /* The running thread `old_tid` has called exec and goes on as the leader, `tid`. */
 void ts_builder_exec(TsBuilder *builder, const TsEvent *event, guint index, gint32 old_tid, gint32 tid);
 
+/* Both are about the newest life of a tid that has been met. `tgid` may be TS_NO_PID. */
+void ts_builder_set_process(TsBuilder *builder, gint32 tid, gint64 tgid);
+void ts_builder_found_zombie(TsBuilder *builder, gint32 tid);
+
 /* The thread exists, with this name and priority. `tgid` may be TS_NO_PID. */
 void ts_builder_describe(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread,
                          gint32 tgid);

@@ -45,6 +45,12 @@ static void on_switch(gpointer state, const TsEvent *event, guint index, const T
     if (event->klass->flags & TS_CLASS_REPEATS_PREV)
         prev = (TsThread){.tid = prev.tid, .prio = TS_NO_PRIO};
     ts_builder_switch(decoder->builder, TS_SCHEDULER_LINUX, event, index, &prev, left, &next);
+    const TsField *process = fields[2 * N_THREAD_FIELDS + 1];
+    if (G_UNLIKELY(process) && ts_event_pid(event) == prev.tid)
+        ts_builder_set_process(decoder->builder, prev.tid, ts_event_int(event, process, TS_NO_PID));
+    if (G_UNLIKELY(left == TS_LEFT_DEAD) &&
+        ts_left_as_zombie(&decoder->dialect, event, fields[2 * N_THREAD_FIELDS]))
+        ts_builder_found_zombie(decoder->builder, prev.tid);
 }
 
 static inline void wake(const Decoder *decoder, const TsEvent *event, guint index, const TsField *const *fields,
@@ -88,6 +94,9 @@ static void on_fork(gpointer state, const TsEvent *event, guint index, const TsF
     /* Only where there is a child_tid is child_pid the process. */
     const TsField *process = fields[N_THREAD_FIELDS] != fields[TID] ? fields[N_THREAD_FIELDS] : NULL;
     ts_builder_fork(decoder->builder, event->time, &child, ts_event_int(event, process, TS_NO_PID), TS_NO_PID);
+    if (process)
+        ts_builder_set_process(decoder->builder, ts_event_int(event, fields[N_THREAD_FIELDS + 1], TS_NO_PID),
+                               ts_event_int(event, fields[N_THREAD_FIELDS + 2], TS_NO_PID));
 }
 
 static void on_new_task(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
@@ -113,6 +122,8 @@ static void on_exec(gpointer state, const TsEvent *event, guint index, const TsF
     const gint32 tid = ts_event_int(event, fields[TID], TS_NO_PID);
     ts_builder_confirm_rename(decoder->builder, event);
     ts_builder_exec(decoder->builder, event, index, ts_event_int(event, fields[N_THREAD_FIELDS], tid), tid);
+    /* Whichever thread starts a program, it goes on as the leader. */
+    ts_builder_set_process(decoder->builder, tid, tid);
 }
 
 static void on_description(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
@@ -148,13 +159,15 @@ static const TsEventRule rules[] = {
     {"sched_switch",
      on_switch,
      {"prev_tid|prev_pid", "prev_comm", "prev_prio", "next_tid|next_pid", "next_comm", "next_prio",
-      "prev_state"}},
+      "prev_state", "pid|perf_pid"}},
     /* Its target_cpu is only the task's previous one. */
     {"sched_waking", on_waking, {THREAD, "target_cpu"}},
     {"sched_wakeup", on_wakeup, {THREAD, "target_cpu", "success"}},
     {"sched_wakeup_new", on_wakeup_new, {THREAD, "target_cpu"}},
     {"sched_migrate_task", on_migrate, {THREAD, "orig_cpu", "dest_cpu"}},
-    {"sched_process_fork", on_fork, {"child_tid|child_pid", "child_comm", NULL, "child_pid"}},
+    {"sched_process_fork",
+     on_fork,
+     {"child_tid|child_pid", "child_comm", NULL, "child_pid", "parent_tid", "parent_pid"}},
     {"task_newtask", on_new_task, {"pid", "comm", NULL, "clone_flags"}},
     {"sched_process_exit", on_exit_begun, {THREAD}},
     {"sched_process_exec", on_exec, {"tid|pid", NULL, NULL, "old_tid|old_pid"}},

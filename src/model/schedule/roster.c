@@ -107,6 +107,38 @@ static void apply_notes(TsRoster *roster)
     }
 }
 
+static void give_process(TsTask *task, gint32 tgid)
+{
+    if (task->tgid == TS_NO_PID)
+        task->tgid = tgid;
+}
+
+/* What is known of one thread holds for the thread that made it, and for those that it made. */
+static void share_processes(const TsRoster *roster)
+{
+    for (guint i = roster->lives->len; i-- > 0;) {
+        const TsLife *life = roster->lives->pdata[i];
+        if (life->creator)
+            give_process(life->creator->task, life->task->tgid);
+    }
+    TS_FOR_EACH_POINTER (const TsLife, life, roster->lives) {
+        if (life->creator)
+            give_process(life->task, life->creator->task->tgid);
+        else if (life->is_zombie)
+            give_process(life->task, life->tid);
+    }
+}
+
+static void mark_leaders(const TsSchedule *schedule)
+{
+    for (guint i = 0; i < schedule->n_tasks; i++) {
+        const TsTask *task = schedule->tasks[i];
+        const TsTask *leader = task->tgid > 0 ? ts_schedule_find_task(schedule, task->tgid, task->birth) : NULL;
+        if (leader && leader->birth <= task->birth && task->birth <= leader->death)
+            give_process(schedule->tasks[leader->index], task->tgid);
+    }
+}
+
 static char *dup_name(TsText name)
 {
     return name.length > 0 ? ts_text_dup((TsText){name.bytes, strnlen(name.bytes, name.length)})
@@ -137,6 +169,7 @@ static void apply_given_names(const TsRoster *roster)
 void ts_roster_finish(TsRoster *roster, TsSchedule *schedule)
 {
     apply_notes(roster);
+    share_processes(roster);
     schedule->n_tasks = roster->lives->len;
     schedule->tasks = g_new(TsTask *, schedule->n_tasks);
     schedule->newest_lives = g_hash_table_new(NULL, NULL);
@@ -151,6 +184,7 @@ void ts_roster_finish(TsRoster *roster, TsSchedule *schedule)
             ts_counter_close(task->prios, task->death);
         g_hash_table_insert(schedule->newest_lives, GINT_TO_POINTER(task->tid), task);
     }
+    mark_leaders(schedule);
     apply_given_names(roster);
     g_hash_table_unref(roster->newest);
     g_ptr_array_unref(roster->lives);

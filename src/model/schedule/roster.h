@@ -19,7 +19,8 @@ typedef struct {
     guint8 kind_if_not_woken; /* what its TS_SPAN_WAKING really was, should another waking follow */
 } TsProgress;
 
-typedef struct {
+typedef struct TsLife TsLife;
+struct TsLife {
     gint32 tid;
     gint16 prio;
     guint8 has_run;
@@ -30,13 +31,15 @@ typedef struct {
     guint8 is_followed; /* in a recording of only some tasks */
     guint8 has_left;    /* a switch names it as leaving */
     guint8 has_met_idle;
+    guint8 is_zombie;      /* so it led a process, or else a debugger traced it */
     guint8 unsettled_runs; /* above 0 while it has lately been on another CPU */
     guint n_switches;
     TsTask *task;
+    const TsLife *creator; /* an earlier thread of its process, or NULL */
     TsText name;
     TsText name_given; /* by a rename that does not say whom it is for, and that came after `name` */
     TsProgress under[TS_N_SCHEDULERS];
-} TsLife;
+};
 
 #define TS_ROSTER_RECENT 4096
 

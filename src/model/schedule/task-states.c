@@ -119,6 +119,13 @@ TsLeaveState ts_read_leave_state(const TsStateDialect *dialect, const TsEvent *e
     return state & (STATE_PARKED | STATE_IDLE) ? TS_LEFT_SLEEPING_OR_DEAD : TS_LEFT_SLEEPING;
 }
 
+gboolean ts_left_as_zombie(const TsStateDialect *dialect, const TsEvent *event, const TsField *field)
+{
+    /* trace-cmd prints the letters of a zombie and of a dead task swapped, so only a number tells. */
+    const gint64 state = ts_event_int(event, field, NO_STATE);
+    return !dialect->is_shifted && !dialect->is_before_4_14 && (state == STATE_ZOMBIE || state == INDEX_ZOMBIE);
+}
+
 static gboolean is_before(const TsStore *store, const char *version)
 {
     return ts_kernel_age(store, version) == TS_KERNEL_BEFORE;

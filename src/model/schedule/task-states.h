@@ -15,3 +15,6 @@ TsStateDialect ts_find_state_dialect(const TsStore *store);
 /* `name` is that of the task that leaves. */
 TsLeaveState ts_read_leave_state(const TsStateDialect *dialect, const TsEvent *event, const TsField *field,
                                  TsText name);
+
+/* Whether a switch's prev_state is surely that of a zombie. */
+gboolean ts_left_as_zombie(const TsStateDialect *dialect, const TsEvent *event, const TsField *field);

@@ -130,7 +130,7 @@ static bool wants(TsPluginTable *table, int64_t time, int32_t tid, int32_t cpu)
     if ((time != TS_PLUGIN_NO_TIME && !ts_query_has_time(query, time)) ||
         (query->cpus && (cpu < 0 || !ts_query_has_cpu(query, cpu))))
         return false;
-    if (!query->tids && !query->comm)
+    if (!ts_query_filters_tasks(query))
         return true;
     const TsTask *task = ts_schedule_find_task(ts_trace_schedule(ts_table_trace(table->table)), tid, time);
     return task && ts_query_has_task(query, task);

@@ -26,9 +26,14 @@ struct _TsReportPage {
 
 G_DEFINE_FINAL_TYPE(TsReportPage, ts_report_page, TS_TYPE_PAGE)
 
-/* Every report takes it, as a part of the query. */
+/* The reports take these as parts of the query. */
 static const TsOptionSpec cpu_option = {"cpu", TS_OPTION_TEXT, N_("Only these CPUs"),
                                         N_("A list such as 0,2-5"), "LIST"};
+static const TsOptionSpec pid_option = {"pid", TS_OPTION_TEXT, N_("Only these processes"),
+                                        N_("A list of process IDs such as 812,950"), "LIST"};
+static const TsOptionSpec cgroup_option = {
+    "cgroup", TS_OPTION_TEXT, N_("Only these cgroups"),
+    N_("A path such as /system.slice or /docker/*, with the cgroups below it"), "GLOB"};
 
 static const TsReport *current_report(TsReportPage *self)
 {
@@ -52,20 +57,31 @@ static gboolean run_query(Run *run, GCancellable *cancellable)
     return !g_error_matches(run->error, TS_ERROR, TS_ERROR_NEEDS_TASK);
 }
 
-static gboolean take_cpu_option(TsQuery *query, GError **error)
+static gboolean take_list(TsOptions *options, const TsOptionSpec *spec, GArray **list, GError **error)
 {
-    const char *list = ts_options_get(query->options, cpu_option.name, NULL);
-    if (!list)
+    const char *text = ts_options_get(options, spec->name, NULL);
+    if (!text)
         return TRUE;
-    query->cpus = ts_parse_number_list(list, error);
-    ts_options_set(query->options, cpu_option.name, NULL);
-    return query->cpus != NULL;
+    *list = ts_parse_number_list(text, error);
+    ts_options_set(options, spec->name, NULL);
+    return *list != NULL;
+}
+
+static gboolean take_filters(Run *run, GCancellable *cancellable)
+{
+    TsQuery *query = run->query;
+    ts_query_set_cgroup(query, run->trace, ts_options_get(query->options, cgroup_option.name, NULL),
+                        cancellable);
+    ts_options_set(query->options, cgroup_option.name, NULL);
+    return !g_cancellable_set_error_if_cancelled(cancellable, &run->error) &&
+           take_list(query->options, &cpu_option, &query->cpus, &run->error) &&
+           take_list(query->options, &pid_option, &query->pids, &run->error);
 }
 
 static void run_report(gpointer data, GCancellable *cancellable)
 {
     Run *run = data;
-    if (!take_cpu_option(run->query, &run->error) || run_query(run, cancellable) || run->query->tids)
+    if (!take_filters(run, cancellable) || run_query(run, cancellable) || run->query->tids)
         return;
     run->needs_task = TRUE;
     if (run->picked) {
@@ -171,6 +187,10 @@ void ts_report_page_add(TsReportPage *self, const TsReport *report)
 {
     GtkWidget *bar = ts_option_bar_new(TS_PAGE(self), report->options);
     ts_option_bar_add_more(TS_OPTION_BAR(bar), &cpu_option);
+    if (!report->ignores_tasks) {
+        ts_option_bar_add_more(TS_OPTION_BAR(bar), &pid_option);
+        ts_option_bar_add_more(TS_OPTION_BAR(bar), &cgroup_option);
+    }
     gtk_stack_add_named(self->option_bars, bar, report->name);
     g_ptr_array_add(self->reports, (gpointer)report);
     gtk_string_list_append(self->titles, _(report->title));

@@ -116,7 +116,9 @@ static int closeness(const TsTarget *wanted, TsTarget row)
     gboolean same_cpu = wanted->task == TS_NO_TASK && wanted->cpu != TS_NO_CPU && row.cpu == wanted->cpu;
     gboolean same_time = wanted->range.begin != TS_NO_TIME && row.range.begin == wanted->range.begin;
     gboolean same_lane = wanted->lane && g_strcmp0(row.lane, wanted->lane) == 0;
-    return 2 * (same_task || same_cpu) + 2 * same_time + same_lane;
+    gboolean same_group =
+        (wanted->process && row.process == wanted->process) || (wanted->cgroup && row.cgroup == wanted->cgroup);
+    return 2 * (same_task || same_cpu || same_group) + 2 * same_time + same_lane;
 }
 
 /* The nearest row, and `preferred` unless another is nearer. */

@@ -1,0 +1,45 @@
+/* What each task did in the range of a query, summed up. */
+#pragma once
+
+#include "query/query.h"
+#include "query/table.h"
+
+typedef struct {
+    guint cpu;
+    long double ns;
+} TsCpuShare;
+
+/* Of a task, or of several. The times of many tasks may pass what an integer holds. */
+typedef struct {
+    const TsTask *task; /* of several, the first */
+    const char *cgroup; /* its last, or NULL */
+    long double ns[TS_N_SPAN_KINDS];
+    long double elsewhere_ns;
+    long double throttled_ns;
+    gint64 worst_latency;
+    gint64 worst_wait;
+    gint64 worst_open_wait;
+    guint n_tasks;
+    guint n_switch_ins;
+    guint n_migrations;
+    guint n_wakeups;
+    guint n_wakeups_left_out;
+    guint n_waits;
+    TsTarget longest_run;
+    GArray *shares; /* TsCpuShare, by CPU */
+} TsTaskTotals;
+
+static inline long double ts_totals_running(const TsTaskTotals *totals)
+{
+    return totals->ns[TS_SPAN_RUN] + totals->ns[TS_SPAN_OPEN_RUN];
+}
+
+/* The TsTaskTotals of each task that the query keeps, the busiest first. With `splits_cgroups` a task has one
+ * for each of its cgroups. Slow: call it in a worker. NULL only if cancelled. */
+GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgroups,
+                       GCancellable *cancellable);
+
+/* Sums those that have equal keys, and again puts the busiest first. */
+typedef gconstpointer (*TsTotalsKeyFunc)(const TsSchedule *schedule, const TsTaskTotals *totals);
+GArray *ts_pool_totals(const GArray *totals, const TsSchedule *schedule, TsTotalsKeyFunc key_of, GHashFunc hash,
+                       GEqualFunc equal);
