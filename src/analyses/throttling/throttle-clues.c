@@ -132,7 +132,8 @@ static void scan_around(TsScan *scan, const GArray *stays, GCancellable *cancell
 {
     g_autoptr(GArray) ranges = TS_ARRAY_OF(TsRange);
     TS_FOR_EACH (const TsStay, stay, stays) {
-        const TsRange range = {stay->range.begin - TS_PROMPTLY_NS, stay->range.end};
+        const gint64 time_to_yield = stay->limit == TS_THROTTLE_DEADLINE ? TS_PROMPTLY_NS : 0;
+        const TsRange range = {stay->range.begin - time_to_yield, stay->range.end};
         g_array_append_val(ranges, range);
     }
     g_array_sort(ranges, by_begin);
@@ -153,7 +154,7 @@ TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancell
         {"sys_enter_sched_yield|sys_sched_yield|syscall_entry_sched_yield", on_yield},
         {"sys_enter", on_system_call, {"id"}},
         {"cpu_idle|power_cpu_idle", on_idle, {"state"}},
-        {"hrtimer_expire_entry|timer_hrtimer_expire_entry", on_expiry, {"function"}},
+        {TS_EXPIRY_EVENTS, on_expiry, {"function"}},
     };
     const TsStore *store = ts_trace_store(trace);
     TsClues *clues = TS_NEW(TsClues, .trace = trace, .yield_call = number_yield_call(store));

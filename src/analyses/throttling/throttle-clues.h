@@ -6,6 +6,8 @@
 /* What the scheduler does in answer to an event, it does within this time. */
 #define TS_PROMPTLY_NS 1000000
 
+#define TS_EXPIRY_EVENTS "hrtimer_expire_entry|timer_hrtimer_expire_entry"
+
 typedef struct TsClues TsClues;
 
 /* Reads only the events in and just before the TsStays, so ask only about those. */

@@ -18,7 +18,8 @@ typedef struct {
     TsTrace *trace;
     const TsSchedule *schedule;
     GCancellable *cancellable;
-    GArray **idle_spans; /* for each CPU, the indexes of its idle spans; made when first wanted */
+    GArray **idle_spans;   /* for each CPU, the indexes of its idle spans; made when first wanted */
+    gint64 least_spare_ns; /* less than this cannot be told from a stall */
     const TsClues *clues;
     const TsCgroups *cgroups;
     GArray *proven_stays; /* TsStay, by task and then by time */
@@ -45,39 +46,26 @@ static const GArray *idle_spans_of(const Inference *inference, guint cpu)
     return inference->idle_spans[cpu];
 }
 
-/* The quick test that spares most stays the others. */
+/* Whether the CPU turned idle well before the stay's end, or was idle for longer than a stall explains. */
 static gboolean meets_idle(const Inference *inference, const TsStay *stay)
 {
-    const gint64 *times = inference->schedule->cpus[stay->cpu].times;
+    const TsSpans *owners = &inference->schedule->cpus[stay->cpu];
     const GArray *idle = idle_spans_of(inference, stay->cpu);
-    const guint next =
-        TS_BISECT(i, 0, idle->len, times[g_array_index(idle, guint, i) + 1] <= stay->range.begin);
-    return next < idle->len && times[g_array_index(idle, guint, next)] < stay->range.end;
+    const guint *spans = (const guint *)idle->data;
+    const guint next = TS_BISECT(i, 0, idle->len, owners->times[spans[i] + 1] <= stay->range.begin);
+    for (guint i = next; i < idle->len && owners->times[spans[i]] < stay->range.end; i++) {
+        const gint64 since = owners->times[spans[i]];
+        if ((since >= stay->range.begin && since <= stay->range.end - TS_PROMPTLY_NS) ||
+            ts_spans_overlap(owners, spans[i], stay->range.begin, stay->range.end) > inference->least_spare_ns)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean is_long_stay(const Inference *inference, const TsTask *task, guint span, TsStay *stay)
 {
     return task->states.times[span + 1] - task->states.times[span] > TS_PROMPTLY_NS &&
            ts_stay_at(inference->schedule, task, span, stay);
-}
-
-static gboolean is_suspect(const Inference *inference, const TsStay *stay)
-{
-    return stay->limit != TS_THROTTLE_QUOTA || meets_idle(inference, stay);
-}
-
-static GArray *list_suspects(const Inference *inference)
-{
-    GArray *suspects = TS_ARRAY_OF(TsStay);
-    for (guint i = 0; i < inference->schedule->n_tasks && !g_cancellable_is_cancelled(inference->cancellable);
-         i++) {
-        const TsTask *task = inference->schedule->tasks[i];
-        TsStay stay;
-        for (guint span = 0; span < task->states.n; span++)
-            if (is_long_stay(inference, task, span, &stay) && is_suspect(inference, &stay))
-                g_array_append_val(suspects, stay);
-    }
-    return suspects;
 }
 
 /* NULL for idle, and for another scheduler's. */
@@ -98,6 +86,43 @@ static gboolean is_less_urgent(const TsTask *owner, TsRange run, TsThrottleKind 
     /* A task may inherit a priority, or lose it, while it runs. */
     return owner && owner->prio != TS_NO_PRIO && !is_stopper(owner) && ts_limit_at(owner, run.begin) < limit &&
            ts_limit_at(owner, run.end) < limit;
+}
+
+static gboolean meets_less_urgent(const Inference *inference, const TsStay *stay)
+{
+    const TsSpans *owners = &inference->schedule->cpus[stay->cpu];
+    for (guint i = ts_spans_seek(owners, stay->range.begin);
+         i < owners->n && owners->times[i] < stay->range.end; i++) {
+        const TsRange run = {owners->times[i], owners->times[i + 1]};
+        const gboolean is_chosen =
+            run.begin >= stay->range.begin && run.begin <= stay->range.end - TS_PROMPTLY_NS;
+        if ((is_chosen ||
+             ts_spans_overlap(owners, i, stay->range.begin, stay->range.end) > inference->least_spare_ns) &&
+            is_less_urgent(owner_of(inference, owners, i), run, stay->limit))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The switches alone clear most stays, which spares reading their events. */
+static gboolean is_suspect(const Inference *inference, const TsStay *stay)
+{
+    return meets_idle(inference, stay) ||
+           (stay->limit != TS_THROTTLE_QUOTA && meets_less_urgent(inference, stay));
+}
+
+static GArray *list_suspects(const Inference *inference)
+{
+    GArray *suspects = TS_ARRAY_OF(TsStay);
+    for (guint i = 0; i < inference->schedule->n_tasks && !g_cancellable_is_cancelled(inference->cancellable);
+         i++) {
+        const TsTask *task = inference->schedule->tasks[i];
+        TsStay stay;
+        for (guint span = 0; span < task->states.n; span++)
+            if (is_long_stay(inference, task, span, &stay) && is_suspect(inference, &stay))
+                g_array_append_val(suspects, stay);
+    }
+    return suspects;
 }
 
 /* When a choice of the CPU counts as passing the task over. */
@@ -339,8 +364,8 @@ static gboolean is_proven(const Inference *inference, const TsStay *stay)
     return FALSE;
 }
 
-/* A stay behind a busy neighbour is no suspect, so only the company that it keeps can tell of it. */
-static void add_busy_stays(const Inference *inference)
+/* Of a stay that is no suspect, such as one behind a busy neighbour, only its company can tell. */
+static void add_companions(const Inference *inference)
 {
     for (guint i = 0; i < inference->schedule->n_tasks && !g_cancellable_is_cancelled(inference->cancellable);
          i++) {
@@ -375,7 +400,7 @@ static void judge_suspects(const Inference *inference, GArray *suspects)
     TS_FOR_EACH (const TsStay, stay, suspects)
         add_likely_parts(inference, stay);
     if (inference->proven->len > 0)
-        add_busy_stays(inference);
+        add_companions(inference);
     g_array_append_vals(inference->found, inference->proven->data, inference->proven->len);
 }
 
@@ -390,6 +415,8 @@ void ts_infer_throttles(TsTrace *trace, GArray *found, GCancellable *cancellable
         .schedule = schedule,
         .cancellable = cancellable,
         .idle_spans = idle_spans,
+        .least_spare_ns =
+            ts_store_has_event(ts_trace_store(trace), TS_EXPIRY_EVENTS) ? TS_PROMPTLY_NS : LONGEST_STALL_NS,
         .proven_stays = proven_stays,
         .proven = proven,
         .found = found,
