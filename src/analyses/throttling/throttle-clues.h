@@ -10,7 +10,7 @@
 
 typedef struct TsClues TsClues;
 
-/* Reads only the events in and just before the TsStays, so ask only about those. */
+/* Reads only the events in the TsStays, and just before a deadline task's, so ask only about those. */
 TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancellable);
 void ts_clues_free(TsClues *clues);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsClues, ts_clues_free)
