@@ -25,9 +25,10 @@ analyses = {
   ],
   'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'task-totals.c', 'tasks-report.c'],
   'waits': [
-    'armed-timers.c', 'explain-report.c', 'explain-wording.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',
+    'account.c', 'armed-timers.c', 'causes.c', 'explain-report.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',
     'inheritance.c', 'latency-report.c', 'priority-lanes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',
-    'timers.c', 'unfinished.c', 'wait-selection.c', 'wake-context.c', 'wakeups-report.c', 'walk.c',
+    'timers.c', 'unfinished.c', 'wait-findings.c', 'wait-selection.c', 'waits-report.c', 'waits.c', 'wake-context.c',
+    'wakeups-report.c', 'walk.c',
   ],
 }
 

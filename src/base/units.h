@@ -25,6 +25,12 @@ gboolean ts_parse_time(const char *text, gint64 start, gint64 *ns, GError **erro
 #define TS_FIRST_NORMAL_PRIO 100
 #define TS_NICE_ZERO_PRIO 120
 
+/* Deadline tasks are too. */
+static inline gboolean ts_is_real_time(int prio)
+{
+    return prio >= -1 && prio < TS_FIRST_NORMAL_PRIO;
+}
+
 /* The kernel's number in the words of chrt and nice: "deadline", "real-time 50", "nice 0". Free with g_free().
  */
 char *ts_format_priority(gint64 prio);

@@ -1,5 +1,5 @@
 /* Which cause of a latency's waits grew, or shrank. */
-#include "analyses/waits/explain.h"
+#include "analyses/waits/causes.h"
 #include "base/ordering.h"
 #include "compare/change.h"
 
@@ -20,23 +20,24 @@ typedef struct {
 static gboolean add_side(GHashTable *causes, TsTrace *trace, GRegex *worker_number, const GArray *waits,
                          guint permille, double sign, GCancellable *cancellable)
 {
-    g_autoptr(TsExplainer) explainer = ts_explainer_new(trace, cancellable);
-    if (!explainer)
+    const TsAccounts *accounts = ts_accounts(trace, cancellable);
+    if (!accounts)
         return FALSE;
+    g_autoptr(TsCauseSums) sums = ts_cause_sums_new();
     const guint first = ((guint64)waits->len * permille + 999) / 1000 - 1;
     const guint n_waits = MIN(waits->len - first, MAX_WAITS);
     for (guint i = 0; i < n_waits; i++) {
         const guint position = first + (guint64)i * (waits->len - first) / n_waits;
-        ts_explainer_add(explainer,
-                         &ts_trace_schedule(trace)->wakeups[g_array_index(waits, guint32, position)]);
+        const TsWait wait = ts_wait_of_wakeup(&ts_trace_schedule(trace)->wakeups[g_array_index(waits, guint32, position)]);
+        ts_account_wait(accounts, &wait, ts_cause_sums_sink(sums));
     }
-    g_autoptr(GArray) parts = ts_explainer_take(explainer);
+    g_autoptr(GArray) parts = ts_cause_sums_take(sums);
     TS_FOR_EACH (const TsCause, part, parts) {
-        g_autofree char *name = part->kind == TS_CAUSE_TASK ? ts_pooled_name(worker_number, part->name)
-                                                            : ts_cause_describe(trace, part);
+        const gboolean is_task = part->longest.culprit != TS_NO_TASK;
+        g_autofree char *name = is_task ? ts_pooled_name(worker_number, part->longest.name) : ts_part_describe(trace, &part->longest);
         Cause *cause = g_hash_table_lookup(causes, name);
         if (!cause) {
-            cause = TS_NEW(Cause, g_steal_pointer(&name), part->kind == TS_CAUSE_TASK);
+            cause = TS_NEW(Cause, g_steal_pointer(&name), is_task);
             g_hash_table_insert(causes, cause->name, cause);
         }
         cause->moved_ns += sign * (double)part->ns / n_waits;

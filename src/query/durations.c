@@ -67,9 +67,9 @@ void ts_durations_add_chart(const GArray *durations, const char *title, GPtrArra
     g_ptr_array_add(charts, chart);
 }
 
-double ts_duration_weight(gint64 ns, gint64 notable_ns)
+double ts_harm_weight(double harm)
 {
-    const double weight = 0.5 + 0.25 * log10((double)MAX(ns, 1) / (double)notable_ns);
+    const double weight = 0.5 + 0.25 * log10(harm);
     return CLAMP(weight, 0.05, 0.95);
 }
 

@@ -25,8 +25,13 @@ TsCell ts_durations_stdev_cell(const TsSummary *summary);
 /* Adds their log-scale histogram, if there are any. */
 void ts_durations_add_chart(const GArray *durations, const char *title, GPtrArray *charts);
 
-/* The weight of a finding about a delay: 0.5 at `notable_ns`, and 0.25 more for each factor of ten. */
-double ts_duration_weight(gint64 ns, gint64 notable_ns);
+/* The weight of a finding: 0.5 for a harm of 1, which is notable, and 0.25 more for each factor of ten. */
+double ts_harm_weight(double harm);
+
+static inline double ts_duration_weight(gint64 ns, gint64 notable_ns)
+{
+    return ts_harm_weight((double)ns / (double)notable_ns);
+}
 
 // clang-format off
 #define TS_DURATION_OPTIONS \

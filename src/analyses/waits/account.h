@@ -13,7 +13,7 @@ typedef enum {
     TS_CAUSE_MIGRATION,  /* it was on its way from an idle CPU to another */
     TS_CAUSE_SWITCH_OUT, /* it was woken before it had left its CPU */
     TS_CAUSE_UNKNOWN,
-    /* These come before a wake-up: see ts_account_timer(). */
+    /* These come before a wake-up: see ts_account_wait(). */
     TS_CAUSE_TIMER_LATE,      /* from the deadline to the interrupt, or to the handler if that is not traced */
     TS_CAUSE_TIMER_INTERRUPT, /* from the interrupt to the handler */
     TS_CAUSE_TIMER_HANDLER,   /* from the handler to the wake-up, unless it was preempted */
@@ -30,7 +30,7 @@ typedef struct {
     guint cpu;  /* or TS_NO_CPU */
     TsCauseKind kind;
     guint culprit;    /* the task that had the CPU; else, and if the queue may be shared, TS_NO_TASK */
-    const char *name; /* of the culprit, the interrupt, the timer's function or the disk; or NULL */
+    const char *name; /* of the culprit, the interrupt, the kind of throttle, the timer's function or the disk; or NULL */
     const TsThrottle *throttle; /* of TS_CAUSE_THROTTLED */
     gboolean is_preempted;      /* the wait that it belongs to began with a preemption */
 } TsPart;
@@ -53,11 +53,8 @@ const TsAccounts *ts_accounts_peek(TsTrace *trace);
 /* The parts of any range. Outside the task's life they are unknown. */
 void ts_account(const TsAccounts *accounts, guint task, TsRange range, TsPartSink sink);
 
-/* The parts of a wait. It differs only for a task that was woken while it still ran. */
+/* The parts of a wait. It differs for a task that was woken while it still ran, and for a wait that counts from the deadline of its wake-up's timer. */
 void ts_account_wait(const TsAccounts *accounts, const TsWait *wait, TsPartSink sink);
-
-/* The parts from the deadline of the timer behind a wake-up to that wake-up, if the deadline is known. */
-void ts_account_timer(const TsAccounts *accounts, const TsWakeup *wakeup, TsPartSink sink);
 
 /* Whether sched_ext schedules the normal tasks, which may then wait in a queue that several CPUs share. */
 gboolean ts_accounts_may_share_queues(const TsAccounts *accounts);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyses/waits/account.h"
-#include "query/table.h"
+#include "query/report.h"
 
 typedef struct {
     TsPart longest;
@@ -30,3 +30,42 @@ char *ts_part_describe(TsTrace *trace, const TsPart *part);
 
 /* The same with its task: "janitor was preempted by indexer (real-time 50)". Free with g_free(). */
 char *ts_part_narrate(TsTrace *trace, const TsPart *part);
+
+typedef char *(*TsPartWording)(TsTrace *trace, const TsPart *part);
+
+/* Whether a less urgent task kept a real-time one out. */
+gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part);
+
+/* Whether the sums would put them together. */
+gboolean ts_parts_share_cause(const TsPart *a, const TsPart *b);
+
+/* The TsCauses of one wait, the largest first. */
+GArray *ts_wait_causes(const TsAccounts *accounts, const TsWait *wait);
+
+/* The largest few of `causes`, and the rest as one. */
+TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title, TsPartWording word);
+
+/* The columns that tell a cause, in their order. */
+typedef enum {
+    TS_CAUSE_COLUMN_PATH_TID,
+    TS_CAUSE_COLUMN_PATH_COMM,
+    TS_CAUSE_COLUMN_KIND,
+    TS_CAUSE_COLUMN_CULPRIT_TID,
+    TS_CAUSE_COLUMN_CULPRIT_COMM,
+    TS_N_CAUSE_COLUMNS,
+} TsCauseColumn;
+
+// clang-format off
+#define TS_CULPRIT_COLUMNS \
+    {"cause", N_("Cause"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL}, \
+    {"culprit_tid", N_("Culprit’s TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL}, \
+    {"culprit_comm", N_("Culprit"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL, N_("The task that had the CPU")}
+#define TS_CAUSE_COLUMNS \
+    {"path_tid", N_("TID on the path"), TS_COLUMN_ID, TS_COLUMN_DETAIL}, \
+    {"path_comm", N_("Task on the path"), TS_COLUMN_TASK_NAME, TS_COLUMN_DETAIL, N_("Whose time it was")}, \
+    TS_CULPRIT_COLUMNS
+// clang-format on
+
+/* Both are null if `part` is NULL. */
+TsCell ts_part_cell(TsTrace *trace, const TsPart *part, TsCauseColumn column);
+TsCell ts_part_words_cell(TsTrace *trace, const TsPart *part, TsPartWording word, GString *scratch);

@@ -20,14 +20,9 @@ static const TsColumn columns[] = {
     {0},
 };
 
-typedef struct {
-    const TsWakeup *wakeup;
-    gboolean from_timer;
-} Subject;
-
 static guint64 distance(const TsWait *wait, gint64 time)
 {
-    const TsRange range = ts_wait_target(wait).range;
+    const TsRange range = wait->range;
     return time < range.begin ? (guint64)range.begin - time : time > range.end ? (guint64)time - range.end : 0;
 }
 
@@ -36,7 +31,7 @@ static const TsWait *choose(const GArray *waits, gint64 at)
 {
     const TsWait *best = NULL;
     TS_FOR_EACH (const TsWait, wait, waits)
-        if (!best || (at == TS_NO_TIME ? wait->ns > best->ns : distance(wait, at) <= distance(best, at)))
+        if (!best || (at == TS_NO_TIME ? ts_range_length(wait->range) > ts_range_length(best->range) : distance(wait, at) < distance(best, at) || (distance(wait, at) == distance(best, at) && wait->range.begin >= best->range.begin)))
             best = wait;
     return best;
 }
@@ -44,53 +39,39 @@ static const TsWait *choose(const GArray *waits, gint64 at)
 static void add_cause(TsTable *table, const TsCause *cause, gint64 total)
 {
     TsTrace *trace = ts_table_trace(table);
-    const TsTask *task = cause->kind == TS_CAUSE_TASK ? ts_trace_schedule(trace)->tasks[cause->subject] : NULL;
-    g_autofree char *description = ts_cause_describe(trace, cause);
+    const TsPart *part = &cause->longest;
+    g_autofree char *description = ts_part_describe(trace, part);
     const TsCell cells[] = {
-        ts_cell_text(ts_cause_kind_name(cause->kind)),
-        task ? ts_cell_int(task->tid) : ts_cell_null(),
-        ts_cell_text(task ? task->name : NULL),
+        ts_part_cell(trace, part, TS_CAUSE_COLUMN_KIND),
+        ts_part_cell(trace, part, TS_CAUSE_COLUMN_CULPRIT_TID),
+        ts_part_cell(trace, part, TS_CAUSE_COLUMN_CULPRIT_COMM),
         ts_cell_total(cause->ns),
         ts_cell_real(100.0 * (double)cause->ns / (double)total),
         ts_cell_text(description),
-        ts_cell_text(task ? NULL : cause->name),
-        ts_cell_int(cause->cpu),
+        ts_cell_text(part->kind == TS_CAUSE_INTERRUPT ? part->name : NULL),
+        ts_cell_int_if(part->cpu != TS_NO_CPU, part->cpu),
     };
-    ts_table_add_row(
-        table, cells,
-        &(TsTarget){{cause->begin, cause->end}, cause->cpu, task ? task->index : TS_NO_TASK, TS_NO_EVENT});
+    ts_table_add_row(table, cells, &(TsTarget){part->range, part->cpu, part->culprit, TS_NO_EVENT});
 }
 
 static void add_notes(TsTable *table, const TsWait *wait)
 {
-    const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[wait->wakeup->task];
-    g_autofree char *duration = ts_format_duration(wait->ns);
-    g_autofree char *begin = ts_format_time(ts_wait_target(wait).range.begin);
-    ts_table_add_note(table, _("%s (%d) waited %s from %s, and then ran on CPU %u."), task->name, task->tid,
-                      duration, begin, wait->wakeup->cpu);
-    g_auto(GStrv) remarks = ts_explain_remarks(ts_table_trace(table), wait->wakeup);
+    const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[wait->task];
+    g_autofree char *length = ts_wait_format_length(wait);
+    g_autofree char *begin = ts_format_time(wait->range.begin);
+    if (wait->cpu == TS_NO_CPU || (wait->is_open && wait->after != TS_AFTER_UNSEEN))
+        ts_table_add_note(table, _("%s (%d) waited %s from %s. The trace does not show when it ran."), task->name, task->tid, length, begin);
+    else
+        ts_table_add_note(table, _("%s (%d) waited %s from %s, and then ran on CPU %u."), task->name, task->tid, length, begin, wait->cpu);
+    g_auto(GStrv) remarks = ts_explain_remarks(ts_table_trace(table), wait);
     for (guint i = 0; remarks[i]; i++)
         ts_table_add_note(table, "%s", remarks[i]);
 }
 
-static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
+static void add_charts(TsTable *table, guint row, gconstpointer wait, GPtrArray *charts)
 {
-    const Subject *subject = data;
     if (row == TS_NO_ROW)
-        g_ptr_array_add(charts, ts_explain_chart(ts_table_trace(table), subject->wakeup, subject->from_timer));
-}
-
-static void explain(TsTable *table, TsExplainer *explainer, const TsWait *wait, gboolean from_timer)
-{
-    ts_explainer_add(explainer, wait->wakeup);
-    if (from_timer)
-        ts_explainer_add_timer(explainer, wait->wakeup);
-    g_autoptr(GArray) causes = ts_explainer_take(explainer);
-    for (guint i = 0; i < causes->len; i++)
-        add_cause(table, &g_array_index(causes, TsCause, i), wait->ns);
-    add_notes(table, wait);
-    if (causes->len > 0)
-        ts_table_set_charts(table, add_charts, TS_NEW(Subject, wait->wakeup, from_timer), g_free);
+        ts_explain_add_chart(ts_table_trace(table), wait, charts);
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
@@ -101,21 +82,27 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     gint64 at = TS_NO_TIME;
     if (*at_text && !ts_parse_time(at_text, ts_trace_schedule(trace)->begin, &at, error))
         return FALSE;
-    g_autoptr(GArray) waits = ts_select_waits(trace, query, cancellable);
-    g_autoptr(TsExplainer) explainer = waits ? ts_explainer_new(trace, cancellable) : NULL;
-    if (!explainer)
+    const gboolean from_timer = ts_query_is_from_timer(query);
+    g_autoptr(GArray) waits = (from_timer ? ts_select_waits : ts_select_all_waits)(trace, query, cancellable);
+    const TsAccounts *accounts = waits ? ts_accounts(trace, cancellable) : NULL;
+    if (!accounts)
         return FALSE;
 
-    if (!ts_table_note_waits(table, query))
+    if (!ts_need_is_met(trace, &ts_need_switches) || (from_timer && !(ts_table_require(table, &ts_need_wakeups) && ts_table_note_waits(table, query))))
         return TRUE;
     const TsWait *wait = choose(waits, at);
     if (!wait) {
-        ts_table_add_note(table, _("No wake-up of this task is in the range."));
+        if (ts_table_require(table, &ts_need_wakeups))
+            ts_table_add_note(table, _("No wait of this task is in the range."));
         return TRUE;
     }
     if (at != TS_NO_TIME && distance(wait, at) > 0)
         ts_table_add_note(table, _("The task was not waiting at that time. This is its nearest wait."));
-    explain(table, explainer, wait, ts_query_is_from_timer(query));
+    g_autoptr(GArray) causes = ts_wait_causes(accounts, wait);
+    TS_FOR_EACH (const TsCause, cause, causes)
+        add_cause(table, cause, ts_range_length(wait->range));
+    add_notes(table, wait);
+    ts_table_set_charts(table, add_charts, g_memdup2(wait, sizeof *wait), g_free);
     return TRUE;
 }
 
@@ -137,7 +124,8 @@ static void find_late_timer(const TsReport *report, TsTrace *trace, GArray *find
     if (lateness < NOTABLE_LATENESS_NS / 10)
         return;
     g_autofree char *duration = ts_format_duration(lateness);
-    const TsWait wait = {worst->time + worst->latency - latest->deadline, worst};
+    TsWait wait = ts_wait_of_wakeup(worst);
+    wait.range.begin = latest->deadline;
     ts_findings_add(findings, ts_duration_weight(lateness, NOTABLE_LATENESS_NS), "wakeups",
                     ts_wait_target(&wait), _("The timer that woke %s fired %s late on CPU %u"),
                     schedule->tasks[worst->task]->name, duration, worst->waker_cpu);
@@ -156,8 +144,8 @@ static const TsReport explain_report = {
     .page = N_("Latency"),
     .order = TS_REPORT_EXPLAIN,
     .columns = columns,
-    .needs = {&ts_need_switches, &ts_need_wakeups},
-    .helped_by = {&ts_need_interrupts, &ts_need_timers},
+    .needs = {&ts_need_switches},
+    .helped_by = {&ts_need_wakeups, &ts_need_interrupts, &ts_need_timers},
     .task_request = N_("Pick the task whose wait to explain (on the command line: --tid or --comm)"),
     .options = options,
     .run = run,

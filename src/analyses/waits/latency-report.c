@@ -7,11 +7,7 @@
 #include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
 #include "base/units.h"
-#include "model/schedule/open-waits.h"
 #include "query/durations.h"
-
-#define N_FINDINGS 3
-#define NOTABLE_WAIT_NS 1000000
 
 typedef enum {
     BY_TASK,
@@ -60,7 +56,6 @@ typedef struct {
 
 typedef struct {
     Grouping by;
-    gboolean from_timer;
     GPtrArray *groups; /* the worst first */
 } Latencies;
 
@@ -87,7 +82,7 @@ static Grouping grouping_of(const TsQuery *query)
     return by;
 }
 
-TS_DEFINE_POINTER_ORDER(compare_groups, Group, TS_COMPARE(b->worst.ns, a->worst.ns))
+TS_DEFINE_POINTER_ORDER(compare_groups, Group, TS_COMPARE(ts_range_length(b->worst.range), ts_range_length(a->worst.range)))
 
 static gpointer key_of(const TsWakeup *wakeup, Grouping by, const TsTaskSet *tasks)
 {
@@ -111,8 +106,9 @@ static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by,
             g_hash_table_insert(by_key, key_of(wait->wakeup, by, tasks), group);
             g_ptr_array_add(groups, group);
         }
-        g_array_append_val(group->durations, wait->ns);
-        if (wait->ns > group->worst.ns)
+        const gint64 ns = ts_range_length(wait->range);
+        g_array_append_val(group->durations, ns);
+        if (ns > ts_range_length(group->worst.range))
             group->worst = *wait;
     }
     g_autoptr(GPtrArray) unfinished = ts_select_unfinished(ts_trace_schedule(trace), query);
@@ -181,9 +177,7 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
     const Group *group = latencies->groups->pdata[row];
     g_autofree char *title = title_of(ts_table_trace(table), latencies->by, group->worst.wakeup);
     ts_durations_add_chart(group->durations, title, charts);
-    if (group->worst.ns > 0)
-        g_ptr_array_add(charts,
-                        ts_explain_chart(ts_table_trace(table), group->worst.wakeup, latencies->from_timer));
+    ts_explain_add_chart(ts_table_trace(table), &group->worst, charts);
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
@@ -197,7 +191,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         ts_table_show_column(table, TID);
     if (by != BY_TOTAL)
         ts_table_show_column(table, by == BY_PRIO ? PRIO : by == BY_CPU ? CPU : COMM);
-    const Latencies latencies = {by, ts_query_is_from_timer(query), groups};
+    const Latencies latencies = {by, groups};
     ts_table_set_charts(table, add_charts, g_memdup2(&latencies, sizeof latencies), free_latencies);
     ts_table_note_waits(table, query);
     for (guint i = 0; i < groups->len; i++) {
@@ -206,72 +200,6 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         add_row(table, by, groups->pdata[i]);
     }
     return TRUE;
-}
-
-static void add_finding(TsTrace *trace, TsExplainer *explainer, const TsWait *wait, GArray *findings)
-{
-    const TsWakeup *wakeup = wait->wakeup;
-    const char *name = ts_trace_schedule(trace)->tasks[wakeup->task]->name;
-    g_autofree char *duration = ts_format_duration(wait->ns);
-    ts_explainer_add(explainer, wakeup);
-    g_autoptr(GArray) causes = ts_explainer_take(explainer);
-    const TsCause *first = &g_array_index(causes, TsCause, 0);
-    const double weight = ts_duration_weight(wait->ns, NOTABLE_WAIT_NS);
-    if (first->name && 2 * first->ns > wait->ns)
-        ts_findings_add(findings, weight, "latency", ts_wait_target(wait),
-                        _("%s waited %s for CPU %u, mostly behind %s"), name, duration, first->cpu,
-                        first->name);
-    else
-        ts_findings_add(findings, weight, "latency", ts_wait_target(wait), _("%s waited %s for CPU %u"), name,
-                        duration, wakeup->cpu);
-}
-
-/* A task that never got its CPU has no latency, and may be the worst off of all. */
-static void find_open_wait(const TsSchedule *schedule, gint64 worst_ns, GArray *findings)
-{
-    const TsTask *waiter = NULL;
-    TsOpenWait longest = {.end = MAX(worst_ns, NOTABLE_WAIT_NS)};
-    for (guint i = 0; i < schedule->n_tasks; i++) {
-        const TsOpenWait wait =
-            ts_task_longest_open_wait(schedule->tasks[i], schedule->begin, schedule->end, NULL);
-        if (wait.end - wait.begin > longest.end - longest.begin) {
-            longest = wait;
-            waiter = schedule->tasks[i];
-        }
-    }
-    if (!waiter)
-        return;
-    g_autofree char *duration = ts_format_duration(longest.end - longest.begin);
-    const double weight = ts_duration_weight(longest.end - longest.begin, NOTABLE_WAIT_NS);
-    const TsTarget target = {{longest.begin, longest.end}, longest.cpu, waiter->index, TS_NO_EVENT};
-    if (longest.cpu == TS_NO_CPU)
-        ts_findings_add(findings, weight, "tasks", target, _("%s waited at least %s for a CPU"), waiter->name,
-                        duration);
-    else
-        ts_findings_add(findings, weight, "tasks", target, _("%s waited at least %s for CPU %u"), waiter->name,
-                        duration, longest.cpu);
-}
-
-/* The worst waits of a few names, and the worst of a real-time task if that is not among them. */
-static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
-{
-    g_autoptr(TsQuery) query = ts_query_new(trace);
-    g_autoptr(GPtrArray) groups = group_waits(trace, query, BY_COMM, cancellable);
-    g_autoptr(TsExplainer) explainer = groups ? ts_explainer_new(trace, cancellable) : NULL;
-    gboolean has_real_time = FALSE;
-    for (guint i = 0; explainer && i < groups->len && (i < N_FINDINGS || !has_real_time); i++) {
-        const TsWait *wait = &((const Group *)groups->pdata[i])->worst;
-        const gboolean is_real_time =
-            wait->wakeup->prio != TS_NO_PRIO && wait->wakeup->prio < TS_FIRST_NORMAL_PRIO;
-        if (wait->ns == 0 || (i > 0 && wait->ns < NOTABLE_WAIT_NS / 10))
-            break;
-        if (i < N_FINDINGS || is_real_time)
-            add_finding(trace, explainer, wait, findings);
-        has_real_time |= is_real_time;
-    }
-    if (explainer && ts_trace_schedule(trace)->evidence & TS_HAS_WAKEUPS)
-        find_open_wait(ts_trace_schedule(trace), groups->len ? ((const Group *)groups->pdata[0])->worst.ns : 0,
-                       findings);
 }
 
 static const TsOptionSpec options[] = {
@@ -292,6 +220,5 @@ static const TsReport latency_report = {
     .helped_by = {&ts_need_interrupts, &ts_need_stacks, &ts_need_timers},
     .options = options,
     .run = run,
-    .find = find,
 };
 TS_REGISTER(ts_report_register, latency_report)

@@ -44,7 +44,7 @@ guint ts_timers_first_woken(const TsTimers *timers, const TsTimerExpiry *expiry)
 /* The layer. Slow at first: call it in a worker. NULL only if cancelled. */
 const TsTimers *ts_timers(TsTrace *trace, GCancellable *cancellable);
 
-/* `wakeup` is one of the schedule's. NULL if no traced timer made it. */
+/* `wakeup` is one of the schedule's. NULL if it is unfinished, or no traced timer made it. */
 const TsTimer *ts_timers_find(const TsTimers *timers, const TsWakeup *wakeup);
 
 /* Whether the deadline behind any wake-up is known. */

@@ -3,6 +3,7 @@
 #include "analyses/waits/timers.h"
 #include "analyses/waits/unfinished.h"
 #include "query/needs.h"
+#include "base/ordering.h"
 
 gboolean ts_query_is_from_timer(const TsQuery *query)
 {
@@ -24,18 +25,50 @@ GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *canc
          i < schedule->n_wakeups && ts_query_has_time(query, schedule->wakeups[i].time); i++) {
         if (ts_is_cancelled_at(i, cancellable))
             return NULL;
-        TsWait wait = {schedule->wakeups[i].latency, &schedule->wakeups[i]};
+        TsWait wait = ts_wait_of_wakeup(&schedule->wakeups[i]);
         if (!ts_task_set_has(tasks, wait.wakeup->task) || !ts_query_has_cpu(query, wait.wakeup->cpu))
             continue;
         if (timers) {
             const TsTimer *timer = ts_timers_find(timers, wait.wakeup);
             if (!timer || timer->deadline == TS_NO_TIME)
                 continue;
-            wait.ns += wait.wakeup->time - timer->deadline;
+            wait.range.begin = timer->deadline;
         }
         g_array_append_val(waits, wait);
     }
     return g_steal_pointer(&waits);
+}
+
+GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsWaits *all = ts_waits(trace, cancellable);
+    g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, schedule, FALSE);
+    g_autoptr(GArray) own = TS_ARRAY_OF(TsWait);
+    g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
+    for (guint task = 0; task < schedule->n_tasks; task++) {
+        if (g_cancellable_is_cancelled(cancellable))
+            return NULL;
+        if (!ts_task_set_has(tasks, task))
+            continue;
+        ts_waits_list(all, task, query->range, g_array_set_size(own, 0));
+        TS_FOR_EACH (const TsWait, wait, own)
+            if (ts_query_meets(query, wait->range.begin, wait->range.end) &&
+                (wait->cpu == TS_NO_CPU || ts_query_has_cpu(query, wait->cpu)))
+                g_array_append_vals(waits, wait, 1);
+    }
+    return g_steal_pointer(&waits);
+}
+
+TS_DEFINE_ORDER(compare_lengths, TsWait, TS_COMPARE(ts_range_length(b->range), ts_range_length(a->range)))
+
+void ts_rank_waits(GArray *waits, gint64 min, gint64 max)
+{
+    guint n_kept = 0;
+    TS_FOR_EACH (const TsWait, wait, waits)
+        if (ts_range_length(wait->range) >= min && ts_range_length(wait->range) <= max)
+            g_array_index(waits, TsWait, n_kept++) = *wait;
+    g_array_sort(g_array_set_size(waits, n_kept), compare_lengths);
 }
 
 gboolean ts_table_note_waits(TsTable *table, const TsQuery *query)
@@ -57,11 +90,4 @@ void ts_table_note_inferred_wakers(TsTable *table)
     ts_table_add_note(
         table,
         _("The trace does not show every interrupt, so a task named as waker may only have been interrupted."));
-}
-
-TsTarget ts_wait_target(const TsWait *wait)
-{
-    const TsWakeup *wakeup = wait->wakeup;
-    const gint64 end = wakeup->time + wakeup->latency;
-    return (TsTarget){{end - wait->ns, end}, wakeup->cpu, wakeup->task, wakeup->event};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/report.h"
+#include "analyses/waits/waits.h"
 
 #define TS_FROM_OPTION                                                                         \
     {                                                                                          \
@@ -10,16 +11,17 @@
             N_("Wake-up|Timer")                                                                \
     }
 
-typedef struct {
-    gint64 ns;
-    const TsWakeup *wakeup;
-} TsWait;
-
 gboolean ts_query_is_from_timer(const TsQuery *query);
 
-/* The TsWaits that start in the range, by time. With --from timer, those with a known deadline, counted from
+/* The TsWaits of the finished wake-ups that start in the range, by time. With --from timer, those with a known deadline, counted from
  * it. NULL only if cancelled. */
 GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
+
+/* The TsWaits of any kind that start in the range or reach into it, task after task. NULL only if cancelled. */
+GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
+
+/* Keeps those from `min` to `max` long, and puts the longest first. */
+void ts_rank_waits(GArray *waits, gint64 min, gint64 max);
 
 /* Says on the table which wake-ups ts_select_waits() left out, and what --from timer lacks. Call it after that.
  * FALSE if the trace can have no such waits. */
@@ -28,4 +30,7 @@ gboolean ts_table_note_waits(TsTable *table, const TsQuery *query);
 /* For a table in which a TsWaker is inferred. */
 void ts_table_note_inferred_wakers(TsTable *table);
 
-TsTarget ts_wait_target(const TsWait *wait);
+static inline TsTarget ts_wait_target(const TsWait *wait)
+{
+    return (TsTarget){wait->range, wait->cpu, wait->task, wait->wakeup ? wait->wakeup->event : TS_NO_EVENT};
+}

@@ -35,3 +35,13 @@ const TsWakeup *ts_waits_wakeup_before(const TsWaits *waits, guint task, gint64 
 
 /* The wake-up, finished or not, that came for the task at exactly `time`; or NULL. */
 const TsWakeup *ts_waits_wakeup_at(const TsWaits *waits, guint task, gint64 time);
+
+/* Neighbouring spans in which a task is runnable. It has several if it is moved meanwhile. */
+typedef struct {
+    guint first;
+    guint last;
+    guint cpu; /* as a TsWait's */
+} TsRunnableStretch;
+
+/* The one that holds `span`, which is runnable. */
+TsRunnableStretch ts_runnable_stretch(const TsSpans *states, guint span);

@@ -5,7 +5,6 @@
 #include "analyses/waits/timers.h"
 #include "analyses/waits/wait-selection.h"
 #include "analyses/waits/walk.h"
-#include "base/ordering.h"
 #include "query/durations.h"
 
 enum {
@@ -46,7 +45,6 @@ typedef struct {
     const TsSchedule *schedule;
     const TsWalk *walk;
     const TsTimers *timers;
-    gboolean from_timer;
     GArray *waits;
 } Log;
 
@@ -73,7 +71,7 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
     case COMM:
         return ts_cell_text(log->schedule->tasks[wakeup->task]->name);
     case LATENCY:
-        return ts_cell_int(wait->ns);
+        return ts_cell_int(ts_range_length(wait->range));
     case CPU:
         return ts_cell_int(wakeup->cpu);
     case PRIO:
@@ -107,9 +105,8 @@ static void free_log(gpointer data)
 static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
     const Log *log = data;
-    const TsWait *wait = row == TS_NO_ROW ? NULL : &g_array_index(log->waits, TsWait, row);
-    if (wait && wait->ns > 0)
-        g_ptr_array_add(charts, ts_explain_chart(ts_table_trace(table), wait->wakeup, log->from_timer));
+    if (row != TS_NO_ROW)
+        ts_explain_add_chart(ts_table_trace(table), &g_array_index(log->waits, TsWait, row), charts);
 }
 
 /* What the trace can show is the same throughout, so the first task to wake another tells. */
@@ -124,8 +121,6 @@ static gboolean has_inferred_waker(const Log *log)
     return FALSE;
 }
 
-TS_DEFINE_ORDER(compare_waits, TsWait, TS_COMPARE(b->ns, a->ns))
-
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
@@ -139,17 +134,9 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     GArray *waits = walk ? ts_select_waits(trace, query, cancellable) : NULL;
     if (!waits)
         return FALSE;
-    guint n_kept = 0;
-    for (guint i = 0; i < waits->len; i++) {
-        const TsWait wait = g_array_index(waits, TsWait, i);
-        if (wait.ns >= min && wait.ns <= max)
-            g_array_index(waits, TsWait, n_kept++) = wait;
-    }
-    g_array_set_size(waits, n_kept);
-    g_array_sort(waits, compare_waits);
+    ts_rank_waits(waits, min, max);
 
-    Log *log = TS_NEW(Log, ts_trace_schedule(trace), walk, ts_timers(trace, NULL),
-                      ts_query_is_from_timer(query), waits);
+    Log *log = TS_NEW(Log, ts_trace_schedule(trace), walk, ts_timers(trace, NULL), waits);
     ts_table_set_rows(table, waits->len, &source, log);
     ts_table_set_charts(table, add_charts, log, NULL);
     ts_table_note_waits(table, query);

@@ -3,8 +3,8 @@
 #include "analyses/waits/stacks.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/wake-context.h"
-#include "base/ordering.h"
 #include "base/units.h"
+#include "analyses/waits/waits.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -12,8 +12,7 @@ struct TsWalk {
     const TsSchedule *schedule;
     const TsInterrupts *interrupts;
     const TsTimers *timers;
-    guint32 *starts;  /* per task and one more: where its wake-ups begin below */
-    guint32 *wakeups; /* task after task */
+    const TsWaits *waits;
     const TsStacks *stacks;
     TsWakerKind *stack_kinds;
     gboolean sees_interrupts; /* even the timer's, which on x86 takes events of its own */
@@ -74,27 +73,16 @@ static gpointer build_walk(TsTrace *trace, GCancellable *cancellable)
     const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
     const TsTimers *timers = interrupts ? ts_timers(trace, cancellable) : NULL;
     const TsStacks *stacks = timers ? ts_stacks(trace, cancellable) : NULL;
-    if (!stacks)
+    const TsWaits *waits = stacks ? ts_waits(trace, cancellable) : NULL;
+    if (!waits)
         return NULL;
-    const TsSchedule *schedule = ts_trace_schedule(trace);
-    TsWalk *walk = TS_NEW(TsWalk, schedule, interrupts, timers, g_new0(guint32, schedule->n_tasks + 1),
-                          g_new(guint32, schedule->n_wakeups + 1), stacks, classify_stacks(trace, stacks),
-                          has_timer_interrupt(interrupts));
-    for (guint i = 0; i < schedule->n_wakeups; i++)
-        walk->starts[schedule->wakeups[i].task]++;
-    for (guint task = 1; task <= schedule->n_tasks; task++)
-        walk->starts[task] += walk->starts[task - 1];
-    for (guint i = schedule->n_wakeups; i-- > 0;)
-        walk->wakeups[--walk->starts[schedule->wakeups[i].task]] = i;
-    return walk;
+    return TS_NEW(TsWalk, ts_trace_schedule(trace), interrupts, timers, waits, stacks, classify_stacks(trace, stacks), has_timer_interrupt(interrupts));
 }
 
 static void free_walk(gpointer data)
 {
     TsWalk *walk = data;
     g_free(walk->stack_kinds);
-    g_free(walk->starts);
-    g_free(walk->wakeups);
     g_free(walk);
 }
 
@@ -110,20 +98,9 @@ const TsWalk *ts_walk_peek(TsTrace *trace)
     return ts_trace_peek_layer(trace, &walk_type);
 }
 
-/* The task's last wake-up before a time or, at that time, before an event. */
-static const TsWakeup *find_before(const TsWalk *walk, guint task, gint64 time, guint32 event)
-{
-    const TsWakeup *all = walk->schedule->wakeups;
-    const guint32 *own = walk->wakeups;
-    const guint next =
-        TS_BISECT(i, walk->starts[task], walk->starts[task + 1],
-                  all[own[i]].time < time || (all[own[i]].time == time && all[own[i]].event < event));
-    return next > walk->starts[task] ? &all[own[next - 1]] : NULL;
-}
-
 const TsWakeup *ts_walk_wakeup_before(const TsWalk *walk, guint task, gint64 time)
 {
-    return find_before(walk, task, time, TS_NO_EVENT);
+    return ts_waits_wakeup_before(walk->waits, task, time, TS_NO_EVENT);
 }
 
 static gboolean was_idle(const TsSchedule *schedule, guint cpu, gint64 time)
@@ -183,7 +160,7 @@ const TsWakeup *ts_walk_back(const TsWalk *walk, const TsWakeup *wakeup)
     const TsWaker waker = ts_walk_waker(walk, wakeup);
     if (waker.kind != TS_WAKER_TASK)
         return NULL;
-    const TsWakeup *earlier = find_before(walk, waker.task, wakeup->time, wakeup->event);
+    const TsWakeup *earlier = ts_waits_wakeup_before(walk->waits, waker.task, wakeup->time, wakeup->event);
     if (!earlier)
         return NULL;
     /* If the waker slept since, or went unseen, the wake-up that counts is not in the trace. */

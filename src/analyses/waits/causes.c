@@ -1,0 +1,194 @@
+#include "analyses/waits/causes.h"
+
+#include "base/ordering.h"
+#include "base/units.h"
+
+#define MAX_CHART_PARTS 6
+
+struct TsCauseSums {
+    GPtrArray *causes; /* in order of appearance */
+    GHashTable *set;
+};
+
+/* Names are interned by their layers. */
+static guint hash_part(gconstpointer key)
+{
+    const TsPart *part = key;
+    return ((part->task * 8191 + part->culprit) * 31 + part->kind) ^ g_direct_hash(part->name);
+}
+
+gboolean ts_parts_share_cause(const TsPart *a, const TsPart *b)
+{
+    return a->task == b->task && a->kind == b->kind && a->culprit == b->culprit && a->name == b->name;
+}
+
+TsCauseSums *ts_cause_sums_new(void)
+{
+    return TS_NEW(TsCauseSums, .causes = g_ptr_array_new_with_free_func(g_free),
+                  .set = g_hash_table_new(hash_part, (GEqualFunc)ts_parts_share_cause));
+}
+
+void ts_cause_sums_free(TsCauseSums *sums)
+{
+    g_hash_table_unref(sums->set);
+    g_ptr_array_unref(sums->causes);
+    g_free(sums);
+}
+
+static void add_part(gpointer state, const TsPart *part)
+{
+    TsCauseSums *sums = state;
+    TsCause *cause = g_hash_table_lookup(sums->set, part);
+    if (!cause) {
+        cause = TS_NEW(TsCause, .longest = *part);
+        g_hash_table_add(sums->set, cause);
+        g_ptr_array_add(sums->causes, cause);
+    }
+    cause->ns += ts_range_length(part->range);
+    if (ts_range_length(part->range) > ts_range_length(cause->longest.range))
+        cause->longest = *part;
+}
+
+TsPartSink ts_cause_sums_sink(TsCauseSums *sums)
+{
+    return (TsPartSink){.add = add_part, .state = sums};
+}
+
+TS_DEFINE_ORDER(compare_causes, TsCause, TS_COMPARE(b->ns, a->ns))
+
+GArray *ts_cause_sums_take(TsCauseSums *sums)
+{
+    GArray *causes = g_array_sized_new(FALSE, FALSE, sizeof(TsCause), sums->causes->len);
+    TS_FOR_EACH_POINTER (const TsCause, cause, sums->causes)
+        g_array_append_vals(causes, cause, 1);
+    g_hash_table_remove_all(sums->set);
+    g_ptr_array_set_size(sums->causes, 0);
+    g_array_sort(causes, compare_causes);
+    return causes;
+}
+
+GArray *ts_wait_causes(const TsAccounts *accounts, const TsWait *wait)
+{
+    g_autoptr(TsCauseSums) sums = ts_cause_sums_new();
+    ts_account_wait(accounts, wait, ts_cause_sums_sink(sums));
+    return ts_cause_sums_take(sums);
+}
+
+/* In the last two, the first %s is whose time it was. */
+static const struct {
+    const char *name;
+    const char *described;
+    const char *described_by_name;
+    const char *narrated;
+    const char *narrated_by_name;
+} kinds[] = {
+    [TS_CAUSE_RUNNING] = {"running", N_("Running"), NULL, N_("%s ran")},
+    [TS_CAUSE_TASK] = {"task", N_("Other tasks were running"), N_("%s was running"), N_("%s waited behind other tasks"), N_("%s waited behind %s")},
+    [TS_CAUSE_INTERRUPT] = {"interrupt", NULL, N_("Interrupt: %s"), NULL, N_("%s was held up by an interrupt (%s)")},
+    [TS_CAUSE_THROTTLED] = {"throttled", NULL, NULL, NULL, N_("%s was throttled (%s)")},
+    [TS_CAUSE_IDLE] = {"idle", N_("Idle, or leaving idle"), NULL, N_("%s waited for its CPU to leave idle")},
+    [TS_CAUSE_MIGRATION] = {"migration", N_("Moving to another CPU"), NULL, N_("%s was moving to another CPU")},
+    [TS_CAUSE_SWITCH_OUT] = {"switch-out", N_("Still going to sleep"), NULL, N_("%s was still going to sleep")},
+    [TS_CAUSE_UNKNOWN] = {"unknown", N_("Not in the trace"), NULL, N_("The trace does not tell what %s did")},
+    [TS_CAUSE_TIMER_LATE] = {"timer-late", N_("The timer was late"), NULL, N_("The timer of %s was late")},
+    [TS_CAUSE_TIMER_INTERRUPT] = {"timer-interrupt", N_("From the interrupt to the timer’s handler"), NULL, N_("%s waited for its timer’s handler")},
+    [TS_CAUSE_TIMER_HANDLER] = {"timer-handler", N_("In the timer’s handler"), NULL, N_("%s waited for its timer’s handler")},
+    [TS_CAUSE_TIMER] = {"timer", N_("Asleep until a timer"), N_("Asleep until a timer (%s)"), N_("%s slept until a timer"), N_("%s slept until a timer (%s)")},
+    [TS_CAUSE_DISK] = {"disk", N_("Waiting for a disk"), N_("Waiting for disk %s"), N_("%s waited for a disk"), N_("%s waited for disk %s")},
+    [TS_CAUSE_ASLEEP] = {"asleep", N_("Asleep"), N_("Asleep until an interrupt (%s)"), N_("%s slept"), N_("%s slept until an interrupt (%s)")},
+};
+
+const char *ts_cause_kind_name(TsCauseKind kind)
+{
+    return kinds[kind].name;
+}
+
+static int prio_of(TsTrace *trace, guint task, const TsPart *part)
+{
+    return ts_task_prio_at(ts_trace_schedule(trace)->tasks[task], part->range.begin);
+}
+
+gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part)
+{
+    const int own = prio_of(trace, part->task, part);
+    return part->culprit != TS_NO_TASK && ts_is_real_time(own) && prio_of(trace, part->culprit, part) > own;
+}
+
+/* The culprit's priority where it explains something, else NULL. */
+static char *word_priority(TsTrace *trace, const TsPart *part)
+{
+    const int prio = part->culprit == TS_NO_TASK ? TS_NO_PRIO : prio_of(trace, part->culprit, part);
+    g_autofree char *words = ts_format_priority(prio);
+    if (ts_part_inverts_priority(trace, part))
+        return g_strdup_printf(_("%s, less urgent"), words);
+    return ts_is_real_time(prio) ? g_steal_pointer(&words) : NULL;
+}
+
+/* Takes `text`. */
+static char *add_priority(TsTrace *trace, const TsPart *part, char *text)
+{
+    g_autofree char *plain = text;
+    g_autofree char *priority = word_priority(trace, part);
+    return priority ? g_strdup_printf("%s (%s)", plain, priority) : g_steal_pointer(&plain);
+}
+
+char *ts_part_describe(TsTrace *trace, const TsPart *part)
+{
+    if (part->throttle)
+        return ts_throttle_describe(part->throttle);
+    if (!part->name)
+        return g_strdup(_(kinds[part->kind].described));
+    return add_priority(trace, part, g_strdup_printf(_(kinds[part->kind].described_by_name), part->name));
+}
+
+char *ts_part_narrate(TsTrace *trace, const TsPart *part)
+{
+    const char *task = ts_trace_schedule(trace)->tasks[part->task]->name;
+    if (part->throttle && part->throttle->is_inferred)
+        return g_strdup_printf(_("%s was throttled (%s, inferred)"), task, part->name);
+    if (!part->name)
+        return g_strdup_printf(_(kinds[part->kind].narrated), task);
+    const char *format = part->kind == TS_CAUSE_TASK && part->is_preempted ? _("%s was preempted by %s")
+                                                                           : _(kinds[part->kind].narrated_by_name);
+    return add_priority(trace, part, g_strdup_printf(format, task, part->name));
+}
+
+TsCell ts_part_cell(TsTrace *trace, const TsPart *part, TsCauseColumn column)
+{
+    if (!part)
+        return ts_cell_null();
+    if (column == TS_CAUSE_COLUMN_KIND)
+        return ts_cell_text(ts_cause_kind_name(part->kind));
+    const guint index = column < TS_CAUSE_COLUMN_KIND ? part->task : part->culprit;
+    if (index == TS_NO_TASK)
+        return ts_cell_null();
+    const TsTask *task = ts_trace_schedule(trace)->tasks[index];
+    return column == TS_CAUSE_COLUMN_PATH_TID || column == TS_CAUSE_COLUMN_CULPRIT_TID ? ts_cell_int(task->tid)
+                                                                                       : ts_cell_text(task->name);
+}
+
+TsCell ts_part_words_cell(TsTrace *trace, const TsPart *part, TsPartWording word, GString *scratch)
+{
+    g_autofree char *words = part ? word(trace, part) : NULL;
+    return ts_cell_text(words ? g_string_append(scratch, words)->str : NULL);
+}
+
+TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title, TsPartWording word)
+{
+    TsChart *chart = ts_chart_new(kind, title, 1, MIN(causes->len, MAX_CHART_PARTS));
+    chart->value_unit = TS_UNIT_NS;
+    const guint n_named = causes->len > MAX_CHART_PARTS ? MAX_CHART_PARTS - 1 : causes->len;
+    for (guint i = 0; i < causes->len; i++) {
+        const TsCause *cause = &g_array_index(causes, TsCause, i);
+        const TsPart *part = &cause->longest;
+        const guint coloured = part->kind == TS_CAUSE_RUNNING ? part->task : part->culprit;
+        chart->values[MIN(i, n_named)] += (double)cause->ns;
+        if (i < n_named)
+            chart->column_labels[i] = word(trace, part);
+        if (i < n_named && coloured != TS_NO_TASK)
+            chart->colour_names[i] = g_strdup(ts_trace_schedule(trace)->tasks[coloured]->name);
+    }
+    if (n_named < causes->len)
+        chart->column_labels[n_named] = g_strdup(_("Other causes"));
+    return chart;
+}
