@@ -28,13 +28,15 @@ static gboolean add_side(GHashTable *causes, TsTrace *trace, GRegex *worker_numb
     const guint n_waits = MIN(waits->len - first, MAX_WAITS);
     for (guint i = 0; i < n_waits; i++) {
         const guint position = first + (guint64)i * (waits->len - first) / n_waits;
-        const TsWait wait = ts_wait_of_wakeup(&ts_trace_schedule(trace)->wakeups[g_array_index(waits, guint32, position)]);
+        const TsWait wait =
+            ts_wait_of_wakeup(&ts_trace_schedule(trace)->wakeups[g_array_index(waits, guint32, position)]);
         ts_account_wait(accounts, &wait, ts_cause_sums_sink(sums));
     }
     g_autoptr(GArray) parts = ts_cause_sums_take(sums);
     TS_FOR_EACH (const TsCause, part, parts) {
         const gboolean is_task = part->longest.culprit != TS_NO_TASK;
-        g_autofree char *name = is_task ? ts_pooled_name(worker_number, part->longest.name) : ts_part_describe(trace, &part->longest);
+        g_autofree char *name = is_task ? ts_pooled_name(worker_number, part->longest.name)
+                                        : ts_part_describe(trace, &part->longest);
         Cause *cause = g_hash_table_lookup(causes, name);
         if (!cause) {
             cause = TS_NEW(Cause, g_steal_pointer(&name), is_task);

@@ -285,7 +285,7 @@ static void test_markers_keep_to_their_cpu(void)
     // clang-format on
     for (guint i = 0; i < 2; i++) {
         const GPtrArray *tracks =
-            ts_markers_of(ts_markers(trace, NULL), ts_test_task(trace, i ? "b" : "a")->index);
+            ts_markers_of(ts_markers(trace, NULL, NULL), ts_test_task(trace, i ? "b" : "a")->index);
         g_assert_cmpuint(((const TsMarkerTrack *)tracks->pdata[0])->slices->items[0].is_unfinished, ==, i);
     }
 }

@@ -76,6 +76,7 @@ TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, const TsSlice *
             slice->argument == 0
                 ? -1
                 : slice->begin - ts_store_slot(interrupts->store, slice->event - slice->argument)->time,
+        .raise_event = slice->argument == 0 ? TS_NO_EVENT : slice->event - slice->argument,
         .event = slice->event,
         .is_unfinished = slice->is_unfinished,
     };

@@ -34,6 +34,7 @@ typedef struct {
     gint64 end;
     gint64 duration;     /* on the CPU: with the interrupts nested in it, without the tasks that preempted it */
     gint64 raise_delay;  /* from a softirq's first raise to its entry; negative if the trace does not tell */
+    guint32 raise_event; /* that raise, or TS_NO_EVENT */
     guint32 event;       /* its entry, which is the event of only its first slice */
     guint n_preemptions; /* the times that its task left the CPU, if only to wait for a lock */
     gboolean is_unfinished;

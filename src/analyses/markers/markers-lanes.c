@@ -51,7 +51,7 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
                  GCancellable *cancellable)
 {
     const gboolean is_cpu = ts_subject_kind(owner) == TS_SUBJECT_CPU;
-    const TsMarkers *markers = is_cpu ? NULL : ts_markers(trace, cancellable);
+    const TsMarkers *markers = is_cpu ? NULL : ts_markers(trace, options, cancellable);
     const GPtrArray *tracks = markers ? ts_markers_of(markers, owner.task) : NULL;
     for (guint i = 0; tracks && i < tracks->len; i++) {
         const TsMarkerTrack *track = tracks->pdata[i];
@@ -59,5 +59,6 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     }
 }
 
-static const TsLaneProvider markers_provider = {.order = TS_LANES_MARKERS, .list = list};
+static const TsOptionSpec options[] = {TS_MARKER_OPTIONS, {0}};
+static const TsLaneProvider markers_provider = {.order = TS_LANES_MARKERS, .options = options, .list = list};
 TS_REGISTER(ts_lane_provider_register, markers_provider)

@@ -4,6 +4,8 @@
 #include "model/sched-analyzer.h"
 #include "model/schedule/builder.h"
 
+#include <glib/gi18n-lib.h>
+
 #define TEXT_EVENTS "print|tracing_mark_write|lttng_logger"
 
 typedef struct {
@@ -57,6 +59,13 @@ static void free_markers(gpointer data)
 static TsMarkerTrack track_key(const Decoder *decoder, guint task, TsMarkerKind kind, TsText name)
 {
     return (TsMarkerTrack){task, kind, ts_labels_add(decoder->markers->labels, name)};
+}
+
+static TsMarkerTrack slices_of_thread(const Decoder *decoder, guint task)
+{
+    TsMarkerTrack key = track_key(decoder, task, TS_MARKER_SLICES, (TsText){0});
+    key.is_of_thread = task != TS_NO_TASK;
+    return key;
 }
 
 static TsMarkerTrack *want_track(const Decoder *decoder, TsMarkerTrack key)
@@ -154,7 +163,7 @@ static gboolean parse_number(TsText text, double *value)
 static gboolean decode_atrace(const Decoder *decoder, guint task, const TsEvent *event, guint index,
                               TsText rest)
 {
-    const TsMarkerTrack slices = track_key(decoder, task, TS_MARKER_SLICES, (TsText){0});
+    const TsMarkerTrack slices = slices_of_thread(decoder, task);
     const TsText kind = next_part(&rest);
     double pid;
     double value;
@@ -196,6 +205,19 @@ static void on_user_event(gpointer state, const TsEvent *event, guint index, con
     add_instant(state, logger_of(state, event), event, index, ts_text_of(event->klass->name));
 }
 
+/* The slice is called by the event's own text if it has one, and else by the event. */
+static void on_named_begin(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    const TsText own = ts_event_text(event, fields[0]);
+    begin_slice(state, slices_of_thread(state, logger_of(state, event)), event, index,
+                own.length > 0 ? own : ts_text_of(event->klass->name));
+}
+
+static void on_named_end(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    end_slice(state, slices_of_thread(state, logger_of(state, event)), event);
+}
+
 static guint owner_of_track(const Decoder *decoder, const TsEvent *event, const TsField *const *fields)
 {
     const guint process = task_of(decoder, ts_event_int(event, fields[PID], -1), event->time, TS_NO_TASK);
@@ -207,6 +229,10 @@ static TsMarkerTrack slices_of_track(const Decoder *decoder, const TsEvent *even
     TsMarkerTrack key = track_key(decoder, owner_of_track(decoder, event, fields), TS_MARKER_SLICES,
                                   ts_event_text(event, fields[TRACK_NAME]));
     key.uuid = ts_event_int(event, fields[TRACK], 0);
+    /* A named track may hang under a thread, and yet tell of work that goes on elsewhere. */
+    key.is_of_thread =
+        task_of(decoder, ts_event_int(event, fields[TID], -1), event->time, TS_NO_TASK) != TS_NO_TASK &&
+        ts_event_text(event, fields[TRACK_NAME]).length == 0;
     return key;
 }
 
@@ -265,6 +291,26 @@ static const TsEventRule *rule_for(const TsClass *klass)
     return ts_spellings_contain(TEXT_EVENTS, ts_class_short_name(klass)) ? &text_rule : NULL;
 }
 
+static gboolean is_named_by(const TsClass *klass, TsOptions *options, const char *option)
+{
+    const char *glob = ts_options_get(options, option, "");
+    return *glob && (ts_glob_matches(glob, klass->name) || ts_glob_matches(glob, ts_class_short_name(klass)));
+}
+
+static gboolean names_both(TsOptions *options)
+{
+    return *ts_options_get(options, "begin-event", "") && *ts_options_get(options, "end-event", "");
+}
+
+static const TsEventRule *choose_rule(const TsClass *klass, TsOptions *options)
+{
+    static const TsEventRule begin = {NULL, on_named_begin, {"name|msg"}};
+    static const TsEventRule end = {NULL, on_named_end};
+    if (names_both(options) && is_named_by(klass, options, "end-event"))
+        return &end;
+    return names_both(options) && is_named_by(klass, options, "begin-event") ? &begin : rule_for(klass);
+}
+
 static void close_track(gpointer key, gpointer value, gpointer data)
 {
     TsMarkerTrack *track = key;
@@ -279,7 +325,7 @@ static void close_track(gpointer key, gpointer value, gpointer data)
         ts_counter_close(track->counter, end);
 }
 
-static gpointer build(TsTrace *trace, GCancellable *cancellable)
+static gpointer build(TsTrace *trace, gconstpointer options, GCancellable *cancellable)
 {
     TsMarkers *markers =
         TS_NEW(TsMarkers, ts_labels_new(), g_hash_table_new_full(hash_track, tracks_equal, free_track, NULL),
@@ -287,9 +333,11 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     Decoder decoder = {
         .markers = markers, .schedule = ts_trace_schedule(trace), .store = ts_trace_store(trace)};
     g_autoptr(TsScan) scan = ts_scan_new(decoder.store);
-    for (guint i = 0; i < decoder.store->n_classes; i++)
-        if (rule_for(&decoder.store->classes[i]))
-            ts_scan_bind(scan, &decoder.store->classes[i], rule_for(&decoder.store->classes[i]), &decoder);
+    for (guint i = 0; i < decoder.store->n_classes; i++) {
+        const TsEventRule *rule = choose_rule(&decoder.store->classes[i], (TsOptions *)options);
+        if (rule)
+            ts_scan_bind(scan, &decoder.store->classes[i], rule, &decoder);
+    }
     g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
     decoder.coverage = coverage;
     ts_scan_run(scan, cancellable);
@@ -297,11 +345,49 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     return markers;
 }
 
-const TsMarkers *ts_markers(TsTrace *trace, GCancellable *cancellable)
+const TsMarkers *ts_markers(TsTrace *trace, TsOptions *options, GCancellable *cancellable)
 {
-    static const TsLayerType layer = {build, free_markers};
-    return ts_trace_layer(trace, &layer, cancellable);
+    static const TsKeyedLayerType layer = {build, free_markers};
+    g_autofree char *key = names_both(options) ? g_strjoin("\n", ts_options_get(options, "begin-event", ""),
+                                                           ts_options_get(options, "end-event", ""), NULL)
+                                               : g_strdup("");
+    return ts_trace_keyed_layer(trace, &layer, key, options, NULL, cancellable);
 }
+
+char *ts_describe_lack_of_slices(TsTrace *trace, TsOptions *options)
+{
+    static const char *const names[] = {"begin-event", "end-event"};
+    const TsStore *store = ts_trace_store(trace);
+    if (!names_both(options))
+        return g_strdup(_("Slices come from B| and E| markers and from Perfetto’s track events. For other "
+                          "events, name both a begin event and an end event."));
+    for (guint option = 0; option < G_N_ELEMENTS(names); option++) {
+        guint i = 0;
+        while (i < store->n_classes &&
+               !(store->classes[i].count > 0 && is_named_by(&store->classes[i], options, names[option])))
+            i++;
+        if (i == store->n_classes)
+            return g_strdup_printf(_("The trace has no event that matches “%s”."),
+                                   ts_options_get(options, names[option], ""));
+    }
+    return NULL;
+}
+
+static gboolean has_markers(const TsNeed *need, TsTrace *trace)
+{
+    const TsStore *store = ts_trace_store(trace);
+    for (guint i = 0; i < store->n_classes; i++)
+        if (store->classes[i].count > 0 && rule_for(&store->classes[i]))
+            return TRUE;
+    return FALSE;
+}
+
+const TsNeed ts_need_markers = {
+    .title = N_("Application markers"),
+    .events = "print",
+    .is_met = has_markers,
+    .command = "sudo trace-cmd record -e sched -e irq -e timer -e block -e workqueue -e ftrace:print sleep 5",
+};
 
 const GPtrArray *ts_markers_of(const TsMarkers *markers, guint task)
 {

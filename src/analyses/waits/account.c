@@ -24,9 +24,9 @@ static gboolean has_sched_ext(TsTrace *trace)
 
 static gpointer build_accounts(TsTrace *trace, GCancellable *cancellable)
 {
-    return TS_NEW(TsAccounts, .schedule = ts_trace_schedule(trace), .interrupts = ts_interrupts(trace, cancellable),
-                  .timers = ts_timers(trace, cancellable), .throttles = ts_throttles(trace, cancellable),
-                  .may_share_queues = has_sched_ext(trace));
+    return TS_NEW(TsAccounts, .schedule = ts_trace_schedule(trace),
+                  .interrupts = ts_interrupts(trace, cancellable), .timers = ts_timers(trace, cancellable),
+                  .throttles = ts_throttles(trace, cancellable), .may_share_queues = has_sched_ext(trace));
 }
 
 static const TsLayerType accounts_layer = {build_accounts, g_free};
@@ -71,14 +71,15 @@ static TsPart with_cause(TsPart part, TsCauseKind kind, guint culprit, const cha
     return part;
 }
 
-/* Gives each moment to its innermost interrupt, and the rest to `part`. An interrupt that began before the CPU's
- * owner came (`since`) has itself lost the CPU, to another scheduler. */
+/* Gives each moment to its innermost interrupt, and the rest to `part`. An interrupt that began before the
+ * CPU's owner came (`since`) has itself lost the CPU, to another scheduler. */
 static void split_by_interrupts(Teller *teller, const TsPart *part, gint64 end, guint depth, gint64 since)
 {
     const TsInterrupts *interrupts = teller->accounts->interrupts;
     const TsSlices *slices = interrupts->cpus[part->cpu];
     const TsSpans *row = depth < slices->n_rows ? ts_slices_row(slices, depth) : NULL;
-    for (guint i = row ? ts_spans_seek(row, teller->told_until) : 0; row && i < row->n && row->times[i] < end; i++) {
+    for (guint i = row ? ts_spans_seek(row, teller->told_until) : 0; row && i < row->n && row->times[i] < end;
+         i++) {
         if (row->values[i].kind == TS_SPAN_NONE || ts_spans_overlap(row, i, teller->told_until, end) == 0)
             continue;
         const TsSlice *slice = &slices->items[row->values[i].ref];
@@ -124,7 +125,8 @@ static void split_by_throttles(Teller *teller, TsPart waiting, gint64 end)
 {
     const TsThrottleList throttles =
         ts_throttles_of(teller->accounts->throttles, waiting.task, (TsRange){teller->told_until, end});
-    for (const TsThrottle *throttle = throttles.items; throttles.n > 0 && throttle < throttles.items + throttles.n; throttle++) {
+    for (const TsThrottle *throttle = throttles.items;
+         throttles.n > 0 && throttle < throttles.items + throttles.n; throttle++) {
         split_by_owners(teller, waiting, MIN(throttle->range.begin, end));
         TsPart held = with_cause(waiting, TS_CAUSE_THROTTLED, TS_NO_TASK, throttle->kind_name);
         held.throttle = throttle;
@@ -141,7 +143,8 @@ static TsPart unknown_part(guint task, guint cpu)
 /* A span in which the task waited. Where it names no CPU, the task is taken to be on its way to the goal. */
 static void tell_waiting(Teller *teller, guint task, TsSpanValue state, gint64 end)
 {
-    const gboolean names_cpu = (ts_span_is_running(state) || ts_span_is_runnable(state)) && state.ref != TS_NO_REF;
+    const gboolean names_cpu =
+        (ts_span_is_running(state) || ts_span_is_runnable(state)) && state.ref != TS_NO_REF;
     TsPart part = unknown_part(task, names_cpu ? state.ref : teller->goal);
     part.is_preempted = state.kind == TS_SPAN_PREEMPTED;
     if (end > teller->told_until)
@@ -215,7 +218,8 @@ void ts_account_wait(const TsAccounts *accounts, const TsWait *wait, TsPartSink 
     Teller teller = {.accounts = accounts, .sink = sink, .told_until = wait->range.begin, .goal = wait->cpu};
     if (wait->wakeup && wait->range.begin < wait->wakeup->time)
         tell_timer(&teller, wait->wakeup, ts_timers_find(accounts->timers, wait->wakeup));
-    for (guint i = ts_spans_seek(states, teller.told_until); i < states->n && states->times[i] < wait->range.end; i++) {
+    for (guint i = ts_spans_seek(states, teller.told_until);
+         i < states->n && states->times[i] < wait->range.end; i++) {
         tell_until(&teller, unknown, states->times[i]);
         tell_waiting(&teller, wait->task, states->values[i], MIN(states->times[i + 1], wait->range.end));
     }

@@ -30,7 +30,8 @@ typedef struct {
     guint cpu;  /* or TS_NO_CPU */
     TsCauseKind kind;
     guint culprit;    /* the task that had the CPU; else, and if the queue may be shared, TS_NO_TASK */
-    const char *name; /* of the culprit, the interrupt, the kind of throttle, the timer's function or the disk; or NULL */
+    const char *name; /* of the culprit, the interrupt, the kind of throttle, the timer's function or the disk;
+                         or NULL */
     const TsThrottle *throttle; /* of TS_CAUSE_THROTTLED */
     gboolean is_preempted;      /* the wait that it belongs to began with a preemption */
 } TsPart;
@@ -53,7 +54,8 @@ const TsAccounts *ts_accounts_peek(TsTrace *trace);
 /* The parts of any range. Outside the task's life they are unknown. */
 void ts_account(const TsAccounts *accounts, guint task, TsRange range, TsPartSink sink);
 
-/* The parts of a wait. It differs for a task that was woken while it still ran, and for a wait that counts from the deadline of its wake-up's timer. */
+/* The parts of a wait. It differs for a task that was woken while it still ran, and for a wait that counts from
+ * the deadline of its wake-up's timer. */
 void ts_account_wait(const TsAccounts *accounts, const TsWait *wait, TsPartSink sink);
 
 /* Whether sched_ext schedules the normal tasks, which may then wait in a queue that several CPUs share. */

@@ -83,19 +83,26 @@ static const struct {
     const char *narrated_by_name;
 } kinds[] = {
     [TS_CAUSE_RUNNING] = {"running", N_("Running"), NULL, N_("%s ran")},
-    [TS_CAUSE_TASK] = {"task", N_("Other tasks were running"), N_("%s was running"), N_("%s waited behind other tasks"), N_("%s waited behind %s")},
-    [TS_CAUSE_INTERRUPT] = {"interrupt", NULL, N_("Interrupt: %s"), NULL, N_("%s was held up by an interrupt (%s)")},
+    [TS_CAUSE_TASK] = {"task", N_("Other tasks were running"), N_("%s was running"),
+                       N_("%s waited behind other tasks"), N_("%s waited behind %s")},
+    [TS_CAUSE_INTERRUPT] = {"interrupt", NULL, N_("Interrupt: %s"), NULL,
+                            N_("%s was held up by an interrupt (%s)")},
     [TS_CAUSE_THROTTLED] = {"throttled", NULL, NULL, NULL, N_("%s was throttled (%s)")},
     [TS_CAUSE_IDLE] = {"idle", N_("Idle, or leaving idle"), NULL, N_("%s waited for its CPU to leave idle")},
     [TS_CAUSE_MIGRATION] = {"migration", N_("Moving to another CPU"), NULL, N_("%s was moving to another CPU")},
     [TS_CAUSE_SWITCH_OUT] = {"switch-out", N_("Still going to sleep"), NULL, N_("%s was still going to sleep")},
     [TS_CAUSE_UNKNOWN] = {"unknown", N_("Not in the trace"), NULL, N_("The trace does not tell what %s did")},
     [TS_CAUSE_TIMER_LATE] = {"timer-late", N_("The timer was late"), NULL, N_("The timer of %s was late")},
-    [TS_CAUSE_TIMER_INTERRUPT] = {"timer-interrupt", N_("From the interrupt to the timer’s handler"), NULL, N_("%s waited for its timer’s handler")},
-    [TS_CAUSE_TIMER_HANDLER] = {"timer-handler", N_("In the timer’s handler"), NULL, N_("%s waited for its timer’s handler")},
-    [TS_CAUSE_TIMER] = {"timer", N_("Asleep until a timer"), N_("Asleep until a timer (%s)"), N_("%s slept until a timer"), N_("%s slept until a timer (%s)")},
-    [TS_CAUSE_DISK] = {"disk", N_("Waiting for a disk"), N_("Waiting for disk %s"), N_("%s waited for a disk"), N_("%s waited for disk %s")},
-    [TS_CAUSE_ASLEEP] = {"asleep", N_("Asleep"), N_("Asleep until an interrupt (%s)"), N_("%s slept"), N_("%s slept until an interrupt (%s)")},
+    [TS_CAUSE_TIMER_INTERRUPT] = {"timer-interrupt", N_("From the interrupt to the timer’s handler"), NULL,
+                                  N_("%s waited for its timer’s handler")},
+    [TS_CAUSE_TIMER_HANDLER] = {"timer-handler", N_("In the timer’s handler"), NULL,
+                                N_("%s waited for its timer’s handler")},
+    [TS_CAUSE_TIMER] = {"timer", N_("Asleep until a timer"), N_("Asleep until a timer (%s)"),
+                        N_("%s slept until a timer"), N_("%s slept until a timer (%s)")},
+    [TS_CAUSE_DISK] = {"disk", N_("Waiting for a disk"), N_("Waiting for disk %s"), N_("%s waited for a disk"),
+                       N_("%s waited for disk %s")},
+    [TS_CAUSE_ASLEEP] = {"asleep", N_("Asleep"), N_("Asleep until an interrupt (%s)"), N_("%s slept"),
+                         N_("%s slept until an interrupt (%s)")},
 };
 
 const char *ts_cause_kind_name(TsCauseKind kind)
@@ -148,8 +155,9 @@ char *ts_part_narrate(TsTrace *trace, const TsPart *part)
         return g_strdup_printf(_("%s was throttled (%s, inferred)"), task, part->name);
     if (!part->name)
         return g_strdup_printf(_(kinds[part->kind].narrated), task);
-    const char *format = part->kind == TS_CAUSE_TASK && part->is_preempted ? _("%s was preempted by %s")
-                                                                           : _(kinds[part->kind].narrated_by_name);
+    const char *format = part->kind == TS_CAUSE_TASK && part->is_preempted
+                             ? _("%s was preempted by %s")
+                             : _(kinds[part->kind].narrated_by_name);
     return add_priority(trace, part, g_strdup_printf(format, task, part->name));
 }
 
@@ -163,8 +171,9 @@ TsCell ts_part_cell(TsTrace *trace, const TsPart *part, TsCauseColumn column)
     if (index == TS_NO_TASK)
         return ts_cell_null();
     const TsTask *task = ts_trace_schedule(trace)->tasks[index];
-    return column == TS_CAUSE_COLUMN_PATH_TID || column == TS_CAUSE_COLUMN_CULPRIT_TID ? ts_cell_int(task->tid)
-                                                                                       : ts_cell_text(task->name);
+    return column == TS_CAUSE_COLUMN_PATH_TID || column == TS_CAUSE_COLUMN_CULPRIT_TID
+               ? ts_cell_int(task->tid)
+               : ts_cell_text(task->name);
 }
 
 TsCell ts_part_words_cell(TsTrace *trace, const TsPart *part, TsPartWording word, GString *scratch)
@@ -173,7 +182,8 @@ TsCell ts_part_words_cell(TsTrace *trace, const TsPart *part, TsPartWording word
     return ts_cell_text(words ? g_string_append(scratch, words)->str : NULL);
 }
 
-TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title, TsPartWording word)
+TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,
+                         TsPartWording word)
 {
     TsChart *chart = ts_chart_new(kind, title, 1, MIN(causes->len, MAX_CHART_PARTS));
     chart->value_unit = TS_UNIT_NS;

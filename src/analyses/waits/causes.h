@@ -43,7 +43,8 @@ gboolean ts_parts_share_cause(const TsPart *a, const TsPart *b);
 GArray *ts_wait_causes(const TsAccounts *accounts, const TsWait *wait);
 
 /* The largest few of `causes`, and the rest as one. */
-TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title, TsPartWording word);
+TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,
+                         TsPartWording word);
 
 /* The columns that tell a cause, in their order. */
 typedef enum {

@@ -31,7 +31,10 @@ static const TsWait *choose(const GArray *waits, gint64 at)
 {
     const TsWait *best = NULL;
     TS_FOR_EACH (const TsWait, wait, waits)
-        if (!best || (at == TS_NO_TIME ? ts_range_length(wait->range) > ts_range_length(best->range) : distance(wait, at) < distance(best, at) || (distance(wait, at) == distance(best, at) && wait->range.begin >= best->range.begin)))
+        if (!best || (at == TS_NO_TIME ? ts_range_length(wait->range) > ts_range_length(best->range)
+                                       : distance(wait, at) < distance(best, at) ||
+                                             (distance(wait, at) == distance(best, at) &&
+                                              wait->range.begin >= best->range.begin)))
             best = wait;
     return best;
 }
@@ -60,9 +63,11 @@ static void add_notes(TsTable *table, const TsWait *wait)
     g_autofree char *length = ts_wait_format_length(wait);
     g_autofree char *begin = ts_format_time(wait->range.begin);
     if (wait->cpu == TS_NO_CPU || (wait->is_open && wait->after != TS_AFTER_UNSEEN))
-        ts_table_add_note(table, _("%s (%d) waited %s from %s. The trace does not show when it ran."), task->name, task->tid, length, begin);
+        ts_table_add_note(table, _("%s (%d) waited %s from %s. The trace does not show when it ran."),
+                          task->name, task->tid, length, begin);
     else
-        ts_table_add_note(table, _("%s (%d) waited %s from %s, and then ran on CPU %u."), task->name, task->tid, length, begin, wait->cpu);
+        ts_table_add_note(table, _("%s (%d) waited %s from %s, and then ran on CPU %u."), task->name, task->tid,
+                          length, begin, wait->cpu);
     g_auto(GStrv) remarks = ts_explain_remarks(ts_table_trace(table), wait);
     for (guint i = 0; remarks[i]; i++)
         ts_table_add_note(table, "%s", remarks[i]);
@@ -88,7 +93,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (!accounts)
         return FALSE;
 
-    if (!ts_need_is_met(trace, &ts_need_switches) || (from_timer && !(ts_table_require(table, &ts_need_wakeups) && ts_table_note_waits(table, query))))
+    if (!ts_need_is_met(trace, &ts_need_switches) ||
+        (from_timer && !(ts_table_require(table, &ts_need_wakeups) && ts_table_note_waits(table, query))))
         return TRUE;
     const TsWait *wait = choose(waits, at);
     if (!wait) {

@@ -35,7 +35,8 @@ static char *remark_on_shared_queue(const GArray *causes)
 {
     TS_FOR_EACH (const TsCause, cause, causes)
         if (cause->longest.kind == TS_CAUSE_TASK && cause->longest.culprit == TS_NO_TASK)
-            return g_strdup(_("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed."));
+            return g_strdup(
+                _("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed."));
     return NULL;
 }
 
@@ -50,9 +51,10 @@ static char *remark_on_inversion(TsTrace *trace, const TsWait *wait, const GArra
         if (cause->longest.kind == TS_CAUSE_IDLE)
             return g_strdup_printf(_("It is a real-time task, yet its CPU stayed idle for %s."), length);
         if (ts_part_inverts_priority(trace, &cause->longest))
-            return g_strdup_printf(_("It is a real-time task, yet the less urgent %s kept it out for %s. The fair "
-                                     "server does that, and so does code that turns preemption off."),
-                                   cause->longest.name, length);
+            return g_strdup_printf(
+                _("It is a real-time task, yet the less urgent %s kept it out for %s. The fair "
+                  "server does that, and so does code that turns preemption off."),
+                cause->longest.name, length);
     }
     return NULL;
 }
@@ -62,7 +64,9 @@ static char *remark_on_idle_cpu(TsTrace *trace, const TsWait *wait)
 {
     if (wait->wakeup && wait->wakeup->flags & TS_WAKEUP_FOREIGN)
         return NULL;
-    const TsWait runnable = wait->wakeup && !wait->is_open && wait->range.begin < wait->wakeup->time ? ts_wait_of_wakeup(wait->wakeup) : *wait;
+    const TsWait runnable = wait->wakeup && !wait->is_open && wait->range.begin < wait->wakeup->time
+                                ? ts_wait_of_wakeup(wait->wakeup)
+                                : *wait;
     g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(trace, NULL), &runnable);
     const TsPart *most = causes->len > 0 ? &g_array_index(causes, TsCause, 0).longest : NULL;
     if (!most || (most->kind != TS_CAUSE_TASK && most->kind != TS_CAUSE_INTERRUPT))
@@ -71,7 +75,8 @@ static char *remark_on_idle_cpu(TsTrace *trace, const TsWait *wait)
     guint idlest = 0;
     gint64 longest = 0;
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
-        const gint64 idle = ts_spans_totals(&schedule->cpus[cpu], runnable.range.begin, runnable.range.end).ns[TS_SPAN_NONE];
+        const gint64 idle =
+            ts_spans_totals(&schedule->cpus[cpu], runnable.range.begin, runnable.range.end).ns[TS_SPAN_NONE];
         if (cpu != most->cpu && idle > longest) {
             idlest = cpu;
             longest = idle;
@@ -104,7 +109,8 @@ void ts_explain_add_chart(TsTrace *trace, const TsWait *wait, GPtrArray *charts)
     if (causes->len == 0)
         return;
     g_autofree char *length = ts_wait_format_length(wait);
-    g_autofree char *title = g_strdup_printf(_("Why %s waited %s"), ts_trace_schedule(trace)->tasks[wait->task]->name, length);
+    g_autofree char *title =
+        g_strdup_printf(_("Why %s waited %s"), ts_trace_schedule(trace)->tasks[wait->task]->name, length);
     TsChart *chart = ts_causes_chart(trace, causes, TS_CHART_BREAKDOWN, title, ts_part_describe);
     g_auto(GStrv) remarks = ts_explain_remarks(trace, wait);
     chart->note = g_strjoinv(" ", remarks);

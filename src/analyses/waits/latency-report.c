@@ -82,7 +82,8 @@ static Grouping grouping_of(const TsQuery *query)
     return by;
 }
 
-TS_DEFINE_POINTER_ORDER(compare_groups, Group, TS_COMPARE(ts_range_length(b->worst.range), ts_range_length(a->worst.range)))
+TS_DEFINE_POINTER_ORDER(compare_groups, Group,
+                        TS_COMPARE(ts_range_length(b->worst.range), ts_range_length(a->worst.range)))
 
 static gpointer key_of(const TsWakeup *wakeup, Grouping by, const TsTaskSet *tasks)
 {

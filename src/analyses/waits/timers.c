@@ -138,7 +138,8 @@ const TsTimers *ts_timers(TsTrace *trace, GCancellable *cancellable)
 const TsTimer *ts_timers_find(const TsTimers *timers, const TsWakeup *wakeup)
 {
     const TsSchedule *schedule = timers->schedule;
-    const gboolean is_finished = (guintptr)wakeup - (guintptr)schedule->wakeups < schedule->n_wakeups * sizeof *wakeup;
+    const gboolean is_finished =
+        (guintptr)wakeup - (guintptr)schedule->wakeups < schedule->n_wakeups * sizeof *wakeup;
     const guint32 number = timers->of_wakeup && is_finished ? timers->of_wakeup[wakeup - schedule->wakeups] : 0;
     return number ? &g_array_index(timers->timers, TsTimer, number - 1) : NULL;
 }

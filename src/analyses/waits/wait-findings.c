@@ -27,8 +27,9 @@ typedef struct {
 
 static gboolean is_housekeeping(const char *name)
 {
-    static const char *const globs[] = {"kworker/*", "ksoftirqd/*", "ktimers/*", "migration/*", "cpuhp/*", "watchdog/*",
-                                        "irq_work/*", "rcu_*", "rcu[bco]*/*", "kcompactd*", "khugepaged", "kthreadd"};
+    static const char *const globs[] = {"kworker/*",   "ksoftirqd/*", "ktimers/*",  "migration/*",
+                                        "cpuhp/*",     "watchdog/*",  "irq_work/*", "rcu_*",
+                                        "rcu[bco]*/*", "kcompactd*",  "khugepaged", "kthreadd"};
     for (guint i = 0; i < G_N_ELEMENTS(globs); i++)
         if (ts_glob_matches(globs[i], name))
             return TRUE;
@@ -37,12 +38,16 @@ static gboolean is_housekeeping(const char *name)
 
 static Candidate judge(const TsTask *task, const TsWait *wait, gboolean keeps_house)
 {
-    const int prio = wait->wakeup && wait->wakeup->prio != TS_NO_PRIO ? wait->wakeup->prio : ts_task_prio_at(task, wait->range.begin);
-    Candidate candidate = {.wait = *wait, .is_housekeeping = keeps_house, .is_real_time = !keeps_house && ts_is_real_time(prio)};
-    const gint64 notable = keeps_house                       ? NOTABLE_FOR_HOUSEKEEPING_NS
+    const int prio = wait->wakeup && wait->wakeup->prio != TS_NO_PRIO
+                         ? wait->wakeup->prio
+                         : ts_task_prio_at(task, wait->range.begin);
+    Candidate candidate = {
+        .wait = *wait, .is_housekeeping = keeps_house, .is_real_time = !keeps_house && ts_is_real_time(prio)};
+    const gint64 notable = keeps_house                      ? NOTABLE_FOR_HOUSEKEEPING_NS
                            : wait->after == TS_AFTER_WAKEUP ? NOTABLE_AFTER_WAKEUP_NS
                                                             : NOTABLE_AFTER_PREEMPTION_NS;
-    candidate.harm = (double)ts_range_length(wait->range) / (double)notable * (candidate.is_real_time ? REAL_TIME_STRICTNESS : 1);
+    candidate.harm = (double)ts_range_length(wait->range) / (double)notable *
+                     (candidate.is_real_time ? REAL_TIME_STRICTNESS : 1);
     return candidate;
 }
 
@@ -81,11 +86,13 @@ static void add_finding(TsTrace *trace, const Candidate *candidate, GArray *find
     else if (wait->cpu == TS_NO_CPU)
         ts_findings_add(findings, weight, report, target, _("%s waited %s for a CPU"), name, length);
     else
-        ts_findings_add(findings, weight, report, target, _("%s waited %s for CPU %u"), name, length, wait->cpu);
+        ts_findings_add(findings, weight, report, target, _("%s waited %s for CPU %u"), name, length,
+                        wait->cpu);
 }
 
 TS_DEFINE_ORDER(compare_candidates, Candidate,
-                weight_of(a) != weight_of(b) ? TS_COMPARE(weight_of(b), weight_of(a)) : TS_COMPARE(b->harm, a->harm))
+                weight_of(a) != weight_of(b) ? TS_COMPARE(weight_of(b), weight_of(a))
+                                             : TS_COMPARE(b->harm, a->harm))
 
 /* The worst wait of each name, the most harmful first. NULL only if cancelled. */
 static GArray *list_candidates(TsTrace *trace, GCancellable *cancellable)

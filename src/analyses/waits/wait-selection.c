@@ -2,8 +2,8 @@
 
 #include "analyses/waits/timers.h"
 #include "analyses/waits/unfinished.h"
-#include "query/needs.h"
 #include "base/ordering.h"
+#include "query/needs.h"
 
 gboolean ts_query_is_from_timer(const TsQuery *query)
 {

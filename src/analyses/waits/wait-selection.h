@@ -1,8 +1,8 @@
 /* The waits that a query asks about. */
 #pragma once
 
-#include "query/report.h"
 #include "analyses/waits/waits.h"
+#include "query/report.h"
 
 #define TS_FROM_OPTION                                                                         \
     {                                                                                          \
@@ -13,8 +13,8 @@
 
 gboolean ts_query_is_from_timer(const TsQuery *query);
 
-/* The TsWaits of the finished wake-ups that start in the range, by time. With --from timer, those with a known deadline, counted from
- * it. NULL only if cancelled. */
+/* The TsWaits of the finished wake-ups that start in the range, by time. With --from timer, those with a known
+ * deadline, counted from it. NULL only if cancelled. */
 GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
 
 /* The TsWaits of any kind that start in the range or reach into it, task after task. NULL only if cancelled. */

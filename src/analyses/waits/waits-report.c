@@ -26,7 +26,8 @@ static const TsColumn columns[] = {
     [COMM] = {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     [LENGTH] = {"wait_ns", N_("Wait"), TS_COLUMN_DURATION},
     [AFTER] = {"after", N_("After"), TS_COLUMN_TEXT, 0, N_("Whether a wake-up or a preemption began it")},
-    [OPEN] = {"open", N_("At least"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL, N_("Its start or its end is not in the trace")},
+    [OPEN] = {"open", N_("At least"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL,
+              N_("Its start or its end is not in the trace")},
     [CAUSE] = TS_CULPRIT_COLUMNS,
     [DESCRIPTION] = {"description", N_("Mostly because"), TS_COLUMN_TEXT},
     [CAUSE_LENGTH] = {"cause_ns", N_("Of which"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
@@ -55,7 +56,8 @@ static TsCell cause_cell(const Rows *rows, const TsWait *wait, guint column, GSt
 
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
 {
-    static const char *const starts[] = {[TS_AFTER_WAKEUP] = "wakeup", [TS_AFTER_PREEMPTION] = "preemption", [TS_AFTER_UNSEEN] = NULL};
+    static const char *const starts[] = {
+        [TS_AFTER_WAKEUP] = "wakeup", [TS_AFTER_PREEMPTION] = "preemption", [TS_AFTER_UNSEEN] = NULL};
     const Rows *rows = data;
     const TsWait *wait = &g_array_index(rows->waits, TsWait, row);
     const TsTask *task = ts_trace_schedule(rows->trace)->tasks[wait->task];
@@ -105,7 +107,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     TsTrace *trace = ts_table_trace(table);
     gint64 min;
     gint64 max;
-    const TsAccounts *accounts = ts_select_durations(query, &min, &max, error) ? ts_accounts(trace, cancellable) : NULL;
+    const TsAccounts *accounts =
+        ts_select_durations(query, &min, &max, error) ? ts_accounts(trace, cancellable) : NULL;
     GArray *waits = accounts ? ts_select_all_waits(trace, query, cancellable) : NULL;
     if (!waits)
         return FALSE;
@@ -118,9 +121,11 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         if (wait->is_open)
             ts_table_show_column(table, OPEN);
     if (ts_need_is_met(trace, &ts_need_switches) && !ts_need_is_met(trace, &ts_need_wakeups))
-        ts_table_add_note(table, _("The trace has no wake-ups, so only the waits after a preemption are listed."));
+        ts_table_add_note(table,
+                          _("The trace has no wake-ups, so only the waits after a preemption are listed."));
     if (ts_accounts_may_share_queues(accounts))
-        ts_table_add_note(table, _("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed."));
+        ts_table_add_note(
+            table, _("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed."));
     return TRUE;
 }
 

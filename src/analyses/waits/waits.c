@@ -54,7 +54,8 @@ static const TsWakeup *nth(const TsWaits *waits, guint place)
 static guint seek(const TsWaits *waits, guint task, gint64 time, guint32 event)
 {
     return TS_BISECT(i, waits->starts[task], waits->starts[task + 1],
-                     nth(waits, i)->time < time || (nth(waits, i)->time == time && nth(waits, i)->event < event));
+                     nth(waits, i)->time < time ||
+                         (nth(waits, i)->time == time && nth(waits, i)->event < event));
 }
 
 const TsWakeup *ts_waits_wakeup_before(const TsWaits *waits, guint task, gint64 time, guint32 event)
@@ -130,13 +131,15 @@ static void add_rest(Listing *listing, TsRunnableStretch stretch, gint64 end)
     while (states->times[span + 1] <= begin)
         span++;
     const gboolean is_woken = states->values[span].kind == TS_SPAN_WAKING;
-    add_wait(listing,
-             (TsWait){.range = {begin, end},
-                      .task = listing->task->index,
-                      .cpu = stretch.cpu,
-                      .after = is_woken ? TS_AFTER_WAKEUP : TS_AFTER_PREEMPTION,
-                      .is_open = end == states->times[stretch.last + 1] && ts_spans_lacks_end(states, stretch.last),
-                      .wakeup = is_woken ? find_unfinished(listing->waits->schedule, listing->task->index, begin) : NULL});
+    add_wait(
+        listing,
+        (TsWait){.range = {begin, end},
+                 .task = listing->task->index,
+                 .cpu = stretch.cpu,
+                 .after = is_woken ? TS_AFTER_WAKEUP : TS_AFTER_PREEMPTION,
+                 .is_open = end == states->times[stretch.last + 1] && ts_spans_lacks_end(states, stretch.last),
+                 .wakeup =
+                     is_woken ? find_unfinished(listing->waits->schedule, listing->task->index, begin) : NULL});
 }
 
 void ts_waits_list(const TsWaits *waits, guint index, TsRange range, GArray *out)

@@ -37,8 +37,7 @@ gboolean ts_wakeup_ends_block_since(const TsSchedule *schedule, const TsWakeup *
     return FALSE;
 }
 
-/* The interrupt that an event's CPU has just left, if nothing shows that its task has gone on since. */
-static const TsSlice *find_just_left(const TsInterrupts *interrupts, guint32 event)
+const TsSlice *ts_interrupt_just_left(const TsInterrupts *interrupts, guint32 event)
 {
     const TsStore *store = interrupts->store;
     const TsSlot *last = ts_store_slot(store, event);
@@ -96,7 +95,7 @@ static TsContext find_tail(const TsInterrupts *interrupts, const TsSchedule *sch
         ts_wakeup_ends_block_since(schedule, wakeup, G_MININT64))
         return logged_in;
 
-    TsContext left = context_of_slice(interrupts, find_just_left(interrupts, wakeup->event));
+    TsContext left = context_of_slice(interrupts, ts_interrupt_just_left(interrupts, wakeup->event));
     left.is_after_exit = TRUE;
     if (irq >= 0) {
         if (logged_in.kind == TS_CONTEXT_UNTOLD && has_untraced_line(interrupts, name, irq))

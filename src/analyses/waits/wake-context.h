@@ -19,6 +19,10 @@ typedef struct {
 /* What the event at `index` was logged in, by its flags and the interrupts around it. */
 TsContext ts_context_of_event(const TsInterrupts *interrupts, guint32 index);
 
+/* The interrupt that an event's CPU has just left, if nothing shows that its task has gone on since; or NULL.
+ */
+const TsSlice *ts_interrupt_just_left(const TsInterrupts *interrupts, guint32 event);
+
 /* What made a wake-up. An interrupt wakes the threads that carry on its work after its exit is logged. */
 TsContext ts_context_of_wakeup(const TsInterrupts *interrupts, const TsSchedule *schedule,
                                const TsWakeup *wakeup);

@@ -2,9 +2,9 @@
 
 #include "analyses/waits/stacks.h"
 #include "analyses/waits/timers.h"
+#include "analyses/waits/waits.h"
 #include "analyses/waits/wake-context.h"
 #include "base/units.h"
-#include "analyses/waits/waits.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -76,7 +76,8 @@ static gpointer build_walk(TsTrace *trace, GCancellable *cancellable)
     const TsWaits *waits = stacks ? ts_waits(trace, cancellable) : NULL;
     if (!waits)
         return NULL;
-    return TS_NEW(TsWalk, ts_trace_schedule(trace), interrupts, timers, waits, stacks, classify_stacks(trace, stacks), has_timer_interrupt(interrupts));
+    return TS_NEW(TsWalk, ts_trace_schedule(trace), interrupts, timers, waits, stacks,
+                  classify_stacks(trace, stacks), has_timer_interrupt(interrupts));
 }
 
 static void free_walk(gpointer data)

@@ -7,7 +7,7 @@
 
 static const TsMarkerTrack *track_of(TsTrace *trace, guint task, TsMarkerKind kind)
 {
-    const GPtrArray *tracks = ts_markers_of(ts_markers(trace, NULL), task);
+    const GPtrArray *tracks = ts_markers_of(ts_markers(trace, NULL, NULL), task);
     for (guint i = 0; tracks && i < tracks->len; i++)
         if (((const TsMarkerTrack *)tracks->pdata[i])->kind == kind)
             return tracks->pdata[i];

@@ -144,11 +144,10 @@ static void test_sums(gconstpointer fixture)
 {
     TsTrace *trace = ts_test_load_fixture(fixture);
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    g_autoptr(TsExplainer) explainer = ts_explainer_new(trace, NULL);
     g_assert_cmpuint(schedule->n_wakeups, >, 0);
     for (guint i = 0; i < schedule->n_wakeups; i++) {
-        ts_explainer_add(explainer, &schedule->wakeups[i]);
-        g_autoptr(GArray) causes = ts_explainer_take(explainer);
+        const TsWait wait = ts_wait_of_wakeup(&schedule->wakeups[i]);
+        g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(trace, NULL), &wait);
         gint64 sum = 0;
         for (guint j = 0; j < causes->len; j++)
             sum += g_array_index(causes, TsCause, j).ns;

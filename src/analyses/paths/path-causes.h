@@ -1,0 +1,15 @@
+/* A critical path summed up for people. */
+#pragma once
+
+#include "analyses/paths/path.h"
+#include "analyses/waits/causes.h"
+
+/* Its TsCauses, the largest first. Adds to `guesses`, which may be NULL. */
+GArray *ts_path_causes(const TsPaths *paths, guint task, TsRange range, TsPathGuesses *guesses,
+                       GCancellable *cancellable);
+
+/* Adds them as a TS_CHART_BREAKDOWN of what is called `name`. Slow: call it in a worker. */
+void ts_path_add_chart(TsTrace *trace, guint task, TsRange range, const char *name, GPtrArray *charts);
+
+/* Says what the table's paths inferred, and from what. */
+void ts_table_note_path_guesses(TsTable *table, TsPathGuesses guesses);
