@@ -241,7 +241,7 @@ extern const TsPluginRule boost_rules[];
 extern const TsPluginReport boosts_report;
 void boosts_finish(Analysis *analysis);
 
-/* throttles.c */
+/* cobalt-throttles.c */
 typedef struct {
     const Thread *thread;
     TsPluginPlace place;

@@ -1,7 +1,7 @@
 cobalt_params_dep = declare_dependency(sources: files('params.c'), include_directories: '.')
 cobalt_sources = files(
   'analysis.c', 'boosts.c', 'cobalt-linux.c', 'cobalt-schedule.c', 'cobalt-timers.c', 'cycles.c', 'identities.c',
-  'plugin.c', 'printing.c', 'relaxes.c', 'requests.c', 'states.c', 'threads.c', 'throttles.c',
+  'plugin.c', 'printing.c', 'relaxes.c', 'requests.c', 'states.c', 'threads.c', 'cobalt-throttles.c',
 )
 
 traceevent_dep = dependency('libtraceevent', include_type: 'system')
