@@ -125,6 +125,14 @@ static void add_waits(const Job *job, const TsQuery *query, TsTaskTotals *totals
     const TsOpenWait open =
         ts_task_longest_open_wait(totals->task, range.begin, range.end, query->cpus ? job->has_cpu : NULL);
     totals->worst_open_wait = MAX(totals->worst_open_wait, open.end - open.begin);
+    g_array_set_size(waits, 0);
+    ts_waits_list(job->waits, totals->task->index, range, waits);
+    TS_FOR_EACH (const TsWait, wait, waits) {
+        if (ts_query_meets(query, wait->range.begin, wait->range.end) && ts_query_has_cpu(query, wait->cpu)) {
+            totals->n_waits++;
+            totals->worst_wait = MAX(totals->worst_wait, ts_range_length(wait->range));
+        }
+    }
 }
 
 static void add_throttles(const Job *job, const TsQuery *query, TsTaskTotals *totals)
@@ -219,6 +227,7 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgr
         .schedule = schedule,
         .query = &own_query,
         .cgroups = ts_cgroups(trace, cancellable),
+        .waits = ts_waits(trace, cancellable),
         .throttles = ts_throttles(trace, cancellable),
         .splits_cgroups = splits_cgroups,
         .has_cpu = has_cpu,
@@ -226,7 +235,7 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgr
         .firsts = firsts,
         .n_jobs = 8 * ts_parallel_width(),
     };
-    if (!job.cgroups || !job.throttles)
+    if (!job.cgroups || !job.waits || !job.throttles)
         return NULL;
     if (splits_cgroups)
         own_query.cgroups = job.cgroups;

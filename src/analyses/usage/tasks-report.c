@@ -46,6 +46,8 @@ static const TsOptionSpec options[] = {
      N_("Wake-ups whose wait the trace does not show to its end")}, \
     {"elsewhere_ns", N_("Elsewhere"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
      N_("Time that belongs to none of the chosen CPUs")}, \
+    {"wait_max_ns", N_("Worst wait"), TS_COLUMN_DURATION, 0, \
+     N_("The longest wait for a CPU, after a wake-up or a preemption. An open one counts as far as it is seen")}, \
     {"throttled_ns", N_("Throttled"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
      N_("The part of the runnable time in which it was held back. It may be inferred, as “throttles” tells")}
 // clang-format on
@@ -211,6 +213,7 @@ static void add_row(TsTable *table, const TsQuery *query, const TsTaskTotals *to
         ts_cell_int_if(has_wakeups && totals->worst_open_wait > 0, totals->worst_open_wait),
         ts_cell_int_if(has_wakeups, totals->n_wakeups_left_out),
         total_if(has_switches, totals->elsewhere_ns),
+        ts_cell_int_if(has_wakeups && totals->n_waits > 0, totals->worst_wait),
         total_if(has_switches, totals->throttled_ns),
     };
     g_array_append_vals(cells, figures, G_N_ELEMENTS(figures));

@@ -90,6 +90,19 @@ static void test_clusters(void)
                     ts_test_sum(ts_test_report(trace, "tasks --comm=video-decoder --cpu=2-3"), "run_ns"));
 }
 
+static void test_worst_wait(void)
+{
+    TsTrace *trace = ts_test_load_text(
+        TS_CONTAINERS_TRACE, TS_BY(0, 110, 1, "sched_wakeup: comm=t30 pid=30 prio=120 target_cpu=001"),
+        TS_BY(0, 130, 0, "tick: n=1"));
+    JsonObject *tasks = ts_test_report(trace, "tasks");
+    assert_ms(ts_test_row(tasks, "tid=20"), "wake_latency_max_ns", 2);
+    assert_ms(ts_test_row(tasks, "tid=20"), "wait_max_ns", 15);
+    assert_ms(ts_test_row(ts_test_report(trace, "tasks --end=+50ms"), "tid=20"), "wait_max_ns", 2);
+    assert_ms(ts_test_row(ts_test_report(trace, "tasks --cpu=1"), "tid=30"), "wait_max_ns", 20);
+    g_assert_true(ts_test_is_null(ts_test_row(tasks, "tid=10"), "wait_max_ns"));
+}
+
 static void test_throttled(void)
 {
     TsTrace *trace = ts_test_load_text(
@@ -125,6 +138,7 @@ int main(int argc, char **argv)
     g_test_add_func("/groups/filters", test_filters);
     g_test_add_func("/groups/untold", test_untold);
     g_test_add_func("/groups/clusters", test_clusters);
+    g_test_add_func("/groups/worst-wait", test_worst_wait);
     g_test_add_func("/groups/throttled", test_throttled);
     g_test_add_func("/groups/commands", test_commands);
     return g_test_run();
