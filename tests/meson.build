@@ -61,6 +61,8 @@ foreach path : [
   'cli/test-pipes.c',
   'compare/test-compare.c',
   'draw/test-painting.c',
+  'draw/test-path-lane.c',
+  'draw/test-wait-hover.c',
   'loader/test-loader.c',
   'loader/test-robustness.c',
   'model/schedule/test-identities.c',

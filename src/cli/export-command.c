@@ -1,9 +1,12 @@
+#include "analyses/paths/slice-selection.h"
 #include "base/units.h"
 #include "cli/export-charts.h"
 #include "compare/compare.h"
 #include "draw/picture.h"
 #include "view/outline.h"
 #include "view/saved-view.h"
+#include "view/shown-path.h"
+#include "view/targets.h"
 #include "view/view-options.h"
 
 #include <glib/gi18n-lib.h>
@@ -23,6 +26,10 @@ static const TsOptionSpec own_options[] = {
     {"lanes", TS_OPTION_TEXT, NULL, N_("The rows to draw, such as cpu:0-3,task:duty*,util_avg"), "LIST"},
     {"pick", TS_OPTION_TEXT, NULL, N_("Bring out one task, by name or thread number"), "TASK"},
     {"select", TS_OPTION_TEXT, NULL, N_("Shade a range and draw its wake-ups and migrations"), "T,T"},
+    {"path", TS_OPTION_TEXT, NULL, N_("Draw this task’s critical path over --select, or else the range"),
+     "TASK"},
+    {"path-slice", TS_OPTION_TEXT, NULL, N_("Draw the critical path of the longest slice of this name"),
+     "GLOB"},
     {"view", TS_OPTION_FILE, NULL, N_("Apply a saved view to the traces given"), "FILE"},
     {"arrange", TS_OPTION_CHOICE, NULL, N_("How two traces are laid out"), "side-by-side|stacked|interleaved"},
     {"align", TS_OPTION_TEXT, NULL, N_("Align two traces on start, event:NAME, task:NAME or marker[:NOTE]"),
@@ -119,22 +126,72 @@ static gboolean pair_traces(const Request *request, TsView *view, GError **error
     return TRUE;
 }
 
+/* By thread number or by name; TS_NO_TASK if the side has none. */
+static guint find_task(TsView *view, TsSide side, const char *name)
+{
+    TsTrace *trace = ts_view_get_trace(view, side);
+    gint64 tid = 0;
+    const TsTask *numbered =
+        g_ascii_string_to_signed(name, 10, 1, G_MAXINT32, &tid, NULL)
+            ? ts_schedule_find_task(ts_trace_schedule(trace), (gint32)tid, ts_view_get_range(view, side).begin)
+            : NULL;
+    return numbered ? numbered->index : ts_trace_busiest_named(trace, name);
+}
+
 static gboolean pick(TsView *view, const char *name, GError **error)
 {
-    gint64 tid = 0;
-    const gboolean is_number = g_ascii_string_to_signed(name, 10, 1, G_MAXINT32, &tid, NULL);
     for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
-        TsTrace *trace = ts_view_get_trace(view, side);
-        const TsTask *numbered = is_number ? ts_schedule_find_task(ts_trace_schedule(trace), (gint32)tid,
-                                                                   ts_view_get_range(view, side).begin)
-                                           : NULL;
-        const guint task = numbered ? numbered->index : ts_trace_busiest_named(trace, name);
+        const guint task = find_task(view, side, name);
         if (task != TS_NO_TASK) {
             ts_view_pick(view, side, task);
             return TRUE;
         }
     }
     return ts_fail(error, TS_ERROR_USAGE, _("No task matches “%s”"), name);
+}
+
+/* In each trace that has the task. */
+static gboolean show_task_path(TsView *view, const char *name, gboolean is_of_selection, GError **error)
+{
+    gboolean has_task = FALSE;
+    gboolean is_shown = FALSE;
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        const guint task = find_task(view, side, name);
+        const TsRange range =
+            is_of_selection ? ts_view_get_selection(view, side) : ts_view_get_range(view, side);
+        has_task |= task != TS_NO_TASK;
+        is_shown |= task != TS_NO_TASK && ts_view_show_path(view, side, task, range);
+    }
+    if (!has_task)
+        return ts_fail(error, TS_ERROR_USAGE, _("No task matches “%s”"), name);
+    return is_shown || ts_fail(error, TS_ERROR_USAGE, _("The task did not live in that range"));
+}
+
+static TsTarget find_slice(TsView *view, TsSide side, const char *glob)
+{
+    TsTrace *trace = ts_view_get_trace(view, side);
+    const TsRange visible = ts_view_get_range(view, side);
+    g_autoptr(TsQuery) query = ts_view_new_query(view, side);
+    ts_query_set_range(query, trace, visible.begin, visible.end);
+    g_autoptr(GArray) slices = ts_select_slices(trace, query, glob, NULL);
+    const TsMarkerSlice *longest = ts_first_slice_with_path(slices);
+    return longest ? ts_marker_slice_target(longest) : TS_NO_TARGET;
+}
+
+/* In each trace that has such a slice. Unless the range is kept, it is what a click on the slice's row does. */
+static gboolean show_slice_path(TsView *view, const char *glob, gboolean keeps_range, GError **error)
+{
+    TsTarget targets[TS_N_SIDES] = {TS_NO_TARGET, TS_NO_TARGET};
+    gboolean is_shown = FALSE;
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        const TsTarget target = targets[side] = find_slice(view, side, glob);
+        is_shown |= target.task != TS_NO_TASK && ts_view_show_path(view, side, target.task, target.range);
+    }
+    if (!is_shown)
+        return ts_fail(error, TS_ERROR_USAGE, _("No thread has a slice that matches “%s” in the range"), glob);
+    if (!keeps_range)
+        ts_view_show_targets(view, targets, NULL);
+    return TRUE;
 }
 
 static gboolean select_range(TsView *view, const char *text, GError **error)
@@ -149,6 +206,17 @@ static gboolean select_range(TsView *view, const char *text, GError **error)
         return FALSE;
     ts_view_set_selection(view, TS_SIDE_A, range);
     return TRUE;
+}
+
+static gboolean bring_out(const Request *request, TsView *view, gboolean has_range, GError **error)
+{
+    const char *slice = option(request, "path-slice");
+    const char *picked = option(request, "pick");
+    const char *selection = option(request, "select");
+    const char *task = option(request, "path");
+    return (!slice || show_slice_path(view, slice, has_range, error)) &&
+           (!picked || pick(view, picked, error)) && (!selection || select_range(view, selection, error)) &&
+           (!task || show_task_path(view, task, selection != NULL, error));
 }
 
 static gboolean set_lane_options(const Request *request, TsView *view, GError **error)
@@ -193,10 +261,10 @@ static TsPicture *new_timeline(const Request *request, TsView *view, GError **er
         ts_arguments_query(request->arguments, ts_view_get_trace(view, TS_SIDE_A), error);
     if (!query || !set_lane_options(request, view, error) || !pair_traces(request, view, error))
         return NULL;
-    if (query->range.begin > schedule->begin || query->range.end < schedule->end)
+    const gboolean has_range = query->range.begin > schedule->begin || query->range.end < schedule->end;
+    if (has_range)
         ts_view_set_range(view, TS_SIDE_A, query->range);
-    if ((option(request, "pick") && !pick(view, option(request, "pick"), error)) ||
-        (option(request, "select") && !select_range(view, option(request, "select"), error)))
+    if (!bring_out(request, view, has_range, error))
         return NULL;
     ts_warn_of_unknown_members(ts_view_get_trace(view, TS_SIDE_A), query);
     g_autofree char *lanes = list_lanes(option(request, "lanes"), query);
@@ -246,6 +314,8 @@ static gboolean check_request(Request *request, GError **error)
                        option(request, "report"));
     if (request->row < 0 || (request->row > 0 && !request->report))
         return ts_fail(error, TS_ERROR_USAGE, _("--row counts the rows of --report, from 1"));
+    if (option(request, "path") && option(request, "path-slice"))
+        return ts_fail(error, TS_ERROR_USAGE, _("Give either --path or --path-slice"));
     return ts_options_check(options, own_options, error) && choose_format(request, error) &&
            (!request->report || ts_options_check(options, request->report->options, error)) &&
            check_output(request, error);

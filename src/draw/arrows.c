@@ -162,8 +162,14 @@ void ts_paint_arrows(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, Ts
     const gboolean is_shaded = ts_view_get_emphasis(frame->view, side, &shaded) && shaded.end > shaded.begin;
     g_autofree double *cpu_ys = find_cpu_rows(frame, side, schedule->n_cpus);
     g_autoptr(GArray) arrows = TS_ARRAY_OF(Arrow);
-    Arrows all = {frame,         side,   schedule, state->range,
-                  state->picked, cpu_ys, arrows,   ts_frame_plot_width(frame) / PIXELS_PER_ARROW};
+    Arrows all = {frame,
+                  side,
+                  schedule,
+                  state->range,
+                  ts_side_singled_out(state),
+                  cpu_ys,
+                  arrows,
+                  ts_frame_plot_width(frame) / PIXELS_PER_ARROW};
     if (is_shaded)
         all.range = (TsRange){MAX(all.range.begin, shaded.begin), MIN(all.range.end, shaded.end)};
     if (all.range.end <= all.range.begin)

@@ -1,16 +1,14 @@
 /* The words for what is under the pointer. */
 #include "draw/plot.h"
 
-#include "analyses/waits/walk.h"
+#include "analyses/waits/causes.h"
 #include "base/units.h"
 #include "model/gap-notes.h"
 #include "view/activity.h"
+#include "view/throttle-tracks.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
-
-/* A task may be woken while it still runs, so its wake-up can lie a few before the wait's start. */
-#define WAKEUP_REACH 64
 
 G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
 {
@@ -26,50 +24,6 @@ static void add_start(GString *out, gint64 time)
 {
     g_autofree char *text = ts_format_time(time);
     add_line(out, _("At %s s"), text);
-}
-
-static const TsWakeup *find_wakeup(const TsSchedule *schedule, guint task, gint64 begin, gint64 end)
-{
-    const guint place = ts_schedule_seek_wakeup(schedule, begin);
-    for (guint i = place - MIN(place, WAKEUP_REACH); i < MIN(place + WAKEUP_REACH, schedule->n_wakeups); i++) {
-        const TsWakeup *wakeup = &schedule->wakeups[i];
-        if (wakeup->task == task && wakeup->time + wakeup->latency == end)
-            return wakeup;
-    }
-    return NULL;
-}
-
-/* About the wake-up, if there was one, that the task's span `span` is a part of or directly follows. */
-static void add_waker(GString *out, TsTrace *trace, const TsTask *task, guint span)
-{
-    const TsSchedule *schedule = ts_trace_schedule(trace);
-    const TsSpans *states = &task->states;
-    const gboolean has_run = ts_span_is_running(states->values[span]);
-    guint first = span;
-    guint end = span;
-    while (first > 0 && states->values[first - 1].kind == TS_SPAN_WAKING)
-        first--;
-    while (end < states->n && states->values[end].kind == TS_SPAN_WAKING)
-        end++;
-    const TsWakeup *wakeup =
-        first < end ? find_wakeup(schedule, task->index, states->times[first], states->times[end]) : NULL;
-    if (!wakeup)
-        return;
-    /* Until the walk is built, only what is certain without it. */
-    const TsWalk *walk = ts_walk_peek(trace);
-    const TsEvent event = ts_store_event(ts_trace_store(trace), wakeup->event);
-    g_autofree char *waker = walk ? ts_walk_describe(walk, wakeup) : NULL;
-    if (waker)
-        add_line(out, "%s", waker);
-    else if (wakeup->flags & TS_WAKEUP_UNSEEN_WAKER)
-        add_line(out, "%s", _("The trace does not tell what woke it"));
-    else if (ts_event_flags(&event) & (TS_EVENT_IN_HARDIRQ | TS_EVENT_IN_SOFTIRQ))
-        add_line(out, _("Woken by an interrupt on CPU %u"), wakeup->waker_cpu);
-    else
-        add_line(out, _("Woken from CPU %u"), wakeup->waker_cpu);
-    g_autofree char *latency = ts_format_duration(wakeup->latency);
-    if (has_run || end - first > 1)
-        add_line(out, _("Wake-up latency %s"), latency);
 }
 
 static void add_identity(GString *out, const TsTask *task, gint64 time)
@@ -88,10 +42,7 @@ static void add_state(GString *out, const char *name, TsSpanValue value, guint c
         add_line(out, value.foreign ? _("%s ran %s out of band on CPU %u") : _("%s ran %s on CPU %u"), name,
                  length, cpu);
     else if (ts_span_is_runnable(value) && cpu != TS_NO_CPU)
-        add_line(out,
-                 value.kind == TS_SPAN_WAKING ? _("%s waited %s for CPU %u")
-                                              : _("%s was preempted for %s on CPU %u"),
-                 name, length, cpu);
+        add_line(out, _("%s waited %s for CPU %u"), name, length, cpu);
     else if (ts_span_is_runnable(value))
         add_line(out, _("%s waited %s for a CPU"), name, length);
     else
@@ -169,7 +120,51 @@ static void add_unknown(GString *out, const TsSchedule *schedule, const TsRow *r
     }
 }
 
-static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit)
+/* The length of the whole wait, of which the span may be the part on one CPU. */
+static char *describe_wait_length(const TsWait *wait)
+{
+    g_autofree char *length = ts_format_duration(ts_range_length(wait->range));
+    return wait->is_open ? g_strdup_printf(_("at least %s"), length) : g_steal_pointer(&length);
+}
+
+static void add_throttle(GString *out, const TsThrottle *throttle)
+{
+    g_autofree char *evidence = ts_throttle_describe_evidence(throttle);
+    add_line(out, "%s", evidence);
+}
+
+static void describe_throttle(GString *out, const TsTask *task, const TsThrottle *throttle)
+{
+    g_autofree char *length = ts_format_duration(ts_range_length(throttle->range));
+    add_line(out, throttle->is_open ? _("%s was throttled for at least %s") : _("%s was throttled for %s"),
+             task->name, length);
+    add_throttle(out, throttle);
+}
+
+static void describe_wait(GString *out, const TsTask *task, const TsWaitStory *story)
+{
+    g_autofree char *length = describe_wait_length(&story->wait);
+    if (story->wait.cpu == TS_NO_CPU)
+        add_line(out, _("%s waited %s for a CPU"), task->name, length);
+    else if (story->wait.after == TS_AFTER_PREEMPTION)
+        add_line(out, _("%s waited %s for CPU %u after a preemption"), task->name, length, story->wait.cpu);
+    else
+        add_line(out, _("%s waited %s for CPU %u"), task->name, length, story->wait.cpu);
+    for (char **cause = story->causes; *cause; cause++)
+        add_line(out, "%s", *cause);
+    if (story->waker)
+        add_line(out, "%s", story->waker);
+}
+
+static void add_wakeup(GString *out, const TsWaitStory *story)
+{
+    g_autofree char *latency = describe_wait_length(&story->wait);
+    add_line(out, "%s", story->waker);
+    add_line(out, _("Wake-up latency %s"), latency);
+}
+
+static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, const TsHit *hit,
+                          const TsWaitStory *story)
 {
     TsTrace *trace = ts_view_get_trace(frame->view, row->side);
     const TsSpans *spans = ts_row_spans(frame->view, row);
@@ -180,6 +175,7 @@ static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, 
         return;
     const TsSpanValue value = spans->values[span];
     g_autofree char *length = describe_length(spans, span);
+    const gboolean tells_wait = story && story->causes;
     if (value.kind == TS_SPAN_UNKNOWN) {
         add_line(out, _("Unknown for %s"), length);
         add_unknown(out, ts_trace_schedule(trace), row, spans, span);
@@ -188,13 +184,20 @@ static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, 
                  row->title, length);
     } else {
         const TsTask *task = ts_trace_schedule(trace)->tasks[hit->target.task];
-        const guint own = row->kind == TS_ROW_TASK ? span : ts_spans_at(&task->states, spans->times[span]);
-        add_state(out, task->name, value, hit->target.cpu, length);
-        if (own != TS_NO_SPAN && (ts_span_is_running(value) || value.kind == TS_SPAN_WAKING))
-            add_waker(out, trace, task, own);
+        const gint64 time = CLAMP(hit->time, spans->times[span], spans->times[span + 1] - 1);
+        const TsThrottle *throttle =
+            ts_span_is_runnable(value) ? ts_throttle_peek_at(trace, task->index, time) : NULL;
+        if (throttle)
+            describe_throttle(out, task, throttle);
+        if (tells_wait)
+            describe_wait(out, task, story);
+        else if (!throttle)
+            add_state(out, task->name, value, hit->target.cpu, length);
+        if (!tells_wait && story && story->waker)
+            add_wakeup(out, story);
         add_identity(out, task, spans->times[span]);
     }
-    add_start(out, spans->times[span]);
+    add_start(out, tells_wait ? story->wait.range.begin : spans->times[span]);
     add_pixel(out, frame, hit, spans);
 }
 
@@ -290,20 +293,78 @@ static void describe_group(GString *out, const TsFrame *frame, const TsRow *row,
     add_start(out, hit->time);
 }
 
-char *ts_hit_describe(const TsFrame *frame, const TsHit *hit)
+static void describe_stretch(GString *out, TsTrace *trace, const TsPathStretch *stretch)
+{
+    g_autofree char *cause = ts_part_narrate(trace, &stretch->part);
+    g_autofree char *length = ts_format_duration(ts_range_length(stretch->part.range));
+    g_autofree char *interrupted = ts_format_duration(stretch->interrupted_ns);
+    add_line(out, _("%s, %s"), cause, length);
+    if (stretch->interrupted_ns > 0)
+        add_line(out, _("Interrupts took %s of that"), interrupted);
+    if (stretch->part.kind == TS_CAUSE_THROTTLED)
+        add_throttle(out, stretch->part.throttle);
+}
+
+static void describe_owner(GString *out, const TsTask *task, const TsPathLane *lane, TsRange range)
+{
+    const TsSpanTotals totals = ts_spans_totals(&lane->causes, range.begin, range.end);
+    g_autofree char *length = ts_format_duration(ts_range_length(range));
+    g_autofree char *running = ts_format_duration(totals.ns[TS_SPAN_NONE]);
+    add_line(out, _("%s was on the path for %s"), task->name, length);
+    add_line(out, _("It ran for %s of that"), running);
+}
+
+static void describe_path(GString *out, const TsViewSide *side, const TsHit *hit)
+{
+    if (hit->item == TS_NO_SPAN)
+        return;
+    const TsTask *task = ts_trace_schedule(side->trace)->tasks[hit->target.task];
+    if (hit->tier == TS_PATH_CAUSES)
+        describe_stretch(out, side->trace, ts_path_lane_stretch(side->path_lane, hit->item));
+    else
+        describe_owner(out, task, side->path_lane, hit->target.range);
+    if (side->path_lane->guesses)
+        add_line(out, "%s", _("Inferred: the trace lacks events that would confirm some wakers on this path"));
+    add_identity(out, task, hit->target.range.begin);
+    add_start(out, hit->target.range.begin);
+}
+
+guint ts_hit_find_story_span(const TsFrame *frame, const TsHit *hit)
+{
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit->row);
+    if (!row || (row->kind != TS_ROW_CPU && row->kind != TS_ROW_TASK) || hit->is_on_overlay ||
+        hit->item == TS_NO_SPAN)
+        return TS_NO_SPAN;
+    const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(frame->view, row->side));
+    if (hit->target.task >= schedule->n_tasks)
+        return TS_NO_SPAN;
+    const TsSpans *states = &schedule->tasks[hit->target.task]->states;
+    const guint span = row->kind == TS_ROW_TASK ? hit->item : ts_spans_at(states, hit->target.range.begin);
+    if (span == TS_NO_SPAN)
+        return TS_NO_SPAN;
+    const TsSpanValue value = states->values[span];
+    return ts_span_is_running(value) || (row->kind == TS_ROW_TASK && ts_span_is_runnable(value)) ? span
+                                                                                                 : TS_NO_SPAN;
+}
+
+char *ts_hit_describe(const TsFrame *frame, const TsHit *hit, const TsWaitStory *story)
 {
     const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit->row);
     if (!row || ts_row_is_heading(row))
         return NULL;
+    if (hit->part == TS_HIT_CLOSER)
+        return g_strdup(_("Close the critical path"));
     if (hit->part != TS_HIT_LANE)
         return hit->part == TS_HIT_LABEL ? ts_row_describe(frame->view, row) : NULL;
     GString *out = g_string_new("");
     if (ts_row_has_activity(row))
         describe_group(out, frame, row, hit);
+    else if (row->kind == TS_ROW_PATH)
+        describe_path(out, &frame->view->sides[row->side], hit);
     else if (row->kind == TS_ROW_LANE || hit->is_on_overlay)
         describe_lane(out, frame, row, hit);
     else
-        describe_span(out, frame, row, hit);
+        describe_span(out, frame, row, hit, story);
     return g_string_free(out, out->len == 0);
 }
 
@@ -322,6 +383,8 @@ char *ts_row_describe(TsView *view, const TsRow *row)
     if (row->kind == TS_ROW_TASK)
         g_string_append_printf(out, _("%s, thread %d"), row->title,
                                ts_trace_schedule(trace)->tasks[row->owner.task]->tid);
+    else if (row->kind == TS_ROW_PATH)
+        g_string_append_printf(out, _("Critical path of %s"), ts_path_subject(view, row->side));
     else
         g_string_append(out, row->title);
     if (ts_row_has_activity(row)) {

@@ -73,9 +73,21 @@ TsTicks ts_frame_ticks(const TsFrame *frame)
     return (TsTicks){origin + (begin / step + (begin % step > 0)) * step, step, origin};
 }
 
+int ts_frame_top_of(const TsFrame *frame, const TsRow *row)
+{
+    return row->kind == TS_ROW_PATH ? row->y : row->y - frame->scroll;
+}
+
+guint ts_frame_row_at(const TsFrame *frame, double y)
+{
+    const gboolean is_fixed = y >= 0 && y < ts_view_get_fixed_height(frame->view, frame->pane);
+    return ts_view_row_at(frame->view, frame->pane, is_fixed ? y : y + MAX(frame->scroll, 0));
+}
+
 const TsRow *ts_frame_next_row(const TsFrame *frame, guint *index)
 {
-    *index = *index == TS_NO_ROW ? ts_view_row_at(frame->view, frame->pane, MAX(frame->scroll, 0)) : *index + 1;
+    *index = *index == TS_NO_ROW ? ts_frame_row_at(frame, ts_view_get_fixed_height(frame->view, frame->pane))
+                                 : *index + 1;
     const TsRow *row = ts_view_get_row(frame->view, frame->pane, *index);
     return row && row->y < frame->scroll + frame->height ? row : NULL;
 }
@@ -98,6 +110,22 @@ TsBand ts_band_part(TsBand band, guint index, guint count)
 {
     const double height = band.bottom - band.top;
     return (TsBand){band.top + floor(height * index / count), band.top + floor(height * (index + 1) / count)};
+}
+
+TsBand ts_path_band(const TsRow *row, TsPathTier tier)
+{
+    const int margin = row->height < 30 ? 1 : 4;
+    TsBand band = ts_band_part((TsBand){margin, row->height - margin}, tier, TS_N_PATH_TIERS);
+    band.bottom--;
+    return band;
+}
+
+const char *ts_path_subject(TsView *view, TsSide side)
+{
+    const TsViewSide *own = &view->sides[side];
+    if (own->path_lane && own->path_lane->slice_name)
+        return own->path_lane->slice_name;
+    return ts_trace_schedule(own->trace)->tasks[own->path.task]->name;
 }
 
 static gboolean has_slices_in(const TsSlices *slices, guint depth, TsRange range)

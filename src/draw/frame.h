@@ -6,6 +6,7 @@
 #define TS_INDENT 12
 #define TS_LOWEST_CAPTION 10
 #define TS_EXPANDER_WIDTH 22
+#define TS_CLOSER_WIDTH 28
 
 typedef struct {
     double top;
@@ -34,13 +35,19 @@ gboolean ts_frame_shows(const TsFrame *frame, TsSide side);
 
 TsTicks ts_frame_ticks(const TsFrame *frame);
 
-/* The visible rows, one after another: start with `*index` at TS_NO_ROW. NULL after the last. */
+/* The visible rows, but for the paths, one after another: start with `*index` at TS_NO_ROW. NULL after the
+ * last. */
 const TsRow *ts_frame_next_row(const TsFrame *frame, guint *index);
 
 /* Within a row: where its data goes, the strip of its overlay, and part `index` of `count` equal ones. */
 TsBand ts_row_body(const TsRow *row);
 TsBand ts_row_strip(const TsRow *row);
 TsBand ts_band_part(TsBand band, guint index, guint count);
+
+TsBand ts_path_band(const TsRow *row, TsPathTier tier);
+
+/* What the side's path is of: its slice's name, else its task's. */
+const char *ts_path_subject(TsView *view, TsSide side);
 
 /* How many depths of its slices a row shows. Those with nothing in view give up their room if names need it. */
 guint ts_row_count_depths(TsView *view, const TsRow *row);

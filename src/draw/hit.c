@@ -1,6 +1,8 @@
 /* What is under the pointer. */
 #include "draw/frame.h"
 
+#include "view/view-private.h"
+
 #define REACH 2
 #define EDGE_HEIGHT 3
 
@@ -87,8 +89,27 @@ static gboolean hit_strip(TsHit *hit, const TsSlices *slices, const gint64 *near
     return hit->is_on_overlay;
 }
 
-static TsHitPart label_part(const TsRow *row, double x, double y)
+/* Where the task simply ran, the lower track is empty and the upper one answers. */
+static void hit_path(TsHit *hit, const TsPathLane *lane, TsPathTier tier, const gint64 *near)
 {
+    const guint cause = tier == TS_PATH_CAUSES ? find_span(&lane->causes, hit->time, near) : TS_NO_SPAN;
+    const TsPathStretch *stretch = cause == TS_NO_SPAN ? NULL : ts_path_lane_stretch(lane, cause);
+    hit->tier = stretch ? TS_PATH_CAUSES : TS_PATH_OWNERS;
+    hit->item = stretch ? cause : find_span(&lane->owners, hit->time, near);
+    if (stretch) {
+        hit->target.range = stretch->part.range;
+        hit->target.task = stretch->part.task;
+        hit->target.cpu = stretch->part.cpu;
+    } else if (hit->item != TS_NO_SPAN) {
+        hit->target.range = (TsRange){lane->owners.times[hit->item], lane->owners.times[hit->item + 1]};
+        hit->target.task = lane->owners.values[hit->item].ref;
+    }
+}
+
+static TsHitPart label_part(const TsFrame *frame, const TsRow *row, double x, double y)
+{
+    if (row->kind == TS_ROW_PATH && x >= frame->label_width - TS_CLOSER_WIDTH && y < row->height - EDGE_HEIGHT)
+        return TS_HIT_CLOSER;
     if (row->is_expandable && (ts_row_is_heading(row) || x < TS_EXPANDER_WIDTH + row->depth * TS_INDENT))
         return TS_HIT_EXPANDER;
     return y >= row->height - EDGE_HEIGHT ? TS_HIT_ROW_EDGE : TS_HIT_LABEL;
@@ -107,24 +128,29 @@ TsHit ts_hit_nothing(const TsFrame *frame)
 TsHit ts_hit_test(const TsFrame *frame, double x, double y)
 {
     TsHit hit = ts_hit_nothing(frame);
-    hit.row = ts_view_row_at(frame->view, frame->pane, y + frame->scroll);
+    hit.row = ts_frame_row_at(frame, y);
     const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit.row);
     hit.side = row ? row->side : hit.side;
     if (x >= frame->label_width)
         hit.time = ts_frame_time_at(frame, hit.side, x);
     if (!row)
         return hit;
-    y += frame->scroll - row->y;
+    y -= ts_frame_top_of(frame, row);
     hit.target.cpu = row->owner.cpu;
     hit.target.task = row->owner.task;
-    hit.part = x < frame->label_width ? label_part(row, x, y) : TS_HIT_LANE;
+    hit.part = x < frame->label_width ? label_part(frame, row, x, y) : TS_HIT_LANE;
     if (hit.part != TS_HIT_LANE || row->kind == TS_ROW_GROUP)
         return hit;
 
     const gint64 near[] = {ts_frame_time_at(frame, hit.side, x - REACH),
                            ts_frame_time_at(frame, hit.side, x + REACH) + 1};
     const TsLane *lane = ts_row_loaded_lane(row);
-    if (row->kind == TS_ROW_LANE) {
+    if (row->kind == TS_ROW_PATH) {
+        const TsPathLane *path = frame->view->sides[row->side].path_lane;
+        if (path)
+            hit_path(&hit, path, y < ts_path_band(row, TS_PATH_CAUSES).top ? TS_PATH_OWNERS : TS_PATH_CAUSES,
+                     near);
+    } else if (row->kind == TS_ROW_LANE) {
         if (lane)
             hit_lane(&hit, frame->view, row, lane, y, near);
     } else if (!lane || y > ts_row_strip(row).bottom + 1 || !hit_strip(&hit, lane->slices, near)) {

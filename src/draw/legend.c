@@ -2,6 +2,7 @@
 #include "draw/plot.h"
 
 #include "base/ordering.h"
+#include "view/throttle-tracks.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -15,7 +16,8 @@ typedef struct {
     TsColour colour;
     double weight;
     gboolean is_hatched;
-    int thickness; /* of a line, or 0 */
+    int thickness;   /* of a line, or 0 */
+    TsColour hollow; /* what lies between two rails of `colour`, or 0 */
 } Entry;
 
 typedef struct {
@@ -29,6 +31,8 @@ typedef struct {
     const TsLane *overlay;
     const char *limit; /* the label of a reference line */
     gboolean has_cuts;
+    gboolean has_throttles;
+    GHashTable *causes; /* the set of the TsColours in the paths' lower tracks */
 } Census;
 
 static void weigh(GHashTable *entries, const char *name, TsColour colour, double weight)
@@ -41,7 +45,7 @@ static void weigh(GHashTable *entries, const char *name, TsColour colour, double
     entry->weight += weight;
 }
 
-/* `lane` is NULL for a CPU's track. */
+/* `lane` is NULL for a track of tasks. */
 static void weigh_track(Census *census, TsSide side, const TsSpans *spans, const TsLane *lane)
 {
     const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(census->frame->view, side));
@@ -65,8 +69,32 @@ static void weigh_track(Census *census, TsSide side, const TsSpans *spans, const
     }
 }
 
+static void count_path(Census *census, TsSide side)
+{
+    const TsViewSide *own = &census->frame->view->sides[side];
+    const int width = ts_frame_plot_width(census->frame);
+    g_auto(TsColumns) columns = ts_columns_new(own->range, width, width);
+    g_autofree TsSpanColumn *sums = g_new(TsSpanColumn, columns.n);
+    ts_spans_columns(&own->path_lane->causes, columns.edges, columns.n, sums);
+    for (guint i = 0; i < columns.n; i++) {
+        const TsPathStretch *stretch =
+            sums[i].longest == TS_NO_SPAN ? NULL : ts_path_lane_stretch(own->path_lane, sums[i].longest);
+        if (stretch)
+            g_hash_table_add(census->causes, GUINT_TO_POINTER(ts_cause_colour(census->theme, &stretch->part)));
+    }
+    weigh_track(census, side, &own->path_lane->owners, NULL);
+}
+
+static gboolean is_throttled_in(TsTrace *trace, guint task, TsRange range)
+{
+    const TsSpans *track = ts_throttle_track_peek(trace, task);
+    return track && ts_spans_totals(track, range.begin, range.end).ns[TS_SPAN_RUN] > 0;
+}
+
 static void count_row(Census *census, const TsRow *row)
 {
+    if (row->kind == TS_ROW_PATH && census->frame->view->sides[row->side].path_lane)
+        count_path(census, row->side);
     const TsLane *lane = ts_row_loaded_lane(row);
     if (row->kind == TS_ROW_LANE && lane && lane->kind == TS_LANE_SLICES)
         for (guint depth = 0; depth < ts_row_count_depths(census->frame->view, row); depth++)
@@ -83,6 +111,9 @@ static void count_row(Census *census, const TsRow *row)
     const TsSpanTotals totals = ts_spans_totals(spans, range.begin, range.end);
     for (TsSpanKind kind = 0; kind < TS_N_SPAN_KINDS; kind++)
         census->ns[kind] |= totals.ns[kind];
+    census->has_throttles |=
+        row->kind == TS_ROW_TASK &&
+        is_throttled_in(ts_view_get_trace(census->frame->view, row->side), row->owner.task, range);
     census->has_foreign |= totals.foreign_run_ns > 0;
     if (lane && lane->slices && lane->slices->n > 0)
         census->overlay = lane;
@@ -117,6 +148,9 @@ static GArray *list_marks(const Census *census)
     } marks[] = {
         {census->ns[TS_SPAN_WAKING] != 0, {_("Woken, waiting"), theme->waking}},
         {census->ns[TS_SPAN_PREEMPTED] != 0, {_("Preempted"), theme->preempted}},
+        {census->has_throttles,
+         {_("Throttled"), theme->throttled,
+          .hollow = ts_colour_mix(theme->throttled, theme->background, TS_THROTTLE_FADE)}},
         {census->ns[TS_SPAN_BLOCKED] != 0, {_("Uninterruptible"), theme->blocked}},
         {census->has_activity, {_("Members running"), ts_activity_colour(theme)}},
         {census->limit != NULL, {census->limit, theme->neutral, .thickness = 1}},
@@ -133,8 +167,37 @@ static GArray *list_marks(const Census *census)
     return entries;
 }
 
+static GArray *list_causes(const Census *census)
+{
+    const struct {
+        const char *name;
+        TsPart part;
+    } causes[] = {
+        {_("Woken, waiting"), {.kind = TS_CAUSE_TASK}},
+        {_("Preempted"), {.kind = TS_CAUSE_TASK, .is_preempted = TRUE}},
+        {_("Throttled"), {.kind = TS_CAUSE_THROTTLED}},
+        {_("Interrupts"), {.kind = TS_CAUSE_INTERRUPT}},
+        {_("Disk"), {.kind = TS_CAUSE_DISK}},
+        {_("Asleep"), {.kind = TS_CAUSE_ASLEEP}},
+        {_("Unknown"), {.kind = TS_CAUSE_UNKNOWN}},
+    };
+    GArray *entries = TS_ARRAY_OF(Entry);
+    for (guint i = 0; i < G_N_ELEMENTS(causes); i++) {
+        const Entry entry = {causes[i].name, ts_cause_colour(census->theme, &causes[i].part),
+                             .is_hatched = causes[i].part.kind == TS_CAUSE_UNKNOWN};
+        g_array_append_vals(entries, &entry,
+                            g_hash_table_contains(census->causes, GUINT_TO_POINTER(entry.colour)));
+    }
+    return entries;
+}
+
 static void paint_swatch(cairo_t *cr, const Entry *entry, double x, double y)
 {
+    if (entry->hollow) {
+        ts_fill_rectangle(cr, entry->colour, x, y - SWATCH / 2.0, SWATCH, SWATCH);
+        ts_fill_rectangle(cr, entry->hollow, x, y - SWATCH / 2.0 + 2, SWATCH, SWATCH - 4);
+        return;
+    }
     if (entry->thickness) {
         ts_fill_rectangle(cr, entry->colour, x, y - 1, SWATCH, entry->thickness);
         return;
@@ -182,7 +245,8 @@ int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
 {
     g_autoptr(GHashTable) task_weights = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GHashTable) slice_weights = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    Census census = {ts_painter_theme(painter), frame, task_weights, slice_weights};
+    g_autoptr(GHashTable) cause_colours = g_hash_table_new(NULL, NULL);
+    Census census = {ts_painter_theme(painter), frame, task_weights, slice_weights, .causes = cause_colours};
     const TsRow *row;
     for (guint pane = 0; pane < ts_view_count_panes(frame->view); pane++)
         for (guint i = 0; (row = ts_view_get_row(frame->view, pane, i)); i++)
@@ -190,7 +254,9 @@ int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
     g_autoptr(GArray) tasks = heaviest(task_weights, MOST_TASKS, 0.005);
     g_autoptr(GArray) slices = heaviest(slice_weights, MOST_SLICES, 0);
     g_autoptr(GArray) marks = list_marks(&census);
+    g_autoptr(GArray) causes = list_causes(&census);
     int y = paint_group(painter, cr, frame, _("Busiest tasks"), tasks, 8);
     y = paint_group(painter, cr, frame, _("Slices"), slices, y);
+    y = paint_group(painter, cr, frame, _("Critical path"), causes, y);
     return paint_group(painter, cr, frame, _("Marks"), marks, y) + 8;
 }

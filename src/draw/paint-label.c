@@ -199,6 +199,35 @@ static void paint_lane(Label *label)
                label->y);
 }
 
+static void paint_closer(const Label *label)
+{
+    cairo_t *cr = label->plot->cr;
+    const double x = label->plot->frame->label_width - TS_CLOSER_WIDTH / 2.0;
+    const double y = round(label->plot->row->height / 2.0);
+    for (int slant = -1; slant <= 1; slant += 2) {
+        cairo_move_to(cr, x - 4, y - 4 * slant);
+        cairo_line_to(cr, x + 4, y + 4 * slant);
+    }
+    ts_set_colour(cr, label->plot->theme->dim_text, 1);
+    cairo_set_line_width(cr, 1.4);
+    cairo_stroke(cr);
+}
+
+static void paint_path(Label *label)
+{
+    const TsPlot *plot = label->plot;
+    const double middle = plot->row->height / 2.0;
+    if (!plot->frame->is_still) {
+        paint_closer(label);
+        label->right = plot->frame->label_width - TS_CLOSER_WIDTH;
+    }
+    const gboolean has_two_lines = plot->row->height >= 32;
+    if (has_two_lines)
+        write_left(label, plot->row->title, TS_FONT_BOLD, plot->theme->text, middle - 8);
+    write_left(label, ts_path_subject(plot->frame->view, plot->row->side), TS_FONT_SMALL, plot->theme->dim_text,
+               has_two_lines ? middle + 9 : middle);
+}
+
 void ts_plot_label(TsPlot *plot)
 {
     const TsRow *row = plot->row;
@@ -223,6 +252,8 @@ void ts_plot_label(TsPlot *plot)
         paint_lane(&label);
     else if (ts_row_has_activity(row))
         paint_group(&label);
+    else if (row->kind == TS_ROW_PATH)
+        paint_path(&label);
     else
         paint_owner(&label);
 }

@@ -28,10 +28,18 @@ static void paint_markers(const TsTheme *theme, cairo_t *cr, const TsFrame *fram
                           frame->height);
 }
 
+static void clip_below_paths(cairo_t *cr, const TsFrame *frame)
+{
+    cairo_rectangle(cr, 0, ts_view_get_fixed_height(frame->view, frame->pane), frame->width, frame->height);
+    cairo_clip(cr);
+}
+
 static TsBand band_of(TsView *view, const TsRow *row, const TsHit *hover)
 {
     if (hover->is_on_overlay)
         return ts_row_strip(row);
+    if (row->kind == TS_ROW_PATH)
+        return ts_path_band(row, hover->tier);
     const TsBand body = ts_row_body(row);
     const TsLane *lane = row->kind == TS_ROW_LANE ? ts_row_loaded_lane(row) : NULL;
     if (lane && lane->slices && hover->item < lane->slices->n)
@@ -53,11 +61,31 @@ static void paint_hover(const TsTheme *theme, cairo_t *cr, const TsFrame *frame,
     const TsBand band = band_of(frame->view, row, hover);
     const double left = round(ts_frame_x_of(frame, hover->side, hover->target.range.begin));
     const double right = fmax(round(ts_frame_x_of(frame, hover->side, hover->target.range.end)), left + 1);
-    cairo_rectangle(cr, left - 0.5, row->y - frame->scroll + band.top - 0.5, right - left + 1,
+    cairo_save(cr);
+    if (row->kind != TS_ROW_PATH)
+        clip_below_paths(cr, frame);
+    cairo_rectangle(cr, left - 0.5, ts_frame_top_of(frame, row) + band.top - 0.5, right - left + 1,
                     band.bottom - band.top + 1);
     ts_set_colour(cr, theme->text, 0.9);
     cairo_set_line_width(cr, 1);
     cairo_stroke(cr);
+    cairo_restore(cr);
+}
+
+static void paint_focus(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, guint index)
+{
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, index);
+    const int top = row ? ts_frame_top_of(frame, row) : 0;
+    if (!row || top >= frame->height || top + row->height <= 0)
+        return;
+    cairo_save(cr);
+    if (row->kind != TS_ROW_PATH)
+        clip_below_paths(cr, frame);
+    cairo_rectangle(cr, 1, top + 1, frame->width - 2, row->height - 2);
+    ts_set_colour(cr, theme->accent, 0.6);
+    cairo_set_line_width(cr, 2);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }
 
 void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsHit *hover,
@@ -73,17 +101,13 @@ void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, con
         if (side == ts_frame_side(frame) || !ts_view_get_linked(frame->view))
             paint_emphasis(theme, cr, frame, side);
         paint_markers(theme, cr, frame, side);
+        cairo_save(cr);
+        clip_below_paths(cr, frame);
         ts_paint_arrows(theme, cr, frame, side);
+        cairo_restore(cr);
     }
     if (hover)
         paint_hover(theme, cr, frame, hover);
     cairo_restore(cr);
-
-    const TsRow *row = ts_view_get_row(frame->view, frame->pane, focus_row);
-    if (row && row->y - frame->scroll < frame->height && row->y + row->height > frame->scroll) {
-        cairo_rectangle(cr, 1, row->y - frame->scroll + 1, frame->width - 2, row->height - 2);
-        ts_set_colour(cr, theme->accent, 0.6);
-        cairo_set_line_width(cr, 2);
-        cairo_stroke(cr);
-    }
+    paint_focus(theme, cr, frame, focus_row);
 }

@@ -14,12 +14,15 @@ static void clear_plot(TsPlot *plot)
     g_free(plot->span_sums);
     g_free(plot->counter_sums);
     g_array_unref(plot->captions);
+    g_ptr_array_unref(plot->kept);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsPlot, clear_plot)
 
 static TsPlot new_plot(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
 {
-    return (TsPlot){painter, ts_painter_theme(painter), cr, frame, .captions = ts_plot_new_captions()};
+    return (TsPlot){
+        painter, ts_painter_theme(painter),          cr,
+        frame,   .captions = ts_plot_new_captions(), .kept = g_ptr_array_new_with_free_func(g_free)};
 }
 
 static void begin_row(TsPlot *plot, const TsRow *row)
@@ -29,7 +32,7 @@ static void begin_row(TsPlot *plot, const TsRow *row)
     plot->side = &plot->frame->view->sides[row->side];
     plot->schedule = ts_trace_schedule(plot->side->trace);
     plot->background = ts_row_is_heading(row) ? theme->heading : theme->background;
-    if (row->owner.task != TS_NO_TASK && row->owner.task == plot->side->picked)
+    if (row->kind == TS_ROW_PATH || (row->owner.task != TS_NO_TASK && row->owner.task == plot->side->picked))
         plot->background = ts_colour_mix(theme->background, theme->accent, 0.06);
     ts_fill_rectangle(plot->cr, plot->background, 0, 0, plot->frame->width, row->height);
 
@@ -139,6 +142,19 @@ static void paint_lane(TsPlot *plot)
     }
 }
 
+static void paint_path(TsPlot *plot)
+{
+    const TsRange own = plot->side->path.range;
+    if (!plot->side->path_lane)
+        write_note(plot, _("Loading…"), TS_FONT_TINY, plot->row->height / 2.0);
+    else if (own.end <= plot->side->range.begin || own.begin >= plot->side->range.end)
+        write_note(plot, _("The path is outside the visible range."), TS_FONT_SMALL, plot->row->height / 2.0);
+    else
+        ts_plot_path(plot);
+    ts_boxes_flush(&plot->boxes);
+    ts_fill_rectangle(plot->cr, plot->theme->border, 0, plot->row->height - 1, plot->frame->width, 1);
+}
+
 static void paint_row(TsPlot *plot, const TsRow *row)
 {
     begin_row(plot, row);
@@ -150,6 +166,8 @@ static void paint_row(TsPlot *plot, const TsRow *row)
         ts_plot_cpu(plot);
     else if (row->kind == TS_ROW_TASK)
         ts_plot_task(plot);
+    else if (row->kind == TS_ROW_PATH)
+        paint_path(plot);
     if (ts_row_has_activity(row))
         ts_plot_activity(plot);
     else if (row->kind != TS_ROW_LANE && ts_row_loaded_lane(row))
@@ -169,6 +187,17 @@ void ts_paint_row(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const T
     paint_row(&plot, row);
 }
 
+static void paint_row_between(TsPlot *plot, const TsRow *row, int top, int bottom)
+{
+    const int y = ts_frame_top_of(plot->frame, row);
+    if (y + row->height <= top || y >= bottom)
+        return;
+    cairo_save(plot->cr);
+    cairo_translate(plot->cr, 0, y);
+    paint_row(plot, row);
+    cairo_restore(plot->cr);
+}
+
 /* Paints the rows from `top` to `bottom` of the frame, and nothing beyond. */
 static void paint_between(TsPainter *painter, cairo_t *cr, const TsFrame *frame, int top, int bottom)
 {
@@ -178,18 +207,14 @@ static void paint_between(TsPainter *painter, cairo_t *cr, const TsFrame *frame,
     cairo_rectangle(cr, 0, top, frame->width, bottom - top);
     cairo_clip(cr);
     const TsRow *row;
-    for (guint index = TS_NO_ROW; (row = ts_frame_next_row(frame, &index));) {
-        if (row->y + row->height <= frame->scroll + top || row->y >= frame->scroll + bottom)
-            continue;
-        cairo_save(cr);
-        cairo_translate(cr, 0, row->y - frame->scroll);
-        paint_row(&plot, row);
-        cairo_restore(cr);
-    }
+    for (guint index = TS_NO_ROW; (row = ts_frame_next_row(frame, &index));)
+        paint_row_between(&plot, row, top, bottom);
     if (end < bottom) {
         ts_fill_rectangle(cr, plot.theme->background, 0, end, frame->width, frame->height - end);
         ts_fill_rectangle(cr, plot.theme->border, 0, end, frame->width, end > 0);
     }
+    for (guint i = 0; (row = ts_view_get_row(frame->view, frame->pane, i)) && row->kind == TS_ROW_PATH; i++)
+        paint_row_between(&plot, row, top, bottom);
     if (end == 0 && ts_view_is_loading(frame->view))
         write_note(&plot, _("Loading…"), TS_FONT_SMALL, frame->height / 2.0);
     cairo_restore(cr);
@@ -212,9 +237,12 @@ static int stripe_top(const Stripes *stripes, guint stripe)
 {
     const TsFrame *frame = stripes->frame;
     const int y = frame->height * (int)stripe / (int)stripes->n_stripes;
-    const TsRow *row =
-        ts_view_get_row(frame->view, frame->pane, ts_view_row_at(frame->view, frame->pane, frame->scroll + y));
-    return row && stripe < stripes->n_stripes ? MAX(row->y - frame->scroll, 0) : y;
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, ts_frame_row_at(frame, y));
+    if (!row || stripe == stripes->n_stripes)
+        return y;
+    return row->kind == TS_ROW_PATH
+               ? row->y
+               : MAX(ts_frame_top_of(frame, row), ts_view_get_fixed_height(frame->view, frame->pane));
 }
 
 /* A Cairo surface belongs to one thread, so each stripe has its own over the same pixels. */

@@ -1,6 +1,9 @@
 /* CPUs, tasks and slices. A span that is wide enough is a box; each other column shows its exact shares. */
 #include "draw/plot.h"
 
+#include "view/throttle-tracks.h"
+
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #define NARROWEST_BOX 2
@@ -107,7 +110,7 @@ static int box_end(const Track *track, guint span, int x0, int x1)
 
 static gboolean is_dimmed(const Track *track, TsSpanValue value)
 {
-    const guint picked = track->plot->side->picked;
+    const guint picked = ts_side_singled_out(track->plot->side);
     return track->plot->row->kind == TS_ROW_CPU && picked != TS_NO_TASK && value.ref != picked;
 }
 
@@ -172,8 +175,8 @@ static TsColour cpu_colour(const Track *track, guint task)
     const TsPlot *plot = track->plot;
     const TsColour colour = task < plot->schedule->n_tasks ? plot->theme->hues[track->outline->task_hues[task]]
                                                            : plot->theme->neutral;
-    return plot->side->picked == TS_NO_TASK || plot->side->picked == task ? colour
-                                                                          : faded(track, colour, DIMMING);
+    const guint picked = ts_side_singled_out(plot->side);
+    return picked == TS_NO_TASK || picked == task ? colour : faded(track, colour, DIMMING);
 }
 
 static void paint_cpu_box(const Track *track, guint span, int x0, int x1)
@@ -196,7 +199,7 @@ static void paint_cpu_column(const Track *track, const TsSpanColumn *sums, doubl
         const TsViewSide *side = track->plot->side;
         const guint task = track->spans->values[sums->longest].ref;
         colour = cpu_colour(track, task);
-        if (side->picked_runs && task == side->picked) /* its own share goes on top */
+        if (side->picked_runs && task == ts_side_singled_out(side)) /* its own share goes on top */
             colour = faded(track, colour, DIMMING);
         free.bottom = paint_run_share(track, &sums->totals, ns, colour, x0, x1);
     }
@@ -226,7 +229,7 @@ void ts_plot_cpu(TsPlot *plot)
                    ts_view_layout(plot->frame->view)->outlines[plot->row->side]};
     track.digest = track.outline->digests->pdata[cpu];
     paint_track(&track);
-    if (plot->side->picked_runs) {
+    if (plot->side->picked_runs && ts_side_singled_out(plot->side) != TS_NO_TASK) {
         track.digest = NULL;
         track.spans = &plot->side->picked_runs->cpus[cpu];
         track.paint_box = skip_box;
@@ -276,6 +279,34 @@ static void paint_task_column(const Track *track, const TsSpanColumn *sums, doub
     paint_rest(track, &sums->totals, ns, track->colour, free, x0, x1);
 }
 
+/* No other state is hollow, so this one too is told apart without colour. */
+static void paint_throttle_box(const Track *track, guint span, int x0, int x1)
+{
+    TsPlot *plot = track->plot;
+    const TsColour colour = plot->theme->throttled;
+    const TsBand band = track->band;
+    const double rail = band.bottom - band.top >= 12 ? 2 : 1;
+    ts_boxes_add(&plot->boxes, colour, x0, x1, band.top, band.top + rail);
+    ts_boxes_add(&plot->boxes, faded(track, colour, TS_THROTTLE_FADE), x0, x1, band.top + rail,
+                 band.bottom - rail);
+    ts_boxes_add(&plot->boxes, colour, x0, x1, band.bottom - rail, band.bottom);
+    if (!ts_plot_has_caption_room(plot, x1 - x0))
+        return;
+    const TsThrottle *throttle =
+        ts_throttle_peek_at(plot->side->trace, plot->row->owner.task, track->spans->times[span]);
+    const char *full = ts_plot_keep(plot, ts_throttle_describe(throttle));
+    const char *brief = throttle->is_inferred ? _("Throttled, probably") : _("Throttled");
+    ts_plot_caption(plot, ts_plot_caption_fits(plot, full, x1 - x0) ? full : brief, plot->theme->text, x0, x1,
+                    band);
+}
+
+/* It covers its share of the waiting that hangs from the top. */
+static void paint_throttle_column(const Track *track, const TsSpanColumn *sums, double ns, int x0, int x1)
+{
+    paint_hanging(track, track->plot->theme->throttled, height_of(track, sums->totals.ns[TS_SPAN_RUN], ns),
+                  track->band, x0, x1);
+}
+
 static int device_x(const TsPlot *plot, gint64 time)
 {
     const double share = ts_range_share_of(plot->side->range, time);
@@ -316,6 +347,11 @@ void ts_plot_task(TsPlot *plot)
                  middle, middle + 1);
     ts_boxes_flush(&plot->boxes);
     paint_track(&track);
+    track.spans = ts_throttle_track_peek(plot->side->trace, task->index);
+    track.paint_box = paint_throttle_box;
+    track.paint_column = paint_throttle_column;
+    if (track.spans)
+        paint_track(&track);
     if (task->prios)
         paint_priorities(plot, task->prios);
 }

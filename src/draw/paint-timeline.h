@@ -3,6 +3,7 @@
 #pragma once
 
 #include "draw/painter.h"
+#include "draw/wait-story.h"
 #include "view/view.h"
 
 #define TS_LABEL_WIDTH 190
@@ -27,6 +28,10 @@ double ts_frame_x_of(const TsFrame *frame, TsSide side, gint64 time);
 gint64 ts_frame_overview_time_at(const TsFrame *frame, double x);
 double ts_frame_overview_x_of(const TsFrame *frame, gint64 time);
 
+/* Between y in the rows' visible part and the rows. The index may be TS_NO_ROW. */
+int ts_frame_top_of(const TsFrame *frame, const TsRow *row);
+guint ts_frame_row_at(const TsFrame *frame, double y);
+
 /* Both are opaque and cheap: paint them after any change. The ruler has the selection's length, the markers'
  * flags and the filter's ticks. */
 void ts_paint_overview(TsPainter *painter, cairo_t *cr, const TsFrame *frame);
@@ -45,10 +50,17 @@ void ts_paint_row(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const T
 typedef enum {
     TS_HIT_NOTHING,
     TS_HIT_EXPANDER,
+    TS_HIT_CLOSER, /* the cross on a path's label */
     TS_HIT_LABEL,
     TS_HIT_ROW_EDGE, /* the bottom of a label: drag it to resize */
     TS_HIT_LANE,
 } TsHitPart;
+
+typedef enum {
+    TS_PATH_OWNERS,
+    TS_PATH_CAUSES,
+    TS_N_PATH_TIERS,
+} TsPathTier;
 
 typedef struct {
     TsHitPart part;
@@ -59,6 +71,7 @@ typedef struct {
         target; /* the run, wait, slice or instant there, with its task and CPU; else only the row's owner */
     guint item; /* that span, slice or instant in its track, or a heat map's curve; else TS_NO_SPAN */
     gboolean is_on_overlay; /* `item` is a slice of the strip on a CPU's or task's row */
+    TsPathTier tier;        /* on a path, the track that `item` is a span of */
 } TsHit;
 
 TsHit ts_hit_nothing(const TsFrame *frame);
@@ -66,9 +79,12 @@ TsHit ts_hit_nothing(const TsFrame *frame);
 /* x and y count from the top left of the rows' visible part. */
 TsHit ts_hit_test(const TsFrame *frame, double x, double y);
 
-/* Plain text, not markup: a heading, then lines of detail. NULL if there is nothing to say. Free with g_free().
- */
-char *ts_hit_describe(const TsFrame *frame, const TsHit *hit);
+/* The span of the target's task whose TsWaitStory the hover would tell, or TS_NO_SPAN. */
+guint ts_hit_find_story_span(const TsFrame *frame, const TsHit *hit);
+
+/* Plain text, not markup: a heading, then lines of detail. Without the hit's story, it says nothing of a wait's
+ * waker and causes. NULL if there is nothing to say. Free with g_free(). */
+char *ts_hit_describe(const TsFrame *frame, const TsHit *hit, const TsWaitStory *story);
 
 /* The index of the marker whose flag is at x in the ruler, or TS_NO_ROW. */
 guint ts_hit_marker(const TsFrame *frame, double x);

@@ -35,9 +35,30 @@ GArray *ts_plot_new_captions(void)
     return TS_ARRAY_OF(Caption);
 }
 
+static double caption_room(const TsPlot *plot, int width)
+{
+    return width / plot->boxes.scale - CAPTION_MARGIN - 2;
+}
+
+gboolean ts_plot_has_caption_room(const TsPlot *plot, int width)
+{
+    return caption_room(plot, width) >= NARROWEST_CAPTION;
+}
+
+gboolean ts_plot_caption_fits(const TsPlot *plot, const char *text, int width)
+{
+    return ts_measure_text(plot->painter, text, TS_FONT_SMALL) <= caption_room(plot, width);
+}
+
+const char *ts_plot_keep(TsPlot *plot, char *text)
+{
+    g_ptr_array_add(plot->kept, text);
+    return text;
+}
+
 void ts_plot_caption(TsPlot *plot, const char *text, TsColour colour, int x0, int x1, TsBand band)
 {
-    const double room = (x1 - x0) / plot->boxes.scale - CAPTION_MARGIN - 2;
+    const double room = caption_room(plot, x1 - x0);
     const double height = band.bottom - band.top;
     if (room < NARROWEST_CAPTION || height < TS_LOWEST_CAPTION)
         return;
@@ -60,4 +81,5 @@ void ts_plot_paint_captions(TsPlot *plot)
     TS_FOR_EACH (const Caption, caption, plot->captions)
         ts_paint_text(plot->painter, plot->cr, caption->text, caption->x, caption->y, caption->style);
     g_array_set_size(plot->captions, 0);
+    g_ptr_array_set_size(plot->kept, 0);
 }

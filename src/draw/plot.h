@@ -27,6 +27,7 @@ typedef struct {
     TsSpanColumn *span_sums; /* scratch, one per device pixel */
     TsCounterColumn *counter_sums;
     GArray *captions;
+    GPtrArray *kept; /* text that captions point at */
 
     /* Of the row that is being painted. */
     const TsRow *row;
@@ -39,11 +40,21 @@ typedef struct {
 
 /* Writes `text` between two device pixels, if there is room, once the row's boxes are painted. */
 void ts_plot_caption(TsPlot *plot, const char *text, TsColour colour, int x0, int x1, TsBand band);
+
+/* For a caption in a box of `width` device pixels: whether any could show, and whether `text` would be whole.
+ */
+gboolean ts_plot_has_caption_room(const TsPlot *plot, int width);
+gboolean ts_plot_caption_fits(const TsPlot *plot, const char *text, int width);
+
+/* Takes `text`, and frees it once the captions are painted. */
+const char *ts_plot_keep(TsPlot *plot, char *text);
+
 void ts_plot_paint_captions(TsPlot *plot);
 GArray *ts_plot_new_captions(void);
 
 void ts_plot_cpu(TsPlot *plot);
 void ts_plot_task(TsPlot *plot);
+void ts_plot_path(TsPlot *plot);
 void ts_plot_slices(TsPlot *plot);
 void ts_plot_strip(TsPlot *plot);
 void ts_plot_instants(TsPlot *plot);
@@ -63,6 +74,7 @@ char *ts_activity_describe(const TsRow *row, gint64 time, TsRange pixel);
 TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
 TsColour ts_activity_colour(const TsTheme *theme);
+TsColour ts_cause_colour(const TsTheme *theme, const TsPart *part);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
 
 /* Whether a curve leaves the top of the lane in this range. */
@@ -72,4 +84,5 @@ gboolean ts_lane_is_cut(const TsLane *lane, TsRange range);
 double ts_curve_value_at(const TsCurve *curve, gint64 time);
 
 #define TS_OPEN_RUN_FADE 0.5
+#define TS_THROTTLE_FADE 0.8
 #define TS_FILL_FADE 0.84

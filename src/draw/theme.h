@@ -27,6 +27,7 @@ typedef struct {
     TsColour shades[2]; /* the weakest and the strongest of one hue */
     TsColour waking;
     TsColour preempted;
+    TsColour throttled;
     TsColour blocked;
     TsColour series[TS_N_SERIES]; /* of curves and charts */
     TsColour hues[TS_N_HUES];     /* of tasks and slices */

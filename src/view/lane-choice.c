@@ -99,6 +99,11 @@ static gboolean choose_groups(Choice *choice, const char *item, const char *glob
     return is_found || ts_fail(error, TS_ERROR_USAGE, _("The trace tells of no task in “%s”"), item);
 }
 
+static gboolean shows_path(const TsView *view)
+{
+    return view->sides[TS_SIDE_A].path.task != TS_NO_TASK || view->sides[TS_SIDE_B].path.task != TS_NO_TASK;
+}
+
 /* Leaves the items that name lanes in `lanes`. */
 static gboolean choose_owners(Choice *choice, const char *item, GPtrArray *lanes, GError **error)
 {
@@ -118,6 +123,8 @@ static gboolean choose_owners(Choice *choice, const char *item, GPtrArray *lanes
         return choose_groups(choice, item, NULL, error);
     if (g_str_has_prefix(item, "cgroup:"))
         return choose_groups(choice, item, item + strlen("cgroup:"), error);
+    if (g_str_equal(item, TS_PATH_LANE) && shows_path(choice->view))
+        return TRUE;
     if (*item && !g_str_equal(item, "default"))
         g_ptr_array_add(lanes, (gpointer)item);
     return TRUE;

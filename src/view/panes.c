@@ -1,7 +1,10 @@
 /* Puts the rows of both sides into panes, and gives their curves common scales. */
 #include "view/view-private.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
+
+#define PATH_HEIGHT 46
 
 typedef struct {
     double min;
@@ -142,6 +145,19 @@ static GArray *interleave(GArray *first, GArray *second)
     return rows;
 }
 
+static void prepend_path(GArray *rows, const TsView *view, TsSide side)
+{
+    const int height = ts_row_settings_get(view->settings, TS_PATH_KEY)->height;
+    const TsRow row = {.kind = TS_ROW_PATH,
+                       .side = side,
+                       .key = TS_PATH_KEY,
+                       .parent_key = "",
+                       .title = _("Critical path"),
+                       .owner = TS_TRACE_SUBJECT,
+                       .height = height ? height : PATH_HEIGHT};
+    g_array_prepend_val(rows, row);
+}
+
 static void place_rows(GArray *rows)
 {
     int y = 0;
@@ -174,6 +190,9 @@ TsLayout *ts_layout_new(TsView *view)
         panes[TS_SIDE_A] = interleave(first, panes[TS_SIDE_B]);
         g_array_set_size(panes[TS_SIDE_B], 0);
     }
+    for (guint side = TS_N_SIDES; side-- > 0;)
+        if (layout->outlines[side] && view->sides[side].path.task != TS_NO_TASK)
+            prepend_path(panes[MIN(side, ts_view_count_panes(view) - 1)], view, side);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         place_rows(panes[side]);
     return layout;

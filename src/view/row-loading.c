@@ -1,12 +1,14 @@
-/* Gets what the rows lack, in stages so that the CPUs show first: the outline, lists of lanes, then their data.
- */
+/* Gets what the rows lack, in stages so that the CPUs show first: the outline, lists of lanes, their data,
+ * and last the tasks' throttles. */
 #include "view/view-private.h"
 
 #include "base/work.h"
+#include "view/throttle-tracks.h"
 
 typedef struct {
     TsCatalogue *catalogue; /* keeps the trace and the lanes alive */
     gboolean wants_outline;
+    gboolean wants_throttles;
     GArray *owners;   /* to list */
     GPtrArray *lanes; /* to load */
     guint task;       /* whose runs are wanted, or TS_NO_TASK */
@@ -57,6 +59,9 @@ static void want_rows(Job *job, TsView *view, guint pane, double top, double bot
     const TsRow *row;
     for (guint i = ts_view_row_at(view, pane, MAX(top, 0));
          (row = ts_view_get_row(view, pane, i)) && row->y < bottom; i++) {
+        job->sides[row->side].wants_throttles |=
+            row->kind == TS_ROW_TASK &&
+            !ts_trace_peek_layer(ts_view_get_trace(view, row->side), &ts_throttle_tracks_layer);
         want_lane(&job->sides[row->side], row->lane);
         want_lane(&job->sides[ts_other_side(row->side)], row->twin);
     }
@@ -70,7 +75,8 @@ static gboolean has_listing(const Work *work)
 static gboolean has_work(const Job *job)
 {
     for (TsSide side = 0; side < job->n_sides; side++)
-        if (has_listing(&job->sides[side]) || job->sides[side].lanes->len > 0)
+        if (has_listing(&job->sides[side]) || job->sides[side].lanes->len > 0 ||
+            job->sides[side].wants_throttles)
             return TRUE;
     return FALSE;
 }
@@ -90,6 +96,8 @@ static void run_job(gpointer data, GCancellable *cancellable)
         for (guint i = 0;
              !has_listing(work) && i < work->lanes->len && !g_cancellable_is_cancelled(cancellable); i++)
             ts_lane_load(work->lanes->pdata[i], cancellable);
+        if (work->wants_throttles && !has_listing(work) && work->lanes->len == 0)
+            ts_trace_layer(trace, &ts_throttle_tracks_layer, cancellable);
     }
 }
 
@@ -111,6 +119,7 @@ void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
     static const TsWorkType loading = {run_job, finish_job, clear_job, sizeof(Job)};
     view->requested[pane].top = top;
     view->requested[pane].bottom = bottom;
+    ts_view_request_paths(view);
     if (view->loading)
         return;
     Job job = new_job(view);
@@ -123,13 +132,14 @@ void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
 
 gboolean ts_view_is_loading(TsView *view)
 {
-    return view->loading != NULL;
+    return view->loading || view->following;
 }
 
 gboolean ts_view_load(TsView *view, GCancellable *cancellable)
 {
     /* Another view may have loaded lanes since these rows were laid out. */
     ts_view_emit(view, TS_CHANGED_ROWS);
+    ts_view_load_paths(view, cancellable);
     while (!g_cancellable_is_cancelled(cancellable)) {
         g_auto(Job) job = new_job(view);
         for (guint pane = 0; pane < ts_view_count_panes(view); pane++)

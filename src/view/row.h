@@ -7,11 +7,14 @@
 /* The height of one curve's entry under a lane's title. */
 #define TS_KEY_LINE 10
 
+#define TS_PATH_KEY "path:"
+
 typedef enum {
     TS_ROW_GROUP, /* a heading: a cluster, a process, all tasks */
     TS_ROW_CPU,
     TS_ROW_TASK,
     TS_ROW_LANE, /* a provider's */
+    TS_ROW_PATH, /* the side's critical path, which comes first and does not scroll */
 } TsRowKind;
 
 /* It lasts until the view next reports TS_CHANGED_ROWS. To remember one, copy its key and keep its side. */

@@ -29,6 +29,15 @@ int ts_view_get_height(TsView *view, guint pane)
     return last ? last->y + last->height : 0;
 }
 
+int ts_view_get_fixed_height(TsView *view, guint pane)
+{
+    int height = 0;
+    const TsRow *row;
+    for (guint i = 0; (row = ts_view_get_row(view, pane, i)) && row->kind == TS_ROW_PATH; i++)
+        height += row->height;
+    return height;
+}
+
 guint ts_view_row_at(TsView *view, guint pane, double y)
 {
     const GArray *rows = rows_of(view, pane);
@@ -62,7 +71,7 @@ static gboolean is_heading_key(const char *key)
 
 void ts_view_set_pinned(TsView *view, const char *key, gboolean is_pinned)
 {
-    if (is_heading_key(key))
+    if (is_heading_key(key) || g_str_equal(key, TS_PATH_KEY))
         return;
     ts_row_settings_pin(view->settings, key, is_pinned);
     ts_view_emit(view, TS_CHANGED_ROWS);
@@ -106,7 +115,9 @@ gboolean ts_view_move_row(TsView *view, guint pane, guint from, guint to)
 {
     const TsRow *row = ts_view_get_row(view, pane, from);
     const TsRow *target = ts_view_get_row(view, pane, to);
-    if (!row || !target || row->is_pinned != target->is_pinned || g_str_equal(row->key, target->key) ||
+    if (!row || !target || row->kind == TS_ROW_PATH || target->kind == TS_ROW_PATH)
+        return FALSE;
+    if (row->is_pinned != target->is_pinned || g_str_equal(row->key, target->key) ||
         !g_str_equal(row->parent_key, target->parent_key))
         return FALSE;
     if (row->is_pinned) {
@@ -201,7 +212,7 @@ guint ts_view_find_best_row(TsView *view, guint pane)
     const TsRow *row;
     for (guint i = 0; (row = ts_view_get_row(view, pane, i)); i++) {
         const TsRow *next = ts_view_get_row(view, pane, i + 1);
-        if (row->kind == TS_ROW_GROUP && !row->owner.cgroup)
+        if ((row->kind == TS_ROW_GROUP && !row->owner.cgroup) || row->kind == TS_ROW_PATH)
             continue;
         if (is_named_exactly(row, text))
             return i;

@@ -57,6 +57,15 @@ static void write_range(GKeyFile *file, const char *group, const char *key, TsRa
     g_key_file_set_value(file, group, key, text);
 }
 
+/* A task is saved by name under `key`, and by number under `key` with "Tid" after it. */
+static void write_task(GKeyFile *file, const char *group, const char *key, TsTrace *trace, guint index)
+{
+    const TsTask *task = ts_trace_schedule(trace)->tasks[index];
+    g_autofree char *tid_key = g_strconcat(key, "Tid", NULL);
+    g_key_file_set_string(file, group, key, task->name);
+    g_key_file_set_integer(file, group, tid_key, task->tid);
+}
+
 static void write_side(GKeyFile *file, const char *group, const TsViewSide *side, const char *folder)
 {
     const TsRange extent = ts_trace_extent(side->trace);
@@ -75,10 +84,11 @@ static void write_side(GKeyFile *file, const char *group, const TsViewSide *side
         write_range(file, group, "Selection", (TsRange){attention->cursor, attention->cursor}, extent.begin);
     if (attention->highlight.begin != TS_NO_TIME)
         write_range(file, group, "Highlight", attention->highlight, extent.begin);
-    if (side->picked != TS_NO_TASK) {
-        const TsTask *task = ts_trace_schedule(side->trace)->tasks[side->picked];
-        g_key_file_set_string(file, group, "Picked", task->name);
-        g_key_file_set_integer(file, group, "PickedTid", task->tid);
+    if (side->picked != TS_NO_TASK)
+        write_task(file, group, "Picked", side->trace, side->picked);
+    if (side->path.task != TS_NO_TASK) {
+        write_task(file, group, "CriticalPath", side->trace, side->path.task);
+        write_range(file, group, "CriticalPathRange", side->path.range, extent.begin);
     }
     g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func(g_free);
     TS_FOR_EACH (const TsMarker, marker, side->markers)
@@ -243,7 +253,8 @@ static gboolean check_file(const TsSavedView *saved, GError **error)
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         if (!read_range(saved->file, side_groups[side], "Range", &range) ||
             !read_range(saved->file, side_groups[side], "Selection", &range) ||
-            !read_range(saved->file, side_groups[side], "Highlight", &range))
+            !read_range(saved->file, side_groups[side], "Highlight", &range) ||
+            !read_range(saved->file, side_groups[side], "CriticalPathRange", &range))
             return ts_fail(error, TS_ERROR_INPUT, _("A range in [%s] is not two rising times in nanoseconds"),
                            side_groups[side]);
     return TRUE;
@@ -367,20 +378,33 @@ static gboolean is_saved_as(const TsTask *task, const char *name)
     return !rest[strspn(rest, " ")];
 }
 
-static guint find_picked(GKeyFile *file, const char *group, TsTrace *trace)
+/* `time` chooses among the tasks that have had one number. */
+static guint read_task(GKeyFile *file, const char *group, const char *key, TsTrace *trace, gint64 time)
 {
-    g_autofree char *name = g_key_file_get_string(file, group, "Picked", NULL);
+    g_autofree char *name = g_key_file_get_string(file, group, key, NULL);
     if (!name)
         return TS_NO_TASK;
+    g_autofree char *tid_key = g_strconcat(key, "Tid", NULL);
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    const TsTask *task = ts_schedule_find_task(schedule, g_key_file_get_integer(file, group, "PickedTid", NULL),
-                                               schedule->begin);
+    const TsTask *task =
+        ts_schedule_find_task(schedule, g_key_file_get_integer(file, group, tid_key, NULL), time);
     if (task && is_saved_as(task, name))
         return task->index;
     for (guint i = 0; i < schedule->n_tasks; i++)
         if (is_saved_as(schedule->tasks[i], name))
             return ts_trace_busiest_named(trace, schedule->tasks[i]->name);
     return TS_NO_TASK;
+}
+
+static void apply_path(GKeyFile *file, TsView *view, TsSide side)
+{
+    TsTrace *trace = view->sides[side].trace;
+    TsRange range = {0};
+    read_range(file, side_groups[side], "CriticalPathRange", &range);
+    range = ts_range_shift(range, ts_trace_extent(trace).begin);
+    const guint task = read_task(file, side_groups[side], "CriticalPath", trace, range.begin);
+    if (task == TS_NO_TASK || !ts_view_show_path(view, side, task, range))
+        ts_view_close_path(view, side);
 }
 
 static void apply_side(GKeyFile *file, TsView *view, TsSide side)
@@ -394,9 +418,10 @@ static void apply_side(GKeyFile *file, TsView *view, TsSide side)
         ts_view_set_selection(view, side, ts_range_shift(range, start));
     if (g_key_file_has_key(file, group, "Highlight", NULL) && read_range(file, group, "Highlight", &range))
         ts_view_set_highlight(view, side, ts_range_shift(range, start));
-    const guint picked = find_picked(file, group, view->sides[side].trace);
+    const guint picked = read_task(file, group, "Picked", view->sides[side].trace, start);
     if (picked != TS_NO_TASK)
         ts_view_pick(view, side, picked);
+    apply_path(file, view, side);
     g_array_set_size(view->sides[side].markers, 0);
     g_auto(GStrv) markers = read_list(file, group, "Markers");
     for (char **entry = markers; *entry; entry++)

@@ -30,6 +30,23 @@ static const char *uncover_group(TsView *view, TsSide side, const TsTarget *targ
     return group->caption.key;
 }
 
+/* Returns the key of the row that the target is in, or NULL. Free with g_free(). */
+static char *open_lane(TsView *view, TsSide side, const TsTarget *target)
+{
+    if (g_strcmp0(target->lane, TS_PATH_LANE) == 0 && target->task != TS_NO_TASK &&
+        ts_view_show_path(view, side, target->task, target->range))
+        return g_strdup(TS_PATH_KEY);
+    const char *owner = target->process || target->cgroup ? uncover_group(view, side, target)
+                                                          : owner_key_of(view, side, target);
+    char *key = owner && target->lane ? g_strconcat(owner, "/", target->lane, NULL)
+                                      : g_strdup(owner ? owner : target->lane);
+    if (owner && target->lane)
+        ts_view_set_expanded(view, owner, TRUE);
+    if (target->lane)
+        ts_view_set_hidden(view, key, FALSE);
+    return key;
+}
+
 void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpointer origin)
 {
     ts_view_begin_change(view);
@@ -39,14 +56,7 @@ void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpoi
     }
     if (target->task != TS_NO_TASK)
         ts_view_pick(view, side, target->task);
-    const char *owner = target->process || target->cgroup ? uncover_group(view, side, target)
-                                                          : owner_key_of(view, side, target);
-    g_autofree char *key = owner && target->lane ? g_strconcat(owner, "/", target->lane, NULL)
-                                                 : g_strdup(owner ? owner : target->lane);
-    if (owner && target->lane)
-        ts_view_set_expanded(view, owner, TRUE);
-    if (target->lane)
-        ts_view_set_hidden(view, key, FALSE);
+    g_autofree char *key = open_lane(view, side, target);
     ts_view_end_change(view, origin);
     if (key)
         g_signal_emit_by_name(view, "row-revealed", side, key);

@@ -4,7 +4,8 @@
 
 #include "view/view.h"
 
-/* Zooms to the target's time and highlights it, picks its task, and brings its lane into sight. */
+/* Zooms to the target's time and highlights it, picks its task, and brings its lane into sight. For
+ * TS_PATH_LANE, that is the path of its task and time. */
 void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpointer origin);
 
 /* The same, but it keeps the zoom if the target can be made out at it, and does not scroll the lanes. */

@@ -1,12 +1,15 @@
 #pragma once
 
+#include "analyses/paths/path-lane.h"
 #include "view/catalogue.h"
 #include "view/event-search.h"
 #include "view/outline.h"
 #include "view/row-settings.h"
+#include "view/shown-path.h"
 #include "view/view.h"
 
 #define TS_NO_RANGE ((TsRange){TS_NO_TIME, TS_NO_TIME})
+#define TS_NO_PATH ((TsShownPath){TS_NO_TASK, TS_NO_RANGE})
 
 typedef struct {
     TsRange selection;
@@ -24,6 +27,8 @@ typedef struct {
     guint picked;
     guint promoted;          /* the task that is taken out of the open list of tasks, to stand below the CPUs */
     TsTaskRuns *picked_runs; /* NULL until loaded */
+    TsShownPath path;
+    TsPathLane *path_lane; /* NULL until loaded */
     GArray *markers;
     GArray *matches;
     TsFilterProblem problem;
@@ -54,6 +59,7 @@ struct _TsView {
     } requested[TS_N_SIDES]; /* the part of each pane that is on screen */
     GCancellable *loading;   /* the rows, while a worker does */
     GCancellable *searching; /* likewise the events */
+    GCancellable *following; /* likewise a path */
     guint n_open_changes;
     TsViewChanges untold;
 };
@@ -61,6 +67,12 @@ struct _TsView {
 static inline gboolean ts_is_same_range(TsRange a, TsRange b)
 {
     return a.begin == b.begin && a.end == b.end;
+}
+
+/* The picked task, beside which the others are dimmed. A path is about those others too, so its task is not. */
+static inline guint ts_side_singled_out(const TsViewSide *side)
+{
+    return side->picked == side->path.task ? TS_NO_TASK : side->picked;
 }
 
 void ts_view_emit(TsView *view, TsViewChanges changes);
@@ -73,6 +85,11 @@ void ts_view_set_attention(TsView *view, TsSide side, TsAttention attention);
 
 /* What to add to a time on `side` for the time shown with it on the other. */
 gint64 ts_view_shift_from(TsView *view, TsSide side);
+
+/* What ts_view_request_rows() and ts_view_load() do for the paths. A path has a worker of its own, since it may
+ * take long and is often replaced. */
+void ts_view_request_paths(TsView *view);
+void ts_view_load_paths(TsView *view, GCancellable *cancellable);
 
 const TsLayout *ts_view_layout(TsView *view);
 TsLayout *ts_layout_new(TsView *view);

@@ -23,6 +23,7 @@ static void init_side(TsViewSide *side)
                          .attention = TS_NO_ATTENTION,
                          .picked = TS_NO_TASK,
                          .promoted = TS_NO_TASK,
+                         .path = TS_NO_PATH,
                          .markers = TS_ARRAY_OF(TsMarker)};
     g_array_set_clear_func(side->markers, clear_marker);
 }
@@ -30,6 +31,7 @@ static void init_side(TsViewSide *side)
 static void clear_side(TsViewSide *side)
 {
     g_clear_pointer(&side->picked_runs, ts_task_runs_unref);
+    g_clear_pointer(&side->path_lane, ts_path_lane_unref);
     g_clear_pointer(&side->catalogue, ts_catalogue_unref);
     g_clear_pointer(&side->markers, g_array_unref);
     g_clear_pointer(&side->matches, g_array_unref);
@@ -41,6 +43,7 @@ static void ts_view_finalize(GObject *object)
     TsView *view = TS_VIEW(object);
     ts_work_cancel(&view->loading);
     ts_work_cancel(&view->searching);
+    ts_work_cancel(&view->following);
     g_clear_pointer(&view->layout, ts_layout_free);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         clear_side(&view->sides[side]);
@@ -96,6 +99,8 @@ void ts_view_emit(TsView *view, TsViewChanges changes)
         ts_work_cancel(&view->loading);
     if (changes & TS_CHANGED_TRACES)
         ts_work_cancel(&view->searching);
+    if (changes & (TS_CHANGED_TRACES | TS_CHANGED_PATH))
+        ts_work_cancel(&view->following);
     if (changes & TS_CHANGED_ROWS)
         g_clear_pointer(&view->layout, ts_layout_free);
     ts_view_begin_change(view);
@@ -109,6 +114,7 @@ static void copy_side(TsViewSide *copy, const TsViewSide *side)
     *copy = *side;
     copy->catalogue = ts_catalogue_ref(side->catalogue);
     copy->picked_runs = side->picked_runs ? ts_task_runs_ref(side->picked_runs) : NULL;
+    copy->path_lane = side->path_lane ? ts_path_lane_ref(side->path_lane) : NULL;
     copy->matches = side->matches ? g_array_ref(side->matches) : NULL;
     copy->problem.error = NULL;
     copy->markers = g_array_append_vals(markers, side->markers->data, side->markers->len);

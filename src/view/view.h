@@ -26,6 +26,7 @@ typedef enum {
     TS_CHANGED_ROWS = 1 << 9,         /* the list, a height, or a lane that finished loading */
     TS_CHANGED_ARRANGEMENT = 1 << 10, /* also the link, the offset and overlaid curves */
     TS_CHANGED_OPTIONS = 1 << 11,
+    TS_CHANGED_PATH = 1 << 12, /* its task or its range */
     /* After any other change, only the overlay needs painting again. */
     TS_CHANGES_TO_LANES =
         TS_CHANGED_TRACES | TS_CHANGED_RANGE | TS_CHANGED_PICK | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT,
@@ -163,12 +164,16 @@ void ts_view_set_offset(TsView *view, gint64 offset);
 gboolean ts_view_find_alignment(TsView *view, TsAlignment alignment, const char *name, gint64 *offset,
                                 GError **error);
 
-/* Rows. A pane is a list of rows under one ruler; pane n's ruler is side n's. Pinned rows come first. */
+/* Rows. A pane is a list of rows under one ruler; pane n's ruler is side n's. Paths come first, and then
+ * pinned rows. */
 
 guint ts_view_count_panes(TsView *view);
 guint ts_view_count_rows(TsView *view, guint pane);
 const TsRow *ts_view_get_row(TsView *view, guint pane, guint index);
 int ts_view_get_height(TsView *view, guint pane);
+
+/* Of the paths, which stay in sight while the other rows scroll. */
+int ts_view_get_fixed_height(TsView *view, guint pane);
 
 /* An index, or TS_NO_ROW. */
 guint ts_view_row_at(TsView *view, guint pane, double y);

@@ -1,5 +1,4 @@
 /* Painted pixels, hits and hover text against a trace whose every moment is known. */
-#include "analyses/waits/walk.h"
 #include "draw/frame.h"
 #include "support/lines.h"
 #include "support/pixels.h"
@@ -203,10 +202,8 @@ static void test_foreign(void)
 
 static void assert_hover(TsView *view, const char *key, int ms, const char *expected)
 {
-    const TsFrame frame = ts_test_frame(view);
     const TsRow *row = ts_test_view_row(view, key);
-    const TsHit hit = ts_hit_test(&frame, X(ms), row->y + row->height / 2.0);
-    g_autofree char *text = ts_hit_describe(&frame, &hit);
+    g_autofree char *text = ts_test_describe_at(view, X(ms), row->y + row->height / 2.0);
     if (!text || !strstr(text, expected))
         g_assert_cmpstr(text, ==, expected);
 }
@@ -229,7 +226,8 @@ static void test_hits(void)
     assert_hover(view, "cpu:0", 700, "CPU 0 was idle for 400 ms");
     assert_hover(view, "cpu:1", 300, "25 % of it running");
     assert_hover(view, "cpu:2", 500, "Unknown for 400 ms\nEvents were lost");
-    assert_hover(view, "task:steady", 150, "steady waited 100 ms for CPU 0\nWoken by an interrupt on CPU 0");
+    assert_hover(view, "task:steady", 150, "steady waited 100 ms for CPU 0\n100 ms: Idle");
+    assert_hover(view, "task:steady", 150, "\nWoken by an interrupt on CPU 0");
 }
 
 /* The flags of its wake-up tell of the task that the interrupt came upon. */
@@ -245,8 +243,11 @@ static void test_hover_waker(void)
         TS_SWITCH(0, 2.000000, ktimers/0, 16, S, busy, 7));
     // clang-format on
     g_autoptr(TsView) view = ts_test_view(trace, "cpus");
-    assert_hover(view, "cpu:0", 300, "Woken from CPU 0");
-    ts_walk(trace, NULL);
+    const TsFrame frame = ts_test_frame(view);
+    const TsHit hit = ts_hit_test(&frame, X(300), 18);
+    g_autofree char *untold = ts_hit_describe(&frame, &hit, NULL);
+    g_assert_true(g_str_has_prefix(untold, "ktimers/0 ran"));
+    g_assert_null(strstr(untold, "Woken"));
     assert_hover(view, "cpu:0", 300, "Woken by a timer (local_timer) on CPU 0");
 }
 

@@ -68,6 +68,16 @@ const TsRow *ts_test_view_row(TsView *view, const char *key)
     return row;
 }
 
+char *ts_test_describe_at(TsView *view, double x, double y)
+{
+    const TsFrame frame = ts_test_frame(view);
+    const TsHit hit = ts_hit_test(&frame, x, y);
+    const guint span = ts_hit_find_story_span(&frame, &hit);
+    g_autoptr(TsWaitStory) story =
+        span == TS_NO_SPAN ? NULL : ts_wait_story_new(ts_view_get_trace(view, hit.side), hit.target.task, span);
+    return ts_hit_describe(&frame, &hit, story);
+}
+
 cairo_surface_t *ts_test_paint_row(TsView *view, const char *key, int scale)
 {
     const TsFrame frame = ts_test_frame(view);

@@ -22,6 +22,9 @@ TsView *ts_test_view(TsTrace *trace, const char *lanes);
 TsFrame ts_test_frame(TsView *view);
 const TsRow *ts_test_view_row(TsView *view, const char *key);
 
+/* What the hover says at a point of ts_test_frame() once its worker is done, or NULL. Free with g_free(). */
+char *ts_test_describe_at(TsView *view, double x, double y);
+
 /* The row alone, in the light theme. */
 cairo_surface_t *ts_test_paint_row(TsView *view, const char *key, int scale);
 

@@ -93,8 +93,8 @@ void point_at_row(Driver *driver, guint pane, const char *key, double x)
 {
     driver_settle(driver);
     const TsRow *row = driver_row(driver, pane, key);
-    point_at(driver_area(driver, pane), x,
-             row->y + row->height / 2.0 - ts_lane_area_frame(driver_area(driver, pane)).scroll);
+    const TsFrame frame = ts_lane_area_frame(driver_area(driver, pane));
+    point_at(driver_area(driver, pane), x, ts_frame_top_of(&frame, row) + row->height / 2.0);
 }
 
 void point_at_time(Driver *driver, guint pane, const char *key, gint64 time)

@@ -8,7 +8,9 @@ driver_lib = static_library('window-driver', 'driver.c', 'widgets.c',
 chooser_env = test_env
 chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
-foreach name : ['choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'table', 'timeline']
+foreach name : [
+  'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
+]
   test('window-' + name, with_display,
     args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),
     env: name == 'choosers' ? chooser_env : test_env,

@@ -440,9 +440,9 @@ static void test_hostile_names_on_every_page(void)
     show_every_page(driver);
 }
 
-static void test_every_page_fits_a_narrow_window(void)
+static void test_every_page_fits_a_narrow_window(gconstpointer fixture)
 {
-    Driver *driver = open_after();
+    Driver *driver = driver_new_panel(ts_test_load_fixture(fixture), NULL);
     gtk_window_set_default_size(GTK_WINDOW(gtk_widget_get_root(driver->panel)), NARROW_WIDTH, 200);
     WAIT_FOR(gtk_widget_get_width(driver->panel) <= NARROW_WIDTH);
     show_every_page(driver);
@@ -488,7 +488,8 @@ int main(int argc, char **argv)
     g_test_add_func("/pages/changes-with-options", test_changes_share_the_options_of_lanes);
     g_test_add_func("/pages/no-changes", test_a_trace_against_itself);
     g_test_add_func("/pages/hostile-names", test_hostile_names_on_every_page);
-    g_test_add_func("/pages/narrow", test_every_page_fits_a_narrow_window);
+    g_test_add_data_func("/pages/narrow", "ab-after.dat", test_every_page_fits_a_narrow_window);
+    g_test_add_data_func("/pages/narrow-with-slices", "paths/chain.dat", test_every_page_fits_a_narrow_window);
     g_test_add_func("/pages/idle", test_an_idle_panel_rests);
     return g_test_run();
 }

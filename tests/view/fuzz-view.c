@@ -26,7 +26,7 @@ static void paint(TsView *view)
     for (guint pane = 0; pane < ts_view_count_panes(view); pane++) {
         const TsFrame frame = {view, pane, WIDTH, TS_LABEL_WIDTH, HEIGHT};
         const TsHit hit = ts_hit_test(&frame, WIDTH - 50, 50);
-        g_free(ts_hit_describe(&frame, &hit));
+        g_free(ts_hit_describe(&frame, &hit, NULL));
         ts_paint_overview(painter, cr, &frame);
         ts_paint_ruler(painter, cr, &frame);
         ts_paint_rows(painter, cr, &frame);

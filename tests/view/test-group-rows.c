@@ -71,7 +71,7 @@ static void test_hover(void)
     g_autoptr(TsView) view = new_view("pid:10");
     const TsFrame frame = ts_test_frame(view);
     const TsHit hit = ts_hit_test(&frame, X(25), ts_test_view_row(view, "process:t10")->y + 10);
-    g_autofree char *text = ts_hit_describe(&frame, &hit);
+    g_autofree char *text = ts_hit_describe(&frame, &hit, NULL);
     ts_assert_has_text(text, "t10, process 10\n2 running");
     ts_assert_has_text(text, "2 threads ran 80.0");
 }

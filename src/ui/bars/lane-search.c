@@ -28,7 +28,8 @@ static void on_text_changed(TsLaneSearch *self)
 {
     const char *text = gtk_editable_get_text(self->entry);
     ts_view_search_rows(self->view, text);
-    ts_look_set_class(self->entry, "error", *text && ts_view_count_rows(self->view, 0) == 0);
+    ts_look_set_class(self->entry, "error",
+                      *text && ts_view_get_height(self->view, 0) == ts_view_get_fixed_height(self->view, 0));
 }
 
 static void on_mode_changed(TsLaneSearch *self)

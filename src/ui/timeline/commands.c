@@ -36,7 +36,7 @@ static void show_menu(TsLaneArea *area)
 {
     const TsFrame frame = ts_lane_area_frame(area);
     const TsRow *row = ts_lane_area_focus_row(area);
-    const int y = row ? row->y + row->height - frame.scroll : 0;
+    const int y = row ? ts_frame_top_of(&frame, row) + row->height : 0;
     ts_timeline_show_menu(area, frame.label_width / 2.0, CLAMP(y, 0, frame.height));
 }
 
@@ -57,6 +57,7 @@ static const Command commands[] = {
     {"previous-marker", "bracketleft", .step = ts_navigate_to_marker, -1},
     {"next-marker", "bracketright", .step = ts_navigate_to_marker, 1},
     {"waker", "b", .run = ts_navigate_to_waker},
+    {"path", "c", .run = ts_navigate_to_path},
     {"next-run", "n", .step = ts_navigate_to_run, 1},
     {"previous-run", "<Shift>n", .step = ts_navigate_to_run, -1},
     {"previous-lane", NULL, "Up", .step = ts_rows_move_focus, -1},

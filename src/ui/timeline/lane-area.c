@@ -26,6 +26,9 @@ struct _TsLaneArea {
     graphene_point_t hover_point;
     double pointer_x;
     GCancellable *walking;
+    GCancellable *telling;
+    TsWaitStory *story; /* the last that was wanted, or NULL */
+    TsSide story_side;
 
     char *focus_key;
     TsSide focus_side;
@@ -122,21 +125,76 @@ static void hover_again(TsLaneArea *self)
         ts_lane_area_hover(self, self->hover_point.x, self->hover_point.y);
 }
 
+typedef struct {
+    TsTrace *trace;
+    TsSide side;
+    guint task;
+    guint span;
+    TsWaitStory *story;
+} Telling;
+
+static void telling_run(gpointer data, GCancellable *cancellable)
+{
+    Telling *telling = data;
+    telling->story = ts_wait_story_new(telling->trace, telling->task, telling->span);
+}
+
+static void telling_done(gpointer area, gpointer data)
+{
+    TsLaneArea *self = area;
+    Telling *telling = data;
+    g_clear_pointer(&self->story, ts_wait_story_free);
+    self->story = g_steal_pointer(&telling->story);
+    self->story_side = telling->side;
+    hover_again(self);
+}
+
+static void telling_clear(gpointer data)
+{
+    Telling *telling = data;
+    g_clear_pointer(&telling->story, ts_wait_story_free);
+    g_object_unref(telling->trace);
+}
+
+/* The hover's story, if it has one that is ready. One worker is asked at a time, however fast the pointer is.
+ */
+static const TsWaitStory *need_story(TsLaneArea *self, const TsFrame *frame)
+{
+    static const TsWorkType work = {telling_run, telling_done, telling_clear, sizeof(Telling)};
+    const TsHit *hit = &self->hover;
+    const guint span = ts_hit_find_story_span(frame, hit);
+    if (span == TS_NO_SPAN)
+        return NULL;
+    if (self->story && self->story_side == hit->side && self->story->task == hit->target.task &&
+        self->story->span == span)
+        return self->story;
+    if (!self->telling) {
+        const Telling telling = {.trace = g_object_ref(ts_view_get_trace(self->view, hit->side)),
+                                 .side = hit->side,
+                                 .task = hit->target.task,
+                                 .span = span};
+        ts_work_start(&self->telling, &work, &telling, self);
+    }
+    return NULL;
+}
+
 TsHit ts_lane_area_hover(TsLaneArea *self, double x, double y)
 {
     const TsFrame frame = ts_lane_area_frame(self);
     self->hover = ts_hit_test(&frame, x, y);
     self->hover_point = GRAPHENE_POINT_INIT(x, y);
-    /* The hover names a task's waker, which takes a pass over the trace. */
-    if (!self->walking && self->hover.part == TS_HIT_LANE && self->hover.target.task != TS_NO_TASK)
-        ts_lane_area_need_walk(self, self->hover.side, hover_again);
-    g_autofree char *text = ts_hit_describe(&frame, &self->hover);
+    g_autofree char *text = ts_hit_describe(&frame, &self->hover, need_story(self, &frame));
     ts_hover_card_set_text(self->card, text);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text ? text : "",
                                    -1);
     gtk_widget_queue_allocate(GTK_WIDGET(self));
     gtk_widget_queue_draw(GTK_WIDGET(self));
     return self->hover;
+}
+
+const TsHit *ts_lane_area_get_hover(TsLaneArea *self)
+{
+    return self->hover.part == TS_HIT_NOTHING ? NULL : &self->hover;
 }
 
 void ts_lane_area_clear_hover(TsLaneArea *self)
@@ -189,7 +247,9 @@ static void update_scrolling(TsLaneArea *self, int height)
     const TsRow *row = self->awaits_scrolling ? ts_lane_area_focus_row(self) : NULL;
     if (row) {
         self->awaits_scrolling = FALSE;
-        gtk_adjustment_clamp_page(scroll, row->y, row->y + row->height);
+        if (row->kind != TS_ROW_PATH)
+            gtk_adjustment_clamp_page(scroll, row->y - ts_view_get_fixed_height(self->view, self->pane),
+                                      row->y + row->height);
     }
 }
 
@@ -254,6 +314,8 @@ static void on_view_changed(TsLaneArea *self, TsViewChanges changes)
     if (changes & TS_CHANGED_TRACES) {
         g_clear_pointer(&self->focus_key, g_free);
         ts_work_cancel(&self->walking);
+        ts_work_cancel(&self->telling);
+        g_clear_pointer(&self->story, ts_wait_story_free);
     }
     if (changes & TS_CHANGES_TO_LANES)
         repaint_rows(self);
@@ -285,8 +347,7 @@ static void snapshot_overlay(TsLaneArea *self, GtkSnapshot *snapshot, const TsFr
     const cairo_rectangle_t whole = {0, 0, frame->width, frame->height};
     cairo_surface_t *recording = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &whole);
     cairo_t *cr = cairo_create(recording);
-    ts_paint_overlay(ts_lane_area_painter(self), cr, frame,
-                     self->hover.part == TS_HIT_NOTHING ? NULL : &self->hover, focus_row);
+    ts_paint_overlay(ts_lane_area_painter(self), cr, frame, ts_lane_area_get_hover(self), focus_row);
     cairo_destroy(cr);
 
     cairo_rectangle_t ink;
@@ -307,7 +368,9 @@ static void ts_lane_area_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
     const TsFrame frame = ts_lane_area_frame(self);
     if (!self->rows) {
-        ts_view_request_rows(self->view, self->pane, frame.scroll, frame.scroll + frame.height);
+        ts_view_request_rows(self->view, self->pane,
+                             frame.scroll + ts_view_get_fixed_height(self->view, self->pane),
+                             frame.scroll + frame.height);
         self->rows = ts_paint_node(widget, ts_paint_rows_in_parallel, ts_lane_area_painter(self), &frame);
         self->n_paints++;
     }
@@ -357,6 +420,7 @@ static void ts_lane_area_dispose(GObject *object)
 {
     TsLaneArea *self = TS_LANE_AREA(object);
     ts_work_cancel(&self->walking);
+    ts_work_cancel(&self->telling);
     g_clear_pointer(&self->card, gtk_widget_unparent);
     G_OBJECT_CLASS(ts_lane_area_parent_class)->dispose(object);
 }
@@ -368,6 +432,7 @@ static void ts_lane_area_finalize(GObject *object)
     g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
     g_clear_pointer(&self->rows, gsk_render_node_unref);
     g_clear_pointer(&self->painter, ts_painter_free);
+    g_clear_pointer(&self->story, ts_wait_story_free);
     g_free(self->focus_key);
     g_object_unref(self->view);
     G_OBJECT_CLASS(ts_lane_area_parent_class)->finalize(object);

@@ -26,6 +26,9 @@ TsSide ts_lane_area_side(TsLaneArea *self);
 TsHit ts_lane_area_hover(TsLaneArea *self, double x, double y);
 void ts_lane_area_clear_hover(TsLaneArea *self);
 
+/* Or NULL. */
+const TsHit *ts_lane_area_get_hover(TsLaneArea *self);
+
 /* Where the pointer is along the lanes, for zooming at it; negative when it is elsewhere. */
 double ts_lane_area_pointer_x(TsLaneArea *self);
 void ts_lane_area_set_pointer_x(TsLaneArea *self, double x);

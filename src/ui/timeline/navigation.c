@@ -1,6 +1,8 @@
 #include "ui/timeline/navigation.h"
 
 #include "ui/feedback.h"
+#include "ui/timeline/row-actions.h"
+#include "view/shown-path.h"
 #include "view/stepping.h"
 
 #include <glib/gi18n-lib.h>
@@ -47,7 +49,7 @@ TsHit ts_navigate_inspect(TsLaneArea *area)
     if (!row || !ts_view_get_emphasis_in_sight(frame.view, row->side, &emphasis))
         return ts_hit_nothing(&frame);
     return ts_lane_area_hover(area, MAX(ts_frame_x_of(&frame, row->side, emphasis.begin), frame.label_width),
-                              row->y + row->height / 2.0 - frame.scroll);
+                              ts_frame_top_of(&frame, row) + row->height / 2.0);
 }
 
 void ts_navigate_move_cursor(TsLaneArea *area, int direction)
@@ -61,13 +63,52 @@ void ts_navigate_extend_selection(TsLaneArea *area, int direction)
     ts_view_step_selection(ts_lane_area_view(area), ts_lane_area_side(area), find_place(area), direction);
 }
 
+static gboolean has_something_to_clear(TsView *view)
+{
+    TsRange emphasis;
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
+        if (ts_view_get_emphasis(view, side, &emphasis) || ts_view_get_picked(view, side) != TS_NO_TASK)
+            return TRUE;
+    return FALSE;
+}
+
 void ts_navigate_clear(TsLaneArea *area)
 {
     TsView *view = ts_lane_area_view(area);
+    const gboolean closes_paths = !has_something_to_clear(view);
     ts_lane_area_clear_hover(area);
     ts_view_clear_selection(view);
-    for (TsSide side = 0; side < ts_view_count_sides(view); side++)
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
         ts_view_pick(view, side, TS_NO_TASK);
+        if (closes_paths)
+            ts_view_close_path(view, side);
+    }
+}
+
+/* After a drag the pointer rests in the selection, and the slice that happens to be there is not meant. */
+static const TsHit *find_hovered_slice(TsLaneArea *area)
+{
+    const TsHit *hover = ts_lane_area_get_hover(area);
+    if (!hover || !ts_hit_is_task_slice(area, hover))
+        return NULL;
+    const TsRange selection = ts_view_get_selection(ts_lane_area_view(area), hover->side);
+    return hover->time >= selection.begin && hover->time <= selection.end ? NULL : hover;
+}
+
+void ts_navigate_to_path(TsLaneArea *area)
+{
+    TsView *view = ts_lane_area_view(area);
+    const TsHit *slice = find_hovered_slice(area);
+    const TsRow *row = ts_lane_area_focus_row(area);
+    const TsSide side = slice ? slice->side : ts_lane_area_side(area);
+    const TsRange range = slice ? slice->target.range : ts_view_choose_path_range(view, side);
+    guint task = slice ? slice->target.task : ts_view_get_picked(view, side);
+    if (task == TS_NO_TASK && row)
+        task = row->owner.task;
+    if (task == TS_NO_TASK)
+        ts_toast(area, _("Click a slice first, or click a task and drag over a range"));
+    else if (!ts_view_show_path(view, side, task, range))
+        ts_toast(area, _("The task did not live in that range"));
 }
 
 static guint mark_once(TsView *view, TsSide side, gint64 time)

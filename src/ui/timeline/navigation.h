@@ -25,3 +25,7 @@ void ts_navigate_to_marker(TsLaneArea *area, int direction);
 /* These follow the picked task: from run to run, and back to whoever woke it. */
 void ts_navigate_to_run(TsLaneArea *area, int direction);
 void ts_navigate_to_waker(TsLaneArea *area);
+
+/* Shows the path of the slice under the pointer, else of the picked or focused task over the range that
+ * ts_view_choose_path_range() gives. */
+void ts_navigate_to_path(TsLaneArea *area);

@@ -2,6 +2,7 @@
 
 #include "ui/timeline/row-actions.h"
 #include "ui/timeline/timeline.h"
+#include "view/shown-path.h"
 
 #include <math.h>
 
@@ -72,7 +73,7 @@ static const char *choose_cursor(const Pointer *pointer, const TsFrame *frame, c
     if (hit->part == TS_HIT_ROW_EDGE)
         return "row-resize";
     if (hit->part != TS_HIT_LANE)
-        return NULL;
+        return hit->part == TS_HIT_CLOSER ? "pointer" : NULL;
     if (is_on_ruler(pointer) && ts_hit_marker(frame, x) != TS_NO_ROW)
         return "pointer";
     if (hit->row != TS_NO_ROW && ts_row_command(ts_view_get_row(frame->view, frame->pane, hit->row)))
@@ -190,6 +191,10 @@ static void click_label(const Pointer *pointer, const TsRow *row, int n_press)
 {
     if (pointer->hit.part == TS_HIT_ROW_EDGE && n_press == 2)
         ts_view_set_row_height(pointer->view, row->key, 0);
+    else if (pointer->hit.part == TS_HIT_CLOSER)
+        ts_view_close_path(pointer->view, row->side);
+    else if (row->kind == TS_ROW_PATH)
+        ts_view_frame(pointer->view, row->side, ts_view_get_path(pointer->view, row->side).range);
     else if (pointer->hit.part == TS_HIT_EXPANDER || row->kind == TS_ROW_GROUP || n_press == 2)
         ts_row_toggle(pointer->view, row);
     else if (row->kind == TS_ROW_TASK)
@@ -205,6 +210,8 @@ static void click_lane(const Pointer *pointer, int n_press)
         return;
     }
     ts_view_set_cursor(pointer->view, hit->side, hit->time);
+    if (ts_hit_is_task_slice(pointer->area, hit))
+        ts_view_set_highlight(pointer->view, hit->side, hit->target.range);
     if (!is_on_ruler(pointer))
         ts_view_pick(pointer->view, hit->side, hit->target.task);
 }
@@ -251,7 +258,9 @@ static void on_menu_pressed(Pointer *pointer, int n_press, double x, double y, G
     TsRange selection;
     const gboolean is_in_selection = ts_view_get_emphasis(pointer->view, hit->side, &selection) &&
                                      hit->time >= selection.begin && hit->time <= selection.end;
-    if (hit->part == TS_HIT_LANE && !is_in_selection)
+    const gboolean means_slice =
+        ts_hit_is_task_slice(pointer->area, hit) && !ts_view_has_selection(pointer->view, hit->side);
+    if (hit->part == TS_HIT_LANE && (!is_in_selection || means_slice))
         click_lane(pointer, 1);
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
     ts_timeline_show_menu(pointer->area, x, is_on_ruler(pointer) ? 0.0 : y);

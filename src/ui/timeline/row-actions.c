@@ -2,6 +2,7 @@
 
 #include "ui/feedback.h"
 #include "ui/timeline/navigation.h"
+#include "view/shown-path.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -19,6 +20,13 @@ const char *ts_row_command(const TsRow *row)
 const TsOptionSpec *ts_row_wanted_option(const TsRow *row)
 {
     return row && row->kind == TS_ROW_LANE ? row->lane->wanted_option : NULL;
+}
+
+gboolean ts_hit_is_task_slice(TsLaneArea *area, const TsHit *hit)
+{
+    const TsRow *row = ts_view_get_row(ts_lane_area_view(area), ts_lane_area_frame(area).pane, hit->row);
+    return row && row->kind == TS_ROW_LANE && row->lane->kind == TS_LANE_SLICES &&
+           row->owner.task != TS_NO_TASK && hit->item != TS_NO_SPAN;
 }
 
 void ts_row_toggle(TsView *view, const TsRow *row)
@@ -145,6 +153,10 @@ void ts_rows_hide(TsLaneArea *area)
     const guint index = ts_lane_area_focus_index(area);
     if (index == TS_NO_ROW)
         return;
+    if (ts_lane_area_focus_row(area)->kind == TS_ROW_PATH) {
+        ts_view_close_path(frame.view, ts_lane_area_side(area));
+        return;
+    }
     ts_view_set_hidden(frame.view, ts_lane_area_focus_row(area)->key, TRUE);
     const guint n_rows = ts_view_count_rows(frame.view, frame.pane);
     if (n_rows > 0)

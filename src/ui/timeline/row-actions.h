@@ -9,6 +9,10 @@ const char *ts_row_command(const TsRow *row);
 
 /* Likewise the option that a notice row asks for. */
 const TsOptionSpec *ts_row_wanted_option(const TsRow *row);
+
+/* Whether it is a slice in a lane of a task, which has a path. */
+gboolean ts_hit_is_task_slice(TsLaneArea *area, const TsHit *hit);
+
 void ts_row_toggle(TsView *view, const TsRow *row);
 void ts_row_resize(TsView *view, const TsRow *row, int height);
 

@@ -56,6 +56,10 @@ static GMenu *add_section(GMenu *menu)
 
 static void add_row_items(GMenu *section, const TsRow *row)
 {
+    if (row->kind == TS_ROW_PATH) {
+        add_item(section, _("C_lose Critical Path"), "timeline.hide", "h");
+        return;
+    }
     if (ts_row_command(row))
         add_item(section, _("_Copy Command"), "timeline.activate", "Return");
     if (ts_row_wanted_option(row))
@@ -74,8 +78,9 @@ void ts_timeline_show_menu(TsLaneArea *area, double x, double y)
 {
     TsTimeline *self = timeline_of(area);
     g_autoptr(GMenu) menu = g_menu_new();
+    GMenu *task = add_section(menu);
+    add_item(task, _("Show Crit_ical Path"), "timeline.path", "c");
     if (ts_view_get_picked(self->view, ts_lane_area_side(area)) != TS_NO_TASK) {
-        GMenu *task = add_section(menu);
         add_item(task, _("Go _Back to Waker"), "timeline.waker", "b");
         add_item(task, _("_Next Run"), "timeline.next-run", "n");
         add_item(task, _("Pre_vious Run"), "timeline.previous-run", "<Shift>n");

@@ -1,10 +1,12 @@
 #include "ui/panel/pages/report-page.h"
 
+#include "analyses/paths/path.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "ui/look.h"
 #include "ui/panel/pages/option-bar.h"
 #include "ui/panel/pages/result-view.h"
+#include "view/shown-path.h"
 #include "view/targets.h"
 
 #include <glib/gi18n-lib.h>
@@ -22,6 +24,7 @@ struct _TsReportPage {
     GPtrArray *reports;
     TsSide shown_side;   /* that the table on screen is about */
     gboolean needs_task; /* the report refused to run without one */
+    gboolean follows_path;
 };
 
 G_DEFINE_FINAL_TYPE(TsReportPage, ts_report_page, TS_TYPE_PAGE)
@@ -38,6 +41,23 @@ static const TsOptionSpec cgroup_option = {
 static const TsReport *current_report(TsReportPage *self)
 {
     return self->reports->pdata[gtk_drop_down_get_selected(self->chooser)];
+}
+
+/* The report that has the lane's name answers for the path that the lane shows. */
+static gboolean is_about_paths(TsReportPage *self)
+{
+    return g_str_equal(current_report(self)->name, TS_PATH_LANE);
+}
+
+/* Whether the query was narrowed to the shown path. A slice that the user asks for by name comes first. */
+static gboolean ask_for_shown_path(TsReportPage *self, TsQuery *query)
+{
+    const TsShownPath path = ts_view_get_path(ts_page_view(self), ts_page_side(self));
+    if (!is_about_paths(self) || path.task == TS_NO_TASK || *ts_options_get(query->options, "slice", ""))
+        return FALSE;
+    ts_query_set_range(query, ts_page_trace(self), path.range.begin, path.range.end);
+    ts_query_set_tid(query, ts_trace_schedule(ts_page_trace(self))->tasks[path.task]->tid);
+    return TRUE;
 }
 
 typedef struct {
@@ -95,7 +115,7 @@ static void show_run(gpointer owner, gpointer data)
     TsReportPage *self = owner;
     Run *run = data;
     self->needs_task = run->needs_task;
-    gtk_widget_set_sensitive(GTK_WIDGET(self->only_picked), !run->needs_task);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->only_picked), !run->needs_task && !self->follows_path);
     if (run->table)
         ts_result_view_show_table(self->result, run->table, run->report->name, _("Nothing to Report Here"));
     else
@@ -146,7 +166,8 @@ static void ts_report_page_refresh(TsPage *page)
                .query = ts_view_new_query(ts_page_view(self), ts_page_side(self)),
                .picked = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self))};
     ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run.query->options);
-    if (run.picked && gtk_check_button_get_active(self->only_picked))
+    self->follows_path = ask_for_shown_path(self, run.query);
+    if (!self->follows_path && run.picked && gtk_check_button_get_active(self->only_picked))
         ts_query_set_tid(run.query, run.picked->tid);
     ts_page_start(self, &work, &run);
 }
@@ -156,6 +177,8 @@ static void ts_report_page_view_changed(TsPage *page, TsViewChanges changes, gbo
 {
     TsReportPage *self = TS_REPORT_PAGE(page);
     const gboolean depends_on_pick = self->needs_task || gtk_check_button_get_active(self->only_picked);
+    if ((changes & TS_CHANGED_PATH) && is_about_paths(self))
+        ts_page_invalidate(self);
     if (!(changes & TS_CHANGED_PICK) || (is_own && depends_on_pick))
         return;
     show_picked(self);
