@@ -1,3 +1,3 @@
 core_sources += files(
-  'causes.c', 'changes-table.c', 'compare.c', 'figures.c', 'latencies.c', 'limits.c', 'ranking.c', 'significance.c',
+  'moved-causes.c', 'changes-table.c', 'compare.c', 'figures.c', 'latencies.c', 'limits.c', 'ranking.c', 'significance.c',
 )

@@ -129,13 +129,13 @@ static void guess_raiser(Search *search, const Act *act)
     if (search->paths->sees_raises || source->number != NET_RX)
         return;
     search->guesses |= TS_PATH_GUESSES_RAISE;
-    while (source && source->kind == TS_INTERRUPT_SOFT && source->number == NET_RX) {
+    while (source && source->kind == TS_INTERRUPT_SOFT && !source->is_timer) {
         before = ts_interrupt_just_left(interrupts, ts_interrupts_run(interrupts, before).event);
         source = before ? ts_interrupts_source(interrupts, before->label) : NULL;
     }
-    if (source && source->kind == TS_INTERRUPT_SOFT && source->is_timer)
+    if (source && source->kind == TS_INTERRUPT_SOFT)
         end_in(search, G_MININT64, TS_CAUSE_TIMER, NULL);
-    else if (source && source->kind != TS_INTERRUPT_SOFT && !source->is_timer)
+    else if (source && !source->is_timer)
         end_in(search, G_MININT64, TS_CAUSE_ASLEEP, name_of(search, before));
     else if (act->host)
         follow_host(search, G_MININT64, act);

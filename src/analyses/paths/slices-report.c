@@ -18,12 +18,12 @@ enum {
     TID,
     COMM,
     LENGTH,
-    RUN,
-    RUNNABLE,
-    SLEEP,
     CAUSE,
     DESCRIPTION = CAUSE + TS_N_CAUSE_COLUMNS,
     CAUSE_LENGTH,
+    RUN,
+    RUNNABLE,
+    SLEEP,
     UNKNOWN,
     OPEN,
 };
@@ -34,13 +34,13 @@ static const TsColumn slice_columns[] = {
     [TID] = {"tid", N_("TID"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
     [COMM] = {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     [LENGTH] = {"duration_ns", N_("Duration"), TS_COLUMN_DURATION},
-    [RUN] = {"run_ns", N_("Running"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
-    [RUNNABLE] = {"runnable_ns", N_("Runnable"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
-    [SLEEP] = {"sleep_ns", N_("Asleep"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
     [CAUSE] = TS_CAUSE_COLUMNS,
     [DESCRIPTION] = {"description", N_("Mostly because"), TS_COLUMN_TEXT, 0,
                      N_("The largest part of its critical path")},
     [CAUSE_LENGTH] = {"cause_ns", N_("Of which"), TS_COLUMN_DURATION},
+    [RUN] = {"run_ns", N_("Running"), TS_COLUMN_DURATION},
+    [RUNNABLE] = {"runnable_ns", N_("Runnable"), TS_COLUMN_DURATION},
+    [SLEEP] = {"sleep_ns", N_("Asleep"), TS_COLUMN_DURATION},
     [UNKNOWN] = {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
     [OPEN] = {"open", N_("At least"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL, N_("Its end is not in the trace")},
     {0},
@@ -295,6 +295,19 @@ static void add_finding(TsTrace *trace, const TsPaths *paths, const Outlier *out
                     usual, share, why);
 }
 
+/* One delay makes a slice slow, and all those around it. */
+static gboolean repeats_earlier(const GArray *outliers, guint index)
+{
+    const TsMarkerSlice *own = &g_array_index(outliers, Outlier, index).marked;
+    for (guint i = 0; i < index; i++) {
+        const TsMarkerSlice *other = &g_array_index(outliers, Outlier, i).marked;
+        if (other->task == own->task && other->slice->begin < own->slice->end &&
+            own->slice->begin < other->slice->end)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The slow slices that are furthest above what is usual for their name. */
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
 {
@@ -314,8 +327,12 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
         }
     g_array_sort(outliers, compare_outliers);
     const TsPaths *paths = outliers->len > 0 ? ts_paths(trace, cancellable) : NULL;
-    for (guint i = 0; paths && i < MIN(outliers->len, N_FINDINGS); i++)
+    for (guint i = 0, n_found = 0; paths && i < outliers->len && n_found < N_FINDINGS; i++) {
+        if (repeats_earlier(outliers, i))
+            continue;
         add_finding(trace, paths, &g_array_index(outliers, Outlier, i), findings);
+        n_found++;
+    }
 }
 
 static const TsOptionSpec options[] = {

@@ -12,7 +12,7 @@
 /* The length at which a wait is worth a look. Normal tasks take turns, so a preemption may last much longer. */
 #define NOTABLE_AFTER_WAKEUP_NS 1000000
 #define NOTABLE_AFTER_PREEMPTION_NS 20000000
-#define REAL_TIME_STRICTNESS 4
+#define REAL_TIME_STRICTNESS 10
 
 /* Nobody waits for the kernel's housekeeping until it starves, and what starved it then matters more. */
 #define NOTABLE_FOR_HOUSEKEEPING_NS 100000000

@@ -156,6 +156,16 @@ static void test_unseen_raise(void)
         NET_RX_WAKES_A("b-2", 1.010000)), "path --tid=1");
     // clang-format on
     ts_assert_row(wire, "path_comm=a cause=asleep name=IRQ 30 eth0 ns=10000000");
+    // clang-format off
+    JsonObject *delayed = ts_test_report(ts_test_load_text(
+        A_SLEEPS_WHILE_B_RUNS
+        IN("..s1.", "b-2", 1, 1.009980, "softirq_entry: vec=1 [action=TIMER]")
+        IN("..s1.", "b-2", 1, 1.009985, "softirq_exit: vec=1 [action=TIMER]")
+        IN("..s1.", "b-2", 1, 1.009990, "softirq_entry: vec=9 [action=RCU]")
+        IN("..s1.", "b-2", 1, 1.009995, "softirq_exit: vec=9 [action=RCU]")
+        NET_RX_WAKES_A("b-2", 1.010000)), "path --tid=1");
+    // clang-format on
+    ts_assert_row(delayed, "path_comm=a cause=timer ns=10000000");
 }
 
 static void test_loss(void)
