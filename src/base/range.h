@@ -24,6 +24,11 @@ static inline gint64 ts_range_length(TsRange range)
     return range.end - range.begin;
 }
 
+static inline gint64 ts_range_overlap(TsRange a, TsRange b)
+{
+    return MAX(MIN(a.end, b.end) - MAX(a.begin, b.begin), 0);
+}
+
 static inline TsRange ts_range_shift(TsRange range, gint64 change)
 {
     return (TsRange){ts_time_add(range.begin, change), ts_time_add(range.end, change)};

@@ -2,7 +2,7 @@ core_sources += files(
   'cgroups.c', 'processes.c',
   'coverage.c', 'cpu-mask.c', 'gap-notes.c', 'layers.c', 'logger.c', 'printk-events.c', 'scan.c', 'sched-analyzer.c',
   'schedule/builder.c', 'schedule/doubt.c', 'schedule/downtime.c', 'schedule/edges.c', 'schedule/kernel-age.c',
-  'schedule/linux-events.c', 'schedule/one-process.c', 'schedule/open-waits.c', 'schedule/overlay.c',
+  'schedule/linux-events.c', 'schedule/one-process.c', 'schedule/overlay.c',
   'schedule/passes.c', 'schedule/replay-ends.c', 'schedule/replay-wakeups.c', 'schedule/replay.c',
   'schedule/roster.c', 'schedule/schedule.c', 'schedule/setprio.c', 'schedule/task-states.c', 'schedule/ticks.c',
   'schedule/wakeup-log.c', 'state-walk.c', 'subject.c', 'summary.c', 'topology.c', 'trace.c', 'tracks/counter.c',

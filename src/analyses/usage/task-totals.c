@@ -2,10 +2,9 @@
 
 #include "analyses/throttling/throttles.h"
 #include "analyses/waits/unfinished.h"
-#include "analyses/waits/waits.h"
+#include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
 #include "base/parallel.h"
-#include "model/schedule/open-waits.h"
 
 typedef struct {
     const TsSchedule *schedule;
@@ -121,17 +120,14 @@ static void add_states(const Job *job, const TsQuery *query, TsTaskTotals *total
 /* `waits` is scratch. */
 static void add_waits(const Job *job, const TsQuery *query, TsTaskTotals *totals, GArray *waits)
 {
-    const TsRange range = query->range;
-    const TsOpenWait open =
-        ts_task_longest_open_wait(totals->task, range.begin, range.end, query->cpus ? job->has_cpu : NULL);
-    totals->worst_open_wait = MAX(totals->worst_open_wait, open.end - open.begin);
-    g_array_set_size(waits, 0);
-    ts_waits_list(job->waits, totals->task->index, range, waits);
+    ts_waits_list(job->waits, totals->task->index, query->range, g_array_set_size(waits, 0));
     TS_FOR_EACH (const TsWait, wait, waits) {
-        if (ts_query_meets(query, wait->range.begin, wait->range.end) && ts_query_has_cpu(query, wait->cpu)) {
-            totals->n_waits++;
-            totals->worst_wait = MAX(totals->worst_wait, ts_range_length(wait->range));
-        }
+        if (!ts_query_has_wait(query, wait))
+            continue;
+        totals->n_waits++;
+        totals->worst_wait = MAX(totals->worst_wait, ts_range_length(wait->range));
+        if (wait->is_open)
+            totals->worst_open_wait = MAX(totals->worst_open_wait, ts_range_overlap(wait->range, query->range));
     }
 }
 
@@ -139,10 +135,8 @@ static void add_throttles(const Job *job, const TsQuery *query, TsTaskTotals *to
 {
     const TsThrottleList throttles = ts_throttles_of(job->throttles, totals->task->index, query->range);
     for (guint i = 0; i < throttles.n; i++) {
-        const TsRange held = throttles.items[i].range;
         if (ts_query_has_cpu(query, throttles.items[i].cpu))
-            totals->throttled_ns +=
-                MAX(MIN(held.end, query->range.end) - MAX(held.begin, query->range.begin), 0);
+            totals->throttled_ns += ts_range_overlap(throttles.items[i].range, query->range);
     }
 }
 

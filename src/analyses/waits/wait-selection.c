@@ -53,8 +53,7 @@ GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *
             continue;
         ts_waits_list(all, task, query->range, g_array_set_size(own, 0));
         TS_FOR_EACH (const TsWait, wait, own)
-            if (ts_query_meets(query, wait->range.begin, wait->range.end) &&
-                (wait->cpu == TS_NO_CPU || ts_query_has_cpu(query, wait->cpu)))
+            if (ts_query_has_wait(query, wait))
                 g_array_append_vals(waits, wait, 1);
     }
     return g_steal_pointer(&waits);

@@ -17,7 +17,15 @@ gboolean ts_query_is_from_timer(const TsQuery *query);
  * deadline, counted from it. NULL only if cancelled. */
 GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
 
-/* The TsWaits of any kind that start in the range or reach into it, task after task. NULL only if cancelled. */
+/* Whether it starts in the range or reaches into it, on a chosen CPU. One whose CPU is unknown may be any
+ * CPU's. */
+static inline gboolean ts_query_has_wait(const TsQuery *query, const TsWait *wait)
+{
+    return ts_query_meets(query, wait->range.begin, wait->range.end) &&
+           (wait->cpu == TS_NO_CPU || ts_query_has_cpu(query, wait->cpu));
+}
+
+/* Those of any kind, task after task. NULL only if cancelled. */
 GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
 
 /* Keeps those from `min` to `max` long, and puts the longest first. */
