@@ -1,7 +1,7 @@
 /* The words for what is under the pointer. */
 #include "draw/plot.h"
 
-#include "analyses/waits/causes.h"
+#include "analyses/paths/path-causes.h"
 #include "base/units.h"
 #include "model/gap-notes.h"
 #include "view/activity.h"
@@ -323,8 +323,9 @@ static void describe_path(GString *out, const TsViewSide *side, const TsHit *hit
         describe_stretch(out, side->trace, ts_path_lane_stretch(side->path_lane, hit->item));
     else
         describe_owner(out, task, side->path_lane, hit->target.range);
-    if (side->path_lane->guesses)
-        add_line(out, "%s", _("Inferred: the trace lacks events that would confirm some wakers on this path"));
+    g_auto(GStrv) guesses = ts_path_describe_guesses(side->path_lane->guesses);
+    for (char **guess = guesses; *guess; guess++)
+        add_line(out, "%s", *guess);
     add_identity(out, task, hit->target.range.begin);
     add_start(out, hit->target.range.begin);
 }

@@ -224,8 +224,11 @@ static void paint_path(Label *label)
     const gboolean has_two_lines = plot->row->height >= 32;
     if (has_two_lines)
         write_left(label, plot->row->title, TS_FONT_BOLD, plot->theme->text, middle - 8);
+    const double y = has_two_lines ? middle + 9 : middle;
+    if (plot->side->path_lane && plot->side->path_lane->guesses)
+        label->right -= write_right(label, _("inferred"), TS_FONT_TINY, y + 1);
     write_left(label, ts_path_subject(plot->frame->view, plot->row->side), TS_FONT_SMALL, plot->theme->dim_text,
-               has_two_lines ? middle + 9 : middle);
+               y);
 }
 
 void ts_plot_label(TsPlot *plot)

@@ -1,9 +1,10 @@
 /* Times the painting of a 1600 px view at every zoom: a window's worth of default rows, then 64 rows of CPUs
- * and tasks. Each figure is the thread's CPU time for overview, ruler, rows and overlay: the median of frames
- * at different places. */
+ * and tasks, then a critical path alone. Each figure is the thread's CPU time for overview, ruler, rows and
+ * overlay: the median of frames at different places. */
 #include "base/ordering.h"
 #include "draw/paint-timeline.h"
 #include "loader/loader.h"
+#include "view/view-private.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -66,6 +67,22 @@ static gboolean time_rows(TsView *view, int most_height, double target_ms)
     return worst < target_ms;
 }
 
+/* Of the task that changes its state most often, over the whole trace. */
+static gboolean time_path(TsView *view)
+{
+    const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(view, TS_SIDE_A));
+    guint task = 0;
+    for (guint i = 0; i < schedule->n_tasks; i++)
+        task = schedule->tasks[i]->states.n > schedule->tasks[task]->states.n ? i : task;
+    if (schedule->n_tasks == 0 ||
+        !ts_view_show_path(view, TS_SIDE_A, task, ts_view_get_bounds(view, TS_SIDE_A)))
+        return TRUE;
+    ts_view_load(view, NULL);
+    const TsPathLane *lane = view->sides[TS_SIDE_A].path_lane;
+    printf("a path with %u owners and %u causes: ", lane->owners.n, lane->causes.n);
+    return time_rows(view, ts_view_get_fixed_height(view, 0), 8);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2) {
@@ -84,5 +101,6 @@ int main(int argc, char **argv)
     gboolean is_met = time_rows(view, WINDOW_HEIGHT, 8);
     if (ts_view_choose_rows(view, "cpus,tasks", NULL))
         is_met &= time_rows(view, G_MAXINT, 16);
+    is_met &= time_path(view);
     return is_met ? 0 : MISSED;
 }

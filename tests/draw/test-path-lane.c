@@ -98,6 +98,26 @@ static void test_long_interrupt_stands_alone(void)
     assert_hover(view, 650, TS_PATH_CAUSES, ", 100 ms\n");
 }
 
+static void test_guesses_are_told(void)
+{
+    TsTrace *trace = ts_test_load_fixture("paths/chain.dat");
+    g_autoptr(TsView) whole = ts_test_view(trace, "cpus");
+    // clang-format off
+    g_autoptr(TsView) bare = ts_test_view(ts_test_load_text(
+        "client-1 [000] 1.000000: " TS_SWITCHES(client, 1, S, worker, 2, 120)
+        "worker-2 [000] 1.800000: " TS_WAKES(sched_waking, client, 1, 0)
+        "worker-2 [000] 1.900000: " TS_SWITCHES(worker, 2, S, client, 1, 120)
+        "client-1 [000] 2.000000: " TS_SWITCHES(client, 1, S, worker, 2, 120)), "cpus");
+    // clang-format on
+    ts_view_show_path(bare, TS_SIDE_A, task_named(bare, "client"), REQUEST);
+    ts_view_show_path(whole, TS_SIDE_A, task_named(whole, "client"), ts_trace_extent(trace));
+    ts_view_load(bare, NULL);
+    ts_view_load(whole, NULL);
+    assert_hover(bare, 300, TS_PATH_OWNERS, "may only have been interrupted");
+    g_autofree char *certain = ts_test_describe_at(whole, X(500), y_of(whole, TS_PATH_OWNERS));
+    g_assert_null(strstr(certain, "may only have been interrupted"));
+}
+
 static void test_title(void)
 {
     g_autoptr(TsView) view = show_request(402);
@@ -264,6 +284,7 @@ int main(int argc, char **argv)
     g_test_add_func("/path-lane/tiers", test_tiers);
     g_test_add_func("/path-lane/hover", test_hover);
     g_test_add_func("/path-lane/long-interrupt", test_long_interrupt_stands_alone);
+    g_test_add_func("/path-lane/guesses", test_guesses_are_told);
     g_test_add_func("/path-lane/title", test_title);
     g_test_add_func("/path-lane/stays-in-sight", test_stays_in_sight);
     g_test_add_func("/path-lane/target", test_target);

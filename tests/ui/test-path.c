@@ -113,6 +113,14 @@ static void test_menu(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(shows(driver, "client", find_request(driver)));
 }
 
+static void test_hover_tells_causes(Driver *driver, gconstpointer fixtures)
+{
+    ts_view_set_pinned(driver->view, "task:janitor", TRUE);
+    ts_view_frame(driver->view, TS_SIDE_A, find_request(driver));
+    point_at_time(driver, 0, "task:janitor", ts_range_at(find_request(driver), 0.5));
+    WAIT_FOR(find_label(driver_area(driver, 0), " ms: indexer was running (real-time 50)"));
+}
+
 static void test_report_follows(void)
 {
     Driver *driver = driver_new_panel(ts_test_load_fixture(TRACE), NULL);
@@ -137,6 +145,7 @@ int main(int argc, char **argv)
     driver_add("/path/key-on-slice", TRACE, test_key_on_slice);
     driver_add("/path/key-on-task", TRACE, test_key_on_task);
     driver_add("/path/menu", TRACE, test_menu);
+    driver_add("/path/hover-tells-causes", TRACE, test_hover_tells_causes);
     g_test_add_func("/path/report-follows", test_report_follows);
     return g_test_run();
 }

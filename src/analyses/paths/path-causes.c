@@ -22,11 +22,21 @@ void ts_path_add_chart(TsTrace *trace, guint task, TsRange range, const char *na
         g_ptr_array_add(charts, ts_causes_chart(trace, causes, TS_CHART_BREAKDOWN, title, ts_part_narrate));
 }
 
+GStrv ts_path_describe_guesses(TsPathGuesses guesses)
+{
+    g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
+    if (guesses & TS_PATH_GUESSES_WAKER)
+        g_strv_builder_add(sentences, ts_describe_inferred_wakers());
+    if (guesses & TS_PATH_GUESSES_RAISE)
+        g_strv_builder_add(sentences,
+                           _("The trace lacks softirq_raise, so what caused a NET_RX softirq is inferred "
+                             "from what ran just before it."));
+    return g_strv_builder_end(sentences);
+}
+
 void ts_table_note_path_guesses(TsTable *table, TsPathGuesses guesses)
 {
-    if (guesses & TS_PATH_GUESSES_WAKER)
-        ts_table_note_inferred_wakers(table);
-    if (guesses & TS_PATH_GUESSES_RAISE)
-        ts_table_add_note(table, _("The trace lacks softirq_raise, so what caused a NET_RX softirq is inferred "
-                                   "from what ran just before it."));
+    g_auto(GStrv) sentences = ts_path_describe_guesses(guesses);
+    for (char **sentence = sentences; *sentence; sentence++)
+        ts_table_add_note(table, "%s", *sentence);
 }

@@ -11,5 +11,8 @@ GArray *ts_path_causes(const TsPaths *paths, guint task, TsRange range, TsPathGu
 /* Adds them as a TS_CHART_BREAKDOWN of what is called `name`. Slow: call it in a worker. */
 void ts_path_add_chart(TsTrace *trace, guint task, TsRange range, const char *name, GPtrArray *charts);
 
-/* Says what the table's paths inferred, and from what. */
+/* A sentence on each thing that was inferred, and from what. Free with g_strfreev(). */
+GStrv ts_path_describe_guesses(TsPathGuesses guesses);
+
+/* Adds those as notes. */
 void ts_table_note_path_guesses(TsTable *table, TsPathGuesses guesses);

@@ -84,9 +84,13 @@ gboolean ts_table_note_waits(TsTable *table, const TsQuery *query)
     return FALSE;
 }
 
+const char *ts_describe_inferred_wakers(void)
+{
+    return _(
+        "The trace does not show every interrupt, so a task named as waker may only have been interrupted.");
+}
+
 void ts_table_note_inferred_wakers(TsTable *table)
 {
-    ts_table_add_note(
-        table,
-        _("The trace does not show every interrupt, so a task named as waker may only have been interrupted."));
+    ts_table_add_note(table, "%s", ts_describe_inferred_wakers());
 }

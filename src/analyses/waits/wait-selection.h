@@ -38,6 +38,9 @@ gboolean ts_table_note_waits(TsTable *table, const TsQuery *query);
 /* For a table in which a TsWaker is inferred. */
 void ts_table_note_inferred_wakers(TsTable *table);
 
+/* That note's sentence. */
+const char *ts_describe_inferred_wakers(void);
+
 static inline TsTarget ts_wait_target(const TsWait *wait)
 {
     return (TsTarget){wait->range, wait->cpu, wait->task, wait->wakeup ? wait->wakeup->event : TS_NO_EVENT};
