@@ -59,15 +59,27 @@ GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *
     return g_steal_pointer(&waits);
 }
 
-TS_DEFINE_ORDER(compare_lengths, TsWait, TS_COMPARE(ts_range_length(b->range), ts_range_length(a->range)))
+typedef struct {
+    gint64 ns;
+    const TsWait *wait;
+} Rank;
 
-void ts_rank_waits(GArray *waits, gint64 min, gint64 max)
+TS_DEFINE_ORDER(compare_ranks, Rank, TS_COMPARE(b->ns, a->ns))
+
+GArray *ts_rank_waits(const GArray *waits, gint64 min, gint64 max)
 {
-    guint n_kept = 0;
-    TS_FOR_EACH (const TsWait, wait, waits)
-        if (ts_range_length(wait->range) >= min && ts_range_length(wait->range) <= max)
-            g_array_index(waits, TsWait, n_kept++) = *wait;
-    g_array_sort(g_array_set_size(waits, n_kept), compare_lengths);
+    /* There may be millions, and small keys sort much faster than the waits themselves. */
+    g_autoptr(GArray) ranks = g_array_sized_new(FALSE, FALSE, sizeof(Rank), waits->len);
+    TS_FOR_EACH (const TsWait, wait, waits) {
+        const Rank rank = {ts_range_length(wait->range), wait};
+        if (rank.ns >= min && rank.ns <= max)
+            g_array_append_val(ranks, rank);
+    }
+    g_array_sort(ranks, compare_ranks);
+    GArray *ranked = g_array_set_size(TS_ARRAY_OF(TsWait), ranks->len);
+    for (guint i = 0; i < ranks->len; i++)
+        g_array_index(ranked, TsWait, i) = *g_array_index(ranks, Rank, i).wait;
+    return ranked;
 }
 
 gboolean ts_table_note_waits(TsTable *table, const TsQuery *query)

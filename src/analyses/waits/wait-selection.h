@@ -28,8 +28,8 @@ static inline gboolean ts_query_has_wait(const TsQuery *query, const TsWait *wai
 /* Those of any kind, task after task. NULL only if cancelled. */
 GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
 
-/* Keeps those from `min` to `max` long, and puts the longest first. */
-void ts_rank_waits(GArray *waits, gint64 min, gint64 max);
+/* Those from `min` to `max` long, the longest first. */
+GArray *ts_rank_waits(const GArray *waits, gint64 min, gint64 max);
 
 /* Says on the table which wake-ups ts_select_waits() left out, and what --from timer lacks. Call it after that.
  * FALSE if the trace can have no such waits. */

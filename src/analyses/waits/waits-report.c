@@ -109,10 +109,10 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     gint64 max;
     const TsAccounts *accounts =
         ts_select_durations(query, &min, &max, error) ? ts_accounts(trace, cancellable) : NULL;
-    GArray *waits = accounts ? ts_select_all_waits(trace, query, cancellable) : NULL;
-    if (!waits)
+    g_autoptr(GArray) selected = accounts ? ts_select_all_waits(trace, query, cancellable) : NULL;
+    if (!selected)
         return FALSE;
-    ts_rank_waits(waits, min, max);
+    GArray *waits = ts_rank_waits(selected, min, max);
     Rows *rows = TS_NEW(Rows, .trace = trace, .accounts = accounts, .waits = waits);
     ts_table_set_rows(table, waits->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);

@@ -2,6 +2,9 @@
 
 #include "base/ordering.h"
 
+/* A task's wake-ups lie far apart among everybody's, so they are fetched this many ahead. */
+#define PREFETCH_DISTANCE 16
+
 struct TsWaits {
     const TsSchedule *schedule;
     guint32 *starts;  /* per task and one more: where its wake-ups begin below */
@@ -12,7 +15,7 @@ static gpointer build_waits(TsTrace *trace, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     TsWaits *waits = TS_NEW(TsWaits, .schedule = schedule, .starts = g_new0(guint32, schedule->n_tasks + 1),
-                            .wakeups = g_new(guint32, schedule->n_wakeups + 1));
+                            .wakeups = g_new0(guint32, schedule->n_wakeups + PREFETCH_DISTANCE));
     for (guint i = 0; i < schedule->n_wakeups; i++)
         waits->starts[schedule->wakeups[i].task]++;
     for (guint task = 1; task <= schedule->n_tasks; task++)
@@ -114,10 +117,12 @@ static void add_wait(Listing *listing, TsWait wait)
 /* The next wake-up, if it starts before `time`. */
 static const TsWakeup *take_wakeup(Listing *listing, gint64 time)
 {
-    const gboolean has_more = listing->next_wakeup < listing->waits->starts[listing->task->index + 1];
-    return has_more && nth(listing->waits, listing->next_wakeup)->time < time
-               ? nth(listing->waits, listing->next_wakeup++)
-               : NULL;
+    const TsWaits *waits = listing->waits;
+    if (listing->next_wakeup == waits->starts[listing->task->index + 1] ||
+        nth(waits, listing->next_wakeup)->time >= time)
+        return NULL;
+    __builtin_prefetch(nth(waits, listing->next_wakeup + PREFETCH_DISTANCE));
+    return nth(waits, listing->next_wakeup++);
 }
 
 /* What no finished wake-up accounts for, up to `end`. */

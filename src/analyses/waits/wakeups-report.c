@@ -131,10 +131,10 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (!ts_select_durations(query, &min, &max, error))
         return FALSE;
     const TsWalk *walk = ts_walk(trace, cancellable);
-    GArray *waits = walk ? ts_select_waits(trace, query, cancellable) : NULL;
-    if (!waits)
+    g_autoptr(GArray) selected = walk ? ts_select_waits(trace, query, cancellable) : NULL;
+    if (!selected)
         return FALSE;
-    ts_rank_waits(waits, min, max);
+    GArray *waits = ts_rank_waits(selected, min, max);
 
     Log *log = TS_NEW(Log, ts_trace_schedule(trace), walk, ts_timers(trace, NULL), waits);
     ts_table_set_rows(table, waits->len, &source, log);
