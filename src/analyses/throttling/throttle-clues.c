@@ -25,10 +25,19 @@ struct TsClues {
     TsCoverage *coverage;
     gint64 yield_call; /* the system call's number, or -1 */
     gboolean names_timers;
+    /* While scanning: the suspect TsStay that ends last, by tid and by CPU. Other clues are not kept. */
+    GHashTable *watched_tids;
+    GHashTable *watched_cpus;
 };
 
 static void add_clue(TsClues *clues, ClueKind kind, gint64 subject, const TsEvent *event)
 {
+    if (kind != CLUE_REFILL) {
+        const TsStay *watched = g_hash_table_lookup(
+            kind == CLUE_IDLE_ENTRY ? clues->watched_cpus : clues->watched_tids, GINT_TO_POINTER(subject));
+        if (!watched || watched->range.end < event->time)
+            return;
+    }
     const Clue clue = {.subject = subject, .time = event->time};
     g_array_append_val(clues->kinds[kind], clue);
 }
@@ -124,25 +133,44 @@ static gint64 number_yield_call(const TsStore *store)
     return -1;
 }
 
-TS_DEFINE_ORDER(by_begin, TsRange, TS_COMPARE(a->begin, b->begin))
+/* A deadline task may have yielded just before its stay. */
+static gint64 first_moment(const TsStay *stay)
+{
+    return stay->range.begin - (stay->limit == TS_THROTTLE_DEADLINE ? TS_PROMPTLY_NS : 0);
+}
+
+TS_DEFINE_POINTER_ORDER(by_first_moment, TsStay, TS_COMPARE(first_moment(a), first_moment(b)))
 TS_DEFINE_ORDER(by_subject_and_time, Clue,
                 a->subject != b->subject ? TS_COMPARE(a->subject, b->subject) : TS_COMPARE(a->time, b->time))
 
-static void scan_around(TsScan *scan, const GArray *stays, GCancellable *cancellable)
+static void watch(GHashTable *watched, gint32 subject, const TsStay *stay)
 {
-    g_autoptr(GArray) ranges = TS_ARRAY_OF(TsRange);
-    TS_FOR_EACH (const TsStay, stay, stays) {
-        const gint64 time_to_yield = stay->limit == TS_THROTTLE_DEADLINE ? TS_PROMPTLY_NS : 0;
-        const TsRange range = {stay->range.begin - time_to_yield, stay->range.end};
-        g_array_append_val(ranges, range);
-    }
-    g_array_sort(ranges, by_begin);
+    const TsStay *other = g_hash_table_lookup(watched, GINT_TO_POINTER(subject));
+    if (!other || other->range.end < stay->range.end)
+        g_hash_table_insert(watched, GINT_TO_POINTER(subject), (gpointer)stay);
+}
+
+static void scan_around(TsClues *clues, TsScan *scan, const GArray *stays, GCancellable *cancellable)
+{
+    g_autoptr(GHashTable) tids = clues->watched_tids = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) cpus = clues->watched_cpus = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    TS_FOR_EACH (TsStay, stay, stays)
+        g_ptr_array_add(sorted, stay);
+    g_ptr_array_sort(sorted, by_first_moment);
     gint64 scanned = TS_NO_TIME;
-    TS_FOR_EACH (const TsRange, range, ranges) {
-        if (range->end > scanned &&
-            !ts_scan_run_between(scan, MAX(range->begin, scanned + 1), range->end, cancellable))
+    guint n_watched = 0;
+    TS_FOR_EACH_POINTER (const TsStay, stay, sorted) {
+        for (; n_watched < sorted->len && first_moment(sorted->pdata[n_watched]) <= stay->range.end;
+             n_watched++) {
+            const TsStay *begun = sorted->pdata[n_watched];
+            watch(tids, begun->task->tid, begun);
+            watch(cpus, begun->cpu, begun);
+        }
+        if (stay->range.end > scanned &&
+            !ts_scan_run_between(scan, MAX(first_moment(stay), scanned + 1), stay->range.end, cancellable))
             return;
-        scanned = MAX(scanned, range->end);
+        scanned = MAX(scanned, stay->range.end);
     }
 }
 
@@ -163,7 +191,7 @@ TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancell
     g_autoptr(TsScan) scan = ts_scan_new(store);
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), clues);
     clues->coverage = ts_trace_coverage(trace, scan);
-    scan_around(scan, stays, cancellable);
+    scan_around(clues, scan, stays, cancellable);
     for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
         g_array_sort(clues->kinds[kind], by_subject_and_time);
     return clues;
