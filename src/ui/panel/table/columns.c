@@ -4,7 +4,7 @@
 
 #define MARGIN 4
 #define LEAST_TEXT_WIDTH 130
-#define SHORT_TEXT_WIDTH 220
+#define SHORT_TEXT_WIDTH 360
 #define MOST_SPARE_WIDTH 36
 
 GArray *ts_columns_new(const TsTable *table, gboolean with_details)
