@@ -27,9 +27,9 @@ typedef struct {
 
 static gboolean is_housekeeping(const char *name)
 {
-    static const char *const globs[] = {"kworker/*",   "ksoftirqd/*", "ktimers/*",  "migration/*",
-                                        "cpuhp/*",     "watchdog/*",  "irq_work/*", "rcu_*",
-                                        "rcu[bco]*/*", "kcompactd*",  "khugepaged", "kthreadd"};
+    static const char *const globs[] = {"kworker/*",  "ksoftirqd/*", "ktimers/*", "migration/*", "cpuhp/*",
+                                        "watchdog/*", "irq_work/*",  "rcu_*",     "rcu[bco]*/*", "kcompactd*",
+                                        "khugepaged", "kthreadd",    "sugov:*"};
     for (guint i = 0; i < G_N_ELEMENTS(globs); i++)
         if (ts_glob_matches(globs[i], name))
             return TRUE;
@@ -124,14 +124,14 @@ void ts_find_harmful_waits(const TsReport *report, TsTrace *trace, GArray *findi
 {
     g_autoptr(GArray) candidates = list_candidates(trace, cancellable);
     guint n_found = 0;
-    gboolean has_real_time = FALSE;
-    for (guint i = 0; candidates && i < candidates->len && (n_found < N_FINDINGS || !has_real_time); i++) {
+    gboolean has_class[] = {FALSE, FALSE}; /* by whether it is real-time */
+    for (guint i = 0; candidates && i < candidates->len; i++) {
         const Candidate *candidate = &g_array_index(candidates, Candidate, i);
         if (ts_range_length(candidate->wait.range) < (i == 0 ? 1 : SHORTEST_MENTIONED_NS) ||
-            (n_found >= N_FINDINGS && !candidate->is_real_time))
+            (n_found >= N_FINDINGS && (candidate->is_housekeeping || has_class[candidate->is_real_time])))
             continue;
         add_finding(trace, candidate, findings);
         n_found++;
-        has_real_time |= candidate->is_real_time;
+        has_class[candidate->is_real_time] |= !candidate->is_housekeeping;
     }
 }

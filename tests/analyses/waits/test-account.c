@@ -155,6 +155,14 @@ static void test_findings_go_by_harm(void)
     ts_assert_has_text(ts_test_string(ts_test_row_at(findings, 2), "text"), "kworker/1:0 waited 20.0 ms");
 }
 
+static void test_example_leads_with_its_users(void)
+{
+    g_autofree char *path = g_test_build_filename(G_TEST_DIST, "..", "data", "example.trace", NULL);
+    JsonObject *findings = ts_test_where(ts_test_report(ts_test_load(path), "overview"), "kind=finding");
+    ts_assert_has_text(ts_test_string(ts_test_row_at(findings, 0), "text"), "audio-mixer waited 11.6 ms");
+    ts_assert_has_text(ts_test_string(ts_test_row_at(findings, 1), "text"), "compositor waited 49.9 ms");
+}
+
 int main(int argc, char **argv)
 {
     static const char *const fixtures[] = {
@@ -179,5 +187,6 @@ int main(int argc, char **argv)
     g_test_add_func("/account/less-urgent-task", test_less_urgent_task);
     g_test_add_func("/account/shared-queue", test_shared_queue);
     g_test_add_func("/account/findings-go-by-harm", test_findings_go_by_harm);
+    g_test_add_func("/account/example-leads-with-its-users", test_example_leads_with_its_users);
     return g_test_run();
 }
