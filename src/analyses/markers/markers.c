@@ -386,7 +386,7 @@ const TsNeed ts_need_markers = {
     .title = N_("Application markers"),
     .events = "print",
     .is_met = has_markers,
-    .command = "sudo trace-cmd record -e sched -e irq -e timer -e block -e workqueue -e ftrace:print sleep 5",
+    .command = "sudo trace-cmd record -e sched -e irq -e timer -e block -e workqueue sleep 5",
 };
 
 const GPtrArray *ts_markers_of(const TsMarkers *markers, guint task)
