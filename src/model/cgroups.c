@@ -5,6 +5,7 @@
 #define CLONE_INTO_CGROUP_FLAG G_GINT64_CONSTANT(0x200000000)
 #define MOVE_EVENTS "cgroup_attach_task|cgroup_transfer_tasks"
 #define UNIFIED_HIERARCHY 0
+#define MAX_DEPTH 64 /* ends a circle of parents */
 
 struct TsCgroups {
     GStringChunk *paths;
@@ -21,10 +22,18 @@ typedef struct {
     gboolean moves_single_threads;
 } Hierarchy;
 
+/* The recorder names a cgroup by its last part and its parent. */
+typedef struct {
+    guint64 id;
+    guint64 parent; /* 0 for the root */
+    const char *name;
+} Node;
+
 typedef struct {
     TsCgroups *cgroups;
     const TsSchedule *schedule;
     GHashTable *hierarchies;    /* from its number to a Hierarchy */
+    GHashTable *nodes;          /* from its id to a Node */
     GHashTable *threads;        /* from a tgid to a GPtrArray of its TsTasks */
     GHashTable *offspring;      /* from a TsTask to a GPtrArray of those it forked whose process is not known */
     const TsTask *placed_child; /* the last that was forked straight into some cgroup */
@@ -259,6 +268,79 @@ static void on_sample(gpointer state, const TsEvent *event, guint index, const T
         place(reader->cgroups, task, event->time, read_path(reader->cgroups, event, fields[PATH]));
 }
 
+enum {
+    NODE_ID,
+    NODE_PARENT,
+    NODE_NAME,
+};
+
+static void on_node(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    const Reader *reader = state;
+    g_autofree char *name = ts_text_dup(ts_event_text(event, fields[NODE_NAME]));
+    Node *node = TS_NEW(Node, .id = ts_event_int(event, fields[NODE_ID], 0),
+                        .parent = ts_event_int(event, fields[NODE_PARENT], 0),
+                        .name = g_string_chunk_insert_const(reader->cgroups->paths, name));
+    g_hash_table_replace(reader->nodes, &node->id, node);
+}
+
+/* NULL unless all the cgroups above it are named. */
+static const char *path_of_node(const Reader *reader, const Node *node)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    for (guint depth = 0; node && depth < MAX_DEPTH; depth++) {
+        if (node->parent == 0)
+            return g_string_chunk_insert_const(reader->cgroups->paths, path->len > 0 ? path->str : "/");
+        g_string_prepend_c(g_string_prepend(path, node->name), '/');
+        node = g_hash_table_lookup(reader->nodes, &node->parent);
+    }
+    return NULL;
+}
+
+static void name_nodes(const Reader *reader)
+{
+    GHashTableIter iter;
+    gpointer id;
+    gpointer node;
+    g_hash_table_iter_init(&iter, reader->nodes);
+    while (g_hash_table_iter_next(&iter, &id, &node))
+        g_hash_table_insert(reader->cgroups->paths_by_id, g_memdup2(id, sizeof(guint64)),
+                            (gpointer)path_of_node(reader, node));
+}
+
+enum {
+    MEMBER_PID,
+    MEMBER_CGROUP,
+    MEMBER_WITH_THREADS,
+};
+
+static const char *read_cgroup(const Reader *reader, const TsEvent *event, const TsField *field)
+{
+    return ts_cgroup_of_id(reader->cgroups, ts_event_int(event, field, 0));
+}
+
+/* The recorder tells of every move, so a task has been all along where it is first found. */
+static void on_member_found(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    const Reader *reader = state;
+    const TsTask *task = read_task(reader, event, fields[MEMBER_PID]);
+    if (task)
+        place(reader->cgroups, task,
+              reader->cgroups->stays[task->index] ? event->time : MIN(task->birth, event->time),
+              read_cgroup(reader, event, fields[MEMBER_CGROUP]));
+}
+
+static void on_member_moved(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    const Reader *reader = state;
+    const char *path = read_cgroup(reader, event, fields[MEMBER_CGROUP]);
+    const TsTask *task = read_task(reader, event, fields[MEMBER_PID]);
+    if (task)
+        place(reader->cgroups, task, event->time, path);
+    if (ts_event_int(event, fields[MEMBER_WITH_THREADS], FALSE))
+        move_threads(reader, (gint32)ts_event_int(event, fields[MEMBER_PID], TS_NO_PID), event->time, path);
+}
+
 #define CGROUP_FIELDS "dst_root|root", "dst_path|path", "dst_id|id", "pid"
 
 static const TsEventRule survey_rules[] = {
@@ -266,6 +348,12 @@ static const TsEventRule survey_rules[] = {
      on_name,
      {CGROUP_FIELDS}},
     {MOVE_EVENTS, count_move, {CGROUP_FIELDS}},
+    {"sched_cgroup_name", on_node, {"cgroup", "parent", "name"}},
+};
+
+static const TsEventRule recorder_rules[] = {
+    {"sched_task_cgroup", on_member_found, {"pid", "cgroup"}},
+    {"sched_cgroup_move", on_member_moved, {"pid", "cgroup", "threadgroup"}},
 };
 
 static const TsEventRule move_rule = {MOVE_EVENTS, on_move, {CGROUP_FIELDS}};
@@ -302,6 +390,7 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
                                 .paths_by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
                                 .n_tasks = schedule->n_tasks, .stays = g_new0(GArray *, schedule->n_tasks));
     g_autoptr(GHashTable) hierarchies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     g_autoptr(GHashTable) threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) offspring =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -309,6 +398,7 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
         .cgroups = cgroups,
         .schedule = schedule,
         .hierarchies = hierarchies,
+        .nodes = nodes,
         .threads = threads,
         .offspring = offspring,
     };
@@ -317,15 +407,20 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     if (!ts_scan_run(survey, cancellable))
         return cgroups;
     choose_hierarchy(&reader);
+    name_nodes(&reader);
 
     /* A sample names the nearest cgroup with the CPU controller, so it yields to the moves themselves. */
     g_autoptr(TsScan) scan = ts_scan_new(store);
-    if (!ts_scan_add_rules(scan, &move_rule, 1, &reader) && !bind_samples(scan, store, &reader))
+    const gboolean tells_every_task =
+        ts_scan_add_rules(scan, recorder_rules, G_N_ELEMENTS(recorder_rules), &reader);
+    if (!tells_every_task && !ts_scan_add_rules(scan, &move_rule, 1, &reader) &&
+        !bind_samples(scan, store, &reader))
         return cgroups;
     for (guint i = 0; i < schedule->n_tasks; i++)
         if (is_lesser_thread(schedule->tasks[i]))
             add_to_list(threads, GINT_TO_POINTER(schedule->tasks[i]->tgid), schedule->tasks[i]);
-    ts_scan_add_rules(scan, fork_rules, G_N_ELEMENTS(fork_rules), &reader);
+    if (!tells_every_task)
+        ts_scan_add_rules(scan, fork_rules, G_N_ELEMENTS(fork_rules), &reader);
     ts_scan_run(scan, cancellable);
     return cgroups;
 }

@@ -24,8 +24,8 @@ char *ts_describe_unknown_processes(TsTrace *trace)
 char *ts_describe_unknown_cgroups(TsTrace *trace, const TsCgroups *cgroups)
 {
     if (!ts_cgroups_are_known(cgroups))
-        return g_strdup(_("The trace does not tell the cgroup of any task. Record cgroup:cgroup_attach_task "
-                          "from before the tasks start."));
+        return g_strdup(_("The trace does not tell the cgroup of any task. Use “timeslice record”, or record "
+                          "cgroup:cgroup_attach_task from before the tasks start."));
     const TsSchedule *schedule = ts_trace_schedule(trace);
     guint n_unknown = 0;
     for (guint task = 0; task < schedule->n_tasks; task++)

@@ -29,10 +29,15 @@ static gboolean find_kind(const struct btf *types, guint32 type_id, TsRecordFiel
         const char *type;
         TsRecordFieldKind kind;
     } kinds[] = {
-        {"__s32", TS_RECORD_SIGNED},       {"__s64", TS_RECORD_SIGNED},
-        {"__u32", TS_RECORD_UNSIGNED},     {"", TS_RECORD_TEXT}, /* an array's type has no name */
-        {"TsComm", TS_RECORD_TEXT},        {"TsTaskState", TS_RECORD_TASK_STATE},
-        {"TsPhase", TS_RECORD_PHASE},      {"TsCodeAddress", TS_RECORD_CODE_ADDRESS},
+        {"__s32", TS_RECORD_SIGNED},
+        {"__s64", TS_RECORD_SIGNED},
+        {"__u32", TS_RECORD_UNSIGNED},
+        {"__u64", TS_RECORD_UNSIGNED},
+        {"", TS_RECORD_TEXT}, /* an array's type has no name */
+        {"TsComm", TS_RECORD_TEXT},
+        {"TsTaskState", TS_RECORD_TASK_STATE},
+        {"TsPhase", TS_RECORD_PHASE},
+        {"TsCodeAddress", TS_RECORD_CODE_ADDRESS},
         {"TsCpuMask", TS_RECORD_CPU_MASK},
     };
     const char *name = btf__name_by_offset(types, btf__type_by_id(types, type_id)->name_off);

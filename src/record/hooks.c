@@ -6,11 +6,13 @@
 #include <bpf/bpf.h>
 #include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <unistd.h>
 
 #define MAX_SPELLINGS 2
 
 #define EVENT(name) TS_EVENT_BIT(TS_EVENT_##name)
 #define NAMESAKE(name) #name, EVENT(name) /* a program that is named after its one event */
+#define TASK_SAMPLES (EVENT(sched_task_affinity) | EVENT(sched_task_cgroup) | EVENT(sched_cgroup_name))
 #define BALANCER_STATE (EVENT(sched_overloaded) | EVENT(sched_overutilized) | EVENT(sched_misfit))
 
 typedef struct {
@@ -20,11 +22,12 @@ typedef struct {
     const char *spellings[MAX_SPELLINGS]; /* of the tracepoint, where they differ from the name */
     /* struct rq has one of these if the kernel is built with the signal. */
     const char *rq_members[MAX_SPELLINGS];
+    gboolean is_optional; /* although its group is TS_GROUP_ALWAYS */
 } Tracepoint;
 
 static const Tracepoint tracepoints[] = {
-    {TS_GROUP_ALWAYS, "sched_switch", EVENT(sched_switch) | EVENT(sched_task_affinity)},
-    {TS_GROUP_ALWAYS, "sched_waking", EVENT(sched_waking) | EVENT(sched_task_affinity)},
+    {TS_GROUP_ALWAYS, "sched_switch", EVENT(sched_switch) | TASK_SAMPLES},
+    {TS_GROUP_ALWAYS, "sched_waking", EVENT(sched_waking) | TASK_SAMPLES},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup)},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup_new)},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_migrate_task)},
@@ -34,8 +37,10 @@ static const Tracepoint tracepoints[] = {
     {TS_GROUP_ALWAYS, NAMESAKE(sched_process_free)},
     {TS_GROUP_ALWAYS, NAMESAKE(task_rename)},
     {TS_GROUP_ALWAYS, NAMESAKE(cpuhp_enter)},
+    {TS_GROUP_ALWAYS, "cgroup_attach_task", EVENT(sched_cgroup_move), .is_optional = TRUE},
     {TS_GROUP_IRQ, NAMESAKE(irq_handler_entry)},
     {TS_GROUP_IRQ, NAMESAKE(irq_handler_exit)},
+    {TS_GROUP_IRQ, NAMESAKE(softirq_raise)},
     {TS_GROUP_IRQ, NAMESAKE(softirq_entry)},
     {TS_GROUP_IRQ, NAMESAKE(softirq_exit)},
 #ifdef __x86_64__
@@ -93,6 +98,9 @@ static const PhaseFunction phase_functions[TS_N_PHASES] = {
     [TS_PHASE_LOAD_BALANCE] = {{"sched_balance_rq", "load_balance"}, TRUE, BALANCER_STATE},
 };
 
+/* Each has a program of its name. One is of no use without the other. */
+static const char *const quota_functions[] = {"throttle_cfs_rq", "unthrottle_cfs_rq"};
+
 struct TsHooks {
     TsBpfObject *object;
     TsSignalGroups groups;
@@ -120,6 +128,22 @@ static gboolean kernel_has_signal(const struct btf *kernel, const Tracepoint *tr
     return FALSE;
 }
 
+/* One program that the kernel refuses would fail them all, so an empty one is tried in its place. */
+static gboolean kernel_can_trace(const struct btf *kernel, const char *function)
+{
+    static const struct bpf_insn return_zero[] = {{.code = BPF_ALU64 | BPF_MOV | BPF_K},
+                                                  {.code = BPF_JMP | BPF_EXIT}};
+    const int id = btf__find_by_name_kind(kernel, function, BTF_KIND_FUNC);
+    if (id < 0)
+        return FALSE;
+    LIBBPF_OPTS(bpf_prog_load_opts, options, .expected_attach_type = BPF_TRACE_FEXIT, .attach_btf_id = id);
+    const int fd = bpf_prog_load(BPF_PROG_TYPE_TRACING, NULL, "Dual MIT/GPL", return_zero,
+                                 G_N_ELEMENTS(return_zero), &options);
+    if (fd >= 0)
+        close(fd);
+    return fd >= 0;
+}
+
 static void destroy_link(gpointer link)
 {
     bpf_link__destroy(link);
@@ -141,6 +165,10 @@ TsHooks *ts_hooks_new(TsBpfObject *object, TsSignalGroups groups, GError **error
     for (const Tracepoint *each = tracepoints; each < tracepoints + G_N_ELEMENTS(tracepoints); each++)
         if ((groups & each->group) && kernel_has_signal(kernel, each))
             bpf_program__set_autoload(find_program(hooks, each->name), TRUE);
+    for (gsize i = 0; i < G_N_ELEMENTS(quota_functions); i++)
+        bpf_program__set_autoload(find_program(hooks, quota_functions[i]),
+                                  kernel_can_trace(kernel, quota_functions[i]));
+    bpf_program__set_autoload(find_program(hooks, "start"), TRUE);
     btf__free(kernel);
     return hooks;
 }
@@ -207,6 +235,19 @@ static gboolean attach_phase(TsHooks *hooks, const char *kallsyms, TsPhase phase
     return FALSE;
 }
 
+static gboolean attach_quota_functions(TsHooks *hooks)
+{
+    const guint n_links = hooks->links->len;
+    for (gsize i = 0; i < G_N_ELEMENTS(quota_functions); i++) {
+        const struct bpf_program *program = find_program(hooks, quota_functions[i]);
+        if (!bpf_program__autoload(program) || !keep_link(hooks, bpf_program__attach_trace(program))) {
+            g_ptr_array_set_size(hooks->links, n_links);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 static void note_missing(TsHooks *hooks, const char *name)
 {
     g_string_append_printf(hooks->missing, hooks->missing->len ? ", %s" : "%s", name);
@@ -219,12 +260,16 @@ gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error)
             continue;
         if (attach_tracepoint(hooks, each))
             hooks->enabled |= each->events;
-        else if (each->group == TS_GROUP_ALWAYS)
+        else if (each->group == TS_GROUP_ALWAYS && !each->is_optional)
             return ts_fail(error, TS_ERROR_INPUT, _("Cannot attach to the tracepoint %s: %s"), each->name,
                            g_strerror(errno));
         else
             note_missing(hooks, each->name);
     }
+    if (attach_quota_functions(hooks))
+        hooks->enabled |= EVENT(throttle_cfs_rq) | EVENT(unthrottle_cfs_rq);
+    else
+        note_missing(hooks, quota_functions[0]);
     for (TsPhase phase = 0; (hooks->groups & TS_GROUP_BALANCE) && phase < TS_N_PHASES; phase++)
         if (attach_phase(hooks, kallsyms, phase))
             hooks->enabled |=
@@ -232,6 +277,16 @@ gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error)
         else
             note_missing(hooks, ts_phase_name(phase));
     return TRUE;
+}
+
+void ts_hooks_sample_running_tasks(const TsHooks *hooks, guint n_cpus)
+{
+    const int program = bpf_program__fd(find_program(hooks, "start"));
+    for (guint cpu = 0; cpu < n_cpus; cpu++) {
+        LIBBPF_OPTS(bpf_test_run_opts, options, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
+        /* It fails for a CPU that is offline, which runs no task. */
+        bpf_prog_test_run_opts(program, &options);
+    }
 }
 
 TsEventSet ts_hooks_enabled(const TsHooks *hooks)

@@ -25,9 +25,12 @@ TsHooks *ts_hooks_new(TsBpfObject *object, TsSignalGroups groups, GError **error
 void ts_hooks_free(TsHooks *hooks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsHooks, ts_hooks_free)
 
-/* After it is loaded. Fails only if a hook of TS_GROUP_ALWAYS does. `kallsyms` is the text of /proc/kallsyms.
+/* After it is loaded. Fails only for a hook that every kernel has. `kallsyms` is the text of /proc/kallsyms.
  */
 gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error);
+
+/* Once the recording runs: writes the cgroup and the process of the task on each CPU. */
+void ts_hooks_sample_running_tasks(const TsHooks *hooks, guint n_cpus);
 
 /* The events that the attached hooks can write. */
 TsEventSet ts_hooks_enabled(const TsHooks *hooks);

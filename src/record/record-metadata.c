@@ -27,7 +27,9 @@ static const char *type_of(const TsRecordField *field)
 {
     if (field->kind == TS_RECORD_SIGNED)
         return field->size == sizeof(gint64) ? "int64_t" : "int32_t";
-    return field->kind == TS_RECORD_UNSIGNED ? "uint32_t" : "string";
+    if (field->kind == TS_RECORD_UNSIGNED)
+        return field->size == sizeof(guint64) ? "uint64_t" : "uint32_t";
+    return "string";
 }
 
 static void add_class(GString *metadata, const TsRecordClass *class, TsEventId id)

@@ -196,6 +196,7 @@ static gboolean start(Session *session, GError **error)
     g_printerr(_("Recording to “%s”. Press Ctrl+C to stop.\n"), request->folder);
     ts_record_output_begin(session->output, now());
     ts_capture_set_recording(session->capture, TRUE);
+    ts_hooks_sample_running_tasks(session->hooks, session->machine->n_cpus);
     if (request->groups & TS_GROUP_POWER)
         add_first_frequencies(session);
     if (!request->command)

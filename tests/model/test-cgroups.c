@@ -82,6 +82,40 @@ static void test_samples(void)
     g_assert_cmpstr(cgroup_at(trace, 10, 35), ==, "/own");
 }
 
+#define NAMES(ms, id, parent, name) \
+    TS_BY(10, ms, 0, "sched_cgroup_name: cgroup=" #id " parent=" #parent " name=" name)
+#define FINDS(ms, tid, tgid, id) \
+    TS_BY(10, ms, 0, "sched_task_cgroup: pid=" #tid " tgid=" #tgid " comm=t" #tid " cgroup=" #id)
+#define MOVES(ms, tid, id, threadgroup) \
+    TS_BY(10, ms, 0, "sched_cgroup_move: cgroup=" #id " pid=" #tid " threadgroup=" #threadgroup)
+
+static void test_recorder(void)
+{
+    TsTrace *trace = ts_test_load_text(START, FINDS(005, 10, 10, 3), NAMES(006, 3, 2, "api"),
+                                       NAMES(007, 2, 1, "shop"), NAMES(008, 1, 0, "root"),
+                                       FINDS(009, 11, 10, 3), FORKS(010, 10, 12), FINDS(012, 12, 12, 1),
+                                       MOVES(020, 10, 2, 1), MOVES(030, 10, 3, 0), FINDS(040, 12, 12, 2), END);
+    g_assert_cmpstr(cgroup_at(trace, 10, 0), ==, "/shop/api");
+    g_assert_cmpint(task_of(trace, 11)->tgid, ==, 10);
+    /* It was cloned straight into another cgroup, and its move was lost. */
+    g_assert_cmpstr(cgroup_at(trace, 12, 10), ==, "/");
+    g_assert_cmpstr(cgroup_at(trace, 12, 39), ==, "/");
+    g_assert_cmpstr(cgroup_at(trace, 12, 40), ==, "/shop");
+    /* The process moves, and then its leader alone. */
+    g_assert_cmpstr(cgroup_at(trace, 11, 19), ==, "/shop/api");
+    g_assert_cmpstr(cgroup_at(trace, 11, 20), ==, "/shop");
+    g_assert_cmpstr(cgroup_at(trace, 10, 30), ==, "/shop/api");
+    g_assert_cmpstr(cgroup_at(trace, 11, 30), ==, "/shop");
+}
+
+static void test_broken_ancestry(void)
+{
+    TsTrace *trace =
+        ts_test_load_text(START, NAMES(001, 3, 2, "orphan"), NAMES(002, 4, 5, "a"), NAMES(003, 5, 4, "b"),
+                          FINDS(004, 10, 10, 3), FINDS(005, 11, 11, 4), END);
+    g_assert_false(ts_cgroups_are_known(ts_cgroups(trace, NULL)));
+}
+
 static void test_globs(void)
 {
     g_assert_true(ts_cgroup_matches("/shop", "/shop/api/v2"));
@@ -132,6 +166,8 @@ int main(int argc, char **argv)
     g_test_add_func("/cgroups/hierarchies", test_hierarchies);
     g_test_add_func("/cgroups/transfer", test_transfer);
     g_test_add_func("/cgroups/samples", test_samples);
+    g_test_add_func("/cgroups/recorder", test_recorder);
+    g_test_add_func("/cgroups/broken-ancestry", test_broken_ancestry);
     g_test_add_func("/cgroups/globs", test_globs);
     g_test_add_func("/processes/shared-evidence", test_processes);
     g_test_add_func("/processes/zombies", test_zombies);

@@ -13,7 +13,7 @@ import unittest
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Optional
+from typing import Any, ClassVar, Optional
 
 HERE = Path(__file__).resolve().parent
 GUEST_RUN = HERE.parent.parent / "build-aux" / "guest-run"
@@ -172,6 +172,60 @@ class Recordings(unittest.TestCase):
     def test_affinity(self) -> None:
         self.assertEqual(self.main.named("sched_task_affinity", comm="half")[-1].fields["cpus"], "1")
         self.assertEqual(self.main.named("sched_task_affinity", comm="burst")[-1].fields["cpus"], f"0-{CPUS - 1}")
+
+    def test_every_task_has_a_cgroup_and_a_process(self) -> None:
+        found = {event["pid"] for event in self.main.named("sched_task_cgroup")}
+        self.assertLessEqual({event["next_pid"] for event in self.main.named("sched_switch")}, found | {0})
+        if self.viewer:
+            self.assertEqual([row["cgroup"] for row in self.rows("tasks", "main", "--by", "cgroup")], ["/"])
+            self.assertTrue(all(row.get("tgid") for row in self.rows("tasks", "main", "--by", "process")))
+
+    def test_running_task_is_found_without_a_switch(self) -> None:
+        followers = set()
+        # The recorder itself runs at the start. It may be preempted just then, but not in every scenario.
+        for scenario in ("timed", "sudo", "quota"):
+            trace = read_trace(self.folder / scenario)
+            found = trace.named("sched_task_cgroup", comm="recorder")[0]
+            later = [event.name for event in trace.events if event.cpu == found.cpu and event.seconds > found.seconds]
+            followers.add(next(name for name in later if not name.startswith(("sched_task_", "sched_cgroup_"))))
+        self.assertNotEqual(followers, {"sched_switch"})
+
+    def test_softirqs_are_raised(self) -> None:
+        raised = {event["vec"] for event in self.main.named("softirq_raise")}
+        self.assertLessEqual({1, 7}, raised & {event["vec"] for event in self.main.named("softirq_entry")})
+
+    def report(self, name: str, scenario: str, *options: str) -> "subprocess.CompletedProcess[str]":
+        if not self.viewer:
+            self.skipTest("built without the viewer")
+        command = [str(self.viewer), "report", name, str(self.folder / scenario), "--json", *options]
+        return subprocess.run(command, capture_output=True, text=True, check=True)
+
+    def rows(self, name: str, scenario: str, *options: str) -> list[dict[str, Any]]:
+        return list(json.loads(self.report(name, scenario, "--limit", "10000", *options).stdout)["rows"])
+
+    def test_throttles_on_busy_cpus_agree_with_the_kernel(self) -> None:
+        for scenario, counter, unit_ns in (("quota", "throttled_usec", 1000), ("quota-v1", "throttled_time", 1)):
+            self.assertNotIn("throttle_cfs_rq", self.outcome(scenario, 0))
+            rows = [row for row in self.rows("throttles", scenario) if row["kind"] == "quota"]
+            self.assertEqual(
+                {(row["comm"], row["cpu"], row["source"], row["cgroup"]) for row in rows},
+                {("early", 1, "recorded", "/box"), ("moved", 2, "recorded", "/box")},
+            )
+            ours = sum(row["duration_ns"] for row in rows)
+            theirs = self.count_in(self.text(f"{scenario}.out").replace(" ", ": "), counter) * unit_ns
+            print(f"{ours / 1e6:.1f}/{theirs / 1e6:.1f} ms", end=" ", file=sys.stderr)
+            self.assertAlmostEqual(ours / theirs, 1, delta=0.05)
+
+    def test_cgroup_filter_finds_old_and_moved_tasks(self) -> None:
+        for scenario in ("quota", "quota-v1"):
+            moves = read_trace(self.folder / scenario).named("sched_cgroup_move")
+            self.assertEqual([move["threadgroup"] for move in moves], [1])
+            rows = self.rows("tasks", scenario, "--cgroup", "/box")
+            self.assertEqual({row["comm"]: row["cgroup"] for row in rows}, {"early": "/box/old", "moved": "/box/new"})
+
+    def test_viewer_does_not_miss_probes_that_never_fired(self) -> None:
+        self.assertEqual(self.main.named("throttle_cfs_rq"), [])
+        self.assertNotIn("Without probes", self.report("throttles", "main").stderr)
 
     def test_stacks_have_names(self) -> None:
         sleep = self.main.named("sched_switch", prev_comm="half", prev_state="S")[0]

@@ -124,6 +124,7 @@ static void test_fields(Fixture *fixture, gconstpointer data)
     add(fixture, (Event){{.id = TS_EVENT_ipi_send_cpumask}, {.ipi_send_cpumask = {{{0xfd}}, 0xfff00000, 0}}});
     add(fixture,
         (Event){{.id = TS_EVENT_uclamp_util_se}, {.uclamp_util_se = {{8, 7, {"b"}}, {300, 200, 1024}}}});
+    add(fixture, (Event){{.id = TS_EVENT_throttle_cfs_rq}, {.throttle_cfs_rq = {0x100000002, 3, 1}}});
     if (!read_back(fixture, 0))
         return;
     assert_has(fixture->out, "{ cpu_id = 1 }, { tid = 7 }, { callstack_kernel = \"__schedule\\ndo_exit\" }, "
@@ -134,6 +135,7 @@ static void test_fields(Fixture *fixture, gconstpointer data)
     assert_has(fixture->out, "{ cpumask = \"0,2-4\", callsite = \"0xfff00000\", callback = \"\" }");
     assert_has(fixture->out,
                "pid = 8, tgid = 7, comm = \"b\", uclamp_avg = 300, uclamp_min = 200, uclamp_max = 1024");
+    assert_has(fixture->out, "{ cgroup = 4294967298, cpu = 3, throttled = 1 }");
     g_assert_cmpstr(fixture->err, ==, "");
 }
 

@@ -45,8 +45,12 @@ static gboolean is_usable(const TsClass *klass, const char *events)
            ts_field_is_integer(ts_class_find_field(klass, "cgroup"));
 }
 
-static gboolean has_probe(const TsStore *store, const char *events)
+/* A probe that never fired is known only by its `name` among the enabled events. */
+static gboolean has_probe(const TsStore *store, const char *events, const char *name)
 {
+    const char *enabled = ts_store_property(store, TS_PROPERTY_ENABLED_EVENTS);
+    if (!ts_store_has_event(store, events))
+        return enabled && ts_spellings_contain(enabled, name);
     for (guint i = 0; i < store->n_classes; i++)
         if (is_usable(&store->classes[i], events))
             return TRUE;
@@ -55,7 +59,8 @@ static gboolean has_probe(const TsStore *store, const char *events)
 
 gboolean ts_has_quota_probes(const TsStore *store)
 {
-    return has_probe(store, THROTTLE_EVENTS) && has_probe(store, UNTHROTTLE_EVENTS);
+    return has_probe(store, THROTTLE_EVENTS, "throttle_cfs_rq") &&
+           has_probe(store, UNTHROTTLE_EVENTS, "unthrottle_cfs_rq");
 }
 
 static void free_queue(gpointer queue)

@@ -173,7 +173,7 @@ static const TsEventRule rules[] = {
     {"sched_process_exec", on_exec, {"tid|pid", NULL, NULL, "old_tid|old_pid"}},
     {"task_rename", on_rename, {"pid", "newcomm", NULL, "oldcomm"}},
     {"lttng_statedump_process_state", on_description, {"tid", "name", NULL, "pid", "status"}},
-    {"sched_task_affinity", on_description, {"pid", "comm", NULL, "tgid"}},
+    {"sched_task_affinity|sched_task_cgroup", on_description, {"pid", "comm", NULL, "tgid"}},
 };
 
 static gboolean is_from_lttng(const TsStore *store)

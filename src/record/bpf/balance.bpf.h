@@ -5,9 +5,6 @@
 
 #define MAX_DOMAIN_LEVELS 8
 
-/* These members were ints and are now bools; the bit-field reader takes either. */
-#define FLAG(pointer, member) (BPF_CORE_READ_BITFIELD_PROBED(pointer, member) != 0)
-
 static __always_inline void sample_state(struct rq *rq)
 {
     /* An isolated CPU is balanced by nobody, and its root domain would only disturb the real one's curve. */

@@ -20,6 +20,11 @@ TRACEPOINT(irq_handler_exit, int irq, struct irqaction *action, int result)
     return EMIT(irq_handler_exit, irq, result);
 }
 
+TRACEPOINT(softirq_raise, unsigned int vector)
+{
+    return EMIT(softirq_raise, vector);
+}
+
 #define NUMBERED_INTERRUPT(name)           \
     TRACEPOINT(name##_entry, int number)   \
     {                                      \

@@ -18,6 +18,9 @@
 #define CONTAINER_OF(pointer, type, member) \
     ((type *)((char *)(pointer)-__builtin_preserve_field_info(((type *)0)->member, BPF_FIELD_BYTE_OFFSET)))
 
+/* For members that were ints and are now bools; the bit-field reader takes either. */
+#define FLAG(pointer, member) (BPF_CORE_READ_BITFIELD_PROBED(pointer, member) != 0)
+
 /* hooks.c says where each program is attached. */
 #define TRACEPOINT(name, ...) SEC("raw_tp") int BPF_PROG(on_##name, __VA_ARGS__)
 
@@ -79,15 +82,25 @@ static __always_inline __u64 mix(__u64 hash, __u64 value)
     return (hash ^ (hash >> 32) ^ value) * golden_ratio;
 }
 
+static __always_inline __u64 sample_key(TsEventId id, __u64 subject)
+{
+    return mix(mix(0, subject), id);
+}
+
+static __always_inline __u64 *last_sample(__u64 key)
+{
+    const __u32 slot = key >> (64 - SAMPLE_SLOT_BITS);
+    return bpf_map_lookup_elem(&last_samples, &slot);
+}
+
 static __always_inline void emit_changed(TsEventId id, const void *subject, const void *payload, __u32 size)
 {
     if (!live.recording)
         return;
-    __u64 hash = mix(mix(0, (__u64)subject), id);
-    __u32 slot = hash >> (64 - SAMPLE_SLOT_BITS);
+    __u64 hash = sample_key(id, (__u64)subject);
+    __u64 *last = last_sample(hash);
     for (__u32 word = 0; word < size / sizeof(__u32); word++)
         hash = mix(hash, ((const __u32 *)payload)[word]);
-    __u64 *last = bpf_map_lookup_elem(&last_samples, &slot);
     if (last && *last != hash && emit(id, payload, size, NULL))
         *last = hash;
 }

@@ -55,9 +55,15 @@ typedef struct {
     EVENT(sched_process_free, TsComm comm; __s32 pid, prio;) \
     EVENT(task_rename, __s32 pid; TsComm oldcomm, newcomm;) \
     EVENT(sched_task_affinity, TsTaskName task; TsCpuMask cpus;) \
+    EVENT(sched_task_cgroup, TsTaskName task; __u64 cgroup;) \
+    EVENT(sched_cgroup_move, __u64 cgroup; __s32 pid; __u32 threadgroup;) \
+    EVENT(sched_cgroup_name, __u64 cgroup, parent; char name[256];) \
+    EVENT(throttle_cfs_rq, __u64 cgroup; __u32 cpu, throttled;) \
+    EVENT(unthrottle_cfs_rq, __u64 cgroup, cpu;) \
     EVENT(cpuhp_enter, __s32 cpu, target, idx;) \
     EVENT(irq_handler_entry, __s32 irq; char name[64];) \
     EVENT(irq_handler_exit, __s32 irq, ret;) \
+    EVENT(softirq_raise, __u32 vec;) \
     EVENT(softirq_entry, __u32 vec;) \
     EVENT(softirq_exit, __u32 vec;) \
     EVENT(local_timer_entry, __s32 vector;) \

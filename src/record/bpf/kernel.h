@@ -14,6 +14,39 @@ enum cpu_idle_type {
     CPU_IDLE
 };
 
+enum cgroup_subsys_id {
+    cpu_cgrp_id
+};
+
+struct kernfs_node {
+    const char *name;
+    unsigned long long id;
+};
+
+struct cgroup_root {
+    int hierarchy_id;
+};
+
+struct cgroup_subsys_state {
+    struct cgroup *cgroup;
+    struct cgroup_subsys_state *parent;
+};
+
+struct cgroup {
+    struct cgroup_subsys_state self;
+    struct kernfs_node *kn;
+    struct cgroup_root *root;
+};
+
+struct css_set {
+    struct cgroup_subsys_state *subsys[1];
+    struct cgroup *dfl_cgrp;
+};
+
+struct task_group {
+    struct cgroup_subsys_state css;
+};
+
 struct sched_avg {
     unsigned long load_avg, runnable_avg, util_avg;
     unsigned int util_est;
@@ -51,6 +84,7 @@ struct task_struct {
     char comm[16];
     struct sched_entity se;
     struct cpumask cpus_mask;
+    struct css_set *cgroups;
     struct uclamp_se uclamp_req[UCLAMP_CNT], uclamp[UCLAMP_CNT];
 };
 
@@ -61,6 +95,8 @@ struct task_struct___before_5_16 {
 struct cfs_rq {
     struct sched_avg avg;
     struct rq *rq;
+    struct task_group *tg;
+    int throttled;
 };
 
 struct root_domain {

@@ -1,5 +1,6 @@
 /* The kernel half of the recorder. Its parts are headers so that clang alone can make one object of them. */
 #include "balance.bpf.h"
+#include "cgroups.bpf.h"
 #include "cpus.bpf.h"
 #include "signals.bpf.h"
 #include "tasks.bpf.h"

@@ -1,6 +1,7 @@
 /* Switches, wake-ups and the life cycle of tasks. */
 #pragma once
 
+#include "cgroups.bpf.h"
 #include "emit.h"
 
 extern int LINUX_KERNEL_VERSION __kconfig;
@@ -34,6 +35,8 @@ TRACEPOINT(sched_switch, _Bool preempted, struct task_struct *prev, struct task_
     if (!sleeps)
         sample_affinity(prev);
     sample_affinity(next);
+    sample_cgroup(prev);
+    sample_cgroup(next);
     PAYLOAD(sched_switch, comm_of(prev), FIELD(prev, pid), FIELD(prev, prio), state, comm_of(next),
             FIELD(next, pid), FIELD(next, prio));
     if (settings.stacks && sleeps)
@@ -46,6 +49,7 @@ TRACEPOINT(sched_switch, _Bool preempted, struct task_struct *prev, struct task_
 TRACEPOINT(sched_waking, struct task_struct *task)
 {
     sample_affinity(task);
+    sample_cgroup(task);
     PAYLOAD(sched_waking, TASK_FIELDS(task), cpu_of(task));
     if (settings.stacks)
         return emit(TS_EVENT_sched_waking, &payload, sizeof payload, ctx);
@@ -60,6 +64,7 @@ TRACEPOINT(sched_wakeup, struct task_struct *task)
 TRACEPOINT(sched_wakeup_new, struct task_struct *task)
 {
     sample_affinity(task);
+    sample_cgroup(task);
     return EMIT(sched_wakeup_new, TASK_FIELDS(task), cpu_of(task));
 }
 
