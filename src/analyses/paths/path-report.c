@@ -183,6 +183,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     ts_table_set_charts(table, add_charts, kept, NULL);
     ts_table_show_column(table, TS_CAUSE_COLUMN_PATH_COMM);
     add_notes(table, kept);
+    if (query->cpus)
+        ts_table_add_note(table, _("A path goes wherever its tasks ran, whichever CPUs are chosen."));
     ts_table_note_path_guesses(table, guesses);
     return TRUE;
 }

@@ -42,7 +42,8 @@ static const TsColumn slice_columns[] = {
     [RUNNABLE] = {"runnable_ns", N_("Runnable"), TS_COLUMN_DURATION},
     [SLEEP] = {"sleep_ns", N_("Asleep"), TS_COLUMN_DURATION},
     [UNKNOWN] = {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL},
-    [OPEN] = {"open", N_("At least"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL, N_("Its end is not in the trace")},
+    [OPEN] = {"open", N_("Lower bound"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL,
+              N_("Its end is not in the trace")},
     {0},
 };
 

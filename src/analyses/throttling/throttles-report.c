@@ -34,7 +34,7 @@ static const TsColumn columns[] = {
         {"cgroup", N_("Cgroup"), TS_COLUMN_TEXT, 0,
          N_("Whose quota it was. If that is inferred, it may be the quota of a cgroup above this one")},
     [COLUMN_CPU] = {"cpu", N_("CPU"), TS_COLUMN_ID},
-    [COLUMN_OPEN] = {"open", N_("At least"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL,
+    [COLUMN_OPEN] = {"open", N_("Lower bound"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL,
                      N_("The trace does not show its end, so it may have lasted longer")},
     {0},
 };

@@ -118,7 +118,13 @@ static int prio_of(TsTrace *trace, guint task, const TsPart *part)
 gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part)
 {
     const int own = prio_of(trace, part->task, part);
-    return part->culprit != TS_NO_TASK && ts_is_real_time(own) && prio_of(trace, part->culprit, part) > own;
+    if (part->culprit == TS_NO_TASK || !ts_is_real_time(own))
+        return FALSE;
+    /* A task that changes its priority while it runs shows that only when it leaves the CPU. */
+    const TsTask *culprit = ts_trace_schedule(trace)->tasks[part->culprit];
+    const guint run = ts_spans_at(&culprit->states, part->range.begin);
+    return run != TS_NO_SPAN && prio_of(trace, part->culprit, part) > own &&
+           ts_task_prio_at(culprit, culprit->states.times[run + 1]) > own;
 }
 
 /* The culprit's priority where it explains something, else NULL. */

@@ -26,7 +26,7 @@ static const TsColumn columns[] = {
     [COMM] = {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     [LENGTH] = {"wait_ns", N_("Wait"), TS_COLUMN_DURATION},
     [AFTER] = {"after", N_("After"), TS_COLUMN_TEXT, 0, N_("Whether a wake-up or a preemption began it")},
-    [OPEN] = {"open", N_("At least"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL,
+    [OPEN] = {"open", N_("Lower bound"), TS_COLUMN_BOOLEAN, TS_COLUMN_DETAIL,
               N_("Its start or its end is not in the trace")},
     [CAUSE] = TS_CULPRIT_COLUMNS,
     [DESCRIPTION] = {"description", N_("Mostly because"), TS_COLUMN_TEXT},

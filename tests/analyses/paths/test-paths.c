@@ -260,6 +260,7 @@ static void test_asking_for_a_task(void)
     ts_assert_fails(ts_test_run("report", "path", chain, NULL), 2, "--tid, --comm or --slice");
     ts_assert_fails(ts_test_run("report", "path", chain, "--comm=helper", NULL), 2, "Several tasks match");
     ts_assert_note(ts_test_report(ts_test_load(chain), "path --slice=nothing"), "No thread has a slice");
+    ts_assert_note(ts_test_report(ts_test_load(chain), "path --tid=205 --cpu=1"), "whichever CPUs");
 }
 
 int main(int argc, char **argv)

@@ -120,6 +120,14 @@ static void test_less_urgent_task(void)
     JsonObject *explained = ts_test_report(trace, "explain --tid=1");
     ts_assert_row(explained, "description=t2 was running (nice 0, less urgent)");
     ts_assert_note(explained, "the less urgent t2 kept it out for 50.0 ms");
+
+    // clang-format off
+    TsTrace *raised = ts_test_load_text(
+        TS_MS_SWITCH(000, 0, 0, R, 2)
+        TS_MS_LINE(010, 0, "sched_wakeup: comm=t1 pid=1 prio=19 target_cpu=000")
+        TS_MS_LINE(060, 0, "sched_switch: prev_comm=t2 prev_pid=2 prev_prio=9 prev_state=S ==> next_comm=t1 next_pid=1 next_prio=19"));
+    // clang-format on
+    ts_assert_row(ts_test_report(raised, "explain --tid=1"), "description=t2 was running");
 }
 
 static void test_shared_queue(void)
