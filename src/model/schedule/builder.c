@@ -148,7 +148,7 @@ void ts_builder_fork(TsBuilder *builder, gint64 time, const TsThread *child, gin
     ts_life_describe(life, TS_SCHEDULER_LINUX, time, child);
     if (life && tgid > 0)
         life->task->tgid = tgid;
-    else if (life)
+    else if (life && parent)
         life->creator = parent;
 }
 

@@ -129,6 +129,20 @@ static void test_commands(void)
     ts_assert_fails(ts_test_run("report", "tasks", path, "--pid", "ten", NULL), 2, "ten");
 }
 
+/* Only the second form has the kernel's own word on each task's process. */
+static void test_processes_agree_with_the_kernel(void)
+{
+    JsonObject *derived = ts_test_report(ts_test_load_fixture("basic.dat"), "tasks");
+    JsonObject *told = ts_test_report(ts_test_load_fixture("basic/tracefs-tgid.txt.xz"), "tasks");
+    ts_assert_row(derived, "comm=pong tgid=206");
+    for (guint i = 0; i < ts_test_n_rows(derived); i++) {
+        JsonObject *row = ts_test_row_at(derived, i);
+        JsonObject *truth = ts_test_row(told, "tid=%d", (int)ts_test_int(row, "tid"));
+        if (!ts_test_is_null(row, "tgid") && !ts_test_is_null(truth, "tgid"))
+            g_assert_cmpint(ts_test_int(row, "tgid"), ==, ts_test_int(truth, "tgid"));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -141,5 +155,6 @@ int main(int argc, char **argv)
     g_test_add_func("/groups/worst-wait", test_worst_wait);
     g_test_add_func("/groups/throttled", test_throttled);
     g_test_add_func("/groups/commands", test_commands);
+    g_test_add_func("/groups/processes-agree-with-the-kernel", test_processes_agree_with_the_kernel);
     return g_test_run();
 }
