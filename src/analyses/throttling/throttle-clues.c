@@ -1,6 +1,7 @@
 #include "analyses/throttling/throttle-clues.h"
 
 #include "base/ordering.h"
+#include "base/parallel.h"
 #include "model/logger.h"
 
 #define IDLE_EXIT G_MAXUINT32
@@ -150,31 +151,35 @@ static void watch(GHashTable *watched, gint32 subject, const TsStay *stay)
         g_hash_table_insert(watched, GINT_TO_POINTER(subject), (gpointer)stay);
 }
 
-static void scan_around(TsClues *clues, TsScan *scan, const GArray *stays, GCancellable *cancellable)
+static void scan_around(TsClues *clues, TsScan *scan, const TsStay *const *stays, guint n,
+                        GCancellable *cancellable)
 {
     g_autoptr(GHashTable) tids = clues->watched_tids = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) cpus = clues->watched_cpus = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    TS_FOR_EACH (TsStay, stay, stays)
-        g_ptr_array_add(sorted, stay);
-    g_ptr_array_sort(sorted, by_first_moment);
     gint64 scanned = TS_NO_TIME;
-    guint n_watched = 0;
-    TS_FOR_EACH_POINTER (const TsStay, stay, sorted) {
-        for (; n_watched < sorted->len && first_moment(sorted->pdata[n_watched]) <= stay->range.end;
-             n_watched++) {
-            const TsStay *begun = sorted->pdata[n_watched];
-            watch(tids, begun->task->tid, begun);
-            watch(cpus, begun->cpu, begun);
+    for (guint i = 0, n_watched = 0; i < n; i++) {
+        const gint64 end = stays[i]->range.end;
+        for (; n_watched < n && first_moment(stays[n_watched]) <= end; n_watched++) {
+            watch(tids, stays[n_watched]->task->tid, stays[n_watched]);
+            watch(cpus, stays[n_watched]->cpu, stays[n_watched]);
         }
-        if (stay->range.end > scanned &&
-            !ts_scan_run_between(scan, MAX(first_moment(stay), scanned + 1), stay->range.end, cancellable))
+        if (end > scanned &&
+            !ts_scan_run_between(scan, MAX(first_moment(stays[i]), scanned + 1), end, cancellable))
             return;
-        scanned = MAX(scanned, stay->range.end);
+        scanned = MAX(scanned, end);
     }
 }
 
-TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancellable)
+/* The stays are shared out by time. A clue that two shares find does no harm. */
+typedef struct {
+    TsTrace *trace;
+    GPtrArray *stays; /* by their first moment */
+    TsClues **shares;
+    guint n_shares;
+    GCancellable *cancellable;
+} Gathering;
+
+static void gather_share(guint share, gpointer data)
 {
     static const TsEventRule rules[] = {
         {"sched_wakeup|sched_wakeup_new", on_enqueue, {"tid|pid"}},
@@ -184,16 +189,43 @@ TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancell
         {"cpu_idle|power_cpu_idle", on_idle, {"state"}},
         {TS_EXPIRY_EVENTS, on_expiry, {"function"}},
     };
-    const TsStore *store = ts_trace_store(trace);
-    TsClues *clues = TS_NEW(TsClues, .trace = trace, .yield_call = number_yield_call(store));
+    const Gathering *all = data;
+    const TsStore *store = ts_trace_store(all->trace);
+    TsClues *clues = all->shares[share] =
+        TS_NEW(TsClues, .trace = all->trace, .yield_call = number_yield_call(store));
     for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
         clues->kinds[kind] = TS_ARRAY_OF(Clue);
     g_autoptr(TsScan) scan = ts_scan_new(store);
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), clues);
-    clues->coverage = ts_trace_coverage(trace, scan);
-    scan_around(clues, scan, stays, cancellable);
-    for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
-        g_array_sort(clues->kinds[kind], by_subject_and_time);
+    clues->coverage = ts_trace_coverage(all->trace, scan);
+    const guint first = (guint64)all->stays->len * share / all->n_shares;
+    const guint end = (guint64)all->stays->len * (share + 1) / all->n_shares;
+    scan_around(clues, scan, (const TsStay *const *)all->stays->pdata + first, end - first, all->cancellable);
+}
+
+static void sort_kind(guint kind, gpointer clues)
+{
+    g_array_sort(((TsClues *)clues)->kinds[kind], by_subject_and_time);
+}
+
+TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancellable)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(stays->len + 1);
+    TS_FOR_EACH (TsStay, stay, stays)
+        g_ptr_array_add(sorted, stay);
+    g_ptr_array_sort(sorted, by_first_moment);
+    const guint n_shares = ts_parallel_width();
+    g_autofree TsClues **shares = g_new(TsClues *, n_shares);
+    ts_parallel_for(n_shares, gather_share, &(Gathering){trace, sorted, shares, n_shares, cancellable});
+
+    TsClues *clues = shares[0];
+    for (guint i = 1; i < n_shares; i++) {
+        for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
+            g_array_append_vals(clues->kinds[kind], shares[i]->kinds[kind]->data, shares[i]->kinds[kind]->len);
+        clues->names_timers |= shares[i]->names_timers;
+        ts_clues_free(shares[i]);
+    }
+    ts_parallel_for(N_CLUE_KINDS, sort_kind, clues);
     return clues;
 }
 

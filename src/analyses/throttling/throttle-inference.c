@@ -6,6 +6,7 @@
 #include "analyses/interrupts/interrupts.h"
 #include "analyses/throttling/throttle-clues.h"
 #include "base/ordering.h"
+#include "base/parallel.h"
 #include "model/cgroups.h"
 #include "model/schedule/kernel-age.h"
 
@@ -36,12 +37,13 @@ typedef struct {
 
 static const GArray *idle_spans_of(const Inference *inference, guint cpu)
 {
-    if (!inference->idle_spans[cpu]) {
+    if (g_once_init_enter(&inference->idle_spans[cpu])) {
         const TsSpans *owners = &inference->schedule->cpus[cpu];
-        inference->idle_spans[cpu] = TS_ARRAY_OF(guint);
+        GArray *spans = TS_ARRAY_OF(guint);
         for (guint i = 0; i < owners->n; i++)
             if (owners->values[i].kind == TS_SPAN_NONE)
-                g_array_append_val(inference->idle_spans[cpu], i);
+                g_array_append_val(spans, i);
+        g_once_init_leave(&inference->idle_spans[cpu], spans);
     }
     return inference->idle_spans[cpu];
 }
@@ -111,16 +113,36 @@ static gboolean is_suspect(const Inference *inference, const TsStay *stay)
            (stay->limit != TS_THROTTLE_QUOTA && meets_less_urgent(inference, stay));
 }
 
+typedef struct {
+    const Inference *inference;
+    GArray **of_task; /* TsStay, or NULL */
+} SuspectSearch;
+
+static void search_task(guint index, gpointer data)
+{
+    const SuspectSearch *search = data;
+    const TsTask *task = search->inference->schedule->tasks[index];
+    TsStay stay;
+    for (guint span = 0; span < task->states.n && !ts_is_cancelled_at(span, search->inference->cancellable);
+         span++) {
+        if (!is_long_stay(search->inference, task, span, &stay) || !is_suspect(search->inference, &stay))
+            continue;
+        if (!search->of_task[index])
+            search->of_task[index] = TS_ARRAY_OF(TsStay);
+        g_array_append_val(search->of_task[index], stay);
+    }
+}
+
+/* By task and then by time. */
 static GArray *list_suspects(const Inference *inference)
 {
+    g_autofree GArray **of_task = g_new0(GArray *, inference->schedule->n_tasks);
+    ts_parallel_for(inference->schedule->n_tasks, search_task, &(SuspectSearch){inference, of_task});
     GArray *suspects = TS_ARRAY_OF(TsStay);
-    for (guint i = 0; i < inference->schedule->n_tasks && !g_cancellable_is_cancelled(inference->cancellable);
-         i++) {
-        const TsTask *task = inference->schedule->tasks[i];
-        TsStay stay;
-        for (guint span = 0; span < task->states.n; span++)
-            if (is_long_stay(inference, task, span, &stay) && is_suspect(inference, &stay))
-                g_array_append_val(suspects, stay);
+    for (guint i = 0; i < inference->schedule->n_tasks; i++) {
+        g_autoptr(GArray) own = of_task[i];
+        if (own)
+            g_array_append_vals(suspects, own->data, own->len);
     }
     return suspects;
 }

@@ -2,6 +2,7 @@
 
 #include "analyses/interrupts/interrupts.h"
 #include "analyses/waits/timers.h"
+#include "base/parallel.h"
 #include "base/units.h"
 
 struct TsAccounts {
@@ -22,11 +23,35 @@ static gboolean has_sched_ext(TsTrace *trace)
     return ts_store_has_event(ts_trace_store(trace), "sched_ext_event|sched_ext_bypass_lb");
 }
 
+typedef struct {
+    TsTrace *trace;
+    TsAccounts *accounts;
+    GCancellable *cancellable;
+} Building;
+
+typedef enum {
+    BUILD_INTERRUPTS_AND_TIMERS,
+    BUILD_THROTTLES,
+    N_BUILD_JOBS,
+} BuildJob;
+
+static void build_some(guint job, gpointer data)
+{
+    const Building *building = data;
+    if (job == BUILD_THROTTLES) {
+        building->accounts->throttles = ts_throttles(building->trace, building->cancellable);
+    } else {
+        building->accounts->interrupts = ts_interrupts(building->trace, building->cancellable);
+        building->accounts->timers = ts_timers(building->trace, building->cancellable);
+    }
+}
+
 static gpointer build_accounts(TsTrace *trace, GCancellable *cancellable)
 {
-    return TS_NEW(TsAccounts, .schedule = ts_trace_schedule(trace),
-                  .interrupts = ts_interrupts(trace, cancellable), .timers = ts_timers(trace, cancellable),
-                  .throttles = ts_throttles(trace, cancellable), .may_share_queues = has_sched_ext(trace));
+    TsAccounts *accounts =
+        TS_NEW(TsAccounts, .schedule = ts_trace_schedule(trace), .may_share_queues = has_sched_ext(trace));
+    ts_parallel_for(N_BUILD_JOBS, build_some, &(Building){trace, accounts, cancellable});
+    return accounts;
 }
 
 static const TsLayerType accounts_layer = {build_accounts, g_free};
