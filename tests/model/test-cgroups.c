@@ -141,11 +141,12 @@ static void test_processes(void)
     g_assert_cmpuint(ts_count_tasks_without_process(schedule), ==, 1);
 }
 
+/* Without task_newtask, only the way in which it ends tells a leader. */
 static void test_zombies(void)
 {
-    TsTrace *trace = ts_test_load_fixture("basic.dat");
-    g_assert_cmpint(ts_test_task(trace, "ping")->tgid, ==, 206);
-    g_assert_cmpint(ts_test_task(trace, "pong")->tgid, ==, TS_NO_PID);
+    TsTrace *trace = ts_test_load_fixture("paths/chain.dat");
+    g_assert_cmpint(ts_test_task(trace, "client")->tgid, ==, 205);
+    g_assert_cmpint(ts_test_task(trace, "janitor")->tgid, ==, TS_NO_PID);
 }
 
 static void test_reused_pid(void)
