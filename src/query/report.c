@@ -64,7 +64,9 @@ static void note_filters(const TsReport *report, TsTable *table, const TsQuery *
 static void add_declared(const TsReport *report, TsTable *table, const TsQuery *query,
                          GCancellable *cancellable)
 {
-    for (guint i = 0; i < TS_MAX_NEEDS && report->needs[i]; i++)
+    /* An option may have given a specialist its rows from other events. */
+    const gboolean lacks_nothing = report->is_specialist && ts_table_n_rows(table) > 0;
+    for (guint i = 0; !lacks_nothing && i < TS_MAX_NEEDS && report->needs[i]; i++)
         if (!ts_table_require(table, report->needs[i]))
             break;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -384,7 +384,7 @@ static gboolean has_markers(const TsNeed *need, TsTrace *trace)
 
 const TsNeed ts_need_markers = {
     .title = N_("Application markers"),
-    .events = "print",
+    .events = "tracing_mark_write",
     .is_met = has_markers,
     .command = "sudo trace-cmd record -e sched -e irq -e timer -e block -e workqueue sleep 5",
 };

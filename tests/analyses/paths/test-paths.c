@@ -91,7 +91,9 @@ static void test_named_events(void)
         TS_LINE(a, 1, 0, 1.005000, "app_begin: name=logout")
         TS_SWITCH(0, 1.006000, a, 1, S, idle, 0));
     // clang-format on
-    JsonObject *slices = ts_test_report(trace, "slices --begin-event=app_begin --end-event=app_e*");
+    const TsTable *table = ts_test_table(trace, "slices --begin-event=app_begin --end-event=app_e*");
+    g_assert_null(ts_table_missing_events(table));
+    JsonObject *slices = ts_test_result(table);
     ts_assert_row(slices, "name=login duration_ns=3000000 run_ns=3000000 open=false");
     ts_assert_row(slices, "name=logout duration_ns=1000000 open=true");
     ts_assert_note(ts_test_report(trace, "slices --begin-event=app_begin"), "name both");
