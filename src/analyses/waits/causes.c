@@ -123,7 +123,9 @@ gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part)
     /* A task that changes its priority while it runs shows that only when it leaves the CPU. */
     const TsTask *culprit = ts_trace_schedule(trace)->tasks[part->culprit];
     const guint run = ts_spans_at(&culprit->states, part->range.begin);
-    return run != TS_NO_SPAN && prio_of(trace, part->culprit, part) > own &&
+    /* Another scheduler has priorities and boosts of its own. */
+    return run != TS_NO_SPAN && !culprit->states.values[run].foreign &&
+           prio_of(trace, part->culprit, part) > own &&
            ts_task_prio_at(culprit, culprit->states.times[run + 1]) > own;
 }
 

@@ -42,7 +42,10 @@ static char *remark_on_shared_queue(const GArray *causes)
 
 static char *remark_on_inversion(TsTrace *trace, const TsWait *wait, const GArray *causes)
 {
-    if (!ts_is_real_time(ts_task_prio_at(ts_trace_schedule(trace)->tasks[wait->task], wait->range.begin)))
+    const TsTask *task = ts_trace_schedule(trace)->tasks[wait->task];
+    const guint span = ts_spans_at(&task->states, wait->range.end - 1);
+    if (span == TS_NO_SPAN || task->states.values[span].foreign ||
+        !ts_is_real_time(ts_task_prio_at(task, wait->range.begin)))
         return NULL;
     TS_FOR_EACH (const TsCause, cause, causes) {
         g_autofree char *length = ts_format_duration((gint64)cause->ns);

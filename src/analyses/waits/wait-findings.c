@@ -46,8 +46,12 @@ static Candidate judge(const TsTask *task, const TsWait *wait, gboolean keeps_ho
     const gint64 notable = keeps_house                      ? NOTABLE_FOR_HOUSEKEEPING_NS
                            : wait->after == TS_AFTER_WAKEUP ? NOTABLE_AFTER_WAKEUP_NS
                                                             : NOTABLE_AFTER_PREEMPTION_NS;
-    candidate.harm = (double)ts_range_length(wait->range) / (double)notable *
-                     (candidate.is_real_time ? REAL_TIME_STRICTNESS : 1);
+    /* Every thread of another scheduler is real-time, and its plugin knows better which of them came to harm.
+     */
+    const gboolean is_strict =
+        candidate.is_real_time && !(wait->wakeup && wait->wakeup->flags & TS_WAKEUP_FOREIGN);
+    candidate.harm =
+        (double)ts_range_length(wait->range) / (double)notable * (is_strict ? REAL_TIME_STRICTNESS : 1);
     return candidate;
 }
 

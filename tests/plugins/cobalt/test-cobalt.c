@@ -157,6 +157,8 @@ static void check_planted(TsTrace *trace, JsonObject *expected)
         if (g_str_equal(ts_test_string(ts_test_row_at(overview, i), "kind"), "finding"))
             g_assert_true(g_str_has_prefix(ts_test_string(ts_test_row_at(overview, i), "text"), leads[n++]));
     g_assert_cmpuint(n, ==, G_N_ELEMENTS(leads));
+    /* pi-low was boosted above logger, which its priority in Linux does not show. */
+    ts_assert_no_note(ts_test_report(trace, "explain --comm=logger"), "less urgent");
 }
 
 static void check_throttles(TsTrace *trace, JsonObject *expected)
