@@ -176,11 +176,11 @@ static void tell_waiting(Teller *teller, guint task, TsSpanValue state, gint64 e
         split_by_throttles(teller, part, end);
 }
 
-void ts_account(const TsAccounts *accounts, guint index, TsRange range, TsPartSink sink)
+void ts_account(const TsAccounts *accounts, guint task, TsRange range, TsPartSink sink)
 {
-    const TsTask *task = accounts->schedule->tasks[index];
-    const TsSpans *states = &task->states;
-    const TsPart unknown = unknown_part(index, TS_NO_CPU);
+    const TsTask *life = accounts->schedule->tasks[task];
+    const TsSpans *states = &life->states;
+    const TsPart unknown = unknown_part(task, TS_NO_CPU);
     Teller teller = {.accounts = accounts, .sink = sink, .told_until = range.begin};
     guint stretch_end = 0;
     for (guint i = ts_spans_seek(states, range.begin); i < states->n && states->times[i] < range.end; i++) {
@@ -188,7 +188,7 @@ void ts_account(const TsAccounts *accounts, guint index, TsRange range, TsPartSi
         const gint64 end = MIN(states->times[i + 1], range.end);
         tell_until(&teller, unknown, states->times[i]);
         if (ts_span_is_running(state)) {
-            const TsPart run = with_cause(unknown_part(index, state.ref), TS_CAUSE_RUNNING, TS_NO_TASK, NULL);
+            const TsPart run = with_cause(unknown_part(task, state.ref), TS_CAUSE_RUNNING, TS_NO_TASK, NULL);
             split_by_interrupts(&teller, &run, end, 0, states->times[i]);
         } else if (ts_span_is_runnable(state)) {
             if (i >= stretch_end) {
@@ -196,13 +196,13 @@ void ts_account(const TsAccounts *accounts, guint index, TsRange range, TsPartSi
                 stretch_end = stretch.last + 1;
                 teller.goal = stretch.cpu;
             }
-            tell_waiting(&teller, index, state, end);
+            tell_waiting(&teller, task, state, end);
         } else if (ts_span_is_asleep(state)) {
             tell_until(&teller, with_cause(unknown, TS_CAUSE_ASLEEP, TS_NO_TASK, NULL), end);
-        } else if (i == 0 && task->waited_from != TS_NO_TIME) {
-            tell_until(&teller, unknown, MIN(task->waited_from, end));
+        } else if (i == 0 && life->waited_from != TS_NO_TIME) {
+            tell_until(&teller, unknown, MIN(life->waited_from, end));
             teller.goal = states->values[1].ref;
-            tell_waiting(&teller, index, state, end);
+            tell_waiting(&teller, task, state, end);
         }
     }
     tell_until(&teller, unknown, range.end);

@@ -147,29 +147,29 @@ static void add_rest(Listing *listing, TsRunnableStretch stretch, gint64 end)
                      is_woken ? find_unfinished(listing->waits->schedule, listing->task->index, begin) : NULL});
 }
 
-void ts_waits_list(const TsWaits *waits, guint index, TsRange range, GArray *out)
+void ts_waits_list(const TsWaits *waits, guint task, TsRange range, GArray *out)
 {
-    const TsTask *task = waits->schedule->tasks[index];
-    const TsSpans *states = &task->states;
+    const TsTask *life = waits->schedule->tasks[task];
+    const TsSpans *states = &life->states;
     guint span = ts_spans_seek(states, range.begin);
     if (span == states->n)
         return;
     if (ts_span_is_runnable(states->values[span]))
         span = ts_runnable_stretch(states, span).first;
     Listing listing = {.waits = waits,
-                       .task = task,
+                       .task = life,
                        .range = range,
                        .out = out,
-                       .next_wakeup = seek(waits, index, states->times[span], 0),
+                       .next_wakeup = seek(waits, task, states->times[span], 0),
                        .listed_until = G_MININT64};
-    /* A task may be woken while it still runs, and under two schedulers at once. */
-    while (listing.next_wakeup > waits->starts[index] &&
+    /* A life may be woken while it still runs, and under two schedulers at once. */
+    while (listing.next_wakeup > waits->starts[task] &&
            ts_wait_of_wakeup(nth(waits, listing.next_wakeup - 1)).range.end >= states->times[span])
         listing.next_wakeup--;
 
-    if (task->waited_from != TS_NO_TIME && task->waited_from < states->times[1])
-        add_wait(&listing, (TsWait){.range = {task->waited_from, states->times[1]},
-                                    .task = index,
+    if (life->waited_from != TS_NO_TIME && life->waited_from < states->times[1])
+        add_wait(&listing, (TsWait){.range = {life->waited_from, states->times[1]},
+                                    .task = task,
                                     .cpu = states->values[1].ref,
                                     .after = TS_AFTER_UNSEEN,
                                     .is_open = TRUE});
