@@ -10,8 +10,8 @@ analyses = {
   'markers': ['markers-lanes.c', 'markers.c'],
   'overview': ['overview.c'],
   'paths': [
-    'jobs.c', 'origins.c', 'path-causes.c', 'path-lane.c', 'path-report.c', 'path.c', 'slice-pools.c',
-    'slice-selection.c', 'slices-report.c',
+    'jobs.c', 'origins.c', 'path-causes.c', 'path-lane.c', 'path-report.c', 'path.c', 'slice-findings.c',
+    'slice-pools.c', 'slice-selection.c', 'slices-report.c',
   ],
   'pelt': [
     'decay.c', 'distribution.c', 'families.c', 'pelt-lanes.c', 'recorded-analyzer.c', 'recorded-events.c',

@@ -2,6 +2,7 @@
 #include "draw/plot.h"
 
 #include "analyses/paths/path-causes.h"
+#include "analyses/waits/explain.h"
 #include "base/units.h"
 #include "model/gap-notes.h"
 #include "view/activity.h"
@@ -120,13 +121,6 @@ static void add_unknown(GString *out, const TsSchedule *schedule, const TsRow *r
     }
 }
 
-/* The length of the whole wait, of which the span may be the part on one CPU. */
-static char *describe_wait_length(const TsWait *wait)
-{
-    g_autofree char *length = ts_format_duration(ts_range_length(wait->range));
-    return wait->is_open ? g_strdup_printf(_("at least %s"), length) : g_steal_pointer(&length);
-}
-
 static void add_throttle(GString *out, const TsThrottle *throttle)
 {
     g_autofree char *evidence = ts_throttle_describe_evidence(throttle);
@@ -143,7 +137,7 @@ static void describe_throttle(GString *out, const TsTask *task, const TsThrottle
 
 static void describe_wait(GString *out, const TsTask *task, const TsWaitStory *story)
 {
-    g_autofree char *length = describe_wait_length(&story->wait);
+    g_autofree char *length = ts_wait_format_length(&story->wait);
     if (story->wait.cpu == TS_NO_CPU)
         add_line(out, _("%s waited %s for a CPU"), task->name, length);
     else if (story->wait.after == TS_AFTER_PREEMPTION)
@@ -158,7 +152,7 @@ static void describe_wait(GString *out, const TsTask *task, const TsWaitStory *s
 
 static void add_wakeup(GString *out, const TsWaitStory *story)
 {
-    g_autofree char *latency = describe_wait_length(&story->wait);
+    g_autofree char *latency = ts_wait_format_length(&story->wait);
     add_line(out, "%s", story->waker);
     add_line(out, _("Wake-up latency %s"), latency);
 }

@@ -4,6 +4,12 @@
 #include "analyses/paths/path.h"
 #include "analyses/waits/causes.h"
 
+/* Whether the trace has the events without which a path says nothing. */
+static inline gboolean ts_has_paths(TsTrace *trace)
+{
+    return ts_need_is_met(trace, &ts_need_switches) && ts_need_is_met(trace, &ts_need_wakeups);
+}
+
 /* Its TsCauses, the largest first. Adds to `guesses`, which may be NULL. */
 GArray *ts_path_causes(const TsPaths *paths, guint task, TsRange range, TsPathGuesses *guesses,
                        GCancellable *cancellable);

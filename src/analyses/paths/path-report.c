@@ -166,8 +166,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
               : !choose_task(table, query, &path, error))
         return FALSE;
     const TsPaths *paths = ts_paths(path.trace, cancellable);
-    if (!paths || path.task == TS_NO_TASK || !ts_need_is_met(path.trace, &ts_need_switches) ||
-        !ts_need_is_met(path.trace, &ts_need_wakeups))
+    if (!paths || path.task == TS_NO_TASK || !ts_has_paths(path.trace))
         return paths != NULL;
 
     TsPathGuesses guesses = 0;

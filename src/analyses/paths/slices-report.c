@@ -1,16 +1,11 @@
 /* `slices`: each marker slice with the largest part of its path, or those of one name together. */
 #include "analyses/interrupts/interrupts.h"
+#include "analyses/paths/slice-findings.h"
 #include "analyses/paths/slice-pools.h"
 #include "analyses/waits/timers.h"
-#include "base/ordering.h"
 #include "base/parallel.h"
-#include "base/units.h"
 
 #include <math.h>
-
-#define N_FINDINGS 3
-#define FEWEST_TO_TELL_USUAL 5
-#define NOTABLE_EXCESS_NS 1000000
 
 enum {
     TIME,
@@ -61,11 +56,6 @@ static const TsColumn pool_columns[] = {
     {0},
 };
 
-static gboolean has_paths(TsTrace *trace)
-{
-    return ts_need_is_met(trace, &ts_need_switches) && ts_need_is_met(trace, &ts_need_wakeups);
-}
-
 typedef struct {
     TsTrace *trace;
     GArray *slices;
@@ -105,7 +95,7 @@ static TsCell state_cell(TsTrace *trace, const TsMarkerSlice *marked, guint colu
     const gint64 sleep = totals.ns[TS_SPAN_SLEEP] + totals.ns[TS_SPAN_BLOCKED];
     if (column == RUN || column == UNKNOWN)
         return ts_cell_int(column == RUN ? run : ts_range_length(range) - run - runnable - sleep);
-    return ts_cell_int_if(has_paths(trace), column == RUNNABLE ? runnable : sleep);
+    return ts_cell_int_if(ts_has_paths(trace), column == RUNNABLE ? runnable : sleep);
 }
 
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
@@ -180,7 +170,7 @@ static TsPathGuesses list_slices(TsTable *table, GArray *slices, GCancellable *c
     TsTrace *trace = ts_table_trace(table);
     Slices *rows =
         TS_NEW(Slices, .trace = trace, .slices = g_array_ref(slices), .largest = g_new0(TsCause, slices->len),
-               .paths = slices->len > 0 && has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
+               .paths = slices->len > 0 && ts_has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
                .n_jobs = ts_parallel_width(), .cancellable = cancellable);
     if (rows->paths)
         ts_parallel_for(rows->n_jobs, follow_paths, rows);
@@ -200,7 +190,7 @@ static void chart_pool(TsTable *table, guint row, gconstpointer data, GPtrArray 
         return;
     const TsSlicePool *pool = pools->pdata[row == TS_NO_ROW ? 0 : row];
     TsPathGuesses guesses = 0;
-    g_autoptr(GArray) excess = has_paths(trace) ? ts_slice_pool_excess(trace, pool, &guesses, NULL) : NULL;
+    g_autoptr(GArray) excess = ts_has_paths(trace) ? ts_slice_pool_excess(trace, pool, &guesses, NULL) : NULL;
     g_autofree char *title = g_strdup_printf(_("What a slow “%s” has more of, on average"), pool->name);
     if (excess && excess->len > 0)
         g_ptr_array_add(charts, ts_causes_chart(trace, excess, TS_CHART_BREAKDOWN, title, ts_part_narrate));
@@ -216,7 +206,7 @@ static TsPathGuesses list_pools(TsTable *table, const GArray *slices, GCancellab
     guint n_open = slices->len;
     TS_FOR_EACH_POINTER (const TsSlicePool, pool, pools) {
         g_autoptr(GArray) excess =
-            has_paths(trace) ? ts_slice_pool_excess(trace, pool, &guesses, cancellable) : NULL;
+            ts_has_paths(trace) ? ts_slice_pool_excess(trace, pool, &guesses, cancellable) : NULL;
         const TsCause *most = excess && excess->len > 0 ? &g_array_index(excess, TsCause, 0) : NULL;
         const TsPart *part = most ? &most->longest : NULL;
         g_autofree char *description = part ? ts_part_narrate(trace, part) : NULL;
@@ -267,73 +257,10 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     g_autofree char *lack = ts_describe_lack_of_slices(trace, query->options);
     if (slices->len == 0 && lack)
         ts_table_add_note(table, "%s", lack);
-    if (slices->len > 0 && !has_paths(trace))
+    if (slices->len > 0 && !ts_has_paths(trace))
         ts_table_add_note(
             table, _("Without sched_switch and wake-ups, the trace does not tell why a slice took its time."));
     return TRUE;
-}
-
-typedef struct {
-    TsMarkerSlice marked;
-    gint64 usual;
-    gint64 excess;
-} Outlier;
-
-TS_DEFINE_ORDER(compare_outliers, Outlier, TS_COMPARE(b->excess, a->excess))
-
-static void add_finding(TsTrace *trace, const TsPaths *paths, const Outlier *outlier, GArray *findings)
-{
-    const TsMarkerSlice *marked = &outlier->marked;
-    g_autoptr(GArray) causes = ts_path_causes(paths, marked->task, ts_marker_slice_range(marked), NULL, NULL);
-    const TsCause *most = &g_array_index(causes, TsCause, 0);
-    g_autofree char *length = ts_format_duration(outlier->usual + outlier->excess);
-    g_autofree char *usual = ts_format_duration(outlier->usual);
-    g_autofree char *why = ts_part_narrate(trace, &most->longest);
-    g_autofree char *share = ts_format_duration((gint64)most->ns);
-    ts_findings_add(findings, ts_duration_weight(outlier->excess, NOTABLE_EXCESS_NS), "slices",
-                    ts_marker_slice_target(marked),
-                    _("“%s” took %s, against a usual %s. The largest part, %s: %s"), marked->name, length,
-                    usual, share, why);
-}
-
-/* One delay makes a slice slow, and all those around it. */
-static gboolean repeats_earlier(const GArray *outliers, guint index)
-{
-    const TsMarkerSlice *own = &g_array_index(outliers, Outlier, index).marked;
-    for (guint i = 0; i < index; i++) {
-        const TsMarkerSlice *other = &g_array_index(outliers, Outlier, i).marked;
-        if (other->task == own->task && other->slice->begin < own->slice->end &&
-            own->slice->begin < other->slice->end)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* The slow slices that are furthest above what is usual for their name. */
-static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
-{
-    g_autoptr(TsQuery) query = ts_query_new(trace);
-    g_autoptr(GArray) slices = has_paths(trace) ? ts_select_slices(trace, query, NULL, cancellable) : NULL;
-    if (!slices)
-        return;
-    g_autoptr(GPtrArray) pools = ts_pool_slices(slices);
-    g_autoptr(GArray) outliers = TS_ARRAY_OF(Outlier);
-    TS_FOR_EACH_POINTER (const TsSlicePool, pool, pools)
-        for (guint i = 0; pool->slices->len >= FEWEST_TO_TELL_USUAL && i < MIN(pool->n_slow, N_FINDINGS); i++) {
-            const TsMarkerSlice *marked = &g_array_index(pool->slices, TsMarkerSlice, i);
-            const Outlier outlier = {*marked, pool->summary.p50,
-                                     ts_range_length(ts_marker_slice_range(marked)) - pool->summary.p50};
-            if (marked->has_path && outlier.excess >= NOTABLE_EXCESS_NS)
-                g_array_append_val(outliers, outlier);
-        }
-    g_array_sort(outliers, compare_outliers);
-    const TsPaths *paths = outliers->len > 0 ? ts_paths(trace, cancellable) : NULL;
-    for (guint i = 0, n_found = 0; paths && i < outliers->len && n_found < N_FINDINGS; i++) {
-        if (repeats_earlier(outliers, i))
-            continue;
-        add_finding(trace, paths, &g_array_index(outliers, Outlier, i), findings);
-        n_found++;
-    }
 }
 
 static const TsOptionSpec options[] = {
@@ -357,6 +284,6 @@ static const TsReport slices_report = {
     .is_specialist = TRUE,
     .options = options,
     .run = run,
-    .find = find,
+    .find = ts_find_slow_slices,
 };
 TS_REGISTER(ts_report_register, slices_report)

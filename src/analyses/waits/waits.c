@@ -162,7 +162,7 @@ void ts_waits_list(const TsWaits *waits, guint task, TsRange range, GArray *out)
                        .out = out,
                        .next_wakeup = seek(waits, task, states->times[span], 0),
                        .listed_until = G_MININT64};
-    /* A life may be woken while it still runs, and under two schedulers at once. */
+    /* A task may be woken while it still runs, and under two schedulers at once. */
     while (listing.next_wakeup > waits->starts[task] &&
            ts_wait_of_wakeup(nth(waits, listing.next_wakeup - 1)).range.end >= states->times[span])
         listing.next_wakeup--;
