@@ -1,6 +1,7 @@
 #include "analyses/paths/jobs.h"
 
 #include "base/ordering.h"
+#include "model/function-name.h"
 #include "model/logger.h"
 #include "model/tracks/slices.h"
 
@@ -53,9 +54,7 @@ static void on_timer_entry(gpointer state, const TsEvent *event, guint index, co
     Builder *builder = state;
     if (event->cpu >= ts_trace_store(builder->trace)->n_cpus)
         return;
-    const char *name = ts_field_is_integer(fields[0]) ? ts_symbols_find(ts_trace_symbols(builder->trace),
-                                                                        ts_event_int(event, fields[0], 0))
-                                                      : intern(builder, ts_event_text(event, fields[0]));
+    const char *name = intern(builder, ts_event_function_name(builder->trace, event, fields[0]));
     guint32 *open = &builder->open_timers[event->cpu];
     /* Timers nest two deep at most, so a third shows that exits are missing. */
     const gboolean can_nest =

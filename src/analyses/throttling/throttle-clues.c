@@ -2,6 +2,7 @@
 
 #include "base/ordering.h"
 #include "base/parallel.h"
+#include "model/function-name.h"
 #include "model/logger.h"
 
 #define IDLE_EXIT G_MAXUINT32
@@ -82,22 +83,6 @@ static void on_idle(gpointer clues, const TsEvent *event, guint index, const TsF
         add_clue(clues, CLUE_IDLE_ENTRY, event->cpu, event);
 }
 
-/* Without its offset or a compiler's suffix. Empty for an address, which unlike these names has no underscore.
- */
-static TsText name_handler(const TsClues *clues, const TsEvent *event, const TsField *field)
-{
-    TsText name = ts_event_text(event, field);
-    if (ts_field_is_integer(field)) {
-        const char *symbol = ts_symbols_find(ts_trace_symbols(clues->trace), ts_event_int(event, field, 0));
-        name = ts_text_of(symbol ? symbol : "");
-    }
-    gsize length = 0;
-    while (length < name.length && (g_ascii_isalnum(name.bytes[length]) || name.bytes[length] == '_'))
-        length++;
-    name.length = length > 0 && memchr(name.bytes, '_', length) ? length : 0;
-    return name;
-}
-
 static void on_expiry(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     static const struct {
@@ -110,7 +95,7 @@ static void on_expiry(gpointer state, const TsEvent *event, guint index, const T
         {"dl_task_timer", TS_THROTTLE_DEADLINE},
     };
     TsClues *clues = state;
-    const TsText handler = name_handler(clues, event, fields[0]);
+    const TsText handler = ts_event_function_name(clues->trace, event, fields[0]);
     clues->names_timers |= handler.length > 0;
     for (guint i = 0; i < G_N_ELEMENTS(refills); i++)
         if (ts_text_equals(handler, refills[i].handler))

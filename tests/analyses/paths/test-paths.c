@@ -170,6 +170,20 @@ static void test_unseen_raise(void)
     ts_assert_row(delayed, "path_comm=a cause=timer ns=10000000");
 }
 
+/* As trace-cmd prints it. */
+static void test_timer_name_in_text(void)
+{
+    // clang-format off
+    TsTrace *trace = ts_test_load_text(
+        A_SLEEPS_WHILE_B_RUNS
+        IN("d.h1.", "b-2", 1, 1.010000, "hrtimer_expire_entry: hrtimer=0xffff1000 now=1010000000 function=hrtimer_wakeup/0x0")
+        WAKES("d.h2.", "b-2", 1, 1.010000, a, 1, 0)
+        IN("d.h1.", "b-2", 1, 1.010000, "hrtimer_expire_exit: hrtimer=0xffff1000")
+        TS_SWITCH(0, 1.010000, idle, 0, R, a, 1));
+    // clang-format on
+    ts_assert_row(ts_test_report(trace, "path --tid=1"), "cause=timer name=hrtimer_wakeup");
+}
+
 static void test_loss(void)
 {
     // clang-format off
@@ -273,6 +287,7 @@ int main(int argc, char **argv)
     g_test_add_func("/paths/work-queue", test_work_queue);
     g_test_add_func("/paths/softirq-thread", test_softirq_thread);
     g_test_add_func("/paths/unseen-raise", test_unseen_raise);
+    g_test_add_func("/paths/timer-name-in-text", test_timer_name_in_text);
     g_test_add_func("/paths/loss", test_loss);
     g_test_add_func("/paths/deep-chain", test_deep_chain);
     g_test_add_func("/paths/cycle", test_cycle);
