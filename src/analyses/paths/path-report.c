@@ -148,12 +148,9 @@ static void add_notes(TsTable *table, const Path *path)
     else
         ts_table_add_note(table, _("The path of “%s” in %s (%d), for %s from %s."), path->name, task->name,
                           task->tid, length, begin);
-    TS_FOR_EACH (const TsCause, cause, path->causes)
-        if (cause->longest.throttle) {
-            g_autofree char *evidence = ts_throttle_describe_evidence(cause->longest.throttle);
-            ts_table_add_note(table, "%s", evidence);
-            break;
-        }
+    g_autofree char *evidence = ts_causes_describe_throttling(path->causes);
+    if (evidence)
+        ts_table_add_note(table, "%s", evidence);
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,

@@ -169,6 +169,14 @@ char *ts_part_narrate(TsTrace *trace, const TsPart *part)
     return add_priority(trace, part, g_strdup_printf(format, task, part->name));
 }
 
+char *ts_causes_describe_throttling(const GArray *causes)
+{
+    TS_FOR_EACH (const TsCause, cause, causes)
+        if (cause->longest.throttle)
+            return ts_throttle_describe_evidence(cause->longest.throttle);
+    return NULL;
+}
+
 TsCell ts_part_cell(TsTrace *trace, const TsPart *part, TsCauseColumn column)
 {
     if (!part)

@@ -42,6 +42,9 @@ gboolean ts_parts_share_cause(const TsPart *a, const TsPart *b);
 /* The TsCauses of one wait, the largest first. */
 GArray *ts_wait_causes(const TsAccounts *accounts, const TsWait *wait);
 
+/* A sentence on what the first throttle among them rests on, or NULL. Free with g_free(). */
+char *ts_causes_describe_throttling(const GArray *causes);
+
 /* The largest few of `causes`, and the rest as one. */
 TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,
                          TsPartWording word);

@@ -57,7 +57,7 @@ static void add_cause(TsTable *table, const TsCause *cause, gint64 total)
     ts_table_add_row(table, cells, &(TsTarget){part->range, part->cpu, part->culprit, TS_NO_EVENT});
 }
 
-static void add_notes(TsTable *table, const TsWait *wait)
+static void add_notes(TsTable *table, const TsWait *wait, const GArray *causes)
 {
     const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[wait->task];
     g_autofree char *length = ts_wait_format_length(wait);
@@ -68,7 +68,7 @@ static void add_notes(TsTable *table, const TsWait *wait)
     else
         ts_table_add_note(table, _("%s (%d) waited %s from %s, and then ran on CPU %u."), task->name, task->tid,
                           length, begin, wait->cpu);
-    g_auto(GStrv) remarks = ts_explain_remarks(ts_table_trace(table), wait);
+    g_auto(GStrv) remarks = ts_explain_remarks(ts_table_trace(table), wait, causes);
     for (guint i = 0; remarks[i]; i++)
         ts_table_add_note(table, "%s", remarks[i]);
 }
@@ -107,7 +107,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     g_autoptr(GArray) causes = ts_wait_causes(accounts, wait);
     TS_FOR_EACH (const TsCause, cause, causes)
         add_cause(table, cause, ts_range_length(wait->range));
-    add_notes(table, wait);
+    add_notes(table, wait, causes);
     ts_table_set_charts(table, add_charts, g_memdup2(wait, sizeof *wait), g_free);
     return TRUE;
 }

@@ -23,20 +23,11 @@ static char *remark_on_start(TsTrace *trace, const TsWait *wait)
     return waker ? g_strdup_printf(_("%s."), waker) : NULL;
 }
 
-static char *remark_on_throttle(const GArray *causes)
-{
-    TS_FOR_EACH (const TsCause, cause, causes)
-        if (cause->longest.throttle)
-            return ts_throttle_describe_evidence(cause->longest.throttle);
-    return NULL;
-}
-
 static char *remark_on_shared_queue(const GArray *causes)
 {
     TS_FOR_EACH (const TsCause, cause, causes)
         if (cause->longest.kind == TS_CAUSE_TASK && cause->longest.culprit == TS_NO_TASK)
-            return g_strdup(
-                _("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed."));
+            return g_strdup(_(TS_SHARED_QUEUE_NOTE));
     return NULL;
 }
 
@@ -63,14 +54,15 @@ static char *remark_on_inversion(TsTrace *trace, const TsWait *wait, const GArra
 }
 
 /* Worth saying only if the main cause is that its own CPU was busy, and the task was free to move. */
-static char *remark_on_idle_cpu(TsTrace *trace, const TsWait *wait)
+static char *remark_on_idle_cpu(TsTrace *trace, const TsWait *wait, const GArray *all_causes)
 {
     if (wait->wakeup && wait->wakeup->flags & TS_WAKEUP_FOREIGN)
         return NULL;
-    const TsWait runnable = wait->wakeup && !wait->is_open && wait->range.begin < wait->wakeup->time
-                                ? ts_wait_of_wakeup(wait->wakeup)
-                                : *wait;
-    g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(trace, NULL), &runnable);
+    /* What came before the wake-up is no matter of where the task was queued. */
+    const gboolean is_from_timer = wait->wakeup && wait->range.begin < wait->wakeup->time;
+    const TsWait runnable = is_from_timer ? ts_wait_of_wakeup(wait->wakeup) : *wait;
+    g_autoptr(GArray) own_causes = is_from_timer ? ts_wait_causes(ts_accounts(trace, NULL), &runnable) : NULL;
+    const GArray *causes = is_from_timer ? own_causes : all_causes;
     const TsPart *most = causes->len > 0 ? &g_array_index(causes, TsCause, 0).longest : NULL;
     if (!most || (most->kind != TS_CAUSE_TASK && most->kind != TS_CAUSE_INTERRUPT))
         return NULL;
@@ -93,12 +85,11 @@ static char *remark_on_idle_cpu(TsTrace *trace, const TsWait *wait)
     return g_strdup_printf(_("CPU %u was idle for %s of the wait."), idlest, duration);
 }
 
-GStrv ts_explain_remarks(TsTrace *trace, const TsWait *wait)
+GStrv ts_explain_remarks(TsTrace *trace, const TsWait *wait, const GArray *causes)
 {
-    g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(trace, NULL), wait);
-    char *const found[] = {remark_on_start(trace, wait), remark_on_throttle(causes),
+    char *const found[] = {remark_on_start(trace, wait), ts_causes_describe_throttling(causes),
                            remark_on_inversion(trace, wait, causes), remark_on_shared_queue(causes),
-                           remark_on_idle_cpu(trace, wait)};
+                           remark_on_idle_cpu(trace, wait, causes)};
     GStrv remarks = g_new0(char *, G_N_ELEMENTS(found) + 1);
     for (guint i = 0, n = 0; i < G_N_ELEMENTS(found); i++)
         if (found[i])
@@ -115,7 +106,7 @@ void ts_explain_add_chart(TsTrace *trace, const TsWait *wait, GPtrArray *charts)
     g_autofree char *title =
         g_strdup_printf(_("Why %s waited %s"), ts_trace_schedule(trace)->tasks[wait->task]->name, length);
     TsChart *chart = ts_causes_chart(trace, causes, TS_CHART_BREAKDOWN, title, ts_part_describe);
-    g_auto(GStrv) remarks = ts_explain_remarks(trace, wait);
+    g_auto(GStrv) remarks = ts_explain_remarks(trace, wait, causes);
     chart->note = g_strjoinv(" ", remarks);
     g_ptr_array_add(charts, chart);
 }

@@ -3,8 +3,12 @@
 
 #include "analyses/waits/causes.h"
 
-/* How it began, what an inferred cause rests on, and what is odd about it. Free with g_strfreev(). */
-GStrv ts_explain_remarks(TsTrace *trace, const TsWait *wait);
+#define TS_SHARED_QUEUE_NOTE \
+    N_("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed.")
+
+/* How it began, what an inferred cause rests on, and what is odd about it. `causes` are its own. Free with
+ * g_strfreev(). */
+GStrv ts_explain_remarks(TsTrace *trace, const TsWait *wait, const GArray *causes);
 
 /* Adds its causes as a TS_CHART_BREAKDOWN with the remarks, unless it took no time. */
 void ts_explain_add_chart(TsTrace *trace, const TsWait *wait, GPtrArray *charts);

@@ -124,8 +124,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         ts_table_add_note(table,
                           _("The trace has no wake-ups, so only the waits after a preemption are listed."));
     if (ts_accounts_may_share_queues(accounts))
-        ts_table_add_note(
-            table, _("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed."));
+        ts_table_add_note(table, "%s", _(TS_SHARED_QUEUE_NOTE));
     return TRUE;
 }
 
