@@ -6,6 +6,7 @@
 #include "base/registry.h"
 #include "model/subject.h"
 #include "model/tracks/instants.h"
+#include "query/details.h"
 #include "query/needs.h"
 #include "query/order.h"
 
@@ -59,6 +60,9 @@ struct TsLane {
     gboolean (*load)(TsLane *lane, GCancellable *cancellable);
     /* Appends lines of plain text about a slice or an instant, for the hover. Quick. May be NULL. */
     void (*describe)(const TsLane *lane, guint item, GString *out);
+    /* Adds what the details pane says of it, in place of those lines. It runs in a worker,
+     * and may change the title. May be NULL. */
+    void (*detail)(const TsLane *lane, guint item, TsDetails *details, GCancellable *cancellable);
     gpointer data; /* the provider's own, such as tracks that no layer owns */
     GDestroyNotify free_data;
 

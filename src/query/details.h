@@ -1,0 +1,39 @@
+/* All that there is to say about one thing on the timeline, as plain text with links. The details pane shows
+ * it, and an analysis adds to it what only that analysis knows. */
+#pragma once
+
+#include "query/table.h"
+
+typedef enum {
+    TS_DETAIL_HEADING,
+    TS_DETAIL_SENTENCE, /* `text` */
+    TS_DETAIL_FIELD,    /* `text` names `value` */
+    TS_DETAIL_ITEM,     /* one of a list: `text`, with a figure as its `value` or NULL */
+    TS_DETAIL_FRAME,    /* of a stack */
+} TsDetailKind;
+
+typedef struct {
+    TsDetailKind kind;
+    char *text;
+    char *value; /* or NULL */
+    gboolean is_link;
+    TsTarget link;
+} TsDetail;
+
+typedef struct {
+    char *title;
+    char *subtitle; /* or NULL */
+    GArray *lines;  /* TsDetail */
+} TsDetails;
+
+TsDetails *ts_details_new(void);
+void ts_details_free(TsDetails *details);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsDetails, ts_details_free)
+
+/* These copy their texts, and make them printable. `value` and `link` may be NULL. */
+void ts_details_set_title(TsDetails *details, const char *title, const char *subtitle);
+void ts_details_add(TsDetails *details, TsDetailKind kind, const char *text, const char *value,
+                    const TsTarget *link);
+
+/* For the clipboard. Free with g_free(). */
+char *ts_details_to_text(const TsDetails *details);
