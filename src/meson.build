@@ -42,6 +42,7 @@ subdir('analyses')
 subdir('compare')
 subdir('view')
 subdir('draw')
+subdir('details')
 subdir('plugins')
 subdir('cli')
 

@@ -1,6 +1,6 @@
 core_sources += files(
-  'arrows.c', 'boxes.c', 'describe.c', 'frame.c', 'hit.c', 'legend.c', 'paint-activity.c', 'paint-chart.c',
+  'arrows.c', 'boxes.c', 'frame.c', 'hit.c', 'legend.c', 'paint-activity.c', 'paint-chart.c',
   'paint-curves.c', 'paint-label.c', 'paint-overlay.c', 'paint-path.c', 'paint-row.c', 'paint-spans.c', 'painter.c',
-  'picture.c', 'plot.c', 'ruler.c', 'theme.c', 'wait-story.c',
+  'picture.c', 'plot.c', 'ruler.c', 'theme.c',
 )
 core_deps += [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]

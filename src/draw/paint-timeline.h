@@ -3,7 +3,6 @@
 #pragma once
 
 #include "draw/painter.h"
-#include "draw/wait-story.h"
 #include "view/view.h"
 
 #define TS_LABEL_WIDTH 190
@@ -79,18 +78,8 @@ TsHit ts_hit_nothing(const TsFrame *frame);
 /* x and y count from the top left of the rows' visible part. */
 TsHit ts_hit_test(const TsFrame *frame, double x, double y);
 
-/* The span of the target's task whose TsWaitStory the hover would tell, or TS_NO_SPAN. */
-guint ts_hit_find_story_span(const TsFrame *frame, const TsHit *hit);
-
-/* Plain text, not markup: a heading, then lines of detail. Without the hit's story, it says nothing of a wait's
- * waker and causes. NULL if there is nothing to say. Free with g_free(). */
-char *ts_hit_describe(const TsFrame *frame, const TsHit *hit, const TsWaitStory *story);
-
 /* The index of the marker whose flag is at x in the ruler, or TS_NO_ROW. */
 guint ts_hit_marker(const TsFrame *frame, double x);
-
-/* A row's accessible name: "CPU 1, 54 % busy". Free with g_free(). */
-char *ts_row_describe(TsView *view, const TsRow *row);
 
 /* Goes over the rows, and is transparent: selection, markers, arrows, and the outline of `hover`,
  * which may be NULL. `focus_row` gets a focus ring, unless it is TS_NO_ROW. */

@@ -1,5 +1,7 @@
 #include "view/stepping.h"
 
+#include "analyses/waits/wait-selection.h"
+#include "view/history.h"
 #include "view/targets.h"
 #include "view/view-private.h"
 
@@ -72,9 +74,11 @@ gboolean ts_view_step_to_marker(TsView *view, TsSide side, int direction)
         const gint64 time = g_array_index(markers, TsMarker, direction > 0 ? i : markers->len - 1 - i).time;
         if (has_start && (direction > 0 ? time <= from.begin : time >= from.begin))
             continue;
+        ts_view_begin_jump(view);
         if (time < visible.begin || time > visible.end)
             ts_view_frame(view, side, (TsRange){time, time});
         ts_view_set_cursor(view, side, time);
+        ts_view_end_change(view, NULL);
         return TRUE;
     }
     return FALSE;
@@ -90,22 +94,17 @@ static gint64 starting_time(TsView *view, TsSide side, int direction)
     return direction > 0 ? range.begin - 1 : range.end;
 }
 
-static void step_to_task(TsView *view, TsSide side, guint task, TsRange range)
-{
-    TsTarget target = TS_NO_TARGET;
-    target.range = range;
-    target.task = task;
-    ts_view_step_to(view, side, &target, NULL);
-}
-
 gboolean ts_view_step_to_run(TsView *view, TsSide side, int direction)
 {
     const TsTask *task = ts_view_get_picked_task(view, side);
     const gint64 time = starting_time(view, side, direction);
     const guint run = direction > 0 ? ts_task_next_run(task, time) : ts_task_previous_run(task, time);
-    if (run != TS_NO_SPAN)
-        step_to_task(view, side, task->index, (TsRange){task->states.times[run], task->states.times[run + 1]});
-    return run != TS_NO_SPAN;
+    if (run == TS_NO_SPAN)
+        return FALSE;
+    TsTarget target = TS_ROW_TARGET(task->states.values[run].ref, task->index, NULL);
+    target.range = (TsRange){task->states.times[run], task->states.times[run + 1]};
+    ts_view_step_to(view, side, &target, NULL);
+    return TRUE;
 }
 
 /* The hop after the one that is shown, else the task's own last wake-up. */
@@ -126,7 +125,13 @@ const TsWakeup *ts_view_step_to_waker(TsView *view, TsSide side, const TsWalk *w
     if (!wakeup)
         return NULL;
     const TsWaker waker = ts_walk_waker(walk, wakeup);
-    step_to_task(view, side, waker.kind == TS_WAKER_TASK ? waker.task : own->picked,
-                 (TsRange){wakeup->time, wakeup->time + wakeup->latency});
+    const TsWait wait = ts_wait_of_wakeup(wakeup);
+    const TsTarget shown = ts_wait_target(&wait);
+    TsTarget step = shown;
+    step.task = waker.kind == TS_WAKER_TASK ? waker.task : own->picked;
+    ts_view_begin_jump(view);
+    ts_view_step_to(view, side, &step, NULL);
+    ts_view_inspect(view, side, &shown);
+    ts_view_end_change(view, NULL);
     return wakeup;
 }

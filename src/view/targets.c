@@ -1,5 +1,6 @@
 #include "view/targets.h"
 
+#include "view/history.h"
 #include "view/view-private.h"
 
 /* A step keeps the zoom while its target takes at least this share of the visible range. */
@@ -49,7 +50,8 @@ static char *open_lane(TsView *view, TsSide side, const TsTarget *target)
 
 void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpointer origin)
 {
-    ts_view_begin_change(view);
+    ts_view_begin_jump(view);
+    ts_view_inspect(view, side, target);
     if (target->range.begin != TS_NO_TIME) {
         ts_view_frame(view, side, target->range);
         ts_view_set_highlight(view, side, target->range);
@@ -68,7 +70,8 @@ void ts_view_step_to(TsView *view, TsSide side, const TsTarget *target, gpointer
     const TsRange visible = ts_view_get_range(view, side);
     const gint64 middle = range.begin + ts_range_length(range) / 2;
     const double share = (double)ts_range_length(range) / (double)ts_range_length(visible);
-    ts_view_begin_change(view);
+    ts_view_begin_jump(view);
+    ts_view_inspect(view, side, target);
     if (share > 0 && (share < MIN_VISIBLE_SHARE || share > 1))
         ts_view_frame(view, side, range);
     else if (range.begin < visible.begin || range.end > visible.end)
@@ -76,6 +79,10 @@ void ts_view_step_to(TsView *view, TsSide side, const TsTarget *target, gpointer
     ts_view_set_highlight(view, side, range);
     ts_view_pick(view, side, target->task);
     ts_view_end_change(view, origin);
+    /* An event is marked on its CPU's row, which is no help out of sight. */
+    const char *key = target->task == TS_NO_TASK ? owner_key_of(view, side, target) : NULL;
+    if (key)
+        g_signal_emit_by_name(view, "row-revealed", side, key);
 }
 
 /* Unlinking keeps the user's alignment, and one zoom keeps the two lengths comparable. */
@@ -98,10 +105,12 @@ void ts_view_show_targets(TsView *view, const TsTarget targets[TS_N_SIDES], gpoi
     const gboolean is_in_a = targets[TS_SIDE_A].range.begin != TS_NO_TIME;
     const gboolean is_in_b = targets[TS_SIDE_B].range.begin != TS_NO_TIME;
     const TsSide side = !is_in_a && (is_in_b || targets[TS_SIDE_B].task != TS_NO_TASK) ? TS_SIDE_B : TS_SIDE_A;
-    ts_view_begin_change(view);
+    ts_view_begin_jump(view);
     if (is_in_a && is_in_b)
         show_both(view, targets);
     else
         ts_view_show_target(view, side, &targets[side], NULL);
+    /* A change is no one thing. */
+    ts_view_inspect(view, side, NULL);
     ts_view_end_change(view, origin);
 }

@@ -1,5 +1,5 @@
-/* Going where a table's row leads. The selection stays, and so the table does. Each call is one change, told
- * with `origin`. */
+/* Going where a table's row leads. The selection stays, and so the table does. Each call is one jump, told
+ * with `origin`, and the target becomes the inspected thing. */
 #pragma once
 
 #include "view/view.h"
@@ -8,7 +8,7 @@
  * TS_PATH_LANE, that is the path of its task and time. */
 void ts_view_show_target(TsView *view, TsSide side, const TsTarget *target, gpointer origin);
 
-/* The same, but it keeps the zoom if the target can be made out at it, and does not scroll the lanes. */
+/* The same, but it keeps the zoom if the target can be made out at it, and scrolls only to a CPU. */
 void ts_view_step_to(TsView *view, TsSide side, const TsTarget *target, gpointer origin);
 
 /* Shows a target in each side, or in the one that has it. Two are at unrelated times, so the sides are then

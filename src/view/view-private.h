@@ -3,6 +3,7 @@
 #include "analyses/paths/path-lane.h"
 #include "view/catalogue.h"
 #include "view/event-search.h"
+#include "view/inspection.h"
 #include "view/outline.h"
 #include "view/row-settings.h"
 #include "view/shown-path.h"
@@ -60,6 +61,10 @@ struct _TsView {
     GCancellable *loading;   /* the rows, while a worker does */
     GCancellable *searching; /* likewise the events */
     GCancellable *following; /* likewise a path */
+    gboolean has_inspected;
+    TsInspected inspected;
+    GQueue places_behind; /* see history.c */
+    GQueue places_ahead;
     guint n_open_changes;
     TsViewChanges untold;
 };
@@ -68,6 +73,8 @@ static inline gboolean ts_is_same_range(TsRange a, TsRange b)
 {
     return a.begin == b.begin && a.end == b.end;
 }
+
+gboolean ts_is_same_target(const TsTarget *a, const TsTarget *b);
 
 /* The picked task, beside which the others are dimmed. A path is about those others too, so its task is not. */
 static inline guint ts_side_singled_out(const TsViewSide *side)
@@ -82,6 +89,12 @@ gboolean ts_view_is_coupled(TsView *view);
 
 /* Carries over to a coupled side, and tells of what differs. */
 void ts_view_set_attention(TsView *view, TsSide side, TsAttention attention);
+
+/* Sets one side's pick and the place of its row as they once were. */
+void ts_view_restore_pick(TsView *view, TsSide side, guint picked, guint promoted);
+
+/* Drops the history and the inspected thing, which name the tasks of particular traces. */
+void ts_view_forget_places(TsView *view);
 
 /* What to add to a time on `side` for the time shown with it on the other. */
 gint64 ts_view_shift_from(TsView *view, TsSide side);

@@ -47,6 +47,7 @@ static void ts_view_finalize(GObject *object)
     g_clear_pointer(&view->layout, ts_layout_free);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         clear_side(&view->sides[side]);
+    ts_view_forget_places(view);
     ts_row_settings_free(view->settings);
     g_hash_table_unref(view->options);
     g_free(view->filter);
@@ -97,8 +98,11 @@ void ts_view_emit(TsView *view, TsViewChanges changes)
 {
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_OPTIONS))
         ts_work_cancel(&view->loading);
-    if (changes & TS_CHANGED_TRACES)
+    if (changes & TS_CHANGED_TRACES) {
         ts_work_cancel(&view->searching);
+        ts_view_forget_places(view);
+        changes |= TS_CHANGED_INSPECTED;
+    }
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_PATH))
         ts_work_cancel(&view->following);
     if (changes & TS_CHANGED_ROWS)
@@ -374,6 +378,16 @@ void ts_view_pick(TsView *view, TsSide side, guint task)
         return;
     for (TsSide each = 0; each < TS_N_SIDES && !stays; each++)
         view->sides[each].promoted = view->sides[each].picked;
+    ts_view_emit(view, TS_CHANGED_PICK | TS_CHANGED_ROWS);
+}
+
+void ts_view_restore_pick(TsView *view, TsSide side, guint picked, guint promoted)
+{
+    TsViewSide *own = &view->sides[side];
+    if (own->picked == picked && own->promoted == promoted)
+        return;
+    place_pick(own, picked);
+    own->promoted = promoted;
     ts_view_emit(view, TS_CHANGED_PICK | TS_CHANGED_ROWS);
 }
 

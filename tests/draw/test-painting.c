@@ -1,4 +1,5 @@
 /* Painted pixels, hits and hover text against a trace whose every moment is known. */
+#include "details/hover.h"
 #include "draw/frame.h"
 #include "support/lines.h"
 #include "support/pixels.h"

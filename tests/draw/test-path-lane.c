@@ -1,4 +1,5 @@
 /* The critical path in the view, in its lane and in pictures. */
+#include "details/hover.h"
 #include "draw/plot.h"
 #include "support/lines.h"
 #include "support/pixels.h"

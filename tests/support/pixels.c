@@ -1,4 +1,5 @@
 #include "pixels.h"
+#include "details/hover.h"
 
 static void add_switch(GString *text, guint cpu, guint us, const char *from, int from_tid, const char *to,
                        int to_tid)

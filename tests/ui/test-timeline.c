@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include "base/settings.h"
+#include "details/hover.h"
 #include "support/traces.h"
 
 #define TRACE "ab-after.dat"

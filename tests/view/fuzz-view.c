@@ -1,4 +1,5 @@
 /* Reads a saved view, applies it to a pair of small traces, and paints the result. */
+#include "details/hover.h"
 #include "draw/paint-timeline.h"
 #include "fuzz/target.h"
 #include "loader/loader.h"

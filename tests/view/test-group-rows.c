@@ -1,4 +1,5 @@
 /* The rows of processes and cgroups. */
+#include "details/hover.h"
 #include "draw/frame.h"
 #include "support/containers-trace.h"
 #include "support/pixels.h"

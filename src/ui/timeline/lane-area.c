@@ -1,6 +1,7 @@
 #include "ui/timeline/lane-area.h"
 
 #include "base/work.h"
+#include "details/hover.h"
 #include "ui/look.h"
 #include "ui/timeline/hover-card.h"
 #include "ui/timeline/texture.h"

@@ -1,10 +1,10 @@
-/* The words for what is under the pointer. */
-#include "draw/plot.h"
+#include "details/hover.h"
 
 #include "analyses/paths/path-causes.h"
 #include "analyses/waits/explain.h"
 #include "base/units.h"
-#include "model/gap-notes.h"
+#include "details/span-words.h"
+#include "draw/plot.h"
 #include "view/activity.h"
 #include "view/throttle-tracks.h"
 
@@ -21,6 +21,15 @@ G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
     g_string_append_printf(out, "%s%s", out->len > 0 ? "\n" : "", printable);
 }
 
+/* Takes `lines`. */
+static void add_lines(GString *out, GStrv lines)
+{
+    for (char **line = lines; *line; line++)
+        if (**line)
+            add_line(out, "%s", *line);
+    g_strfreev(lines);
+}
+
 static void add_start(GString *out, gint64 time)
 {
     g_autofree char *text = ts_format_time(time);
@@ -35,23 +44,6 @@ static void add_identity(GString *out, const TsTask *task, gint64 time)
         add_line(out, _("Thread %d"), task->tid);
     else
         add_line(out, _("Thread %d, %s"), task->tid, priority);
-}
-
-static void add_state(GString *out, const char *name, TsSpanValue value, guint cpu, const char *length)
-{
-    if (ts_span_is_running(value))
-        add_line(out, value.foreign ? _("%s ran %s out of band on CPU %u") : _("%s ran %s on CPU %u"), name,
-                 length, cpu);
-    else if (ts_span_is_runnable(value) && cpu != TS_NO_CPU)
-        add_line(out, _("%s waited %s for CPU %u"), name, length, cpu);
-    else if (ts_span_is_runnable(value))
-        add_line(out, _("%s waited %s for a CPU"), name, length);
-    else
-        add_line(out,
-                 value.kind == TS_SPAN_BLOCKED ? _("%s slept uninterruptibly for %s") : _("%s slept for %s"),
-                 name, length);
-    if (value.kind == TS_SPAN_OPEN_RUN)
-        add_line(out, "%s", _("Inferred: the trace lacks its start or its end"));
 }
 
 static TsRange pixel_at(const TsFrame *frame, const TsHit *hit)
@@ -76,51 +68,6 @@ static void add_pixel(GString *out, const TsFrame *frame, const TsHit *hit, cons
              100.0 * (double)run / (double)(edges[1] - edges[0]));
 }
 
-static char *describe_length(const TsSpans *spans, guint span)
-{
-    const TsSpanValue value = spans->values[span];
-    const gboolean lacks_start = value.kind == TS_SPAN_NONE && !value.switched_in && span > 0 &&
-                                 spans->values[span - 1].kind == TS_SPAN_UNKNOWN;
-    g_autofree char *length = ts_format_duration(spans->times[span + 1] - spans->times[span]);
-    if (value.kind == TS_SPAN_UNKNOWN ||
-        !(value.kind == TS_SPAN_OPEN_RUN || lacks_start || ts_spans_lacks_end(spans, span)))
-        return g_steal_pointer(&length);
-    return g_strdup_printf(_("at least %s"), length);
-}
-
-static guint last_cpu_of(const TsSpans *states, guint span)
-{
-    const guint ref = states->values[span].ref == TS_NO_REF && span > 0 ? states->values[span - 1].ref
-                                                                        : states->values[span].ref;
-    return ref == TS_NO_REF ? TS_NO_CPU : ref;
-}
-
-/* A task is likeliest to have stayed on its CPU, but may have gone to any. */
-static const TsGap *find_reason(const TsSchedule *schedule, guint cpu, gboolean is_task, const TsSpans *spans,
-                                guint span)
-{
-    const TsGap *own = ts_find_gap(schedule, cpu, spans->times[span], spans->times[span + 1]);
-    return own || !is_task ? own : ts_find_gap(schedule, TS_NO_CPU, spans->times[span], spans->times[span + 1]);
-}
-
-static void add_unknown(GString *out, const TsSchedule *schedule, const TsRow *row, const TsSpans *spans,
-                        guint span)
-{
-    const TsTask *task = row->kind == TS_ROW_TASK ? schedule->tasks[row->owner.task] : NULL;
-    const TsGap *gap =
-        find_reason(schedule, task ? last_cpu_of(spans, span) : row->owner.cpu, task != NULL, spans, span);
-    if (task && span == 0 && task->waited_from != TS_NO_TIME) {
-        g_autofree char *length = ts_format_duration(spans->times[1] - task->waited_from);
-        add_line(out, _("Nothing woke it, so it waited at least %s"), length);
-    } else if (gap && task && gap->cpu != TS_NO_CPU && ts_gap_hides_events(gap->cause)) {
-        add_line(out, _("It may have run on CPU %u"), gap->cpu);
-        add_line(out, "%s", ts_gap_cause_phrase(gap->cause));
-    } else {
-        add_line(out, "%s",
-                 gap ? ts_gap_cause_phrase(gap->cause) : _("The trace does not tell what happened here"));
-    }
-}
-
 static void add_throttle(GString *out, const TsThrottle *throttle)
 {
     g_autofree char *evidence = ts_throttle_describe_evidence(throttle);
@@ -137,17 +84,20 @@ static void describe_throttle(GString *out, const TsTask *task, const TsThrottle
 
 static void describe_wait(GString *out, const TsTask *task, const TsWaitStory *story)
 {
-    g_autofree char *length = ts_wait_format_length(&story->wait);
-    if (story->wait.cpu == TS_NO_CPU)
-        add_line(out, _("%s waited %s for a CPU"), task->name, length);
-    else if (story->wait.after == TS_AFTER_PREEMPTION)
-        add_line(out, _("%s waited %s for CPU %u after a preemption"), task->name, length, story->wait.cpu);
-    else
-        add_line(out, _("%s waited %s for CPU %u"), task->name, length, story->wait.cpu);
+    g_autofree char *heading = ts_describe_wait(task, &story->wait);
+    add_line(out, "%s", heading);
     for (char **cause = story->causes; *cause; cause++)
         add_line(out, "%s", *cause);
     if (story->waker)
         add_line(out, "%s", story->waker);
+}
+
+static void add_state(GString *out, const TsTask *task, TsSpanValue value, guint cpu, const char *length)
+{
+    g_autofree char *heading = ts_describe_state(task, value, cpu, length);
+    add_line(out, "%s", heading);
+    if (value.kind == TS_SPAN_OPEN_RUN)
+        add_line(out, "%s", _(TS_OPEN_RUN_NOTE));
 }
 
 static void add_wakeup(GString *out, const TsWaitStory *story)
@@ -168,11 +118,11 @@ static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, 
     if (span == TS_NO_SPAN)
         return;
     const TsSpanValue value = spans->values[span];
-    g_autofree char *length = describe_length(spans, span);
+    g_autofree char *length = ts_span_format_length(spans, span);
     const gboolean tells_wait = story && story->causes;
     if (value.kind == TS_SPAN_UNKNOWN) {
         add_line(out, _("Unknown for %s"), length);
-        add_unknown(out, ts_trace_schedule(trace), row, spans, span);
+        add_lines(out, ts_explain_unknown(ts_trace_schedule(trace), row->owner, span));
     } else if (hit->target.task >= ts_trace_schedule(trace)->n_tasks) {
         add_line(out, value.kind == TS_SPAN_NONE ? _("%s was idle for %s") : _("%s was busy for %s"),
                  row->title, length);
@@ -186,7 +136,7 @@ static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, 
         if (tells_wait)
             describe_wait(out, task, story);
         else if (!throttle)
-            add_state(out, task->name, value, hit->target.cpu, length);
+            add_state(out, task, value, hit->target.cpu, length);
         if (!tells_wait && story && story->waker)
             add_wakeup(out, story);
         add_identity(out, task, spans->times[span]);
@@ -200,10 +150,7 @@ static void add_details(GString *out, const TsLane *lane, guint item)
     g_autoptr(GString) details = g_string_new("");
     if (lane->describe)
         lane->describe(lane, item, details);
-    g_auto(GStrv) lines = g_strsplit(details->str, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (**line)
-            add_line(out, "%s", *line);
+    add_lines(out, g_strsplit(details->str, "\n", -1));
 }
 
 static void describe_slice(GString *out, const TsLane *lane, guint item)
@@ -317,9 +264,7 @@ static void describe_path(GString *out, const TsViewSide *side, const TsHit *hit
         describe_stretch(out, side->trace, ts_path_lane_stretch(side->path_lane, hit->item));
     else
         describe_owner(out, task, side->path_lane, hit->target.range);
-    g_auto(GStrv) guesses = ts_path_describe_guesses(side->path_lane->guesses);
-    for (char **guess = guesses; *guess; guess++)
-        add_line(out, "%s", *guess);
+    add_lines(out, ts_path_describe_guesses(side->path_lane->guesses));
     add_identity(out, task, hit->target.range.begin);
     add_start(out, hit->target.range.begin);
 }

@@ -1,4 +1,4 @@
-#include "draw/wait-story.h"
+#include "details/wait-story.h"
 
 #include "analyses/waits/causes.h"
 #include "analyses/waits/walk.h"

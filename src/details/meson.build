@@ -1,0 +1,1 @@
+core_sources += files('hover.c', 'span-words.c', 'wait-story.c')
