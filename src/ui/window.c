@@ -127,9 +127,7 @@ static void on_close_traces(GSimpleAction *action, GVariant *parameter, gpointer
 
 static void on_find_events(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    TsWindow *self = window;
-    gtk_widget_set_visible(self->panel, TRUE);
-    ts_panel_find_events(self->panel);
+    ts_panel_find_events(TS_WINDOW(window)->panel);
 }
 
 static void on_find_lanes(GSimpleAction *action, GVariant *parameter, gpointer window)

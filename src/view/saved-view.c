@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/saving.h"
+#include "view/shown-page.h"
 #include "view/view-options.h"
 #include "view/view-private.h"
 
@@ -174,6 +175,8 @@ gboolean ts_view_save(TsView *view, const char *path, GError **error)
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *folder = g_path_get_dirname(path);
     g_key_file_set_integer(file, MAIN_GROUP, "Version", VERSION);
+    if (view->page)
+        g_key_file_set_string(file, MAIN_GROUP, "Page", view->page);
     if (*ts_view_get_filter(view))
         g_key_file_set_string(file, MAIN_GROUP, "Filter", view->filter);
     if (ts_view_count_sides(view) == TS_N_SIDES) {
@@ -456,9 +459,12 @@ static gboolean apply_options(GKeyFile *file, TsView *view, GError **error)
 gboolean ts_saved_view_apply(const TsSavedView *saved, TsView *view, GError **error)
 {
     g_autofree char *filter = g_key_file_get_string(saved->file, MAIN_GROUP, "Filter", NULL);
+    g_autofree char *page = g_key_file_get_string(saved->file, MAIN_GROUP, "Page", NULL);
     ts_view_begin_change(view);
     ts_view_clear_selection(view);
     ts_view_set_filter(view, filter);
+    if (page)
+        ts_view_set_page(view, page);
     apply_rows(saved->file, view);
     apply_pairing(saved->file, view);
     for (TsSide side = 0; side < ts_view_count_sides(view); side++)

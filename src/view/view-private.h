@@ -46,6 +46,7 @@ struct _TsView {
     GObject parent;
     TsViewSide sides[TS_N_SIDES];
     char *filter;
+    const char *page; /* interned; NULL for the first */
     TsOptions *options;
     TsArrangement arrangement;
     gboolean is_linked;

@@ -135,6 +135,7 @@ TsView *ts_view_copy(TsView *view)
     ts_row_settings_free(copy->settings);
     copy->options = ts_options_copy(view->options);
     copy->settings = ts_row_settings_copy(view->settings);
+    copy->page = view->page;
     copy->filter = g_strdup(view->filter);
     copy->search = g_strdup(view->search);
     copy->arrangement = view->arrangement;
@@ -259,6 +260,7 @@ void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace)
     init_side(own);
     own->trace = trace;
     own->catalogue = catalogue;
+    view->page = NULL;
     if (trace)
         own->range = ts_trace_extent(trace);
     if (!view->sides[TS_SIDE_A].trace)

@@ -153,7 +153,7 @@ Driver *driver_new_panel(TsTrace *a, TsTrace *b)
 
 TsTableGrid *driver_show_page(Driver *driver, const char *page)
 {
-    g_assert_true(ts_panel_show_page(driver->panel, page));
+    gtk_stack_set_visible_child_name(find_widget(driver->panel, GTK_TYPE_STACK, "pages"), page);
     settle(driver->panel);
     return find_widget(driver->panel, TS_TYPE_TABLE_GRID, NULL);
 }

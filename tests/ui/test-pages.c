@@ -106,7 +106,7 @@ static void test_reports_run_only_in_sight(void)
 {
     echo_runs = 0;
     Driver *driver = open_after();
-    g_assert_false(ts_panel_show_page(driver->panel, "Absent"));
+    g_assert_null(find_label(driver->panel, "Absent"));
     select_from_start(driver, 500 * MS);
     settle(driver->panel);
     g_assert_cmpint(echo_runs, ==, 0);
@@ -138,7 +138,7 @@ static void test_leaving_cancels_the_work(void)
     driver_show_page(driver, "Overview");
     WAIT_FOR(g_atomic_int_get(&echo_cancellations) == 1);
 
-    ts_panel_show_page(driver->panel, "Echo");
+    gtk_stack_set_visible_child_name(find_widget(driver->panel, GTK_TYPE_STACK, "pages"), "Echo");
     WAIT_FOR(g_atomic_int_get(&echo_runs) == 2);
     ts_view_set_traces(driver->view, ts_test_load_fixture("basic.dat"), NULL);
     WAIT_FOR(g_atomic_int_get(&echo_cancellations) == 2);

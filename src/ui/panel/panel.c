@@ -6,6 +6,7 @@
 #include "ui/panel/pages/events-page.h"
 #include "ui/panel/pages/overview-page.h"
 #include "ui/panel/pages/report-page.h"
+#include "view/shown-page.h"
 #include "view/targets.h"
 
 #include <glib/gi18n-lib.h>
@@ -65,10 +66,49 @@ static void on_side_toggled(TsPanel *self)
     update_status(self);
 }
 
-static gpointer add_page(TsPanel *self, GType type, const char *title)
+/* The page for a name as the view has it, or NULL if the traces have none. */
+static GtkWidget *find_page(TsPanel *self, const char *name)
+{
+    for (GtkWidget *page = gtk_widget_get_first_child(GTK_WIDGET(self->pages)); page;
+         page = gtk_widget_get_next_sibling(page))
+        if (TS_IS_REPORT_PAGE(page) ? ts_report_page_has(TS_REPORT_PAGE(page), name)
+                                    : g_str_equal(gtk_widget_get_name(page), name))
+            return page;
+    return NULL;
+}
+
+static gboolean follow_view(TsPanel *self)
+{
+    const char *name = ts_view_get_page(self->view);
+    GtkWidget *page = find_page(self, name);
+    if (TS_IS_REPORT_PAGE(page))
+        ts_report_page_choose(TS_REPORT_PAGE(page), name);
+    if (page)
+        gtk_stack_set_visible_child(self->pages, page);
+    return page != NULL;
+}
+
+/* A page's widget has the name that the view knows it by, which for reports is that of the chosen one. */
+static void on_page_turned(TsPanel *self)
+{
+    GtkWidget *page = self->view ? gtk_stack_get_visible_child(self->pages) : NULL;
+    if (page && !g_str_equal(gtk_widget_get_name(page), ts_view_get_page(self->view)))
+        ts_view_set_page(self->view, gtk_widget_get_name(page));
+    update_status(self);
+}
+
+static void on_page_renamed(TsPanel *self, GParamSpec *name, GtkWidget *page)
+{
+    if (page == gtk_stack_get_visible_child(self->pages))
+        on_page_turned(self);
+}
+
+static gpointer add_page(TsPanel *self, GType type, const char *name, const char *title)
 {
     GtkWidget *page = ts_page_new(type, self->view);
+    gtk_widget_set_name(page, name);
     gtk_stack_add_titled(self->pages, page, title, _(title));
+    g_signal_connect_object(page, "notify::name", G_CALLBACK(on_page_renamed), self, G_CONNECT_SWAPPED);
     return page;
 }
 
@@ -88,7 +128,7 @@ static void add_report_pages(TsPanel *self)
             continue;
         gpointer page = gtk_stack_get_child_by_name(self->pages, report->page);
         if (!page)
-            page = add_page(self, TS_TYPE_REPORT_PAGE, report->page);
+            page = add_page(self, TS_TYPE_REPORT_PAGE, report->name, report->page);
         if (TS_IS_REPORT_PAGE(page))
             ts_report_page_add(page, report);
     }
@@ -98,12 +138,11 @@ static void show_finding(TsPanel *self, const TsFinding *finding)
 {
     ts_view_clear_selection(self->view);
     ts_view_show_target(self->view, current_side(self), &finding->target, NULL);
-    const TsReport *report = finding->report ? ts_report_find(finding->report) : NULL;
-    GtkWidget *page = report && report->page ? gtk_stack_get_child_by_name(self->pages, report->page) : NULL;
+    GtkWidget *page = finding->report ? find_page(self, finding->report) : NULL;
     if (!TS_IS_REPORT_PAGE(page))
         return;
-    gtk_stack_set_visible_child(self->pages, page);
-    ts_report_page_show(TS_REPORT_PAGE(page), report, &finding->target);
+    ts_view_set_page(self->view, finding->report);
+    ts_report_page_go_to(TS_REPORT_PAGE(page), &finding->target);
 }
 
 static void name_side(TsPanel *self, GtkToggleButton *button, TsSide side)
@@ -112,7 +151,7 @@ static void name_side(TsPanel *self, GtkToggleButton *button, TsSide side)
     gtk_widget_set_tooltip_text(GTK_WIDGET(button), trace ? ts_trace_title(trace) : NULL);
 }
 
-static void rebuild(TsPanel *self)
+static void replace_pages(TsPanel *self)
 {
     for (GtkWidget *page; (page = gtk_widget_get_last_child(GTK_WIDGET(self->pages)));) {
         /* Whoever still holds the page, it must stop following a view whose traces it no longer knows. */
@@ -125,35 +164,36 @@ static void rebuild(TsPanel *self)
     if (ts_view_count_sides(self->view) == 0)
         return;
 
-    TsOverviewPage *overview = add_page(self, TS_TYPE_OVERVIEW_PAGE, N_("Overview"));
+    TsOverviewPage *overview = add_page(self, TS_TYPE_OVERVIEW_PAGE, TS_OVERVIEW_PAGE_NAME, N_("Overview"));
     g_signal_connect_object(overview, "finding-activated", G_CALLBACK(show_finding), self, G_CONNECT_SWAPPED);
-    if (ts_view_count_sides(self->view) == TS_N_SIDES) {
-        GtkWidget *changes = add_page(self, TS_TYPE_CHANGES_PAGE, N_("Changes"));
-        gtk_stack_set_visible_child(self->pages, changes);
-    }
+    if (ts_view_count_sides(self->view) == TS_N_SIDES)
+        add_page(self, TS_TYPE_CHANGES_PAGE, TS_CHANGES_PAGE_NAME, N_("Changes"));
     add_report_pages(self);
-    add_page(self, TS_TYPE_EVENTS_PAGE, N_("Events"));
+    add_page(self, TS_TYPE_EVENTS_PAGE, TS_EVENTS_PAGE_NAME, N_("Events"));
 }
 
-gboolean ts_panel_show_page(GtkWidget *panel, const char *page)
+/* The stack turns pages by itself as they come and go, which is not the user's choice. */
+static void rebuild(TsPanel *self)
 {
-    GtkStack *pages = TS_PANEL(panel)->pages;
-    GtkWidget *child = gtk_stack_get_child_by_name(pages, page);
-    if (child)
-        gtk_stack_set_visible_child(pages, child);
-    return child != NULL;
+    g_signal_handlers_block_by_func(self->pages, on_page_turned, self);
+    replace_pages(self);
+    follow_view(self);
+    g_signal_handlers_unblock_by_func(self->pages, on_page_turned, self);
+    update_status(self);
 }
 
 void ts_panel_find_events(GtkWidget *panel)
 {
-    if (ts_panel_show_page(panel, "Events"))
-        gtk_widget_grab_focus(gtk_stack_get_visible_child(TS_PANEL(panel)->pages));
+    ts_view_set_page(TS_PANEL(panel)->view, TS_EVENTS_PAGE_NAME);
+    gtk_widget_grab_focus(gtk_stack_get_visible_child(TS_PANEL(panel)->pages));
 }
 
 static void on_view_changed(TsPanel *self, TsViewChanges changes)
 {
     if (changes & TS_CHANGED_TRACES)
         rebuild(self);
+    if ((changes & TS_CHANGED_PAGE) && follow_view(self))
+        gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
     if (changes & TS_CHANGED_SELECTION)
         update_status(self);
 }
@@ -200,7 +240,7 @@ static void ts_panel_class_init(TsPanelClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TsPanel, sides);
     gtk_widget_class_bind_template_child(widget_class, TsPanel, side_a);
     gtk_widget_class_bind_template_child(widget_class, TsPanel, side_b);
-    gtk_widget_class_bind_template_callback(widget_class, update_status);
+    gtk_widget_class_bind_template_callback(widget_class, on_page_turned);
     gtk_widget_class_bind_template_callback(widget_class, on_side_toggled);
 }
 

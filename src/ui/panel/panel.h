@@ -8,9 +8,6 @@
 /* It follows the view's traces, and may be made before there are any. */
 GtkWidget *ts_panel_new(TsView *view);
 
-/* By its untranslated title, such as "Latency". FALSE if the traces have no such page. */
-gboolean ts_panel_show_page(GtkWidget *panel, const char *page);
-
 /* Shows the Events page with the keyboard in its filter. */
 void ts_panel_find_events(GtkWidget *panel);
 

@@ -56,17 +56,17 @@ static void follow_range(TsEventsPage *self)
         ts_table_grid_scroll_to(grid_of(self), row_at_time(self, visible.begin));
 }
 
-/* The selection's start, or else the moment last clicked. */
+/* The start of what is highlighted or selected, or else the moment last clicked. */
 static void follow_cursor(TsEventsPage *self)
 {
     TsTable *table = current_table(self);
-    const TsRange selection = ts_view_get_selection(ts_page_view(self), ts_page_side(self));
-    const gint64 time = selection.begin != TS_NO_TIME
-                            ? selection.begin
-                            : ts_view_get_cursor(ts_page_view(self), ts_page_side(self));
-    if (!table || time == TS_NO_TIME)
+    TsRange emphasis;
+    if (!table || !ts_view_get_emphasis(ts_page_view(self), ts_page_side(self), &emphasis))
         return;
-    guint row = row_at_time(self, time);
+    const guint selected = ts_table_grid_get_selected(grid_of(self));
+    const gboolean stays =
+        selected != TS_NO_ROW && ts_table_target(table, selected).range.begin == emphasis.begin;
+    const guint row = stays ? selected : row_at_time(self, emphasis.begin);
     ts_table_grid_select(grid_of(self), row);
     ts_table_grid_reveal(grid_of(self), row);
 }
@@ -186,7 +186,8 @@ static void ts_events_page_view_changed(TsPage *page, TsViewChanges changes, gbo
     TsEventsPage *self = TS_EVENTS_PAGE(page);
     if ((changes & TS_CHANGED_RANGE) && !is_own)
         follow_range(self);
-    if (changes & (TS_CHANGED_SELECTION | TS_CHANGED_CURSOR))
+    if ((changes & (TS_CHANGED_SELECTION | TS_CHANGED_HIGHLIGHT | TS_CHANGED_CURSOR | TS_CHANGED_PAGE)) &&
+        !is_own)
         follow_cursor(self);
     if (changes & TS_CHANGED_FILTER)
         start_search(page);

@@ -198,6 +198,7 @@ static void on_row_picked(TsReportPage *self)
 static void on_report_chosen(TsReportPage *self)
 {
     const TsReport *report = current_report(self);
+    gtk_widget_set_name(GTK_WIDGET(self), report->name);
     gtk_stack_set_visible_child_name(self->option_bars, report->name);
     gtk_label_set_text(self->summary, _(report->summary));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->chooser), _(report->summary));
@@ -220,11 +221,20 @@ void ts_report_page_add(TsReportPage *self, const TsReport *report)
     gtk_widget_set_visible(GTK_WIDGET(self->chooser), self->reports->len > 1);
 }
 
-void ts_report_page_show(TsReportPage *self, const TsReport *report, const TsTarget *target)
+gboolean ts_report_page_has(TsReportPage *self, const char *report)
+{
+    return g_ptr_array_find(self->reports, ts_report_find(report), NULL);
+}
+
+void ts_report_page_choose(TsReportPage *self, const char *report)
 {
     guint index;
-    if (g_ptr_array_find(self->reports, report, &index))
+    if (g_ptr_array_find(self->reports, ts_report_find(report), &index))
         gtk_drop_down_set_selected(self->chooser, index);
+}
+
+void ts_report_page_go_to(TsReportPage *self, const TsTarget *target)
+{
     ts_result_view_follow(self->result, target);
     gtk_widget_grab_focus(GTK_WIDGET(self->result));
 }

@@ -9,5 +9,9 @@ G_DECLARE_FINAL_TYPE(TsReportPage, ts_report_page, TS, REPORT_PAGE, TsPage)
 
 void ts_report_page_add(TsReportPage *self, const TsReport *report);
 
-/* Turns to one of its reports, selects the row nearest to `target`, and takes the keyboard. */
-void ts_report_page_show(TsReportPage *self, const TsReport *report, const TsTarget *target);
+/* By the report's name, which the page's widget has while it is chosen. */
+gboolean ts_report_page_has(TsReportPage *self, const char *report);
+void ts_report_page_choose(TsReportPage *self, const char *report);
+
+/* Selects the row nearest to `target`, and takes the keyboard. */
+void ts_report_page_go_to(TsReportPage *self, const TsTarget *target);
