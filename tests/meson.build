@@ -62,6 +62,7 @@ foreach path : [
   'compare/test-compare.c',
   'draw/test-painting.c',
   'draw/test-path-lane.c',
+  'draw/test-task-colours.c',
   'draw/test-wait-hover.c',
   'loader/test-loader.c',
   'loader/test-robustness.c',

@@ -5,10 +5,13 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-static GPtrArray *charts_of(const TsArguments *arguments, const TsReport *report, TsTrace *trace, guint row,
-                            GError **error)
+static GPtrArray *charts_of(const TsArguments *arguments, const TsReport *report, TsView *view, TsSide side,
+                            guint row, GError **error)
 {
+    TsTrace *trace = ts_view_get_trace(view, side);
     g_autoptr(TsQuery) query = ts_arguments_query(arguments, trace, error);
+    if (query)
+        query->colouring = *ts_view_get_colouring(view);
     g_autoptr(TsTable) table = query ? ts_report_run(report, trace, query, NULL, error) : NULL;
     if (!table)
         return NULL;
@@ -88,10 +91,10 @@ GPtrArray *ts_export_comparison(const TsArguments *arguments, TsView *view, guin
 GPtrArray *ts_export_charts(const TsArguments *arguments, const TsReport *report, TsView *view, guint row,
                             GError **error)
 {
-    g_autoptr(GPtrArray) first = charts_of(arguments, report, ts_view_get_trace(view, TS_SIDE_A), row, error);
+    g_autoptr(GPtrArray) first = charts_of(arguments, report, view, TS_SIDE_A, row, error);
     if (!first || ts_view_count_sides(view) == 1)
         return g_steal_pointer(&first);
-    g_autoptr(GPtrArray) second = charts_of(arguments, report, ts_view_get_trace(view, TS_SIDE_B), row, error);
+    g_autoptr(GPtrArray) second = charts_of(arguments, report, view, TS_SIDE_B, row, error);
     if (!second)
         return NULL;
     GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)ts_chart_free);

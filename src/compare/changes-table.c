@@ -242,6 +242,8 @@ TsTable *ts_changes_table(TsComparison *comparison)
                         comparison->worker_number ? g_regex_ref(comparison->worker_number) : NULL,
                         g_ptr_array_ref(comparison->changes));
     TsTable *table = ts_table_new(comparison->traces[0], columns, G_N_ELEMENTS(columns));
+    const TsColouring colouring = ts_colouring_of(comparison->traces[0], comparison->traces[1]);
+    ts_table_set_colouring(table, &colouring);
     ts_table_set_rows(table, rows->changes->len, &(TsRowSource){cell, subject_target, free_rows}, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     for (guint i = 0; i < comparison->notes->len; i++)

@@ -64,7 +64,8 @@ static void weigh_track(Census *census, TsSide side, const TsSpans *spans, const
                   ts_slice_colour(census->theme, lane, label), weight);
         } else if (ref < schedule->n_tasks) {
             const char *name = schedule->tasks[ref]->name;
-            weigh(census->tasks, name, ts_theme_task_colour(census->theme, name), weight);
+            weigh(census->tasks, name,
+                  ts_tint_colour(ts_name_tint(ts_view_get_colouring(census->frame->view), name, 0)), weight);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "draw/paint-text.h"
+#include "draw/task-colours.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -206,7 +207,8 @@ static TsColour column_colour(const Figure *figure, guint column)
 {
     const TsChart *chart = figure->chart;
     if (chart->colour_names[column])
-        return ts_theme_task_colour(figure->theme, chart->colour_names[column]);
+        return ts_tint_colour(
+            ts_name_tint(&chart->colouring, chart->colour_names[column], chart->colour_shades[column]));
     if (chart->kind == TS_CHART_BARS)
         return figure->theme->series[0];
     guint n_before = 0;

@@ -39,7 +39,7 @@ TsColour ts_cause_colour(const TsTheme *theme, const TsPart *part)
 static void paint_owner(TsPlot *plot, guint span, int x0, int x1, TsBand band)
 {
     const TsTask *task = plot->schedule->tasks[plot->side->path_lane->owners.values[span].ref];
-    const TsColour colour = ts_theme_task_colour(plot->theme, task->name);
+    const TsColour colour = ts_task_colour(plot->frame->view, plot->row->side, task->index);
     ts_boxes_add(&plot->boxes, colour, x0, x1, band.top, band.bottom);
     ts_plot_caption(plot, task->name, ts_colour_ink(colour), x0, x1, band);
 }

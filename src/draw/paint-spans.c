@@ -173,8 +173,9 @@ static void paint_rest(const Track *track, const TsSpanTotals *totals, double ns
 static TsColour cpu_colour(const Track *track, guint task)
 {
     const TsPlot *plot = track->plot;
-    const TsColour colour = task < plot->schedule->n_tasks ? plot->theme->hues[track->outline->task_hues[task]]
-                                                           : plot->theme->neutral;
+    const TsColour colour = task < plot->schedule->n_tasks
+                                ? ts_task_colour(plot->frame->view, plot->row->side, task)
+                                : plot->theme->neutral;
     const guint picked = ts_side_singled_out(plot->side);
     return picked == TS_NO_TASK || picked == task ? colour : faded(track, colour, DIMMING);
 }
@@ -341,7 +342,7 @@ void ts_plot_task(TsPlot *plot)
                    paint_task_box,
                    paint_task_column,
                    ts_view_layout(plot->frame->view)->outlines[plot->row->side],
-                   .colour = ts_theme_task_colour(plot->theme, task->name)};
+                   .colour = ts_task_colour(plot->frame->view, plot->row->side, task->index)};
     const double middle = floor((track.band.top + track.band.bottom) / 2);
     ts_boxes_add(&plot->boxes, hatch_colour(&track), device_x(plot, task->birth), device_x(plot, task->death),
                  middle, middle + 1);
@@ -365,7 +366,7 @@ TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label)
     if (lane->quiet_labels && g_strv_contains(lane->quiet_labels, ts_labels_name(lane->slices->labels, label)))
         return ts_colour_mix(theme->neutral, theme->background, 0.72);
     return lane->shades ? ts_colour_mix(theme->shades[0], theme->shades[1], lane->shades[label])
-                        : ts_theme_task_colour(theme, ts_labels_name(lane->slices->labels, label));
+                        : ts_label_colour(ts_labels_name(lane->slices->labels, label));
 }
 
 static guint slice_label(const Track *track, guint span)
@@ -449,7 +450,7 @@ void ts_plot_instants(TsPlot *plot)
         const char *label = ts_labels_name(instants->labels, instant->label);
         const int x = MIN(columns->xs[i], plot->boxes.width - thickness);
         const int limit = next < instants->n ? device_x(plot, instants->items[next].time) : plot->boxes.width;
-        ts_boxes_add(&plot->boxes, ts_theme_task_colour(plot->theme, label), x,
+        ts_boxes_add(&plot->boxes, ts_label_colour(label), x,
                      x + (limit - x > 4 * thickness ? 2 * thickness : 1), band.top + 1, band.bottom - 1);
         if (limit - x > 70 * thickness)
             ts_plot_caption(plot, label, plot->theme->dim_text, x + thickness, limit,

@@ -5,6 +5,7 @@
 #include "draw/boxes.h"
 #include "draw/frame.h"
 #include "draw/paint-text.h"
+#include "draw/task-colours.h"
 #include "view/view-private.h"
 
 typedef struct {

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-/* The hues were picked one by one, each the farthest in OKLab from those before, under normal sight,
- * deuteranopia and protanopia. Yellow is left to waiting. */
 static const TsTheme light = {
     .background = 0xffffff,
     .heading = 0xf4f4f5,
@@ -23,9 +21,6 @@ static const TsTheme light = {
     .throttled = 0x5b21b6,
     .blocked = 0x3d3846,
     .series = {0x1c71d8, 0xe66100, 0x1a9c74, 0x9141ac, 0xb5835a, 0x2aa7c9, 0xd5508f, 0x5e5c64},
-    .hues = {0xf58e9f, 0x904d4e, 0xa9655a, 0xe36654, 0xb84412, 0xf2823b, 0xb5771c, 0xfea92f, 0xf1c189, 0x95cb54,
-             0x227702, 0x60b474, 0x2dc4ae, 0x5ae5ce, 0x2e918c, 0x5db2cc, 0x8bd6fa, 0x2b6991, 0x2389e2, 0x5671d8,
-             0x8d90ff, 0x654db6, 0x9b86c1, 0xc4a5fb, 0xa95cbb, 0xf385d1, 0xa13170, 0xd863a0},
 };
 
 static const TsTheme dark = {
@@ -48,19 +43,11 @@ static const TsTheme dark = {
     .throttled = 0xc9a7ff,
     .blocked = 0xc0bfbc,
     .series = {0x62a0ea, 0xffa348, 0x4fd1a5, 0xdc8add, 0xcdab8f, 0x6fd3ec, 0xf283b4, 0xc0bfbc},
-    .hues = {0xed8e9d, 0x965757, 0xac6c62, 0xe06c5b, 0xbb5027, 0xec8445, 0xb67c2f, 0xf5a63b, 0xe7bb88, 0x94c65a,
-             0x347f20, 0x65b377, 0x3ec1ac, 0x5fdcc7, 0x3d9590, 0x63b0c8, 0x8acef0, 0x3a7297, 0x358edf, 0x5e78d8,
-             0x8d92f8, 0x6d58ba, 0x9c88c0, 0xbfa2f3, 0xab63bb, 0xeb86cc, 0xa84078, 0xd66aa1},
 };
 
 const TsTheme *ts_theme_get(gboolean is_dark)
 {
     return is_dark ? &dark : &light;
-}
-
-TsColour ts_theme_task_colour(const TsTheme *theme, const char *name)
-{
-    return theme->hues[ts_hue_of(name)];
 }
 
 TsColour ts_theme_heat_colour(const TsTheme *theme, double level)

@@ -1,9 +1,8 @@
-/* Every colour that is painted, in light and dark. */
+/* Every colour that is painted, in light and dark. Those of tasks are in task-colours.h. */
 #pragma once
 
-#include "view/hues.h"
-
 #include <cairo.h>
+#include <glib.h>
 
 /* 0xRRGGBB. */
 typedef guint32 TsColour;
@@ -30,13 +29,9 @@ typedef struct {
     TsColour throttled;
     TsColour blocked;
     TsColour series[TS_N_SERIES]; /* of curves and charts */
-    TsColour hues[TS_N_HUES];     /* of tasks and slices */
 } TsTheme;
 
 const TsTheme *ts_theme_get(gboolean is_dark);
-
-/* From the name alone, so a task has one colour everywhere and in every trace. */
-TsColour ts_theme_task_colour(const TsTheme *theme, const char *name);
 
 /* A scale from 0 to 1 whose lightness only goes one way. */
 TsColour ts_theme_heat_colour(const TsTheme *theme, double level);

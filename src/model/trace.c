@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "model/gap-notes.h"
 #include "model/schedule/builder.h"
+#include "model/task-ranking.h"
 #include "model/warnings.h"
 
 #include <glib/gi18n-lib.h>
@@ -16,6 +17,7 @@ struct _TsTrace {
     char *title;
     TsStore *store;
     TsSchedule schedule;
+    TsRanking ranking;
     GArray *gap_notes;
     GStrv warnings;
     TsSymbols *symbols;
@@ -31,6 +33,7 @@ static void ts_trace_finalize(GObject *object)
     g_clear_pointer(&self->symbols, ts_symbols_free);
     g_strfreev(self->warnings);
     g_clear_pointer(&self->gap_notes, g_array_unref);
+    ts_ranking_clear(&self->ranking);
     ts_schedule_clear(&self->schedule);
     ts_store_free(self->store);
     g_free(self->title);
@@ -79,6 +82,7 @@ TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancella
     ts_schedule_build(&self->schedule, store, gauge, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
+    self->ranking = ts_rank_tasks(&self->schedule);
     self->gap_notes = ts_list_gap_notes(self);
     self->warnings = ts_list_warnings(self);
     return g_steal_pointer(&self);
@@ -87,6 +91,11 @@ TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancella
 const char *ts_trace_path(TsTrace *trace)
 {
     return trace->path;
+}
+
+const TsRanking *ts_trace_ranking(TsTrace *trace)
+{
+    return &trace->ranking;
 }
 
 const char *ts_trace_title(TsTrace *trace)

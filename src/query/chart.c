@@ -18,6 +18,7 @@ TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n
     return TS_NEW(TsChart, .kind = kind, .title = g_strdup(title), .n_rows = n_rows, .n_columns = n_columns,
                   .values = g_new0(double, (gsize)n_rows *n_columns), .row_labels = g_new0(char *, n_rows),
                   .column_labels = g_new0(char *, n_columns), .colour_names = g_new0(char *, n_columns),
+                  .colour_shades = g_new0(guint, n_columns),
                   .edges = kind == TS_CHART_HISTOGRAM ? g_new0(double, n_columns + 1) : NULL);
 }
 
@@ -38,6 +39,7 @@ TsChart *ts_chart_copy(const TsChart *chart)
     copy->row_labels = copy_labels(chart->row_labels, chart->n_rows);
     copy->column_labels = copy_labels(chart->column_labels, chart->n_columns);
     copy->colour_names = copy_labels(chart->colour_names, chart->n_columns);
+    copy->colour_shades = g_memdup2(chart->colour_shades, sizeof(guint) * chart->n_columns);
     copy->row_title = g_strdup(chart->row_title);
     copy->column_title = g_strdup(chart->column_title);
     copy->edges = g_memdup2(chart->edges, sizeof(double) * (chart->n_columns + 1));
@@ -58,6 +60,7 @@ void ts_chart_free(TsChart *chart)
     free_labels(chart->row_labels, chart->n_rows);
     free_labels(chart->column_labels, chart->n_columns);
     free_labels(chart->colour_names, chart->n_columns);
+    g_free(chart->colour_shades);
     g_free(chart->title);
     g_free(chart->note);
     g_free(chart->values);
@@ -65,6 +68,12 @@ void ts_chart_free(TsChart *chart)
     g_free(chart->column_title);
     g_free(chart->edges);
     g_free(chart);
+}
+
+void ts_chart_colour_column(TsChart *chart, guint column, TsTrace *trace, guint task)
+{
+    chart->colour_names[column] = g_strdup(ts_trace_schedule(trace)->tasks[task]->name);
+    chart->colour_shades[column] = ts_trace_ranking(trace)->tasks[task].n_busier_namesakes;
 }
 
 TsChart *ts_chart_new_durations(const char *title, guint n_series, gint64 min_ns, gint64 max_ns)

@@ -1,7 +1,7 @@
 /* The data of a picture that goes with a table. src/draw paints it, and the terminal shows it as bars. */
 #pragma once
 
-#include <glib.h>
+#include "query/colouring.h"
 
 typedef enum {
     TS_CHART_HISTOGRAM, /* bins side by side; `values` has a row of bins per series */
@@ -26,10 +26,12 @@ typedef struct {
     guint n_columns;
     double *values; /* row after row */
     TsUnit value_unit;
-    char **row_labels;    /* entries may be NULL */
-    char **column_labels; /* likewise */
-    char **colour_names;  /* per column: the task whose colour it takes, or NULL */
-    char *row_title;      /* of a matrix's axes, or NULL */
+    char **row_labels;     /* entries may be NULL */
+    char **column_labels;  /* likewise */
+    char **colour_names;   /* per column: the name of the task whose colour it takes, or NULL */
+    guint *colour_shades;  /* and how many threads of that name are busier */
+    TsColouring colouring; /* ts_table_charts() sets it to the table's */
+    char *row_title;       /* of a matrix's axes, or NULL */
     char *column_title;
     double *edges; /* of a histogram: n_columns + 1 */
     TsUnit edge_unit;
@@ -41,6 +43,9 @@ TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n
 TsChart *ts_chart_copy(const TsChart *chart);
 void ts_chart_free(TsChart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsChart, ts_chart_free)
+
+/* Gives a column the colour of a task. */
+void ts_chart_colour_column(TsChart *chart, guint column, TsTrace *trace, guint task);
 
 /* A log-scale histogram of durations that spans `min_ns` to `max_ns`, to fill with ts_chart_count(). */
 TsChart *ts_chart_new_durations(const char *title, guint n_series, gint64 min_ns, gint64 max_ns);

@@ -4,7 +4,7 @@
 
 TsQuery *ts_query_new(TsTrace *trace)
 {
-    TsQuery *query = TS_NEW(TsQuery, .options = ts_options_new());
+    TsQuery *query = TS_NEW(TsQuery, .options = ts_options_new(), .colouring = ts_colouring_of(trace, NULL));
     ts_query_set_range(query, trace, G_MININT64, G_MAXINT64);
     return query;
 }

@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/range.h"
 #include "model/cgroups.h"
+#include "query/colouring.h"
 
 typedef struct {
     TsRange range;         /* within the trace */
@@ -17,6 +18,7 @@ typedef struct {
     const TsCgroups *cgroups;
     char *cgroup;             /* a glob; NULL for all */
     GHashTable *cgroup_paths; /* those that it takes */
+    TsColouring colouring;    /* for the table: the trace's own, unless it is seen beside another */
 } TsQuery;
 
 /* The whole trace, with no filter. */

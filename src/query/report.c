@@ -92,6 +92,7 @@ TsTable *ts_report_run(const TsReport *report, TsTrace *trace, const TsQuery *qu
     while (columns[n_columns].key)
         n_columns++;
     g_autoptr(TsTable) table = ts_table_new(trace, columns, n_columns);
+    ts_table_set_colouring(table, &query->colouring);
     g_autoptr(GError) failure = NULL;
     const gboolean has_run = report->run(report, table, query, cancellable, &failure);
     if (has_run)

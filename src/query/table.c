@@ -21,6 +21,7 @@ struct TsTable {
     TsChartFunc chart_func;
     gpointer chart_data;
     GDestroyNotify free_chart_data;
+    TsColouring colouring;
     GPtrArray *notes;
     guint n_warnings;
     char *missing_events;
@@ -63,6 +64,7 @@ TsTable *ts_table_new(TsTrace *trace, const TsColumn *columns, guint n_columns)
         .n_columns = n_columns,
         .source = {stored_cell, stored_target, free_stored},
         .data = rows,
+        .colouring = ts_colouring_of(trace, NULL),
         .notes = g_ptr_array_new_with_free_func(g_free),
     };
     g_ptr_array_add(table->notes, NULL);
@@ -239,12 +241,50 @@ TsTarget ts_table_target(const TsTable *table, guint row)
     return table->source.target ? table->source.target(table->data, original_row(table, row)) : TS_NO_TARGET;
 }
 
+void ts_table_set_colouring(TsTable *table, const TsColouring *colouring)
+{
+    table->colouring = *colouring;
+}
+
+const TsColouring *ts_table_colouring(const TsTable *table)
+{
+    return &table->colouring;
+}
+
+/* -1 if there is none. */
+static int find_tid_column(const TsTable *table, guint name_column)
+{
+    g_autoptr(GString) key = g_string_new(table->columns[name_column].key);
+    return g_string_replace(key, "comm", "tid", 1) ? ts_table_find_column(table, key->str) : -1;
+}
+
+guint ts_table_named_task(const TsTable *table, guint row, guint column)
+{
+    if (!table->trace)
+        return TS_NO_TASK;
+    const TsSchedule *schedule = ts_trace_schedule(table->trace);
+    const TsTarget target = ts_table_target(table, row);
+    const TsTask *task = target.task < schedule->n_tasks ? schedule->tasks[target.task] : NULL;
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    const int tid_column = find_tid_column(table, column);
+    const TsCell cell = ts_table_cell(table, row, tid_column >= 0 ? (guint)tid_column : column, scratch);
+    if (cell.kind == TS_CELL_INTEGER && !(task && task->tid == cell.integer))
+        task = ts_schedule_find_task(schedule, (gint32)cell.integer,
+                                     target.range.begin == TS_NO_TIME ? schedule->end : target.range.begin);
+    else if (cell.kind != TS_CELL_INTEGER &&
+             !(task && cell.kind == TS_CELL_TEXT && g_str_equal(task->name, cell.text)))
+        task = NULL;
+    return task ? task->index : TS_NO_TASK;
+}
+
 GPtrArray *ts_table_charts(TsTable *table, guint row)
 {
     TsTable *original = original_of(table);
     GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)ts_chart_free);
     if (original->chart_func)
         original->chart_func(original, original_row(table, row), original->chart_data, charts);
+    TS_FOR_EACH_POINTER (TsChart, chart, charts)
+        chart->colouring = table->colouring;
     return charts;
 }
 

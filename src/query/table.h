@@ -159,6 +159,10 @@ void ts_table_show_column(TsTable *table, guint column);
 /* `func` gets the rows as they were added, however the table is sorted later. */
 void ts_table_set_charts(TsTable *table, TsChartFunc func, gpointer data, GDestroyNotify free_data);
 
+/* That of its trace alone, until another is set. */
+void ts_table_set_colouring(TsTable *table, const TsColouring *colouring);
+const TsColouring *ts_table_colouring(const TsTable *table);
+
 /* A translated sentence that the reader should see with the figures. */
 void ts_table_add_note(TsTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -186,6 +190,10 @@ void ts_table_prefetch(const TsTable *table, guint first, guint count);
 /* Text lasts until `scratch` is used again. */
 TsCell ts_table_cell(const TsTable *table, guint row, guint column, GString *scratch);
 TsTarget ts_table_target(const TsTable *table, guint row);
+
+/* The task that a cell of TS_COLUMN_TASK_NAME stands for; TS_NO_TASK if it is just a name. A column such as
+ * `waker_comm` goes by `waker_tid`. */
+guint ts_table_named_task(const TsTable *table, guint row, guint column);
 
 /* The TsCharts of a row, or of the table for TS_NO_ROW; often none. Slow: call it in a worker. */
 GPtrArray *ts_table_charts(TsTable *table, guint row);

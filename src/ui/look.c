@@ -7,9 +7,8 @@ const TsTheme *ts_look_theme(void)
     return ts_theme_get(adw_style_manager_get_dark(adw_style_manager_get_default()));
 }
 
-GdkRGBA ts_look_task_colour(const char *name)
+GdkRGBA ts_look_rgba(TsColour colour)
 {
-    TsColour colour = ts_theme_task_colour(ts_look_theme(), name);
     return (GdkRGBA){(colour >> 16 & 0xff) / 255.0f, (colour >> 8 & 0xff) / 255.0f, (colour & 0xff) / 255.0f,
                      1};
 }

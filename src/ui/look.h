@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/painter.h"
+#include "draw/task-colours.h"
 
 #include <gtk/gtk.h>
 
@@ -9,7 +10,9 @@
 
 /* Light or dark, as the application is now. */
 const TsTheme *ts_look_theme(void);
-GdkRGBA ts_look_task_colour(const char *name);
+
+/* Such as ts_task_colour(), for GTK. */
+GdkRGBA ts_look_rgba(TsColour colour);
 
 /* In that theme and the widget's font. */
 TsPainter *ts_look_new_painter(GtkWidget *widget);

@@ -3,8 +3,8 @@
 #include "base/ordering.h"
 #include "base/parallel.h"
 #include "model/processes.h"
+#include "model/task-ranking.h"
 #include "view/activity.h"
-#include "view/hues.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -117,45 +117,16 @@ static void name_cpus(TsOutline *outline, TsTrace *trace)
     group_cpus(outline, trace, TS_PROPERTY_CPU_CLUSTERS, "cluster", _("Cluster %d"));
 }
 
-static gint compare_busiest(gconstpointer a, gconstpointer b, gpointer data)
-{
-    const gint64 *run_ns = data;
-    return TS_COMPARE(run_ns[*(const guint *)b], run_ns[*(const guint *)a]);
-}
-
-static gint64 *sum_runs(const TsSchedule *schedule)
-{
-    gint64 *run_ns = g_new0(gint64, schedule->n_tasks + 1);
-    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
-        const TsSpans *spans = &schedule->cpus[cpu];
-        for (guint i = 0; i < spans->n; i++)
-            if (ts_span_is_running(spans->values[i]) && spans->values[i].ref < schedule->n_tasks)
-                run_ns[spans->values[i].ref] += spans->times[i + 1] - spans->times[i];
-    }
-    return run_ns;
-}
-
-static guint *rank_tasks(const TsSchedule *schedule, gint64 *run_ns)
-{
-    guint *ranking = g_new(guint, schedule->n_tasks + 1);
-    for (guint i = 0; i < schedule->n_tasks; i++)
-        ranking[i] = i;
-    g_qsort_with_data(ranking, schedule->n_tasks, sizeof *ranking, compare_busiest, run_ns);
-    return ranking;
-}
-
 static void name_tasks(TsOutline *outline, const TsSchedule *schedule, const guint *ranking)
 {
     g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
     outline->tasks = g_new(TsCaption, schedule->n_tasks);
-    outline->task_hues = g_new(guint8, schedule->n_tasks);
 
     for (guint rank = 0; rank < schedule->n_tasks; rank++) {
         const guint i = ranking[rank];
         const TsTask *task = schedule->tasks[i];
         const char *title = keep(outline, ts_text_printable(task->name));
         outline->tasks[i] = (TsCaption){unique_key(outline, uses, "task", title), title};
-        outline->task_hues[i] = ts_hue_of(task->name);
         add_owner(outline, outline->tasks[i].key, ts_task_subject(schedule->tasks[i]));
         if (task->states.n > LONG_TRACK)
             ts_spans_prepare(&task->states);
@@ -172,14 +143,15 @@ static void rank_groups(TsOutline *outline, GArray *groups)
             g_hash_table_insert(outline->groups, (gpointer)group->caption.key, group);
 }
 
-static void group_processes(TsOutline *outline, TsTrace *trace, const guint *ranking, const gint64 *run_ns)
+static void group_processes(TsOutline *outline, TsTrace *trace, const guint *ranking)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (guint rank = 0; rank < schedule->n_tasks; rank++) {
         const TsTask *task = schedule->tasks[ranking[rank]];
         gconstpointer id = GINT_TO_POINTER(ts_task_process_number(schedule, task));
-        join_group(outline->processes, places, id, task->index)->run_ns += (double)run_ns[task->index];
+        join_group(outline->processes, places, id, task->index)->run_ns +=
+            (double)ts_trace_ranking(trace)->tasks[task->index].run_ns;
     }
     /* Saved views hold these keys, which number the processes of one name by their busiest threads. */
     g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
@@ -266,10 +238,9 @@ static gpointer build_outline(TsTrace *trace, GCancellable *cancellable)
                .processes = new_groups(), .cgroups = new_groups(),
                .groups = g_hash_table_new(g_str_hash, g_str_equal), .activities = ts_lanes_new());
     name_cpus(outline, trace);
-    g_autofree gint64 *run_ns = sum_runs(ts_trace_schedule(trace));
-    g_autofree guint *ranking = rank_tasks(ts_trace_schedule(trace), run_ns);
+    const guint *ranking = ts_trace_ranking(trace)->order;
     name_tasks(outline, ts_trace_schedule(trace), ranking);
-    group_processes(outline, trace, ranking, run_ns);
+    group_processes(outline, trace, ranking);
     const TsCgroups *cgroups = ts_cgroups(trace, cancellable);
     if (cgroups)
         group_cgroups(outline, trace, cgroups, ranking);
@@ -283,7 +254,6 @@ static void free_outline(gpointer data)
     g_free(outline->cpus);
     g_ptr_array_unref(outline->digests);
     g_free(outline->tasks);
-    g_free(outline->task_hues);
 
     g_array_unref(outline->clusters);
     g_array_unref(outline->processes);
@@ -307,18 +277,9 @@ TsRange ts_trace_extent(TsTrace *trace)
 guint ts_trace_busiest_named(TsTrace *trace, const char *name)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    guint busiest = TS_NO_TASK;
-    gint64 most = -1;
-    for (guint i = 0; i < schedule->n_tasks; i++) {
-        if (!g_str_equal(schedule->tasks[i]->name, name))
-            continue;
-        const TsSpanTotals totals =
-            ts_spans_totals(&schedule->tasks[i]->states, schedule->begin, schedule->end);
-        const gint64 run_ns = totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN];
-        if (run_ns > most) {
-            most = run_ns;
-            busiest = i;
-        }
-    }
-    return busiest;
+    const guint *order = ts_trace_ranking(trace)->order;
+    for (guint rank = 0; rank < schedule->n_tasks; rank++)
+        if (g_str_equal(schedule->tasks[order[rank]]->name, name))
+            return order[rank];
+    return TS_NO_TASK;
 }

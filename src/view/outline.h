@@ -25,7 +25,6 @@ typedef struct {
     TsCaption *cpus;
     GPtrArray *digests; /* a TsDigest or NULL for each CPU */
     TsCaption *tasks;   /* of several with one name, the busiest has the plain key */
-    guint8 *task_hues;
 
     GArray *clusters;                /* TsGroup; empty unless there are several */
     GArray *processes;               /* TsGroup, the busiest first */

@@ -91,6 +91,7 @@ TsQuery *ts_view_new_query(TsView *view, TsSide side)
     TsQuery *query = ts_query_new(own->trace);
     if (ts_view_has_selection(view, side))
         ts_query_set_range(query, own->trace, own->attention.selection.begin, own->attention.selection.end);
+    query->colouring = view->colouring;
     ts_view_share_options(view, query->options);
     return query;
 }

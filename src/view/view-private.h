@@ -45,6 +45,7 @@ typedef struct {
 struct _TsView {
     GObject parent;
     TsViewSide sides[TS_N_SIDES];
+    TsColouring colouring;
     char *filter;
     const char *page; /* interned; NULL for the first */
     TsOptions *options;

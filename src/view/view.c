@@ -136,6 +136,7 @@ TsView *ts_view_copy(TsView *view)
     copy->options = ts_options_copy(view->options);
     copy->settings = ts_row_settings_copy(view->settings);
     copy->page = view->page;
+    copy->colouring = view->colouring;
     copy->filter = g_strdup(view->filter);
     copy->search = g_strdup(view->search);
     copy->arrangement = view->arrangement;
@@ -148,6 +149,11 @@ TsView *ts_view_copy(TsView *view)
 TsTrace *ts_view_get_trace(TsView *view, TsSide side)
 {
     return view->sides[side].trace;
+}
+
+const TsColouring *ts_view_get_colouring(TsView *view)
+{
+    return &view->colouring;
 }
 
 char *ts_view_dup_title(TsView *view)
@@ -265,6 +271,7 @@ void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace)
         own->range = ts_trace_extent(trace);
     if (!view->sides[TS_SIDE_A].trace)
         exchange_sides(view);
+    view->colouring = ts_colouring_of(view->sides[TS_SIDE_A].trace, view->sides[TS_SIDE_B].trace);
     view->offset = 0;
     if (ts_view_count_sides(view) == TS_N_SIDES)
         ts_view_find_alignment(view, TS_ALIGN_START, NULL, &view->offset, NULL);

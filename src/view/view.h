@@ -73,6 +73,9 @@ void ts_view_set_traces(TsView *view, TsTrace *a, TsTrace *b);
 TsTrace *ts_view_get_trace(TsView *view, TsSide side);
 guint ts_view_count_sides(TsView *view);
 
+/* One for both traces. */
+const TsColouring *ts_view_get_colouring(TsView *view);
+
 /* The names of its traces, or NULL if it has none. Free with g_free(). */
 char *ts_view_dup_title(TsView *view);
 

@@ -51,7 +51,8 @@ static void test_occupancy(gconstpointer theme_name)
                             "--lanes", "cpu:0", "--begin", "+200ms", "--end", "+700ms", "--theme", theme_name,
                             NULL));
     g_autoptr(cairo_surface_t) image = ts_test_read_png(path);
-    const TsColour steady = ts_theme_task_colour(theme, "steady");
+    g_autoptr(TsView) view = ts_test_view(ts_test_load_text(text), NULL);
+    const TsColour steady = ts_test_task_colour(view, "steady");
     g_assert_cmpint(cairo_image_surface_get_width(image), ==, 1202);
     g_assert_cmphex(ts_test_pixel(image, 0, 0), ==, theme->background);
     const int height = ts_test_count_in_column(image, TS_LABEL_WIDTH + 300, steady);
@@ -161,9 +162,10 @@ static void test_refusals(void)
 /* Only the second trace has fifo-hog. */
 static void test_two_traces(void)
 {
-    const TsColour hog = ts_theme_task_colour(ts_theme_get(FALSE), "fifo-hog");
     const char *before = ts_test_fixture("ab-before.dat");
     const char *after = ts_test_fixture("ab-after.dat");
+    const TsColouring colouring = ts_colouring_of(ts_test_load(before), ts_test_load(after));
+    const TsColour hog = ts_tint_colour(ts_name_tint(&colouring, "fifo-hog", 0));
     g_autofree char *path = new_path("two.png");
     assert_done(ts_test_run("export", before, after, "-o", path, "--lanes", "task:fifo-hog", "--align",
                             "task:duty10", NULL));

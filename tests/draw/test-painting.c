@@ -17,11 +17,6 @@ static TsTrace *load_known(void)
     return ts_test_load_text(text);
 }
 
-static TsColour colour_of(const char *name)
-{
-    return ts_theme_task_colour(ts_theme_get(FALSE), name);
-}
-
 static int body_height(TsView *view, const char *key)
 {
     const TsBand body = ts_row_body(ts_test_view_row(view, key));
@@ -34,10 +29,13 @@ static void test_boxes(gconstpointer data)
     g_autoptr(TsView) view = ts_test_view(load_known(), "cpus");
     g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:0", scale);
     const int full = body_height(view, "cpu:0") * scale;
-    g_assert_cmpint(ts_test_count_in_column(image, X(200) * scale - 1, colour_of("steady")), ==, 0);
-    g_assert_cmpint(ts_test_count_in_column(image, X(200) * scale, colour_of("steady")), ==, full);
-    g_assert_cmpint(ts_test_count_in_column(image, X(600) * scale - 1, colour_of("steady")), ==, full);
-    g_assert_cmpint(ts_test_count_in_column(image, X(600) * scale, colour_of("steady")), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(200) * scale - 1, ts_test_task_colour(view, "steady")), ==,
+                    0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(200) * scale, ts_test_task_colour(view, "steady")), ==,
+                    full);
+    g_assert_cmpint(ts_test_count_in_column(image, X(600) * scale - 1, ts_test_task_colour(view, "steady")), ==,
+                    full);
+    g_assert_cmpint(ts_test_count_in_column(image, X(600) * scale, ts_test_task_colour(view, "steady")), ==, 0);
 }
 
 static void test_share(void)
@@ -47,7 +45,8 @@ static void test_share(void)
     g_assert_cmpint(body_height(view, "cpu:1"), ==, 100);
     g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:1", 1);
     for (int ms = 0; ms < TS_TEST_PLOT_WIDTH; ms++)
-        g_assert_cmpint(ts_test_count_in_column(image, X(ms), colour_of("flicker")), ==, ms < 500 ? 25 : 0);
+        g_assert_cmpint(ts_test_count_in_column(image, X(ms), ts_test_task_colour(view, "flicker")), ==,
+                        ms < 500 ? 25 : 0);
     g_assert_cmpfloat_with_epsilon(ts_row_usage(view, ts_test_view_row(view, "cpu:1")), 0.125, 1e-9);
 }
 
@@ -84,7 +83,8 @@ static void test_busy_cpu_has_no_dips(void)
                               TS_SWITCH(0, 1.500600, b, 2, S, a, 1) TS_SWITCH(0, 2.000000, a, 1, S, idle, 0)),
         "cpus");
     g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:0", 1);
-    g_assert_cmpint(ts_test_count_in_column(image, X(500), colour_of("a")), ==, body_height(view, "cpu:0"));
+    g_assert_cmpint(ts_test_count_in_column(image, X(500), ts_test_task_colour(view, "a")), ==,
+                    body_height(view, "cpu:0"));
 }
 
 /* Columns of whole buckets, so that no edge moves. */
@@ -135,9 +135,9 @@ static void test_deep_zoom(void)
     g_autoptr(TsView) view = ts_test_view(load_known(), "cpus");
     ts_view_set_range(view, TS_SIDE_A, (TsRange){AT(600) - 25, AT(600) + 25});
     g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:0", 1);
-    g_assert_cmpint(ts_test_count_in_column(image, X(0), colour_of("steady")), >, 0);
-    g_assert_cmpint(ts_test_count_in_column(image, X(499), colour_of("steady")), >, 0);
-    g_assert_cmpint(ts_test_count_in_column(image, X(500), colour_of("steady")), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(0), ts_test_task_colour(view, "steady")), >, 0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(499), ts_test_task_colour(view, "steady")), >, 0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(500), ts_test_task_colour(view, "steady")), ==, 0);
 }
 
 static void test_unknown_and_inferred(void)
@@ -148,13 +148,13 @@ static void test_unknown_and_inferred(void)
     const int middle = ts_test_view_row(view, "cpu:2")->height / 2;
     int n_marked = 0;
     for (int ms = 410; ms < 480; ms++) {
-        g_assert_cmpint(ts_test_count_in_column(image, X(ms), colour_of("tail")), ==, 0);
+        g_assert_cmpint(ts_test_count_in_column(image, X(ms), ts_test_task_colour(view, "tail")), ==, 0);
         n_marked += ts_test_pixel(image, X(ms), middle) != theme->background;
     }
     g_assert_cmpint(n_marked, ==, 10);
     g_assert_cmphex(ts_test_pixel(image, X(750), middle), ==, theme->background);
     g_assert_cmphex(ts_test_pixel(image, X(950), middle), ==,
-                    ts_colour_mix(colour_of("tail"), theme->background, 0.5));
+                    ts_colour_mix(ts_test_task_colour(view, "tail"), theme->background, 0.5));
 }
 
 static void test_pick_dims_others(void)
@@ -165,9 +165,9 @@ static void test_pick_dims_others(void)
     ts_view_load(view, NULL);
     g_autoptr(cairo_surface_t) other = ts_test_paint_row(view, "cpu:0", 1);
     g_autoptr(cairo_surface_t) own = ts_test_paint_row(view, "cpu:1", 1);
-    g_assert_cmpint(ts_test_count_in_column(other, X(450), colour_of("steady")), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(other, X(450), ts_test_task_colour(view, "steady")), ==, 0);
     g_assert_cmphex(ts_test_pixel(other, X(450), 18), !=, ts_theme_get(FALSE)->background);
-    g_assert_cmpint(ts_test_count_in_column(own, X(450), colour_of("flicker")), ==,
+    g_assert_cmpint(ts_test_count_in_column(own, X(450), ts_test_task_colour(view, "flicker")), ==,
                     body_height(view, "cpu:1") / 4);
 }
 
@@ -178,7 +178,7 @@ static void test_task_states(void)
     g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "task:steady", 1);
     for (int ms = 0; ms < 800; ms++)
         g_assert_cmpint(ts_test_count_in_column(image, X(ms), waking) > 0, ==, ms >= 100 && ms < 200);
-    g_assert_cmpint(ts_test_count_in_column(image, X(450), colour_of("steady")), ==,
+    g_assert_cmpint(ts_test_count_in_column(image, X(450), ts_test_task_colour(view, "steady")), ==,
                     body_height(view, "task:steady"));
 }
 
@@ -198,7 +198,7 @@ static void test_foreign(void)
     g_assert_cmpint(ts_test_count_in_column(boxes, X(450), foot), ==, 4);
     g_assert_cmpint(ts_test_count_in_column(bars, X(150), foot), ==, 0);
     g_assert_cmpint(ts_test_count_in_column(bars, X(450), foot), ==, 4);
-    g_assert_cmpint(ts_test_count_in_column(bars, X(450), colour_of("flicker")), ==, 20);
+    g_assert_cmpint(ts_test_count_in_column(bars, X(450), ts_test_task_colour(view, "flicker")), ==, 20);
 }
 
 static void assert_hover(TsView *view, const char *key, int ms, const char *expected)
@@ -359,11 +359,11 @@ static void test_slices_and_instants(void)
     g_autoptr(TsView) view = ts_test_view(load_known(), "test-*");
     g_autoptr(cairo_surface_t) slices = ts_test_paint_row(view, "cpu:0/test-slices", 1);
     g_autoptr(cairo_surface_t) instants = ts_test_paint_row(view, "cpu:0/test-instants", 1);
-    g_assert_cmphex(ts_test_pixel(slices, X(390), 8), ==, colour_of("outer"));
-    g_assert_cmphex(ts_test_pixel(slices, X(390), 20), ==, colour_of("inner"));
-    g_assert_cmpint(ts_test_count_in_column(slices, X(410), colour_of("inner")), ==, 0);
-    g_assert_cmpint(ts_test_count_in_column(instants, X(350), colour_of("inner")), >, 10);
-    g_assert_cmpint(ts_test_count_in_column(instants, X(349), colour_of("inner")), ==, 0);
+    g_assert_cmphex(ts_test_pixel(slices, X(390), 8), ==, ts_label_colour("outer"));
+    g_assert_cmphex(ts_test_pixel(slices, X(390), 20), ==, ts_label_colour("inner"));
+    g_assert_cmpint(ts_test_count_in_column(slices, X(410), ts_label_colour("inner")), ==, 0);
+    g_assert_cmpint(ts_test_count_in_column(instants, X(350), ts_label_colour("inner")), >, 10);
+    g_assert_cmpint(ts_test_count_in_column(instants, X(349), ts_label_colour("inner")), ==, 0);
     assert_hover(view, "cpu:0/test-instants", 351, "inner\nAt 100.350000000 s");
     assert_hover(view, "cpu:0/test-band", 250, "outer, 400 ms");
     assert_hover(view, "cpu:0/test-notice", 10, "trace-cmd record -e all");

@@ -73,7 +73,7 @@ static void test_tiers(void)
         if (ms == 99 || ms == 799) /* the seams */
             continue;
         const char *owner = ms >= 100 && ms < 800 ? "worker" : "client";
-        g_assert_cmphex(ts_test_pixel(image, X(ms), upper), ==, ts_theme_task_colour(theme, owner));
+        g_assert_cmphex(ts_test_pixel(image, X(ms), upper), ==, ts_test_task_colour(view, owner));
     }
     for (int ms = 200; ms < 700; ms++)
         g_assert_cmphex(ts_test_pixel(image, X(ms), lower), ==, theme->preempted);
@@ -165,8 +165,7 @@ static void test_target(void)
     ts_view_show_all(view, TS_SIDE_A);
     ts_view_load(view, NULL);
     g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:1", 1);
-    g_assert_cmpint(ts_test_count_in_column(image, X(650), ts_theme_task_colour(ts_theme_get(FALSE), "hog")), >,
-                    0);
+    g_assert_cmpint(ts_test_count_in_column(image, X(650), ts_test_task_colour(view, "hog")), >, 0);
 
     g_assert_false(ts_view_show_path(view, TS_SIDE_A, target.task, (TsRange){AT(2000), AT(3000)}));
     g_assert_cmpint(ts_view_get_fixed_height(view, 0), >, 0);

@@ -95,6 +95,11 @@ cairo_surface_t *ts_test_paint_row(TsView *view, const char *key, int scale)
     return image;
 }
 
+TsColour ts_test_task_colour(TsView *view, const char *name)
+{
+    return ts_task_colour(view, TS_SIDE_A, ts_test_task(ts_view_get_trace(view, TS_SIDE_A), name)->index);
+}
+
 TsColour ts_test_pixel(cairo_surface_t *image, int x, int y)
 {
     g_assert_cmpint(x, <, cairo_image_surface_get_width(image));

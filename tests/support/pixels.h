@@ -1,6 +1,7 @@
 #pragma once
 
 #include "draw/paint-timeline.h"
+#include "draw/task-colours.h"
 #include "support/programs.h"
 #include "support/traces.h"
 
@@ -27,6 +28,9 @@ char *ts_test_describe_at(TsView *view, double x, double y);
 
 /* The row alone, in the light theme. */
 cairo_surface_t *ts_test_paint_row(TsView *view, const char *key, int scale);
+
+/* Of the first task of this name on side A. */
+TsColour ts_test_task_colour(TsView *view, const char *name);
 
 TsColour ts_test_pixel(cairo_surface_t *image, int x, int y);
 

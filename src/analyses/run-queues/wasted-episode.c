@@ -50,13 +50,13 @@ static TsChart *chart_cpus(const char *title, GArray *cpus)
     return chart;
 }
 
-static TsChart *chart_tasks(const TsWasted *wasted, GArray *tasks)
+static TsChart *chart_tasks(TsTrace *trace, const TsWasted *wasted, GArray *tasks)
 {
     TsChart *chart = chart_shares(_("Waiting tasks"), tasks);
     for (guint i = 0; i < chart->n_columns; i++) {
         const guint task = g_array_index(tasks, TsShare, i).index;
         chart->column_labels[i] = label_task(wasted, task);
-        chart->colour_names[i] = g_strdup(wasted->schedule->tasks[task]->name);
+        ts_chart_colour_column(chart, i, trace, task);
     }
     return chart;
 }
@@ -85,7 +85,7 @@ void ts_episode_add_charts(TsTrace *trace, const TsWasted *wasted, gint64 begin,
     g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, begin, end);
     g_autoptr(GArray) crowded = ts_wasted_crowded_cpus(wasted, begin, end);
     g_autoptr(GArray) idle = ts_wasted_idle_cpus(wasted, begin, end);
-    g_ptr_array_add(charts, tasks && tasks->len > 0 ? chart_tasks(wasted, tasks)
+    g_ptr_array_add(charts, tasks && tasks->len > 0 ? chart_tasks(trace, wasted, tasks)
                                                     : chart_cpus(_("CPUs with waiting tasks"), crowded));
     g_ptr_array_add(charts, chart_cpus(_("Idle CPUs"), idle));
     const TsBalance *balance = ts_balance(trace, NULL);

@@ -254,6 +254,7 @@ static void chart_cpus(TsTable *table, guint row, gconstpointer data, GPtrArray 
     const TsCell times = ts_table_cell(table, row, ts_table_find_column(table, "cpu_run_ns"), NULL);
     if (cpus.n_items == 0 || name.kind != TS_CELL_TEXT)
         return;
+    const guint task = comm >= 0 ? ts_table_named_task(table, row, comm) : TS_NO_TASK;
     g_autofree char *title = g_strdup_printf(_("Where %s ran"), name.text);
     TsChart *chart = ts_chart_new(TS_CHART_BARS, title, 1, cpus.n_items);
     chart->value_unit = TS_UNIT_NS;
@@ -261,7 +262,10 @@ static void chart_cpus(TsTable *table, guint row, gconstpointer data, GPtrArray 
         chart->values[i] =
             times.items[i].kind == TS_CELL_REAL ? times.items[i].real : (double)times.items[i].integer;
         chart->column_labels[i] = g_strdup_printf(_("CPU %u"), (guint)cpus.items[i].integer);
-        chart->colour_names[i] = g_strdup(name.text);
+        if (task != TS_NO_TASK)
+            ts_chart_colour_column(chart, i, ts_table_trace(table), task);
+        else if (comm >= 0)
+            chart->colour_names[i] = g_strdup(name.text);
     }
     g_ptr_array_add(charts, chart);
 }

@@ -212,7 +212,7 @@ TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind,
         if (i < n_named)
             chart->column_labels[i] = word(trace, part);
         if (i < n_named && coloured != TS_NO_TASK)
-            chart->colour_names[i] = g_strdup(ts_trace_schedule(trace)->tasks[coloured]->name);
+            ts_chart_colour_column(chart, i, trace, coloured);
     }
     if (n_named < causes->len)
         chart->column_labels[n_named] = g_strdup(_("Other causes"));

@@ -175,6 +175,7 @@ static void ts_events_page_refresh(TsPage *page)
     TsEventsPage *self = TS_EVENTS_PAGE(page);
     g_autoptr(TsTable) table =
         ts_events_table(ts_page_trace(self), ts_view_get_matches(ts_page_view(self), ts_page_side(self)));
+    ts_table_set_colouring(table, ts_view_get_colouring(ts_page_view(self)));
     ts_table_view_set_table(self->table, table, "events");
     show_status(self);
     follow_cursor(self);

@@ -3,6 +3,13 @@
 /* Idle is no task, and has no colour. */
 #define IDLE_NAME "<idle>"
 
+static TsTint tint_of(const TsTable *table, guint row, guint column, const char *name)
+{
+    const guint task = ts_table_named_task(table, row, column);
+    return task == TS_NO_TASK ? ts_name_tint(ts_table_colouring(table), name, 0)
+                              : ts_task_tint(ts_table_colouring(table), ts_table_trace(table), task);
+}
+
 TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
 {
     guint n_columns = ts_table_n_columns(table);
@@ -19,9 +26,10 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
             TsCell cell = ts_table_cell(table, row, column, scratch);
             out->text = ts_cell_format(cell, type);
             out->is_null = cell.kind == TS_CELL_NULL;
-            if (is_about_task && type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT &&
-                !g_str_equal(cell.text, IDLE_NAME))
-                out->task_name = g_strdup(cell.text);
+            out->has_swatch = is_about_task && type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT &&
+                              !g_str_equal(cell.text, IDLE_NAME);
+            if (out->has_swatch)
+                out->tint = tint_of(table, row, column, cell.text);
         }
     }
     return texts;
@@ -29,10 +37,8 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
 
 void ts_row_texts_free(TsRowTexts *texts)
 {
-    for (gsize i = 0; i < (gsize)texts->count * texts->n_columns; i++) {
+    for (gsize i = 0; i < (gsize)texts->count * texts->n_columns; i++)
         g_free(texts->cells[i].text);
-        g_free(texts->cells[i].task_name);
-    }
     g_free(texts->cells);
     g_free(texts);
 }

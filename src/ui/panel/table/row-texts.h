@@ -5,7 +5,8 @@
 
 typedef struct {
     char *text;
-    char *task_name; /* whose colour the cell shows, or NULL */
+    gboolean has_swatch;
+    TsTint tint;
     gboolean is_null;
 } TsCellText;
 

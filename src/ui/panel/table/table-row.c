@@ -10,7 +10,8 @@
 
 typedef struct {
     PangoLayout *layout;
-    char *task_name;
+    gboolean has_swatch;
+    TsTint tint;
     gboolean is_null;
 } Cell;
 
@@ -27,7 +28,6 @@ static void cell_clear(gpointer data)
 {
     Cell *cell = data;
     g_object_unref(cell->layout);
-    g_free(cell->task_name);
 }
 
 static int text_indent(const TsColumn *column)
@@ -62,7 +62,7 @@ void ts_table_row_bind(TsTableRow *self, guint row, const TsCellText *cells, GAr
     for (guint i = 0; cells && i < columns->len; i++) {
         TsShownColumn *shown = &g_array_index(columns, TsShownColumn, i);
         const TsCellText *text = &cells[shown->index];
-        Cell cell = {make_layout(self, text->text, shown->column), g_strdup(text->task_name), text->is_null};
+        Cell cell = {make_layout(self, text->text, shown->column), text->has_swatch, text->tint, text->is_null};
         g_array_append_val(self->cells, cell);
 
         int width;
@@ -91,9 +91,9 @@ void ts_table_row_set_selected(TsTableRow *self, gboolean is_selected)
     gtk_accessible_update_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_SELECTED, is_selected, -1);
 }
 
-static void snapshot_swatch(GtkSnapshot *snapshot, const char *task_name, int x, int row_height)
+static void snapshot_swatch(GtkSnapshot *snapshot, TsTint tint, int x, int row_height)
 {
-    GdkRGBA colour = ts_look_task_colour(task_name);
+    GdkRGBA colour = ts_look_rgba(ts_tint_colour(tint));
     int y = (row_height - SWATCH_SIZE) / 2;
     GskRoundedRect shape;
     gsk_rounded_rect_init_from_rect(&shape, &GRAPHENE_RECT_INIT(x, y, SWATCH_SIZE, SWATCH_SIZE), 3);
@@ -113,8 +113,8 @@ static void ts_table_row_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     for (guint i = 0; i < self->cells->len; i++) {
         const TsShownColumn *shown = &g_array_index(self->columns, TsShownColumn, i);
         const Cell *cell = &g_array_index(self->cells, Cell, i);
-        if (cell->task_name)
-            snapshot_swatch(snapshot, cell->task_name, shown->x + TS_CELL_PADDING, height);
+        if (cell->has_swatch)
+            snapshot_swatch(snapshot, cell->tint, shown->x + TS_CELL_PADDING, height);
 
         int indent = text_indent(shown->column);
         pango_layout_set_width(cell->layout, MAX(shown->width - indent - TS_CELL_PADDING, 1) * PANGO_SCALE);
