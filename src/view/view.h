@@ -29,7 +29,7 @@ typedef enum {
     TS_CHANGED_PATH = 1 << 12, /* its task or its range */
     TS_CHANGED_INSPECTED = 1 << 16,
     TS_CHANGED_HISTORY = 1 << 17,
-    TS_CHANGED_PAGE = 1 << 16,
+    TS_CHANGED_PAGE = 1 << 18,
     /* After any other change, only the overlay needs painting again. */
     TS_CHANGES_TO_LANES =
         TS_CHANGED_TRACES | TS_CHANGED_RANGE | TS_CHANGED_PICK | TS_CHANGED_ROWS | TS_CHANGED_ARRANGEMENT,
