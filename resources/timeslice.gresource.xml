@@ -9,6 +9,7 @@
     <file>panel/chart-view.ui</file>
     <file>panel/events-page.ui</file>
     <file>panel/export-dialog.ui</file>
+    <file>panel/lane-picker.ui</file>
     <file>panel/overview-page.ui</file>
     <file>panel/panel.ui</file>
     <file>panel/preferences.ui</file>

@@ -60,6 +60,7 @@ foreach path : [
   'cli/test-export.c',
   'cli/test-pipes.c',
   'compare/test-compare.c',
+  'draw/test-labels.c',
   'draw/test-painting.c',
   'draw/test-path-lane.c',
   'draw/test-task-colours.c',

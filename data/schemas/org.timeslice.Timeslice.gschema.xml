@@ -31,6 +31,54 @@
       <default>'system'</default>
       <summary>Light or dark style</summary>
     </key>
+    <key name="export-format" type="s">
+      <choices>
+        <choice value="png"/>
+        <choice value="svg"/>
+        <choice value="pdf"/>
+      </choices>
+      <default>'png'</default>
+      <summary>The kind of picture to export</summary>
+    </key>
+    <key name="export-size" type="s">
+      <choices>
+        <choice value="pixels"/>
+        <choice value="column"/>
+        <choice value="two-columns"/>
+        <choice value="slide"/>
+      </choices>
+      <default>'pixels'</default>
+      <summary>The size of an exported picture</summary>
+    </key>
+    <key name="export-range" type="s">
+      <choices>
+        <choice value="window"/>
+        <choice value="whole"/>
+        <choice value="selection"/>
+      </choices>
+      <default>'window'</default>
+      <summary>The time that an exported timeline shows</summary>
+    </key>
+    <key name="export-timeline-size" type="(ii)">
+      <default>(1600, 0)</default>
+      <summary>Width and height of an exported timeline in pixels; a height of 0 is as much as it needs</summary>
+    </key>
+    <key name="export-chart-size" type="(ii)">
+      <default>(800, 0)</default>
+      <summary>Width and height of an exported chart in pixels; a height of 0 is as much as it needs</summary>
+    </key>
+    <key name="export-scale" type="d">
+      <default>1</default>
+      <summary>The factor that enlarges a picture whose size is in pixels</summary>
+    </key>
+    <key name="export-dark" type="mb">
+      <default>nothing</default>
+      <summary>Whether exported pictures are dark, if they do not follow the window</summary>
+    </key>
+    <key name="export-content" type="(sss)">
+      <default>('', '', '')</default>
+      <summary>A checksum of the paths of the traces exported last, and the title and lanes chosen for them</summary>
+    </key>
     <key name="disabled-plugins" type="as">
       <default>[]</default>
       <summary>Names of the plugins that the window does not load</summary>

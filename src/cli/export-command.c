@@ -21,6 +21,8 @@ static const TsReport comparison = {"compare", .options = ts_compare_options};
 static const TsOptionSpec own_options[] = {
     {"format", TS_OPTION_CHOICE, NULL, N_("The kind of picture, where the name after -o does not tell"),
      "png|svg|pdf"},
+    {"size", TS_OPTION_CHOICE, NULL, N_("A size in print, with type that can be read at it"),
+     "column|two-columns|slide"},
     {"theme", TS_OPTION_CHOICE, NULL, N_("The colours"), "light|dark"},
     {"title", TS_OPTION_TEXT, NULL, N_("The heading, instead of the trace’s name; empty for none"), "TEXT"},
     {"lanes", TS_OPTION_TEXT, NULL, N_("The rows to draw, such as cpu:0-3,task:duty*,util_avg"), "LIST"},
@@ -327,15 +329,28 @@ static int size_of(int typed)
     return typed == NOT_GIVEN ? 0 : typed == 0 ? -1 : typed;
 }
 
+static gboolean choose_size(Request *request, GError **error)
+{
+    TsPictureOptions *picture = &request->picture;
+    const char *name = option(request, "size");
+    if (name && (picture->width != NOT_GIVEN || picture->height != NOT_GIVEN || picture->scale != 1))
+        return ts_fail(error, TS_ERROR_USAGE, _("--size takes the place of --width, --height and --scale"));
+    picture->size = !name                         ? TS_SIZE_PIXELS
+                    : g_str_equal(name, "column") ? TS_SIZE_COLUMN
+                    : g_str_equal(name, "slide")  ? TS_SIZE_SLIDE
+                                                  : TS_SIZE_TWO_COLUMNS;
+    picture->width = size_of(picture->width);
+    picture->height = size_of(picture->height);
+    picture->scale = picture->scale == 0 ? -1 : picture->scale;
+    return TRUE;
+}
+
 static gboolean export(Request *request, GError **error)
 {
     g_autoptr(TsView) view = ts_view_new();
-    request->picture.width = size_of(request->picture.width);
-    request->picture.height = size_of(request->picture.height);
-    request->picture.scale = request->picture.scale == 0 ? -1 : request->picture.scale;
     request->picture.title = option(request, "title");
     request->picture.is_dark = g_strcmp0(option(request, "theme"), "dark") == 0;
-    if (!check_request(request, error) || !open_traces(request, view, error))
+    if (!check_request(request, error) || !choose_size(request, error) || !open_traces(request, view, error))
         return FALSE;
     g_autoptr(TsPicture) picture =
         request->report ? new_charts(request, view, error) : new_timeline(request, view, error);

@@ -1,6 +1,7 @@
 #include "draw/arrows.h"
 
 #include "draw/frame.h"
+#include "draw/paint-text.h"
 #include "view/view-private.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ typedef struct {
 } Arrow;
 
 typedef struct {
+    TsPainter *painter;
     const TsFrame *frame;
     TsSide side;
     const TsSchedule *schedule;
@@ -130,6 +132,13 @@ static void find_links(const Arrows *all)
     }
 }
 
+static cairo_rectangle_t bounds_of(const Arrow *arrow)
+{
+    return (cairo_rectangle_t){
+        fmin(arrow->x0, arrow->x1) - HEAD_LENGTH, fmin(arrow->y0, arrow->y1) - HEAD_LENGTH,
+        fabs(arrow->x1 - arrow->x0) + 2 * HEAD_LENGTH, fabs(arrow->y1 - arrow->y0) + 2 * HEAD_LENGTH};
+}
+
 static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, gboolean is_dashed)
 {
     static const double dashes[] = {4, 3};
@@ -139,6 +148,8 @@ static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, gboolea
     for (guint i = 0; has_room(all) && i < all->arrows->len; i++) {
         const Arrow *arrow = &g_array_index(all->arrows, Arrow, i);
         const double angle = atan2(arrow->y1 - arrow->y0, arrow->x1 - arrow->x0);
+        cairo_save(cr);
+        ts_clip_around_labels(all->painter, cr, bounds_of(arrow));
         cairo_move_to(cr, arrow->x1 - cos(angle) * 4, arrow->y1 - sin(angle) * 4);
         cairo_line_to(cr, arrow->x0, arrow->y0);
         cairo_stroke(cr);
@@ -149,27 +160,34 @@ static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, gboolea
         cairo_line_to(cr, arrow->x1 - HEAD_LENGTH * cos(angle + 0.45),
                       arrow->y1 - HEAD_LENGTH * sin(angle + 0.45));
         cairo_fill(cr);
+        cairo_restore(cr);
     }
     cairo_set_dash(cr, NULL, 0, 0);
     g_array_set_size(all->arrows, 0);
 }
 
-void ts_paint_arrows(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side)
+void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsColour colour, double x)
 {
+    if (x < frame->label_width || x > frame->width)
+        return;
+    cairo_save(cr);
+    ts_clip_around_labels(painter, cr, (cairo_rectangle_t){x, 0, 1, frame->height});
+    ts_fill_rectangle(cr, colour, x, 0, 1, frame->height);
+    cairo_restore(cr);
+}
+
+void ts_paint_arrows(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
+{
+    const TsTheme *theme = ts_painter_theme(painter);
     const TsViewSide *state = &frame->view->sides[side];
     const TsSchedule *schedule = ts_trace_schedule(state->trace);
     TsRange shaded;
     const gboolean is_shaded = ts_view_get_emphasis(frame->view, side, &shaded) && shaded.end > shaded.begin;
     g_autofree double *cpu_ys = find_cpu_rows(frame, side, schedule->n_cpus);
     g_autoptr(GArray) arrows = TS_ARRAY_OF(Arrow);
-    Arrows all = {frame,
-                  side,
-                  schedule,
-                  state->range,
-                  ts_side_singled_out(state),
-                  cpu_ys,
-                  arrows,
-                  ts_frame_plot_width(frame) / PIXELS_PER_ARROW};
+    Arrows all = {painter,  frame,        side,
+                  schedule, state->range, ts_side_singled_out(state),
+                  cpu_ys,   arrows,       ts_frame_plot_width(frame) / PIXELS_PER_ARROW};
     if (is_shaded)
         all.range = (TsRange){MAX(all.range.begin, shaded.begin), MIN(all.range.end, shaded.end)};
     if (all.range.end <= all.range.begin)

@@ -3,5 +3,8 @@
 #include "draw/paint-timeline.h"
 
 /* Wake-ups and migrations in the selection, or of the picked task, and the links of instants. A kind with too
- * many to read is left out. */
-void ts_paint_arrows(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side);
+ * many to read is left out. They pass behind the text of the rows that `painter` last painted. */
+void ts_paint_arrows(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side);
+
+/* A line down all the rows, which passes behind their text likewise. */
+void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsColour colour, double x);

@@ -20,6 +20,13 @@ typedef struct {
     int bottom;
 } Box;
 
+static const cairo_user_data_key_t scale_key;
+
+void ts_boxes_set_scale(cairo_t *cr, double scale)
+{
+    cairo_set_user_data(cr, &scale_key, g_memdup2(&scale, sizeof scale), g_free);
+}
+
 static void find_pixels(TsBoxes *boxes, cairo_surface_t *target)
 {
     cairo_matrix_t matrix;
@@ -27,7 +34,8 @@ static void find_pixels(TsBoxes *boxes, cairo_surface_t *target)
     cairo_get_matrix(boxes->cr, &matrix);
     cairo_surface_get_device_scale(target, &scale_x, &scale_y);
     cairo_surface_get_device_offset(target, &offset_x, &offset_y);
-    boxes->scale = matrix.xx * scale_x;
+    const double *own_scale = cairo_get_user_data(boxes->cr, &scale_key);
+    boxes->scale = own_scale ? *own_scale : matrix.xx * scale_x;
     if (cairo_surface_get_type(target) != CAIRO_SURFACE_TYPE_IMAGE ||
         cairo_image_surface_get_format(target) > CAIRO_FORMAT_RGB24)
         return;

@@ -18,6 +18,9 @@ typedef struct {
     GArray *waiting;
 } TsBoxes;
 
+/* For a vector surface whose units are too coarse: boxes take `scale` in place of the surface's own. */
+void ts_boxes_set_scale(cairo_t *cr, double scale);
+
 void ts_boxes_begin(TsBoxes *boxes, cairo_t *cr, double left, double width);
 
 /* x is in device pixels from `left`, y in user space. Boxes that overlap need a flush between them. */

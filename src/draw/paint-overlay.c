@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-static void paint_emphasis(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side)
+static void paint_emphasis(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
 {
+    const TsTheme *theme = ts_painter_theme(painter);
     TsRange emphasis;
     if (!ts_view_get_emphasis(frame->view, side, &emphasis))
         return;
@@ -15,17 +16,16 @@ static void paint_emphasis(const TsTheme *theme, cairo_t *cr, const TsFrame *fra
     ts_set_colour(cr, theme->accent, 0.11);
     cairo_rectangle(cr, left, 0, right - left, frame->height);
     cairo_fill(cr);
-    ts_fill_rectangle(cr, theme->accent, left, 0, 1, frame->height);
-    ts_fill_rectangle(cr, theme->accent, right, 0, 1, frame->height);
+    ts_paint_time_line(painter, cr, frame, theme->accent, left);
+    ts_paint_time_line(painter, cr, frame, theme->accent, right);
 }
 
-static void paint_markers(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side)
+static void paint_markers(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
 {
     const GArray *markers = ts_view_get_markers(frame->view, side);
     for (guint i = 0; i < markers->len; i++)
-        ts_fill_rectangle(cr, theme->marker,
-                          round(ts_frame_x_of(frame, side, g_array_index(markers, TsMarker, i).time)), 0, 1,
-                          frame->height);
+        ts_paint_time_line(painter, cr, frame, ts_painter_theme(painter)->marker,
+                           round(ts_frame_x_of(frame, side, g_array_index(markers, TsMarker, i).time)));
 }
 
 static void clip_below_paths(cairo_t *cr, const TsFrame *frame)
@@ -99,11 +99,11 @@ void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, con
         if (!ts_frame_shows(frame, side))
             continue;
         if (side == ts_frame_side(frame) || !ts_view_get_linked(frame->view))
-            paint_emphasis(theme, cr, frame, side);
-        paint_markers(theme, cr, frame, side);
+            paint_emphasis(painter, cr, frame, side);
+        paint_markers(painter, cr, frame, side);
         cairo_save(cr);
         clip_below_paths(cr, frame);
-        ts_paint_arrows(theme, cr, frame, side);
+        ts_paint_arrows(painter, cr, frame, side);
         cairo_restore(cr);
     }
     if (hover)

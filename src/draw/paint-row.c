@@ -222,7 +222,9 @@ static void paint_between(TsPainter *painter, cairo_t *cr, const TsFrame *frame,
 
 void ts_paint_rows(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
 {
+    ts_painter_begin_labels(painter);
     paint_between(painter, cr, frame, 0, frame->height);
+    ts_painter_end_labels(painter);
 }
 
 typedef struct {
@@ -270,6 +272,8 @@ void ts_paint_rows_in_parallel(TsPainter *painter, cairo_t *cr, const TsFrame *f
     /* The layout is made at first need, which must not be in several threads at once. */
     ts_view_layout(frame->view);
     cairo_surface_flush(stripes.image);
+    ts_painter_begin_labels(painter);
     ts_parallel_for(stripes.n_stripes, paint_stripe, &stripes);
+    ts_painter_end_labels(painter);
     cairo_surface_mark_dirty(stripes.image);
 }

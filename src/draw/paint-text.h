@@ -27,5 +27,12 @@ double ts_measure_text(TsPainter *painter, const char *text, TsFont font);
 double ts_paint_paragraph(TsPainter *painter, cairo_t *cr, const char *text, double x, double y,
                           TsTextStyle style);
 
+/* The painter remembers where it wrote between these two calls, until the first is made again. */
+void ts_painter_begin_labels(TsPainter *painter);
+void ts_painter_end_labels(TsPainter *painter);
+
+/* Narrows the clip to `area`, less those places. */
+void ts_clip_around_labels(TsPainter *painter, cairo_t *cr, cairo_rectangle_t area);
+
 void ts_fill_rectangle(cairo_t *cr, TsColour colour, double x, double y, double width, double height);
 void ts_fill_rounded(cairo_t *cr, TsColour colour, cairo_rectangle_t area, double radius);

@@ -11,6 +11,10 @@ typedef struct TsPainter TsPainter;
 
 /* `font_family` may be NULL. */
 TsPainter *ts_painter_new(const TsTheme *theme, const char *font_family);
+
+/* Its letters are not moved to whole pixels, so a line is as wide as in any program that shows the file.
+ * Compact type is all nearly as small as the smallest, for a picture that is scaled to make that readable. */
+TsPainter *ts_painter_new_for_picture(const TsTheme *theme, gboolean is_compact);
 void ts_painter_free(TsPainter *painter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsPainter, ts_painter_free)
 

@@ -6,9 +6,12 @@
 
 #include <glib/gi18n-lib.h>
 
+#define PREVIEW_SIDE 1600
+
 typedef struct {
     TsPicture *picture;
     char *path; /* or NULL for a texture */
+    gboolean is_preview;
     GStrv inputs;
     TsPictureDone done;
     TsPictureResult result;
@@ -23,9 +26,11 @@ static void picture_run(gpointer data, GCancellable *cancellable)
         TsPictureFormat format;
         if (ts_picture_format_of(work->path, &format, &result->error))
             ts_picture_save(work->picture, format, &destination, cancellable, &result->error);
-    } else if (ts_picture_measure(work->picture, &result->width, &result->height, cancellable,
-                                  &result->error)) {
-        cairo_surface_t *surface = ts_picture_render(work->picture, cancellable, &result->error);
+    } else if (ts_picture_measure(work->picture, &result->size, cancellable, &result->error)) {
+        cairo_surface_t *surface =
+            work->is_preview
+                ? ts_picture_render_within(work->picture, PREVIEW_SIDE, cancellable, &result->error)
+                : ts_picture_render(work->picture, cancellable, &result->error);
         result->texture = surface ? ts_texture_new_for_surface(surface) : NULL;
         cairo_surface_destroy(surface);
     }
@@ -47,20 +52,28 @@ static void picture_clear(gpointer data)
     g_clear_error(&work->result.error);
 }
 
+static const TsWorkType picture_work = {picture_run, picture_done, picture_clear, sizeof(PictureWork)};
+
 void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
                                const TsDestination *destination, TsPictureDone done)
 {
-    static const TsWorkType type = {picture_run, picture_done, picture_clear, sizeof(PictureWork)};
     const PictureWork work = {.picture = picture,
                               .path = g_strdup(destination->path),
                               .inputs = g_strdupv((GStrv)destination->inputs),
                               .done = done};
-    ts_work_start(slot, &type, &work, widget);
+    ts_work_start(slot, &picture_work, &work, widget);
 }
 
 void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, TsPictureDone done)
 {
     ts_picture_save_in_worker(widget, slot, picture, &(TsDestination){0}, done);
+}
+
+void ts_picture_preview_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
+                                  TsPictureDone done)
+{
+    ts_work_start(slot, &picture_work, &(PictureWork){.picture = picture, .is_preview = TRUE, .done = done},
+                  widget);
 }
 
 static void put_on_clipboard(GtkWidget *widget, const TsPictureResult *result)

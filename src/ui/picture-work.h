@@ -7,8 +7,7 @@
 #include <gtk/gtk.h>
 
 typedef struct {
-    int width; /* before scaling */
-    int height;
+    TsSheetSize size;
     GdkTexture *texture;
     GError *error;
 } TsPictureResult;
@@ -18,6 +17,9 @@ typedef void (*TsPictureDone)(GtkWidget *widget, const TsPictureResult *result);
 
 void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
                                  TsPictureDone done);
+/* The texture is no larger than a screen; the size and the error are those of the real picture. */
+void ts_picture_preview_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
+                                  TsPictureDone done);
 void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
                                const TsDestination *destination, TsPictureDone done);
 

@@ -104,6 +104,22 @@ static gboolean shows_path(const TsView *view)
     return view->sides[TS_SIDE_A].path.task != TS_NO_TASK || view->sides[TS_SIDE_B].path.task != TS_NO_TASK;
 }
 
+/* "row:" and a key with %XX for its commas. */
+static gboolean choose_row(Choice *choice, const char *item, GError **error)
+{
+    g_autofree char *key = g_uri_unescape_string(item + strlen("row:"), NULL);
+    for (TsSide side = 0; key && side < ts_view_count_sides(choice->view); side++) {
+        const TsOutline *outline = ts_trace_layer(choice->view->sides[side].trace, &ts_outline_layer, NULL);
+        const TsGroup *group = ts_outline_find_group(outline, key);
+        const TsSubject *owner = ts_outline_find(outline, key);
+        if (group || (owner && owner->task != TS_NO_TASK)) {
+            choose_key(choice, group ? group->caption.key : outline->tasks[owner->task].key);
+            return TRUE;
+        }
+    }
+    return ts_fail(error, TS_ERROR_USAGE, _("No task matches “%s”"), item);
+}
+
 /* Leaves the items that name lanes in `lanes`. */
 static gboolean choose_owners(Choice *choice, const char *item, GPtrArray *lanes, GError **error)
 {
@@ -123,6 +139,8 @@ static gboolean choose_owners(Choice *choice, const char *item, GPtrArray *lanes
         return choose_groups(choice, item, NULL, error);
     if (g_str_has_prefix(item, "cgroup:"))
         return choose_groups(choice, item, item + strlen("cgroup:"), error);
+    if (g_str_has_prefix(item, "row:"))
+        return choose_row(choice, item, error);
     if (g_str_equal(item, TS_PATH_LANE) && shows_path(choice->view))
         return TRUE;
     if (*item && !g_str_equal(item, "default"))
@@ -160,11 +178,15 @@ static gboolean choose_lanes(Choice *choice, const char *item, GPtrArray *names,
 {
     const gboolean wants_all = g_str_equal(item, "all");
     const guint before = names->len;
+    g_autofree char *exact =
+        g_str_has_prefix(item, "lane:") ? g_uri_unescape_string(item + strlen("lane:"), NULL) : NULL;
     for (TsSide side = 0; side < ts_view_count_sides(choice->view); side++) {
         g_autoptr(GPtrArray) lanes = ts_catalogue_all(choice->view->sides[side].catalogue);
         TS_FOR_EACH_POINTER (const TsLane, lane, lanes) {
-            if (wants_all || ts_glob_matches(item, lane->name) ||
-                (lane->topic && g_ascii_strcasecmp(item, lane->topic) == 0)) {
+            if (exact && g_str_equal(exact, lane->name)) {
+                g_ptr_array_add(names, lane->name);
+            } else if (wants_all || ts_glob_matches(item, lane->name) ||
+                       (lane->topic && g_ascii_strcasecmp(item, lane->topic) == 0)) {
                 g_ptr_array_add(names, lane->name);
                 choice->has_cpu_lane |= lane->owner.cpu != TS_NO_CPU;
             }

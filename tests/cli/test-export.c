@@ -1,4 +1,5 @@
 /* `timeslice export`, with its files read back by other programs. */
+#include "draw/picture.h"
 #include "support/pixels.h"
 
 #include <glib/gstdio.h>
@@ -126,6 +127,116 @@ static void test_names_stay_text(void)
         g_assert_nonnull(strstr(text, HOSTILE_NAME));
 }
 
+static char *read_text(const char *path)
+{
+    char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+/* The SVG's lines of text as an XML parser reads them, or NULL. */
+static char *read_svg_text(const char *path)
+{
+    return run_tool((const char *[]){"xmllint", "--xpath", "//*[local-name()='text']/text()", path, NULL});
+}
+
+static void test_svg_has_text(void)
+{
+    g_autofree char *svg = new_path("text.svg");
+    const char *trace = ts_test_fixture("ab-after.dat");
+    assert_done(ts_test_run("export", trace, "-o", svg, "--title", "a\x01  ]]>\xff\xef\xbf\xbf\n&\"z", NULL));
+    g_autofree char *source = read_text(svg);
+    g_assert_null(strstr(source, "glyph"));
+    g_autofree char *timeline = read_svg_text(svg);
+    if (!timeline)
+        return;
+    g_assert_nonnull(strstr(timeline, "a\\x01  ]]&gt;\ufffd\ufffd\\x0a&amp;\"z\n"));
+    g_assert_nonnull(strstr(timeline, "\nCPU 3\n"));
+
+    g_autofree char *long_title = g_strnfill(200, 'x');
+    assert_done(ts_test_run("export", trace, "-o", svg, "--report", "latency", "--comm", "duty10", "--size",
+                            "column", "--title", long_title, NULL));
+    g_autofree char *chart = read_svg_text(svg);
+    g_assert_true(g_regex_match_simple("^x{20,100}…\n", chart, 0, 0));
+    g_assert_nonnull(strstr(chart, "Wake-up latency"));
+}
+
+typedef struct {
+    const char *name;
+    const char *report; /* or NULL */
+    double millimetres;
+    double least_points;
+} PrintedSize;
+
+static double number_after(const char *text, const char *prefix)
+{
+    g_assert_nonnull(strstr(text, prefix));
+    return g_ascii_strtod(strstr(text, prefix) + strlen(prefix), NULL);
+}
+
+static char *export_at(const PrintedSize *size, const char *name)
+{
+    char *path = new_path(name);
+    assert_done(ts_test_run("export", ts_test_fixture("ab-after.dat"), "-o", path, "--size", size->name,
+                            size->report ? "--report" : NULL, size->report, NULL));
+    return path;
+}
+
+static void test_printed_size(gconstpointer data)
+{
+    const PrintedSize *size = data;
+    const double points = size->millimetres / 25.4 * 72;
+    g_autofree char *svg = export_at(size, "printed.svg");
+    g_autofree char *source = read_text(svg);
+    g_assert_true(g_regex_match_simple("<svg [^>]*width=\"([0-9.]+)pt\"[^>]*viewBox=\"0 0 \\1 ", source, 0, 0));
+    g_assert_cmpfloat_with_epsilon(number_after(source, " width=\""), points, 0.1);
+    g_assert_nonnull(strstr(source, "font-size"));
+    for (const char *at = source; (at = strstr(at, "font-size")); at++)
+        g_assert_cmpfloat(number_after(at, "\""), >=, size->least_points);
+
+    g_autofree char *png = export_at(size, "printed.png");
+    g_autoptr(cairo_surface_t) image = ts_test_read_png(png);
+    g_autofree char *bytes = read_text(png);
+    const char *chunk = memmem(bytes, 100, "pHYs", 4);
+    g_assert_nonnull(chunk);
+    guint32 per_metre;
+    memcpy(&per_metre, chunk + 4, sizeof per_metre);
+    g_assert_cmpfloat_with_epsilon(1000.0 * cairo_image_surface_get_width(image) / GUINT32_FROM_BE(per_metre),
+                                   size->millimetres, 0.1);
+
+    g_autofree char *pdf = export_at(size, "printed.pdf");
+    g_autofree char *facts = run_tool((const char *[]){"pdfinfo", pdf, NULL});
+    if (facts)
+        g_assert_cmpfloat_with_epsilon(number_after(facts, "Page size:"), points, 0.1);
+}
+
+static void assert_same_bytes(const char *first_path, const char *second_path)
+{
+    g_autoptr(GMappedFile) first = g_mapped_file_new(first_path, FALSE, NULL);
+    g_autoptr(GMappedFile) second = g_mapped_file_new(second_path, FALSE, NULL);
+    g_assert_cmpmem(g_mapped_file_get_contents(first), g_mapped_file_get_length(first),
+                    g_mapped_file_get_contents(second), g_mapped_file_get_length(second));
+    g_assert_null(memmem(g_mapped_file_get_contents(first), g_mapped_file_get_length(first), "Date", 4));
+}
+
+/* From another process, and twice from this one. */
+static void test_same_bytes(void)
+{
+    g_autoptr(TsView) view = ts_view_new();
+    ts_view_set_traces(view, ts_test_load_fixture("ab-before.dat"), ts_test_load_fixture("ab-after.dat"));
+    for (TsPictureFormat format = TS_PICTURE_PNG; format <= TS_PICTURE_PDF; format++) {
+        g_autofree char *other = g_strconcat(ts_test_folder(), "/other", ts_picture_suffixes[format], NULL);
+        g_autofree char *own = new_path("own");
+        assert_done(ts_test_run("export", ts_test_fixture("ab-before.dat"), ts_test_fixture("ab-after.dat"),
+                                "-o", other, NULL));
+        for (int i = 0; i < 2; i++) {
+            g_autoptr(TsPicture) picture = ts_picture_new_timeline(view, &(TsPictureOptions){0});
+            g_assert_true(ts_picture_save(picture, format, &(TsDestination){own}, NULL, NULL));
+            assert_same_bytes(own, other);
+        }
+    }
+}
+
 static void test_size(void)
 {
     const char *trace = ts_test_fixture("ab-after.dat");
@@ -149,6 +260,11 @@ static void test_refusals(void)
     ts_assert_fails(ts_test_run("export", trace, "-o", path, "--scale", "30", NULL), 1, "32767");
     ts_assert_fails(ts_test_run("export", trace, "-o", path, "--width", "0", NULL), 2, "at least");
     ts_assert_fails(ts_test_run("export", trace, "-o", path, "--scale", "0", NULL), 2, "at least");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--size", "slide", "--width", "900", NULL), 2,
+                    "--size");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--size", "slide", "--lanes", "tasks,all", NULL),
+                    2, "do not fit on a slide");
+    ts_assert_fails(ts_test_run("export", trace, "-o", path, "--lanes", "row:task:%zz", NULL), 2, "No task");
     ts_assert_fails(ts_test_run("export", trace, "-o", path, "--theme", "blue", NULL), 2, "blue");
     ts_assert_fails(ts_test_run("export", trace, "-o", path, "--lanes", "cpu:9", NULL), 2, "no CPU 9");
     ts_assert_fails(ts_test_run("export", trace, "-o", path, "--pick", "nobody", NULL), 2, "nobody");
@@ -206,6 +322,10 @@ int main(int argc, char **argv)
     static const char *const pair[] = {"views/version-1.timeslice", NULL, NULL, NULL, NULL};
     static const char *const histogram[] = {"ab-after.dat", "--report", "latency", "--comm", "duty10"};
     static const char *const matrix[] = {"ab-after.dat", "--report", "migrations", NULL, NULL};
+    static const PrintedSize column = {"column", NULL, 85, 7};
+    static const PrintedSize chart_column = {"column", "migrations", 85, 7};
+    static const PrintedSize two_columns = {"two-columns", NULL, 178, 7};
+    static const PrintedSize slide = {"slide", NULL, 338.67, 12};
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/export/occupancy/light", "light", test_occupancy);
     g_test_add_data_func("/export/occupancy/dark", "dark", test_occupancy);
@@ -215,6 +335,12 @@ int main(int argc, char **argv)
     g_test_add_data_func("/export/svg-matches-png/histogram", histogram, test_svg_matches_png);
     g_test_add_data_func("/export/svg-matches-png/matrix", matrix, test_svg_matches_png);
     g_test_add_func("/export/names-stay-text", test_names_stay_text);
+    g_test_add_func("/export/svg-has-text", test_svg_has_text);
+    g_test_add_data_func("/export/printed/column", &column, test_printed_size);
+    g_test_add_data_func("/export/printed/chart-in-a-column", &chart_column, test_printed_size);
+    g_test_add_data_func("/export/printed/two-columns", &two_columns, test_printed_size);
+    g_test_add_data_func("/export/printed/slide", &slide, test_printed_size);
+    g_test_add_func("/export/same-bytes", test_same_bytes);
     g_test_add_func("/export/size", test_size);
     g_test_add_func("/export/refusals", test_refusals);
     g_test_add_func("/export/two-traces", test_two_traces);

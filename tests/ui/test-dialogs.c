@@ -29,17 +29,6 @@ static GtkWidget *open_export_dialog(Driver *driver)
     return wait_for_dialog(TS_TYPE_EXPORT_DIALOG);
 }
 
-static void type_into(GtkWidget *dialog, const char *id, const char *text)
-{
-    gtk_editable_set_text(find_widget(dialog, GTK_TYPE_EDITABLE, id), text);
-    settle(dialog);
-}
-
-static void set_number(GtkWidget *dialog, const char *id, double value)
-{
-    gtk_spin_button_set_value(find_widget(dialog, GTK_TYPE_SPIN_BUTTON, id), value);
-}
-
 static GBytes *read_file(const char *path)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
@@ -55,31 +44,6 @@ static GBytes *save(Driver *driver, GtkWidget *dialog, const char *name)
     WAIT_FOR(strstr(driver->toast, name));
     g_assert_null(find_dialog(TS_TYPE_EXPORT_DIALOG));
     return read_file(path);
-}
-
-static void test_export_equals_the_command_line(void)
-{
-    TsTrace *trace = ts_test_load_fixture("ab-after.dat");
-    Driver *driver = driver_new_panel(trace, NULL);
-    gint64 begin = ts_trace_schedule(trace)->begin;
-    ts_view_set_selection(driver->view, TS_SIDE_A, (TsRange){begin + 1000000000, begin + 1200000000});
-    GtkWidget *dialog = open_export_dialog(driver);
-    set_number(dialog, "width", 900);
-    set_number(dialog, "scale", 2);
-    gtk_switch_set_active(find_widget(dialog, GTK_TYPE_SWITCH, "dark"), TRUE);
-    adw_combo_row_set_selected(find_widget(dialog, ADW_TYPE_COMBO_ROW, "range"), 2);
-    type_into(dialog, "title", "<Before> & after");
-    type_into(dialog, "lanes", "cpu:0-1");
-    g_assert_nonnull(find_label(dialog, "1800 × "));
-    g_autoptr(GBytes) from_dialog = save(driver, dialog, "<dialog>.png");
-
-    g_autofree char *path = g_build_filename(ts_test_folder(), "command.png", NULL);
-    const TsTestRun *run = ts_test_run("export", ts_trace_path(trace), "-o", path, "--width", "900", "--scale",
-                                       "2", "--theme", "dark", "--begin", "+1s", "--end", "+1200ms", "--title",
-                                       "<Before> & after", "--lanes", "cpu:0-1", NULL);
-    g_assert_cmpint(run->status, ==, 0);
-    g_autoptr(GBytes) from_command = read_file(path);
-    g_assert_true(g_bytes_equal(from_dialog, from_command));
 }
 
 static GBytes *export_signals(const char *input, const char *option)
@@ -109,10 +73,6 @@ static void test_export_names_what_is_wrong(void)
 {
     Driver *driver = driver_new_panel(ts_test_load_fixture("basic.dat"), NULL);
     GtkWidget *dialog = open_export_dialog(driver);
-    type_into(dialog, "lanes", "cpu:<nonsense>");
-    g_assert_null(find_widget(dialog, GTK_TYPE_PICTURE, NULL));
-    g_assert_nonnull(find_label(dialog, "<nonsense>"));
-    type_into(dialog, "lanes", "");
     g_assert_nonnull(gtk_picture_get_paintable(find_widget(dialog, GTK_TYPE_PICTURE, NULL)));
 
     g_autofree char *path = g_build_filename(ts_test_folder(), "absent", "<a>.svg", NULL);
@@ -160,8 +120,6 @@ static void test_messages_spell_out_controls(void)
 {
     Driver *driver = driver_new_panel(ts_test_load_text(ONE_WAIT), NULL);
     GtkWidget *dialog = open_export_dialog(driver);
-    type_into(dialog, "lanes", "task:a\u200fb");
-    g_assert_nonnull(find_label(dialog, "a\\u200fb"));
     ts_toast(dialog, "%s", "<c\u200fd>");
     WAIT_FOR(find_label(dialog, "<c\\u200fd>"));
     gtk_window_destroy(GTK_WINDOW(dialog));
@@ -204,7 +162,6 @@ static void test_plugins_are_switched(void)
 int main(int argc, char **argv)
 {
     display_init(&argc, &argv);
-    g_test_add_func("/export/same-as-command-line", test_export_equals_the_command_line);
     g_test_add_func("/export/saved-options", test_exported_charts_use_the_saved_options);
     g_test_add_func("/export/problems", test_export_names_what_is_wrong);
     g_test_add_func("/export/charts", test_charts_are_copied_and_exported);
