@@ -1,7 +1,5 @@
 analyses = {
-  'balance': [
-    'balance-carriers.c', 'balance-lanes.c', 'balance-report.c', 'balance.c', 'phase-chart.c',
-  ],
+  'balance': ['balance-carriers.c', 'balance-report.c', 'balance.c', 'pass-lookup.c', 'phase-chart.c'],
   'events': ['events-table.c', 'filter-parser.c', 'filter.c', 'plot-lanes.c'],
   'interrupts': [
     'interrupt-events.c', 'interrupts-building.c', 'interrupts-lanes.c', 'interrupts.c', 'ipis-report.c', 'ipis.c',
@@ -9,6 +7,7 @@ analyses = {
   ],
   'markers': ['markers-lanes.c', 'markers.c'],
   'overview': ['overview.c'],
+  'passes': ['balance-lanes.c', 'outcome-wording.c', 'outcomes.c', 'pass-details.c', 'passes-report.c'],
   'paths': [
     'jobs.c', 'origins.c', 'path-causes.c', 'path-lane.c', 'path-report.c', 'path.c', 'slice-findings.c',
     'slice-pools.c', 'slice-selection.c', 'slices-report.c',
@@ -19,10 +18,7 @@ analyses = {
     'signals-report.c', 'simulation.c', 'speeds.c', 'spellings.c', 'suspends.c', 'top-frequencies.c',
   ],
   'power': ['idle-misses.c', 'power-lanes.c', 'power.c', 'residency-reports.c'],
-  'run-queues': [
-    'affinity.c', 'delayed-dequeue.c', 'run-queues.c', 'wasted-episode.c', 'wasted-lanes.c', 'wasted-report.c',
-    'wasted.c',
-  ],
+  'run-queues': ['affinity.c', 'delayed-dequeue.c', 'run-queues.c'],
   'throttling': [
     'quota-probes.c', 'stays.c', 'throttle-clues.c', 'throttle-inference.c', 'throttle-walk.c',
     'throttle-wording.c', 'throttles-report.c', 'throttles.c',
@@ -34,6 +30,7 @@ analyses = {
     'timers.c', 'unfinished.c', 'wait-findings.c', 'wait-selection.c', 'waits-report.c', 'waits.c', 'wake-context.c',
     'wakeups-report.c', 'walk.c',
   ],
+  'wasted': ['episode-details.c', 'wasted-episode.c', 'wasted-lanes.c', 'wasted-report.c', 'wasted.c'],
 }
 
 foreach folder, names : analyses

@@ -3,5 +3,5 @@ core_sources += files(
   'paint-curves.c', 'paint-label.c', 'paint-overlay.c', 'paint-path.c', 'paint-row.c', 'paint-spans.c', 'painter.c',
   'picture.c', 'plot.c', 'ruler.c', 'sheet.c', 'svg-text.c', 'theme.c',
 )
-core_sources += files('task-colours.c')
+core_sources += files('paint-remarks.c', 'task-colours.c')
 core_deps += [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg'), dependency('zlib')]

@@ -416,6 +416,8 @@ void ts_plot_slices(TsPlot *plot)
         band.bottom -= band.bottom - band.top != TS_LOWEST_CAPTION;
         paint_depth(plot, depth, band);
     }
+    if (plot->row->lane->remark && n_depths > 0)
+        ts_plot_remarks(plot, ts_band_part(ts_row_body(plot->row), n_depths - 1, n_depths));
 }
 
 /* A strip is too thin to need every pixel, least of all where each holds many slices. */

@@ -57,6 +57,7 @@ void ts_plot_cpu(TsPlot *plot);
 void ts_plot_task(TsPlot *plot);
 void ts_plot_path(TsPlot *plot);
 void ts_plot_slices(TsPlot *plot);
+void ts_plot_remarks(TsPlot *plot, TsBand line);
 void ts_plot_strip(TsPlot *plot);
 void ts_plot_instants(TsPlot *plot);
 void ts_plot_curves(TsPlot *plot);
@@ -74,6 +75,7 @@ char *ts_activity_describe(const TsRow *row, gint64 time, TsRange pixel);
 /* What the legends share with the lanes. */
 TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
+TsColour ts_flag_colour(const TsTheme *theme);
 TsColour ts_activity_colour(const TsTheme *theme);
 TsColour ts_cause_colour(const TsTheme *theme, const TsPart *part);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);

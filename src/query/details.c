@@ -3,6 +3,8 @@
 #include "base/containers.h"
 #include "base/text.h"
 
+#include <glib/gi18n-lib.h>
+
 static void clear_line(gpointer data)
 {
     TsDetail *line = data;
@@ -47,6 +49,15 @@ void ts_details_add(TsDetails *details, TsDetailKind kind, const char *text, con
                            .is_link = link != NULL,
                            .link = link ? *link : TS_NO_TARGET};
     g_array_append_val(details->lines, line);
+}
+
+void ts_details_add_rest(TsDetails *details, guint n_items, guint n_listed)
+{
+    if (n_items <= n_listed)
+        return;
+    const guint n_more = n_items - n_listed;
+    g_autofree char *text = g_strdup_printf(ngettext("and %u more", "and %u more", n_more), n_more);
+    ts_details_add(details, TS_DETAIL_SENTENCE, text, NULL, NULL);
 }
 
 char *ts_details_to_text(const TsDetails *details)

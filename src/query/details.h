@@ -35,5 +35,8 @@ void ts_details_set_title(TsDetails *details, const char *title, const char *sub
 void ts_details_add(TsDetails *details, TsDetailKind kind, const char *text, const char *value,
                     const TsTarget *link);
 
+/* Ends a list that was cut with "and 3 more". */
+void ts_details_add_rest(TsDetails *details, guint n_items, guint n_listed);
+
 /* For the clipboard. Free with g_free(). */
 char *ts_details_to_text(const TsDetails *details);

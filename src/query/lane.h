@@ -63,6 +63,8 @@ struct TsLane {
     /* Adds what the details pane says of it, in place of those lines. It runs in a worker,
      * and may change the title. May be NULL. */
     void (*detail)(const TsLane *lane, guint item, TsDetails *details, GCancellable *cancellable);
+    /* A few words to write beside one of `remarked`, or NULL. Quick. Free with g_free(). */
+    char *(*remark)(const TsLane *lane, guint item);
     gpointer data; /* the provider's own, such as tracks that no layer owns */
     GDestroyNotify free_data;
 
@@ -71,6 +73,9 @@ struct TsLane {
     const double
         *shades; /* if not NULL, slices are all of one hue, each label as strong as this says, 0 to 1 */
     const char *const *quiet_labels; /* of the slices that show the usual state, and are drawn pale; or NULL */
+    const GArray *remarked;          /* with `remark`: the guint indexes of some slices of depth 0, rising */
+    const GArray *flagged;           /* those of them that get a flag, at any zoom */
+    const char *flag_title;          /* translated: what a flag means */
     const TsInstants *instants;
     GArray *curves; /* TsCurve */
     TsUnit unit;

@@ -26,6 +26,7 @@ typedef enum {
     TS_REPORT_SIGNALS,
     TS_REPORT_SAMPLES,
     TS_REPORT_BALANCE,
+    TS_REPORT_PASSES,
     TS_REPORT_IPIS,
     TS_REPORT_WASTED,
     TS_REPORT_FIRST_PLUGIN = 1, /* each further one counts up */

@@ -110,6 +110,17 @@ static inline TsCell ts_cell_list(const TsCell *items, guint n_items)
     return (TsCell){TS_CELL_LIST, n_items, .items = items};
 }
 
+/* A list that a TsRowSource builds in its scratch. */
+static inline void ts_scratch_list_add(GString *scratch, TsCell item)
+{
+    g_string_append_len(scratch, (const char *)&item, sizeof item);
+}
+
+static inline TsCell ts_scratch_list(const GString *scratch)
+{
+    return ts_cell_list((const TsCell *)scratch->str, scratch->len / sizeof(TsCell));
+}
+
 /* Where a row leads when it is clicked. Start from TS_NO_TARGET. */
 typedef struct {
     TsRange range;    /* or TS_NO_TIME twice */

@@ -1,5 +1,5 @@
 /* Whole traces, cut as real recordings are: less evidence gives fewer figures, and never other ones. */
-#include "analyses/run-queues/wasted.h"
+#include "analyses/wasted/wasted.h"
 #include "support/lines.h"
 #include "support/traces.h"
 

@@ -26,7 +26,7 @@ typedef struct {
     long double total;
     gint64 min;
     gint64 max;
-    const TsSlice *longest;
+    guint longest; /* a slice */
     gint64 n_moving;
     gint64 n_moved;
 } Tally;
@@ -60,7 +60,7 @@ static void tally_cpu(Rows *rows, guint number)
             continue;
         if (tally->count == 0 || pass->duration > tally->max) {
             tally->max = pass->duration;
-            tally->longest = slice;
+            tally->longest = i;
         }
         tally->min = tally->count++ ? MIN(tally->min, pass->duration) : pass->duration;
         tally->total += pass->duration;
@@ -90,10 +90,9 @@ static Rows *tally_rows(TsTrace *trace, TsQuery *query, GCancellable *cancellabl
     return rows;
 }
 
-static TsTarget longest_pass(const Tally *tally)
+static TsTarget longest_pass(const Rows *rows, const Tally *tally)
 {
-    return (TsTarget){
-        {tally->longest->begin, tally->longest->end}, tally->cpu, TS_NO_TASK, tally->longest->event, "balance"};
+    return ts_pass_target(rows->balance, (TsPassRef){tally->cpu, tally->longest});
 }
 
 static TsChart *chart_durations(const Rows *rows, const Tally *tally)
@@ -130,19 +129,6 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
         g_ptr_array_add(charts, chart_phases(rows));
 }
 
-static void add_notes(TsTable *table, const Rows *rows)
-{
-    const TsBalance *balance = rows->balance;
-    if (balance->traced_phases && !balance->tells_moves)
-        ts_table_add_note(table,
-                          _("Without sched_migrate_task the trace does not tell which passes moved a task."));
-    if (rows->n_unfinished > 0)
-        ts_table_add_note(table,
-                          ngettext("%u pass has no exit in the trace and is left out.",
-                                   "%u passes have no exit in the trace and are left out.", rows->n_unfinished),
-                          rows->n_unfinished);
-}
-
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
@@ -160,10 +146,10 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
             ts_cell_int_if(rows->balance->tells_moves, tally->n_moving),
             ts_cell_int_if(rows->balance->tells_moves, tally->n_moved),
         };
-        const TsTarget target = longest_pass(tally);
+        const TsTarget target = longest_pass(rows, tally);
         ts_table_add_row(table, cells, &target);
     }
-    add_notes(table, rows);
+    ts_table_add_pass_notes(table, rows->balance, rows->n_unfinished);
     ts_table_set_charts(table, add_charts, rows, free_rows);
     return TRUE;
 }
@@ -187,7 +173,7 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
             worst = tally;
     if (worst) {
         g_autofree char *duration = ts_format_duration(worst->max);
-        ts_findings_add(findings, 0.35, report->name, longest_pass(worst),
+        ts_findings_add(findings, 0.35, report->name, longest_pass(rows, worst),
                         _("One pass of %s took %s on CPU %u"), ts_phase_name(worst->phase), duration,
                         worst->cpu);
     }

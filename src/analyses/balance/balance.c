@@ -45,7 +45,8 @@ static TsCpuBalance *find_cpu(TsBalanceBuilder *builder, guint cpu)
         g_array_set_size(builder->last_times, cpu + 1);
         for (; balance->n_cpus <= cpu; balance->n_cpus++)
             balance->cpus[balance->n_cpus] =
-                (TsCpuBalance){ts_slices_new(balance->labels), TS_ARRAY_OF(TsPass), TS_ARRAY_OF(TsMove)};
+                (TsCpuBalance){ts_slices_new(balance->labels), TS_ARRAY_OF(TsPass), TS_ARRAY_OF(TsMove),
+                               TS_ARRAY_OF(guint), TS_ARRAY_OF(guint)};
     }
     return &balance->cpus[cpu];
 }
@@ -166,7 +167,8 @@ static void read_migration(gpointer state, const TsEvent *event, guint index, co
         return;
     const gint32 tid = ts_event_int(event, fields[TID], TS_NO_PID);
     const TsTask *task = ts_schedule_find_task(ts_trace_schedule(builder->trace), tid, event->time);
-    const TsMove move = {task ? task->index : TS_NO_TASK, tid, ts_event_int(event, fields[FROM], TS_NOT_TOLD),
+    const TsMove move = {event->time, task ? task->index : TS_NO_TASK, tid,
+                         ts_event_int(event, fields[FROM], TS_NOT_TOLD),
                          ts_event_int(event, fields[TO], TS_NOT_TOLD)};
     g_array_append_val(cpu->moves, move);
     for (guint i = 0; i < depth; i++)
@@ -200,10 +202,28 @@ static void free_balance(gpointer data)
         ts_slices_free(balance->cpus[cpu].slices);
         g_array_unref(balance->cpus[cpu].passes);
         g_array_unref(balance->cpus[cpu].moves);
+        g_array_unref(balance->cpus[cpu].searches);
+        g_array_unref(balance->cpus[cpu].movers);
     }
     ts_labels_free(balance->labels);
     g_free(balance->cpus);
     g_free(balance);
+}
+
+static void find_searches(const TsBalance *balance, guint number)
+{
+    const TsCpuBalance *cpu = &balance->cpus[number];
+    for (guint first = 0, end; first < cpu->slices->n; first = end) {
+        end = ts_pass_end_of_calls(balance, (TsPassRef){number, first});
+        const gboolean has_moved = ts_pass_count_moved(ts_balance_pass(cpu, first)) > 0;
+        gboolean has_looked = has_moved || !ts_balance_has_phase(balance, TS_PHASE_LOAD_BALANCE);
+        for (guint i = first; i < end; i++)
+            has_looked |= cpu->slices->items[i].label == TS_PHASE_LOAD_BALANCE;
+        if (has_looked)
+            g_array_append_val(cpu->searches, first);
+        if (has_moved)
+            g_array_append_val(cpu->movers, first);
+    }
 }
 
 static void close_cpu(TsBalanceBuilder *builder, guint number)
@@ -213,6 +233,7 @@ static void close_cpu(TsBalanceBuilder *builder, guint number)
     ts_slices_close(cpu->slices, ts_trace_schedule(builder->trace)->end);
     for (guint i = 0; builder->balance->has_junk_cpus && i < cpu->passes->len; i++)
         g_array_index(cpu->passes, TsPass, i).balanced_cpu = TS_NOT_TOLD;
+    find_searches(builder->balance, number);
 }
 
 static gpointer build(TsTrace *trace, GCancellable *cancellable)
@@ -239,6 +260,18 @@ const TsBalance *ts_balance(TsTrace *trace, GCancellable *cancellable)
 {
     static const TsLayerType layer = {build, free_balance};
     return ts_trace_layer(trace, &layer, cancellable);
+}
+
+void ts_table_add_pass_notes(TsTable *table, const TsBalance *balance, guint n_unfinished)
+{
+    if (balance->traced_phases && !balance->tells_moves)
+        ts_table_add_note(table,
+                          _("Without sched_migrate_task the trace does not tell which passes moved a task."));
+    if (n_unfinished > 0)
+        ts_table_add_note(table,
+                          ngettext("%u pass has no exit in the trace and is left out.",
+                                   "%u passes have no exit in the trace and are left out.", n_unfinished),
+                          n_unfinished);
 }
 
 static gboolean has_phases(const TsNeed *need, TsTrace *trace)

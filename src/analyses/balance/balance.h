@@ -3,6 +3,7 @@
 
 #include "model/tracks/slices.h"
 #include "query/needs.h"
+#include "query/table.h"
 
 /* Also the labels of the slices. */
 typedef enum {
@@ -19,6 +20,7 @@ typedef enum {
 #define TS_NOT_TOLD (-1)
 
 typedef struct {
+    gint64 time;
     guint32 task; /* or TS_NO_TASK */
     gint32 tid;
     gint32 from_cpu;
@@ -38,8 +40,10 @@ typedef struct {
 
 typedef struct {
     TsSlices *slices;
-    GArray *passes; /* a TsPass for each slice */
-    GArray *moves;  /* TsMove */
+    GArray *passes;   /* a TsPass for each slice */
+    GArray *moves;    /* TsMove */
+    GArray *searches; /* guint: the slices of depth 0 that looked for a task to pull, or may have */
+    GArray *movers;   /* those of them that moved one */
 } TsCpuBalance;
 
 typedef struct {
@@ -68,5 +72,47 @@ static inline guint ts_pass_count_moved(const TsPass *pass)
 {
     return MAX(pass->n_moves, pass->n_pulled);
 }
+
+static inline gboolean ts_balance_has_phase(const TsBalance *balance, TsPhase phase)
+{
+    return (balance->traced_phases & 1U << phase) != 0;
+}
+
+/* One pass. */
+typedef struct {
+    guint cpu;
+    guint slice;
+} TsPassRef;
+
+static inline const TsSlice *ts_pass_slice(const TsBalance *balance, TsPassRef pass)
+{
+    return &balance->cpus[pass.cpu].slices->items[pass.slice];
+}
+
+static inline const TsPass *ts_pass_facts(const TsBalance *balance, TsPassRef pass)
+{
+    return ts_balance_pass(&balance->cpus[pass.cpu], pass.slice);
+}
+
+/* One of its `n_moves`. */
+static inline const TsMove *ts_pass_move(const TsBalance *balance, TsPassRef pass, guint i)
+{
+    return &g_array_index(balance->cpus[pass.cpu].moves, TsMove, ts_pass_facts(balance, pass)->first_move + i);
+}
+
+/* Of a pass whose depth is not 0. */
+TsPassRef ts_pass_caller(const TsBalance *balance, TsPassRef pass);
+
+/* The first slice after it that does not lie within it. */
+guint ts_pass_end_of_calls(const TsBalance *balance, TsPassRef pass);
+
+TsTarget ts_pass_target(const TsBalance *balance, TsPassRef pass);
+
+/* The TsPassRefs of all CPUs' `searches` that reach into a range, by time. */
+GArray *ts_balance_list_searches(const TsBalance *balance, TsRange range);
+guint ts_balance_count_searches(const TsBalance *balance, TsRange range);
+
+/* Says what a table of passes cannot tell, or has left out. */
+void ts_table_add_pass_notes(TsTable *table, const TsBalance *balance, guint n_unfinished);
 
 extern const TsNeed ts_need_balance;

@@ -1,4 +1,4 @@
-#include "analyses/run-queues/wasted.h"
+#include "analyses/wasted/wasted.h"
 
 #include "base/ordering.h"
 #include "base/time-heap.h"

@@ -1,4 +1,5 @@
-#include "analyses/run-queues/wasted-episode.h"
+#include "analyses/balance/balance.h"
+#include "analyses/wasted/wasted-episode.h"
 #include "base/ordering.h"
 #include "base/units.h"
 #include "model/schedule/kernel-age.h"
@@ -18,7 +19,9 @@ enum {
     IDLE_CPUS,
     CROWDED_CPUS,
     ONE_CPU_TIDS,
-    NEAREST_IDLE
+    NEAREST_IDLE,
+    WAITING_COMMS,
+    PASSES,
 };
 
 static const TsColumn columns[] = {
@@ -26,13 +29,16 @@ static const TsColumn columns[] = {
     {"duration_ns", N_("Duration"), TS_COLUMN_DURATION},
     {"wasted_ns", N_("Wasted"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL,
      N_("The idle CPUs or the waiting tasks, whichever were fewer, summed over time")},
-    {"waiting_tids", N_("Waiting TIDs"), TS_COLUMN_LIST},
+    {"waiting_tids", N_("Waiting TIDs"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
     {"idle_cpus", N_("Idle CPUs"), TS_COLUMN_LIST},
     {"crowded_cpus", N_("Crowded CPUs"), TS_COLUMN_LIST, 0, N_("The CPUs on which tasks waited")},
-    {"one_cpu_tids", N_("Seen on one CPU"), TS_COLUMN_LIST, 0,
+    {"one_cpu_tids", N_("Seen on one CPU"), TS_COLUMN_LIST, TS_COLUMN_DETAIL,
      N_("Waiting tasks that only ever ran on one CPU, and so may be pinned")},
     {"nearest_idle", N_("Nearest idle CPU"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL,
      N_("Whether an idle CPU shared a cluster or a node with a crowded one, or all were remote")},
+    {"waiting_comms", N_("Waiting tasks"), TS_COLUMN_LIST, 0, N_("The one that waited longest is first")},
+    {"passes", N_("Balance passes"), TS_COLUMN_COUNT, 0,
+     N_("The passes that looked for a task to pull meanwhile")},
     {0},
 };
 
@@ -40,10 +46,12 @@ typedef struct {
     gint64 begin;
     gint64 end;
     double wasted_ns;
+    const TsSlice *whole; /* of which the query may take a part */
 } Episode;
 
 typedef struct {
     const TsWasted *wasted;
+    const TsBalance *balance;
     GArray *episodes; /* the largest first */
     guint *clusters;  /* these two may be NULL */
     guint *nodes;
@@ -58,19 +66,7 @@ static void free_rows(gpointer data)
     g_free(rows);
 }
 
-static void append_item(GString *scratch, gint64 number)
-{
-    const TsCell item = ts_cell_int(number);
-    g_string_append_len(scratch, (const char *)&item, sizeof item);
-}
-
-static TsCell list_of(const GString *scratch)
-{
-    return ts_cell_list((const TsCell *)scratch->str, scratch->len / sizeof(TsCell));
-}
-
-static TsCell list_tasks(const TsWasted *wasted, const Episode *episode, gboolean only_one_cpu,
-                         GString *scratch)
+static TsCell list_tasks(const TsWasted *wasted, const Episode *episode, guint column, GString *scratch)
 {
     g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, episode->begin, episode->end);
     if (!tasks || tasks->len == 0)
@@ -78,10 +74,12 @@ static TsCell list_tasks(const TsWasted *wasted, const Episode *episode, gboolea
     ts_shares_rank(tasks);
     for (guint i = 0; i < tasks->len; i++) {
         const guint task = g_array_index(tasks, TsShare, i).index;
-        if (!only_one_cpu || g_array_index(wasted->only_cpus, guint, task) != TS_NO_CPU)
-            append_item(scratch, wasted->schedule->tasks[task]->tid);
+        if (column == WAITING_COMMS)
+            ts_scratch_list_add(scratch, ts_cell_text(wasted->schedule->tasks[task]->name));
+        else if (column == WAITING_TIDS || g_array_index(wasted->only_cpus, guint, task) != TS_NO_CPU)
+            ts_scratch_list_add(scratch, ts_cell_int(wasted->schedule->tasks[task]->tid));
     }
-    return list_of(scratch);
+    return ts_scratch_list(scratch);
 }
 
 /* Takes `taken`. */
@@ -89,8 +87,8 @@ static TsCell list_cpus(GArray *taken, GString *scratch)
 {
     g_autoptr(GArray) cpus = taken;
     for (guint i = 0; i < cpus->len; i++)
-        append_item(scratch, g_array_index(cpus, TsShare, i).index);
-    return list_of(scratch);
+        ts_scratch_list_add(scratch, ts_cell_int(g_array_index(cpus, TsShare, i).index));
+    return ts_scratch_list(scratch);
 }
 
 static gboolean share_a_group(const guint *groups, guint n_cpus, const GArray *idle, const GArray *crowded)
@@ -135,14 +133,19 @@ static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch
         return list_cpus(ts_wasted_crowded_cpus(rows->wasted, episode->begin, episode->end), scratch);
     case NEAREST_IDLE:
         return ts_cell_text(find_nearest(rows, episode));
+    case PASSES:
+        return ts_cell_int_if(
+            rows->balance->traced_phases != 0,
+            ts_balance_count_searches(rows->balance, (TsRange){episode->begin, episode->end}));
     default:
-        return list_tasks(rows->wasted, episode, column == ONE_CPU_TIDS, scratch);
+        return list_tasks(rows->wasted, episode, column, scratch);
     }
 }
 
 static TsTarget target_of(const Episode *episode)
 {
-    return (TsTarget){{episode->begin, episode->end}, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT, "wasted"};
+    return (TsTarget){
+        {episode->whole->begin, episode->whole->end}, TS_NO_CPU, TS_NO_TASK, TS_NO_EVENT, "wasted"};
 }
 
 static TsTarget target(gconstpointer data, guint row)
@@ -214,7 +217,7 @@ static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
     const guint next = ts_slices_seek(all, query->range.begin);
     for (guint i = next ? next - 1 : 0; i < all->n && all->items[i].begin < query->range.end; i++) {
         Episode episode = {MAX(all->items[i].begin, query->range.begin),
-                           MIN(all->items[i].end, query->range.end)};
+                           MIN(all->items[i].end, query->range.end), .whole = &all->items[i]};
         if (episode.end <= episode.begin || !is_wanted(wasted, query, wanted_tasks, episode))
             continue;
         episode.wasted_ns = ts_wasted_ns(wasted, episode.begin, episode.end);
@@ -298,9 +301,10 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     TsTrace *trace = ts_table_trace(table);
     static const TsRowSource source = {cell, target, free_rows};
     const TsWasted *wasted = ts_wasted(trace, cancellable);
-    if (!wasted)
+    const TsBalance *balance = ts_balance(trace, cancellable);
+    if (!wasted || !balance)
         return FALSE;
-    Rows *rows = TS_NEW(Rows, wasted, rank_episodes(wasted, query),
+    Rows *rows = TS_NEW(Rows, wasted, balance, rank_episodes(wasted, query),
                         ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_CLUSTERS),
                         ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_NODES));
     ts_table_set_rows(table, rows->episodes->len, &source, rows);
@@ -325,7 +329,8 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     Episode worst = {0};
     for (guint i = 0; wasted && i < wasted->episodes->n; i++) {
         const TsSlice *slice = &wasted->episodes->items[i];
-        const Episode episode = {slice->begin, slice->end, ts_wasted_ns(wasted, slice->begin, slice->end)};
+        const Episode episode = {slice->begin, slice->end, ts_wasted_ns(wasted, slice->begin, slice->end),
+                                 slice};
         if (episode.wasted_ns > worst.wasted_ns)
             worst = episode;
     }

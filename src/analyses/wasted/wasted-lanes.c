@@ -1,5 +1,5 @@
 /* The band of wasted cores, the heat map of run-queue lengths, and each CPU's derived length. */
-#include "analyses/run-queues/wasted-episode.h"
+#include "analyses/wasted/episode-details.h"
 #include "query/lane.h"
 
 /* One task is a CPU well used. The scale ends soon after, so that a single waiting task stands out. */
@@ -19,6 +19,12 @@ static gboolean load_band(TsLane *lane, GCancellable *cancellable)
 static void describe_episode(const TsLane *lane, guint item, GString *out)
 {
     ts_episode_describe(lane->data, lane->slices->items[item].begin, lane->slices->items[item].end, out);
+}
+
+static void detail_episode(const TsLane *lane, guint item, TsDetails *details, GCancellable *cancellable)
+{
+    const TsSlice *episode = &lane->slices->items[item];
+    ts_episode_detail(lane->trace, lane->data, (TsRange){episode->begin, episode->end}, details, cancellable);
 }
 
 static gboolean load_heat_map(TsLane *lane, GCancellable *cancellable)
@@ -48,6 +54,7 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     band->is_default = n_cpus != 1;
     band->load = load_band;
     band->describe = describe_episode;
+    band->detail = detail_episode;
     TsLane *map = ts_list_lane(lanes, trace, owner, TS_LANE_HEAT_MAP, "run_queues",
                                is_recorded ? _("Run-queue length") : derived, TS_TOPIC_RUN_QUEUES);
     map->is_default = n_cpus > TS_FEW_CPUS;

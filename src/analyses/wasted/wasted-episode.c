@@ -1,4 +1,4 @@
-#include "analyses/run-queues/wasted-episode.h"
+#include "analyses/wasted/wasted-episode.h"
 
 #include "analyses/balance/phase-chart.h"
 #include "base/ordering.h"
@@ -6,7 +6,6 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_BARS 8
-#define MAX_NAMED_TASKS 4
 
 gboolean ts_task_seems_pinned(const TsWasted *wasted, guint task)
 {
@@ -20,7 +19,7 @@ void ts_shares_rank(GArray *shares)
     g_array_sort(shares, compare_times);
 }
 
-static char *label_task(const TsWasted *wasted, guint index)
+char *ts_waiting_task_label(const TsWasted *wasted, guint index)
 {
     const TsTask *task = wasted->schedule->tasks[index];
     if (!ts_task_seems_pinned(wasted, index))
@@ -55,7 +54,7 @@ static TsChart *chart_tasks(TsTrace *trace, const TsWasted *wasted, GArray *task
     TsChart *chart = chart_shares(_("Waiting tasks"), tasks);
     for (guint i = 0; i < chart->n_columns; i++) {
         const guint task = g_array_index(tasks, TsShare, i).index;
-        chart->column_labels[i] = label_task(wasted, task);
+        chart->column_labels[i] = ts_waiting_task_label(wasted, task);
         ts_chart_colour_column(chart, i, trace, task);
     }
     return chart;
@@ -91,38 +90,4 @@ void ts_episode_add_charts(TsTrace *trace, const TsWasted *wasted, gint64 begin,
     const TsBalance *balance = ts_balance(trace, NULL);
     if (balance->traced_phases)
         g_ptr_array_add(charts, chart_passes(balance, begin, end));
-}
-
-/* "0, 2-5", from shares in the order of their CPUs. */
-static char *format_cpus(const GArray *cpus)
-{
-    const TsShare *items = (const TsShare *)cpus->data;
-    GString *text = g_string_new(NULL);
-    for (guint first = 0, last; first < cpus->len; first = last + 1) {
-        for (last = first; last + 1 < cpus->len && items[last + 1].index == items[last].index + 1;)
-            last++;
-        g_string_append_printf(text, first ? ", %u" : "%u", items[first].index);
-        if (last > first)
-            g_string_append_printf(text, "–%u", items[last].index);
-    }
-    return g_string_free(text, FALSE);
-}
-
-void ts_episode_describe(const TsWasted *wasted, gint64 begin, gint64 end, GString *out)
-{
-    g_autofree char *unused = ts_format_unit(ts_wasted_ns(wasted, begin, end), TS_UNIT_NS);
-    g_autoptr(GArray) idle = ts_wasted_idle_cpus(wasted, begin, end);
-    g_autoptr(GArray) crowded = ts_wasted_crowded_cpus(wasted, begin, end);
-    g_autofree char *idle_list = format_cpus(idle);
-    g_autofree char *crowded_list = format_cpus(crowded);
-    g_string_append_printf(out, _("%s of CPU time went unused\nIdle CPUs: %s\nCPUs with waiting tasks: %s\n"),
-                           unused, idle_list, crowded_list);
-    g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, begin, end);
-    if (!tasks)
-        return;
-    ts_shares_rank(tasks);
-    for (guint i = 0; i < MIN(tasks->len, MAX_NAMED_TASKS); i++) {
-        g_autofree char *task = label_task(wasted, g_array_index(tasks, TsShare, i).index);
-        g_string_append_printf(out, _("Waiting: %s\n"), task);
-    }
 }
