@@ -64,6 +64,7 @@ foreach path : [
   'draw/test-labels.c',
   'draw/test-painting.c',
   'draw/test-path-lane.c',
+  'draw/test-ruler.c',
   'draw/test-task-colours.c',
   'draw/test-wait-hover.c',
   'loader/test-loader.c',

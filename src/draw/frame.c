@@ -47,6 +47,28 @@ gboolean ts_frame_shows(const TsFrame *frame, TsSide side)
            (side == ts_frame_side(frame) || ts_view_count_panes(frame->view) == 1);
 }
 
+gboolean ts_frame_has_two_emphases(const TsFrame *frame)
+{
+    return ts_view_shares_ruler(frame->view) && !ts_view_get_linked(frame->view);
+}
+
+void ts_frame_clip_to_side(const TsFrame *frame, cairo_t *cr, TsSide side)
+{
+    if (!ts_frame_has_two_emphases(frame))
+        return;
+    const int fixed = ts_view_get_fixed_height(frame->view, frame->pane);
+    const TsRow *row;
+    for (guint i = 0; (row = ts_view_get_row(frame->view, frame->pane, i)) && row->kind == TS_ROW_PATH; i++)
+        if (row->side == side)
+            cairo_rectangle(cr, 0, row->y, frame->width, row->height);
+    for (guint index = TS_NO_ROW; (row = ts_frame_next_row(frame, &index));) {
+        const int top = ts_frame_top_of(frame, row);
+        if (row->side == side)
+            cairo_rectangle(cr, 0, MAX(top, fixed), frame->width, top + row->height - MAX(top, fixed));
+    }
+    cairo_clip(cr);
+}
+
 /* Two traces count from a start, and from the same moment while linked, so that their rulers agree. */
 static gint64 origin_of(const TsFrame *frame)
 {

@@ -33,6 +33,12 @@ static inline TsSide ts_frame_side(const TsFrame *frame)
 /* Whether rows of `side` are in this pane. */
 gboolean ts_frame_shows(const TsFrame *frame, TsSide side);
 
+/* Whether both sides are in this pane, each with a selection and a highlight of its own. */
+gboolean ts_frame_has_two_emphases(const TsFrame *frame);
+
+/* If it has, clips to the visible rows of one side. */
+void ts_frame_clip_to_side(const TsFrame *frame, cairo_t *cr, TsSide side);
+
 TsTicks ts_frame_ticks(const TsFrame *frame);
 
 /* The visible rows, but for the paths, one after another: start with `*index` at TS_NO_ROW. NULL after the

@@ -98,8 +98,11 @@ void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, con
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         if (!ts_frame_shows(frame, side))
             continue;
+        cairo_save(cr);
+        ts_frame_clip_to_side(frame, cr, side);
         if (side == ts_frame_side(frame) || !ts_view_get_linked(frame->view))
             paint_emphasis(painter, cr, frame, side);
+        cairo_restore(cr);
         paint_markers(painter, cr, frame, side);
         cairo_save(cr);
         clip_below_paths(cr, frame);

@@ -6,8 +6,8 @@
 #include "view/view.h"
 
 #define TS_LABEL_WIDTH 190
-#define TS_OVERVIEW_HEIGHT 40
-#define TS_RULER_HEIGHT 28
+#define TS_OVERVIEW_HEIGHT 28
+#define TS_RULER_HEIGHT 33
 
 typedef struct {
     TsView *view;

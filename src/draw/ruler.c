@@ -9,6 +9,21 @@
 #define FLAG_REACH 6
 #define LONGEST_NOTE 180
 
+/* The ruler has two lines, so that no badge or flag hides a time. */
+#define TICK_Y 8
+#define BADGE_TOP 16
+#define BADGE_HEIGHT 16
+#define BADGE_Y (BADGE_TOP + BADGE_HEIGHT / 2.0)
+#define BADGE_GAP 3
+#define MOST_DODGES 8
+
+typedef struct {
+    char *text; /* NULL if there is none */
+    TsColour fill;
+    double x;
+    double width;
+} Badge;
+
 static void paint_ground(TsPainter *painter, cairo_t *cr, const TsFrame *frame, int height)
 {
     const TsTheme *theme = ts_painter_theme(painter);
@@ -112,13 +127,13 @@ void ts_paint_overview(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         if (!ts_frame_shows(frame, side))
             continue;
-        TsBand band = ts_band_part((TsBand){3, TS_OVERVIEW_HEIGHT - 3}, has_both ? side : 0, has_both ? 2 : 1);
+        TsBand band = ts_band_part((TsBand){1, TS_OVERVIEW_HEIGHT - 1}, has_both ? side : 0, has_both ? 2 : 1);
         g_autofree char *title =
             g_strdup_printf("%c · %s", 'A' + side, ts_trace_title(ts_view_get_trace(frame->view, side)));
         const gboolean is_alone = ts_view_count_sides(frame->view) == 1;
         write_label(painter, cr, frame, is_alone ? _("Whole trace") : title,
-                    is_alone ? TS_FONT_SMALL : TS_FONT_BOLD, (band.top + band.bottom) / 2);
-        band.bottom -= 2;
+                    is_alone || has_both ? TS_FONT_SMALL : TS_FONT_BOLD, (band.top + band.bottom) / 2);
+        band = (TsBand){band.top + 1, band.bottom - 2};
         paint_activity(theme, cr, frame, side, band);
     }
     if (ts_view_count_sides(frame->view) > 0)
@@ -144,8 +159,29 @@ static char *describe_origin(const TsFrame *frame, gint64 base, gint64 grain)
     return base ? g_strdup_printf(_("Start + %s"), time) : g_strdup(_("From the start"));
 }
 
-/* Ticks count from a round time, which stands in the label column. None is written where `taken` is. */
-static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const cairo_rectangle_t *taken)
+/* Under one ruler, B gets a line of its own if the ticks count from another time in it. */
+static void write_origins(TsPainter *painter, cairo_t *cr, const TsFrame *frame, gint64 base, gint64 grain)
+{
+    TsView *view = frame->view;
+    gint64 bases[TS_N_SIDES] = {base, base};
+    if (ts_view_shares_ruler(view)) {
+        gint64 starts_apart = 0;
+        ts_view_find_alignment(view, TS_ALIGN_START, NULL, &starts_apart, NULL);
+        bases[TS_SIDE_B] = ts_time_add(base, ts_time_add(ts_view_shift_from(view, TS_SIDE_A), -starts_apart));
+    }
+    const gboolean differ = bases[TS_SIDE_B] != base;
+    for (TsSide side = 0; side < (differ ? TS_N_SIDES : 1); side++) {
+        while (bases[side] % grain)
+            grain /= 10;
+        g_autofree char *origin = describe_origin(frame, bases[side], grain);
+        g_autofree char *tagged = g_strdup_printf("%c · %s", 'A' + side, origin);
+        write_label(painter, cr, frame, differ ? tagged : origin, TS_FONT_SMALL,
+                    side == TS_SIDE_A ? TICK_Y : BADGE_Y);
+    }
+}
+
+/* Ticks count from a round time, which stands in the label column. */
+static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s"};
     const TsTheme *theme = ts_painter_theme(painter);
@@ -162,15 +198,14 @@ static void paint_ticks(TsPainter *painter, cairo_t *cr, const TsFrame *frame, c
     for (; unit_index + 1 < G_N_ELEMENTS(units) && unit * 1000 <= grain; unit_index++)
         unit *= 1000;
 
-    g_autofree char *origin = describe_origin(frame, base, grain);
-    write_label(painter, cr, frame, origin, TS_FONT_SMALL, 13);
+    write_origins(painter, cr, frame, base, grain);
     for (gint64 time = ticks.first; time < range.end; time += ticks.step) {
         g_autofree char *text = format_exact(time - ticks.origin - base, unit, ticks.step, units[unit_index]);
         const double x = round(ts_frame_x_of(frame, side, time));
         const double right = x + 5 + ts_measure_text(painter, text, TS_FONT_SMALL);
-        ts_fill_rectangle(cr, theme->border, x, 5, 1, TS_RULER_HEIGHT - 5);
-        if (right <= frame->width && (right < taken->x || x > taken->x + taken->width))
-            ts_paint_text(painter, cr, text, x + 5, 13, (TsTextStyle){TS_FONT_SMALL, theme->dim_text});
+        ts_fill_rectangle(cr, theme->border, x, 2, 1, TS_RULER_HEIGHT - 2);
+        if (right <= frame->width)
+            ts_paint_text(painter, cr, text, x + 5, TICK_Y, (TsTextStyle){TS_FONT_SMALL, theme->dim_text});
     }
 }
 
@@ -179,20 +214,25 @@ static double flag_width(TsPainter *painter, const TsMarker *marker)
     return *marker->note ? fmin(ts_measure_text(painter, marker->note, TS_FONT_SMALL), LONGEST_NOTE) + 10 : 9;
 }
 
+/* A flag ends where the next one starts. */
 static void paint_flags(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
 {
     const TsTheme *theme = ts_painter_theme(painter);
     const GArray *markers = ts_view_get_markers(frame->view, side);
-    TS_FOR_EACH (const TsMarker, marker, markers) {
+    double limit = INFINITY;
+    for (guint i = markers->len; i-- > 0;) {
+        const TsMarker *marker = &g_array_index(markers, TsMarker, i);
         const double x = round(ts_frame_x_of(frame, side, marker->time));
         if (x < frame->label_width || x > frame->width)
             continue;
-        const double width = flag_width(painter, marker);
-        const double left = MIN(x, frame->width - width);
-        ts_fill_rectangle(cr, theme->marker, x, 6, 1, TS_RULER_HEIGHT - 6);
-        ts_fill_rounded(cr, theme->marker, (cairo_rectangle_t){left, 4, width, *marker->note ? 18 : 11}, 2);
-        ts_paint_text(painter, cr, marker->note, left + 5, 13,
-                      (TsTextStyle){TS_FONT_SMALL, ts_colour_ink(theme->marker), .room = LONGEST_NOTE});
+        const double left = MIN(x, frame->width - flag_width(painter, marker));
+        const double width = fmax(fmin(limit - left - 1, flag_width(painter, marker)), 1);
+        ts_fill_rectangle(cr, theme->marker, x, BADGE_TOP + 2, 1, TS_RULER_HEIGHT - BADGE_TOP - 2);
+        ts_fill_rounded(cr, theme->marker,
+                        (cairo_rectangle_t){left, BADGE_TOP, width, *marker->note ? BADGE_HEIGHT : 11}, 2);
+        ts_paint_text(painter, cr, marker->note, left + 5, BADGE_Y,
+                      (TsTextStyle){TS_FONT_SMALL, ts_colour_ink(theme->marker), .room = MAX(width - 10, 1)});
+        limit = left;
     }
 }
 
@@ -208,38 +248,88 @@ guint ts_hit_marker(const TsFrame *frame, double x)
     return TS_NO_ROW;
 }
 
-/* Moves `area` to the left of any flag that it would cover. */
-static void avoid_flags(TsPainter *painter, const TsFrame *frame, cairo_rectangle_t *area)
+static gboolean covers(const Badge *badge, double x, double width)
 {
-    const GArray *markers = ts_view_get_markers(frame->view, ts_frame_side(frame));
-    for (guint i = markers->len; i-- > 0;) {
-        const TsMarker *marker = &g_array_index(markers, TsMarker, i);
-        const double x = round(ts_frame_x_of(frame, ts_frame_side(frame), marker->time));
-        if (x < area->x + area->width && x - area->width - 3 >= frame->label_width &&
-            x + flag_width(painter, marker) > area->x)
-            area->x = x - area->width - 3;
+    return x < badge->x + badge->width && x + width > badge->x;
+}
+
+/* If it would cover a flag or the badge before it, moves it just past that. */
+static gboolean dodge(TsPainter *painter, const TsFrame *frame, const Badge *before, Badge *badge,
+                      int direction)
+{
+    cairo_rectangle_t obstacle = {.x = before->x, .width = before->width};
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        const GArray *markers = ts_view_get_markers(frame->view, side);
+        for (guint i = 0; ts_frame_shows(frame, side) && i < markers->len; i++) {
+            const TsMarker *marker = &g_array_index(markers, TsMarker, i);
+            const double x = round(ts_frame_x_of(frame, side, marker->time));
+            const double width = flag_width(painter, marker);
+            if (x >= frame->label_width && x <= frame->width &&
+                covers(badge, MIN(x, frame->width - width), width))
+                obstacle = (cairo_rectangle_t){.x = MIN(x, frame->width - width), .width = width};
+        }
+    }
+    if (!covers(badge, obstacle.x, obstacle.width))
+        return FALSE;
+    badge->x = direction < 0 ? obstacle.x - badge->width - BADGE_GAP : obstacle.x + obstacle.width + BADGE_GAP;
+    return TRUE;
+}
+
+/* It goes to the nearest free place, and stays where it is if there is none. */
+static void find_free_place(TsPainter *painter, const TsFrame *frame, const Badge *before, Badge *badge)
+{
+    const double wanted = badge->x;
+    double nearest = INFINITY;
+    for (int direction = -1; direction <= 1; direction += 2) {
+        Badge moved = {.x = wanted, .width = badge->width};
+        for (guint tries = 0; tries < MOST_DODGES; tries++) {
+            if (dodge(painter, frame, before, &moved, direction))
+                continue;
+            if (moved.x >= frame->label_width && moved.x + moved.width <= frame->width &&
+                fabs(moved.x - wanted) < nearest) {
+                nearest = fabs(moved.x - wanted);
+                badge->x = moved.x;
+            }
+            break;
+        }
     }
 }
 
-/* The length of the view's emphasis, or its time if it has none, and where it goes. NULL if it is not in view.
- */
-static char *describe_emphasis(TsPainter *painter, const TsFrame *frame, cairo_rectangle_t *area)
+/* The length of a side's emphasis, or its time if it has none. It has no text if that is not in view. */
+static Badge make_badge(TsPainter *painter, const TsFrame *frame, TsSide side)
 {
-    const TsSide side = ts_frame_side(frame);
+    const gboolean is_tagged = ts_frame_has_two_emphases(frame);
     TsRange emphasis;
-    if (!ts_view_get_emphasis(frame->view, side, &emphasis))
-        return NULL;
+    if ((!is_tagged && side != ts_frame_side(frame)) || !ts_view_get_emphasis(frame->view, side, &emphasis))
+        return (Badge){0};
     const double left = fmax(ts_frame_x_of(frame, side, emphasis.begin), frame->label_width);
     const double right = fmin(ts_frame_x_of(frame, side, emphasis.end), frame->width);
     if (left > right)
-        return NULL;
-    char *text = emphasis.end > emphasis.begin ? ts_format_duration(ts_range_length(emphasis))
-                                               : ts_format_time(emphasis.begin);
-    const double width = ts_measure_text(painter, text, TS_FONT_BOLD) + 18;
-    *area = (cairo_rectangle_t){
-        round(fmax(fmin((left + right - width) / 2, frame->width - width), frame->label_width)), 3, width, 20};
-    avoid_flags(painter, frame, area);
-    return text;
+        return (Badge){0};
+    g_autofree char *figure = emphasis.end > emphasis.begin ? ts_format_duration(ts_range_length(emphasis))
+                                                            : ts_format_time(emphasis.begin);
+    Badge badge = {.text = is_tagged ? g_strdup_printf("%c · %s", 'A' + side, figure) : g_strdup(figure),
+                   .fill = ts_theme_get(FALSE)->accent};
+    badge.width = ts_measure_text(painter, badge.text, TS_FONT_BOLD) + 14;
+    badge.x =
+        round(fmax(fmin((left + right - badge.width) / 2, frame->width - badge.width), frame->label_width));
+    return badge;
+}
+
+static void paint_badges(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
+{
+    Badge before = {0};
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        Badge badge = make_badge(painter, frame, side);
+        if (!badge.text)
+            continue;
+        find_free_place(painter, frame, &before, &badge);
+        ts_fill_rounded(cr, badge.fill, (cairo_rectangle_t){badge.x, BADGE_TOP, badge.width, BADGE_HEIGHT}, 5);
+        ts_paint_text(painter, cr, badge.text, badge.x + badge.width / 2, BADGE_Y,
+                      (TsTextStyle){TS_FONT_BOLD, ts_colour_ink(badge.fill), 0.5});
+        g_clear_pointer(&badge.text, g_free);
+        before = badge;
+    }
 }
 
 void ts_paint_ruler(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
@@ -248,9 +338,7 @@ void ts_paint_ruler(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
     paint_ground(painter, cr, frame, TS_RULER_HEIGHT);
     if (ts_view_count_sides(frame->view) == 0)
         return;
-    cairo_rectangle_t area = {0};
-    g_autofree char *length = describe_emphasis(painter, frame, &area);
-    paint_ticks(painter, cr, frame, &area);
+    paint_ticks(painter, cr, frame);
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         if (!ts_frame_shows(frame, side))
             continue;
@@ -258,10 +346,5 @@ void ts_paint_ruler(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
                       (TsBand){TS_RULER_HEIGHT - 7, TS_RULER_HEIGHT - 1});
         paint_flags(painter, cr, frame, side);
     }
-    if (length) {
-        const TsColour fill = ts_theme_get(FALSE)->accent;
-        ts_fill_rounded(cr, fill, area, 6);
-        ts_paint_text(painter, cr, length, area.x + area.width / 2, 13,
-                      (TsTextStyle){TS_FONT_BOLD, ts_colour_ink(fill), 0.5});
-    }
+    paint_badges(painter, cr, frame);
 }

@@ -19,6 +19,9 @@
 #define TS_TOPIC_BALANCE N_("Load balancing")
 #define TS_TOPIC_RUN_QUEUES N_("Run queues")
 
+/* The lane that has all the signals of a task or a CPU on one axis. */
+#define TS_SIGNALS_LANE "signals"
+
 typedef enum {
     TS_LANE_SLICES,  /* `slices`, a row per depth */
     TS_LANE_OVERLAY, /* `slices`, drawn as a strip on their CPU's or task's own lane: interrupts */

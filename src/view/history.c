@@ -97,10 +97,10 @@ static void return_to(TsView *view, const Place *place)
 {
     if (place->is_linked != view->is_linked)
         ts_view_set_linked(view, place->is_linked);
+    ts_view_set_ranges(view, (const TsRange[]){place->sides[TS_SIDE_A].range, place->sides[TS_SIDE_B].range});
     /* B first, so that A has the last word while they are linked. */
     for (TsSide side = ts_view_count_sides(view); side-- > 0;) {
         const TsShownPath path = place->sides[side].path;
-        ts_view_set_range(view, side, place->sides[side].range);
         ts_view_set_attention(view, side, place->sides[side].attention);
         if (path.task == TS_NO_TASK)
             ts_view_close_path(view, side);

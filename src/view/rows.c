@@ -57,6 +57,15 @@ guint ts_view_find_row(TsView *view, guint pane, TsSide side, const char *key)
     return TS_NO_ROW;
 }
 
+const char *ts_view_owner_key(TsView *view, TsSide side, TsSubject subject)
+{
+    TsTrace *trace = view->sides[side].trace;
+    const TsOutline *outline = trace ? ts_trace_peek_layer(trace, &ts_outline_layer) : NULL;
+    if (outline && subject.task != TS_NO_TASK)
+        return outline->tasks[subject.task].key;
+    return outline && subject.cpu < ts_trace_schedule(trace)->n_cpus ? outline->cpus[subject.cpu].key : NULL;
+}
+
 void ts_view_set_expanded(TsView *view, const char *key, gboolean is_expanded)
 {
     ts_row_settings_edit(view->settings, key)->expanded = ts_choice_of(is_expanded);

@@ -67,7 +67,8 @@ static void write_task(GKeyFile *file, const char *group, const char *key, TsTra
     g_key_file_set_integer(file, group, tid_key, task->tid);
 }
 
-static void write_side(GKeyFile *file, const char *group, const TsViewSide *side, const char *folder)
+static void write_side(GKeyFile *file, const char *group, const TsViewSide *side, gboolean is_adrift,
+                       const char *folder)
 {
     const TsRange extent = ts_trace_extent(side->trace);
     g_autofree char *path = relative_path(ts_trace_path(side->trace), folder);
@@ -76,7 +77,7 @@ static void write_side(GKeyFile *file, const char *group, const TsViewSide *side
                                                    : G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ";
     g_autofree char *escaped = g_uri_escape_string(path, kept, TRUE);
     g_key_file_set_string(file, group, "Path", escaped);
-    if (side->range.begin > extent.begin || side->range.end < extent.end)
+    if (is_adrift || side->range.begin > extent.begin || side->range.end < extent.end)
         write_range(file, group, "Range", side->range, extent.begin);
     const TsAttention *attention = &side->attention;
     if (attention->selection.begin != TS_NO_TIME)
@@ -186,7 +187,7 @@ gboolean ts_view_save(TsView *view, const char *path, GError **error)
         g_key_file_set_int64(file, MAIN_GROUP, "Offset", view->offset - start_offset(view));
     }
     for (TsSide side = 0; side < ts_view_count_sides(view); side++)
-        write_side(file, side_groups[side], &view->sides[side], folder);
+        write_side(file, side_groups[side], &view->sides[side], view->drift != 0, folder);
     write_rows(file, view->settings);
     g_hash_table_foreach(view->options, write_option, file);
     gsize length;
@@ -410,13 +411,23 @@ static void apply_path(GKeyFile *file, TsView *view, TsSide side)
         ts_view_close_path(view, side);
 }
 
+static void apply_ranges(GKeyFile *file, TsView *view)
+{
+    TsRange ranges[TS_N_SIDES] = {0};
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        const gint64 start = ts_trace_extent(view->sides[side].trace).begin;
+        TsRange range = ts_range_shift(ts_view_get_bounds(view, side), -start);
+        read_range(file, side_groups[side], "Range", &range);
+        ranges[side] = ts_range_shift(range, start);
+    }
+    ts_view_set_ranges(view, ranges);
+}
+
 static void apply_side(GKeyFile *file, TsView *view, TsSide side)
 {
     const char *group = side_groups[side];
     const gint64 start = ts_trace_extent(view->sides[side].trace).begin;
-    TsRange range = ts_range_shift(ts_view_get_bounds(view, side), -start);
-    read_range(file, group, "Range", &range);
-    ts_view_set_range(view, side, ts_range_shift(range, start));
+    TsRange range = {0};
     if (g_key_file_has_key(file, group, "Selection", NULL) && read_range(file, group, "Selection", &range))
         ts_view_set_selection(view, side, ts_range_shift(range, start));
     if (g_key_file_has_key(file, group, "Highlight", NULL) && read_range(file, group, "Highlight", &range))
@@ -467,6 +478,7 @@ gboolean ts_saved_view_apply(const TsSavedView *saved, TsView *view, GError **er
         ts_view_set_page(view, page);
     apply_rows(saved->file, view);
     apply_pairing(saved->file, view);
+    apply_ranges(saved->file, view);
     for (TsSide side = 0; side < ts_view_count_sides(view); side++)
         ts_view_pick(view, side, TS_NO_TASK);
     /* A goes last, as it leads while the sides are linked. */

@@ -22,12 +22,22 @@ TsRange ts_view_find_place(TsView *view, TsSide side, gint64 pointer)
     return ts_view_get_emphasis_in_sight(view, side, &emphasis) ? emphasis : (TsRange){time, time};
 }
 
+/* Under one ruler, the other side may have an emphasis of its own in sight. */
+static TsRange include_other_side(TsView *view, TsSide side, TsRange emphasis)
+{
+    TsRange other;
+    if (!ts_view_shares_ruler(view) || !ts_view_get_emphasis_in_sight(view, ts_other_side(side), &other))
+        return emphasis;
+    other = ts_range_shift(other, -ts_view_shift_from(view, side));
+    return (TsRange){MIN(emphasis.begin, other.begin), MAX(emphasis.end, other.end)};
+}
+
 void ts_view_fit(TsView *view, TsSide side)
 {
     const TsRange before = ts_view_get_range(view, side);
     TsRange emphasis;
     if (ts_view_get_emphasis(view, side, &emphasis) && emphasis.begin < emphasis.end)
-        ts_view_frame(view, side, emphasis);
+        ts_view_frame(view, side, include_other_side(view, side, emphasis));
     if (ts_is_same_range(before, ts_view_get_range(view, side)))
         ts_view_show_all(view, side);
 }

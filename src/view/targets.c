@@ -9,12 +9,7 @@
 /* NULL for the trace itself, and while there are no rows yet. */
 static const char *owner_key_of(TsView *view, TsSide side, const TsTarget *target)
 {
-    const TsOutline *outline = ts_view_layout(view)->outlines[side];
-    if (outline && target->task != TS_NO_TASK)
-        return outline->tasks[target->task].key;
-    if (outline && target->cpu < ts_trace_schedule(view->sides[side].trace)->n_cpus)
-        return outline->cpus[target->cpu].key;
-    return NULL;
+    return ts_view_owner_key(view, side, (TsSubject){.cpu = target->cpu, .task = target->task});
 }
 
 /* Opens the list that has the row of a process or a cgroup, and returns that row's key; else NULL. */
@@ -96,8 +91,8 @@ static void show_both(TsView *view, const TsTarget *targets)
         if (ts_range_length(view->sides[side].range) > ts_range_length(widest))
             widest = ts_range_shift(view->sides[side].range, -targets[side].range.begin);
     }
-    for (TsSide side = 0; side < TS_N_SIDES; side++)
-        ts_view_set_range(view, side, ts_range_shift(widest, targets[side].range.begin));
+    ts_view_set_ranges(view, (const TsRange[]){ts_range_shift(widest, targets[TS_SIDE_A].range.begin),
+                                               ts_range_shift(widest, targets[TS_SIDE_B].range.begin)});
 }
 
 void ts_view_show_targets(TsView *view, const TsTarget targets[TS_N_SIDES], gpointer origin)

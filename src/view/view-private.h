@@ -53,6 +53,7 @@ struct _TsView {
     gboolean is_linked;
     gboolean is_overlaid;
     gint64 offset;
+    gint64 drift; /* how far from the offset B is shown; 0 unless unlinked sides share a ruler */
     TsRowSettings *settings;
     char *search;     /* or NULL */
     TsLayout *layout; /* NULL until the rows are next asked for */
@@ -89,6 +90,9 @@ void ts_view_emit(TsView *view, TsViewChanges changes);
 /* Whether the sides are two, and linked. */
 gboolean ts_view_is_coupled(TsView *view);
 
+/* Sets the range of each side. Linked, B follows A; under one ruler, both get the greater length. */
+void ts_view_set_ranges(TsView *view, const TsRange ranges[TS_N_SIDES]);
+
 /* Carries over to a coupled side, and tells of what differs. */
 void ts_view_set_attention(TsView *view, TsSide side, TsAttention attention);
 
@@ -109,6 +113,9 @@ void ts_view_load_paths(TsView *view, GCancellable *cancellable);
 const TsLayout *ts_view_layout(TsView *view);
 TsLayout *ts_layout_new(TsView *view);
 void ts_layout_free(TsLayout *layout);
+
+/* The key of a task's or a CPU's row. NULL for any other subject, and while there are no rows yet. */
+const char *ts_view_owner_key(TsView *view, TsSide side, TsSubject subject);
 
 /* Appends one side's rows, not yet placed. */
 void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *rows);

@@ -143,6 +143,7 @@ TsView *ts_view_copy(TsView *view)
     copy->is_linked = view->is_linked;
     copy->is_overlaid = view->is_overlaid;
     copy->offset = view->offset;
+    copy->drift = view->drift;
     return copy;
 }
 
@@ -187,9 +188,20 @@ gboolean ts_view_is_coupled(TsView *view)
     return view->is_linked && ts_view_count_sides(view) == TS_N_SIDES;
 }
 
+gboolean ts_view_shares_ruler(TsView *view)
+{
+    return view->arrangement == TS_ARRANGE_INTERLEAVED && ts_view_count_sides(view) == TS_N_SIDES;
+}
+
+static gboolean ranges_move_together(TsView *view)
+{
+    return ts_view_is_coupled(view) || ts_view_shares_ruler(view);
+}
+
 gint64 ts_view_shift_from(TsView *view, TsSide side)
 {
-    return side == TS_SIDE_A ? view->offset : -view->offset;
+    const gint64 shift = ts_time_add(view->offset, view->drift);
+    return side == TS_SIDE_A ? shift : -shift;
 }
 
 TsRange ts_view_get_bounds(TsView *view, TsSide side)
@@ -197,7 +209,7 @@ TsRange ts_view_get_bounds(TsView *view, TsSide side)
     if (!view->sides[side].trace)
         return (TsRange){0, 1};
     const TsRange own = ts_trace_extent(view->sides[side].trace);
-    if (!ts_view_is_coupled(view))
+    if (!ranges_move_together(view))
         return own;
     const TsSide other_side = ts_other_side(side);
     const TsRange other =
@@ -212,10 +224,22 @@ static void place_range(TsView *view, TsSide side, TsRange wanted)
     const gint64 length = MIN(MAX(ts_range_length(wanted), SHORTEST_RANGE_NS), ts_range_length(bounds));
     const gint64 begin = CLAMP(wanted.begin, bounds.begin, bounds.end - length);
     view->sides[side].range = (TsRange){begin, begin + length};
-    if (ts_view_is_coupled(view)) {
+    if (ranges_move_together(view)) {
         const gint64 other = MIN(ts_time_add(begin, ts_view_shift_from(view, side)), TS_TIME_LIMIT - length);
         view->sides[ts_other_side(side)].range = (TsRange){other, other + length};
     }
+}
+
+static void place_ranges(TsView *view, TsRange a, TsRange b)
+{
+    view->drift = 0;
+    if (ts_view_shares_ruler(view) && !view->is_linked) {
+        view->drift = ts_time_add(ts_time_add(b.begin, -a.begin), -view->offset);
+        a.end = ts_time_add(a.begin, MAX(ts_range_length(a), ts_range_length(b)));
+    }
+    if (!ranges_move_together(view))
+        place_range(view, TS_SIDE_B, b);
+    place_range(view, TS_SIDE_A, a);
 }
 
 static void place_pick(TsViewSide *side, guint task)
@@ -236,7 +260,7 @@ static void carry_pick(TsView *view, TsSide side)
 /* Makes B follow A, if it should, and reports everything that may have moved. */
 static void couple(TsView *view, TsViewChanges changes)
 {
-    if (!view->is_linked)
+    if (!ranges_move_together(view))
         place_range(view, TS_SIDE_B, view->sides[TS_SIDE_B].range);
     place_range(view, TS_SIDE_A, view->sides[TS_SIDE_A].range);
     ts_view_begin_change(view);
@@ -251,6 +275,7 @@ static void exchange_sides(TsView *view)
     view->sides[TS_SIDE_A] = view->sides[TS_SIDE_B];
     view->sides[TS_SIDE_B] = first;
     view->offset = -view->offset;
+    view->drift = -view->drift;
 }
 
 static const TsViewChanges new_traces =
@@ -272,7 +297,7 @@ void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace)
     if (!view->sides[TS_SIDE_A].trace)
         exchange_sides(view);
     view->colouring = ts_colouring_of(view->sides[TS_SIDE_A].trace, view->sides[TS_SIDE_B].trace);
-    view->offset = 0;
+    view->offset = view->drift = 0;
     if (ts_view_count_sides(view) == TS_N_SIDES)
         ts_view_find_alignment(view, TS_ALIGN_START, NULL, &view->offset, NULL);
     if (showed_all || (trace && side == TS_SIDE_A))
@@ -311,6 +336,12 @@ void ts_view_set_range(TsView *view, TsSide side, TsRange range)
     place_range(view, side, range);
     if (!ts_is_same_range(before, view->sides[side].range))
         ts_view_emit(view, TS_CHANGED_RANGE);
+}
+
+void ts_view_set_ranges(TsView *view, const TsRange ranges[TS_N_SIDES])
+{
+    place_ranges(view, ranges[TS_SIDE_A], ranges[TS_SIDE_B]);
+    ts_view_emit(view, TS_CHANGED_RANGE);
 }
 
 void ts_view_show_all(TsView *view, TsSide side)
@@ -458,7 +489,8 @@ TsArrangement ts_view_get_arrangement(TsView *view)
 void ts_view_set_arrangement(TsView *view, TsArrangement arrangement)
 {
     view->arrangement = arrangement;
-    ts_view_emit(view, TS_CHANGED_ARRANGEMENT | TS_CHANGED_ROWS);
+    place_ranges(view, view->sides[TS_SIDE_A].range, view->sides[TS_SIDE_B].range);
+    ts_view_emit(view, TS_CHANGED_ARRANGEMENT | TS_CHANGED_ROWS | TS_CHANGED_RANGE);
 }
 
 gboolean ts_view_get_linked(TsView *view)
@@ -469,6 +501,7 @@ gboolean ts_view_get_linked(TsView *view)
 void ts_view_set_linked(TsView *view, gboolean is_linked)
 {
     view->is_linked = is_linked;
+    view->drift = 0;
     carry_pick(view, TS_SIDE_A);
     couple(view, TS_CHANGED_PICK | TS_CHANGED_ROWS);
 }

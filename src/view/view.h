@@ -86,7 +86,7 @@ void ts_view_swap(TsView *view);
 /* Range. While the sides are linked, this, the selection, highlight, cursor and pick carry over to the other
  * side. */
 
-/* How far the range may go: the trace, and the other one too while linked. */
+/* How far the range may go: the trace, and the other one too while they move together. */
 TsRange ts_view_get_bounds(TsView *view, TsSide side);
 TsRange ts_view_get_range(TsView *view, TsSide side);
 
@@ -154,6 +154,10 @@ void ts_view_set_filter(TsView *view, const char *text);
 
 TsArrangement ts_view_get_arrangement(TsView *view);
 void ts_view_set_arrangement(TsView *view, TsArrangement arrangement);
+
+/* Whether two traces lie under one ruler. Linked or not, their ranges then have one length and move together.
+ */
+gboolean ts_view_shares_ruler(TsView *view);
 gboolean ts_view_get_linked(TsView *view);
 void ts_view_set_linked(TsView *view, gboolean is_linked);
 

@@ -10,7 +10,7 @@ chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
 foreach name : [
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
-  'shown-page',
+  'one-scale', 'shown-page',
   'export-dialog',
 ]
   test('window-' + name, with_display,
