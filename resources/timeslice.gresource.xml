@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/timeslice/Timeslice">
     <file>compare-bar.ui</file>
+    <file>details-pane.ui</file>
     <file>lane-search.ui</file>
     <file>lanes-sidebar.ui</file>
     <file>loading-page.ui</file>
@@ -23,6 +24,7 @@
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
   </gresource>
   <gresource prefix="/org/timeslice/Timeslice/icons/scalable/actions">
+    <file alias="timeslice-details-symbolic.svg">icons/timeslice-details-symbolic.svg</file>
     <file alias="timeslice-fit-symbolic.svg">icons/timeslice-fit-symbolic.svg</file>
     <file alias="timeslice-interleaved-symbolic.svg">icons/timeslice-interleaved-symbolic.svg</file>
     <file alias="timeslice-panel-symbolic.svg">icons/timeslice-panel-symbolic.svg</file>

@@ -61,12 +61,13 @@ foreach path : [
   'cli/test-export.c',
   'cli/test-pipes.c',
   'compare/test-compare.c',
+  'details/test-target-details.c',
+  'details/test-wait-hover.c',
   'draw/test-labels.c',
   'draw/test-painting.c',
   'draw/test-path-lane.c',
   'draw/test-ruler.c',
   'draw/test-task-colours.c',
-  'draw/test-wait-hover.c',
   'loader/test-loader.c',
   'loader/test-robustness.c',
   'model/schedule/test-identities.c',
@@ -80,6 +81,7 @@ foreach path : [
   'query/test-tables.c',
   'query/test-totals.c',
   'view/test-group-rows.c',
+  'view/test-history.c',
   'view/test-view.c',
 ]
   name = fs.stem(path)

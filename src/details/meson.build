@@ -1,1 +1,4 @@
-core_sources += files('hover.c', 'span-words.c', 'wait-story.c')
+core_sources += files(
+  'cause-details.c', 'event-details.c', 'hover.c', 'inquiry.c', 'lane-details.c', 'occupancy-details.c', 'span-words.c',
+  'task-details.c', 'wait-story.c',
+)

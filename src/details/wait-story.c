@@ -9,7 +9,7 @@
 
 #define MOST_CAUSES 3
 
-static gboolean find_wait(TsTrace *trace, const TsTask *task, guint span, TsWait *found)
+gboolean ts_find_wait_of_span(TsTrace *trace, const TsTask *task, guint span, TsWait *found)
 {
     const TsRange range = {task->states.times[span], task->states.times[span + 1]};
     const gboolean is_run = ts_span_is_running(task->states.values[span]);
@@ -44,7 +44,7 @@ TsWaitStory *ts_wait_story_new(TsTrace *trace, guint task, guint span)
 {
     const TsTask *own = ts_trace_schedule(trace)->tasks[task];
     TsWaitStory *story = TS_NEW(TsWaitStory, .task = task, .span = span);
-    story->has_wait = find_wait(trace, own, span, &story->wait);
+    story->has_wait = ts_find_wait_of_span(trace, own, span, &story->wait);
     if (story->has_wait && story->wait.wakeup)
         story->waker = ts_walk_describe(ts_walk(trace, NULL), story->wait.wakeup);
     if (story->has_wait && !ts_span_is_running(own->states.values[span]))

@@ -14,6 +14,9 @@ typedef struct {
     GStrv causes; /* a line for each of the largest; NULL if the span is a run */
 } TsWaitStory;
 
+/* The wait that a span of the task is a part of or, if it is a run, that ended with it. Call it in a worker. */
+gboolean ts_find_wait_of_span(TsTrace *trace, const TsTask *task, guint span, TsWait *found);
+
 /* Slow: call it in a worker. */
 TsWaitStory *ts_wait_story_new(TsTrace *trace, guint task, guint span);
 void ts_wait_story_free(TsWaitStory *story);

@@ -1,6 +1,7 @@
 /* What is under the pointer. */
 #include "draw/frame.h"
 
+#include "analyses/waits/waits.h"
 #include "view/view-private.h"
 
 #define REACH 2
@@ -157,4 +158,44 @@ TsHit ts_hit_test(const TsFrame *frame, double x, double y)
         hit_own_track(&hit, frame->view, row, near);
     }
     return hit;
+}
+
+/* A wait is one thing, though it has a span for each CPU that it waited for. */
+static TsTarget whole_span(const TsSpans *spans, const TsHit *hit)
+{
+    TsTarget thing = hit->target;
+    if (ts_span_is_runnable(spans->values[hit->item])) {
+        const TsRunnableStretch stretch = ts_runnable_stretch(spans, hit->item);
+        thing.range = (TsRange){spans->times[stretch.first], spans->times[stretch.last + 1]};
+    }
+    return thing;
+}
+
+static TsTarget group_at(TsView *view, const TsRow *row, gint64 time)
+{
+    TsTarget thing = TS_NO_TARGET;
+    thing.range = (TsRange){time, time};
+    thing.cgroup = row->owner.cgroup;
+    if (!thing.cgroup)
+        thing.process =
+            ts_trace_schedule(ts_view_get_trace(view, row->side))->tasks[g_array_index(row->members, guint, 0)];
+    return thing;
+}
+
+TsTarget ts_hit_find_thing(const TsFrame *frame, const TsHit *hit)
+{
+    const TsRow *row = ts_view_get_row(frame->view, frame->pane, hit->row);
+    if (!row || hit->part != TS_HIT_LANE)
+        return TS_NO_TARGET;
+    if (ts_row_has_activity(row))
+        return group_at(frame->view, row, hit->time);
+    const TsLane *lane = row->kind == TS_ROW_LANE || hit->is_on_overlay ? ts_row_loaded_lane(row) : NULL;
+    TsTarget thing = hit->target;
+    if (lane && lane->curves && lane->curves->len > 0 && lane->kind != TS_LANE_BAND &&
+        thing.range.begin == TS_NO_TIME)
+        thing.range = (TsRange){hit->time, hit->time};
+    thing.lane = lane ? lane->name : NULL;
+    if (thing.range.begin == TS_NO_TIME)
+        return TS_NO_TARGET;
+    return lane || row->kind == TS_ROW_PATH ? thing : whole_span(ts_row_spans(frame->view, row), hit);
 }

@@ -1,23 +1,51 @@
 /* What goes over the rows without repainting them. */
 #include "draw/arrows.h"
 #include "draw/frame.h"
+#include "draw/paint-inspected.h"
 #include "draw/paint-text.h"
 
 #include <math.h>
 
-static void paint_emphasis(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
+static void paint_selection(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side, TsRange range)
 {
     const TsTheme *theme = ts_painter_theme(painter);
-    TsRange emphasis;
-    if (!ts_view_get_emphasis(frame->view, side, &emphasis))
-        return;
-    const double left = round(ts_frame_x_of(frame, side, emphasis.begin));
-    const double right = round(ts_frame_x_of(frame, side, emphasis.end));
+    const double left = round(ts_frame_x_of(frame, side, range.begin));
+    const double right = round(ts_frame_x_of(frame, side, range.end));
     ts_set_colour(cr, theme->accent, 0.11);
     cairo_rectangle(cr, left, 0, right - left, frame->height);
     cairo_fill(cr);
     ts_paint_time_line(painter, cr, frame, theme->accent, left);
     ts_paint_time_line(painter, cr, frame, theme->accent, right);
+}
+
+/* Only its ends, dashed, since the tables do not answer for it as they do for a selection. */
+static void paint_highlight(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side, TsRange range)
+{
+    const gint64 ends[] = {range.begin, range.end};
+    for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
+        const double x = round(ts_frame_x_of(frame, side, ends[i]));
+        cairo_save(cr);
+        ts_clip_around_labels(painter, cr, (cairo_rectangle_t){x, 0, 1, frame->height});
+        cairo_move_to(cr, x + 0.5, 0);
+        cairo_rel_line_to(cr, 0, frame->height);
+        ts_set_colour(cr, ts_painter_theme(painter)->dim_text, 1);
+        cairo_set_line_width(cr, 1);
+        cairo_set_dash(cr, (const double[]){4, 3}, 2, 0);
+        cairo_stroke(cr);
+        cairo_restore(cr);
+    }
+}
+
+static void paint_attention(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
+{
+    const TsRange highlight = ts_view_get_highlight(frame->view, side);
+    const gint64 cursor = ts_view_get_cursor(frame->view, side);
+    if (ts_view_has_selection(frame->view, side))
+        paint_selection(painter, cr, frame, side, ts_view_get_selection(frame->view, side));
+    else if (highlight.begin == TS_NO_TIME && cursor != TS_NO_TIME)
+        paint_selection(painter, cr, frame, side, (TsRange){cursor, cursor});
+    if (highlight.begin != TS_NO_TIME)
+        paint_highlight(painter, cr, frame, side, highlight);
 }
 
 static void paint_markers(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)
@@ -101,12 +129,13 @@ void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, con
         cairo_save(cr);
         ts_frame_clip_to_side(frame, cr, side);
         if (side == ts_frame_side(frame) || !ts_view_get_linked(frame->view))
-            paint_emphasis(painter, cr, frame, side);
+            paint_attention(painter, cr, frame, side);
         cairo_restore(cr);
         paint_markers(painter, cr, frame, side);
         cairo_save(cr);
         clip_below_paths(cr, frame);
         ts_paint_arrows(painter, cr, frame, side);
+        ts_paint_inspected(ts_painter_theme(painter), cr, frame, side);
         cairo_restore(cr);
     }
     if (hover)

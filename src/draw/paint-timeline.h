@@ -78,6 +78,9 @@ TsHit ts_hit_nothing(const TsFrame *frame);
 /* x and y count from the top left of the rows' visible part. */
 TsHit ts_hit_test(const TsFrame *frame, double x, double y);
 
+/* What a click there inspects; TS_NO_TARGET where there is nothing. Its `lane` lasts as long as the row. */
+TsTarget ts_hit_find_thing(const TsFrame *frame, const TsHit *hit);
+
 /* The index of the marker whose flag is at x in the ruler, or TS_NO_ROW. */
 guint ts_hit_marker(const TsFrame *frame, double x);
 

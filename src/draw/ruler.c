@@ -308,8 +308,9 @@ static Badge make_badge(TsPainter *painter, const TsFrame *frame, TsSide side)
         return (Badge){0};
     g_autofree char *figure = emphasis.end > emphasis.begin ? ts_format_duration(ts_range_length(emphasis))
                                                             : ts_format_time(emphasis.begin);
+    const gboolean is_highlight = ts_view_get_highlight(frame->view, side).begin != TS_NO_TIME;
     Badge badge = {.text = is_tagged ? g_strdup_printf("%c · %s", 'A' + side, figure) : g_strdup(figure),
-                   .fill = ts_theme_get(FALSE)->accent};
+                   .fill = is_highlight ? ts_painter_theme(painter)->border : ts_theme_get(FALSE)->accent};
     badge.width = ts_measure_text(painter, badge.text, TS_FONT_BOLD) + 14;
     badge.x =
         round(fmax(fmin((left + right - badge.width) / 2, frame->width - badge.width), frame->label_width));

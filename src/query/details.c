@@ -40,8 +40,8 @@ void ts_details_set_title(TsDetails *details, const char *title, const char *sub
     details->subtitle = copy_text(subtitle);
 }
 
-void ts_details_add(TsDetails *details, TsDetailKind kind, const char *text, const char *value,
-                    const TsTarget *link)
+TsDetail *ts_details_add(TsDetails *details, TsDetailKind kind, const char *text, const char *value,
+                         const TsTarget *link)
 {
     const TsDetail line = {.kind = kind,
                            .text = copy_text(text),
@@ -49,6 +49,7 @@ void ts_details_add(TsDetails *details, TsDetailKind kind, const char *text, con
                            .is_link = link != NULL,
                            .link = link ? *link : TS_NO_TARGET};
     g_array_append_val(details->lines, line);
+    return &g_array_index(details->lines, TsDetail, details->lines->len - 1);
 }
 
 void ts_details_add_rest(TsDetails *details, guint n_items, guint n_listed)

@@ -365,3 +365,11 @@ TsTable *ts_table_sorted(TsTable *table, guint column, gboolean descending)
     sorted->order = sort_rows(table, column, descending);
     return sorted;
 }
+
+TsSubject ts_target_owner(TsTrace *trace, const TsTarget *target)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    if (target->task != TS_NO_TASK)
+        return ts_task_subject(schedule->tasks[target->task]);
+    return ts_cpu_subject(target->cpu < schedule->n_cpus ? target->cpu : TS_NO_CPU);
+}

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/range.h"
-#include "model/trace.h"
+#include "model/subject.h"
 #include "model/tracks/slices.h"
 #include "query/chart.h"
 
@@ -136,6 +136,9 @@ typedef struct {
 /* A row or one of its lanes, at no particular time. */
 #define TS_ROW_TARGET(cpu, task, lane) ((TsTarget){{TS_NO_TIME, TS_NO_TIME}, cpu, task, TS_NO_EVENT, lane})
 #define TS_NO_TARGET TS_ROW_TARGET(TS_NO_CPU, TS_NO_TASK, NULL)
+
+/* Its task, else its CPU, else the trace. */
+TsSubject ts_target_owner(TsTrace *trace, const TsTarget *target);
 
 typedef struct TsTable TsTable;
 

@@ -82,6 +82,7 @@ static void ts_application_startup(GApplication *application)
         {"win.copy-picture", {"<Control><Shift>c"}},
         {"win.find-events", {"<Control>f"}},
         {"win.show-lanes", {"<Control>l"}},
+        {"win.show-details", {"<Control>i"}},
         {"win.show-panel", {"F9"}},
         {"win.switch-focus", {"F6"}},
     };

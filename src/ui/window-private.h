@@ -12,6 +12,7 @@ struct _TsWindow {
     GCancellable *copying;
     AdwToast *toast; /* weak */
     TsTimeline *timeline;
+    GtkWidget *split; /* the timeline and the details */
     GtkWidget *panel;
 
     AdwWindowTitle *title;

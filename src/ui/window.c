@@ -6,6 +6,7 @@
 #include "ui/bars/lane-search.h"
 #include "ui/bars/lanes-sidebar.h"
 #include "ui/bars/warning-bar.h"
+#include "ui/details/details-split.h"
 #include "ui/look.h"
 #include "ui/panel/panel.h"
 #include "ui/picture-work.h"
@@ -138,8 +139,9 @@ static void on_find_lanes(GSimpleAction *action, GVariant *parameter, gpointer w
 static void on_switch_focus(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     TsWindow *self = window;
-    if (!gtk_widget_get_focus_child(GTK_WIDGET(self->timeline)) ||
-        !gtk_widget_child_focus(self->panel, GTK_DIR_TAB_FORWARD))
+    if (gtk_widget_get_focus_child(self->split) && ts_details_split_enter(TS_DETAILS_SPLIT(self->split)))
+        return;
+    if (!gtk_widget_get_focus_child(self->split) || !gtk_widget_child_focus(self->panel, GTK_DIR_TAB_FORWARD))
         gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
 }
 
@@ -172,6 +174,7 @@ static void add_actions(TsWindow *self)
     };
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
     add_toggle(self, "show-lanes", self->sidebar, "reveal-child");
+    add_toggle(self, "show-details", self->split, "shows-details");
     add_toggle(self, "show-panel", self->panel, "visible");
     ts_window_add_file_actions(self);
     ts_commands_install(GTK_WIDGET(self), self->timeline);
@@ -187,11 +190,12 @@ static void add_parts(TsWindow *self)
 {
     self->timeline = ts_timeline_new(self->view);
     self->search = ts_lane_search_new(self->timeline);
+    self->split = ts_details_split_new(self->view, GTK_WIDGET(self->timeline));
     self->panel = ts_panel_new(self->view);
     gtk_box_append(self->lanes, ts_warning_bar_new(self->view));
     gtk_box_append(self->lanes, ts_compare_bar_new(self->view));
     gtk_box_append(self->lanes, self->search);
-    gtk_box_append(self->lanes, GTK_WIDGET(self->timeline));
+    gtk_box_append(self->lanes, self->split);
     gtk_revealer_set_child(self->sidebar, ts_lanes_sidebar_new(self->view));
     gtk_paned_set_end_child(self->paned, self->panel);
     g_signal_connect_swapped(self->sidebar, "notify::reveal-child", G_CALLBACK(on_sidebar_toggled), self);
@@ -251,6 +255,7 @@ static void ts_window_dispose(GObject *object)
     TsWindow *self = TS_WINDOW(object);
     /* These hold widgets that in turn hold the window's actions. */
     g_action_map_remove_action(G_ACTION_MAP(self), "show-lanes");
+    g_action_map_remove_action(G_ACTION_MAP(self), "show-details");
     g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
     ts_work_cancel(&self->copying);
     g_clear_weak_pointer(&self->toast);

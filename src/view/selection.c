@@ -53,6 +53,11 @@ void ts_view_set_selection(TsView *view, TsSide side, TsRange selection)
     ts_view_set_attention(view, side, attention);
 }
 
+TsRange ts_view_get_highlight(TsView *view, TsSide side)
+{
+    return view->sides[side].attention.highlight;
+}
+
 void ts_view_set_highlight(TsView *view, TsSide side, TsRange highlight)
 {
     TsAttention attention = view->sides[side].attention;

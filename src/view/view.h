@@ -113,6 +113,7 @@ gboolean ts_view_has_selection(TsView *view, TsSide side);
 void ts_view_set_selection(TsView *view, TsSide side, TsRange selection);
 
 /* What a table's row or a step points at, which may be an instant. It leaves the selection alone. */
+TsRange ts_view_get_highlight(TsView *view, TsSide side);
 void ts_view_set_highlight(TsView *view, TsSide side, TsRange highlight);
 
 /* The moment last clicked. Setting it drops the selection and the highlight. */

@@ -3,8 +3,9 @@
 
 #include "analyses/markers/markers.h"
 #include "draw/frame.h"
+#include "query/report.h"
 #include "ui/panel/pages/chart-view.h"
-#include "ui/panel/pages/report-page.h"
+#include "view/shown-page.h"
 #include "view/shown-path.h"
 
 #define TRACE "paths/chain.dat"
@@ -126,7 +127,7 @@ static void test_report_follows(void)
     Driver *driver = driver_new_panel(ts_test_load_fixture(TRACE), NULL);
     const TsReport *report = ts_report_find("path");
     driver_show_page(driver, report->page);
-    ts_report_page_show(find_widget(driver->panel, TS_TYPE_REPORT_PAGE, NULL), report, &TS_NO_TARGET);
+    ts_view_set_page(driver->view, report->name);
     settle(driver->panel);
     ts_view_pick(driver->view, TS_SIDE_A, task_named(driver, "indexer"));
     ts_view_show_path(driver->view, TS_SIDE_A, task_named(driver, "client"), find_request(driver));

@@ -4,6 +4,8 @@
 #include "base/settings.h"
 #include "details/hover.h"
 #include "support/traces.h"
+#include "ui/details/details-pane.h"
+#include "ui/panel/pages/page.h"
 
 #define TRACE "ab-after.dat"
 
@@ -250,8 +252,12 @@ static void test_keyboard_alone(Driver *driver, gconstpointer fixtures)
     xdotool("key shift+Left shift+Left");
     WAIT_FOR(emphasis_of(driver).begin < cursor && emphasis_of(driver).end == cursor);
 
+    driver_settle(driver);
     xdotool("key F6");
-    WAIT_FOR(!gtk_widget_has_focus(GTK_WIDGET(area)));
+    WAIT_FOR(gtk_widget_get_focus_child(find_widget(driver->window, TS_TYPE_DETAILS_PANE, NULL)));
+    xdotool("key F6");
+    WAIT_FOR(gtk_widget_get_focus_child(find_widget(driver->window, TS_TYPE_PAGE, NULL)) ||
+             gtk_widget_get_focus_child(find_widget(driver->window, GTK_TYPE_STACK_SWITCHER, NULL)));
     xdotool("key F6");
     WAIT_FOR(gtk_widget_has_focus(GTK_WIDGET(area)));
 }

@@ -3,8 +3,6 @@
 #include "base/ordering.h"
 #include "base/units.h"
 
-#define MAX_CHART_PARTS 6
-
 struct TsCauseSums {
     GPtrArray *causes; /* in order of appearance */
     GHashTable *set;
@@ -201,9 +199,9 @@ TsCell ts_part_words_cell(TsTrace *trace, const TsPart *part, TsPartWording word
 TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,
                          TsPartWording word)
 {
-    TsChart *chart = ts_chart_new(kind, title, 1, MIN(causes->len, MAX_CHART_PARTS));
+    TsChart *chart = ts_chart_new(kind, title, 1, MIN(causes->len, TS_MOST_SHOWN_CAUSES));
     chart->value_unit = TS_UNIT_NS;
-    const guint n_named = causes->len > MAX_CHART_PARTS ? MAX_CHART_PARTS - 1 : causes->len;
+    const guint n_named = ts_count_named_causes(causes);
     for (guint i = 0; i < causes->len; i++) {
         const TsCause *cause = &g_array_index(causes, TsCause, i);
         const TsPart *part = &cause->longest;

@@ -45,6 +45,14 @@ GArray *ts_wait_causes(const TsAccounts *accounts, const TsWait *wait);
 /* A sentence on what the first throttle among them rests on, or NULL. Free with g_free(). */
 char *ts_causes_describe_throttling(const GArray *causes);
 
+#define TS_MOST_SHOWN_CAUSES 6
+
+/* How many a breakdown names. It shows the rest as one. */
+static inline guint ts_count_named_causes(const GArray *causes)
+{
+    return causes->len > TS_MOST_SHOWN_CAUSES ? TS_MOST_SHOWN_CAUSES - 1 : causes->len;
+}
+
 /* The largest few of `causes`, and the rest as one. */
 TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,
                          TsPartWording word);

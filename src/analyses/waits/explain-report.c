@@ -144,7 +144,7 @@ static const TsOptionSpec options[] = {
 };
 
 static const TsReport explain_report = {
-    .name = "explain",
+    .name = TS_EXPLAIN_REPORT,
     .title = N_("Explain a Wait"),
     .summary = N_("Why a task waited for a CPU, in parts that add up"),
     .page = N_("Latency"),

@@ -3,6 +3,8 @@
 
 #include "analyses/waits/causes.h"
 
+#define TS_EXPLAIN_REPORT "explain"
+
 #define TS_SHARED_QUEUE_NOTE \
     N_("Under sched_ext the queue may be shared by several CPUs, so no one task is blamed.")
 

@@ -22,6 +22,12 @@ enum {
     CODE_D = 40
 };
 
+/* The side buttons of a mouse. */
+enum {
+    BUTTON_BACK = 8,
+    BUTTON_FORWARD = 9
+};
+
 static void mark(TsLaneArea *area)
 {
     ts_navigate_mark(area);
@@ -56,6 +62,8 @@ static const Command commands[] = {
     {"mark-with-note", "<Shift>m", .run = mark_with_note},
     {"previous-marker", "bracketleft", .step = ts_navigate_to_marker, -1},
     {"next-marker", "bracketright", .step = ts_navigate_to_marker, 1},
+    {"back", "<Alt>Left|Back", .step = ts_navigate_retrace, -1},
+    {"forward", "<Alt>Right|Forward", .step = ts_navigate_retrace, 1},
     {"waker", "b", .run = ts_navigate_to_waker},
     {"path", "c", .run = ts_navigate_to_path},
     {"next-run", "n", .step = ts_navigate_to_run, 1},
@@ -111,6 +119,12 @@ static gboolean on_key_code(TsTimeline *timeline, guint key, guint code, GdkModi
     return GDK_EVENT_PROPAGATE;
 }
 
+static void on_side_button(TsTimeline *timeline, int n_press, double x, double y, GtkGestureSingle *gesture)
+{
+    const gboolean is_back = gtk_gesture_single_get_button(gesture) == BUTTON_BACK;
+    gtk_widget_activate_action(GTK_WIDGET(timeline), is_back ? "timeline.back" : "timeline.forward", NULL);
+}
+
 static void add_shortcut(GtkEventController *controller, const char *keys, GtkShortcutAction *action)
 {
     gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller),
@@ -146,6 +160,13 @@ void ts_commands_install(GtkWidget *window, TsTimeline *timeline)
     GtkEventController *codes = gtk_event_controller_key_new();
     g_signal_connect_swapped(codes, "key-pressed", G_CALLBACK(on_key_code), timeline);
     gtk_widget_add_controller(window, codes);
+
+    for (guint button = BUTTON_BACK; button <= BUTTON_FORWARD; button++) {
+        GtkEventController *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", button, "propagation-phase",
+                                                 GTK_PHASE_CAPTURE, NULL);
+        g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_side_button), timeline);
+        gtk_widget_add_controller(window, click);
+    }
 
     for (guint pane = 0; pane < TS_N_SIDES; pane++)
         install_lane_keys(ts_timeline_area(timeline, pane));

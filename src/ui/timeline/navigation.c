@@ -2,6 +2,9 @@
 
 #include "ui/feedback.h"
 #include "ui/timeline/row-actions.h"
+#include "ui/timeline/timeline.h"
+#include "view/history.h"
+#include "view/inspection.h"
 #include "view/shown-path.h"
 #include "view/stepping.h"
 
@@ -41,7 +44,7 @@ void ts_navigate_pan(TsLaneArea *area, int direction)
     ts_view_step_range(ts_lane_area_view(area), ts_lane_area_side(area), direction);
 }
 
-TsHit ts_navigate_inspect(TsLaneArea *area)
+TsHit ts_navigate_hover_at_cursor(TsLaneArea *area)
 {
     const TsFrame frame = ts_lane_area_frame(area);
     const TsRow *row = ts_lane_area_focus_row(area);
@@ -55,12 +58,24 @@ TsHit ts_navigate_inspect(TsLaneArea *area)
 void ts_navigate_move_cursor(TsLaneArea *area, int direction)
 {
     ts_view_step_cursor(ts_lane_area_view(area), ts_lane_area_side(area), find_place(area), direction);
-    ts_navigate_inspect(area);
+    ts_navigate_hover_at_cursor(area);
 }
 
 void ts_navigate_extend_selection(TsLaneArea *area, int direction)
 {
     ts_view_step_selection(ts_lane_area_view(area), ts_lane_area_side(area), find_place(area), direction);
+}
+
+void ts_navigate_retrace(TsLaneArea *area, int direction)
+{
+    TsView *view = ts_lane_area_view(area);
+    TsTimeline *timeline = TS_TIMELINE(gtk_widget_get_ancestor(GTK_WIDGET(area), TS_TYPE_TIMELINE));
+    double scrolls[TS_N_SIDES];
+    if (!ts_view_retrace(view, direction, scrolls))
+        return;
+    for (guint pane = 0; pane < ts_view_count_panes(view); pane++)
+        gtk_adjustment_set_value(
+            gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(ts_timeline_area(timeline, pane))), scrolls[pane]);
 }
 
 static gboolean has_something_to_clear(TsView *view)
@@ -69,7 +84,7 @@ static gboolean has_something_to_clear(TsView *view)
     for (TsSide side = 0; side < ts_view_count_sides(view); side++)
         if (ts_view_get_emphasis(view, side, &emphasis) || ts_view_get_picked(view, side) != TS_NO_TASK)
             return TRUE;
-    return FALSE;
+    return ts_view_get_inspected(view) != NULL;
 }
 
 void ts_navigate_clear(TsLaneArea *area)
@@ -78,6 +93,7 @@ void ts_navigate_clear(TsLaneArea *area)
     const gboolean closes_paths = !has_something_to_clear(view);
     ts_lane_area_clear_hover(area);
     ts_view_clear_selection(view);
+    ts_view_inspect(view, TS_SIDE_A, NULL);
     for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
         ts_view_pick(view, side, TS_NO_TASK);
         if (closes_paths)

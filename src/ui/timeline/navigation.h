@@ -11,10 +11,10 @@ void ts_navigate_pan(TsLaneArea *area, int direction);
 void ts_navigate_move_cursor(TsLaneArea *area, int direction);
 void ts_navigate_extend_selection(TsLaneArea *area, int direction);
 
-/* Shows the details of what the focused row has at the cursor. */
-TsHit ts_navigate_inspect(TsLaneArea *area);
+/* Shows the hover of what the focused row has at the cursor. */
+TsHit ts_navigate_hover_at_cursor(TsLaneArea *area);
 
-/* Drops the selection and the picked task. */
+/* Drops the selection, the inspected thing and the picked task. */
 void ts_navigate_clear(TsLaneArea *area);
 
 /* Marks both ends of the selection if it is in sight, else the pointer or the middle. Returns the index of the
@@ -29,3 +29,6 @@ void ts_navigate_to_waker(TsLaneArea *area);
 /* Shows the path of the slice under the pointer, else of the picked or focused task over the range that
  * ts_view_choose_path_range() gives. */
 void ts_navigate_to_path(TsLaneArea *area);
+
+/* Back for a negative direction, and else Forward. */
+void ts_navigate_retrace(TsLaneArea *area, int direction);

@@ -2,6 +2,8 @@
 
 #include "ui/timeline/row-actions.h"
 #include "ui/timeline/timeline.h"
+#include "view/history.h"
+#include "view/inspection.h"
 #include "view/shown-path.h"
 
 #include <math.h>
@@ -22,6 +24,7 @@ typedef struct {
     TsLaneArea *area;
     TsView *view;
     graphene_point_t last_motion;
+    TsRange clicked; /* by the last single click, which may have moved things by opening the details */
 
     /* As they were at the press. */
     DragKind drag;
@@ -56,8 +59,8 @@ static TsHit hit_at(const Pointer *pointer, const TsFrame *frame, double x, doub
 /* If x is on one end of the selection, gives the other. */
 static gboolean find_far_end(const TsFrame *frame, TsSide side, double x, gint64 *far_end)
 {
-    TsRange selection;
-    if (!ts_view_get_emphasis(frame->view, side, &selection) || selection.begin == selection.end)
+    const TsRange selection = ts_view_get_selection(frame->view, side);
+    if (!ts_view_has_selection(frame->view, side))
         return FALSE;
     const double to_begin = fabs(ts_frame_x_of(frame, side, selection.begin) - x);
     const double to_end = fabs(ts_frame_x_of(frame, side, selection.end) - x);
@@ -187,6 +190,15 @@ static void on_drag_update(Pointer *pointer, double dx, double dy)
         ts_rows_drag(pointer->area, frame.scroll + pointer->y + dy);
 }
 
+static void inspect_owner(TsView *view, TsSide side, TsSubject owner)
+{
+    ts_view_begin_jump(view);
+    ts_view_inspect(view, side, &TS_ROW_TARGET(owner.cpu, owner.task, NULL));
+    if (owner.task != TS_NO_TASK)
+        ts_view_pick(view, side, owner.task);
+    ts_view_end_change(view, NULL);
+}
+
 static void click_label(const Pointer *pointer, const TsRow *row, int n_press)
 {
     if (pointer->hit.part == TS_HIT_ROW_EDGE && n_press == 2)
@@ -197,26 +209,36 @@ static void click_label(const Pointer *pointer, const TsRow *row, int n_press)
         ts_view_frame(pointer->view, row->side, ts_view_get_path(pointer->view, row->side).range);
     else if (pointer->hit.part == TS_HIT_EXPANDER || row->kind == TS_ROW_GROUP || n_press == 2)
         ts_row_toggle(pointer->view, row);
-    else if (row->kind == TS_ROW_TASK)
-        ts_view_pick(pointer->view, row->side, row->owner.task);
+    else if (row->kind == TS_ROW_TASK || row->kind == TS_ROW_CPU)
+        inspect_owner(pointer->view, row->side, row->owner);
 }
 
-static void click_lane(const Pointer *pointer, int n_press)
+static void click_lane(Pointer *pointer, gboolean inspects)
 {
     const TsHit *hit = &pointer->hit;
-    if (n_press == 2 && hit->target.range.begin != TS_NO_TIME) {
-        ts_view_set_selection(pointer->view, hit->side, hit->target.range);
-        ts_view_frame(pointer->view, hit->side, hit->target.range);
-        return;
-    }
+    const TsFrame frame = ts_lane_area_frame(pointer->area);
+    const TsTarget thing = ts_hit_find_thing(&frame, hit);
+    pointer->clicked = thing.range;
+    (is_on_ruler(pointer) ? ts_view_begin_change : ts_view_begin_jump)(pointer->view);
     ts_view_set_cursor(pointer->view, hit->side, hit->time);
     if (ts_hit_is_task_slice(pointer->area, hit))
         ts_view_set_highlight(pointer->view, hit->side, hit->target.range);
+    if (!is_on_ruler(pointer) && inspects)
+        ts_view_inspect(pointer->view, hit->side, &thing);
     if (!is_on_ruler(pointer))
         ts_view_pick(pointer->view, hit->side, hit->target.task);
+    ts_view_end_change(pointer->view, NULL);
 }
 
-static void click(const Pointer *pointer, int n_press)
+static void select_clicked(const Pointer *pointer)
+{
+    ts_view_begin_jump(pointer->view);
+    ts_view_set_selection(pointer->view, pointer->hit.side, pointer->clicked);
+    ts_view_frame(pointer->view, pointer->hit.side, pointer->clicked);
+    ts_view_end_change(pointer->view, NULL);
+}
+
+static void click(Pointer *pointer, int n_press)
 {
     const TsFrame frame = ts_lane_area_frame(pointer->area);
     const TsRow *row = pointer->hit.row == TS_NO_ROW ? NULL : ts_lane_area_focus_row(pointer->area);
@@ -225,8 +247,10 @@ static void click(const Pointer *pointer, int n_press)
         ts_timeline_edit_marker(pointer->area, frame.pane, marker);
     else if (pointer->hit.part == TS_HIT_LANE && (ts_row_command(row) || ts_row_wanted_option(row)))
         ts_rows_activate(pointer->area);
+    else if (pointer->hit.part == TS_HIT_LANE && n_press == 2 && ts_range_length(pointer->clicked) > 0)
+        select_clicked(pointer);
     else if (pointer->hit.part == TS_HIT_LANE)
-        click_lane(pointer, n_press);
+        click_lane(pointer, TRUE);
     else if (row)
         click_label(pointer, row, n_press);
 }
@@ -260,8 +284,9 @@ static void on_menu_pressed(Pointer *pointer, int n_press, double x, double y, G
                                      hit->time >= selection.begin && hit->time <= selection.end;
     const gboolean means_slice =
         ts_hit_is_task_slice(pointer->area, hit) && !ts_view_has_selection(pointer->view, hit->side);
+    /* The details follow, but do not open under the menu. */
     if (hit->part == TS_HIT_LANE && (!is_in_selection || means_slice))
-        click_lane(pointer, 1);
+        click_lane(pointer, ts_view_get_inspected(pointer->view) != NULL);
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
     ts_timeline_show_menu(pointer->area, x, is_on_ruler(pointer) ? 0.0 : y);
 }

@@ -2,6 +2,8 @@
 
 #include "ui/feedback.h"
 #include "ui/timeline/navigation.h"
+#include "view/history.h"
+#include "view/inspection.h"
 #include "view/shown-path.h"
 
 #include <glib/gi18n-lib.h>
@@ -169,14 +171,23 @@ void ts_rows_activate(TsLaneArea *area)
     const TsRow *row = ts_lane_area_focus_row(area);
     if (!row)
         return;
-    const guint task = row->kind == TS_ROW_TASK ? row->owner.task : ts_navigate_inspect(area).target.task;
+    const TsFrame frame = ts_lane_area_frame(area);
+    const TsHit hit = ts_navigate_hover_at_cursor(area);
+    TsTarget thing = ts_hit_find_thing(&frame, &hit);
+    if (thing.range.begin == TS_NO_TIME && row->kind == TS_ROW_TASK)
+        thing.task = row->owner.task;
     if (ts_row_command(row)) {
         gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(area)), ts_row_command(row));
         ts_toast(area, _("Copied “%s”"), ts_row_command(row));
     } else if (ts_row_wanted_option(row)) {
         gtk_widget_activate_action(GTK_WIDGET(area), "win.enter-option", "s", ts_row_wanted_option(row)->name);
-    } else if (task != TS_NO_TASK) {
-        ts_view_pick(ts_lane_area_view(area), row->side, task);
+    } else if (thing.task != TS_NO_TASK || thing.range.begin != TS_NO_TIME) {
+        const TsSide side = row->side;
+        ts_view_begin_jump(frame.view);
+        ts_view_inspect(frame.view, side, &thing);
+        if (thing.task != TS_NO_TASK)
+            ts_view_pick(frame.view, side, thing.task);
+        ts_view_end_change(frame.view, NULL);
     } else {
         ts_rows_expand(area);
     }

@@ -1,11 +1,13 @@
 #include "ui/panel/pages/report-page.h"
 
 #include "analyses/paths/path.h"
+#include "analyses/waits/explain.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "ui/look.h"
 #include "ui/panel/pages/option-bar.h"
 #include "ui/panel/pages/result-view.h"
+#include "view/inspection.h"
 #include "view/shown-path.h"
 #include "view/targets.h"
 
@@ -24,7 +26,7 @@ struct _TsReportPage {
     GPtrArray *reports;
     TsSide shown_side;   /* that the table on screen is about */
     gboolean needs_task; /* the report refused to run without one */
-    gboolean follows_path;
+    gboolean follows_timeline;
 };
 
 G_DEFINE_FINAL_TYPE(TsReportPage, ts_report_page, TS_TYPE_PAGE)
@@ -57,6 +59,25 @@ static gboolean ask_for_shown_path(TsReportPage *self, TsQuery *query)
         return FALSE;
     ts_query_set_range(query, ts_page_trace(self), path.range.begin, path.range.end);
     ts_query_set_tid(query, ts_trace_schedule(ts_page_trace(self))->tasks[path.task]->tid);
+    return TRUE;
+}
+
+static gboolean is_about_a_wait(TsReportPage *self)
+{
+    return g_str_equal(current_report(self)->name, TS_EXPLAIN_REPORT);
+}
+
+/* Likewise to the wait that was clicked or gone to, unless the user has typed a time. */
+static gboolean ask_for_inspected_wait(TsReportPage *self, TsQuery *query)
+{
+    guint task;
+    gint64 time;
+    if (!is_about_a_wait(self) || *ts_options_get(query->options, "at", "") ||
+        !ts_view_find_inspected_wait(ts_page_view(self), ts_page_side(self), &task, &time))
+        return FALSE;
+    g_autofree char *at = ts_format_time(time);
+    ts_options_set(query->options, "at", at);
+    ts_query_set_tid(query, ts_trace_schedule(ts_page_trace(self))->tasks[task]->tid);
     return TRUE;
 }
 
@@ -115,7 +136,7 @@ static void show_run(gpointer owner, gpointer data)
     TsReportPage *self = owner;
     Run *run = data;
     self->needs_task = run->needs_task;
-    gtk_widget_set_sensitive(GTK_WIDGET(self->only_picked), !run->needs_task && !self->follows_path);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->only_picked), !run->needs_task && !self->follows_timeline);
     if (run->table)
         ts_result_view_show_table(self->result, run->table, run->report->name, _("Nothing to Report Here"));
     else
@@ -134,7 +155,7 @@ static void run_clear(gpointer data)
 static void show_picked(TsReportPage *self)
 {
     const TsTask *task = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self));
-    gtk_widget_set_visible(GTK_WIDGET(self->only_picked), task != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->only_picked), task && !is_about_a_wait(self));
     if (!task)
         return;
     g_autofree char *name = ts_text_printable(task->name);
@@ -166,8 +187,8 @@ static void ts_report_page_refresh(TsPage *page)
                .query = ts_view_new_query(ts_page_view(self), ts_page_side(self)),
                .picked = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self))};
     ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run.query->options);
-    self->follows_path = ask_for_shown_path(self, run.query);
-    if (!self->follows_path && run.picked && gtk_check_button_get_active(self->only_picked))
+    self->follows_timeline = ask_for_shown_path(self, run.query) || ask_for_inspected_wait(self, run.query);
+    if (!self->follows_timeline && run.picked && gtk_check_button_get_active(self->only_picked))
         ts_query_set_tid(run.query, run.picked->tid);
     ts_page_start(self, &work, &run);
 }
@@ -178,6 +199,8 @@ static void ts_report_page_view_changed(TsPage *page, TsViewChanges changes, gbo
     TsReportPage *self = TS_REPORT_PAGE(page);
     const gboolean depends_on_pick = self->needs_task || gtk_check_button_get_active(self->only_picked);
     if ((changes & TS_CHANGED_PATH) && is_about_paths(self))
+        ts_page_invalidate(self);
+    if ((changes & TS_CHANGED_INSPECTED) && is_about_a_wait(self) && !is_own)
         ts_page_invalidate(self);
     if (!(changes & TS_CHANGED_PICK) || (is_own && depends_on_pick))
         return;

@@ -7,7 +7,7 @@
 #define SHORT_TEXT_WIDTH 360
 #define MOST_SPARE_WIDTH 36
 
-GArray *ts_columns_new(const TsTable *table, gboolean with_details)
+GArray *ts_table_columns_new(const TsTable *table, gboolean with_details)
 {
     TsColumnFlags hidden = TS_COLUMN_JSON | (with_details ? 0 : TS_COLUMN_DETAIL);
     GArray *columns = TS_ARRAY_OF(TsShownColumn);
@@ -35,7 +35,7 @@ static int set_widths(GArray *columns, int cap)
     return total;
 }
 
-int ts_columns_natural_width(GArray *columns)
+int ts_table_columns_natural_width(GArray *columns)
 {
     int total = MARGIN;
     for (guint i = 0; i < columns->len; i++)
@@ -49,7 +49,7 @@ static int widest_cap(GArray *columns, int room)
     return (int)TS_BISECT(cap, LEAST_TEXT_WIDTH + 1, most + 1, set_widths(columns, (int)cap) <= room) - 1;
 }
 
-int ts_columns_place(GArray *columns, int width)
+int ts_table_columns_place(GArray *columns, int width)
 {
     int room = width - MARGIN;
     int spare = room - set_widths(columns, widest_cap(columns, room));

@@ -15,10 +15,10 @@ typedef struct {
 } TsShownColumn;
 
 /* An array of TsShownColumn, not yet placed. `table` may be NULL. */
-GArray *ts_columns_new(const TsTable *table, gboolean with_details);
+GArray *ts_table_columns_new(const TsTable *table, gboolean with_details);
 
 /* The width at which no figure and no short text is cut. */
-int ts_columns_natural_width(GArray *columns);
+int ts_table_columns_natural_width(GArray *columns);
 
 /* Figures are never cut short; text gives way to them. Returns the width used, which may exceed `width`. */
-int ts_columns_place(GArray *columns, int width);
+int ts_table_columns_place(GArray *columns, int width);

@@ -186,7 +186,7 @@ static void ts_table_grid_size_allocate(GtkWidget *widget, int width, int height
     bind_rows(self, first, end);
 
     ts_table_header_update_widths(self->header);
-    int used = ts_columns_place(self->columns, width - END_MARGIN);
+    int used = ts_table_columns_place(self->columns, width - END_MARGIN);
     int full_width = MAX(used + END_MARGIN, width);
     configure(self, GTK_ORIENTATION_HORIZONTAL, scrolled(self, GTK_ORIENTATION_HORIZONTAL), full_width, width);
     int x = -scrolled(self, GTK_ORIENTATION_HORIZONTAL);
@@ -205,7 +205,7 @@ static gboolean ts_table_grid_get_border(GtkScrollable *scrollable, GtkBorder *b
 static void reset_columns(TsTableGrid *self)
 {
     g_clear_pointer(&self->columns, g_array_unref);
-    self->columns = ts_columns_new(self->table, self->with_details);
+    self->columns = ts_table_columns_new(self->table, self->with_details);
     ts_table_header_set_columns(self->header, self->columns, self->table && !ts_table_is_slow(self->table));
     lay_out_soon(self);
 }
@@ -243,7 +243,7 @@ TsTableHeader *ts_table_grid_get_header(TsTableGrid *self)
 
 int ts_table_grid_get_natural_width(TsTableGrid *self)
 {
-    return ts_columns_natural_width(self->columns) + END_MARGIN;
+    return ts_table_columns_natural_width(self->columns) + END_MARGIN;
 }
 
 char *ts_table_grid_dup_row_text(TsTableGrid *self, guint row)
