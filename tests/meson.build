@@ -64,6 +64,8 @@ foreach path : [
   'details/test-target-details.c',
   'details/test-wait-hover.c',
   'draw/test-labels.c',
+  'draw/test-culprits.c',
+  'draw/test-histograms.c',
   'draw/test-painting.c',
   'draw/test-path-lane.c',
   'draw/test-ruler.c',

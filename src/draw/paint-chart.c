@@ -12,6 +12,8 @@
 #define TITLE_HEIGHT 34
 #define LINE_HEIGHT 24
 #define MOST_LINES 40
+#define LOWEST_BAR 4
+#define WIDEST_LINEAR_RATIO 100 /* between a histogram's highest and lowest bar */
 
 /* One walk serves painting, and with a NULL `cr` finding what is at a point. */
 typedef struct {
@@ -111,26 +113,80 @@ static void paint_series_key(Figure *figure)
     figure->area.height -= 20;
 }
 
-/* Takes its room from the left of `plot`, and returns the value at the top. */
-static double paint_value_axis(const Figure *figure, cairo_rectangle_t *plot)
+/* The vertical axis of a histogram, with a line at each of `n_steps` + 1 values from `first` on. */
+typedef struct {
+    gboolean is_logarithmic;
+    double bottom;
+    double top;
+    double first;
+    double step; /* a factor, if it is logarithmic */
+    int n_steps;
+} Axis;
+
+static double least_above_zero(const TsChart *chart)
 {
-    const TsChart *chart = figure->chart;
+    double least = INFINITY;
+    for (guint i = 0; i < chart->n_rows * chart->n_columns; i++)
+        least = value_at(chart, i) > 0 ? MIN(least, value_at(chart, i)) : least;
+    return least;
+}
+
+/* Counts and durations get decades where their smallest bar would vanish. It then has a tenth of the height. */
+static Axis choose_axis(const TsChart *chart, double height)
+{
     const double most = greatest(chart);
-    double step = round_step(most / CLAMP(plot->height / 36, 1, 6));
-    step = chart->value_unit == TS_UNIT_NUMBER && most >= 1 ? MAX(step, 1) : step;
+    const double least = least_above_zero(chart);
+    const gboolean counts = chart->value_unit == TS_UNIT_NUMBER;
+    if ((counts || chart->is_logarithmic) && most > WIDEST_LINEAR_RATIO * least) {
+        const double lowest = floor(log10(least) + 1e-9);
+        const double n_decades = log10(most) - lowest;
+        const double stride = ceil(n_decades / CLAMP(height / 18, 1, 8));
+        return (Axis){.is_logarithmic = TRUE,
+                      .bottom = pow(10, lowest - MAX(n_decades / 9, 0.4)),
+                      .top = most,
+                      .first = pow(10, lowest),
+                      .step = pow(10, stride),
+                      .n_steps = (int)(n_decades / stride + 1e-9)};
+    }
+    double step = round_step(most / CLAMP(height / 36, 1, 6));
+    step = counts && most >= 1 ? MAX(step, 1) : step;
     const int n_steps = (int)ceil(most / step);
-    g_autofree char *top = format_round(n_steps * step, chart->value_unit);
-    const double room = ts_measure_text(figure->painter, top, TS_FONT_TINY) + 12;
+    return (Axis){.top = n_steps * step, .step = step, .n_steps = n_steps};
+}
+
+static double share_of(const Axis *axis, double value)
+{
+    return axis->is_logarithmic ? log(value / axis->bottom) / log(axis->top / axis->bottom) : value / axis->top;
+}
+
+static double step_value(const Axis *axis, int i)
+{
+    return axis->is_logarithmic ? axis->first * pow(axis->step, i) : i * axis->step;
+}
+
+static char *format_step(const Axis *axis, int i, TsUnit unit)
+{
+    return step_value(axis, i) > 0 ? format_round(step_value(axis, i), unit) : g_strdup("0");
+}
+
+/* Takes its room from the left of `plot`. */
+static void paint_value_axis(const Figure *figure, const Axis *axis, cairo_rectangle_t *plot)
+{
+    double room = 0;
+    for (int i = 0; i <= axis->n_steps; i++) {
+        g_autofree char *text = format_step(axis, i, figure->chart->value_unit);
+        room = fmax(room, ts_measure_text(figure->painter, text, TS_FONT_TINY) + 8);
+    }
     plot->x += room;
     plot->width -= room;
-    for (int i = 0; i <= n_steps; i++) {
-        const double y = round(plot->y + plot->height * (n_steps - i) / n_steps);
-        g_autofree char *text = i ? format_round(i * step, chart->value_unit) : g_strdup("0");
-        fill(figure, i ? figure->theme->border : figure->theme->neutral,
-             (cairo_rectangle_t){plot->x, y, plot->width, i ? 0.5 : 1}, 0);
+    for (int i = 0; i <= axis->n_steps; i++) {
+        const double y = round(plot->y + plot->height * (1 - share_of(axis, step_value(axis, i))));
+        g_autofree char *text = format_step(axis, i, figure->chart->value_unit);
+        fill(figure, figure->theme->border, (cairo_rectangle_t){plot->x, y, plot->width, 0.5}, 0);
         write_text(figure, text, plot->x - 5, y, dim(figure, 1));
     }
-    return n_steps * step;
+    fill(figure, figure->theme->neutral,
+         (cairo_rectangle_t){plot->x, round(plot->y + plot->height), plot->width, 1}, 0);
 }
 
 /* How far along the bins a value lies, from 0 to 1. */
@@ -183,7 +239,8 @@ static void walk_histogram(Figure *figure)
         paint_series_key(figure);
     cairo_rectangle_t plot = {figure->area.x, figure->area.y + 4, figure->area.width,
                               MAX(figure->area.height - 22, 1)};
-    const double top = paint_value_axis(figure, &plot);
+    const Axis axis = choose_axis(chart, plot.height);
+    paint_value_axis(figure, &axis, &plot);
     const double bin_width = plot.width / chart->n_columns;
     const double gap = bin_width >= 5 ? 1 + (chart->n_rows > 1) : 0;
     const double bar_width = (bin_width - gap) / chart->n_rows;
@@ -192,7 +249,7 @@ static void walk_histogram(Figure *figure)
             const guint index = series * chart->n_columns + bin;
             const double x = plot.x + bin * bin_width + series * bar_width;
             const double value = value_at(chart, index);
-            const double height = value > 0 ? fmax(round(value / top * plot.height), 2) : 0;
+            const double height = value > 0 ? fmax(round(share_of(&axis, value) * plot.height), LOWEST_BAR) : 0;
             const double width = fmax(round(x + bar_width) - round(x), 1);
             fill(figure, figure->theme->series[series % TS_N_SERIES],
                  (cairo_rectangle_t){round(x), round(plot.y + plot.height) - height, width, height}, 0);
@@ -209,14 +266,14 @@ static TsColour column_colour(const Figure *figure, guint column)
     if (chart->colour_names[column])
         return ts_tint_colour(
             ts_name_tint(&chart->colouring, chart->colour_names[column], chart->colour_shades[column]));
-    if (chart->kind == TS_CHART_BARS)
-        return figure->theme->series[0];
     guint n_before = 0;
     gboolean has_tasks = FALSE;
     for (guint i = 0; i < chart->n_columns; i++) {
         has_tasks |= chart->colour_names[i] != NULL;
         n_before += i < column && !chart->colour_names[i];
     }
+    if (chart->kind == TS_CHART_BARS)
+        return has_tasks ? figure->theme->neutral : figure->theme->series[0];
     /* Beside tasks, the other parts are greys, so that none is taken for a task. */
     return has_tasks
                ? ts_colour_mix(figure->theme->text, figure->theme->background, 0.3 + 0.17 * (n_before % 4))

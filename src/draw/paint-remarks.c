@@ -101,11 +101,13 @@ static void paint_remarks(TsPlot *plot, double y)
     }
 }
 
-void ts_plot_remarks(TsPlot *plot, TsBand line)
+/* They go along the bottom, where only the deepest slices reach. */
+void ts_plot_remarks(TsPlot *plot)
 {
-    const double y = fmin((line.top + line.bottom) / 2, line.bottom - FLAG_WIDTH / 2.0);
+    const TsBand body = ts_row_body(plot->row);
+    const double y = body.bottom - TS_LOWEST_CAPTION / 2.0;
     ts_plot_paint_captions(plot);
     paint_flags(plot, y);
-    if (line.bottom - line.top >= TS_LOWEST_CAPTION)
+    if (body.bottom - body.top >= TS_LOWEST_CAPTION)
         paint_remarks(plot, y);
 }

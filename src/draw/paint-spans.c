@@ -22,6 +22,7 @@ struct Track {
     const TsDigest *digest;
     const TsLane *lane;
     TsColour colour;    /* of a task's runs */
+    double *tops;       /* by device pixel: how high the picked task's share reaches; 0 where it has none */
     gboolean is_sparse; /* single runs can be told apart, so each gets a faint mark of full height */
 };
 
@@ -108,10 +109,10 @@ static int box_end(const Track *track, guint span, int x0, int x1)
     return touches && x1 - x0 > 8 * track->plot->boxes.scale && x1 < track->plot->boxes.width ? x1 - 1 : x1;
 }
 
-static gboolean is_dimmed(const Track *track, TsSpanValue value)
+static gboolean is_dimmed(const Track *track, guint span)
 {
-    const guint picked = ts_side_singled_out(track->plot->side);
-    return track->plot->row->kind == TS_ROW_CPU && picked != TS_NO_TASK && value.ref != picked;
+    const TsPlot *plot = track->plot;
+    return plot->row->kind == TS_ROW_CPU && ts_run_is_dimmed(plot->side, plot->row->owner.cpu, span);
 }
 
 static void paint_run_box(const Track *track, guint span, TsColour colour, const char *caption, int x0, int x1)
@@ -129,7 +130,7 @@ static void paint_run_box(const Track *track, guint span, TsColour colour, const
     ts_boxes_add(&plot->boxes, colour, x0, x1, band.top, band.bottom);
     if (caption)
         ts_plot_caption(plot, caption,
-                        ts_colour_mix(ts_colour_ink(colour), colour, is_dimmed(track, value) ? 0.45 : 0.05), x0,
+                        ts_colour_mix(ts_colour_ink(colour), colour, is_dimmed(track, span) ? 0.45 : 0.05), x0,
                         x1, band);
 }
 
@@ -170,14 +171,14 @@ static void paint_rest(const Track *track, const TsSpanTotals *totals, double ns
         ts_boxes_add(&track->plot->boxes, faded(track, mark, 0.45), x0, x1, free.top, free.bottom);
 }
 
-static TsColour cpu_colour(const Track *track, guint task)
+static TsColour cpu_colour(const Track *track, guint span, gboolean dims)
 {
     const TsPlot *plot = track->plot;
+    const guint task = track->spans->values[span].ref;
     const TsColour colour = task < plot->schedule->n_tasks
                                 ? ts_task_colour(plot->frame->view, plot->row->side, task)
                                 : plot->theme->neutral;
-    const guint picked = ts_side_singled_out(plot->side);
-    return picked == TS_NO_TASK || picked == task ? colour : faded(track, colour, DIMMING);
+    return dims ? faded(track, colour, DIMMING) : colour;
 }
 
 static void paint_cpu_box(const Track *track, guint span, int x0, int x1)
@@ -189,7 +190,7 @@ static void paint_cpu_box(const Track *track, guint span, int x0, int x1)
     }
     const char *name =
         value.ref < track->plot->schedule->n_tasks ? track->outline->tasks[value.ref].title : NULL;
-    paint_run_box(track, span, cpu_colour(track, value.ref), name, x0, x1);
+    paint_run_box(track, span, cpu_colour(track, span, is_dimmed(track, span)), name, x0, x1);
 }
 
 static void paint_cpu_column(const Track *track, const TsSpanColumn *sums, double ns, int x0, int x1)
@@ -198,10 +199,11 @@ static void paint_cpu_column(const Track *track, const TsSpanColumn *sums, doubl
     TsColour colour = 0;
     if (sums->longest != TS_NO_SPAN) {
         const TsViewSide *side = track->plot->side;
-        const guint task = track->spans->values[sums->longest].ref;
-        colour = cpu_colour(track, task);
-        if (side->picked_runs && task == ts_side_singled_out(side)) /* its own share goes on top */
-            colour = faded(track, colour, DIMMING);
+        /* What stays in full colour goes on top, with its own share. */
+        const guint picked = ts_side_singled_out(side);
+        colour = cpu_colour(track, sums->longest,
+                            picked != TS_NO_TASK &&
+                                (side->picked_runs || track->spans->values[sums->longest].ref != picked));
         free.bottom = paint_run_share(track, &sums->totals, ns, colour, x0, x1);
     }
     paint_rest(track, &sums->totals, ns, colour, free, x0, x1);
@@ -215,8 +217,39 @@ static void paint_picked_column(const Track *track, const TsSpanColumn *sums, do
 {
     if (sums->longest == TS_NO_SPAN)
         return;
-    const double top = paint_run_share(track, &sums->totals, ns, track->colour, x0, x1);
-    paint_rest(track, &sums->totals, ns, track->colour, (TsBand){track->band.top, top}, x0, x1);
+    const TsColour colour = cpu_colour(track, sums->longest, FALSE);
+    track->tops[x0] = paint_run_share(track, &sums->totals, ns, colour, x0, x1);
+    paint_rest(track, &sums->totals, ns, colour, (TsBand){track->band.top, track->tops[x0]}, x0, x1);
+}
+
+/* It stands on the picked task's share. */
+static void paint_culprit_column(const Track *track, const TsSpanColumn *sums, double ns, int x0, int x1)
+{
+    if (sums->longest == TS_NO_SPAN)
+        return;
+    const double bottom = track->tops[x0] > 0 ? track->tops[x0] : track->band.bottom;
+    const double height =
+        height_of(track, sums->totals.ns[TS_SPAN_RUN] + sums->totals.ns[TS_SPAN_OPEN_RUN], ns);
+    ts_boxes_add(&track->plot->boxes, cpu_colour(track, sums->longest, FALSE), x0, x1,
+                 MAX(bottom - height, track->band.top), bottom);
+}
+
+/* The runs that are not dimmed and too short for a box. */
+static void paint_undimmed(Track track, guint cpu)
+{
+    const TsViewSide *side = track.plot->side;
+    g_autofree double *tops = g_new0(double, track.plot->boxes.width + 1);
+    track.tops = tops;
+    track.digest = NULL;
+    track.paint_box = skip_box;
+    track.spans = &side->picked_runs->cpus[cpu];
+    track.paint_column = paint_picked_column;
+    paint_track(&track);
+    if (side->culprit_runs) {
+        track.spans = &side->culprit_runs->cpus[cpu];
+        track.paint_column = paint_culprit_column;
+        paint_track(&track);
+    }
 }
 
 void ts_plot_cpu(TsPlot *plot)
@@ -230,14 +263,8 @@ void ts_plot_cpu(TsPlot *plot)
                    ts_view_layout(plot->frame->view)->outlines[plot->row->side]};
     track.digest = track.outline->digests->pdata[cpu];
     paint_track(&track);
-    if (plot->side->picked_runs && ts_side_singled_out(plot->side) != TS_NO_TASK) {
-        track.digest = NULL;
-        track.spans = &plot->side->picked_runs->cpus[cpu];
-        track.paint_box = skip_box;
-        track.paint_column = paint_picked_column;
-        track.colour = cpu_colour(&track, plot->side->picked);
-        paint_track(&track);
-    }
+    if (plot->side->picked_runs && ts_side_singled_out(plot->side) != TS_NO_TASK)
+        paint_undimmed(track, cpu);
 }
 
 static TsColour state_colour(const TsTheme *theme, TsSpanKind kind)
@@ -416,8 +443,8 @@ void ts_plot_slices(TsPlot *plot)
         band.bottom -= band.bottom - band.top != TS_LOWEST_CAPTION;
         paint_depth(plot, depth, band);
     }
-    if (plot->row->lane->remark && n_depths > 0)
-        ts_plot_remarks(plot, ts_band_part(ts_row_body(plot->row), n_depths - 1, n_depths));
+    if (plot->row->lane->remark)
+        ts_plot_remarks(plot);
 }
 
 /* A strip is too thin to need every pixel, least of all where each holds many slices. */

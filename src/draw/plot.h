@@ -57,7 +57,7 @@ void ts_plot_cpu(TsPlot *plot);
 void ts_plot_task(TsPlot *plot);
 void ts_plot_path(TsPlot *plot);
 void ts_plot_slices(TsPlot *plot);
-void ts_plot_remarks(TsPlot *plot, TsBand line);
+void ts_plot_remarks(TsPlot *plot);
 void ts_plot_strip(TsPlot *plot);
 void ts_plot_instants(TsPlot *plot);
 void ts_plot_curves(TsPlot *plot);

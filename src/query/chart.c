@@ -105,6 +105,8 @@ char *ts_format_unit(double value, TsUnit unit)
     case TS_UNIT_NS:
         return ts_format_duration(llround(value));
     case TS_UNIT_PERCENT:
+        if (value > 0 && value < 0.095)
+            return g_strdup_printf("%.*f %%", (int)MIN(-floor(log10(value / 0.95)), 9), value);
         return g_strdup_printf(fabs(value) < 9.95 && value != 0 ? "%.1f %%" : "%.0f %%", value);
     case TS_UNIT_PRIORITY:
         return ts_format_priority(llround(value));

@@ -21,14 +21,3 @@ const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsSubject owner, GCan
 
 /* Every TsLane listed so far, owner after owner. Free the array alone. */
 GPtrArray *ts_catalogue_all(TsCatalogue *catalogue);
-
-/* One task's runs as a track per CPU, so that they show exactly among the runs of others. */
-typedef struct {
-    guint task;
-    guint n_cpus;
-    TsSpans *cpus;
-} TsTaskRuns;
-
-TsTaskRuns *ts_task_runs_new(TsTrace *trace, guint task);
-TsTaskRuns *ts_task_runs_ref(TsTaskRuns *runs);
-void ts_task_runs_unref(TsTaskRuns *runs);

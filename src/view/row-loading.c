@@ -120,6 +120,7 @@ void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
     view->requested[pane].top = top;
     view->requested[pane].bottom = bottom;
     ts_view_request_paths(view);
+    ts_view_request_culprits(view);
     if (view->loading)
         return;
     Job job = new_job(view);
@@ -132,7 +133,7 @@ void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
 
 gboolean ts_view_is_loading(TsView *view)
 {
-    return view->loading || view->following;
+    return view->loading || view->following || view->blaming;
 }
 
 gboolean ts_view_load(TsView *view, GCancellable *cancellable)
@@ -140,6 +141,7 @@ gboolean ts_view_load(TsView *view, GCancellable *cancellable)
     /* Another view may have loaded lanes since these rows were laid out. */
     ts_view_emit(view, TS_CHANGED_ROWS);
     ts_view_load_paths(view, cancellable);
+    ts_view_load_culprits(view, cancellable);
     while (!g_cancellable_is_cancelled(cancellable)) {
         g_auto(Job) job = new_job(view);
         for (guint pane = 0; pane < ts_view_count_panes(view); pane++)

@@ -5,6 +5,7 @@
 #include "view/event-search.h"
 #include "view/inspection.h"
 #include "view/outline.h"
+#include "view/picked-runs.h"
 #include "view/row-settings.h"
 #include "view/shown-path.h"
 #include "view/view.h"
@@ -28,6 +29,7 @@ typedef struct {
     guint picked;
     guint promoted;          /* the task that is taken out of the open list of tasks, to stand below the CPUs */
     TsTaskRuns *picked_runs; /* NULL until loaded */
+    TsTaskRuns *culprit_runs; /* those that kept it waiting; likewise */
     TsShownPath path;
     TsPathLane *path_lane; /* NULL until loaded */
     GArray *markers;
@@ -68,6 +70,7 @@ struct _TsView {
     TsInspected inspected;
     GQueue places_behind; /* see history.c */
     GQueue places_ahead;
+    GCancellable *blaming; /* likewise the culprits' runs */
     guint n_open_changes;
     TsViewChanges untold;
 };
@@ -83,6 +86,15 @@ gboolean ts_is_same_target(const TsTarget *a, const TsTarget *b);
 static inline guint ts_side_singled_out(const TsViewSide *side)
 {
     return side->picked == side->path.task ? TS_NO_TASK : side->picked;
+}
+
+/* Of a span of a CPU's track. */
+static inline gboolean ts_run_is_dimmed(const TsViewSide *side, guint cpu, guint span)
+{
+    const TsSchedule *schedule = ts_trace_schedule(side->trace);
+    const guint picked = ts_side_singled_out(side);
+    return picked != TS_NO_TASK && schedule->cpus[cpu].values[span].ref != picked &&
+           !ts_task_runs_contain(side->culprit_runs, schedule, cpu, span);
 }
 
 void ts_view_emit(TsView *view, TsViewChanges changes);

@@ -31,6 +31,7 @@ static void init_side(TsViewSide *side)
 static void clear_side(TsViewSide *side)
 {
     g_clear_pointer(&side->picked_runs, ts_task_runs_unref);
+    g_clear_pointer(&side->culprit_runs, ts_task_runs_unref);
     g_clear_pointer(&side->path_lane, ts_path_lane_unref);
     g_clear_pointer(&side->catalogue, ts_catalogue_unref);
     g_clear_pointer(&side->markers, g_array_unref);
@@ -44,6 +45,7 @@ static void ts_view_finalize(GObject *object)
     ts_work_cancel(&view->loading);
     ts_work_cancel(&view->searching);
     ts_work_cancel(&view->following);
+    ts_work_cancel(&view->blaming);
     g_clear_pointer(&view->layout, ts_layout_free);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         clear_side(&view->sides[side]);
@@ -105,6 +107,8 @@ void ts_view_emit(TsView *view, TsViewChanges changes)
     }
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_PATH))
         ts_work_cancel(&view->following);
+    if (changes & (TS_CHANGED_TRACES | TS_CHANGED_PICK))
+        ts_work_cancel(&view->blaming);
     if (changes & TS_CHANGED_ROWS)
         g_clear_pointer(&view->layout, ts_layout_free);
     ts_view_begin_change(view);
@@ -118,6 +122,7 @@ static void copy_side(TsViewSide *copy, const TsViewSide *side)
     *copy = *side;
     copy->catalogue = ts_catalogue_ref(side->catalogue);
     copy->picked_runs = side->picked_runs ? ts_task_runs_ref(side->picked_runs) : NULL;
+    copy->culprit_runs = side->culprit_runs ? ts_task_runs_ref(side->culprit_runs) : NULL;
     copy->path_lane = side->path_lane ? ts_path_lane_ref(side->path_lane) : NULL;
     copy->matches = side->matches ? g_array_ref(side->matches) : NULL;
     copy->problem.error = NULL;
@@ -244,8 +249,10 @@ static void place_ranges(TsView *view, TsRange a, TsRange b)
 
 static void place_pick(TsViewSide *side, guint task)
 {
-    if (side->picked != task)
+    if (side->picked != task) {
         g_clear_pointer(&side->picked_runs, ts_task_runs_unref);
+        g_clear_pointer(&side->culprit_runs, ts_task_runs_unref);
+    }
     side->picked = task;
 }
 
