@@ -66,6 +66,7 @@ foreach path : [
   'draw/test-labels.c',
   'draw/test-culprits.c',
   'draw/test-histograms.c',
+  'draw/test-legend.c',
   'draw/test-painting.c',
   'draw/test-path-lane.c',
   'draw/test-ruler.c',

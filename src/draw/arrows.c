@@ -139,8 +139,9 @@ static cairo_rectangle_t bounds_of(const Arrow *arrow)
         fabs(arrow->x1 - arrow->x0) + 2 * HEAD_LENGTH, fabs(arrow->y1 - arrow->y0) + 2 * HEAD_LENGTH};
 }
 
-static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, gboolean is_dashed)
+static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, TsMark mark)
 {
+    const gboolean is_dashed = mark == TS_MARK_MIGRATION;
     static const double dashes[] = {4, 3};
     ts_set_colour(cr, colour, 0.85);
     cairo_set_line_width(cr, 1.2);
@@ -148,6 +149,9 @@ static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, gboolea
     for (guint i = 0; has_room(all) && i < all->arrows->len; i++) {
         const Arrow *arrow = &g_array_index(all->arrows, Arrow, i);
         const double angle = atan2(arrow->y1 - arrow->y0, arrow->x1 - arrow->x0);
+        if (fmax(arrow->y0, arrow->y1) < 0 || fmin(arrow->y0, arrow->y1) > all->frame->height)
+            continue;
+        ts_frame_note_mark(all->frame, mark, colour);
         cairo_save(cr);
         ts_clip_around_labels(all->painter, cr, bounds_of(arrow));
         cairo_move_to(cr, arrow->x1 - cos(angle) * 4, arrow->y1 - sin(angle) * 4);
@@ -166,13 +170,16 @@ static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, gboolea
     g_array_set_size(all->arrows, 0);
 }
 
-void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsColour colour, double x)
+void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsMark mark, double x)
 {
+    const TsTheme *theme = ts_painter_theme(painter);
+    const TsColour colour = mark == TS_MARK_MARKER ? theme->marker : theme->accent;
     if (x < frame->label_width || x > frame->width)
         return;
     cairo_save(cr);
     ts_clip_around_labels(painter, cr, (cairo_rectangle_t){x, 0, 1, frame->height});
     ts_fill_rectangle(cr, colour, x, 0, 1, frame->height);
+    ts_frame_note_mark(frame, mark, colour);
     cairo_restore(cr);
 }
 
@@ -193,14 +200,14 @@ void ts_paint_arrows(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSi
     if (all.range.end <= all.range.begin)
         return;
     find_links(&all);
-    paint_found(&all, cr, theme->series[2], FALSE);
+    paint_found(&all, cr, theme->series[2], TS_MARK_LINK);
     if (!is_shaded && all.task == TS_NO_TASK)
         return;
     find_wakeups(&all);
-    paint_found(&all, cr, theme->text, FALSE);
+    paint_found(&all, cr, theme->text, TS_MARK_WAKEUP);
     if (all.task != TS_NO_TASK)
         find_migrations(&all, &schedule->tasks[all.task]->states, MOST_SCANNED);
     for (guint cpu = 0; all.task == TS_NO_TASK && cpu < schedule->n_cpus; cpu++)
         find_migrations(&all, &schedule->cpus[cpu], MOST_SCANNED / 4 / schedule->n_cpus + 100);
-    paint_found(&all, cr, theme->marker, TRUE);
+    paint_found(&all, cr, theme->marker, TS_MARK_MIGRATION);
 }

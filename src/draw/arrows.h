@@ -1,10 +1,11 @@
 #pragma once
 
-#include "draw/paint-timeline.h"
+#include "draw/legend.h"
 
 /* Wake-ups and migrations in the selection, or of the picked task, and the links of instants. A kind with too
  * many to read is left out. They pass behind the text of the rows that `painter` last painted. */
 void ts_paint_arrows(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side);
 
-/* A line down all the rows, which passes behind their text likewise. */
-void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsColour colour, double x);
+/* The line of TS_MARK_SELECTION or TS_MARK_MARKER down all the rows, which passes behind their text likewise.
+ */
+void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsMark mark, double x);

@@ -1,5 +1,5 @@
 /* The row of a process or a cgroup: how many of its members run, and the words for that. */
-#include "draw/plot.h"
+#include "draw/plot-notes.h"
 
 #include "base/units.h"
 #include "view/activity.h"
@@ -9,11 +9,6 @@
 
 #define BAR_FADE 0.3
 
-TsColour ts_activity_colour(const TsTheme *theme)
-{
-    return ts_colour_mix(theme->dim_text, theme->background, BAR_FADE);
-}
-
 void ts_plot_activity(TsPlot *plot)
 {
     const TsLane *lane = ts_row_loaded_lane(plot->row);
@@ -21,14 +16,16 @@ void ts_plot_activity(TsPlot *plot)
         return;
     const TsColumns *columns = plot->columns;
     const TsBand band = ts_row_body(plot->row);
-    const TsColour colour = ts_activity_colour(plot->theme);
+    const TsColour colour = ts_colour_mix(plot->theme->dim_text, plot->theme->background, BAR_FADE);
     const double step = (band.bottom - band.top) / MAX(ts_activity_peak(lane), 1);
     g_autofree double *means = g_new(double, columns->n);
     ts_counter_means(ts_activity_counter(lane), columns->edges, columns->n, means);
     for (guint i = 0; i < columns->n; i++)
-        if (means[i] > 0)
+        if (means[i] > 0) {
             ts_boxes_add(&plot->boxes, colour, columns->xs[i], columns->xs[i + 1],
                          band.bottom - fmax(round(means[i] * step), 1), band.bottom);
+            ts_frame_note_mark(plot->frame, TS_MARK_MEMBERS, colour);
+        }
     ts_boxes_flush(&plot->boxes);
 }
 

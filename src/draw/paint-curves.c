@@ -1,5 +1,5 @@
 /* Curves and heat maps. Each column of a curve spans its least and greatest value, so no spike is lost. */
-#include "draw/plot.h"
+#include "draw/plot-notes.h"
 
 #include <math.h>
 
@@ -114,9 +114,11 @@ static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
     const TsBand band = curve_band(plot->row);
     const TsColour colour = ts_curve_colour(plot->theme, plot->row, curve, is_twin);
     const double reach = curve->style == TS_CURVE_LIMIT ? 0.5 : 0.75;
+    gboolean is_drawn = FALSE;
     for (guint i = 0; i < columns->n; i++) {
         if (isnan(sums[i].min))
             continue;
+        is_drawn = TRUE;
         const double top = y_of(plot->row, band, sums[i].max) - reach;
         const double bottom = y_of(plot->row, band, sums[i].min) + reach;
         const gboolean is_gap = curve->style == TS_CURVE_SIMULATED &&
@@ -128,23 +130,13 @@ static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
                          columns->xs[i + 1], top, bottom);
     }
     ts_boxes_flush(&plot->boxes);
+    if (is_drawn)
+        ts_plot_note_curve(plot, curve, is_twin);
 }
 
 static inline gboolean is_cut(const TsLane *lane, const TsCounterColumn *sums)
 {
     return sums->max > lane->axis_min + (lane->axis_max - lane->axis_min) * HEADROOM;
-}
-
-gboolean ts_lane_is_cut(const TsLane *lane, TsRange range)
-{
-    for (guint i = 0; lane->cuts_spikes && i < lane->curves->len; i++) {
-        TsCounterColumn sums;
-        ts_counter_columns(g_array_index(lane->curves, TsCurve, i).counter,
-                           (const gint64[]){range.begin, range.end}, 1, &sums);
-        if (is_cut(lane, &sums))
-            return TRUE;
-    }
-    return FALSE;
 }
 
 static void mark_cuts(TsPlot *plot, const TsCounterColumn *sums, const TsColumns *columns)
@@ -153,9 +145,11 @@ static void mark_cuts(TsPlot *plot, const TsCounterColumn *sums, const TsColumns
     const double top = curve_band(row).top;
     const int reach = (int)ceil(plot->boxes.scale);
     for (guint i = 0; i < columns->n; i++)
-        if (is_cut(row->lane, &sums[i]))
+        if (is_cut(row->lane, &sums[i])) {
             ts_boxes_add(&plot->boxes, plot->theme->text, MAX(columns->xs[i] - reach, 0),
                          MIN(columns->xs[i + 1] + reach, plot->boxes.width), top - 2, top);
+            ts_frame_note_mark(plot->frame, TS_MARK_OFF_SCALE, plot->theme->text);
+        }
     ts_boxes_flush(&plot->boxes);
 }
 
@@ -224,9 +218,11 @@ void ts_plot_band(TsPlot *plot)
     g_autofree double *means = g_new(double, columns->n);
     ts_counter_means(counter, columns->edges, columns->n, means);
     for (guint i = 0; i < columns->n; i++) {
-        if (means[i] > 0)
+        if (means[i] > 0) {
             ts_boxes_add(&plot->boxes, colour, columns->xs[i], columns->xs[i + 1],
                          fmin(round(y_of(plot->row, band, means[i])), band.bottom - 1), band.bottom);
+            ts_plot_note_label(plot, lane->title, colour, 1);
+        }
     }
 }
 
@@ -249,6 +245,7 @@ void ts_plot_heat_map(TsPlot *plot)
     if (!curves || curves->len == 0)
         return;
     const TsBand body = ts_row_body(plot->row);
+    ts_plot_note_heat(plot);
     const guint n_lines = MIN(curves->len, (guint)(body.bottom - body.top));
     const guint n_cells = MIN(plot->columns->n, MAX(MOST_CELLS / curves->len, 100));
     g_auto(TsColumns) columns = ts_columns_new(plot->side->range, plot->boxes.width, n_cells);

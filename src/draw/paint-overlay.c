@@ -14,8 +14,8 @@ static void paint_selection(TsPainter *painter, cairo_t *cr, const TsFrame *fram
     ts_set_colour(cr, theme->accent, 0.11);
     cairo_rectangle(cr, left, 0, right - left, frame->height);
     cairo_fill(cr);
-    ts_paint_time_line(painter, cr, frame, theme->accent, left);
-    ts_paint_time_line(painter, cr, frame, theme->accent, right);
+    ts_paint_time_line(painter, cr, frame, TS_MARK_SELECTION, left);
+    ts_paint_time_line(painter, cr, frame, TS_MARK_SELECTION, right);
 }
 
 /* Only its ends, dashed, since the tables do not answer for it as they do for a selection. */
@@ -52,7 +52,7 @@ static void paint_markers(TsPainter *painter, cairo_t *cr, const TsFrame *frame,
 {
     const GArray *markers = ts_view_get_markers(frame->view, side);
     for (guint i = 0; i < markers->len; i++)
-        ts_paint_time_line(painter, cr, frame, ts_painter_theme(painter)->marker,
+        ts_paint_time_line(painter, cr, frame, TS_MARK_MARKER,
                            round(ts_frame_x_of(frame, side, g_array_index(markers, TsMarker, i).time)));
 }
 

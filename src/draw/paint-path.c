@@ -1,5 +1,5 @@
 /* The critical path: above, whose time it was; below, why that task did not run. */
-#include "draw/plot.h"
+#include "draw/plot-notes.h"
 
 #include "analyses/waits/causes.h"
 #include "base/units.h"
@@ -41,6 +41,7 @@ static void paint_owner(TsPlot *plot, guint span, int x0, int x1, TsBand band)
     const TsTask *task = plot->schedule->tasks[plot->side->path_lane->owners.values[span].ref];
     const TsColour colour = ts_task_colour(plot->frame->view, plot->row->side, task->index);
     ts_boxes_add(&plot->boxes, colour, x0, x1, band.top, band.bottom);
+    ts_plot_note_task(plot, task->index, colour, x1 - x0);
     ts_plot_caption(plot, task->name, ts_colour_ink(colour), x0, x1, band);
 }
 
@@ -66,6 +67,7 @@ static void paint_cause(TsPlot *plot, guint span, int x0, int x1, TsBand band)
     if (!stretch)
         return;
     const TsColour colour = ts_cause_colour(plot->theme, &stretch->part);
+    ts_plot_note_cause(plot, &stretch->part, colour);
     if (stretch->part.kind == TS_CAUSE_UNKNOWN) {
         ts_boxes_hatch(&plot->boxes, colour, x0, x1, band.top, band.bottom);
         return;

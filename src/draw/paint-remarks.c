@@ -1,5 +1,5 @@
 /* Flags and a few words beside the slices of a lane that has remarks, such as "moved bystander". */
-#include "draw/plot.h"
+#include "draw/plot-notes.h"
 
 #include "base/ordering.h"
 
@@ -55,6 +55,7 @@ static void paint_flags(TsPlot *plot, double y)
         cairo_rel_line_to(plot->cr, FLAG_WIDTH / 2.0, FLAG_WIDTH - 1);
         cairo_rel_line_to(plot->cr, -FLAG_WIDTH, 0);
         cairo_close_path(plot->cr);
+        ts_plot_note_shape(plot, plot->row->lane->flag_title, TS_SHAPE_TRIANGLE, ts_flag_colour(plot->theme));
         i = seek(plot, flagged, i + 1, x + FLAG_STEP);
     }
     ts_set_colour(plot->cr, ts_flag_colour(plot->theme), 1);

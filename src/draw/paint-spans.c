@@ -1,5 +1,5 @@
 /* CPUs, tasks and slices. A span that is wide enough is a box; each other column shows its exact shares. */
-#include "draw/plot.h"
+#include "draw/plot-notes.h"
 
 #include "view/throttle-tracks.h"
 
@@ -8,7 +8,8 @@
 
 #define NARROWEST_BOX 2
 #define DIMMING 0.78
-#define FOOT_PARTS 6 /* the foot that marks a foreign run is one of so many */
+#define THINNEST_NOTED 0.25 /* less of a pixel cannot be seen */
+#define FOOT_PARTS 6        /* the foot that marks a foreign run is one of so many */
 
 typedef struct Track Track;
 struct Track {
@@ -115,15 +116,48 @@ static gboolean is_dimmed(const Track *track, guint span)
     return plot->row->kind == TS_ROW_CPU && ts_run_is_dimmed(plot->side, plot->row->owner.cpu, span);
 }
 
+/* `ref` is a span's, in the track. */
+static void note_run(const Track *track, guint ref, TsColour colour, double area)
+{
+    const TsPlot *plot = track->plot;
+    if (!plot->frame->legend)
+        return;
+    if (track->lane)
+        ts_plot_note_label(plot,
+                           ts_labels_name(track->lane->slices->labels, track->lane->slices->items[ref].label),
+                           colour, area);
+    else
+        ts_plot_note_task(plot, plot->row->kind == TS_ROW_TASK ? plot->row->owner.task : ref, colour, area);
+}
+
+static inline void note_column(const Track *track, const TsSpanColumn *sums, double ns, TsColour colour)
+{
+    if (!track->plot->frame->legend)
+        return;
+    const gint64 run = sums->totals.ns[TS_SPAN_RUN] + sums->totals.ns[TS_SPAN_OPEN_RUN];
+    if (run > 0 && sums->longest != TS_NO_SPAN)
+        note_run(track, track->spans->values[sums->longest].ref, colour, (double)run / ns);
+}
+
+static void paint_unknown_box(const Track *track, int x0, int x1)
+{
+    ts_boxes_hatch(&track->plot->boxes, hatch_colour(track), x0, x1, track->band.top, track->band.bottom);
+    ts_frame_note_mark(track->plot->frame, TS_MARK_UNKNOWN, hatch_colour(track));
+}
+
 static void paint_run_box(const Track *track, guint span, TsColour colour, const char *caption, int x0, int x1)
 {
     TsPlot *plot = track->plot;
     const TsSpanValue value = track->spans->values[span];
     TsBand band = track->band;
     x1 = box_end(track, span, x0, x1);
-    if (value.kind == TS_SPAN_OPEN_RUN)
+    if (value.kind == TS_SPAN_OPEN_RUN) {
         colour = faded(track, colour, TS_OPEN_RUN_FADE);
+        ts_frame_note_mark(plot->frame, TS_MARK_INFERRED, colour);
+    }
+    note_run(track, value.ref, colour, x1 - x0);
     if (value.foreign) {
+        ts_frame_note_mark(plot->frame, TS_MARK_FOREIGN, plot->theme->foreign);
         band.bottom -= ceil((band.bottom - band.top) / FOOT_PARTS);
         ts_boxes_add(&plot->boxes, plot->theme->foreign, x0, x1, band.bottom, track->band.bottom);
     }
@@ -145,6 +179,7 @@ static double paint_run_share(const Track *track, const TsSpanTotals *totals, do
     if (totals->ns[TS_SPAN_OPEN_RUN] > totals->ns[TS_SPAN_RUN])
         colour = faded(track, colour, TS_OPEN_RUN_FADE);
     if (totals->foreign_run_ns > 0) {
+        ts_frame_note_mark(track->plot->frame, TS_MARK_FOREIGN, track->plot->theme->foreign);
         bottom -= height_of(track, totals->foreign_run_ns, ns * FOOT_PARTS);
         ts_boxes_add(boxes, track->plot->theme->foreign, x0, x1, bottom, track->band.bottom);
     }
@@ -164,9 +199,12 @@ static void paint_rest(const Track *track, const TsSpanTotals *totals, double ns
                        int x0, int x1)
 {
     const gint64 unknown = totals->ns[TS_SPAN_UNKNOWN];
-    if (unknown > 0)
-        free.top = paint_hanging(track, faded(track, hatch_colour(track), 0.5), height_of(track, unknown, ns),
-                                 free, x0, x1);
+    if (unknown > 0) {
+        const TsColour colour = faded(track, hatch_colour(track), 0.5);
+        free.top = paint_hanging(track, colour, height_of(track, unknown, ns), free, x0, x1);
+        if (track->plot->frame->legend)
+            ts_plot_note_shape(track->plot, _("Briefly unknown"), TS_SHAPE_UPRIGHT_LINE, colour);
+    }
     if (track->is_sparse && free.bottom < track->band.bottom)
         ts_boxes_add(&track->plot->boxes, faded(track, mark, 0.45), x0, x1, free.top, free.bottom);
 }
@@ -185,7 +223,7 @@ static void paint_cpu_box(const Track *track, guint span, int x0, int x1)
 {
     const TsSpanValue value = track->spans->values[span];
     if (!ts_span_is_running(value)) {
-        ts_boxes_hatch(&track->plot->boxes, hatch_colour(track), x0, x1, track->band.top, track->band.bottom);
+        paint_unknown_box(track, x0, x1);
         return;
     }
     const char *name =
@@ -204,6 +242,8 @@ static void paint_cpu_column(const Track *track, const TsSpanColumn *sums, doubl
         colour = cpu_colour(track, sums->longest,
                             picked != TS_NO_TASK &&
                                 (side->picked_runs || track->spans->values[sums->longest].ref != picked));
+        if (!side->picked_runs || track->spans->values[sums->longest].ref != picked)
+            note_column(track, sums, ns, colour);
         free.bottom = paint_run_share(track, &sums->totals, ns, colour, x0, x1);
     }
     paint_rest(track, &sums->totals, ns, colour, free, x0, x1);
@@ -218,6 +258,7 @@ static void paint_picked_column(const Track *track, const TsSpanColumn *sums, do
     if (sums->longest == TS_NO_SPAN)
         return;
     const TsColour colour = cpu_colour(track, sums->longest, FALSE);
+    note_column(track, sums, ns, colour);
     track->tops[x0] = paint_run_share(track, &sums->totals, ns, colour, x0, x1);
     paint_rest(track, &sums->totals, ns, colour, (TsBand){track->band.top, track->tops[x0]}, x0, x1);
 }
@@ -230,8 +271,9 @@ static void paint_culprit_column(const Track *track, const TsSpanColumn *sums, d
     const double bottom = track->tops[x0] > 0 ? track->tops[x0] : track->band.bottom;
     const double height =
         height_of(track, sums->totals.ns[TS_SPAN_RUN] + sums->totals.ns[TS_SPAN_OPEN_RUN], ns);
-    ts_boxes_add(&track->plot->boxes, cpu_colour(track, sums->longest, FALSE), x0, x1,
-                 MAX(bottom - height, track->band.top), bottom);
+    const TsColour colour = cpu_colour(track, sums->longest, FALSE);
+    ts_boxes_add(&track->plot->boxes, colour, x0, x1, MAX(bottom - height, track->band.top), bottom);
+    note_column(track, sums, ns, colour);
 }
 
 /* The runs that are not dimmed and too short for a box. */
@@ -284,7 +326,7 @@ static void paint_task_box(const Track *track, guint span, int x0, int x1)
         const char *cpu = value.ref < plot->schedule->n_cpus ? track->outline->cpus[value.ref].title : NULL;
         paint_run_box(track, span, track->colour, cpu, x0, x1);
     } else if (value.kind == TS_SPAN_UNKNOWN) {
-        ts_boxes_hatch(&plot->boxes, hatch_colour(track), x0, x1, band.top, band.bottom);
+        paint_unknown_box(track, x0, x1);
     } else {
         const double thickness = value.kind == TS_SPAN_WAKING      ? 0.6
                                  : value.kind == TS_SPAN_PREEMPTED ? 0.4
@@ -292,6 +334,10 @@ static void paint_task_box(const Track *track, guint span, int x0, int x1)
         const double margin = floor((band.bottom - band.top) * (1 - thickness) / 2);
         ts_boxes_add(&plot->boxes, state_colour(plot->theme, value.kind), x0, x1, band.top + margin,
                      band.bottom - margin);
+        const TsRange shown = {MAX(track->spans->times[span], plot->side->range.begin),
+                               MIN(track->spans->times[span + 1], plot->side->range.end)};
+        ts_plot_note_wait(plot, value.kind, state_colour(plot->theme, value.kind), shown,
+                          ts_range_length(shown));
     }
 }
 
@@ -303,7 +349,13 @@ static void paint_task_column(const Track *track, const TsSpanColumn *sums, doub
         const double height = (double)sums->totals.ns[waits[i]] / ns * (track->band.bottom - track->band.top);
         if (height > 0)
             free.top = paint_hanging(track, state_colour(track->plot->theme, waits[i]), height, free, x0, x1);
+        if (track->plot->frame->legend && height >= THINNEST_NOTED) {
+            const gint64 *edges = &track->plot->columns->edges[sums - track->plot->span_sums];
+            ts_plot_note_wait(track->plot, waits[i], state_colour(track->plot->theme, waits[i]),
+                              (TsRange){edges[0], edges[1]}, sums->totals.ns[waits[i]]);
+        }
     }
+    note_column(track, sums, ns, track->colour);
     paint_rest(track, &sums->totals, ns, track->colour, free, x0, x1);
 }
 
@@ -318,6 +370,7 @@ static void paint_throttle_box(const Track *track, guint span, int x0, int x1)
     ts_boxes_add(&plot->boxes, faded(track, colour, TS_THROTTLE_FADE), x0, x1, band.top + rail,
                  band.bottom - rail);
     ts_boxes_add(&plot->boxes, colour, x0, x1, band.bottom - rail, band.bottom);
+    ts_frame_note_mark(plot->frame, TS_MARK_THROTTLED, colour);
     if (!ts_plot_has_caption_room(plot, x1 - x0))
         return;
     const TsThrottle *throttle =
@@ -333,6 +386,7 @@ static void paint_throttle_column(const Track *track, const TsSpanColumn *sums, 
 {
     paint_hanging(track, track->plot->theme->throttled, height_of(track, sums->totals.ns[TS_SPAN_RUN], ns),
                   track->band, x0, x1);
+    ts_frame_note_mark(track->plot->frame, TS_MARK_THROTTLED, track->plot->theme->throttled);
 }
 
 static int device_x(const TsPlot *plot, gint64 time)
@@ -356,6 +410,7 @@ static void paint_priorities(TsPlot *plot, const TsCounter *prios)
         cairo_rel_line_to(plot->cr, 8, 0);
         cairo_line_to(plot->cr, x, rises ? 1 : 7);
     }
+    ts_frame_note_mark(plot->frame, TS_MARK_PRIORITY, plot->theme->text);
     ts_set_colour(plot->cr, plot->theme->text, 1);
     cairo_fill(plot->cr);
 }
@@ -373,6 +428,9 @@ void ts_plot_task(TsPlot *plot)
     const double middle = floor((track.band.top + track.band.bottom) / 2);
     ts_boxes_add(&plot->boxes, hatch_colour(&track), device_x(plot, task->birth), device_x(plot, task->death),
                  middle, middle + 1);
+    if (plot->frame->legend &&
+        ts_spans_totals(&task->states, plot->side->range.begin, plot->side->range.end).ns[TS_SPAN_SLEEP] > 0)
+        ts_frame_note_mark(plot->frame, TS_MARK_ASLEEP, hatch_colour(&track));
     ts_boxes_flush(&plot->boxes);
     paint_track(&track);
     track.spans = ts_throttle_track_peek(plot->side->trace, task->index);
@@ -423,8 +481,9 @@ static void paint_slice_column(const Track *track, const TsSpanColumn *sums, dou
     const double share = (double)inside / ns;
     const double strength = round((is_named ? sqrt(share) : share) * strengths) / strengths;
     const double margin = is_named && !track->is_sparse ? floor((track->band.bottom - track->band.top) / 4) : 0;
-    ts_boxes_add(&track->plot->boxes, faded(track, colour, faintest * (1 - strength)), x0, x1,
-                 track->band.top + margin, track->band.bottom - margin);
+    const TsColour drawn = faded(track, colour, faintest * (1 - strength));
+    ts_boxes_add(&track->plot->boxes, drawn, x0, x1, track->band.top + margin, track->band.bottom - margin);
+    note_column(track, sums, ns, drawn);
 }
 
 static void paint_depth(TsPlot *plot, guint depth, TsBand band)
@@ -481,6 +540,8 @@ void ts_plot_instants(TsPlot *plot)
         const int limit = next < instants->n ? device_x(plot, instants->items[next].time) : plot->boxes.width;
         ts_boxes_add(&plot->boxes, ts_label_colour(label), x,
                      x + (limit - x > 4 * thickness ? 2 * thickness : 1), band.top + 1, band.bottom - 1);
+        if (plot->frame->legend)
+            ts_plot_note_label(plot, label, ts_label_colour(label), 1);
         if (limit - x > 70 * thickness)
             ts_plot_caption(plot, label, plot->theme->dim_text, x + thickness, limit,
                             (TsBand){band.top + 1, band.bottom - 1});

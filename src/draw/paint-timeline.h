@@ -9,6 +9,8 @@
 #define TS_OVERVIEW_HEIGHT 28
 #define TS_RULER_HEIGHT 33
 
+typedef struct TsLegend TsLegend;
+
 typedef struct {
     TsView *view;
     guint pane;
@@ -17,6 +19,7 @@ typedef struct {
     int height;        /* of the rows' visible part */
     int scroll;        /* the pane's y at its top */
     gboolean is_still; /* a picture, with nothing to click */
+    TsLegend *legend;  /* where painters note what they draw; or NULL */
 } TsFrame;
 
 /* Between x in the frame and time in the visible range. x is kept near enough to the frame for Cairo. */
@@ -88,7 +91,3 @@ guint ts_hit_marker(const TsFrame *frame, double x);
  * which may be NULL. `focus_row` gets a focus ring, unless it is TS_NO_ROW. */
 void ts_paint_overlay(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsHit *hover,
                       guint focus_row);
-
-/* Explains the colours of all the view's rows, so is for pictures. Returns its height; with a NULL `cr` it only
- * measures. */
-int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame);

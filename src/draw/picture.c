@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "draw/frame.h"
 #include "draw/paint-chart.h"
+#include "draw/paint-legend.h"
 #include "draw/paint-text.h"
 #include "model/summary.h"
 #include "view/view-private.h"
@@ -15,6 +16,8 @@
 #define TIMELINE_WIDTH 1600
 #define CHART_WIDTH 800
 #define MARGIN 12
+#define MOST_NAMES 12
+#define MOST_PRINTED_NAMES 8
 
 /* Of a label in print: the room for a title or a curve's key, and for the usage or axis beside it. */
 #define SHORTEST_TITLE 56
@@ -42,6 +45,7 @@ struct TsPicture {
     char *title;
     char *lanes;
     int label_width;
+    GArray *legend;
     int height; /* 0 until measured */
 };
 
@@ -81,6 +85,7 @@ void ts_picture_free(TsPicture *picture)
 {
     g_clear_object(&picture->view);
     g_clear_pointer(&picture->charts, g_ptr_array_unref);
+    g_clear_pointer(&picture->legend, g_array_unref);
     g_free(picture->title);
     g_free(picture->lanes);
     g_free(picture);
@@ -176,7 +181,21 @@ static int rows_height(const TsPicture *picture)
 static int paint_key(const TsPicture *picture, TsPainter *painter, cairo_t *cr)
 {
     const TsFrame frame = frame_of(picture, 0, FALSE);
-    return ts_paint_legend(painter, cr, &frame);
+    return ts_paint_legend(painter, cr, &frame, picture->legend, is_printed(picture));
+}
+
+/* Renews the legend, and returns the height of all but the rows. */
+static int measure_surroundings(TsPicture *picture, TsPainter *painter)
+{
+    const guint n_panes = ts_view_count_panes(picture->view);
+    const gboolean is_split = is_side_by_side(picture);
+    const TsFrame frames[] = {frame_of(picture, 0, is_split), frame_of(picture, 1, is_split)};
+    g_clear_pointer(&picture->legend, g_array_unref);
+    picture->legend = ts_legend_collect(painter, frames, n_panes, picture->options.scale,
+                                        is_printed(picture) ? MOST_PRINTED_NAMES : MOST_NAMES);
+    return title_height(picture) +
+           (is_split ? 1 : (int)n_panes) * (overview_height(picture) + TS_RULER_HEIGHT + 1) +
+           paint_key(picture, painter, NULL);
 }
 
 /* In print, a row keeps the room that its label's lines need. */
@@ -199,10 +218,10 @@ static int stretched_rows_height(const TsPicture *picture, double factor)
     return is_side_by_side(picture) ? MAX(heights[0], heights[1]) : heights[0] + heights[1];
 }
 
-/* By `factor`, or by as much less as brings them within `room`. */
+/* By `factor`, or by as much less as brings them within `room`, which their least heights must fit. */
 static void stretch_rows(const TsPicture *picture, double factor, int room)
 {
-    while (factor > 0.01 && stretched_rows_height(picture, factor) > room)
+    while (stretched_rows_height(picture, factor) > room)
         factor *= 0.99;
     const TsRow *row;
     for (guint pane = 0; pane < ts_view_count_panes(picture->view); pane++)
@@ -255,7 +274,7 @@ static gboolean refuse_height(const TsPicture *picture, GError **error)
                    picture->options.height);
 }
 
-/* Settles the heights of the rows and of the whole. FALSE, with the rows as they were, if they cannot fit. */
+/* Settles the heights of the rows and of the whole. FALSE if they cannot fit. */
 static gboolean fit_rows(TsPicture *picture)
 {
     const int greatest = greatest_height(picture);
@@ -263,16 +282,18 @@ static gboolean fit_rows(TsPicture *picture)
         return FALSE;
     g_autoptr(TsPainter) painter = new_painter(picture);
     picture->label_width = choose_label_width(picture, painter);
-    const int n_rulers = is_side_by_side(picture) ? 1 : (int)ts_view_count_panes(picture->view);
-    const int fixed = title_height(picture) + n_rulers * (overview_height(picture) + TS_RULER_HEIGHT + 1) +
-                      paint_key(picture, painter, NULL);
-    const int room = greatest - fixed;
-    if (greatest && stretched_rows_height(picture, 0) > room)
-        return FALSE;
-    if (is_printed(picture))
-        stretch_rows(picture, is_for_paper(picture) ? PRINTED_ROW_SHARE : LARGEST_ROW_SHARE, room);
-    else if (greatest)
-        stretch_rows(picture, (double)room / MAX(rows_height(picture), 1), room);
+    int fixed = measure_surroundings(picture, painter);
+    double factor = is_for_paper(picture) ? PRINTED_ROW_SHARE
+                    : is_printed(picture) ? LARGEST_ROW_SHARE
+                                          : (double)(greatest - fixed) / MAX(rows_height(picture), 1);
+    /* A row of another height may show other things, which changes the legend's height in turn. */
+    for (gboolean is_settled = !greatest; !is_settled; factor = 1) {
+        if (stretched_rows_height(picture, 0) > greatest - fixed)
+            return FALSE;
+        stretch_rows(picture, factor, greatest - fixed);
+        fixed = measure_surroundings(picture, painter);
+        is_settled = fixed + rows_height(picture) <= greatest;
+    }
     picture->height = MAX(wanted_height(picture), fixed + rows_height(picture));
     return TRUE;
 }

@@ -76,12 +76,8 @@ char *ts_activity_describe(const TsRow *row, gint64 time, TsRange pixel);
 TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
 TsColour ts_flag_colour(const TsTheme *theme);
-TsColour ts_activity_colour(const TsTheme *theme);
 TsColour ts_cause_colour(const TsTheme *theme, const TsPart *part);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
-
-/* Whether a curve leaves the top of the lane in this range. */
-gboolean ts_lane_is_cut(const TsLane *lane, TsRange range);
 
 /* As it is drawn; NaN where it is not. */
 double ts_curve_value_at(const TsCurve *curve, gint64 time);

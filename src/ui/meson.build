@@ -27,7 +27,7 @@ window_sources += files(
   'timeline/pointer.c', 'timeline/row-actions.c', 'timeline/strip.c', 'timeline/texture.c', 'timeline/timeline.c',
   'trace-choice.c', 'window-files.c', 'window-opening.c', 'window.c',
 )
-window_sources += files('panel/dialogs/lane-picker.c')
+window_sources += files('bars/legend-popover.c', 'panel/dialogs/lane-picker.c')
 window_sources += gnome.compile_resources('window-resources', '../../resources/timeslice.gresource.xml',
   source_dir: '../../resources',
   c_name: 'ts_window',

@@ -21,6 +21,7 @@ struct _TsWindow {
     TsLoadingPage *loading_page;
     GtkWidget *trace_tools;
     GtkWidget *view_tools;
+    GtkMenuButton *legend;
     GtkPaned *paned;
     GtkRevealer *sidebar;
     GtkBox *lanes;

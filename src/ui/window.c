@@ -5,6 +5,7 @@
 #include "ui/bars/compare-bar.h"
 #include "ui/bars/lane-search.h"
 #include "ui/bars/lanes-sidebar.h"
+#include "ui/bars/legend-popover.h"
 #include "ui/bars/warning-bar.h"
 #include "ui/details/details-split.h"
 #include "ui/look.h"
@@ -73,8 +74,8 @@ static void enable_action(TsWindow *self, const char *name, gboolean is_enabled)
 void ts_window_update(TsWindow *self)
 {
     static const char *const trace_actions[] = {
-        "compare-file", "compare-folder", "apply-view", "save-view",    "export",
-        "copy-picture", "find-events",    "find-lanes", "switch-focus", "close-traces",
+        "compare-file", "compare-folder", "apply-view",   "save-view",    "export",      "copy-picture",
+        "find-events",  "find-lanes",     "switch-focus", "close-traces", "show-legend",
     };
     const gboolean shows_trace = !self->opening && ts_view_count_sides(self->view) > 0;
     const char *idle_page = shows_trace ? "trace" : "start";
@@ -113,6 +114,11 @@ static void on_copy_picture(GSimpleAction *action, GVariant *parameter, gpointer
 static void on_export(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     ts_export_dialog_present(self, ts_window_view(self));
+}
+
+static void on_show_legend(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    gtk_menu_button_popup(TS_WINDOW(window)->legend);
 }
 
 static void on_cancel(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -164,6 +170,7 @@ static void add_actions(TsWindow *self)
     static const GActionEntry entries[] = {
         {"export", on_export},
         {"copy-picture", on_copy_picture},
+        {"show-legend", on_show_legend},
         {"cancel", on_cancel},
         {"toast", on_toast, "s"},
         {"close-traces", on_close_traces},
@@ -196,6 +203,7 @@ static void add_parts(TsWindow *self)
     gtk_box_append(self->lanes, ts_compare_bar_new(self->view));
     gtk_box_append(self->lanes, self->search);
     gtk_box_append(self->lanes, self->split);
+    gtk_menu_button_set_popover(self->legend, ts_legend_popover_new(self->timeline));
     gtk_revealer_set_child(self->sidebar, ts_lanes_sidebar_new(self->view));
     gtk_paned_set_end_child(self->paned, self->panel);
     g_signal_connect_swapped(self->sidebar, "notify::reveal-child", G_CALLBACK(on_sidebar_toggled), self);
@@ -284,6 +292,7 @@ static void ts_window_class_init(TsWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, TsWindow, loading_page);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, trace_tools);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, view_tools);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, legend);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, paned);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, sidebar);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, lanes);
@@ -291,6 +300,7 @@ static void ts_window_class_init(TsWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, TsWindow, open_zone);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, compare_zone);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_slash, 0, "win.find-lanes", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, 0, "win.show-legend", NULL);
 }
 
 static void on_view_changed(TsWindow *self, TsViewChanges changes)

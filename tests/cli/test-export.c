@@ -275,7 +275,7 @@ static void test_refusals(void)
     g_assert_cmpstr(text, ==, "earlier");
 }
 
-/* Only the second trace has fifo-hog. */
+/* Only the second trace has fifo-hog. The legend's swatch lies left of the columns that are counted. */
 static void test_two_traces(void)
 {
     const char *before = ts_test_fixture("ab-before.dat");
@@ -286,7 +286,7 @@ static void test_two_traces(void)
     assert_done(ts_test_run("export", before, after, "-o", path, "--lanes", "task:fifo-hog", "--align",
                             "task:duty10", NULL));
     g_autoptr(cairo_surface_t) image = ts_test_read_png(path);
-    g_assert_cmpint(count_pixels(image, 0, 800, hog), ==, 0);
+    g_assert_cmpint(count_pixels(image, TS_LABEL_WIDTH + 20, 800, hog), ==, 0);
     g_assert_cmpint(count_pixels(image, 800, 1600, hog), >, 1000);
 }
 

@@ -62,6 +62,16 @@ static void test_throttled_lane(gconstpointer is_dark)
     for (int ms = 0; ms < 180; ms++)
         in_legend += ts_test_count_in_column(image, X(ms), theme->throttled);
     g_assert_cmpint(in_legend, >, 0);
+
+    /* The throttling hides the preemption that lies beneath it. */
+    const TsFrame frame = ts_test_frame(view);
+    ts_view_set_range(
+        view, TS_SIDE_A,
+        (TsRange){ts_frame_time_at(&frame, TS_SIDE_A, X(400)), ts_frame_time_at(&frame, TS_SIDE_A, X(600))});
+    g_autoptr(TsPicture) part = ts_picture_new_timeline(view, &options);
+    g_autoptr(cairo_surface_t) throttled = ts_picture_render(part, NULL, NULL);
+    for (int x = 0; x < options.width; x++)
+        g_assert_cmpint(ts_test_count_in_column(throttled, x, theme->preempted), ==, 0);
 }
 
 static const TsRow *find_task_row(TsView *view, guint task)
