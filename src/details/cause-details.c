@@ -140,5 +140,5 @@ void ts_tell_waiters(TsInquiry *inquiry, const TsTask *task, TsRange range)
             ts_tell_item(inquiry, g_strdup_printf(_("%s, asleep"), waiter->task->name),
                          ts_format_duration(ts_range_length(waiter->sleep)), &link);
     }
-    ts_tell_rest(inquiry, waiters->len);
+    ts_details_add_rest(inquiry->details, waiters->len, TS_MOST_LISTED);
 }

@@ -51,23 +51,11 @@ void ts_tell_item(TsInquiry *inquiry, char *text, char *value, const TsTarget *l
     g_free(value);
 }
 
-void ts_tell_rest(TsInquiry *inquiry, guint n)
-{
-    const guint rest = n - MIN(n, TS_MOST_LISTED);
-    if (rest > 0)
-        ts_tell_sentence(inquiry, g_strdup_printf(ngettext("And %u more", "And %u more", rest), rest));
-}
-
 char *ts_format_place(gint64 time, guint cpu)
 {
     g_autofree char *text = ts_format_time(time);
     return cpu == TS_NO_CPU ? g_strdup_printf(_("At %s s"), text)
                             : g_strdup_printf(_("On CPU %u at %s s"), cpu, text);
-}
-
-char *ts_format_task(const TsTask *task)
-{
-    return g_strdup_printf("%s (%d)", task->name, task->tid);
 }
 
 static void tell_target(TsInquiry *inquiry, const TsTarget *target)

@@ -25,14 +25,8 @@ void ts_tell_sentences(TsInquiry *inquiry, GStrv sentences);
 void ts_tell_field(TsInquiry *inquiry, const char *name, char *value, const TsTarget *link);
 void ts_tell_item(TsInquiry *inquiry, char *text, char *value, const TsTarget *link);
 
-/* Says how many of `n` a list has left out, if any. */
-void ts_tell_rest(TsInquiry *inquiry, guint n);
-
 /* "At 349.262015000 s", with the CPU unless it is TS_NO_CPU. Free with g_free(). */
 char *ts_format_place(gint64 time, guint cpu);
-
-/* "janitor (210)". Free with g_free(). */
-char *ts_format_task(const TsTask *task);
 
 static inline TsTarget ts_stretch_target(TsRange range, guint cpu, guint task)
 {

@@ -47,7 +47,7 @@ static void tell_wakeups_within(TsInquiry *inquiry, guint cpu, TsRange range)
         if (wakeup->waker_cpu == cpu && n++ < TS_MOST_LISTED)
             ts_tell_item(inquiry, ts_format_task(schedule->tasks[wakeup->task]), NULL, &link);
     }
-    ts_tell_rest(inquiry, n);
+    ts_details_add_rest(inquiry->details, n, TS_MOST_LISTED);
 }
 
 /* The application's track that a lane shows, or NULL. */

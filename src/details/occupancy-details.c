@@ -24,7 +24,7 @@ static void tell_runners(TsInquiry *inquiry, const char *heading, GArray *runner
         ts_tell_item(inquiry, ts_format_task(inquiry->schedule->tasks[runner->task]),
                      ts_format_duration(runner->ns), &TS_ROW_TARGET(TS_NO_CPU, runner->task, NULL));
     }
-    ts_tell_rest(inquiry, runners->len);
+    ts_details_add_rest(inquiry->details, runners->len, TS_MOST_LISTED);
 }
 
 static gint64 running_ns(const TsSpans *spans, TsRange range)

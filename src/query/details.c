@@ -61,6 +61,11 @@ void ts_details_add_rest(TsDetails *details, guint n_items, guint n_listed)
     ts_details_add(details, TS_DETAIL_SENTENCE, text, NULL, NULL);
 }
 
+char *ts_format_task(const TsTask *task)
+{
+    return g_strdup_printf("%s (%d)", task->name, task->tid);
+}
+
 char *ts_details_to_text(const TsDetails *details)
 {
     GString *out = g_string_new(details->title);

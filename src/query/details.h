@@ -42,5 +42,8 @@ TsDetail *ts_details_add(TsDetails *details, TsDetailKind kind, const char *text
 /* Ends a list that was cut with "and 3 more". */
 void ts_details_add_rest(TsDetails *details, guint n_items, guint n_listed);
 
+/* "janitor (210)". Free with g_free(). */
+char *ts_format_task(const TsTask *task);
+
 /* For the clipboard. Free with g_free(). */
 char *ts_details_to_text(const TsDetails *details);

@@ -73,7 +73,7 @@ static void add_task(const TsOutcomes *outcomes, guint index, gint64 time, const
     TsTarget link = TS_ROW_TARGET(TS_NO_CPU, index, NULL);
     if (span != TS_NO_SPAN)
         link.range = (TsRange){task->states.times[span], task->states.times[span + 1]};
-    g_autofree char *text = g_strdup_printf("%s (%d)", task->name, task->tid);
+    g_autofree char *text = ts_format_task(task);
     ts_details_add(details, TS_DETAIL_ITEM, text, value, &link);
 }
 

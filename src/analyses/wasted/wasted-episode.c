@@ -2,6 +2,7 @@
 
 #include "analyses/balance/phase-chart.h"
 #include "base/ordering.h"
+#include "query/details.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -23,7 +24,7 @@ char *ts_waiting_task_label(const TsWasted *wasted, guint index)
 {
     const TsTask *task = wasted->schedule->tasks[index];
     if (!ts_task_seems_pinned(wasted, index))
-        return g_strdup_printf("%s (%d)", task->name, task->tid);
+        return ts_format_task(task);
     return g_strdup_printf(_("%s (%d), only seen on CPU %u"), task->name, task->tid,
                            g_array_index(wasted->only_cpus, guint, index));
 }
