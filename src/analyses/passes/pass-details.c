@@ -60,7 +60,7 @@ static void set_title(const TsOutcomes *outcomes, TsPassRef pass, TsDetails *det
     g_autofree char *time = ts_format_time(slice->begin);
     g_autofree char *title = g_strdup_printf(slice->is_unfinished ? _("%s took at least %s") : _("%s took %s"),
                                              ts_phase_name(slice->label), length);
-    g_autofree char *subtitle = g_strdup_printf(_("Balance pass on CPU %u at %s s"), pass.cpu, time);
+    g_autofree char *subtitle = g_strdup_printf(_("On CPU %u at %s s"), pass.cpu, time);
     ts_details_set_title(details, title, subtitle);
 }
 

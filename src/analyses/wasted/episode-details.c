@@ -132,7 +132,7 @@ void ts_episode_detail(TsTrace *trace, const TsWasted *wasted, TsRange episode, 
     g_autofree char *length = ts_format_duration(ts_range_length(episode));
     g_autofree char *time = ts_format_time(episode.begin);
     g_autofree char *title = g_strdup_printf(_("Cores were wasted for %s"), length);
-    g_autofree char *subtitle = g_strdup_printf(_("CPUs idled while tasks waited, from %s s"), time);
+    g_autofree char *subtitle = g_strdup_printf(_("From %s s"), time);
     g_autofree char *unused = ts_format_unit(ts_wasted_ns(wasted, episode.begin, episode.end), TS_UNIT_NS);
     ts_details_set_title(details, title, subtitle);
     ts_details_add(details, TS_DETAIL_FIELD, _("Unused CPU time"), unused, NULL);
