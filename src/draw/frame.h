@@ -58,6 +58,9 @@ const char *ts_path_subject(TsView *view, TsSide side);
 /* How many depths of its slices a row shows. Those with nothing in view give up their room if names need it. */
 guint ts_row_count_depths(TsView *view, const TsRow *row);
 
+/* The slice of a loaded lane whose flag is at `x` in the frame and `y` in the row; else TS_NO_SPAN. */
+guint ts_row_flag_at(const TsFrame *frame, const TsRow *row, double x, double y);
+
 /* The track of a CPU's or task's own row. */
 const TsSpans *ts_row_spans(TsView *view, const TsRow *row);
 

@@ -36,6 +36,13 @@ static void hit_own_track(TsHit *hit, TsView *view, const TsRow *row, const gint
         hit->target.cpu = value.ref;
 }
 
+static void take_slice(TsHit *hit, const TsSlices *slices, guint item)
+{
+    hit->item = item;
+    hit->target.range = (TsRange){slices->items[item].begin, slices->items[item].end};
+    hit->target.event = slices->items[item].event;
+}
+
 static gboolean hit_slice(TsHit *hit, const TsSlices *slices, guint depth, const gint64 *near)
 {
     if (!slices || depth >= slices->n_rows)
@@ -44,10 +51,7 @@ static gboolean hit_slice(TsHit *hit, const TsSlices *slices, guint depth, const
     const guint span = find_span(spans, hit->time, near);
     if (span == TS_NO_SPAN)
         return FALSE;
-    hit->item = spans->values[span].ref;
-    hit->target.range.begin = slices->items[hit->item].begin;
-    hit->target.range.end = slices->items[hit->item].end;
-    hit->target.event = slices->items[hit->item].event;
+    take_slice(hit, slices, spans->values[span].ref);
     return TRUE;
 }
 
@@ -152,7 +156,10 @@ TsHit ts_hit_test(const TsFrame *frame, double x, double y)
             hit_path(&hit, path, y < ts_path_band(row, TS_PATH_CAUSES).top ? TS_PATH_OWNERS : TS_PATH_CAUSES,
                      near);
     } else if (row->kind == TS_ROW_LANE) {
-        if (lane)
+        const guint flagged = lane ? ts_row_flag_at(frame, row, x, y) : TS_NO_SPAN;
+        if (flagged != TS_NO_SPAN)
+            take_slice(&hit, lane->slices, flagged);
+        else if (lane)
             hit_lane(&hit, frame->view, row, lane, y, near);
     } else if (!lane || y > ts_row_strip(row).bottom + 1 || !hit_strip(&hit, lane->slices, near)) {
         hit_own_track(&hit, frame->view, row, near);

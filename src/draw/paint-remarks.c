@@ -6,12 +6,13 @@
 #include <math.h>
 
 #define FLAG_WIDTH 10
+#define FLAG_GAP 2  /* after its slice */
 #define FLAG_STEP 5 /* flags nearer than this are drawn as one */
 #define MARK_ROOM 11
 #define RING_RADIUS 3
 #define NARROWEST_REMARK 64
 
-TsColour ts_flag_colour(const TsTheme *theme)
+static TsColour flag_colour(const TsTheme *theme)
 {
     return theme->series[2];
 }
@@ -27,18 +28,23 @@ static double x_of(const TsPlot *plot, gint64 time)
     return fmin(ts_range_share_of(plot->side->range, time), 1) * ts_frame_plot_width(plot->frame);
 }
 
+static guint first_ending_from(const TsLane *lane, const GArray *items, guint low, gint64 time)
+{
+    return TS_BISECT(i, low, items->len, lane->slices->items[g_array_index(items, guint, i)].end < time);
+}
+
 /* The first of `items` from `low` on that ends at or right of `x`. */
 static guint seek(const TsPlot *plot, const GArray *items, guint low, double x)
 {
     const gint64 time = ts_range_at(plot->side->range, x / ts_frame_plot_width(plot->frame));
-    return TS_BISECT(i, low, items->len, slice_at(plot, items, i)->end < time);
+    return first_ending_from(plot->row->lane, items, low, time);
 }
 
 /* Where the mark of a slice that ends at `x` has its middle. */
 static double mark_x(const TsPlot *plot, double x)
 {
     return plot->boxes.left +
-           round(fmin(x + 2 + FLAG_WIDTH / 2.0, ts_frame_plot_width(plot->frame) - FLAG_WIDTH / 2.0));
+           round(fmin(x + FLAG_GAP + FLAG_WIDTH / 2.0, ts_frame_plot_width(plot->frame) - FLAG_WIDTH / 2.0));
 }
 
 static gboolean is_in_sight(const TsPlot *plot, const GArray *items, guint i)
@@ -55,10 +61,10 @@ static void paint_flags(TsPlot *plot, double y)
         cairo_rel_line_to(plot->cr, FLAG_WIDTH / 2.0, FLAG_WIDTH - 1);
         cairo_rel_line_to(plot->cr, -FLAG_WIDTH, 0);
         cairo_close_path(plot->cr);
-        ts_plot_note_shape(plot, plot->row->lane->flag_title, TS_SHAPE_TRIANGLE, ts_flag_colour(plot->theme));
+        ts_plot_note_shape(plot, plot->row->lane->flag_title, TS_SHAPE_TRIANGLE, flag_colour(plot->theme));
         i = seek(plot, flagged, i + 1, x + FLAG_STEP);
     }
-    ts_set_colour(plot->cr, ts_flag_colour(plot->theme), 1);
+    ts_set_colour(plot->cr, flag_colour(plot->theme), 1);
     cairo_fill(plot->cr);
 }
 
@@ -111,4 +117,17 @@ void ts_plot_remarks(TsPlot *plot)
     paint_flags(plot, y);
     if (body.bottom - body.top >= TS_LOWEST_CAPTION)
         paint_remarks(plot, y);
+}
+
+guint ts_row_flag_at(const TsFrame *frame, const TsRow *row, double x, double y)
+{
+    const TsLane *lane = row->lane;
+    if (!lane->flagged || y < ts_row_body(row).bottom - FLAG_WIDTH)
+        return TS_NO_SPAN;
+    const guint place = first_ending_from(lane, lane->flagged, 0,
+                                          ts_frame_time_at(frame, row->side, x - FLAG_GAP - FLAG_WIDTH));
+    const guint item = place < lane->flagged->len ? g_array_index(lane->flagged, guint, place) : TS_NO_SPAN;
+    return item != TS_NO_SPAN && lane->slices->items[item].end <= ts_frame_time_at(frame, row->side, x)
+               ? item
+               : TS_NO_SPAN;
 }

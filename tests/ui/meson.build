@@ -10,7 +10,7 @@ chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
 foreach name : [
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
-  'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
+  'balancing', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]
   test('window-' + name, with_display,
     args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),

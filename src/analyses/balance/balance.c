@@ -133,8 +133,13 @@ void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge 
     open_pass(cpu, depth - 1)->duration = edge->duration >= 0 ? edge->duration : time - slice->begin;
     if (slice->label == TS_PHASE_LOAD_BALANCE && edge->pulled >= 0) {
         builder->balance->tells_moves = TRUE;
-        for (guint i = 0; i < depth; i++)
+        /* If it pulled none, the migrations during it were an interrupt's. */
+        const guint n_others = edge->pulled == 0 ? open_pass(cpu, depth - 1)->n_moves : 0;
+        g_array_set_size(cpu->moves, cpu->moves->len - n_others);
+        for (guint i = 0; i < depth; i++) {
             open_pass(cpu, i)->n_pulled += edge->pulled;
+            open_pass(cpu, i)->n_moves -= n_others;
+        }
     }
     ts_slices_leave(cpu->slices, time, FALSE);
     g_array_index(builder->last_times, gint64, edge->cpu) = time;
@@ -163,7 +168,9 @@ static void read_migration(gpointer state, const TsEvent *event, guint index, co
         return;
     const TsCpuBalance *cpu = &builder->balance->cpus[event->cpu];
     const guint depth = ts_slices_open_count(cpu->slices);
-    if (depth == 0)
+    /* Not every trace has those flags, but only load_balance pulls. */
+    if (depth == 0 || (ts_balance_has_phase(builder->balance, TS_PHASE_LOAD_BALANCE) &&
+                       ts_slices_open_at(cpu->slices, depth - 1)->label != TS_PHASE_LOAD_BALANCE))
         return;
     const gint32 tid = ts_event_int(event, fields[TID], TS_NO_PID);
     const TsTask *task = ts_schedule_find_task(ts_trace_schedule(builder->trace), tid, event->time);

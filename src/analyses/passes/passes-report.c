@@ -227,12 +227,13 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     return TRUE;
 }
 
-#define PHASE_NAMES                                                                               \
-    "nohz_idle_balance|run_rebalance_domains|rebalance_domains|balance_fair|pick_next_task_fair|" \
-    "newidle_balance|load_balance"
-
 static const TsOptionSpec options[] = {
-    {"phase", TS_OPTION_CHOICE, N_("Phase"), N_("Only the passes of this phase"), "all|" PHASE_NAMES},
+    {"phase", TS_OPTION_CHOICE, N_("Phase"), N_("Only the passes of this phase"),
+     "all|nohz_idle_balance|run_rebalance_domains|rebalance_domains|balance_fair|pick_next_task_fair|"
+     "newidle_balance|load_balance",
+     /* Translators: keep the names of the kernel's functions. */
+     N_("All|nohz_idle_balance|run_rebalance_domains|rebalance_domains|balance_fair|pick_next_task_fair|"
+        "newidle_balance|load_balance")},
     {"outcome", TS_OPTION_CHOICE, N_("Outcome"), N_("Only the passes with this outcome"),
      "all|moved|active|not-moved|pinned|balanced|skipped",
      N_("All|Moved a task|Asked for a push|Moved nothing|Only pinned tasks waited|Balanced|Did not look")},

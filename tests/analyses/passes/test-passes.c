@@ -51,6 +51,18 @@ static void test_filters(void)
     ts_assert_row(rows, "outcome=moved level=1");
 }
 
+/* The recorder has no flags to tell that an interrupt's wake-up made them. */
+static void test_migrations_of_wakeups(void)
+{
+    JsonObject *rows =
+        ts_test_report(ts_test_load_text(SEARCH(010), TS_MS_MIGRATE(011, 0, 3, 0, 1), FINISH(012, 0),
+                                         ENTER(020, rebalance_domains), TS_MS_MIGRATE(021, 0, 3, 0, 1),
+                                         LEAVE(022, rebalance_domains)),
+                       "passes --phase=rebalance_domains");
+    ts_assert_row(rows, "ts_ns=1010000000 moved=0 outcome=not-moved");
+    ts_assert_row(rows, "ts_ns=1020000000 moved=0 outcome=skipped");
+}
+
 #define LENGTH(ms, cpu, n) TS_MS_LINE(ms, cpu, "sched_update_nr_running: cpu=" #cpu " change=1 nr_running=" #n)
 
 /* Neither return values nor migrations, as from sched-analyzer. */
@@ -70,7 +82,8 @@ static void test_untold_moves(void)
 static TsCell cell_of(const TsTable *table, guint row, const char *key)
 {
     static GString *scratch;
-    scratch = scratch ? scratch : g_string_new(NULL);
+    if (!scratch)
+        scratch = g_string_new(NULL);
     return ts_table_cell(table, row, ts_table_find_column(table, key), scratch);
 }
 
@@ -210,6 +223,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/passes/outcomes", test_outcomes);
     g_test_add_func("/passes/filters", test_filters);
+    g_test_add_func("/passes/migrations-of-wakeups", test_migrations_of_wakeups);
     g_test_add_func("/passes/untold-moves", test_untold_moves);
     for (guint i = 0; i < G_N_ELEMENTS(fixtures); i++) {
         g_autofree char *name = g_strconcat("/passes/sums-agree/", fixtures[i], NULL);
