@@ -13,6 +13,7 @@
     <file>panel/lane-picker.ui</file>
     <file>panel/overview-page.ui</file>
     <file>panel/panel.ui</file>
+    <file>panel/pick-list.ui</file>
     <file>panel/preferences.ui</file>
     <file>panel/report-page.ui</file>
     <file>panel/result-view.ui</file>

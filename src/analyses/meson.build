@@ -1,6 +1,9 @@
 analyses = {
   'balance': ['balance-carriers.c', 'balance-report.c', 'balance.c', 'pass-lookup.c', 'phase-chart.c'],
-  'events': ['events-table.c', 'filter-parser.c', 'filter.c', 'plot-lanes.c'],
+  'events': [
+    'event-picks.c', 'events-table.c', 'filter-binding.c', 'filter-completion.c', 'filter-parser.c', 'filter.c',
+    'plot-lanes.c',
+  ],
   'interrupts': [
     'interrupt-events.c', 'interrupts-building.c', 'interrupts-lanes.c', 'interrupts.c', 'ipis-report.c', 'ipis.c',
     'irq-log-report.c', 'irqs-report.c',

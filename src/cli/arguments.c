@@ -1,6 +1,7 @@
 #include "base/units.h"
 #include "cli/command.h"
 #include "loader/loader.h"
+#include "model/logger.h"
 #include "query/membership.h"
 
 #include <glib/gi18n-lib.h>
@@ -246,7 +247,7 @@ static void warn_of_idle_filter(TsTrace *trace, const TsQuery *query)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     gboolean has_cpu = schedule->n_cpus == 0;
-    const TsTask idle = ts_bare_task(0, "<idle>");
+    const TsTask idle = ts_bare_task(0, TS_IDLE_LOGGER);
     gboolean has_task = schedule->n_tasks == 0 || ts_query_has_task(query, &idle);
     for (guint cpu = 0; cpu < schedule->n_cpus && !has_cpu; cpu++)
         has_cpu = ts_query_has_cpu(query, cpu);

@@ -6,7 +6,7 @@
 static const TsCommand events_command;
 
 static const TsOptionSpec options[] = {
-    {"filter", TS_OPTION_TEXT, NULL, N_("Only events that match, such as 'sched_switch: next_pid == 42'"),
+    {"filter", TS_OPTION_TEXT, NULL, N_("Only events that match, such as 'sched_switch && next_pid == 42'"),
      "EXPR"},
     {0},
 };

@@ -28,5 +28,5 @@ const char *ts_event_task_name(TsTrace *trace, const TsEvent *event)
 {
     const gint32 tid = ts_event_tid(ts_trace_schedule(trace), event);
     const TsTask *task = ts_schedule_find_task(ts_trace_schedule(trace), tid, event->time);
-    return task ? task->name : tid == 0 ? "<idle>" : NULL;
+    return task ? task->name : tid == 0 ? TS_IDLE_LOGGER : NULL;
 }

@@ -1,6 +1,9 @@
 #include "query/table.h"
 
 #include "base/ordering.h"
+#include "base/sort.h"
+
+#include <wchar.h>
 
 /* The rows from ts_table_add_row(). */
 typedef struct {
@@ -27,7 +30,7 @@ struct TsTable {
     char *missing_events;
     char *missing_command;
 
-    /* A sorted table is a copy of the above, which `original` owns. */
+    /* A sorted or narrowed table is a copy of the above, which `original` owns. */
     TsTable *original;
     guint *order;
 };
@@ -358,12 +361,62 @@ static guint *sort_rows(const TsTable *table, guint column, gboolean descending)
     return order;
 }
 
+/* NULL if the source has no ranks for the column. */
+static guint *sort_rows_by_rank(const TsTable *table, guint column, gboolean descending)
+{
+    if (!table->source.rank)
+        return NULL;
+    g_autofree guint *order = g_new(guint, table->n_rows);
+    for (guint row = 0; row < table->n_rows; row++)
+        order[row] = original_row(table, row);
+    if (!table->source.rank(table->data, column, order, table->n_rows))
+        return NULL;
+    guint highest = 0;
+    for (guint row = 0; row < table->n_rows; row++)
+        highest = order[row] == TS_NO_ROW ? highest : MAX(highest, order[row]);
+    g_autofree gint64 *keys = g_new(gint64, table->n_rows);
+    for (guint row = 0; row < table->n_rows; row++) {
+        const guint rank = descending ? highest - order[row] : order[row];
+        keys[row] = (order[row] == TS_NO_ROW ? highest + 1 : rank) * (gint64)table->n_rows + row;
+    }
+    ts_sort_integers(keys, table->n_rows);
+    for (guint row = 0; row < table->n_rows; row++)
+        order[row] = original_row(table, keys[row] % table->n_rows);
+    return g_steal_pointer(&order);
+}
+
+/* Takes `order`. */
+static TsTable *reordered(TsTable *table, guint *order, guint n_rows)
+{
+    TsTable *copy = g_atomic_rc_box_dup(sizeof *table, table);
+    copy->original = ts_table_ref(original_of(table));
+    copy->order = order;
+    copy->n_rows = n_rows;
+    return copy;
+}
+
 TsTable *ts_table_sorted(TsTable *table, guint column, gboolean descending)
 {
-    TsTable *sorted = g_atomic_rc_box_dup(sizeof *table, table);
-    sorted->original = ts_table_ref(original_of(table));
-    sorted->order = sort_rows(table, column, descending);
-    return sorted;
+    guint *order = sort_rows_by_rank(table, column, descending);
+    return reordered(table, order ? order : sort_rows(table, column, descending), table->n_rows);
+}
+
+TsTable *ts_table_subset(TsTable *table, const guint *rows, guint n_rows)
+{
+    guint *order = g_new(guint, n_rows);
+    for (guint i = 0; i < n_rows; i++)
+        order[i] = original_row(table, rows[i]);
+    return reordered(table, order, n_rows);
+}
+
+guint ts_table_place_of(const TsTable *table, guint original)
+{
+    G_STATIC_ASSERT(sizeof(wchar_t) == sizeof *table->order);
+    if (!table->order)
+        return original < table->n_rows ? original : TS_NO_ROW;
+    /* The C library searches millions of rows in a few milliseconds. */
+    const wchar_t *found = wmemchr((const wchar_t *)table->order, (wchar_t)original, table->n_rows);
+    return found ? found - (const wchar_t *)table->order : TS_NO_ROW;
 }
 
 TsSubject ts_target_owner(TsTrace *trace, const TsTarget *target)

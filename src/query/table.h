@@ -36,6 +36,7 @@ typedef enum {
     TS_COLUMN_SAMPLES = 1 << 5, /* counts what the row's figures rest on */
     TS_COLUMN_OF_CPU = 1 << 6,  /* a subject that is a CPU, whose totals are per second that it was seen */
     TS_COLUMN_OF_KHZ = 1 << 7,  /* a subject that is a frequency */
+    TS_COLUMN_SLOW = 1 << 8, /* its cells wait for a prefetch, so the window neither sorts nor searches by it */
 } TsColumnFlags;
 
 typedef struct {
@@ -150,6 +151,9 @@ typedef struct {
     GDestroyNotify free;                               /* may be NULL */
     /* Only of a slow source, whose cells wait on another process unless this has just fetched their rows. */
     void (*prefetch)(gconstpointer data, const guint *rows, guint n_rows);
+    /* For millions of rows: replaces each row's number with a rank that sorts as its cell does, or TS_NO_ROW
+     * for null. FALSE, with nothing replaced, for a column that has no ranks. May be NULL, and may be slow. */
+    gboolean (*rank)(gconstpointer data, guint column, guint *rows, guint n_rows);
 } TsRowSource;
 
 /* Adds TsCharts about one row, or about the whole table for TS_NO_ROW. It may be slow. */
@@ -224,6 +228,12 @@ const char *ts_table_missing_command(const TsTable *table);
 
 /* The same rows in another order: stable, with nulls last. Slow: call it in a worker. */
 TsTable *ts_table_sorted(TsTable *table, guint column, gboolean descending);
+
+/* Only these of its rows. Notes and charts stay those of the whole table. */
+TsTable *ts_table_subset(TsTable *table, const guint *rows, guint n_rows);
+
+/* Where a row of the report's own table stands in one that was sorted or narrowed from it, or TS_NO_ROW. */
+guint ts_table_place_of(const TsTable *table, guint original);
 
 /* Whether cells of this type are figures, which stand to the right. */
 static inline gboolean ts_column_is_numeric(const TsColumn *column)

@@ -19,6 +19,7 @@ window_sources += files(
   'panel/dialogs/export-dialog.c', 'panel/dialogs/preferences.c', 'panel/pages/changes-page.c',
   'panel/pages/chart-strip.c', 'panel/pages/chart-view.c', 'panel/pages/events-page.c', 'panel/pages/option-bar.c',
   'panel/pages/overview-page.c', 'panel/pages/page.c', 'panel/pages/plot-menu.c', 'panel/pages/record-command.c',
+  'panel/pages/completion-popup.c', 'panel/pages/pick-list.c',
   'panel/pages/report-page.c', 'panel/pages/result-view.c', 'panel/panel.c', 'panel/table/columns.c',
   'panel/table/grid.c', 'panel/table/header.c', 'panel/table/row-texts.c', 'panel/table/table-row.c',
   'panel/table/table-saving.c', 'panel/table/table-view.c', 'picture-work.c', 'recent.c', 'start-page.c',

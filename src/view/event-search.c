@@ -24,18 +24,45 @@ guint ts_view_seek_match(TsView *view, TsSide side, gint64 time)
     return matches ? TS_BISECT(i, 0, matches->len, g_array_index(matches, guint32, i) < event) : event;
 }
 
+const char *const *ts_view_get_event_picks(TsView *view, TsPickKind kind)
+{
+    return (const char *const *)view->picks[kind];
+}
+
+void ts_view_set_event_picks(TsView *view, TsPickKind kind, const char *const *keys)
+{
+    g_auto(GStrv) before = view->picks[kind];
+    view->picks[kind] = keys && keys[0] ? g_strdupv((GStrv)keys) : NULL;
+    if (before || view->picks[kind])
+        ts_view_emit(view, TS_CHANGED_FILTER);
+}
+
 typedef struct {
+    GStrv picks[TS_N_PICK_KINDS];
     TsTrace *traces[TS_N_SIDES];
     TsFilter *filters[TS_N_SIDES];
     GArray *matches[TS_N_SIDES];
 } Search;
+
+static GArray *find_matches(const Search *search, TsSide side, GCancellable *cancellable)
+{
+    const char *const *const *picks = (const char *const *const *)search->picks;
+    g_autoptr(TsQuery) query = ts_query_new(search->traces[side]);
+    if (picks[TS_PICK_EVENT])
+        ts_filter_keep_events(search->filters[side], picks[TS_PICK_EVENT]);
+    if (picks[TS_PICK_TASK])
+        query->tids = ts_pick_tids(search->traces[side], picks[TS_PICK_TASK]);
+    if (picks[TS_PICK_CPU])
+        query->cpus = ts_pick_cpus(picks[TS_PICK_CPU]);
+    return ts_filter_run(search->filters[side], query->tids || query->cpus ? query : NULL, cancellable);
+}
 
 static void search_run(gpointer data, GCancellable *cancellable)
 {
     Search *search = data;
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         if (search->filters[side])
-            search->matches[side] = ts_filter_run(search->filters[side], NULL, cancellable);
+            search->matches[side] = find_matches(search, side, cancellable);
 }
 
 static void search_done(gpointer view, gpointer data)
@@ -56,14 +83,20 @@ static void search_clear(gpointer data)
         g_clear_pointer(&search->filters[side], ts_filter_free);
         g_clear_object(&search->traces[side]);
     }
+    for (TsPickKind kind = 0; kind < TS_N_PICK_KINDS; kind++)
+        g_strfreev(search->picks[kind]);
 }
 
 void ts_view_search_events(TsView *view)
 {
     static const TsWorkType work = {search_run, search_done, search_clear, sizeof(Search)};
     const char *text = ts_view_get_filter(view);
-    const gboolean is_blank = text[strspn(text, " \t")] == '\0';
+    gboolean is_blank = text[strspn(text, " \t")] == '\0';
     Search search = {0};
+    for (TsPickKind kind = 0; kind < TS_N_PICK_KINDS; kind++) {
+        search.picks[kind] = g_strdupv(view->picks[kind]);
+        is_blank &= !view->picks[kind];
+    }
     ts_work_cancel(&view->searching);
     ts_view_begin_change(view);
     for (TsSide side = 0; side < ts_view_count_sides(view); side++) {

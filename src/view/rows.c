@@ -205,6 +205,11 @@ void ts_view_search_rows(TsView *view, const char *text)
         ts_view_emit(view, TS_CHANGED_ROWS);
 }
 
+const char *ts_view_get_search(TsView *view)
+{
+    return view->search;
+}
+
 static gboolean is_named_exactly(const TsRow *row, const char *text)
 {
     gint64 tid;

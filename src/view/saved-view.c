@@ -18,6 +18,7 @@
 #define LARGEST_FILE (16 << 20)
 
 static const char *const side_groups[] = {"Trace A", "Trace B"};
+static const char *const pick_keys[TS_N_PICK_KINDS] = {"FilterEvents", "FilterTasks", "FilterCpus"};
 static const char *const arrangements[] = {"side-by-side", "stacked", "interleaved"};
 
 struct TsSavedView {
@@ -180,6 +181,10 @@ gboolean ts_view_save(TsView *view, const char *path, GError **error)
         g_key_file_set_string(file, MAIN_GROUP, "Page", view->page);
     if (*ts_view_get_filter(view))
         g_key_file_set_string(file, MAIN_GROUP, "Filter", view->filter);
+    for (TsPickKind kind = 0; kind < TS_N_PICK_KINDS; kind++)
+        if (view->picks[kind])
+            g_key_file_set_string_list(file, MAIN_GROUP, pick_keys[kind], ts_view_get_event_picks(view, kind),
+                                       g_strv_length(view->picks[kind]));
     if (ts_view_count_sides(view) == TS_N_SIDES) {
         g_key_file_set_string(file, MAIN_GROUP, "Arrangement", arrangements[view->arrangement]);
         g_key_file_set_boolean(file, MAIN_GROUP, "Linked", view->is_linked);
@@ -474,6 +479,10 @@ gboolean ts_saved_view_apply(const TsSavedView *saved, TsView *view, GError **er
     ts_view_begin_change(view);
     ts_view_clear_selection(view);
     ts_view_set_filter(view, filter);
+    for (TsPickKind kind = 0; kind < TS_N_PICK_KINDS; kind++) {
+        g_auto(GStrv) keys = read_list(saved->file, MAIN_GROUP, pick_keys[kind]);
+        ts_view_set_event_picks(view, kind, (const char *const *)keys);
+    }
     if (page)
         ts_view_set_page(view, page);
     apply_rows(saved->file, view);

@@ -49,7 +49,8 @@ struct _TsView {
     TsViewSide sides[TS_N_SIDES];
     TsColouring colouring;
     char *filter;
-    const char *page; /* interned; NULL for the first */
+    GStrv picks[TS_N_PICK_KINDS]; /* each NULL for all */
+    const char *page;             /* interned; NULL for the first */
     TsOptions *options;
     TsArrangement arrangement;
     gboolean is_linked;

@@ -53,6 +53,8 @@ static void ts_view_finalize(GObject *object)
     ts_row_settings_free(view->settings);
     g_hash_table_unref(view->options);
     g_free(view->filter);
+    for (TsPickKind kind = 0; kind < TS_N_PICK_KINDS; kind++)
+        g_strfreev(view->picks[kind]);
     g_free(view->search);
     G_OBJECT_CLASS(ts_view_parent_class)->finalize(object);
 }
@@ -143,6 +145,8 @@ TsView *ts_view_copy(TsView *view)
     copy->page = view->page;
     copy->colouring = view->colouring;
     copy->filter = g_strdup(view->filter);
+    for (TsPickKind kind = 0; kind < TS_N_PICK_KINDS; kind++)
+        copy->picks[kind] = g_strdupv(view->picks[kind]);
     copy->search = g_strdup(view->search);
     copy->arrangement = view->arrangement;
     copy->is_linked = view->is_linked;

@@ -21,7 +21,7 @@ typedef enum {
     TS_CHANGED_CURSOR = 1 << 4,
     TS_CHANGED_PICK = 1 << 5,
     TS_CHANGED_MARKERS = 1 << 6,
-    TS_CHANGED_FILTER = 1 << 7,       /* its text */
+    TS_CHANGED_FILTER = 1 << 7,       /* its text, or the picks beside it */
     TS_CHANGED_MATCHES = 1 << 8,      /* its events */
     TS_CHANGED_ROWS = 1 << 9,         /* the list, a height, or a lane that finished loading */
     TS_CHANGED_ARRANGEMENT = 1 << 10, /* also the link, the offset and overlaid curves */
@@ -211,6 +211,9 @@ void ts_view_switch_lanes(TsView *view, const char *name, gboolean is_shown);
 
 /* Keeps only the rows whose title, or task's tid, holds `text`, whatever its case. NULL or "" keeps all. */
 void ts_view_search_rows(TsView *view, const char *text);
+
+/* That text, by which the tables are narrowed too; or NULL. It changes with TS_CHANGED_ROWS. */
+const char *ts_view_get_search(TsView *view);
 
 /* The row that the search most likely means, or TS_NO_ROW. */
 guint ts_view_find_best_row(TsView *view, guint pane);

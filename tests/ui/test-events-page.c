@@ -2,6 +2,8 @@
 
 #include "analyses/events/events.h"
 #include "view/event-search.h"
+#include "view/inspection.h"
+#include "view/saved-view.h"
 #include "view/view-options.h"
 
 #define SECOND 1000000000
@@ -147,6 +149,92 @@ static void test_a_field_is_plotted(void)
     gtk_menu_button_popdown(plot);
 }
 
+static void test_the_list_sorts_and_keeps_its_event(void)
+{
+    Driver *driver = open_events();
+    const guint32 event = 100;
+    click_table_row(grid_of(driver), event);
+    const TsTarget *inspected = &ts_view_get_inspected(driver->view)->target;
+    g_assert_cmpuint(inspected->event, ==, event);
+    g_assert_cmpuint(inspected->cpu, ==, ts_store_slot(store_of(driver), event)->cpu);
+
+    click_widget(find_label(grid_of(driver), "CPU"));
+    WAIT_FOR(ts_table_grid_get_selected(grid_of(driver)) != event);
+    TsTable *table = ts_table_grid_get_table(grid_of(driver));
+    g_assert_cmpuint(ts_table_n_rows(table), ==, store_of(driver)->n_events);
+    for (guint row = 1; row < ts_table_n_rows(table); row++)
+        g_assert_cmpuint(ts_table_target(table, row - 1).cpu, <=, ts_table_target(table, row).cpu);
+    g_assert_cmpuint(ts_table_target(table, ts_table_grid_get_selected(grid_of(driver))).event, ==, event);
+    g_assert_cmpuint(top_row(grid_of(driver)), ==, 0);
+}
+
+static GtkWidget *open_pick_list(Driver *driver, const char *name)
+{
+    GtkWidget *list = find_widget(driver->panel, ADW_TYPE_BIN, name);
+    click_widget(list);
+    WAIT_FOR(find_widget(list, GTK_TYPE_CHECK_BUTTON, NULL));
+    settle(list);
+    return list;
+}
+
+static void assert_lists_as_command(Driver *driver, const char *filter)
+{
+    JsonObject *result = ts_test_json(
+        ts_test_run("events", ts_test_fixture("ab-after.dat"), "--json", "--filter", filter, NULL));
+    const guint expected = json_array_get_length(json_object_get_array_member(result, "rows"));
+    g_assert_cmpuint(expected, >, 0);
+    g_assert_cmpuint(count_rows(driver), ==, expected);
+}
+
+static void test_picks_combine_with_the_filter_and_are_saved(void)
+{
+    Driver *driver = open_events();
+    GtkWidget *cpus = open_pick_list(driver, "pick-cpus");
+    click_widget(find_label(find_widget(cpus, GTK_TYPE_LIST_VIEW, NULL), "CPU 1"));
+    click_widget(find_label(find_widget(cpus, GTK_TYPE_LIST_VIEW, NULL), "CPU 2"));
+    xdotool("key Escape");
+    WAIT_FOR(find_label(cpus, "CPU 1, CPU 2"));
+    assert_lists_as_command(driver, "CPU == 1 || CPU == 2");
+
+    open_pick_list(driver, "pick-events");
+    xdotool("type _switch");
+    xdotool("key Return");
+    open_pick_list(driver, "pick-tasks");
+    xdotool("type (393)");
+    xdotool("key Return");
+    WAIT_FOR(find_label(driver->panel, "(393)"));
+    type_filter(driver, "next_pid == 0");
+    const char *all = "sched_switch && next_pid == 0 && PID == 393 && (CPU == 1 || CPU == 2)";
+    assert_lists_as_command(driver, all);
+
+    const char *path = ts_test_file("picks.timeslice", "", -1);
+    g_assert_true(ts_view_save(driver->view, path, NULL));
+    g_autoptr(TsSavedView) saved = ts_saved_view_read(path, NULL);
+    click_widget(find_widget(open_pick_list(driver, "pick-tasks"), GTK_TYPE_BUTTON, "all"));
+    WAIT_FOR(!ts_view_get_event_picks(driver->view, TS_PICK_TASK));
+    assert_lists_as_command(driver, "sched_switch && next_pid == 0 && (CPU == 1 || CPU == 2)");
+    g_assert_true(ts_saved_view_apply(saved, driver->view, NULL));
+    assert_lists_as_command(driver, all);
+}
+
+static void test_the_filter_completes_names(void)
+{
+    Driver *driver = open_events();
+    GtkEditable *entry = find_widget(driver->panel, GTK_TYPE_SEARCH_ENTRY, NULL);
+    click_widget(entry);
+    xdotool("type sched_swi");
+    WAIT_FOR(find_widget(driver->panel, GTK_TYPE_POPOVER, "completions"));
+    xdotool("key Tab");
+    xdotool("type ' && next_p'");
+    xdotool("key Down Return");
+    xdotool("type ' == 39'");
+    settle(entry);
+    click_widget(find_label(find_widget(driver->panel, GTK_TYPE_POPOVER, "completions"), "393"));
+    WAIT_FOR(g_str_equal(ts_view_get_filter(driver->view), "sched_switch && next_pid == 393"));
+    g_assert_null(find_widget(driver->panel, GTK_TYPE_POPOVER, "completions"));
+    assert_lists_as_command(driver, "sched_switch: next_pid == 393");
+}
+
 int main(int argc, char **argv)
 {
     display_init(&argc, &argv);
@@ -156,5 +244,8 @@ int main(int argc, char **argv)
     g_test_add_func("/events/saved-filter", test_a_saved_filter_runs_out_of_sight);
     g_test_add_func("/events/mistake", test_a_mistake_is_marked);
     g_test_add_func("/events/plot", test_a_field_is_plotted);
+    g_test_add_func("/events/sort", test_the_list_sorts_and_keeps_its_event);
+    g_test_add_func("/events/picks", test_picks_combine_with_the_filter_and_are_saved);
+    g_test_add_func("/events/completion", test_the_filter_completes_names);
     return g_test_run();
 }

@@ -1,10 +1,13 @@
 #include "analyses/events/events.h"
+#include "base/parallel.h"
 #include "model/logger.h"
 #include "printing/printer.h"
 #include "query/output.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+
+#define ROWS_PER_JOB (1 << 17)
 
 typedef enum {
     TIME,
@@ -22,7 +25,7 @@ static const TsColumn columns[] = {
     [TID] = {"tid", N_("TID"), TS_COLUMN_ID},
     [TASK] = {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     [EVENT] = {"event", N_("Event"), TS_COLUMN_TEXT},
-    [TEXT] = {"text", N_("Fields"), TS_COLUMN_TEXT},
+    [TEXT] = {"text", N_("Fields"), TS_COLUMN_TEXT, TS_COLUMN_SLOW},
     [FIELDS] = {"fields", N_("Fields"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL | TS_COLUMN_JSON},
 };
 
@@ -149,6 +152,83 @@ static TsTarget target(gconstpointer data, guint row)
     return (TsTarget){{slot->time, slot->time}, slot->cpu, TS_NO_TASK, index_of(rows, row)};
 }
 
+static int compare_names(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const char *const *names = data;
+    return g_ascii_strcasecmp(names[*(const guint *)a], names[*(const guint *)b]);
+}
+
+/* A rank for each class; or for each task, and then for idle. Names that sort alike share one. */
+static guint *rank_names(TsTrace *trace, Column column)
+{
+    const TsStore *store = ts_trace_store(trace);
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const guint n = column == EVENT ? store->n_classes : schedule->n_tasks + 1;
+    g_autofree const char **names = g_new(const char *, n);
+    g_autofree guint *order = g_new(guint, n);
+    for (guint i = 0; i < n; i++) {
+        order[i] = i;
+        names[i] = column == EVENT         ? store->classes[i].name
+                   : i < schedule->n_tasks ? schedule->tasks[i]->name
+                                           : TS_IDLE_LOGGER;
+    }
+    g_qsort_with_data(order, n, sizeof *order, compare_names, names);
+    guint *ranks = g_new(guint, n);
+    for (guint i = 0; i < n; i++)
+        ranks[order[i]] =
+            i > 0 && compare_names(&order[i - 1], &order[i], names) == 0 ? ranks[order[i - 1]] : i;
+    return ranks;
+}
+
+typedef struct {
+    const Rows *rows;
+    Column column;
+    const guint *name_ranks;
+    guint *ranked;
+    guint n_ranked;
+} Ranking;
+
+static guint rank_of(const Ranking *ranking, guint index)
+{
+    const TsStore *store = ts_trace_store(ranking->rows->trace);
+    const TsSlot *slot = ts_store_slot(store, index);
+    if (ranking->column == TIME)
+        return index > 0 && ts_store_slot(store, index - 1)->time == slot->time
+                   ? ts_store_find_time(store, slot->time)
+                   : index;
+    if (ranking->column == CPU)
+        return slot->cpu == TS_NO_CPU ? TS_NO_ROW : slot->cpu;
+    if (ranking->column == EVENT)
+        return ranking->name_ranks[slot->class_id];
+    const TsSchedule *schedule = ts_trace_schedule(ranking->rows->trace);
+    const TsEvent event = ts_store_event(store, index);
+    const gint32 tid = ts_event_tid(schedule, &event);
+    if (ranking->column == TID)
+        return tid == TS_NO_PID ? TS_NO_ROW : (guint)tid;
+    const TsTask *task = ts_schedule_find_task(schedule, tid, event.time);
+    return task || tid == 0 ? ranking->name_ranks[task ? task->index : schedule->n_tasks] : TS_NO_ROW;
+}
+
+static void rank_some(guint job, gpointer data)
+{
+    const Ranking *ranking = data;
+    const guint first = job * ROWS_PER_JOB;
+    const guint end = first + MIN(ranking->n_ranked - first, ROWS_PER_JOB);
+    for (guint i = first; i < end; i++)
+        ranking->ranked[i] = rank_of(ranking, index_of(ranking->rows, ranking->ranked[i]));
+}
+
+static gboolean rank(gconstpointer data, guint column, guint *ranked, guint n_ranked)
+{
+    const Rows *rows = data;
+    if (column == TEXT || column == FIELDS)
+        return FALSE;
+    g_autofree guint *name_ranks = column == TASK || column == EVENT ? rank_names(rows->trace, column) : NULL;
+    ts_parallel_for(((guint64)n_ranked + ROWS_PER_JOB - 1) / ROWS_PER_JOB, rank_some,
+                    &(Ranking){rows, column, name_ranks, ranked, n_ranked});
+    return TRUE;
+}
+
 static void free_rows(gpointer data)
 {
     Rows *rows = data;
@@ -169,7 +249,7 @@ TsTable *ts_events_table(TsTrace *trace, GArray *matches)
     rows->printed->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));
     ts_table_set_rows(table, matches ? matches->len : store->n_events,
-                      &(TsRowSource){cell, target, free_rows, prefetch}, rows);
+                      &(TsRowSource){cell, target, free_rows, prefetch, rank}, rows);
     return table;
 }
 

@@ -20,12 +20,14 @@ TsFilter *ts_filter_new(TsTrace *trace, const char *text, TsFilterSpot *spot, GE
 void ts_filter_free(TsFilter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsFilter, ts_filter_free)
 
+/* Narrows it to the events of these names, as ts_class_short_name() gives them. */
+void ts_filter_keep_events(TsFilter *filter, const char *const *names);
+
 /* The guint32 indices of the matching events, ascending, within `query` (NULL: the whole trace). Slow: call it
  * in a worker. NULL if cancelled. */
 GArray *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable *cancellable);
 
-/* Quick. The events of `matches`, which it keeps a reference to, or all for NULL. It is a slow table, but only
- * for its "text" column: the other cells and ts_table_target() never wait. */
+/* Quick. The events of `matches`, which it keeps a reference to, or all for NULL. Its "text" column is slow. */
 TsTable *ts_events_table(TsTrace *trace, GArray *matches);
 
 /* The fields of one event that can be plotted, each as "EVENT.FIELD". Free with g_strfreev(). */

@@ -5,10 +5,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define BLANKS " \t\r\n"
-#define WORD G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_."
-#define EVENT_LIST WORD BLANKS "*?/:,-"
-#define OPERATOR_CHARACTERS "=<>!~&|"
+#define BLANKS TS_FILTER_BLANKS
+#define EVENT_LIST TS_FILTER_WORD BLANKS "*?/:,-"
+#define EXAMPLE "sched_switch && next_pid == 42"
 
 enum {
     MAX_NESTING = 64
@@ -18,7 +17,6 @@ typedef struct {
     const TsStore *store;
     const char *text;
     const char *at;
-    const gboolean *classes; /* those of the clause being read */
     guint depth;
     TsFilterSpot spot;
     GError **error;
@@ -59,7 +57,8 @@ static gpointer fail_at(Parser *parser, const char *at, gsize length, const char
 
 static gpointer fail_here(Parser *parser, const char *message)
 {
-    return fail_at(parser, parser->at, strcspn(parser->at, BLANKS), "%s", message);
+    return fail_at(parser, parser->at, strcspn(parser->at, BLANKS), _("%s. A filter looks like this: %s"),
+                   message, EXAMPLE);
 }
 
 static gboolean take(Parser *parser, const char *token)
@@ -75,7 +74,7 @@ static char *read_value(Parser *parser)
     parser->at += strspn(parser->at, BLANKS);
     const char *start = parser->at;
     if (*start != '"' && *start != '\'') {
-        parser->at += strcspn(start, BLANKS OPERATOR_CHARACTERS "();");
+        parser->at += strcspn(start, BLANKS TS_FILTER_OPERATORS "();");
         return parser->at > start ? g_strndup(start, parser->at - start)
                                   : fail_here(parser, _("A value is missing"));
     }
@@ -102,47 +101,6 @@ static void read_number(TsTest *test)
     test->is_integer = !isnan(test->real) && !*end && errno != ERANGE;
 }
 
-static gboolean suits(const TsTest *test, TsFieldType type)
-{
-    if (type == TS_FIELD_TEXT)
-        return test->kind <= TS_TEST_UNEQUAL || test->kind >= TS_TEST_GLOB;
-    if (test->kind == TS_TEST_BITS)
-        return type <= TS_FIELD_UNSIGNED && test->is_integer;
-    return type != TS_FIELD_ARRAY && test->kind < TS_TEST_GLOB && !isnan(test->real);
-}
-
-static gboolean bind_operand(Parser *parser, TsTest *test, const char *start, gsize length)
-{
-    static const char *const spellings[] = {
-        [TS_OPERAND_CPU] = "CPU|cpu|common_cpu",
-        [TS_OPERAND_TID] = "PID|TID|common_pid|tid",
-        [TS_OPERAND_TASK_NAME] = "COMM|comm|common_comm",
-    };
-    g_autofree char *name = g_strndup(start, length);
-    gboolean exists = FALSE;
-    gboolean is_usable = FALSE;
-    test->fields = g_new0(const TsField *, parser->store->n_classes + 1);
-    for (guint i = 0; i < parser->store->n_classes; i++) {
-        const TsField *field =
-            parser->classes[i] ? ts_class_find_field(&parser->store->classes[i], name) : NULL;
-        exists |= field != NULL;
-        test->fields[i] = field && suits(test, field->type) ? field : NULL;
-        is_usable |= test->fields[i] != NULL;
-    }
-    for (TsOperand operand = TS_OPERAND_CPU; !exists && operand < G_N_ELEMENTS(spellings); operand++)
-        if (ts_spellings_contain(spellings[operand], name)) {
-            test->operand = operand;
-            exists = TRUE;
-            is_usable = suits(test, operand == TS_OPERAND_TASK_NAME ? TS_FIELD_TEXT : TS_FIELD_SIGNED);
-        }
-    if (!exists)
-        fail_at(parser, start, length, _("None of these events has a field “%s”"), name);
-    else if (!is_usable)
-        fail_at(parser, start, parser->at - start,
-                _("The type of “%s” in this trace does not suit this comparison"), name);
-    return is_usable;
-}
-
 static TsTest *read_operator(Parser *parser)
 {
     static const struct {
@@ -165,7 +123,7 @@ static TsTest *read_operator(Parser *parser)
 static TsTest *read_comparison(Parser *parser)
 {
     const char *name = parser->at;
-    const gsize length = strspn(name, WORD);
+    const gsize length = strspn(name, TS_FILTER_WORD);
     if (length == 0)
         return fail_here(parser, _("A field’s name is missing"));
     parser->at += length;
@@ -180,7 +138,48 @@ static TsTest *read_comparison(Parser *parser)
         if (!(test->regex = g_regex_new(test->text, G_REGEX_RAW, 0, &cause)))
             return fail_at(parser, value, parser->at - value, "%s", cause->message);
     }
-    return bind_operand(parser, test, name, length) ? g_steal_pointer(&test) : NULL;
+    test->spot = (TsFilterSpot){name - parser->text, parser->at - name};
+    return g_steal_pointer(&test);
+}
+
+/* The events of "a, b", which is the next `length` bytes. `unknown` is the message for a name that has none. */
+static TsTest *read_events(Parser *parser, gsize length, const char *unknown)
+{
+    g_autoptr(TsTest) test = new_test(TS_TEST_CLASS);
+    test->classes = g_new0(gboolean, parser->store->n_classes + 1);
+    const char *end = parser->at + length;
+    for (const char *at = parser->at; at < end;) {
+        at += strspn(at, BLANKS);
+        const gsize name_length = MIN(strcspn(at, ","), (gsize)(end - at));
+        g_autofree char *pattern = g_strchomp(g_strndup(at, name_length));
+        if (!ts_filter_mark_classes(parser->store, pattern, test->classes))
+            return fail_at(parser, at, strlen(pattern), unknown, pattern);
+        at += name_length + 1;
+    }
+    parser->at = end;
+    return g_steal_pointer(&test);
+}
+
+static gboolean starts_with_field(const Parser *parser)
+{
+    g_autofree char *name = g_strndup(parser->at, strspn(parser->at, TS_FILTER_WORD));
+    g_autofree gboolean *classes = g_new0(gboolean, parser->store->n_classes + 1);
+    for (guint i = 0; i < parser->store->n_classes; i++)
+        if (ts_class_find_field(&parser->store->classes[i], name))
+            return !ts_filter_mark_classes(parser->store, name, classes);
+    return ts_spellings_contain("CPU|PID|TID|COMM", name);
+}
+
+/* Names that are compared with nothing are those of events. */
+static TsTest *read_events_or_comparison(Parser *parser)
+{
+    const gsize length = strspn(parser->at, EVENT_LIST);
+    const char *next = parser->at + length;
+    const gboolean stands_alone =
+        !*next || strchr(";)", *next) || g_str_has_prefix(next, "&&") || g_str_has_prefix(next, "||");
+    return length > 0 && stands_alone && !starts_with_field(parser)
+               ? read_events(parser, length, _("The trace has no event or field “%s”"))
+               : read_comparison(parser);
 }
 
 static TsTest *read_group(Parser *parser, TsTestKind kind);
@@ -189,7 +188,7 @@ static TsTest *read_term(Parser *parser)
 {
     const gboolean is_negated = take(parser, "!");
     if (!is_negated && !take(parser, "("))
-        return read_comparison(parser);
+        return read_events_or_comparison(parser);
     const char *start = parser->at - 1;
     if (++parser->depth > MAX_NESTING)
         return fail_at(parser, start, 1, _("The filter nests more than %d deep"), MAX_NESTING);
@@ -208,98 +207,70 @@ static TsTest *read_term(Parser *parser)
 static TsTest *read_group(Parser *parser, TsTestKind kind)
 {
     g_autoptr(TsTest) group = new_test(kind);
+    group->spot.offset = parser->at + strspn(parser->at, BLANKS) - parser->text;
     do {
         TsTest *part = kind == TS_TEST_ANY_OF ? read_group(parser, TS_TEST_ALL_OF) : read_term(parser);
         if (!part)
             return NULL;
         g_ptr_array_add(group->parts, part);
     } while (take(parser, kind == TS_TEST_ANY_OF ? "||" : "&&"));
+    group->spot.length = parser->at - parser->text - group->spot.offset;
     return group->parts->len == 1 ? g_ptr_array_steal_index(group->parts, 0) : g_steal_pointer(&group);
 }
 
-static gboolean names_class(const char *pattern, const TsClass *klass)
-{
-    g_autofree char *with_system = g_strdelimit(g_strconcat(klass->system, "/", klass->name, NULL), ":", '/');
-    g_autofree char *path = g_strdelimit(g_strdup(pattern), ":", '/');
-    return ts_glob_matches(pattern, ts_class_short_name(klass)) || g_str_equal(pattern, klass->system) ||
-           ts_glob_matches(path, with_system + !klass->system[0]);
-}
-
-/* Marks the classes of "a,b". Returns the first name that has no events, or no bytes. */
-static TsText choose_classes(const TsStore *store, TsText list, gboolean *classes)
-{
-    const char *end = list.bytes + list.length;
-    for (const char *at = list.bytes; at < end;) {
-        at += strspn(at, BLANKS);
-        const gsize length = MIN(strcspn(at, ","), (gsize)(end - at));
-        g_autofree char *pattern = g_strchomp(g_strndup(at, length));
-        gboolean any = FALSE;
-        for (guint i = 0; i < store->n_classes; i++)
-            if (store->classes[i].count > 0 && names_class(pattern, &store->classes[i]))
-                any = classes[i] = TRUE;
-        if (!any)
-            return (TsText){at, strlen(pattern)};
-        at += length + 1;
-    }
-    return (TsText){0};
-}
-
 /* EVENTS, EVENTS: TEST, or TEST. */
-static TsTest *read_clause(Parser *parser, gboolean *may_match)
+static TsTest *read_clause(Parser *parser)
 {
-    const TsStore *store = parser->store;
-    g_autoptr(TsTest) clause = new_test(TS_TEST_ALL_OF);
-    TsTest *chosen = new_test(TS_TEST_CLASS);
-    g_ptr_array_add(clause->parts, chosen);
-    parser->classes = chosen->classes = g_new0(gboolean, store->n_classes + 1);
-
-    TsText list = {parser->at, strspn(parser->at, EVENT_LIST)};
-    const gboolean has_test = list.bytes[list.length] && list.bytes[list.length] != ';';
-    const char *colon = memrchr(list.bytes, ':', list.length);
-    if (has_test)
-        list.length = colon ? colon - list.bytes : 0;
-    parser->at += list.length + (has_test && colon);
-    const TsText unknown = choose_classes(store, list.length ? list : ts_text_of("*"), chosen->classes);
-    if (unknown.bytes && list.length)
-        return fail_at(parser, unknown.bytes, unknown.length, _("The trace has no event “%.*s”"),
-                       (int)unknown.length, unknown.bytes);
-    for (guint i = 0; i < store->n_classes; i++)
-        may_match[i] |= chosen->classes[i];
-    TsTest *test = has_test ? read_group(parser, TS_TEST_ANY_OF) : NULL;
-    if (test)
-        g_ptr_array_add(clause->parts, test);
-    return test || !has_test ? g_steal_pointer(&clause) : NULL;
+    const char *start = parser->at;
+    const gsize length = strspn(start, EVENT_LIST);
+    const char *unknown = _("The trace has no event “%s”");
+    const char *colon = memrchr(start, ':', length);
+    if (!start[length] || start[length] == ';')
+        return length > 0 ? read_events(parser, length, unknown) : new_test(TS_TEST_ALL_OF);
+    if (!colon)
+        return read_group(parser, TS_TEST_ANY_OF);
+    g_autoptr(TsTest) events =
+        colon > start ? read_events(parser, colon - start, unknown) : new_test(TS_TEST_ALL_OF);
+    parser->at = colon + 1;
+    TsTest *test = events ? read_group(parser, TS_TEST_ANY_OF) : NULL;
+    if (!test)
+        return NULL;
+    TsTest *clause = new_test(TS_TEST_ALL_OF);
+    clause->spot = (TsFilterSpot){start - parser->text, parser->at - start};
+    g_ptr_array_add(clause->parts, g_steal_pointer(&events));
+    g_ptr_array_add(clause->parts, test);
+    return clause;
 }
 
-static TsTest *read_clauses(Parser *parser, gboolean *may_match)
+static TsTest *read_clauses(Parser *parser)
 {
     g_autoptr(TsTest) clauses = new_test(TS_TEST_ANY_OF);
     do {
         parser->at += strspn(parser->at, BLANKS);
         if (!*parser->at && clauses->parts->len > 0)
             break;
-        TsTest *clause = read_clause(parser, may_match);
+        TsTest *clause = read_clause(parser);
         if (!clause)
             return NULL;
         g_ptr_array_add(clauses->parts, clause);
+        if (!ts_test_bind(clause, parser->store, parser->text, &parser->spot, parser->error))
+            return NULL;
     } while (take(parser, ";"));
     return *parser->at ? fail_here(parser, _("The filter should end here, or go on with &&, || or ;"))
                        : g_steal_pointer(&clauses);
 }
 
-static TsTest *new_search(const TsStore *store, char *text, gboolean *may_match)
+static TsTest *new_search(const TsStore *store, char *text)
 {
     TsTest *search = new_test(TS_TEST_SEARCH);
     search->text = text;
     search->classes = g_new(gboolean, store->n_classes + 1);
-    for (guint i = 0; i < store->n_classes; i++) {
+    for (guint i = 0; i < store->n_classes; i++)
         search->classes[i] = strcasestr(store->classes[i].name, text) != NULL;
-        may_match[i] = TRUE;
-    }
     return search;
 }
 
-static TsTest *read_filter(Parser *parser, gboolean *may_match)
+static TsTest *read_filter(Parser *parser)
 {
     parser->at += strspn(parser->at, BLANKS);
     if (*parser->at == '"' || *parser->at == '\'') {
@@ -307,14 +278,14 @@ static TsTest *read_filter(Parser *parser, gboolean *may_match)
         parser->at += strspn(parser->at, BLANKS);
         if (quoted && *parser->at)
             return fail_here(parser, _("Nothing may follow the quoted text of a search"));
-        return quoted ? new_search(parser->store, g_steal_pointer(&quoted), may_match) : NULL;
+        return quoted ? new_search(parser->store, g_steal_pointer(&quoted)) : NULL;
     }
-    if (strpbrk(parser->at, OPERATOR_CHARACTERS))
-        return read_clauses(parser, may_match);
+    if (strpbrk(parser->at, TS_FILTER_OPERATORS))
+        return read_clauses(parser);
     const char *words = parser->at;
     parser->error = NULL;
-    TsTest *events = read_clauses(parser, may_match);
-    return events ? events : new_search(parser->store, g_strchomp(g_strdup(words)), may_match);
+    TsTest *events = read_clauses(parser);
+    return events ? events : new_search(parser->store, g_strchomp(g_strdup(words)));
 }
 
 TsFilter *ts_filter_new(TsTrace *trace, const char *text, TsFilterSpot *spot, GError **error)
@@ -323,10 +294,19 @@ TsFilter *ts_filter_new(TsTrace *trace, const char *text, TsFilterSpot *spot, GE
     g_autoptr(TsFilter) filter = g_new(TsFilter, 1);
     filter->trace = g_object_ref(trace);
     filter->may_match = g_new0(gboolean, parser.store->n_classes + 1);
-    filter->root = read_filter(&parser, filter->may_match);
+    filter->root = read_filter(&parser);
+    for (guint i = 0; filter->root && i < parser.store->n_classes; i++)
+        filter->may_match[i] = ts_test_may_hold(filter->root, i);
     if (spot)
         *spot = parser.spot;
     return filter->root ? g_steal_pointer(&filter) : NULL;
+}
+
+void ts_filter_keep_events(TsFilter *filter, const char *const *names)
+{
+    const TsStore *store = ts_trace_store(filter->trace);
+    for (guint i = 0; i < store->n_classes; i++)
+        filter->may_match[i] &= g_strv_contains(names, ts_class_short_name(&store->classes[i]));
 }
 
 void ts_filter_free(TsFilter *filter)

@@ -3,6 +3,10 @@
 
 #include "analyses/events/events.h"
 
+#define TS_FILTER_BLANKS " \t\r\n"
+#define TS_FILTER_WORD G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_."
+#define TS_FILTER_OPERATORS "=<>!~&|"
+
 typedef enum {
     TS_TEST_ANY_OF,
     TS_TEST_ALL_OF,
@@ -30,6 +34,7 @@ typedef enum {
 
 typedef struct {
     TsTestKind kind;
+    TsFilterSpot spot; /* of a comparison or a group */
     GPtrArray *parts;  /* TsTest, of the first three kinds */
     gboolean *classes; /* of a search: those whose name matches */
     TsOperand operand;
@@ -47,3 +52,17 @@ struct TsFilter {
     TsTest *root;
     gboolean *may_match; /* by class */
 };
+
+static inline gboolean ts_filter_can_test(const TsField *field)
+{
+    return field->type != TS_FIELD_ARRAY && !g_str_equal(field->name, "_text");
+}
+
+/* Marks the classes that a name, a glob or a system stands for. FALSE if there are none. */
+gboolean ts_filter_mark_classes(const TsStore *store, const char *pattern, gboolean *classes);
+
+/* FALSE if the events that the test names rule the class out. */
+gboolean ts_test_may_hold(const TsTest *test, guint class_id);
+
+/* `text` is what it was parsed from. `spot` is set on an error. */
+gboolean ts_test_bind(TsTest *root, const TsStore *store, const char *text, TsFilterSpot *spot, GError **error);

@@ -1,4 +1,4 @@
-#include "analyses/events/events.h"
+#include "analyses/events/filter-completion.h"
 #include "fuzz/target.h"
 #include "loader/loader.h"
 
@@ -20,5 +20,9 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
         g_array_unref(ts_filter_run(filter, NULL, NULL));
     else
         g_assert_cmpuint(spot.offset + spot.length, <=, strlen(text));
+    for (gsize cursor = 0; cursor <= strlen(text); cursor += 1 + strlen(text) / 4) {
+        g_array_unref(ts_filter_complete(trace, text, cursor, &spot));
+        g_assert_cmpuint(spot.offset + spot.length, <=, strlen(text));
+    }
     return 0;
 }

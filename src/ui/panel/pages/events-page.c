@@ -1,18 +1,25 @@
 #include "ui/panel/pages/events-page.h"
 
+#include "base/ordering.h"
 #include "base/units.h"
 #include "ui/feedback.h"
 #include "ui/look.h"
+#include "ui/panel/pages/completion-popup.h"
+#include "ui/panel/pages/pick-list.h"
 #include "ui/panel/pages/plot-menu.h"
 #include "ui/panel/table/table-view.h"
 #include "view/event-search.h"
+#include "view/inspection.h"
 #include "view/targets.h"
 
 #include <glib/gi18n-lib.h>
 
 struct _TsEventsPage {
     TsPage parent;
+    GtkBox *pick_lists;
+    GtkWidget *entry_holder;
     GtkEditable *entry;
+    GtkWidget *completions;
     GtkLabel *count;
     GtkLabel *problem;
     GtkPopover *plot_popover;
@@ -35,17 +42,28 @@ static TsTable *current_table(TsEventsPage *self)
     return table && ts_table_trace(table) == ts_page_trace(self) && ts_table_n_rows(table) > 0 ? table : NULL;
 }
 
-/* The first row at or after `time`, or else the last. */
-static guint row_at_time(TsEventsPage *self, gint64 time)
+/* The row of the first listed event from `event` on, or else of the last. A list that is both sorted and
+ * narrowed by the search may not have it: TS_NO_ROW. */
+static guint find_row(TsEventsPage *self, guint32 event)
 {
-    return MIN(ts_view_seek_match(ts_page_view(self), ts_page_side(self), time),
-               ts_table_n_rows(current_table(self)) - 1);
+    TsTable *table = current_table(self);
+    if (!ts_table_view_is_sorted(self->table))
+        return TS_BISECT(row, 0, ts_table_n_rows(table) - 1, ts_table_target(table, row).event < event);
+    const GArray *matches = ts_view_get_matches(ts_page_view(self), ts_page_side(self));
+    return ts_table_place_of(
+        table, matches ? TS_BISECT(i, 0, matches->len, g_array_index(matches, guint32, i) < event) : event);
 }
 
+static guint32 event_at_time(TsEventsPage *self, gint64 time)
+{
+    return ts_store_find_time(ts_trace_store(ts_page_trace(self)), time);
+}
+
+/* A sorted list stays where it is, since a time has no one place in it. */
 static void follow_range(TsEventsPage *self)
 {
     TsTable *table = current_table(self);
-    if (!table || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!table || !gtk_widget_get_mapped(GTK_WIDGET(self)) || ts_table_view_is_sorted(self->table))
         return;
     const TsRange visible = ts_view_get_range(ts_page_view(self), ts_page_side(self));
     guint selected = ts_table_grid_get_selected(grid_of(self));
@@ -53,22 +71,36 @@ static void follow_range(TsEventsPage *self)
     if (selected_time >= visible.begin && selected_time <= visible.end)
         ts_table_grid_reveal(grid_of(self), selected);
     else
-        ts_table_grid_scroll_to(grid_of(self), row_at_time(self, visible.begin));
+        ts_table_grid_scroll_to(grid_of(self), find_row(self, event_at_time(self, visible.begin)));
 }
 
-/* The start of what is highlighted or selected, or else the moment last clicked. */
+/* Selects the inspected event if it lies at the start of what is emphasised, and else the first from there on.
+ */
+static void select_emphasised(TsEventsPage *self)
+{
+    TsView *view = ts_page_view(self);
+    const TsInspected *inspected = ts_view_get_inspected(view);
+    TsRange emphasis;
+    if (!current_table(self) || !ts_view_get_emphasis(view, ts_page_side(self), &emphasis))
+        return;
+    const gboolean is_exact = inspected && inspected->side == ts_page_side(self) &&
+                              inspected->target.event != TS_NO_EVENT &&
+                              inspected->target.range.begin == emphasis.begin;
+    ts_table_grid_select(grid_of(self), find_row(self, is_exact ? inspected->target.event
+                                                                : event_at_time(self, emphasis.begin)));
+}
+
 static void follow_cursor(TsEventsPage *self)
 {
-    TsTable *table = current_table(self);
-    TsRange emphasis;
-    if (!table || !ts_view_get_emphasis(ts_page_view(self), ts_page_side(self), &emphasis))
-        return;
-    const guint selected = ts_table_grid_get_selected(grid_of(self));
-    const gboolean stays =
-        selected != TS_NO_ROW && ts_table_target(table, selected).range.begin == emphasis.begin;
-    const guint row = stays ? selected : row_at_time(self, emphasis.begin);
-    ts_table_grid_select(grid_of(self), row);
-    ts_table_grid_reveal(grid_of(self), row);
+    select_emphasised(self);
+    ts_table_grid_reveal(grid_of(self), ts_table_grid_get_selected(grid_of(self)));
+}
+
+/* A new order is shown from its top. */
+static void on_table_shown(TsEventsPage *self)
+{
+    select_emphasised(self);
+    follow_range(self);
 }
 
 static void on_row_picked(TsEventsPage *self, TsTableGrid *grid)
@@ -123,11 +155,12 @@ static void show_status(TsEventsPage *self)
     g_autofree char *count = describe_count(self);
     gtk_label_set_text(self->count, count);
     ts_label_set_printable(self->problem, problem->error ? problem->error->message : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->problem), problem->error != NULL);
+    /* A name that is still being completed is no mistake yet. */
+    const gboolean is_wrong = problem->error && !gtk_widget_get_visible(self->completions);
+    gtk_widget_set_visible(GTK_WIDGET(self->problem), is_wrong);
     gtk_accessible_update_state(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_STATE_INVALID,
-                                problem->error ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
-                                -1);
-    mark_spot(self, problem->error ? &problem->spot : NULL);
+                                is_wrong ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
+    mark_spot(self, is_wrong ? &problem->spot : NULL);
 }
 
 /* It goes on out of sight, since the timeline shows its matches. */
@@ -139,6 +172,24 @@ static void start_search(TsPage *page)
         gtk_editable_set_text(self->entry, text);
     ts_view_search_events(ts_page_view(self));
     show_status(self);
+}
+
+/* The popup also closes when the page goes, which may be after its trace. */
+static void on_completions_toggled(TsEventsPage *self)
+{
+    if (self->completions && ts_page_trace(self))
+        show_status(self);
+}
+
+static void ts_events_page_set_up(TsPage *page)
+{
+    TsEventsPage *self = TS_EVENTS_PAGE(page);
+    for (TsPickKind kind = 0; kind < TS_N_PICK_KINDS; kind++)
+        gtk_box_append(self->pick_lists, ts_pick_list_new(page, kind));
+    self->completions = ts_completion_popup_new(page, self->entry_holder, self->entry);
+    g_signal_connect_object(self->completions, "notify::visible", G_CALLBACK(on_completions_toggled), self,
+                            G_CONNECT_SWAPPED);
+    start_search(page);
 }
 
 static void apply_entry(TsEventsPage *self)
@@ -178,8 +229,6 @@ static void ts_events_page_refresh(TsPage *page)
     ts_table_set_colouring(table, ts_view_get_colouring(ts_page_view(self)));
     ts_table_view_set_table(self->table, table, "events");
     show_status(self);
-    follow_cursor(self);
-    follow_range(self);
 }
 
 static void ts_events_page_view_changed(TsPage *page, TsViewChanges changes, gboolean is_own)
@@ -209,6 +258,7 @@ static gboolean ts_events_page_grab_focus(GtkWidget *widget)
 
 static void ts_events_page_dispose(GObject *object)
 {
+    g_clear_pointer(&TS_EVENTS_PAGE(object)->completions, gtk_widget_unparent);
     gtk_widget_dispose_template(GTK_WIDGET(object), TS_TYPE_EVENTS_PAGE);
     G_OBJECT_CLASS(ts_events_page_parent_class)->dispose(object);
 }
@@ -219,17 +269,20 @@ static void ts_events_page_class_init(TsEventsPageClass *klass)
     G_OBJECT_CLASS(klass)->dispose = ts_events_page_dispose;
     widget_class->map = ts_events_page_map;
     widget_class->grab_focus = ts_events_page_grab_focus;
-    TS_PAGE_CLASS(klass)->set_up = start_search;
+    TS_PAGE_CLASS(klass)->set_up = ts_events_page_set_up;
     TS_PAGE_CLASS(klass)->refresh = ts_events_page_refresh;
     TS_PAGE_CLASS(klass)->view_changed = ts_events_page_view_changed;
 
     g_type_ensure(TS_TYPE_TABLE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("events-page.ui"));
+    gtk_widget_class_bind_template_child(widget_class, TsEventsPage, pick_lists);
+    gtk_widget_class_bind_template_child(widget_class, TsEventsPage, entry_holder);
     gtk_widget_class_bind_template_child(widget_class, TsEventsPage, entry);
     gtk_widget_class_bind_template_child(widget_class, TsEventsPage, count);
     gtk_widget_class_bind_template_child(widget_class, TsEventsPage, problem);
     gtk_widget_class_bind_template_child(widget_class, TsEventsPage, plot_popover);
     gtk_widget_class_bind_template_child(widget_class, TsEventsPage, table);
+    gtk_widget_class_bind_template_callback(widget_class, on_table_shown);
     gtk_widget_class_bind_template_callback(widget_class, apply_entry);
     gtk_widget_class_bind_template_callback(widget_class, on_entry_activated);
     gtk_widget_class_bind_template_callback(widget_class, on_stop_search);

@@ -206,7 +206,7 @@ static void reset_columns(TsTableGrid *self)
 {
     g_clear_pointer(&self->columns, g_array_unref);
     self->columns = ts_table_columns_new(self->table, self->with_details);
-    ts_table_header_set_columns(self->header, self->columns, self->table && !ts_table_is_slow(self->table));
+    ts_table_header_set_columns(self->header, self->columns);
     lay_out_soon(self);
 }
 

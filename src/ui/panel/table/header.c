@@ -10,8 +10,9 @@ struct _TsTableHeader {
 
 G_DEFINE_FINAL_TYPE(TsTableHeader, ts_table_header, GTK_TYPE_WIDGET)
 
-static GtkWidget *make_heading(const TsColumn *column, GtkWidget *arrow, gboolean is_sortable)
+static GtkWidget *make_heading(const TsColumn *column, GtkWidget *arrow)
 {
+    const gboolean is_sortable = !(column->flags & TS_COLUMN_SLOW);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
     gtk_widget_set_direction(box, GTK_TEXT_DIR_LTR);
     gtk_widget_set_halign(box, ts_column_is_numeric(column) ? GTK_ALIGN_END : GTK_ALIGN_START);
@@ -44,7 +45,7 @@ static void remove_headings(TsTableHeader *self)
     g_clear_pointer(&self->columns, g_array_unref);
 }
 
-void ts_table_header_set_columns(TsTableHeader *self, GArray *columns, gboolean is_sortable)
+void ts_table_header_set_columns(TsTableHeader *self, GArray *columns)
 {
     remove_headings(self);
     self->columns = g_array_ref(columns);
@@ -52,7 +53,7 @@ void ts_table_header_set_columns(TsTableHeader *self, GArray *columns, gboolean 
     for (guint i = 0; i < columns->len; i++) {
         GtkWidget *arrow = g_object_new(GTK_TYPE_IMAGE, "pixel-size", 12, "visible", FALSE, NULL);
         g_ptr_array_add(self->arrows, arrow);
-        gtk_widget_set_parent(make_heading(g_array_index(columns, TsShownColumn, i).column, arrow, is_sortable),
+        gtk_widget_set_parent(make_heading(g_array_index(columns, TsShownColumn, i).column, arrow),
                               GTK_WIDGET(self));
     }
 }

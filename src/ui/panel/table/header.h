@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(TsTableHeader, ts_table_header, TS, TABLE_HEADER, GtkWidget)
 
 /* Makes a heading for each of the TsShownColumns. */
-void ts_table_header_set_columns(TsTableHeader *self, GArray *columns, gboolean is_sortable);
+void ts_table_header_set_columns(TsTableHeader *self, GArray *columns);
 
 /* `key` is NULL for the table's own order. */
 void ts_table_header_set_order(TsTableHeader *self, const char *key, gboolean is_descending);

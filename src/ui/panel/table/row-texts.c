@@ -1,7 +1,8 @@
 #include "ui/panel/table/row-texts.h"
 
+#include "model/logger.h"
+
 /* Idle is no task, and has no colour. */
-#define IDLE_NAME "<idle>"
 
 static TsTint tint_of(const TsTable *table, guint row, guint column, const char *name)
 {
@@ -27,7 +28,7 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
             out->text = ts_cell_format(cell, type);
             out->is_null = cell.kind == TS_CELL_NULL;
             out->has_swatch = is_about_task && type == TS_COLUMN_TASK_NAME && cell.kind == TS_CELL_TEXT &&
-                              !g_str_equal(cell.text, IDLE_NAME);
+                              !g_str_equal(cell.text, TS_IDLE_LOGGER);
             if (out->has_swatch)
                 out->tint = tint_of(table, row, column, cell.text);
         }

@@ -1,8 +1,11 @@
 #include "ui/panel/table/table-view.h"
 
+#include "base/units.h"
 #include "base/work.h"
+#include "query/table-search.h"
 #include "ui/feedback.h"
 #include "ui/look.h"
+#include "ui/panel/pages/page.h"
 #include "ui/panel/table/table-saving.h"
 
 #include <glib/gi18n-lib.h>
@@ -12,12 +15,15 @@ struct _TsTableView {
     TsTableGrid *grid;
     GtkPopover *context_menu;
     GtkMenuButton *menu_button;
+    GtkLabel *search_count;
+    TsView *view;   /* whose search narrows the rows, while they are in sight; else NULL */
+    char *search;   /* or NULL */
     TsTable *table; /* in its own order */
     char *name;
     char *sort_key; /* or NULL */
     gboolean is_descending;
     gboolean with_details;
-    GCancellable *sorting;
+    GCancellable *arranging;
     GCancellable *saving;
     GCancellable *copying;
 };
@@ -43,8 +49,23 @@ static gboolean has_details(const TsTable *table)
     return FALSE;
 }
 
+static void show_search_count(TsTableView *self, const TsTable *found)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->search_count), found && self->search);
+    if (!found || !self->search)
+        return;
+    const guint total = ts_table_n_rows(self->table);
+    g_autofree char *part = ts_format_count(ts_table_n_rows(found));
+    g_autofree char *whole = ts_format_count(total);
+    g_autofree char *text = g_strdup_printf(
+        ngettext("The search for “%s” keeps %s of %s row", "The search for “%s” keeps %s of %s rows", total),
+        self->search, part, whole);
+    ts_label_set_printable(self->search_count, text);
+}
+
 static void show(TsTableView *self, TsTable *table)
 {
+    show_search_count(self, table);
     ts_table_grid_set_table(self->grid, table);
     ts_look_set_outdated(self, FALSE);
     show_order(self);
@@ -54,42 +75,90 @@ static void show(TsTableView *self, TsTable *table)
 }
 
 typedef struct {
-    TsTable *table;
-    guint column;
+    TsTable *table; /* which each step replaces */
+    char *search;   /* or NULL */
+    gboolean with_details;
+    int column; /* to sort by, or -1 */
     gboolean is_descending;
-    TsTable *sorted;
-} Sort;
+} Arrangement;
 
-static void sort_run(gpointer data, GCancellable *cancellable)
+static void replace_table(Arrangement *arrangement, TsTable *table)
 {
-    Sort *sort = data;
-    sort->sorted = ts_table_sorted(sort->table, sort->column, sort->is_descending);
+    ts_table_unref(arrangement->table);
+    arrangement->table = table;
 }
 
-static void sort_done(gpointer owner, gpointer data)
+static void arrange_run(gpointer data, GCancellable *cancellable)
 {
-    show(owner, ((Sort *)data)->sorted);
+    Arrangement *work = data;
+    if (work->search)
+        replace_table(work, ts_table_search(work->table, work->search, work->with_details, cancellable));
+    if (work->column >= 0 && work->table)
+        replace_table(work, ts_table_sorted(work->table, work->column, work->is_descending));
 }
 
-static void sort_clear(gpointer data)
+static void arrange_done(gpointer owner, gpointer data)
 {
-    Sort *sort = data;
-    ts_table_unref(sort->table);
-    g_clear_pointer(&sort->sorted, ts_table_unref);
+    show(owner, ((Arrangement *)data)->table);
 }
 
-static void sort_and_show(TsTableView *self)
+static void arrange_clear(gpointer data)
 {
-    static const TsWorkType work = {sort_run, sort_done, sort_clear, sizeof(Sort)};
-    ts_work_cancel(&self->sorting);
+    replace_table(data, NULL);
+    g_free(((Arrangement *)data)->search);
+}
+
+static void arrange(TsTableView *self)
+{
+    static const TsWorkType work = {arrange_run, arrange_done, arrange_clear, sizeof(Arrangement)};
+    ts_work_cancel(&self->arranging);
     int column = self->table && self->sort_key ? ts_table_find_column(self->table, self->sort_key) : -1;
-    if (column < 0) {
+    if (!self->table || (column < 0 && !self->search)) {
         show(self, self->table);
         return;
     }
-    const Sort sort = {ts_table_ref(self->table), column, self->is_descending};
-    ts_work_start(&self->sorting, &work, &sort, self);
+    const Arrangement arrangement = {.table = ts_table_ref(self->table),
+                                     .search = g_strdup(self->search),
+                                     .with_details = self->with_details,
+                                     .column = column,
+                                     .is_descending = self->is_descending};
+    ts_work_start(&self->arranging, &work, &arrangement, self);
     ts_look_set_outdated(self, TRUE);
+}
+
+static void follow_search(TsTableView *self)
+{
+    if (g_strcmp0(self->search, ts_view_get_search(self->view)) == 0)
+        return;
+    g_free(self->search);
+    self->search = g_strdup(ts_view_get_search(self->view));
+    arrange(self);
+}
+
+static void ts_table_view_map(GtkWidget *widget)
+{
+    TsTableView *self = TS_TABLE_VIEW(widget);
+    GTK_WIDGET_CLASS(ts_table_view_parent_class)->map(widget);
+    GtkWidget *page = gtk_widget_get_ancestor(widget, TS_TYPE_PAGE);
+    if (!page)
+        return;
+    self->view = g_object_ref(ts_page_view(page));
+    g_signal_connect_swapped(self->view, "changed", G_CALLBACK(follow_search), self);
+    follow_search(self);
+}
+
+static void ts_table_view_unmap(GtkWidget *widget)
+{
+    TsTableView *self = TS_TABLE_VIEW(widget);
+    if (self->view)
+        g_signal_handlers_disconnect_by_data(self->view, self);
+    g_clear_object(&self->view);
+    GTK_WIDGET_CLASS(ts_table_view_parent_class)->unmap(widget);
+}
+
+gboolean ts_table_view_is_sorted(TsTableView *self)
+{
+    return self->sort_key != NULL;
 }
 
 void ts_table_view_set_table(TsTableView *self, TsTable *table, const char *name)
@@ -102,7 +171,7 @@ void ts_table_view_set_table(TsTableView *self, TsTable *table, const char *name
         g_free(self->name);
         self->name = g_strdup(name);
     }
-    sort_and_show(self);
+    arrange(self);
 }
 
 TsTableGrid *ts_table_view_get_grid(TsTableView *self)
@@ -129,7 +198,7 @@ static void sort_by(GtkWidget *widget, const char *action, GVariant *parameter)
         g_clear_pointer(&self->sort_key, g_free);
     }
     show_order(self);
-    sort_and_show(self);
+    arrange(self);
 }
 
 static void copy_row(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -189,6 +258,8 @@ static void ts_table_view_set_property(GObject *object, guint id, const GValue *
     self->with_details = g_value_get_boolean(value);
     ts_table_grid_set_details(self->grid, self->with_details);
     show_order(self);
+    if (self->search)
+        arrange(self);
 }
 
 static void ts_table_view_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -199,7 +270,7 @@ static void ts_table_view_get_property(GObject *object, guint id, GValue *value,
 static void ts_table_view_dispose(GObject *object)
 {
     TsTableView *self = TS_TABLE_VIEW(object);
-    ts_work_cancel(&self->sorting);
+    ts_work_cancel(&self->arranging);
     ts_work_cancel(&self->saving);
     ts_work_cancel(&self->copying);
     if (self->context_menu)
@@ -207,6 +278,7 @@ static void ts_table_view_dispose(GObject *object)
     gtk_widget_dispose_template(GTK_WIDGET(self), TS_TYPE_TABLE_VIEW);
     g_clear_pointer(&self->table, ts_table_unref);
     g_clear_pointer(&self->name, g_free);
+    g_clear_pointer(&self->search, g_free);
     g_clear_pointer(&self->sort_key, g_free);
     G_OBJECT_CLASS(ts_table_view_parent_class)->dispose(object);
 }
@@ -235,6 +307,8 @@ static void ts_table_view_class_init(TsTableViewClass *klass)
     object_class->set_property = ts_table_view_set_property;
     object_class->get_property = ts_table_view_get_property;
     object_class->dispose = ts_table_view_dispose;
+    widget_class->map = ts_table_view_map;
+    widget_class->unmap = ts_table_view_unmap;
     g_object_class_install_property(
         object_class, PROP_DETAILS,
         g_param_spec_boolean("details", NULL, NULL, FALSE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
@@ -247,6 +321,7 @@ static void ts_table_view_class_init(TsTableViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TsTableView, grid);
     gtk_widget_class_bind_template_child(widget_class, TsTableView, context_menu);
     gtk_widget_class_bind_template_child(widget_class, TsTableView, menu_button);
+    gtk_widget_class_bind_template_child(widget_class, TsTableView, search_count);
     gtk_widget_class_bind_template_callback(widget_class, on_secondary_click);
 }
 
