@@ -171,7 +171,8 @@ static void test_the_list_sorts_and_keeps_its_event(void)
 static GtkWidget *open_pick_list(Driver *driver, const char *name)
 {
     GtkWidget *list = find_widget(driver->panel, ADW_TYPE_BIN, name);
-    click_widget(list);
+    g_assert_true(gtk_widget_grab_focus(find_widget(list, GTK_TYPE_MENU_BUTTON, NULL)));
+    xdotool("key space");
     WAIT_FOR(find_widget(list, GTK_TYPE_CHECK_BUTTON, NULL));
     settle(list);
     return list;

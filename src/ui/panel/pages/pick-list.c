@@ -57,6 +57,9 @@ static void toggle(TsPickList *self, guint position)
 
 static void on_search_activated(TsPickList *self)
 {
+    /* This finishes the search, if it is still under way. */
+    gtk_filter_list_model_set_incremental(self->keys, FALSE);
+    gtk_filter_list_model_set_incremental(self->keys, TRUE);
     toggle(self, 0);
     gtk_menu_button_popdown(self->button);
 }

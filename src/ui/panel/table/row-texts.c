@@ -2,8 +2,6 @@
 
 #include "model/logger.h"
 
-/* Idle is no task, and has no colour. */
-
 static TsTint tint_of(const TsTable *table, guint row, guint column, const char *name)
 {
     const guint task = ts_table_named_task(table, row, column);
@@ -21,7 +19,8 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
     g_autoptr(GString) scratch = g_string_new(NULL);
     TsCellText *out = texts->cells;
     for (guint row = first; row < first + count; row++) {
-        gboolean is_about_task = ts_table_target(table, row).task != TS_NO_TASK;
+        const TsTarget target = ts_table_target(table, row);
+        const gboolean is_about_task = target.task != TS_NO_TASK || target.event != TS_NO_EVENT;
         for (guint column = 0; column < n_columns; column++, out++) {
             TsColumnType type = ts_table_column(table, column)->type;
             TsCell cell = ts_table_cell(table, row, column, scratch);
