@@ -4,5 +4,5 @@ core_sources += files(
   'paint-spans.c', 'painter.c', 'picture.c', 'plot.c', 'ruler.c', 'sheet.c', 'svg-text.c', 'theme.c',
 )
 core_sources += files('paint-remarks.c', 'task-colours.c')
-core_sources += files('paint-legend.c', 'plot-notes.c')
+core_sources += files('paint-legend.c', 'picture-layout.c', 'plot-notes.c')
 core_deps += [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg'), dependency('zlib')]

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define LONGEST_NAME 260
+#define SWATCH_GAP 4
 
 typedef struct {
     int line;
@@ -113,46 +114,91 @@ void ts_paint_swatch(const TsTheme *theme, cairo_t *cr, const TsSwatch *swatch, 
     }
 }
 
-/* Returns where the next group starts. */
-static int paint_group(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const TsLegendGroup *group,
-                       const Spacing *spacing, int top)
+/* Where the next thing is written. */
+typedef struct {
+    TsPainter *painter;
+    cairo_t *cr; /* NULL to measure */
+    const TsFrame *frame;
+    const Spacing *spacing;
+    double left; /* of the entries on a further line */
+    double x;
+    int top;
+} Pen;
+
+static double name_room(const Pen *pen)
 {
-    const TsTheme *theme = ts_painter_theme(painter);
-    const double title_room = MAX(frame->label_width - TS_EXPANDER_WIDTH - spacing->gap, 1);
-    const double title_width = fmin(ts_measure_text(painter, group->title, TS_FONT_SMALL), title_room);
-    const double left = spacing == &compact ? TS_EXPANDER_WIDTH + TS_INDENT : frame->label_width;
-    const double room = CLAMP(frame->width - left - spacing->swatch_width - 4, 1, LONGEST_NAME);
-    if (cr)
-        ts_paint_text(painter, cr, group->title, TS_EXPANDER_WIDTH, top + spacing->line / 2.0,
-                      (TsTextStyle){TS_FONT_SMALL, theme->dim_text, .room = title_room});
-    double x = fmax(left, TS_EXPANDER_WIDTH + title_width + spacing->gap);
-    TS_FOR_EACH (const TsLegendEntry, entry, group->entries) {
-        const gboolean has_swatch = entry->swatch.shape != TS_SHAPE_NONE;
-        const double indent = has_swatch ? spacing->swatch_width + 4 : 0;
-        const double width = indent + fmin(ts_measure_text(painter, entry->name, TS_FONT_SMALL), room);
-        if (x > left && x + width > frame->width) {
-            x = left;
-            top += spacing->line;
-        }
-        if (cr) {
-            ts_paint_swatch(theme, cr, &entry->swatch,
-                            (cairo_rectangle_t){x, top + (spacing->line - spacing->swatch_height) / 2.0,
-                                                spacing->swatch_width, spacing->swatch_height});
-            ts_paint_text(
-                painter, cr, entry->name, x + indent, top + spacing->line / 2.0,
-                (TsTextStyle){TS_FONT_SMALL, has_swatch ? theme->text : theme->dim_text, .room = room});
-        }
-        x += width + spacing->gap;
-    }
-    return top + spacing->line;
+    return CLAMP(pen->frame->width - pen->left - pen->spacing->swatch_width - SWATCH_GAP, 1, LONGEST_NAME);
 }
 
-int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const GArray *groups,
-                    gboolean is_compact)
+static double swatch_room(const Pen *pen, const TsLegendEntry *entry)
 {
-    const Spacing *spacing = is_compact ? &compact : &roomy;
-    int top = spacing->margin;
+    return entry->swatch.shape == TS_SHAPE_NONE ? 0 : pen->spacing->swatch_width + SWATCH_GAP;
+}
+
+static double measure_entry(const Pen *pen, const TsLegendEntry *entry)
+{
+    return swatch_room(pen, entry) + fmin(ts_measure_text(pen->painter, entry->name, TS_FONT_SMALL), name_room(pen));
+}
+
+static double measure_group(const Pen *pen, const TsLegendGroup *group)
+{
+    double width = ts_measure_text(pen->painter, group->title, TS_FONT_SMALL);
+    TS_FOR_EACH (const TsLegendEntry, entry, group->entries)
+        width += pen->spacing->gap + measure_entry(pen, entry);
+    return width;
+}
+
+static void start_line(Pen *pen, double x)
+{
+    pen->x = x;
+    pen->top += pen->spacing->line;
+}
+
+static void paint_entry(Pen *pen, const TsLegendEntry *entry)
+{
+    const TsTheme *theme = ts_painter_theme(pen->painter);
+    const Spacing *spacing = pen->spacing;
+    if (pen->x > pen->left && pen->x + measure_entry(pen, entry) > pen->frame->width)
+        start_line(pen, pen->left);
+    if (pen->cr) {
+        const TsColour ink = entry->swatch.shape == TS_SHAPE_NONE ? theme->dim_text : theme->text;
+        ts_paint_swatch(theme, pen->cr, &entry->swatch,
+                        (cairo_rectangle_t){pen->x, pen->top + (spacing->line - spacing->swatch_height) / 2.0,
+                                            spacing->swatch_width, spacing->swatch_height});
+        ts_paint_text(pen->painter, pen->cr, entry->name, pen->x + swatch_room(pen, entry),
+                      pen->top + spacing->line / 2.0, (TsTextStyle){TS_FONT_SMALL, ink, .room = name_room(pen)});
+    }
+    pen->x += measure_entry(pen, entry) + spacing->gap;
+}
+
+/* In a compact frame, one that fits whole shares the line of the one before. */
+static void paint_group(Pen *pen, const TsLegendGroup *group)
+{
+    const Spacing *spacing = pen->spacing;
+    const double room = MAX(pen->frame->label_width - TS_EXPANDER_WIDTH - spacing->gap, 1);
+    pen->x += 2 * spacing->gap;
+    if (!pen->frame->is_compact || pen->x + measure_group(pen, group) > pen->frame->width)
+        start_line(pen, TS_EXPANDER_WIDTH);
+    if (pen->cr)
+        ts_paint_text(pen->painter, pen->cr, group->title, pen->x, pen->top + spacing->line / 2.0,
+                      (TsTextStyle){TS_FONT_SMALL, ts_painter_theme(pen->painter)->dim_text, .room = room});
+    const double width = fmin(ts_measure_text(pen->painter, group->title, TS_FONT_SMALL), room);
+    pen->x = fmax(pen->left, pen->x + width + spacing->gap);
+    TS_FOR_EACH (const TsLegendEntry, entry, group->entries)
+        paint_entry(pen, entry);
+}
+
+int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const GArray *groups)
+{
+    const Spacing *spacing = frame->is_compact ? &compact : &roomy;
+    Pen pen = {.painter = painter,
+               .cr = cr,
+               .frame = frame,
+               .spacing = spacing,
+               .left = frame->is_compact ? TS_EXPANDER_WIDTH + TS_INDENT : frame->label_width,
+               .x = frame->width,
+               .top = spacing->margin - spacing->line};
     TS_FOR_EACH (const TsLegendGroup, group, groups)
-        top = paint_group(painter, cr, frame, group, spacing, top);
-    return top + spacing->margin;
+        paint_group(&pen, group);
+    return pen.top + spacing->line + spacing->margin;
 }

@@ -4,7 +4,5 @@
 
 void ts_paint_swatch(const TsTheme *theme, cairo_t *cr, const TsSwatch *swatch, cairo_rectangle_t area);
 
-/* TsLegendGroups, across the frame. Compact, the entries do not leave the labels' width free. Returns its
- * height; with a NULL `cr` it only measures. */
-int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const GArray *groups,
-                    gboolean is_compact);
+/* TsLegendGroups, across the frame. Returns their height; with a NULL `cr` it only measures. */
+int ts_paint_legend(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const GArray *groups);

@@ -19,6 +19,7 @@ typedef struct {
     int height;        /* of the rows' visible part */
     int scroll;        /* the pane's y at its top */
     gboolean is_still; /* a picture, with nothing to click */
+    gboolean is_compact; /* a picture for print, with small type and little room */
     TsLegend *legend;  /* where painters note what they draw; or NULL */
 } TsFrame;
 
