@@ -211,7 +211,7 @@ static void paint_edge_axis(const Figure *figure, cairo_rectangle_t plot)
     if (!(high > low))
         return;
     const gboolean is_logarithmic = chart->is_logarithmic && high > 1;
-    const gboolean has_fractions = is_logarithmic && plot.width / log10(high / MAX(low, 1)) > 190;
+    const gboolean has_fractions = is_logarithmic && plot.width / log10(high / MAX(low, 1)) > 135;
     const double step = round_step((high - low) / MAX(plot.width / 70, 1));
     double free_from = -INFINITY;
     for (int i = 0; i < 100; i++) {
