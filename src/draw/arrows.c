@@ -10,6 +10,8 @@
 #define MOST_SCANNED 20000
 #define HEAD_LENGTH 6.5
 
+static const double dashes[] = {4, 3};
+
 typedef struct {
     double x0, y0, x1, y1;
 } Arrow;
@@ -142,7 +144,6 @@ static cairo_rectangle_t bounds_of(const Arrow *arrow)
 static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, TsMark mark)
 {
     const gboolean is_dashed = mark == TS_MARK_MIGRATION;
-    static const double dashes[] = {4, 3};
     ts_set_colour(cr, colour, 0.85);
     cairo_set_line_width(cr, 1.2);
     cairo_set_dash(cr, dashes, is_dashed ? G_N_ELEMENTS(dashes) : 0, 0);
@@ -173,12 +174,19 @@ static void paint_found(const Arrows *all, cairo_t *cr, TsColour colour, TsMark 
 void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsMark mark, double x)
 {
     const TsTheme *theme = ts_painter_theme(painter);
-    const TsColour colour = mark == TS_MARK_MARKER ? theme->marker : theme->accent;
+    const TsColour colour = mark == TS_MARK_MARKER      ? theme->marker
+                            : mark == TS_MARK_HIGHLIGHT ? theme->dim_text
+                                                        : theme->accent;
     if (x < frame->label_width || x > frame->width)
         return;
     cairo_save(cr);
     ts_clip_around_labels(painter, cr, (cairo_rectangle_t){x, 0, 1, frame->height});
-    ts_fill_rectangle(cr, colour, x, 0, 1, frame->height);
+    cairo_move_to(cr, x + 0.5, 0);
+    cairo_rel_line_to(cr, 0, frame->height);
+    ts_set_colour(cr, colour, 1);
+    cairo_set_line_width(cr, 1);
+    cairo_set_dash(cr, dashes, mark == TS_MARK_HIGHLIGHT ? G_N_ELEMENTS(dashes) : 0, 0);
+    cairo_stroke(cr);
     ts_frame_note_mark(frame, mark, colour);
     cairo_restore(cr);
 }

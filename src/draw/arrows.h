@@ -6,6 +6,5 @@
  * many to read is left out. They pass behind the text of the rows that `painter` last painted. */
 void ts_paint_arrows(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side);
 
-/* The line of TS_MARK_SELECTION or TS_MARK_MARKER down all the rows, which passes behind their text likewise.
- */
+/* The line of a selection, a highlight or a marker down all the rows. It passes behind their text likewise. */
 void ts_paint_time_line(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsMark mark, double x);

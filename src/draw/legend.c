@@ -98,6 +98,7 @@ void ts_frame_note_mark(const TsFrame *frame, TsMark mark, TsColour colour)
         [TS_MARK_MIGRATION] = {N_("Migration"), TS_SHAPE_DASHED_ARROW},
         [TS_MARK_LINK] = {N_("IPI"), TS_SHAPE_ARROW},
         [TS_MARK_SELECTION] = {N_("Selected time"), TS_SHAPE_UPRIGHT_LINE},
+        [TS_MARK_HIGHLIGHT] = {N_("Highlighted time"), TS_SHAPE_DASHED_UPRIGHT_LINE},
         [TS_MARK_MARKER] = {N_("Marker"), TS_SHAPE_UPRIGHT_LINE},
     };
     if (frame->legend)

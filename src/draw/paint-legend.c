@@ -98,6 +98,11 @@ void ts_paint_swatch(const TsTheme *theme, cairo_t *cr, const TsSwatch *swatch, 
     case TS_SHAPE_UPRIGHT_LINE:
         ts_fill_rectangle(cr, colour, area.x + floor(area.width / 2), area.y, 2, area.height);
         break;
+    case TS_SHAPE_DASHED_UPRIGHT_LINE:
+        ts_fill_rectangle(cr, colour, area.x + floor(area.width / 2), area.y, 1, area.height / 2 - 1);
+        ts_fill_rectangle(cr, colour, area.x + floor(area.width / 2), area.y + area.height / 2 + 1, 1,
+                          area.height / 2 - 1);
+        break;
     case TS_SHAPE_ARROW:
     case TS_SHAPE_DASHED_ARROW:
         paint_arrow(cr, swatch, area);
@@ -137,7 +142,8 @@ static double swatch_room(const Pen *pen, const TsLegendEntry *entry)
 
 static double measure_entry(const Pen *pen, const TsLegendEntry *entry)
 {
-    return swatch_room(pen, entry) + fmin(ts_measure_text(pen->painter, entry->name, TS_FONT_SMALL), name_room(pen));
+    return swatch_room(pen, entry) +
+           fmin(ts_measure_text(pen->painter, entry->name, TS_FONT_SMALL), name_room(pen));
 }
 
 static double measure_group(const Pen *pen, const TsLegendGroup *group)
@@ -166,7 +172,8 @@ static void paint_entry(Pen *pen, const TsLegendEntry *entry)
                         (cairo_rectangle_t){pen->x, pen->top + (spacing->line - spacing->swatch_height) / 2.0,
                                             spacing->swatch_width, spacing->swatch_height});
         ts_paint_text(pen->painter, pen->cr, entry->name, pen->x + swatch_room(pen, entry),
-                      pen->top + spacing->line / 2.0, (TsTextStyle){TS_FONT_SMALL, ink, .room = name_room(pen)});
+                      pen->top + spacing->line / 2.0,
+                      (TsTextStyle){TS_FONT_SMALL, ink, .room = name_room(pen)});
     }
     pen->x += measure_entry(pen, entry) + spacing->gap;
 }

@@ -21,19 +21,8 @@ static void paint_selection(TsPainter *painter, cairo_t *cr, const TsFrame *fram
 /* Only its ends, dashed, since the tables do not answer for it as they do for a selection. */
 static void paint_highlight(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side, TsRange range)
 {
-    const gint64 ends[] = {range.begin, range.end};
-    for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
-        const double x = round(ts_frame_x_of(frame, side, ends[i]));
-        cairo_save(cr);
-        ts_clip_around_labels(painter, cr, (cairo_rectangle_t){x, 0, 1, frame->height});
-        cairo_move_to(cr, x + 0.5, 0);
-        cairo_rel_line_to(cr, 0, frame->height);
-        ts_set_colour(cr, ts_painter_theme(painter)->dim_text, 1);
-        cairo_set_line_width(cr, 1);
-        cairo_set_dash(cr, (const double[]){4, 3}, 2, 0);
-        cairo_stroke(cr);
-        cairo_restore(cr);
-    }
+    ts_paint_time_line(painter, cr, frame, TS_MARK_HIGHLIGHT, round(ts_frame_x_of(frame, side, range.begin)));
+    ts_paint_time_line(painter, cr, frame, TS_MARK_HIGHLIGHT, round(ts_frame_x_of(frame, side, range.end)));
 }
 
 static void paint_attention(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSide side)

@@ -43,6 +43,8 @@ static void test_follows_the_range_and_the_rows(void)
     assert_legend(view, 12, "Tasks: steady;\n");
     ts_view_add_marker(view, TS_SIDE_A, TS_TEST_START + (gint64)550 * TS_TEST_MS, NULL);
     assert_legend(view, 12, "Tasks: steady;\nMarks: Marker;\n");
+    ts_view_set_highlight(view, TS_SIDE_A, (TsRange){TS_TEST_START, TS_TEST_START + (gint64)530 * TS_TEST_MS});
+    assert_legend(view, 12, "Tasks: steady;\nMarks: Highlighted time; Marker;\n");
 }
 
 static void test_the_picked_task_is_named_first(void)

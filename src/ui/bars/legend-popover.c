@@ -52,6 +52,7 @@ static const char *describe_shape(TsShape shape)
         [TS_SHAPE_THIN_LINE] = N_("Thin line"),
         [TS_SHAPE_DASHED_LINE] = N_("Dashed line"),
         [TS_SHAPE_UPRIGHT_LINE] = N_("Upright line"),
+        [TS_SHAPE_DASHED_UPRIGHT_LINE] = N_("Dashed upright line"),
         [TS_SHAPE_ARROW] = N_("Solid arrow"),
         [TS_SHAPE_DASHED_ARROW] = N_("Dashed arrow"),
         [TS_SHAPE_TRIANGLE] = N_("Triangle"),
