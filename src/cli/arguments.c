@@ -21,10 +21,12 @@ struct TsArguments {
     GPtrArray *own_options;
     TsOptions *options;
     GStrv operands;
+    guint n_before_vs; /* 0 without --vs */
     TsOutput output;
     gboolean no_cache;
     gboolean json;
     gboolean csv;
+    gboolean markdown;
     gboolean chart;
     char *begin;
     char *end;
@@ -60,6 +62,20 @@ static void add_text(TsArguments *self, const char *name, char **value, const ch
     add_entry(self, (GOptionEntry){name, 0, 0, G_OPTION_ARG_FILENAME, value, description, placeholder});
 }
 
+static guint count_operands(const TsArguments *self)
+{
+    return self->operands ? g_strv_length(self->operands) : 0;
+}
+
+static gboolean on_vs(const char *name, const char *value, gpointer data, GError **error)
+{
+    TsArguments *self = data;
+    if (self->n_before_vs > 0 || count_operands(self) == 0)
+        return ts_fail(error, TS_ERROR_USAGE, _("--vs stands once, between the runs of A and those of B"));
+    self->n_before_vs = count_operands(self);
+    return TRUE;
+}
+
 TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups)
 {
     TsArguments *self = g_new0(TsArguments, 1);
@@ -70,13 +86,18 @@ TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups)
     self->own_options = g_ptr_array_new_with_free_func(free_own_option);
     self->options = ts_options_new();
     self->output.limit = G_MAXUINT;
+    g_option_context_set_main_group(self->context, g_option_group_new(NULL, NULL, NULL, self, NULL));
     g_option_context_set_summary(self->context, _(command->summary));
     add_entry(self, (GOptionEntry){G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->operands});
 
+    if (groups & TS_ARGUMENTS_RUNS)
+        add_entry(self, (GOptionEntry){"vs", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_vs,
+                                       N_("The traces before it are runs of A, and those after it runs of B")});
     if (groups & (TS_ARGUMENTS_JSON | TS_ARGUMENTS_TABLE))
         add_flag(self, "json", &self->json, N_("Print JSON"));
     if (groups & TS_ARGUMENTS_TABLE) {
         add_flag(self, "csv", &self->csv, N_("Print CSV"));
+        add_flag(self, "markdown", &self->markdown, N_("Print Markdown, with the notes"));
         add_flag(self, "all-columns", &self->output.all_columns, N_("Print every column as text too"));
         add_text(self, "sort", &self->sort, "COLUMN[:asc|:desc]",
                  N_("Sort by this column, figures from the largest"));
@@ -152,12 +173,17 @@ static gboolean check_values(TsArguments *self, GError **error)
     gint64 time;
     if (self->json && self->csv)
         return ts_fail(error, TS_ERROR_USAGE, _("Choose either --json or --csv"));
+    if (self->markdown && (self->json || self->csv || self->chart))
+        return ts_fail(error, TS_ERROR_USAGE, _("--markdown does not go with --json, --csv or --chart"));
     if (self->chart && (self->json || self->csv))
         return ts_fail(error, TS_ERROR_USAGE, _("--chart goes with text, not with --json or --csv"));
     if (self->limit && !g_ascii_string_to_unsigned(self->limit, 10, 0, G_MAXUINT, &limit, NULL))
         return ts_fail(error, TS_ERROR_USAGE, _("--limit takes a number of rows, not “%s”"), self->limit);
     self->output.limit = limit;
-    self->output.format = self->json ? TS_OUTPUT_JSON : self->csv ? TS_OUTPUT_CSV : TS_OUTPUT_TEXT;
+    self->output.format = self->json       ? TS_OUTPUT_JSON
+                          : self->csv      ? TS_OUTPUT_CSV
+                          : self->markdown ? TS_OUTPUT_MARKDOWN
+                                           : TS_OUTPUT_TEXT;
     return parse_list(self->cpus, &cpus, error) && parse_list(self->tids, &tids, error) &&
            parse_list(self->pids, &pids, error) &&
            (!self->begin || ts_parse_time(self->begin, 0, &time, error)) &&
@@ -169,8 +195,9 @@ gboolean ts_arguments_parse(TsArguments *arguments, int argc, char **argv, guint
 {
     if (!g_option_context_parse(arguments->context, &argc, &argv, error))
         return FALSE;
-    const guint n_operands = arguments->operands ? g_strv_length(arguments->operands) : 0;
-    if (n_operands < min_operands || n_operands > max_operands)
+    const guint n_operands = count_operands(arguments);
+    if (arguments->n_before_vs > 0 ? n_operands == arguments->n_before_vs
+                                   : n_operands < min_operands || n_operands > max_operands)
         return ts_fail(error, TS_ERROR_USAGE, "%s timeslice %s %s", _("Usage:"), arguments->command->name,
                        arguments->command->arguments);
     TS_FOR_EACH_POINTER (const OwnOption, option, arguments->own_options)
@@ -182,6 +209,25 @@ const char *ts_arguments_operand(const TsArguments *arguments, guint index)
 {
     return arguments->operands && index < g_strv_length(arguments->operands) ? arguments->operands[index]
                                                                              : NULL;
+}
+
+gboolean ts_arguments_has_runs(const TsArguments *arguments)
+{
+    return arguments->n_before_vs > 0;
+}
+
+GStrv ts_arguments_list_side(const TsArguments *arguments, TsSide side)
+{
+    const guint edges[] = {0, MAX(arguments->n_before_vs, 1), count_operands(arguments)};
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (guint i = edges[side]; i < edges[side + 1]; i++)
+        g_strv_builder_add(paths, arguments->operands[i]);
+    return g_strv_builder_end(paths);
+}
+
+gboolean ts_arguments_use_cache(const TsArguments *arguments)
+{
+    return !arguments->no_cache;
 }
 
 TsOptions *ts_arguments_options(const TsArguments *arguments)
@@ -209,9 +255,15 @@ TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GErro
     TsTrace *trace = ts_loader_load(loader, NULL, error);
     if (is_watched)
         fputs("\r\033[K", stderr);
-    for (const char *const *warning = trace ? ts_trace_warnings(trace) : NULL; warning && *warning; warning++)
-        ts_print_warning("%s: %s", path, *warning);
+    if (trace)
+        ts_print_trace_warnings(trace);
     return trace;
+}
+
+void ts_print_trace_warnings(TsTrace *trace)
+{
+    for (const char *const *warning = ts_trace_warnings(trace); *warning; warning++)
+        ts_print_warning("%s: %s", ts_trace_path(trace), *warning);
 }
 
 gboolean ts_check_within_trace(TsTrace *trace, gint64 begin, gint64 end, GError **error)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/registry.h"
+#include "compare/side.h"
 #include "query/output.h"
 #include "query/query.h"
 
@@ -45,8 +46,9 @@ typedef enum {
     TS_ARGUMENTS_RANGE = 1 << 1,  /* --begin --end */
     TS_ARGUMENTS_FILTER = 1 << 2, /* --cpu --tid --comm */
     TS_ARGUMENTS_JSON = 1 << 3,   /* --json */
-    TS_ARGUMENTS_TABLE = 1 << 4,  /* --json --csv --sort --limit --all-columns */
+    TS_ARGUMENTS_TABLE = 1 << 4,  /* --json --csv --markdown --sort --limit --all-columns */
     TS_ARGUMENTS_CHART = 1 << 5,  /* --chart */
+    TS_ARGUMENTS_RUNS = 1 << 6,   /* --vs, which allows any number of operands */
 } TsArgumentGroups;
 
 typedef struct TsArguments TsArguments;
@@ -68,11 +70,18 @@ gboolean ts_arguments_parse(TsArguments *arguments, int argc, char **argv, guint
 
 /* NULL past the last. */
 const char *ts_arguments_operand(const TsArguments *arguments, guint index);
+gboolean ts_arguments_has_runs(const TsArguments *arguments);
+
+/* The operands before or after --vs; without it, the first or the second. Free with g_strfreev(). */
+GStrv ts_arguments_list_side(const TsArguments *arguments, TsSide side);
+gboolean ts_arguments_use_cache(const TsArguments *arguments);
 TsOptions *ts_arguments_options(const TsArguments *arguments);
 const TsOutput *ts_arguments_output(const TsArguments *arguments);
 
 /* Opens a trace, with progress on a terminal, and prints its warnings. */
 TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GError **error);
+
+void ts_print_trace_warnings(TsTrace *trace);
 
 /* Refuses a range that misses the trace altogether. */
 gboolean ts_check_within_trace(TsTrace *trace, gint64 begin, gint64 end, GError **error);

@@ -1,42 +1,21 @@
-#include "base/parallel.h"
-#include "cli/command.h"
-#include "compare/compare.h"
+#include "cli/compared-sides.h"
 
 #include <glib/gi18n-lib.h>
 
 static const TsCommand compare_command;
 
-typedef struct {
-    const TsArguments *arguments;
-    TsTrace *trace;
-    TsQuery *query;
-    GError *error;
-} Side;
-
-static void load_side(guint index, gpointer data)
-{
-    Side *side = (Side *)data + index;
-    side->trace =
-        ts_arguments_load(side->arguments, ts_arguments_operand(side->arguments, index), &side->error);
-    side->query = side->trace ? ts_arguments_query(side->arguments, side->trace, &side->error) : NULL;
-    if (side->query)
-        ts_warn_of_unknown_members(side->trace, side->query);
-}
+static const TsOptionSpec gate_options[] = {
+    {TS_COMPARE_STRICT_OPTION, TS_OPTION_FLAG, NULL, N_("Exit with 3 also if a limit is inconclusive")},
+    {0},
+};
 
 static TsTable *compare(const TsArguments *arguments, GError **error)
 {
-    Side sides[] = {{arguments}, {arguments}};
-    TsTable *table = NULL;
-    ts_parallel_for(G_N_ELEMENTS(sides), load_side, sides);
-    if (sides[0].error || sides[1].error)
-        g_propagate_error(error, g_error_copy(sides[0].error ? sides[0].error : sides[1].error));
-    else
-        table = ts_compare(sides[0].trace, sides[0].query, sides[1].trace, sides[1].query, NULL, error);
-    for (guint i = 0; i < G_N_ELEMENTS(sides); i++) {
-        ts_query_free(sides[i].query);
-        g_clear_object(&sides[i].trace);
-        g_clear_error(&sides[i].error);
-    }
+    TsComparedSide sides[TS_N_SIDES] = {0};
+    TsTable *table = ts_arguments_open_sides(arguments, sides, error)
+                         ? ts_compare_sides(sides, ts_arguments_options(arguments), NULL, error)
+                         : NULL;
+    ts_compared_sides_clear(sides);
     return table;
 }
 
@@ -45,18 +24,33 @@ static gboolean take_limits(const TsArguments *arguments, GStrv limits, GError *
     for (guint i = 0; limits && limits[i]; i++)
         if (!ts_compare_check_limit(limits[i], error))
             return FALSE;
+    if (!limits && ts_options_get(ts_arguments_options(arguments), TS_COMPARE_STRICT_OPTION, NULL))
+        return ts_fail(error, TS_ERROR_USAGE, _("--strict goes with --fail-if"));
     g_autofree char *lines = limits ? g_strjoinv("\n", limits) : NULL;
     ts_options_set(ts_arguments_options(arguments), TS_COMPARE_LIMITS_OPTION, lines);
     return TRUE;
 }
 
-static guint count_failed(const TsTable *table)
+static TsExitStatus close_gate(const TsTable *table)
 {
-    const int column = ts_table_find_column(table, "failed");
-    guint count = 0;
-    for (guint row = 0; row < ts_table_n_rows(table); row++)
-        count += ts_table_cell(table, row, column, NULL).integer;
-    return count;
+    const int failed = ts_table_find_column(table, "failed");
+    const int verdict = ts_table_find_column(table, "verdict");
+    guint n_past = 0;
+    guint n_doubtful = 0;
+    for (guint row = 0; row < ts_table_n_rows(table); row++) {
+        if (ts_table_cell(table, row, failed, NULL).integer)
+            *(g_str_equal(ts_table_cell(table, row, verdict, NULL).text, "failed") ? &n_past : &n_doubtful) +=
+                1;
+    }
+    if (n_past > 0)
+        fprintf(stderr, ngettext("%u figure is past a limit.\n", "%u figures are past a limit.\n", n_past),
+                n_past);
+    if (n_doubtful > 0)
+        fprintf(stderr,
+                ngettext("%u figure is not known to hold its limit.\n",
+                         "%u figures are not known to hold their limits.\n", n_doubtful),
+                n_doubtful);
+    return n_past + n_doubtful > 0 ? TS_EXIT_CHECK_FAILED : TS_EXIT_DONE;
 }
 
 static TsExitStatus run(int argc, char **argv, GError **error)
@@ -70,22 +64,17 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     };
     g_autoptr(TsArguments) arguments =
         ts_arguments_new(&compare_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER |
-                                               TS_ARGUMENTS_TABLE | TS_ARGUMENTS_CHART);
+                                               TS_ARGUMENTS_TABLE | TS_ARGUMENTS_CHART | TS_ARGUMENTS_RUNS);
     ts_arguments_add_options(arguments, ts_compare_options);
     g_option_context_add_main_entries(ts_arguments_context(arguments), entries, GETTEXT_PACKAGE);
+    ts_arguments_add_options(arguments, gate_options);
     if (!ts_arguments_parse(arguments, argc, argv, 2, 2, error) || !take_limits(arguments, limits, error))
         return TS_EXIT_USAGE;
     g_autoptr(TsTable) table = compare(arguments, error);
-    if (!table || !ts_arguments_print(arguments, table, error))
-        return TS_EXIT_UNUSABLE;
-    const guint n_failed = count_failed(table);
-    if (n_failed == 0)
-        return TS_EXIT_DONE;
-    fprintf(stderr, ngettext("%u figure is past a limit.\n", "%u figures are past a limit.\n", n_failed),
-            n_failed);
-    return TS_EXIT_CHECK_FAILED;
+    return table && ts_arguments_print(arguments, table, error) ? close_gate(table) : TS_EXIT_UNUSABLE;
 }
 
-static const TsCommand compare_command = {"compare", "A B", N_("Rank what changed between two traces"),
+static const TsCommand compare_command = {"compare", "A B | A… --vs B…",
+                                          N_("Rank what changed between two traces, or two sets of runs"),
                                           TS_COMMAND_COMPARE, run};
 TS_REGISTER(ts_command_register, compare_command)

@@ -1,6 +1,7 @@
 #include "cli/export-charts.h"
 
 #include "compare/compare.h"
+#include "view/view-runs.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -73,7 +74,9 @@ GPtrArray *ts_export_comparison(const TsArguments *arguments, TsView *view, guin
     }
     g_autoptr(TsQuery) query_a = ts_arguments_query(arguments, a, error);
     g_autoptr(TsQuery) query_b = query_a ? ts_arguments_query(arguments, b, error) : NULL;
-    g_autoptr(TsTable) table = query_b ? ts_compare(a, query_a, b, query_b, NULL, error) : NULL;
+    const TsComparedSide sides[] = {{ts_view_get_runs(view, TS_SIDE_A), a, query_a},
+                                    {ts_view_get_runs(view, TS_SIDE_B), b, query_b}};
+    g_autoptr(TsTable) table = query_b ? ts_compare_sides(sides, query_a->options, NULL, error) : NULL;
     if (!table)
         return NULL;
     /* With no row named, the first that has charts. */

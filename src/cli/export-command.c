@@ -1,13 +1,14 @@
 #include "analyses/paths/slice-selection.h"
 #include "base/units.h"
+#include "cli/compared-sides.h"
 #include "cli/export-charts.h"
-#include "compare/compare.h"
 #include "draw/picture.h"
 #include "view/outline.h"
 #include "view/saved-view.h"
 #include "view/shown-path.h"
 #include "view/targets.h"
 #include "view/view-options.h"
+#include "view/view-runs.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -57,6 +58,35 @@ static const char *option(const Request *request, const char *name)
     return ts_options_get(ts_arguments_options(request->arguments), name, NULL);
 }
 
+static gboolean open_runs(const Request *request, TsView *view, GError **error)
+{
+    TsComparedSide sides[TS_N_SIDES] = {0};
+    gboolean is_open = ts_arguments_open_sides(request->arguments, sides, error);
+    for (TsSide side = 0; is_open && side < TS_N_SIDES; side++) {
+        is_open = sides[side].trace ||
+                  ts_fail(error, TS_ERROR_INPUT, _("A run that came through a pipe cannot be shown"));
+        ts_view_set_trace(view, side, sides[side].trace);
+        ts_view_set_runs(view, side, sides[side].runs);
+    }
+    ts_compared_sides_clear(sides);
+    return is_open;
+}
+
+/* Only the comparison needs more of a saved view's runs than the pair that it shows. */
+static gboolean measure_saved_runs(const Request *request, const TsSavedView *saved, TsView *view,
+                                   GError **error)
+{
+    ts_view_share_options(view, ts_arguments_options(request->arguments));
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        const char *const *paths = ts_saved_view_run_paths(saved, side);
+        g_autoptr(GPtrArray) runs = paths ? ts_arguments_measure_runs(request->arguments, paths, error) : NULL;
+        if (paths && !runs)
+            return FALSE;
+        ts_view_set_runs(view, side, runs);
+    }
+    return TRUE;
+}
+
 static gboolean open_traces(const Request *request, TsView *view, GError **error)
 {
     const char *first = ts_arguments_operand(request->arguments, 0);
@@ -68,7 +98,10 @@ static gboolean open_traces(const Request *request, TsView *view, GError **error
     g_autoptr(TsSavedView) saved = view_path ? ts_saved_view_read(view_path, error) : NULL;
     if (view_path && !saved)
         return FALSE;
-    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+    const gboolean has_runs = ts_arguments_has_runs(request->arguments);
+    if (has_runs && !open_runs(request, view, error))
+        return FALSE;
+    for (TsSide side = 0; !has_runs && side < TS_N_SIDES; side++) {
         const char *path =
             is_view ? ts_saved_view_trace_path(saved, side) : ts_arguments_operand(request->arguments, side);
         g_autoptr(TsTrace) trace = path ? ts_arguments_load(request->arguments, path, error) : NULL;
@@ -79,7 +112,7 @@ static gboolean open_traces(const Request *request, TsView *view, GError **error
     g_autoptr(GError) refusal = NULL;
     if (saved && !ts_saved_view_apply(saved, view, &refusal))
         ts_print_warning("%s: %s", view_path, refusal->message);
-    return TRUE;
+    return !is_view || request->report != &comparison || measure_saved_runs(request, saved, view, error);
 }
 
 static gboolean align(TsView *view, const char *what, GError **error)
@@ -374,8 +407,8 @@ static const TsReport *find_report(int argc, char **argv)
 
 static TsExitStatus run(int argc, char **argv, GError **error)
 {
-    g_autoptr(TsArguments) arguments =
-        ts_arguments_new(&export_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER);
+    g_autoptr(TsArguments) arguments = ts_arguments_new(
+        &export_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER | TS_ARGUMENTS_RUNS);
     Request request = {.arguments = arguments,
                        .picture = {.width = NOT_GIVEN, .height = NOT_GIVEN, .scale = 1},
                        .report = find_report(argc, argv)};

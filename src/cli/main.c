@@ -48,7 +48,8 @@ TS_REGISTER(ts_command_register, record_command)
 static TsExitStatus print_help(GError **error)
 {
     printf(
-        "%s\n  timeslice [--no-cache] [--example | TRACE [TRACE]]\n  timeslice COMMAND [OPTION…]\n\n%s\n\n%s\n",
+        "%s\n  timeslice [--no-cache] [--example | TRACE [TRACE] | A… --vs B…]\n  timeslice COMMAND "
+        "[OPTION…]\n\n%s\n\n%s\n",
         _("Usage:"),
         _("Views Linux scheduler traces. Without a command it opens the window; two traces open side by side.\n"
           "TRACE is an LTTng or CTF folder, trace.dat, ftrace text, a Perfetto or perf file, an archive of\n"

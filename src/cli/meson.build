@@ -6,3 +6,4 @@ cli_sources += ctf_writer_sources + files(
   'synth/synth-command.c', 'synth/synth-output.c', 'synth/totals.c',
 )
 cli_deps += dependency('json-glib-1.0')
+cli_sources += files('compared-sides.c')

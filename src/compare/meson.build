@@ -1,3 +1,5 @@
 core_sources += files(
-  'moved-causes.c', 'changes-table.c', 'compare.c', 'figures.c', 'latencies.c', 'limits.c', 'ranking.c', 'significance.c',
+  'change-charts.c', 'changes-table.c', 'changes.c', 'compare.c', 'comparison-notes.c', 'distributions.c',
+  'evidence.c', 'gate.c', 'limit-syntax.c', 'metrics.c', 'moved-causes.c', 'ranking.c', 'report-figures.c',
+  'run-digest.c', 'runs.c', 'significance.c', 'task-figures.c', 'time-windows.c',
 )

@@ -1,5 +1,7 @@
 #include "compare/significance.h"
 
+#include "base/ordering.h"
+
 #include <math.h>
 
 static double log_factorial(double n)
@@ -31,12 +33,12 @@ double ts_fisher_log_p(guint above_a, guint n_a, guint above_b, guint n_b)
 }
 
 typedef struct {
-    double value;
+    float value;
     guint counts[2];
 } Tie;
 
 /* Most windows of most subjects are 0, so there are few distinct values. */
-static guint count_values(Tie *ties, guint n_ties, const double *values, guint n, guint side)
+static guint count_values(Tie *ties, guint n_ties, const float *values, guint n, guint side)
 {
     for (guint i = 0; i < n; i++) {
         if (isnan(values[i]))
@@ -51,7 +53,7 @@ static guint count_values(Tie *ties, guint n_ties, const double *values, guint n
     return n_ties;
 }
 
-double ts_mann_whitney_log_p(const double *a, const double *b, guint n)
+double ts_mann_whitney_log_p(const float *a, const float *b, guint n)
 {
     g_autofree Tie *groups = g_new(Tie, 2 * (gsize)n);
     const guint n_groups = count_values(groups, count_values(groups, 0, a, n, 0), b, n, 1);
@@ -72,4 +74,72 @@ double ts_mann_whitney_log_p(const double *a, const double *b, guint n)
     const double total = n_a + n_b;
     const double variance = n_a * n_b / 12 * (total + 1 - ties / (total * (total - 1)));
     return log(erfc((fabs(lead) - 0.5) / sqrt(2 * variance)));
+}
+
+TsEstimate ts_estimate_difference(TsMoments a, TsMoments b)
+{
+    const TsMoments *fewer = a.n < b.n ? &a : &b;
+    const TsMoments *more = a.n < b.n ? &b : &a;
+    if (fewer->n == 1 || (fewer->n < more->n && fewer->variance < more->variance))
+        return (TsEstimate){b.mean - a.mean, sqrt(more->variance * (1.0 / a.n + 1.0 / b.n)), more->n - 1};
+    const double of_a = a.variance / a.n;
+    const double of_b = b.variance / b.n;
+    return (TsEstimate){b.mean - a.mean, sqrt(of_a + of_b),
+                        (of_a + of_b) * (of_a + of_b) / (of_a * of_a / (a.n - 1) + of_b * of_b / (b.n - 1))};
+}
+
+/* The continued fraction of the incomplete beta function, by Lentz's method. */
+static double beta_fraction(double x, double a, double b)
+{
+    double c = 1;
+    double d = 0;
+    double whole = 1;
+    for (guint step = 1; step < 1000; step++) {
+        const double m = floor(step / 2.0);
+        const double term = step % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+                                     : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
+        d = 1 / (1 + term * d);
+        c = 1 + term / c;
+        whole *= c * d;
+        if (fabs(c * d - 1) < 1e-13)
+            break;
+    }
+    return 1 / whole;
+}
+
+/* The p-value is the regularised incomplete beta function of x, a and b. */
+double ts_student_log_p(double t, double freedom)
+{
+    const double x = freedom / (freedom + t * t);
+    const double rest = t * t / (freedom + t * t);
+    const double a = freedom / 2;
+    const double b = 0.5;
+    const double log_front =
+        log_factorial(a + b - 1) - log_factorial(a - 1) - log_factorial(b - 1) + a * log(x) + b * log(rest);
+    return x < (a + 1) / (a + b + 2) ? log_front + log(beta_fraction(x, a, b) / a)
+                                     : log1p(-exp(log_front) * beta_fraction(rest, b, a) / b);
+}
+
+double ts_student_critical(double p, double freedom)
+{
+    double low = 1e-6;
+    double high = 1e15;
+    while (high / low > 1 + 1e-9) {
+        const double middle = sqrt(low * high);
+        *(ts_student_log_p(middle, freedom) > log(p) ? &low : &high) = middle;
+    }
+    return high;
+}
+
+TS_DEFINE_POINTER_ORDER(compare_numbers, double, TS_COMPARE(*a, *b))
+
+void ts_holm_correct(GPtrArray *log_ps)
+{
+    g_ptr_array_sort(log_ps, compare_numbers);
+    double highest = -INFINITY;
+    for (guint i = 0; i < log_ps->len; i++) {
+        double *log_p = log_ps->pdata[i];
+        highest = fmax(highest, *log_p + log(log_ps->len - i));
+        *log_p = fmin(highest, 0);
+    }
 }

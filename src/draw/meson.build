@@ -6,3 +6,4 @@ core_sources += files(
 core_sources += files('paint-remarks.c', 'task-colours.c')
 core_sources += files('paint-legend.c', 'picture-layout.c', 'plot-notes.c')
 core_deps += [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg'), dependency('zlib')]
+core_sources += files('paint-dots.c')

@@ -1,6 +1,7 @@
 #include "draw/paint-chart.h"
 
 #include "base/text.h"
+#include "draw/paint-dots.h"
 #include "draw/paint-text.h"
 #include "draw/task-colours.h"
 
@@ -74,28 +75,6 @@ static double widest(const Figure *figure, char *const *labels, guint n, TsFont 
     return most;
 }
 
-/* 1, 2 or 5 times a power of ten, at or above `least`. */
-static double round_step(double least)
-{
-    const double power = pow(10, floor(log10(least)));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-}
-
-/* Without the zeros that a round figure does not need: "10 ms". */
-static char *format_round(double value, TsUnit unit)
-{
-    char *text = ts_format_unit(value, unit);
-    char *point = strchr(text, '.');
-    if (point) {
-        char *end = point + 1 + strspn(point + 1, "0123456789");
-        char *cut = end;
-        while (cut[-1] == '0')
-            cut--;
-        memmove(cut == point + 1 ? point : cut, end, strlen(end) + 1);
-    }
-    return text;
-}
-
 static void paint_series_key(Figure *figure)
 {
     const TsChart *chart = figure->chart;
@@ -148,7 +127,7 @@ static Axis choose_axis(const TsChart *chart, double height)
                       .step = pow(10, stride),
                       .n_steps = (int)(n_decades / stride + 1e-9)};
     }
-    double step = round_step(most / CLAMP(height / 36, 1, 6));
+    double step = ts_round_step(most / CLAMP(height / 36, 1, 6));
     step = counts && most >= 1 ? MAX(step, 1) : step;
     const int n_steps = (int)ceil(most / step);
     return (Axis){.top = n_steps * step, .step = step, .n_steps = n_steps};
@@ -166,7 +145,7 @@ static double step_value(const Axis *axis, int i)
 
 static char *format_step(const Axis *axis, int i, TsUnit unit)
 {
-    return step_value(axis, i) > 0 ? format_round(step_value(axis, i), unit) : g_strdup("0");
+    return step_value(axis, i) > 0 ? ts_format_round(step_value(axis, i), unit) : g_strdup("0");
 }
 
 /* Takes its room from the left of `plot`. */
@@ -212,7 +191,7 @@ static void paint_edge_axis(const Figure *figure, cairo_rectangle_t plot)
         return;
     const gboolean is_logarithmic = chart->is_logarithmic && high > 1;
     const gboolean has_fractions = is_logarithmic && plot.width / log10(high / MAX(low, 1)) > 135;
-    const double step = round_step((high - low) / MAX(plot.width / 70, 1));
+    const double step = ts_round_step((high - low) / MAX(plot.width / 70, 1));
     double free_from = -INFINITY;
     for (int i = 0; i < 100; i++) {
         const int power = has_fractions ? i / 3 : i;
@@ -220,7 +199,7 @@ static void paint_edge_axis(const Figure *figure, cairo_rectangle_t plot)
             is_logarithmic ? pow(10, power) * decade[has_fractions ? i % 3 : 0] : (ceil(low / step) + i) * step;
         if (value < low || value > high)
             continue;
-        g_autofree char *text = format_round(value, chart->edge_unit);
+        g_autofree char *text = ts_format_round(value, chart->edge_unit);
         const double half = ts_measure_text(figure->painter, text, TS_FONT_TINY) / 2;
         const double x = round(plot.x + plot.width * place_of(chart, value));
         const double middle = MIN(x, plot.x + plot.width + MARGIN - 2 - half);
@@ -423,12 +402,21 @@ static void walk_matrix(Figure *figure)
     }
 }
 
+static void walk_dots(Figure *figure)
+{
+    if (figure->cr)
+        ts_paint_dots(figure->painter, figure->cr, figure->chart, figure->area);
+    else
+        figure->found = ts_find_dot(figure->painter, figure->chart, figure->area, figure->x, figure->y);
+}
+
 static void walk_chart(Figure *figure, int width, int height)
 {
     static void (*const walks[])(Figure * figure) = {[TS_CHART_HISTOGRAM] = walk_histogram,
                                                      [TS_CHART_BREAKDOWN] = walk_breakdown,
                                                      [TS_CHART_BARS] = walk_bars,
-                                                     [TS_CHART_MATRIX] = walk_matrix};
+                                                     [TS_CHART_MATRIX] = walk_matrix,
+                                                     [TS_CHART_DOTS] = walk_dots};
     const TsChart *chart = figure->chart;
     const double room = MAX(width - 2 * MARGIN, 1);
     figure->area = (cairo_rectangle_t){MARGIN, TITLE_HEIGHT, room, MAX(height - TITLE_HEIGHT - MARGIN / 2, 1)};
@@ -462,6 +450,7 @@ int ts_chart_natural_height(const TsChart *chart, int width)
         [TS_CHART_HISTOGRAM] = CLAMP(width * 2 / 5, 130, 420),
         [TS_CHART_BREAKDOWN] = 30 + lines,
         [TS_CHART_BARS] = lines,
+        [TS_CHART_DOTS] = ts_dots_natural_height(chart),
         [TS_CHART_MATRIX] = 28 + (int)MIN(chart->n_rows * 40, (guint)width),
     };
     return TITLE_HEIGHT + bodies[chart->kind] + note + MARGIN;

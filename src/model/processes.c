@@ -8,6 +8,12 @@ const TsTask *ts_task_leader(const TsSchedule *schedule, const TsTask *task)
     return leader && leader->tgid == task->tgid ? leader : NULL;
 }
 
+const char *ts_process_name(const TsSchedule *schedule, const TsTask *thread)
+{
+    const TsTask *leader = ts_task_leader(schedule, thread);
+    return (leader ? leader : thread)->name;
+}
+
 gint ts_task_process_number(const TsSchedule *schedule, const TsTask *task)
 {
     const TsTask *leader = ts_task_leader(schedule, task);

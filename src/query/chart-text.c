@@ -29,6 +29,8 @@ static void append_bars(GString *out, const TsChart *chart, guint row)
     for (gsize i = 0; i < (gsize)chart->n_rows * chart->n_columns; i++)
         highest = fmax(highest, chart->values[i]);
     for (guint column = 0; column < chart->n_columns; column++) {
+        if (chart->kind == TS_CHART_DOTS && isnan(values[column]))
+            continue;
         g_autofree char *label = column_label(chart, column);
         g_autofree char *value = ts_format_unit(values[column], chart->value_unit);
         ts_append_padded(out, label, label_width + 2, TRUE);

@@ -19,6 +19,7 @@ TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n
                   .values = g_new0(double, (gsize)n_rows *n_columns), .row_labels = g_new0(char *, n_rows),
                   .column_labels = g_new0(char *, n_columns), .colour_names = g_new0(char *, n_columns),
                   .colour_shades = g_new0(guint, n_columns),
+                  .centres = kind == TS_CHART_DOTS ? g_new0(double, n_rows) : NULL,
                   .edges = kind == TS_CHART_HISTOGRAM ? g_new0(double, n_columns + 1) : NULL);
 }
 
@@ -42,6 +43,7 @@ TsChart *ts_chart_copy(const TsChart *chart)
     copy->colour_shades = g_memdup2(chart->colour_shades, sizeof(guint) * chart->n_columns);
     copy->row_title = g_strdup(chart->row_title);
     copy->column_title = g_strdup(chart->column_title);
+    copy->centres = g_memdup2(chart->centres, sizeof(double) * chart->n_rows);
     copy->edges = g_memdup2(chart->edges, sizeof(double) * (chart->n_columns + 1));
     return copy;
 }
@@ -66,6 +68,7 @@ void ts_chart_free(TsChart *chart)
     g_free(chart->values);
     g_free(chart->row_title);
     g_free(chart->column_title);
+    g_free(chart->centres);
     g_free(chart->edges);
     g_free(chart);
 }
@@ -118,4 +121,24 @@ char *ts_format_unit(double value, TsUnit unit)
                    ? ts_format_count(llround(value))
                    : g_strdup_printf(fabs(value) < 10 ? "%.3g" : "%.1f", value);
     }
+}
+
+double ts_round_step(double least)
+{
+    const double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+char *ts_format_round(double value, TsUnit unit)
+{
+    char *text = ts_format_unit(value, unit);
+    char *point = strchr(text, '.');
+    if (point) {
+        char *end = point + 1 + strspn(point + 1, "0123456789");
+        char *cut = end;
+        while (cut[-1] == '0')
+            cut--;
+        memmove(cut == point + 1 ? point : cut, end, strlen(end) + 1);
+    }
+    return text;
 }

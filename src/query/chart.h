@@ -8,6 +8,7 @@ typedef enum {
     TS_CHART_BREAKDOWN, /* parts of one whole, as a stacked bar with a list; one row */
     TS_CHART_BARS,      /* a labelled bar per column; one row */
     TS_CHART_MATRIX,    /* a coloured grid */
+    TS_CHART_DOTS,      /* a dot for each value along one axis, row by row; NaN where a row has none */
 } TsChartKind;
 
 typedef enum {
@@ -33,7 +34,8 @@ typedef struct {
     TsColouring colouring; /* ts_table_charts() sets it to the table's */
     char *row_title;       /* of a matrix's axes, or NULL */
     char *column_title;
-    double *edges; /* of a histogram: n_columns + 1 */
+    double *centres; /* of dots: one for each row */
+    double *edges;   /* of a histogram: n_columns + 1 */
     TsUnit edge_unit;
     gboolean is_logarithmic; /* the edges grow by a factor */
 } TsChart;
@@ -55,3 +57,9 @@ void ts_chart_count(TsChart *chart, guint series, double value, double weight);
 
 /* "21.0 ms", "54 %", "1.2 GHz". Free with g_free(). */
 char *ts_format_unit(double value, TsUnit unit);
+
+/* The same without the zeros that a round figure does not need: "10 ms". */
+char *ts_format_round(double value, TsUnit unit);
+
+/* 1, 2 or 5 times a power of ten, at or above `least`. */
+double ts_round_step(double least);

@@ -84,10 +84,45 @@ static void append_csv(GString *out, TsCell cell, TsColumnType type)
     g_string_append(out, needs_quotes ? "\"" : "");
 }
 
+/* Forges make links of "@name", "#12" and addresses even if they are escaped; an unseen joiner stops them. */
+static char *escape_markdown(const char *text)
+{
+    GString *out = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        const gboolean is_in_word =
+            *at == '_' && at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        const gboolean starts_block =
+            at == text + strspn(text, "0123456789 ") && strchr("+-.)", *at) && (at[1] == ' ' || at[1] == '-');
+        if ((strchr("\\`*_[]<>|&~$#", *at) && !is_in_word) || starts_block)
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+        if (strchr("@#", *at) || g_str_has_prefix(at, "://") || g_ascii_strncasecmp(at, "www.", 4) == 0)
+            g_string_append(out, "&#8288;");
+    }
+    return g_string_free(out, FALSE);
+}
+
+/* Takes `text`. */
+static char *for_people(const Writer *writer, char *text)
+{
+    g_autofree char *plain = text;
+    return writer->format == TS_OUTPUT_MARKDOWN ? escape_markdown(plain) : g_steal_pointer(&plain);
+}
+
+static gboolean is_numeric_at(const Writer *writer, guint position)
+{
+    return ts_column_is_numeric(ts_table_column(writer->table, writer->columns[position]));
+}
+
 static void append_aligned(const Writer *writer, guint position, const char *text)
 {
-    const gboolean is_numeric = ts_column_is_numeric(ts_table_column(writer->table, writer->columns[position]));
+    const gboolean is_numeric = is_numeric_at(writer, position);
     const gboolean is_last = position + 1 == writer->n_columns;
+    if (writer->format == TS_OUTPUT_MARKDOWN) {
+        ts_append_padded(g_string_append(writer->out, "| "), text, writer->widths[position], is_numeric);
+        g_string_append(writer->out, is_last ? " |" : " ");
+        return;
+    }
     g_string_append(writer->out, position ? "  " : "");
     ts_append_padded(writer->out, text, is_last && !is_numeric ? 0 : writer->widths[position], is_numeric);
 }
@@ -112,7 +147,7 @@ static void append_row(const Writer *writer, guint row)
             g_string_append(out, i ? "," : "");
             append_csv(out, cell, column->type);
         } else {
-            g_autofree char *text = ts_cell_format(cell, column->type);
+            g_autofree char *text = for_people(writer, ts_cell_format(cell, column->type));
             append_aligned(writer, i, text);
         }
     }
@@ -126,10 +161,28 @@ static void measure_columns(const Writer *writer, guint n_rows)
         const TsColumn *column = ts_table_column(writer->table, writer->columns[i]);
         writer->widths[i] = ts_text_width(_(column->title));
         for (guint row = 0; row < MIN(n_rows, TS_PREFETCH_ROWS); row++) {
-            g_autofree char *text = ts_cell_format(
-                ts_table_cell(writer->table, row, writer->columns[i], writer->scratch), column->type);
+            g_autofree char *text = for_people(
+                writer, ts_cell_format(ts_table_cell(writer->table, row, writer->columns[i], writer->scratch),
+                                       column->type));
             writer->widths[i] = MAX(writer->widths[i], ts_text_width(text));
         }
+    }
+}
+
+static void append_markdown_rule(const Writer *writer)
+{
+    for (guint i = 0; i < writer->n_columns; i++) {
+        g_autofree char *dashes = g_strnfill(writer->widths[i] + 1, '-');
+        g_string_append_printf(writer->out, "|%s%c", dashes, is_numeric_at(writer, i) ? ':' : '-');
+    }
+    g_string_append(writer->out, "|\n");
+}
+
+static void append_markdown_notes(const Writer *writer)
+{
+    for (const char *const *note = ts_table_notes(writer->table); *note; note++) {
+        g_autofree char *text = for_people(writer, ts_text_printable(*note));
+        g_string_append_printf(writer->out, "\n%s\n", text);
     }
 }
 
@@ -139,11 +192,11 @@ static void append_heading(const Writer *writer, guint n_rows)
         g_string_append(writer->out, "{\"rows\": [");
         return;
     }
-    if (writer->format == TS_OUTPUT_TEXT)
+    if (writer->format != TS_OUTPUT_CSV)
         measure_columns(writer, n_rows);
     for (guint i = 0; i < writer->n_columns; i++) {
         const TsColumn *column = ts_table_column(writer->table, writer->columns[i]);
-        if (writer->format == TS_OUTPUT_TEXT) {
+        if (writer->format != TS_OUTPUT_CSV) {
             append_aligned(writer, i, _(column->title));
         } else {
             g_string_append(writer->out, i ? "," : "");
@@ -151,13 +204,16 @@ static void append_heading(const Writer *writer, guint n_rows)
         }
     }
     g_string_append_c(writer->out, '\n');
+    if (writer->format == TS_OUTPUT_MARKDOWN)
+        append_markdown_rule(writer);
 }
 
 static gboolean is_shown(const TsColumn *column, const TsOutput *output)
 {
     if (column->flags & TS_COLUMN_JSON)
         return output->format == TS_OUTPUT_JSON;
-    return output->format != TS_OUTPUT_TEXT || output->all_columns || !(column->flags & TS_COLUMN_DETAIL);
+    return output->format == TS_OUTPUT_CSV || output->format == TS_OUTPUT_JSON || output->all_columns ||
+           !(column->flags & TS_COLUMN_DETAIL);
 }
 
 gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file, GError **error)
@@ -173,7 +229,8 @@ gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file
 
     const guint n_rows = MIN(ts_table_n_rows(table), output->limit);
     ts_table_prefetch(table, 0, n_rows);
-    append_heading(&writer, n_rows);
+    if (n_rows > 0 || output->format != TS_OUTPUT_MARKDOWN)
+        append_heading(&writer, n_rows);
     for (guint row = 0; row < n_rows && !ferror(file); row++) {
         if (row > 0 && row % TS_PREFETCH_ROWS == 0) {
             fwrite(out->str, 1, out->len, file);
@@ -184,6 +241,8 @@ gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file
     }
     if (output->format == TS_OUTPUT_JSON)
         g_string_append(out, "\n]}\n");
+    if (output->format == TS_OUTPUT_MARKDOWN)
+        append_markdown_notes(&writer);
     fwrite(out->str, 1, out->len, file);
     return ts_output_finish(file, error);
 }

@@ -1,4 +1,4 @@
-/* Streams a table as text, CSV or JSON. Text from a trace stays text in each. */
+/* Streams a table as text, CSV, JSON or Markdown. Text from a trace stays text in each. */
 #pragma once
 
 #include "query/table.h"
@@ -9,12 +9,13 @@ typedef enum {
     TS_OUTPUT_TEXT,
     TS_OUTPUT_CSV,
     TS_OUTPUT_JSON,
+    TS_OUTPUT_MARKDOWN, /* the columns of text, and then the notes */
 } TsOutputFormat;
 
 typedef struct {
     TsOutputFormat format;
     guint limit;          /* of rows; G_MAXUINT for all */
-    gboolean all_columns; /* in text, the TS_COLUMN_DETAIL ones too */
+    gboolean all_columns; /* in text and Markdown, the TS_COLUMN_DETAIL ones too */
 } TsOutput;
 
 gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file, GError **error);

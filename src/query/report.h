@@ -25,10 +25,8 @@ void ts_findings_add(GArray *findings, double weight, const char *report, TsTarg
 
 /* How the comparison treats a report that marks columns as totals or levels. Most reports leave it zeroed. */
 typedef struct {
-    gboolean is_roll_call;     /* its rows are the tasks or the CPUs, so one that a trace lacks came or went */
-    gboolean has_bare_metrics; /* "run_ns_per_s", without the report's name in front */
-    const char *sum_title;     /* N_(): of a further subject that sums all rows; or NULL */
-    const char *option;        /* one to run it with, and its value; or NULL */
+    gboolean has_bare_titles; /* "Usage", without the report's title in front */
+    const char *option;       /* one to run it with, and its value; or NULL */
     const char *value;
     /* If not NULL, rows are left out whose first subject cell only one trace has, since the other did not
      * record them. It words the note for each of the `n_owners`. Free with g_free(). */

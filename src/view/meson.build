@@ -5,3 +5,4 @@ core_sources += files(
   'shown-page.c', 'shown-signals.c',
   'stepping.c', 'targets.c', 'throttle-tracks.c', 'view-options.c', 'view.c',
 )
+core_sources += files('view-runs.c')

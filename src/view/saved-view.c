@@ -5,6 +5,7 @@
 #include "view/shown-page.h"
 #include "view/view-options.h"
 #include "view/view-private.h"
+#include "view/view-runs.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -24,6 +25,7 @@ static const char *const arrangements[] = {"side-by-side", "stacked", "interleav
 struct TsSavedView {
     GKeyFile *file;
     char *paths[TS_N_SIDES];
+    GStrv runs[TS_N_SIDES];
 };
 
 /* Writing. */
@@ -43,6 +45,15 @@ static char *relative_path(const char *path, const char *folder)
     }
     g_autofree char *way_down = g_file_get_relative_path(base, target);
     return g_strconcat(way_up->str, way_down ? way_down : ".", NULL);
+}
+
+static char *encode_path(const char *path, const char *folder)
+{
+    g_autofree char *relative = relative_path(path, folder);
+    /* A space at the line's end would not be read back. */
+    const char *kept = g_str_has_suffix(relative, " ") ? G_URI_RESERVED_CHARS_ALLOWED_IN_PATH
+                                                       : G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ";
+    return g_uri_escape_string(relative, kept, TRUE);
 }
 
 static void write_list(GKeyFile *file, const char *group, const char *key, const GPtrArray *list)
@@ -72,12 +83,12 @@ static void write_side(GKeyFile *file, const char *group, const TsViewSide *side
                        const char *folder)
 {
     const TsRange extent = ts_trace_extent(side->trace);
-    g_autofree char *path = relative_path(ts_trace_path(side->trace), folder);
-    /* A space at the line's end would not be read back. */
-    const char *kept = g_str_has_suffix(path, " ") ? G_URI_RESERVED_CHARS_ALLOWED_IN_PATH
-                                                   : G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ";
-    g_autofree char *escaped = g_uri_escape_string(path, kept, TRUE);
-    g_key_file_set_string(file, group, "Path", escaped);
+    g_autofree char *path = encode_path(ts_trace_path(side->trace), folder);
+    g_key_file_set_string(file, group, "Path", path);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; side->runs && i < side->runs->len; i++)
+        g_ptr_array_add(runs, encode_path(((const TsRunDigest *)side->runs->pdata[i])->path, folder));
+    write_list(file, group, "Runs", runs);
     if (is_adrift || side->range.begin > extent.begin || side->range.end < extent.end)
         write_range(file, group, "Range", side->range, extent.begin);
     const TsAttention *attention = &side->attention;
@@ -221,19 +232,34 @@ gboolean ts_saved_view_sniff(const char *path)
 void ts_saved_view_free(TsSavedView *saved)
 {
     g_key_file_unref(saved->file);
-    for (TsSide side = 0; side < TS_N_SIDES; side++)
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
         g_free(saved->paths[side]);
+        g_strfreev(saved->runs[side]);
+    }
     g_free(saved);
+}
+
+static char *decode_path(const char *escaped, const char *folder)
+{
+    g_autofree char *unescaped = g_uri_unescape_string(escaped, NULL);
+    g_autofree char *base = g_canonicalize_filename(folder, NULL);
+    return g_canonicalize_filename(unescaped ? unescaped : escaped, base);
 }
 
 static char *read_path(GKeyFile *file, const char *group, const char *folder)
 {
     g_autofree char *escaped = g_key_file_get_string(file, group, "Path", NULL);
-    if (!escaped || !*escaped)
-        return NULL;
-    g_autofree char *unescaped = g_uri_unescape_string(escaped, NULL);
-    g_autofree char *base = g_canonicalize_filename(folder, NULL);
-    return g_canonicalize_filename(unescaped ? unescaped : escaped, base);
+    return escaped && *escaped ? decode_path(escaped, folder) : NULL;
+}
+
+static GStrv read_runs(GKeyFile *file, const char *group, const char *folder)
+{
+    gsize n = 0;
+    g_auto(GStrv) escaped = g_key_file_get_string_list(file, group, "Runs", &n, NULL);
+    GStrv runs = n > 1 ? g_new0(char *, n + 1) : NULL;
+    for (gsize i = 0; runs && i < n; i++)
+        runs[i] = decode_path(escaped[i], folder);
+    return runs;
 }
 
 /* FALSE only if the key is there and is not two times. `range` is left alone if it is absent. */
@@ -295,8 +321,10 @@ TsSavedView *ts_saved_view_parse(const char *text, gsize length, const char *fol
         ts_fail(error, TS_ERROR_INPUT, "%s", cause ? cause->message : _("It is not a saved view"));
         return NULL;
     }
-    for (TsSide side = 0; side < TS_N_SIDES; side++)
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
         saved->paths[side] = read_path(saved->file, side_groups[side], folder);
+        saved->runs[side] = saved->paths[side] ? read_runs(saved->file, side_groups[side], folder) : NULL;
+    }
     return check_file(saved, error) ? g_steal_pointer(&saved) : NULL;
 }
 
@@ -323,6 +351,11 @@ TsSavedView *ts_saved_view_read(const char *path, GError **error)
 const char *ts_saved_view_trace_path(const TsSavedView *saved, TsSide side)
 {
     return saved->paths[side];
+}
+
+const char *const *ts_saved_view_run_paths(const TsSavedView *saved, TsSide side)
+{
+    return (const char *const *)saved->runs[side];
 }
 
 /* Applying. */

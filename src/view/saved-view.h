@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsSavedView, ts_saved_view_free)
 /* The trace to load for a side, or NULL for a B that it lacks. */
 const char *ts_saved_view_trace_path(const TsSavedView *saved, TsSide side);
 
+/* The side's repeated runs, ending with NULL; NULL if it has none. Applying the view does not measure them. */
+const char *const *ts_saved_view_run_paths(const TsSavedView *saved, TsSide side);
+
 /* Call it once the view has its traces. They may be others than were saved: times count from each trace's
  * start, and rows and the picked task go by name. An error, for an option that a provider refuses, leaves the
  * rest applied. */

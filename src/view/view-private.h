@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     TsTrace *trace; /* the catalogue's; NULL on a side that is not open */
     TsCatalogue *catalogue;
+    GPtrArray *runs; /* see view-runs.h */
     TsRange range;
     TsAttention attention;
     guint picked;

@@ -2,6 +2,7 @@
 #include "view/view-private.h"
 
 #include "base/work.h"
+#include "compare/run-digest.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -34,6 +35,7 @@ static void clear_side(TsViewSide *side)
     g_clear_pointer(&side->culprit_runs, ts_task_runs_unref);
     g_clear_pointer(&side->path_lane, ts_path_lane_unref);
     g_clear_pointer(&side->catalogue, ts_catalogue_unref);
+    g_clear_pointer(&side->runs, g_ptr_array_unref);
     g_clear_pointer(&side->markers, g_array_unref);
     g_clear_pointer(&side->matches, g_array_unref);
     g_clear_error(&side->problem.error);
@@ -123,6 +125,7 @@ static void copy_side(TsViewSide *copy, const TsViewSide *side)
     GArray *markers = copy->markers;
     *copy = *side;
     copy->catalogue = ts_catalogue_ref(side->catalogue);
+    copy->runs = side->runs ? g_ptr_array_ref(side->runs) : NULL;
     copy->picked_runs = side->picked_runs ? ts_task_runs_ref(side->picked_runs) : NULL;
     copy->culprit_runs = side->culprit_runs ? ts_task_runs_ref(side->culprit_runs) : NULL;
     copy->path_lane = side->path_lane ? ts_path_lane_ref(side->path_lane) : NULL;
@@ -183,6 +186,8 @@ GStrv ts_view_list_inputs(TsView *view)
         g_autofree char *name = g_strndup(chosen.bytes, chosen.length);
         g_autofree char *path = g_build_filename(ts_trace_path(trace), name, NULL);
         g_strv_builder_add(inputs, path);
+        for (guint i = 0; view->sides[side].runs && i < view->sides[side].runs->len; i++)
+            g_strv_builder_add(inputs, ((const TsRunDigest *)view->sides[side].runs->pdata[i])->path);
     }
     return g_strv_builder_end(inputs);
 }

@@ -27,7 +27,8 @@ static void test_comparison(void)
     TsTrace *trace = ts_test_load_fixture("basic.dat");
     g_autoptr(TsQuery) query = ts_query_new(trace);
     ts_options_set(query->options, "all", "");
-    g_autoptr(TsTable) changes = ts_compare(trace, query, trace, query, NULL, NULL);
+    const TsComparedSide side = {.trace = trace, .query = query};
+    g_autoptr(TsTable) changes = ts_compare_sides((TsComparedSide[]){side, side}, query->options, NULL, NULL);
     ts_assert_row(ts_test_result(changes), "subject=CPU 1 metric=forks.count_per_s");
 }
 

@@ -1,5 +1,4 @@
 #include "compare/compare.h"
-#include "compare/significance.h"
 #include "support/lines.h"
 #include "support/programs.h"
 #include "support/reports.h"
@@ -23,13 +22,15 @@ static JsonObject *find_row(JsonObject *rows, guint within, const char *subject,
 static void test_planted_cause(void)
 {
     JsonObject *rows = ts_test_json(ts_test_run("compare", before, after, "--json", NULL));
-    JsonObject *latency = find_row(rows, 5, "duty10", "wake_latency");
-    JsonObject *arrival = find_row(rows, 5, "fifo-hog", "run_ns_per_s");
+    JsonObject *latency = find_row(rows, 2, "duty10", "wake_latency");
+    JsonObject *arrival = find_row(rows, 2, "fifo-hog", "run_ns_per_s");
     g_assert_cmpstr(ts_test_string(latency, "cause"), ==, "fifo-hog");
     g_assert_cmpint(ts_test_int(latency, "b"), ==, 20975230);
     g_assert_cmpint(ts_test_int(latency, "b_end_ns") - ts_test_int(latency, "b_ts_ns"), ==, 20975230);
     g_assert_cmpstr(ts_test_string(arrival, "only_in"), ==, "B");
     g_assert_true(ts_test_is_null(arrival, "a"));
+    g_assert_true(ts_test_is_null(arrival, "p_value"));
+    g_assert_false(json_object_get_boolean_member(arrival, "significant"));
     g_assert_true(ts_test_is_null(arrival, "change_pct"));
     g_assert_nonnull(find_row(rows, G_MAXUINT, "CPU 1 · 2.6 GHz", "freq.residency_pct"));
 }
@@ -78,8 +79,9 @@ static void test_gaps_change_no_rate(void)
         g_assert_cmpfloat_with_epsilon(
             ts_test_real(find_row(all, G_MAXUINT, cpu ? "CPU 1" : "CPU 0", "cpus.switches_per_s"), "b"), 100,
             1.1);
-    for (guint i = 0; i < ts_test_n_rows(all); i++)
-        g_assert_cmpstr(ts_test_string(ts_test_row_at(all, i), "subject"), !=, "t2");
+    g_assert_true(json_object_get_boolean_member(find_row(all, G_MAXUINT, "t2", "run_ns_per_s"), "b_at_least"));
+    g_assert_false(
+        json_object_get_boolean_member(find_row(all, G_MAXUINT, "t2", "run_ns_per_s"), "a_at_least"));
 }
 
 static void test_own_text(void)
@@ -99,7 +101,9 @@ static void test_totals_are_per_second(void)
     longer->comm = g_strdup("duty50");
     shorter->comm = g_strdup("duty50");
     ts_options_set(longer->options, "all", "");
-    g_autoptr(TsTable) table = ts_compare(trace, longer, trace, shorter, NULL, NULL);
+    g_autoptr(TsTable) table = ts_compare_sides(
+        (TsComparedSide[]){{.trace = trace, .query = longer}, {.trace = trace, .query = shorter}},
+        longer->options, NULL, NULL);
     JsonObject *rows = ts_test_result(table);
     guint row = 0;
     while (!g_str_equal(ts_test_string(ts_test_row_at(rows, row), "metric"), "run_ns_per_s"))
@@ -120,7 +124,7 @@ static void test_rates_leave_out_unknown_ends(void)
         g_autofree char *name = g_strdup_printf("CPU %u", cpu);
         usage += ts_test_real(find_row(rows, G_MAXUINT, name, "cpus.usage_pct"), "a") / 100;
     }
-    const double running = ts_test_real(find_row(rows, G_MAXUINT, "All tasks", "run_ns"), "a") / 1e9;
+    const double running = ts_test_real(find_row(rows, G_MAXUINT, "All tasks", "run_ns_per_s"), "a") / 1e9;
     g_assert_cmpfloat_with_epsilon(running / usage, 1, 0.05);
 }
 
@@ -141,20 +145,6 @@ static void test_limits(void)
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
         g_assert_cmpint(ts_test_run("compare", before, after, "--fail-if", cases[i].limit, NULL)->status, ==,
                         cases[i].status);
-}
-
-static void test_significance(void)
-{
-    /* Fisher's tea tasting: 17 of the 70 arrangements are as good as 3 cups of 4. */
-    g_assert_cmpfloat_with_epsilon(exp(ts_fisher_log_p(1, 4, 3, 4)), 2 * 17.0 / 70, 1e-12);
-    g_assert_cmpfloat_with_epsilon(exp(ts_fisher_log_p(4, 4, 0, 4)), 2 * 1.0 / 70, 1e-12);
-    g_assert_cmpfloat(ts_fisher_log_p(0, 3, 3, 3), >, log(0.01));
-
-    /* U is 25 with a mean of 12.5 and a variance of 275 / 12. */
-    const double low[] = {1, 2, 3, 4, 5, NAN};
-    const double high[] = {NAN, 6, 7, 8, 9, 10};
-    g_assert_cmpfloat_with_epsilon(exp(ts_mann_whitney_log_p(low, high, 6)), 0.012186, 1e-6);
-    g_assert_cmpfloat(ts_mann_whitney_log_p(low, low, 6), ==, 0);
 }
 
 static void test_one_task(void)
@@ -178,7 +168,8 @@ static void test_no_wakeups(void)
 {
     const char *switches =
         ts_test_file("t", TS_SWITCH(0, 1.000000, a, 1, S, b, 2) TS_SWITCH(0, 1.500000, b, 2, S, a, 1), -1);
-    g_assert_nonnull(strstr(ts_test_run("compare", before, switches, NULL)->err, "since B has no wake-ups"));
+    g_assert_nonnull(strstr(ts_test_run("compare", before, switches, NULL)->err,
+                            "runnable time, since B lacks sched_waking"));
 }
 
 int main(int argc, char **argv)
@@ -192,7 +183,6 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/totals-are-per-second", test_totals_are_per_second);
     g_test_add_func("/compare/rates-leave-out-unknown-ends", test_rates_leave_out_unknown_ends);
     g_test_add_func("/compare/limits", test_limits);
-    g_test_add_func("/compare/significance", test_significance);
     g_test_add_func("/compare/one-task", test_one_task);
     g_test_add_func("/compare/untraced-interrupts", test_untraced_interrupts);
     g_test_add_func("/compare/no-wakeups", test_no_wakeups);

@@ -5,8 +5,12 @@
 #define SLOW_FACTOR 2
 
 /* A word that starts with a digit goes, and so does the number that ends one: "request #12", "job7", "0x1f". */
-static char *pool_name(const GRegex *numbers, const char *name)
+char *ts_slice_pool_name(const char *name)
 {
+    static GRegex *numbers;
+    if (g_once_init_enter(&numbers))
+        g_once_init_leave(&numbers, g_regex_new("[ #:=_-]*(?:\\b0x[[:xdigit:]]+|[0-9]+(?:\\.[0-9]+)*)\\b",
+                                                G_REGEX_OPTIMIZE, 0, NULL));
     char *rest = g_strstrip(g_regex_replace_literal(numbers, name, -1, 0, "", 0, NULL));
     if (*rest)
         return rest;
@@ -27,8 +31,6 @@ TS_DEFINE_POINTER_ORDER(compare_pools, TsSlicePool, TS_COMPARE(b->summary.total,
 
 GPtrArray *ts_pool_slices(const GArray *slices)
 {
-    g_autoptr(GRegex) numbers =
-        g_regex_new("[ #:=_-]*(?:\\b0x[[:xdigit:]]+|[0-9]+(?:\\.[0-9]+)*)\\b", G_REGEX_OPTIMIZE, 0, NULL);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) by_label = g_hash_table_new(NULL, NULL);
     GPtrArray *pools = g_ptr_array_new_with_free_func(free_pool);
@@ -36,7 +38,7 @@ GPtrArray *ts_pool_slices(const GArray *slices)
         if (marked->slice->is_unfinished)
             continue;
         TsSlicePool *pool = g_hash_table_lookup(by_label, marked->name);
-        g_autofree char *name = pool ? NULL : pool_name(numbers, marked->name);
+        g_autofree char *name = pool ? NULL : ts_slice_pool_name(marked->name);
         pool = pool ? pool : g_hash_table_lookup(by_name, name);
         if (!pool) {
             pool = TS_NEW(TsSlicePool, .name = g_strdup(name), .slices = TS_ARRAY_OF(TsMarkerSlice),

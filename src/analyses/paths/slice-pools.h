@@ -14,6 +14,9 @@ typedef struct {
     guint n_slow; /* the first few, which took over twice the median */
 } TsSlicePool;
 
+/* The name of the pool that a slice belongs to. Free with g_free(). */
+char *ts_slice_pool_name(const char *name);
+
 /* Pools TsMarkerSlices that come longest first. The pool with the largest total comes first. */
 GPtrArray *ts_pool_slices(const GArray *slices);
 

@@ -90,7 +90,7 @@ static const TsReport cpus_report = {
     .order = TS_REPORT_CPUS,
     .columns = columns,
     .needs = {&ts_need_switches},
-    .comparing = {.is_roll_call = TRUE},
+    .comparing = {.has_bare_titles = TRUE},
     .run = run,
 };
 TS_REGISTER(ts_report_register, cpus_report)

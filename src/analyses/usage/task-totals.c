@@ -117,6 +117,13 @@ static void add_states(const Job *job, const TsQuery *query, TsTaskTotals *total
     }
 }
 
+static void count_waits(TsTaskTotals *totals, guint n, const TsWait *worst)
+{
+    if (totals->n_waits == 0 || ts_range_length(worst->range) > ts_range_length(totals->worst_wait.range))
+        totals->worst_wait = *worst;
+    totals->n_waits += n;
+}
+
 /* `waits` is scratch. */
 static void add_waits(const Job *job, const TsQuery *query, TsTaskTotals *totals, GArray *waits)
 {
@@ -124,8 +131,7 @@ static void add_waits(const Job *job, const TsQuery *query, TsTaskTotals *totals
     TS_FOR_EACH (const TsWait, wait, waits) {
         if (!ts_query_has_wait(query, wait))
             continue;
-        totals->n_waits++;
-        totals->worst_wait = MAX(totals->worst_wait, ts_range_length(wait->range));
+        count_waits(totals, 1, wait);
         if (wait->is_open)
             totals->worst_open_wait = MAX(totals->worst_open_wait, ts_range_overlap(wait->range, query->range));
     }
@@ -250,27 +256,26 @@ static void add_totals(TsTaskTotals *sum, const TsTaskTotals *totals)
     sum->elsewhere_ns += totals->elsewhere_ns;
     sum->throttled_ns += totals->throttled_ns;
     sum->worst_latency = MAX(sum->worst_latency, totals->worst_latency);
-    sum->worst_wait = MAX(sum->worst_wait, totals->worst_wait);
     sum->worst_open_wait = MAX(sum->worst_open_wait, totals->worst_open_wait);
     sum->n_tasks += totals->n_tasks;
     sum->n_switch_ins += totals->n_switch_ins;
     sum->n_migrations += totals->n_migrations;
     sum->n_wakeups += totals->n_wakeups;
     sum->n_wakeups_left_out += totals->n_wakeups_left_out;
-    sum->n_waits += totals->n_waits;
+    count_waits(sum, totals->n_waits, &totals->worst_wait);
     if (ts_range_length(totals->longest_run.range) > ts_range_length(sum->longest_run.range))
         sum->longest_run = totals->longest_run;
     TS_FOR_EACH (const TsCpuShare, share, totals->shares)
         add_share(sum, share->cpu, share->ns);
 }
 
-GArray *ts_pool_totals(const GArray *totals, const TsSchedule *schedule, TsTotalsKeyFunc key_of, GHashFunc hash,
+GArray *ts_pool_totals(const GArray *totals, gconstpointer context, TsTotalsKeyFunc key_of, GHashFunc hash,
                        GEqualFunc equal)
 {
     GArray *pools = new_list();
     g_autoptr(GHashTable) places = g_hash_table_new(hash, equal); /* each pool's index, plus one */
     TS_FOR_EACH (const TsTaskTotals, member, totals) {
-        gconstpointer key = key_of(schedule, member);
+        gconstpointer key = key_of(context, member);
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
         if (place == 0) {
             append_totals(pools, member->task, 0)->cgroup = member->cgroup;

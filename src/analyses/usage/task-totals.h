@@ -1,6 +1,7 @@
 /* What each task did in the range of a query, summed up. */
 #pragma once
 
+#include "analyses/waits/waits.h"
 #include "query/query.h"
 #include "query/table.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     long double elsewhere_ns;
     long double throttled_ns;
     gint64 worst_latency;
-    gint64 worst_wait;
+    TsWait worst_wait; /* if it has any */
     gint64 worst_open_wait;
     guint n_tasks;
     guint n_switch_ins;
@@ -40,6 +41,6 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgr
                        GCancellable *cancellable);
 
 /* Sums those that have equal keys, and again puts the busiest first. */
-typedef gconstpointer (*TsTotalsKeyFunc)(const TsSchedule *schedule, const TsTaskTotals *totals);
-GArray *ts_pool_totals(const GArray *totals, const TsSchedule *schedule, TsTotalsKeyFunc key_of, GHashFunc hash,
+typedef gconstpointer (*TsTotalsKeyFunc)(gconstpointer context, const TsTaskTotals *totals);
+GArray *ts_pool_totals(const GArray *totals, gconstpointer context, TsTotalsKeyFunc key_of, GHashFunc hash,
                        GEqualFunc equal);

@@ -22,19 +22,19 @@ static const TsOptionSpec options[] = {
 
 // clang-format off
 #define FIGURE_COLUMNS \
-    {"run_ns", N_("Running"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL, \
+    {"run_ns", N_("Running"), TS_COLUMN_DURATION, 0, \
      N_("Time between a switch-in and a switch-out, interrupts included")}, \
     {"open_run_ns", N_("Inferred"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
      N_("Running time inferred before a CPU’s first switch or after its last")}, \
     {"usage_pct", N_("Usage"), TS_COLUMN_PERCENT, 0, N_("Of one CPU, with the inferred time")}, \
-    {"runnable_ns", N_("Runnable"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL, \
+    {"runnable_ns", N_("Runnable"), TS_COLUMN_DURATION, 0, \
      N_("Woken or preempted, and waiting for a CPU")}, \
     {"sleep_ns", N_("Asleep"), TS_COLUMN_DURATION}, \
     {"uninterruptible_ns", N_("Uninterruptible"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
      N_("A part of the time asleep")}, \
     {"unknown_ns", N_("Unknown"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL}, \
-    {"switch_ins", N_("Switch-ins"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES}, \
-    {"migrations", N_("Migrations"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL}, \
+    {"switch_ins", N_("Switch-ins"), TS_COLUMN_COUNT}, \
+    {"migrations", N_("Migrations"), TS_COLUMN_COUNT}, \
     {"wakeups", N_("Wake-ups"), TS_COLUMN_COUNT}, \
     {"wake_latency_max_ns", N_("Worst wake-up"), TS_COLUMN_DURATION, TS_COLUMN_DETAIL, \
      N_("The longest from a wake-up to running")}, \
@@ -54,7 +54,7 @@ static const TsOptionSpec options[] = {
 
 static const TsColumn task_columns[] = {
     {"tid", N_("TID"), TS_COLUMN_ID},
-    {"comm", N_("Task"), TS_COLUMN_TASK_NAME, TS_COLUMN_SUBJECT},
+    {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     {"tgid", N_("Process"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
     {"prio", N_("Priority"), TS_COLUMN_PRIORITY, 0, N_("The last in the range")},
     {"prios", N_("All priorities"), TS_COLUMN_PRIORITY, TS_COLUMN_DETAIL},
@@ -131,12 +131,6 @@ static TsCell list_prios(const TsTask *task, const TsQuery *query, GArray *prios
     return last;
 }
 
-static const char *process_name(const TsSchedule *schedule, const TsTask *thread)
-{
-    const TsTask *leader = ts_task_leader(schedule, thread);
-    return (leader ? leader : thread)->name;
-}
-
 /* The cells borrow `prios`. */
 static void append_subject(GArray *cells, const TsSchedule *schedule, const TsQuery *query,
                            const TsTaskTotals *totals, GArray *prios)
@@ -151,7 +145,7 @@ static void append_subject(GArray *cells, const TsSchedule *schedule, const TsQu
         break;
     }
     case BY_PROCESS:
-        APPEND_CELLS(cells, tgid, ts_cell_text(process_name(schedule, task)), ts_cell_int(totals->n_tasks));
+        APPEND_CELLS(cells, tgid, ts_cell_text(ts_process_name(schedule, task)), ts_cell_int(totals->n_tasks));
         break;
     case BY_CGROUP:
         APPEND_CELLS(cells, ts_cell_text(totals->cgroup), ts_cell_int(totals->n_tasks));
@@ -213,7 +207,7 @@ static void add_row(TsTable *table, const TsQuery *query, const TsTaskTotals *to
         ts_cell_int_if(has_wakeups && totals->worst_open_wait > 0, totals->worst_open_wait),
         ts_cell_int_if(has_wakeups, totals->n_wakeups_left_out),
         total_if(has_switches, totals->elsewhere_ns),
-        ts_cell_int_if(has_wakeups && totals->n_waits > 0, totals->worst_wait),
+        ts_cell_int_if(has_wakeups && totals->n_waits > 0, ts_range_length(totals->worst_wait.range)),
         total_if(has_switches, totals->throttled_ns),
     };
     g_array_append_vals(cells, figures, G_N_ELEMENTS(figures));
@@ -270,17 +264,17 @@ static void chart_cpus(TsTable *table, guint row, gconstpointer data, GPtrArray 
     g_ptr_array_add(charts, chart);
 }
 
-static gconstpointer process_of(const TsSchedule *schedule, const TsTaskTotals *totals)
+static gconstpointer process_of(gconstpointer schedule, const TsTaskTotals *totals)
 {
     return GINT_TO_POINTER(ts_task_process_number(schedule, totals->task));
 }
 
-static gconstpointer cgroup_of(const TsSchedule *schedule, const TsTaskTotals *totals)
+static gconstpointer cgroup_of(gconstpointer schedule, const TsTaskTotals *totals)
 {
     return totals->cgroup;
 }
 
-static gconstpointer name_of(const TsSchedule *schedule, const TsTaskTotals *totals)
+static gconstpointer name_of(gconstpointer schedule, const TsTaskTotals *totals)
 {
     return totals->task->name;
 }
@@ -314,7 +308,7 @@ static void note_busy_process(TsTable *table, GArray *tasks)
     const TsTaskTotals *busiest = processes->len > 0 ? &g_array_index(processes, TsTaskTotals, 0) : NULL;
     if (!busiest || ts_totals_running(busiest) <= 2 * ts_totals_running(&g_array_index(tasks, TsTaskTotals, 0)))
         return;
-    g_autofree char *name = ts_text_printable(process_name(schedule, busiest->task));
+    g_autofree char *name = ts_text_printable(ts_process_name(schedule, busiest->task));
     g_autofree char *count = ts_format_count(busiest->n_tasks);
     g_autofree char *total = ts_cell_format(ts_cell_total(ts_totals_running(busiest)), TS_COLUMN_DURATION);
     ts_table_add_note(table, _("The %s threads of %s ran %s in all. Group by process to see such totals."),
@@ -372,7 +366,6 @@ static const TsReport tasks_report = {
     .needs = {&ts_need_switches},
     .helped_by = {&ts_need_wakeups},
     .follows_moves = TRUE,
-    .comparing = {.is_roll_call = TRUE, .has_bare_metrics = TRUE, .sum_title = N_("All tasks")},
     .run = run,
 };
 TS_REGISTER(ts_report_register, tasks_report)
