@@ -12,11 +12,13 @@ i18n = import('i18n')
 
 pkglibdir = get_option('prefix') / get_option('libdir') / 'timeslice'
 pkgdatadir = get_option('prefix') / get_option('datadir') / 'timeslice'
+docdir = get_option('prefix') / get_option('datadir') / 'doc/timeslice'
 
 config = configuration_data()
 config.set_quoted('TS_APP_ID', app_id)
 config.set_quoted('TS_VERSION', meson.project_version())
 config.set_quoted('TS_PKGDATADIR', pkgdatadir)
+config.set_quoted('TS_DOCDIR', docdir)
 config.set_quoted('TS_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 configure_file(output: 'config.h', configuration: config)
 

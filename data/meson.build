@@ -12,6 +12,12 @@ if get_option('window').disabled()
   subdir_done()
 endif
 
+manual = custom_target(output: 'manual',
+  command: [find_program('../build-aux/manual'), find_program('cmark-gfm'), '@OUTPUT@', '@DEPFILE@'],
+  depfile: 'manual.d',
+  install: true,
+  install_dir: docdir,
+)
 desktop_file = i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',

@@ -3,7 +3,7 @@
   <schema id="org.timeslice.Timeslice" path="/org/timeslice/Timeslice/">
     <key name="recent-traces" type="aay">
       <default>[]</default>
-      <summary>Paths of the traces opened last, newest first</summary>
+      <summary>Paths of the traces and views used last, newest first</summary>
     </key>
     <key name="window-width" type="i">
       <default>1400</default>

@@ -17,8 +17,10 @@ typedef struct {
     TsOptionType type;
     const char *title;       /* N_("Half-life") */
     const char *description; /* N_() */
-    const char *values; /* of a choice, "task|prio|cpu", the default first; else a placeholder, "DURATION" */
-    const char *labels; /* a choice's values for the window, N_("Task|Priority|CPU"); NULL if they serve */
+    const char *values;      /* of a choice, "task|prio|cpu", the default first; else for --help, "DURATION" */
+    /* What the window shows in place of `values`. Of a choice, N_("Task|Priority|CPU"), or NULL if they serve;
+     * else an example for the empty field, N_("e.g. 5ms"). */
+    const char *labels;
 } TsOptionSpec;
 
 /* A GHashTable from name to value that owns both. A flag's value is "". */

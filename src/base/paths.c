@@ -30,6 +30,12 @@ char *ts_data_path(const char *name)
     return built_or_installed("../data", TS_PKGDATADIR, name);
 }
 
+char *ts_manual_path(void)
+{
+    g_autofree char *path = built_or_installed("../data", TS_DOCDIR, "manual/index.html");
+    return g_canonicalize_filename(path, NULL);
+}
+
 void ts_init_locale(void)
 {
     g_autofree char *translations = built_or_installed("../po", TS_LOCALEDIR, NULL);

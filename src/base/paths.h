@@ -9,5 +9,8 @@ char *ts_private_path(const char *name);
 /* A shipped file such as "example": the build folder's copy if there is one. Free with g_free(). */
 char *ts_data_path(const char *name);
 
+/* The manual's first page, likewise. */
+char *ts_manual_path(void);
+
 /* Takes the user's language and binds our translations. Numbers keep the C locale. */
 void ts_init_locale(void);

@@ -35,8 +35,8 @@ static inline double ts_duration_weight(gint64 ns, gint64 notable_ns)
 
 // clang-format off
 #define TS_DURATION_OPTIONS \
-    {"min", TS_OPTION_TEXT, N_("At least"), N_("Leave out what is shorter"), "DURATION"}, \
-    {"max", TS_OPTION_TEXT, N_("At most"), N_("Leave out what is longer"), "DURATION"}
+    {"min", TS_OPTION_TEXT, N_("At least"), N_("Leave out what is shorter"), "DURATION", N_("e.g. 100us")}, \
+    {"max", TS_OPTION_TEXT, N_("At most"), N_("Leave out what is longer"), "DURATION", N_("e.g. 5ms")}
 // clang-format on
 
 /* Their values, both included. */

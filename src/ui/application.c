@@ -5,6 +5,7 @@
 #include "config.h"
 #include "plugins/host/host.h"
 #include "ui/feedback.h"
+#include "ui/help.h"
 #include "ui/panel/panel.h"
 #include "ui/window.h"
 
@@ -44,6 +45,11 @@ static void on_preferences(GSimpleAction *action, GVariant *parameter, gpointer 
     ts_preferences_present(gtk_application_get_active_window(application));
 }
 
+static void on_help(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+    ts_show_manual(TS_WINDOW(gtk_application_get_active_window(application)));
+}
+
 static void on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
     adw_show_about_window(gtk_application_get_active_window(application), "application-name", "Timeslice",
@@ -66,13 +72,14 @@ static void apply_colour_scheme(GSettings *settings)
 static void ts_application_startup(GApplication *application)
 {
     static const GActionEntry actions[] = {
-        {"quit", on_quit}, {"preferences", on_preferences}, {"about", on_about}};
+        {"quit", on_quit}, {"preferences", on_preferences}, {"help", on_help}, {"about", on_about}};
     static const struct {
         const char *action;
         const char *keys[3];
     } accelerators[] = {
         {"app.quit", {"<Control>q", "<Control>w"}},
         {"app.preferences", {"<Control>comma"}},
+        {"app.help", {"F1"}},
         {"win.open-file", {"<Control>o"}},
         {"win.open-folder", {"<Control><Shift>o"}},
         {"win.compare-file", {"<Control>d"}},

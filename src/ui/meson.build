@@ -14,7 +14,7 @@ window_deps += declare_dependency(
 
 window_sources += files(
   'application.c', 'bars/compare-bar.c', 'bars/lane-search.c', 'bars/lanes-sidebar.c',
-  'bars/warning-bar.c', 'feedback.c', 'loading-page.c', 'look.c', 'option-control.c',
+  'bars/warning-bar.c', 'feedback.c', 'help.c', 'loading-page.c', 'look.c', 'option-control.c',
   'details/details-pane.c', 'details/details-sheet.c', 'details/details-split.c',
   'panel/dialogs/export-dialog.c', 'panel/dialogs/preferences.c', 'panel/pages/changes-page.c',
   'panel/pages/chart-strip.c', 'panel/pages/chart-view.c', 'panel/pages/events-page.c', 'panel/pages/option-bar.c',

@@ -2,12 +2,28 @@
 
 #include "base/settings.h"
 
-#define MAX_RECENT 8
+#define MAX_RECENT 12
 
 char **ts_recent_list(void)
 {
     g_autoptr(GVariant) paths = g_settings_get_value(ts_settings(), TS_RECENT_KEY);
     return g_variant_dup_bytestring_array(paths, NULL);
+}
+
+/* The slash before `end`, or else the start. */
+static const char *slash_before(const char *path, const char *end)
+{
+    const char *slash = memrchr(path, '/', end - path);
+    return slash ? slash : path;
+}
+
+const char *ts_recent_name(const char *path, const char *const *paths)
+{
+    const char *end = slash_before(path, path + strlen(path));
+    for (; *paths; paths++)
+        while (end > path && !g_str_equal(*paths, path) && g_str_has_suffix(*paths, end))
+            end = slash_before(path, end);
+    return end > path ? end + 1 : path;
 }
 
 static void update(const char *path, gboolean goes_first)

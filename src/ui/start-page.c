@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "ui/recent.h"
+#include "view/saved-view.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -20,9 +21,9 @@ static void forget(GtkButton *button, GtkActionable *row)
     ts_recent_remove(path);
 }
 
-static GtkWidget *new_recent_row(const char *path)
+static GtkWidget *new_recent_row(const char *path, const char *const *paths)
 {
-    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *name = g_filename_display_name(ts_recent_name(path, paths));
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *shown_folder = g_filename_display_name(folder);
     g_autofree char *title = ts_text_markup(name);
@@ -31,6 +32,11 @@ static GtkWidget *new_recent_row(const char *path)
                                   "subtitle-lines", 1, "activatable", TRUE, NULL);
     gtk_actionable_set_action_target_value(GTK_ACTIONABLE(row), g_variant_new_bytestring(path));
     gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "win.open-path");
+    if (g_str_has_suffix(path, TS_VIEW_SUFFIX)) {
+        GtkWidget *kind = gtk_label_new(_("Saved view"));
+        gtk_widget_add_css_class(kind, "dim-label");
+        adw_action_row_add_suffix(ADW_ACTION_ROW(row), kind);
+    }
 
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "tooltip-text",
                                      _("Remove From the List"), "valign", GTK_ALIGN_CENTER, NULL);
@@ -49,7 +55,7 @@ static void list_recent(TsStartPage *self)
 
     g_auto(GStrv) paths = ts_recent_list();
     for (guint i = 0; paths[i]; i++)
-        gtk_list_box_append(self->recent, new_recent_row(paths[i]));
+        gtk_list_box_append(self->recent, new_recent_row(paths[i], (const char *const *)paths));
     gtk_widget_set_visible(self->recent_group, paths[0] != NULL);
 }
 

@@ -1,5 +1,6 @@
 /* The actions that ask for a file, and dropped files. */
 #include "base/paths.h"
+#include "ui/recent.h"
 #include "ui/window-private.h"
 #include "view/saved-view.h"
 
@@ -44,10 +45,12 @@ static void on_view_written(GObject *view, GAsyncResult *result, gpointer window
 {
     g_autoptr(TsWindow) self = window;
     g_autoptr(GError) error = NULL;
-    if (g_task_propagate_boolean(G_TASK(result), &error))
+    if (g_task_propagate_boolean(G_TASK(result), &error)) {
+        ts_recent_add(g_task_get_task_data(G_TASK(result)));
         ts_toast(self, _("View saved"));
-    else
+    } else {
         ts_window_show_error(self, _("Could Not Save the View"), error);
+    }
     g_application_release(g_application_get_default());
 }
 

@@ -188,6 +188,7 @@ void ts_window_open(TsWindow *self, const char *const *paths, TsOpenMode mode)
     }
     if (opening->trace_paths->len == 0) {
         apply_saved_view(opening);
+        remember(opening->given);
         return;
     }
     ts_window_cancel_opening(self);

@@ -238,8 +238,6 @@ static void restore_size(TsWindow *self)
     gtk_window_set_default_size(GTK_WINDOW(self), g_settings_get_int(ts_settings(), "window-width"),
                                 g_settings_get_int(ts_settings(), "window-height"));
     g_signal_connect(self->paned, "map", G_CALLBACK(on_paned_mapped), NULL);
-    if (g_settings_get_boolean(ts_settings(), "window-maximized"))
-        gtk_window_maximize(GTK_WINDOW(self));
 }
 
 static gboolean ts_window_close_request(GtkWindow *window)
@@ -323,7 +321,9 @@ static void ts_window_init(TsWindow *self)
 
 TsWindow *ts_window_new(GtkApplication *application, gboolean use_cache)
 {
-    TsWindow *self = g_object_new(TS_TYPE_WINDOW, "application", application, NULL);
+    /* GTK sets "maximized" after ts_window_init(), which would undo it there. */
+    TsWindow *self = g_object_new(TS_TYPE_WINDOW, "application", application, "maximized",
+                                  g_settings_get_boolean(ts_settings(), "window-maximized"), NULL);
     self->use_cache = use_cache;
     return self;
 }

@@ -9,7 +9,7 @@ chooser_env = test_env
 chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
 foreach name : [
-  'table-search',
+  'desktop', 'keys', 'option-words', 'table-search',
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
   'balancing', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]
@@ -18,7 +18,7 @@ foreach name : [
     env: name == 'choosers' ? chooser_env : test_env,
     protocol: 'tap',
     suite: 'ui',
-    depends: [test_programs, window_program, compiled_schemas],
+    depends: [test_programs, window_program, manual, compiled_schemas],
     timeout: 900,
   )
 endforeach

@@ -7,8 +7,9 @@
 #include <glib/gi18n-lib.h>
 
 static const TsOptionSpec options[] = {
-    {TS_PLOT_OPTION, TS_OPTION_TEXT, N_("Plotted fields"), N_("Plot these numeric fields of events as lanes"),
-     "EVENT.FIELD,…"},
+    {TS_PLOT_OPTION, TS_OPTION_TEXT, N_("Plotted fields"),
+     N_("Plot these numeric fields of events as lanes, such as cpu_idle.state"), "EVENT.FIELD,…",
+     N_("e.g. cpu_idle.state")},
     {0},
 };
 

@@ -33,8 +33,8 @@ typedef struct {
 // clang-format off
 #define TS_MARKER_OPTIONS \
     {"begin-event", TS_OPTION_TEXT, N_("Begin event"), \
-     N_("The event with which a thread begins a slice, such as app:request_begin"), "GLOB"}, \
-    {"end-event", TS_OPTION_TEXT, N_("End event"), N_("The event with which it ends that slice"), "GLOB"}
+     N_("The event with which a thread begins a slice, such as app:request_begin"), "GLOB", N_("e.g. app:begin")}, \
+    {"end-event", TS_OPTION_TEXT, N_("End event"), N_("The event with which it ends that slice"), "GLOB", N_("e.g. app:end")}
 // clang-format on
 
 /* `options` are the above, or NULL. It lasts as long as the trace. Slow at first: call it in a worker. NULL

@@ -186,7 +186,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 }
 
 static const TsOptionSpec options[] = {
-    {"slice", TS_OPTION_TEXT, N_("Slice"), N_("Follow the longest marker slice whose name matches"), "GLOB"},
+    {"slice", TS_OPTION_TEXT, N_("Slice"), N_("Follow the longest marker slice whose name matches"), "GLOB",
+     N_("e.g. request*")},
     {"segments", TS_OPTION_FLAG, N_("In order of time"),
      N_("List every stretch, instead of a sum for each cause")},
     TS_MARKER_OPTIONS,

@@ -266,7 +266,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 static const TsOptionSpec options[] = {
     {"by", TS_OPTION_CHOICE, N_("By"), N_("A row for each slice, or for each name without its numbers"),
      "slice|name", N_("Slice|Name")},
-    {"slice", TS_OPTION_TEXT, N_("Slice"), N_("Only the slices whose name matches"), "GLOB"},
+    {"slice", TS_OPTION_TEXT, N_("Slice"), N_("Only the slices whose name matches"), "GLOB",
+     N_("e.g. request*")},
     TS_MARKER_OPTIONS,
     {0},
 };

@@ -226,10 +226,12 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 }
 
 static const TsOptionSpec options[] = {
-    {"signal", TS_OPTION_TEXT, N_("Signal"), N_("The signal's name; util_avg unless given"), "NAME"},
+    {"signal", TS_OPTION_TEXT, N_("Signal"), N_("The signal's name; util_avg unless given"), "NAME",
+     N_("e.g. load_avg")},
     {"source", TS_OPTION_CHOICE, N_("Source"), N_("Which curve; the best is the recorded one, if there is one"),
      "best|recorded|simulated|difference", N_("Best|Recorded|Simulated|Difference")},
-    {"step", TS_OPTION_TEXT, N_("Step"), N_("Give the value at even steps instead of each sample"), "DURATION"},
+    {"step", TS_OPTION_TEXT, N_("Step"), N_("Give the value at even steps instead of each sample"), "DURATION",
+     N_("e.g. 1ms")},
     {"by", TS_OPTION_CHOICE, N_("Rows"), N_("A row for each sample, or for each band of values"), "time|value",
      N_("By time|By value")},
     TS_RUNNING_OPTION,

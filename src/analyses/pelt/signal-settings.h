@@ -10,12 +10,12 @@
 // clang-format off
 #define TS_CAPACITY_OPTION                                                                                  \
     {"capacity", TS_OPTION_TEXT, N_("CPU capacities"),                                                      \
-     N_("Capacity of each CPU for simulated PELT, such as 450,450,1024,1024"), "LIST"}
+     N_("Capacity of each CPU for simulated PELT, such as 450,450,1024,1024"), "LIST", N_("e.g. 450,450,1024,1024")}
 #define TS_SIGNAL_OPTIONS                                                                                   \
     {"half-life", TS_OPTION_CHOICE, N_("Half-life"), N_("Half-life of PELT, for the simulation and for decay between recorded samples"), "32ms|16ms|8ms", N_("32 ms|16 ms|8 ms")},   \
     TS_CAPACITY_OPTION,                                                                                     \
     {"spellings", TS_OPTION_FILE, N_("Event spellings"),                                                    \
-     N_("Key file that names further events that carry signals"), "FILE"}
+     N_("Key file that names further events that carry signals"), "FILE", N_("no file")}
 // clang-format on
 
 typedef struct {

@@ -170,7 +170,8 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
 }
 
 static const TsOptionSpec options[] = {
-    {"signal", TS_OPTION_TEXT, N_("Signal"), N_("Only the signals whose name matches, such as util_*"), "GLOB"},
+    {"signal", TS_OPTION_TEXT, N_("Signal"), N_("Only the signals whose name matches, such as util_*"), "GLOB",
+     N_("e.g. util_*")},
     {"source", TS_OPTION_CHOICE, N_("Source"), N_("Which curves to list"), "all|recorded|simulated",
      N_("All|Recorded|Simulated")},
     TS_RUNNING_OPTION,

@@ -138,7 +138,8 @@ static void find_late_timer(const TsReport *report, TsTrace *trace, GArray *find
 }
 
 static const TsOptionSpec options[] = {
-    {"at", TS_OPTION_TEXT, N_("At"), N_("Explain the wait at this time instead of the worst"), "T"},
+    {"at", TS_OPTION_TEXT, N_("At"), N_("Explain the wait at this time instead of the worst"), "T",
+     N_("e.g. +200ms")},
     TS_FROM_OPTION,
     {0},
 };

@@ -270,7 +270,8 @@ static const TsOptionSpec options[] = {
     {"by", TS_OPTION_CHOICE, N_("By"), N_("Keep tasks apart, or merge those of one name"), "task|comm",
      N_("Task|Name")},
     {"no-stacks", TS_OPTION_FLAG, N_("Merge stacks"), N_("Do not split rows by stack")},
-    {"kallsyms", TS_OPTION_FILE, N_("Symbols"), N_("Name addresses from this copy of /proc/kallsyms"), "FILE"},
+    {"kallsyms", TS_OPTION_FILE, N_("Symbols"), N_("Name addresses from this copy of /proc/kallsyms"), "FILE",
+     N_("no file")},
     {0},
 };
 

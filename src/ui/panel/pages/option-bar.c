@@ -70,8 +70,10 @@ static void use_file(GtkWidget *widget, const char *action, GVariant *path)
 
 static GtkWidget *make_entry(TsOptionBar *self, const TsOptionSpec *spec)
 {
-    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", spec->values, "width-chars", 8,
-                                    "max-width-chars", spec->type == TS_OPTION_FILE ? 18 : 10, NULL);
+    const char *example = spec->labels ? _(spec->labels) : "";
+    const int width = MAX((int)g_utf8_strlen(example, -1), spec->type == TS_OPTION_FILE ? 14 : 8);
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", example, "width-chars", width,
+                                    "max-width-chars", width, NULL);
     g_signal_connect(entry, "activate", G_CALLBACK(ts_option_control_apply), NULL);
     GtkEventController *focus = gtk_event_controller_focus_new();
     g_signal_connect_object(focus, "leave", G_CALLBACK(ts_option_control_apply), entry, G_CONNECT_SWAPPED);

@@ -33,12 +33,13 @@ G_DEFINE_FINAL_TYPE(TsReportPage, ts_report_page, TS_TYPE_PAGE)
 
 /* The reports take these as parts of the query. */
 static const TsOptionSpec cpu_option = {"cpu", TS_OPTION_TEXT, N_("Only these CPUs"),
-                                        N_("A list such as 0,2-5"), "LIST"};
+                                        N_("A list such as 0,2-5"), .labels = N_("e.g. 0,2-5")};
 static const TsOptionSpec pid_option = {"pid", TS_OPTION_TEXT, N_("Only these processes"),
-                                        N_("A list of process IDs such as 812,950"), "LIST"};
+                                        N_("A list of process IDs such as 812,950"),
+                                        .labels = N_("e.g. 812,950")};
 static const TsOptionSpec cgroup_option = {
     "cgroup", TS_OPTION_TEXT, N_("Only these cgroups"),
-    N_("A path such as /system.slice or /docker/*, with the cgroups below it"), "GLOB"};
+    N_("A path such as /system.slice or /docker/*, with the cgroups below it"), .labels = N_("e.g. /docker/*")};
 
 static const TsReport *current_report(TsReportPage *self)
 {

@@ -294,7 +294,7 @@ static void install_actions(GtkWidgetClass *klass)
     gtk_widget_class_install_action(klass, "table.write-json", "ay", write_file);
     gtk_widget_class_install_action(klass, "table.menu", NULL, open_menu);
     gtk_widget_class_add_binding_action(klass, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row", NULL);
-    gtk_widget_class_add_binding_action(klass, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "table.copy",
+    gtk_widget_class_add_binding_action(klass, GDK_KEY_t, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "table.copy",
                                         NULL);
     gtk_widget_class_add_binding_action(klass, GDK_KEY_Menu, 0, "table.menu", NULL);
     gtk_widget_class_add_binding_action(klass, GDK_KEY_F10, GDK_SHIFT_MASK, "table.menu", NULL);
