@@ -9,7 +9,7 @@ chooser_env = test_env
 chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
 foreach name : [
-  'desktop', 'keys', 'option-words', 'table-search',
+  'desktop', 'figures', 'keys', 'option-words', 'table-search',
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
   'balancing', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]
