@@ -54,10 +54,23 @@ static gboolean wants_kernel(const TsStore *store, const gboolean *is_wanted)
     return FALSE;
 }
 
+static TsCoverage *new_whole(guint n_cpus)
+{
+    return TS_NEW(TsCoverage, .gaps = TS_ARRAY_OF(TsGap), .n_cpus = n_cpus, .cpus = g_new0(Lists, n_cpus + 1));
+}
+
+TsCoverage *ts_coverage_without(const TsCoverage *coverage, TsGapCause cause)
+{
+    TsCoverage *copy = new_whole(coverage->n_cpus);
+    TS_FOR_EACH (const TsGap, gap, coverage->gaps)
+        if (gap->cause != cause)
+            add_gap(copy, gap);
+    return copy;
+}
+
 TsCoverage *ts_coverage_new(const TsStore *store, const GArray *gaps, const gboolean *is_wanted)
 {
-    TsCoverage *coverage = TS_NEW(TsCoverage, .gaps = TS_ARRAY_OF(TsGap), .n_cpus = store->n_cpus,
-                                  .cpus = g_new0(Lists, store->n_cpus + 1));
+    TsCoverage *coverage = new_whole(store->n_cpus);
     const gboolean of_kernel = wants_kernel(store, is_wanted);
     g_autoptr(GHashTable) buffers = NULL;
     TS_FOR_EACH (const TsGap, gap, gaps) {

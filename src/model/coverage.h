@@ -26,6 +26,9 @@ typedef struct TsCoverage TsCoverage;
 /* Takes those of `gaps` (TsGap, by begin) that are in a buffer with an event of a wanted class; `is_wanted` is
  * indexed by class. An analysis calls ts_trace_coverage() instead. */
 TsCoverage *ts_coverage_new(const TsStore *store, const GArray *gaps, const gboolean *is_wanted);
+
+/* A copy that lacks the gaps of one cause. */
+TsCoverage *ts_coverage_without(const TsCoverage *coverage, TsGapCause cause);
 void ts_coverage_free(TsCoverage *coverage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsCoverage, ts_coverage_free)
 

@@ -12,11 +12,18 @@ typedef struct {
     gboolean do_readings_differ;
     double reading;
     gboolean is_silent; /* it logs nothing itself */
+    gboolean is_untraced;
+    gboolean logs_own_change;
+    gboolean logs_untraced_change; /* of a CPU that is untraced */
+    gboolean has_foreign_logger;   /* see find_foreign_loggers() */
 } CpuEvidence;
 
 typedef struct {
     TsPower *power;
     const TsCoverage *coverage;
+    const TsCoverage *traced_coverage; /* as if there were no untraced CPUs */
+    GHashTable *loggers; /* of frequencies: each CPU that logged a change times TS_MAX_CPUS, plus the CPU that
+                            changed */
     gboolean is_logged_locally; /* else any CPU's gap may hide a change */
     gboolean is_from_recorder;
     CpuEvidence *evidence; /* for TS_MAX_CPUS */
@@ -32,15 +39,17 @@ static gint64 find_first_doubt(const Builder *builder, guint cpu, gint64 from, g
     const gint64 own = ts_coverage_first_gap(builder->coverage, cpu, from, to);
     if (builder->is_logged_locally)
         return own;
-    const gint64 any = ts_coverage_first_gap(builder->coverage, TS_NO_CPU, from, to);
-    if (own == TS_NO_TIME || builder->evidence[cpu].is_silent)
+    const CpuEvidence *evidence = &builder->evidence[cpu];
+    const gboolean is_out_of_reach = evidence->has_change && !evidence->has_foreign_logger;
+    const gint64 any = ts_coverage_first_gap(is_out_of_reach ? builder->traced_coverage : builder->coverage,
+                                             TS_NO_CPU, from, to);
+    if (own == TS_NO_TIME || evidence->is_silent)
         return any;
     return any == TS_NO_TIME ? own : MIN(own, any);
 }
 
-static void pass_gaps(const Builder *builder, guint cpu, gint64 time)
+static void pass_gaps(const Builder *builder, guint cpu, TsCounter *counter, gint64 time)
 {
-    TsCounter *counter = builder->power->cpus[cpu];
     if (counter->n == 0)
         return;
     const gint64 doubt = find_first_doubt(builder, cpu, counter->times[counter->n - 1], time);
@@ -63,7 +72,6 @@ static CpuEvidence *add_sample(const Builder *builder, const TsEvent *event, con
     }
     if (!power->cpus[cpu])
         power->cpus[cpu] = ts_counter_new();
-    pass_gaps(builder, cpu, event->time);
     ts_counter_append(power->cpus[cpu], event->time, value);
     return &builder->evidence[cpu];
 }
@@ -78,7 +86,10 @@ static void add_frequency(const Builder *builder, const TsEvent *event, const Ts
         evidence->do_readings_differ |= evidence->n_readings++ > 0 && value != evidence->reading;
         evidence->reading = value;
     } else if (evidence) {
+        const guint cpu = evidence - builder->evidence;
         evidence->has_change = TRUE;
+        if (event->cpu < TS_MAX_CPUS)
+            g_hash_table_add(builder->loggers, GUINT_TO_POINTER(event->cpu * TS_MAX_CPUS + cpu));
     }
 }
 
@@ -143,19 +154,46 @@ static void free_power(gpointer data)
     g_free(power);
 }
 
-static void mark_silent_cpus(const Builder *builder)
+static void mark_quiet_cpus(const Builder *builder)
 {
-    const GArray *gaps = ts_coverage_gaps(builder->coverage);
-    TS_FOR_EACH (const TsGap, gap, gaps)
-        if (gap->cause == TS_GAP_SILENT && gap->cpu < TS_MAX_CPUS)
-            builder->evidence[gap->cpu].is_silent = TRUE;
+    TS_FOR_EACH (const TsGap, gap, ts_coverage_gaps(builder->coverage)) {
+        if (gap->cpu >= TS_MAX_CPUS)
+            continue;
+        builder->evidence[gap->cpu].is_silent |= gap->cause == TS_GAP_SILENT;
+        builder->evidence[gap->cpu].is_untraced |= gap->cause == TS_GAP_UNTRACED;
+    }
+}
+
+/* The CPU that changes a clock logs the change for every CPU of that clock. So if each logger of a CPU's
+ * changes logs its own too, and none of an untraced CPU, that clock is set from within a group of traced CPUs.
+ * Otherwise an untraced CPU may have set it unseen. */
+static void find_foreign_loggers(const Builder *builder)
+{
+    guint n;
+    g_autofree gpointer *pairs = g_hash_table_get_keys_as_array(builder->loggers, &n);
+    for (guint i = 0; i < n; i++) {
+        CpuEvidence *logger = &builder->evidence[GPOINTER_TO_UINT(pairs[i]) / TS_MAX_CPUS];
+        const CpuEvidence *changed = &builder->evidence[GPOINTER_TO_UINT(pairs[i]) % TS_MAX_CPUS];
+        logger->logs_own_change |= logger == changed;
+        logger->logs_untraced_change |= changed->is_untraced;
+    }
+    for (guint i = 0; i < n; i++) {
+        const CpuEvidence *logger = &builder->evidence[GPOINTER_TO_UINT(pairs[i]) / TS_MAX_CPUS];
+        builder->evidence[GPOINTER_TO_UINT(pairs[i]) % TS_MAX_CPUS].has_foreign_logger |=
+            !logger->logs_own_change || logger->logs_untraced_change;
+    }
 }
 
 static void close_counter(const Builder *builder, guint cpu, gint64 end)
 {
     TsPower *power = builder->power;
-    TsCounter *counter = power->cpus[cpu];
-    pass_gaps(builder, cpu, end);
+    g_autoptr(TsCounter) samples = power->cpus[cpu];
+    TsCounter *counter = power->cpus[cpu] = ts_counter_new();
+    for (guint i = 0; i < samples->n; i++) {
+        pass_gaps(builder, cpu, counter, samples->times[i]);
+        ts_counter_append(counter, samples->times[i], samples->values[i]);
+    }
+    pass_gaps(builder, cpu, counter, end);
     ts_counter_close(counter, end);
     for (guint i = 0; i < counter->n; i++)
         power->highest = fmax(power->highest, counter->values[i]);
@@ -169,7 +207,9 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, GCancellable *can
 
     g_autofree CpuEvidence *evidence = g_new0(CpuEvidence, TS_MAX_CPUS);
     g_autoptr(TsScan) scan = ts_scan_new(store);
+    g_autoptr(GHashTable) loggers = g_hash_table_new(NULL, NULL);
     Builder builder = {
+        .loggers = loggers,
         .power = power,
         .is_logged_locally = rule->handle == on_idle,
         .is_from_recorder = g_strcmp0(ts_store_property(store, TS_PROPERTY_TRACER), "timeslice") == 0,
@@ -177,12 +217,15 @@ static TsPower *build(TsTrace *trace, const TsEventRule *rule, GCancellable *can
     };
     const gboolean sees_changes = ts_scan_add_rules(scan, rule, 1, &builder);
     g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);
+    g_autoptr(TsCoverage) traced_coverage = ts_coverage_without(coverage, TS_GAP_UNTRACED);
     builder.coverage = coverage;
-    mark_silent_cpus(&builder);
+    builder.traced_coverage = traced_coverage;
+    mark_quiet_cpus(&builder);
     G_GNUC_UNUSED g_autoptr(TsMessages) messages =
         sees_changes && rule->handle == on_frequency ? ts_messages_new(scan, on_message, &builder) : NULL;
     ts_scan_run(scan, cancellable);
     drop_lone_readings(&builder, store);
+    find_foreign_loggers(&builder);
     for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
         if (power->cpus[cpu])
             close_counter(&builder, cpu, schedule->kernel_end);
