@@ -18,7 +18,7 @@ analyses = {
   'pelt': [
     'decay.c', 'distribution.c', 'families.c', 'pelt-lanes.c', 'recorded-analyzer.c', 'recorded-events.c',
     'recorded-gaps.c', 'recorded.c', 'samples-report.c', 'signal-selection.c', 'signal-set.c', 'signal-settings.c',
-    'signals-report.c', 'simulation.c', 'speeds.c', 'spellings.c', 'suspends.c', 'top-frequencies.c',
+    'signals-lane.c', 'signals-report.c', 'simulation.c', 'speeds.c', 'spellings.c', 'suspends.c', 'top-frequencies.c',
   ],
   'power': ['idle-misses.c', 'power-lanes.c', 'power.c', 'residency-reports.c'],
   'run-queues': ['affinity.c', 'delayed-dequeue.c', 'run-queues.c'],

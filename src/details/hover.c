@@ -293,9 +293,12 @@ char *ts_hit_describe(const TsFrame *frame, const TsHit *hit, const TsWaitStory 
     if (!row || ts_row_is_heading(row))
         return NULL;
     if (hit->part == TS_HIT_CLOSER)
-        return g_strdup(_("Close the critical path"));
+        return g_strdup(row->kind == TS_ROW_PATH ? _("Close the critical path") : _("Close the signals"));
     if (hit->part != TS_HIT_LANE)
         return hit->part == TS_HIT_LABEL ? ts_row_describe(frame->view, row) : NULL;
+    const TsRow footer = ts_footer_as_row(row);
+    if (hit->is_on_footer)
+        row = &footer;
     GString *out = g_string_new("");
     if (ts_row_has_activity(row))
         describe_group(out, frame, row, hit);

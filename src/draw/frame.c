@@ -7,6 +7,8 @@
 #define TICK_SPACING 90
 #define COMPACT_TICK_SPACING 48
 #define THINNEST_DEPTH 3
+#define HEADER_HEIGHT 22
+#define FOOTER_HEIGHT 26
 
 /* Cairo's coordinates wrap at 8 million. */
 #define FAR_AWAY 100000.0
@@ -115,8 +117,33 @@ const TsRow *ts_frame_next_row(const TsFrame *frame, guint *index)
     return row && row->y < frame->scroll + frame->height ? row : NULL;
 }
 
+TsBand ts_row_header(const TsRow *row)
+{
+    return (TsBand){0, ts_row_is_signals(row) ? MIN(HEADER_HEIGHT, row->height / 4) : 0};
+}
+
+TsBand ts_row_footer(const TsRow *row)
+{
+    if (!ts_row_is_signals(row))
+        return (TsBand){row->height, row->height};
+    const int n_lines = row->owner.task == TS_NO_TASK ? 0 : (int)ts_trace_schedule(row->lane->trace)->n_cpus;
+    const int height = MIN(MAX(n_lines * TS_KEY_LINE, FOOTER_HEIGHT), row->height * 3 / 10);
+    return (TsBand){row->height - 2 - height, row->height - 2};
+}
+
+TsRow ts_footer_as_row(const TsRow *row)
+{
+    const TsBand footer = ts_row_footer(row);
+    return (TsRow){.kind = row->owner.task == TS_NO_TASK ? TS_ROW_CPU : TS_ROW_TASK,
+                   .side = row->side,
+                   .owner = row->owner,
+                   .height = (int)(footer.bottom - footer.top)};
+}
+
 TsBand ts_row_body(const TsRow *row)
 {
+    if (ts_row_is_signals(row))
+        return (TsBand){ts_row_header(row).bottom, ts_row_footer(row).top - (row->height >= 60 ? 4 : 0)};
     if (row->height < 16 || (row->kind == TS_ROW_LANE && row->lane->kind == TS_LANE_SLICES))
         return (TsBand){1, row->height - 1};
     if (row->kind == TS_ROW_LANE)

@@ -50,6 +50,13 @@ TsBand ts_row_body(const TsRow *row);
 TsBand ts_row_strip(const TsRow *row);
 TsBand ts_band_part(TsBand band, guint index, guint count);
 
+/* Of a lane of signals: the line of its title, and where it tells what ran. Both are empty in other rows. */
+TsBand ts_row_header(const TsRow *row);
+TsBand ts_row_footer(const TsRow *row);
+
+/* The row of the task or the CPU that the footer stands for. */
+TsRow ts_footer_as_row(const TsRow *row);
+
 TsBand ts_path_band(const TsRow *row, TsPathTier tier);
 
 /* What the side's path is of: its slice's name, else its task's. */

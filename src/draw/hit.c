@@ -115,6 +115,8 @@ static TsHitPart label_part(const TsFrame *frame, const TsRow *row, double x, do
 {
     if (row->kind == TS_ROW_PATH && x >= frame->label_width - TS_CLOSER_WIDTH && y < row->height - EDGE_HEIGHT)
         return TS_HIT_CLOSER;
+    if (x < TS_EXPANDER_WIDTH && y < ts_row_header(row).bottom)
+        return TS_HIT_CLOSER;
     if (row->is_expandable && (ts_row_is_heading(row) || x < TS_EXPANDER_WIDTH + row->depth * TS_INDENT))
         return TS_HIT_EXPANDER;
     return y >= row->height - EDGE_HEIGHT ? TS_HIT_ROW_EDGE : TS_HIT_LABEL;
@@ -155,6 +157,10 @@ TsHit ts_hit_test(const TsFrame *frame, double x, double y)
         if (path)
             hit_path(&hit, path, y < ts_path_band(row, TS_PATH_CAUSES).top ? TS_PATH_OWNERS : TS_PATH_CAUSES,
                      near);
+    } else if (ts_row_is_signals(row) && y >= ts_row_footer(row).top) {
+        const TsRow own = ts_footer_as_row(row);
+        hit.is_on_footer = TRUE;
+        hit_own_track(&hit, frame->view, &own, near);
     } else if (row->kind == TS_ROW_LANE) {
         const guint flagged = lane ? ts_row_flag_at(frame, row, x, y) : TS_NO_SPAN;
         if (flagged != TS_NO_SPAN)

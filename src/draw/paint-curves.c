@@ -1,13 +1,11 @@
 /* Curves and heat maps. Each column of a curve spans its least and greatest value, so no spike is lost. */
+#include "draw/axis.h"
 #include "draw/plot-notes.h"
 
 #include <math.h>
 
 #define DASH_PITCH 7
 #define DASH_LENGTH 4
-
-/* Of its axis, how far a lane that cuts spikes lets them rise. */
-#define HEADROOM 1.12
 
 /* A heat map's cells grow until there are about this many. */
 #define MOST_CELLS 25000
@@ -74,13 +72,6 @@ static void join_samples(const TsCounter *counter, const gint64 *edges, guint n,
     }
 }
 
-static inline double y_of(const TsRow *row, TsBand band, double value)
-{
-    const double share = (value - row->axis_min) / (row->axis_max - row->axis_min);
-    const double most = row->lane->cuts_spikes ? HEADROOM : 1;
-    return band.bottom - (share > 0 ? MIN(share / most, 1) : 0) * (band.bottom - band.top);
-}
-
 static const TsCounterColumn *sum_up(TsPlot *plot, const TsCurve *curve, const TsColumns *columns)
 {
     ts_counter_columns(curve->counter, columns->edges, columns->n, plot->counter_sums);
@@ -89,29 +80,23 @@ static const TsCounterColumn *sum_up(TsPlot *plot, const TsCurve *curve, const T
     return plot->counter_sums;
 }
 
-static TsBand curve_band(const TsRow *row)
-{
-    const TsBand body = ts_row_body(row);
-    return (TsBand){body.top + 1, body.bottom - 1};
-}
-
 static void paint_fill(TsPlot *plot, const TsCurve *curve, const TsCounterColumn *sums,
                        const TsColumns *columns)
 {
-    const TsBand band = curve_band(plot->row);
+    const TsAxis axis = ts_row_axis(plot->row);
     const TsColour tint =
         ts_colour_mix(ts_curve_colour(plot->theme, plot->row, curve, FALSE), plot->background, TS_FILL_FADE);
     for (guint i = 0; i < columns->n; i++)
         if (!isnan(sums[i].min))
             ts_boxes_add(&plot->boxes, tint, columns->xs[i], columns->xs[i + 1],
-                         round(y_of(plot->row, band, sums[i].min)), band.bottom + 1);
+                         round(ts_axis_y(&axis, sums[i].min)), axis.band.bottom + 1);
     ts_boxes_flush(&plot->boxes);
 }
 
 static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn *sums,
                        const TsColumns *columns, gboolean is_twin)
 {
-    const TsBand band = curve_band(plot->row);
+    const TsAxis axis = ts_row_axis(plot->row);
     const TsColour colour = ts_curve_colour(plot->theme, plot->row, curve, is_twin);
     const double reach = curve->style == TS_CURVE_LIMIT ? 0.5 : 0.75;
     gboolean is_drawn = FALSE;
@@ -119,8 +104,8 @@ static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
         if (isnan(sums[i].min))
             continue;
         is_drawn = TRUE;
-        const double top = y_of(plot->row, band, sums[i].max) - reach;
-        const double bottom = y_of(plot->row, band, sums[i].min) + reach;
+        const double top = ts_axis_y(&axis, sums[i].max) - reach;
+        const double bottom = ts_axis_y(&axis, sums[i].min) + reach;
         const gboolean is_gap = curve->style == TS_CURVE_SIMULATED &&
                                 (int)(columns->xs[i] / plot->boxes.scale) % DASH_PITCH >= DASH_LENGTH;
         if (!is_gap)
@@ -136,13 +121,13 @@ static void paint_line(TsPlot *plot, const TsCurve *curve, const TsCounterColumn
 
 static inline gboolean is_cut(const TsLane *lane, const TsCounterColumn *sums)
 {
-    return sums->max > lane->axis_min + (lane->axis_max - lane->axis_min) * HEADROOM;
+    return sums->max > lane->axis_min + (lane->axis_max - lane->axis_min) * TS_AXIS_HEADROOM;
 }
 
 static void mark_cuts(TsPlot *plot, const TsCounterColumn *sums, const TsColumns *columns)
 {
     const TsRow *row = plot->row;
-    const double top = curve_band(row).top;
+    const double top = ts_row_axis(row).band.top;
     const int reach = (int)ceil(plot->boxes.scale);
     for (guint i = 0; i < columns->n; i++)
         if (is_cut(row->lane, &sums[i])) {
@@ -153,19 +138,38 @@ static void mark_cuts(TsPlot *plot, const TsCounterColumn *sums, const TsColumns
     ts_boxes_flush(&plot->boxes);
 }
 
-/* Fills go first and simulations last, so that nothing hides a line. */
+/* Zero stands out where the axis goes below it. */
+static void paint_grid(TsPlot *plot)
+{
+    const TsAxis axis = ts_row_axis(plot->row);
+    const TsAxisTicks ticks = ts_row_axis_ticks(plot->row);
+    const TsColour colour = ts_colour_mix(plot->theme->border, plot->background, 0.25);
+    for (guint i = 0; i < ticks.n; i++) {
+        const double y = floor(ts_axis_y(&axis, ticks.values[i]));
+        ts_boxes_add(&plot->boxes, colour, 0, plot->boxes.width, y, y + 1);
+    }
+    ts_boxes_flush(&plot->boxes);
+    const double zero = floor(ts_axis_y(&axis, 0));
+    if (axis.min < 0)
+        ts_boxes_add(&plot->boxes, plot->theme->neutral, 0, plot->boxes.width, zero, zero + 1);
+    ts_boxes_flush(&plot->boxes);
+}
+
+/* One fill goes first, then the grid, and simulations last, so that nothing hides a line. */
 static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *columns, gboolean is_twin)
 {
     static const TsCurveStyle order[] = {TS_CURVE_FILLED, TS_CURVE_LIMIT, TS_CURVE_LINE, TS_CURVE_SIMULATED};
-    gboolean may_fill = !is_twin;
+    gboolean lacks_grid = !is_twin;
     for (guint pass = 0; lane->curves && pass < G_N_ELEMENTS(order); pass++) {
         TS_FOR_EACH (const TsCurve, curve, lane->curves) {
             if (curve->style != order[pass] || (is_twin && !is_principal(lane, curve)))
                 continue;
             const TsCounterColumn *sums = sum_up(plot, curve, columns);
-            if (may_fill && curve->style == TS_CURVE_FILLED)
+            if (lacks_grid && curve->style == TS_CURVE_FILLED)
                 paint_fill(plot, curve, sums, columns);
-            may_fill = FALSE;
+            if (lacks_grid)
+                paint_grid(plot);
+            lacks_grid = FALSE;
             paint_line(plot, curve, sums, columns, is_twin);
             if (lane->cuts_spikes)
                 mark_cuts(plot, sums, columns);
@@ -176,10 +180,6 @@ static void paint_lane(TsPlot *plot, const TsLane *lane, const TsColumns *column
 void ts_plot_curves(TsPlot *plot)
 {
     const TsRow *row = plot->row;
-    const double zero = floor(y_of(row, curve_band(row), 0));
-    ts_boxes_add(&plot->boxes, row->axis_min < 0 ? plot->theme->border : plot->theme->grid, 0,
-                 plot->boxes.width, zero, zero + 1);
-    ts_boxes_flush(&plot->boxes);
     paint_lane(plot, row->lane, plot->columns, FALSE);
     if (row->twin && ts_lane_is_loaded(row->twin)) {
         const TsRange range =
@@ -213,14 +213,15 @@ void ts_plot_band(TsPlot *plot)
     const TsLane *lane = plot->row->lane;
     const TsCounter *counter = g_array_index(lane->curves, TsCurve, 0).counter;
     const TsColumns *columns = plot->columns;
-    const TsBand band = ts_row_body(plot->row);
+    const TsAxis axis = ts_row_axis(plot->row);
+    const TsBand band = axis.band;
     const TsColour colour = ts_slice_colour(plot->theme, lane, 0);
     g_autofree double *means = g_new(double, columns->n);
     ts_counter_means(counter, columns->edges, columns->n, means);
     for (guint i = 0; i < columns->n; i++) {
         if (means[i] > 0) {
             ts_boxes_add(&plot->boxes, colour, columns->xs[i], columns->xs[i + 1],
-                         fmin(round(y_of(plot->row, band, means[i])), band.bottom - 1), band.bottom);
+                         fmin(round(ts_axis_y(&axis, means[i])), band.bottom - 1), band.bottom);
             ts_plot_note_label(plot, lane->title, colour, 1);
         }
     }

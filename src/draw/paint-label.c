@@ -1,4 +1,5 @@
 /* What stands left of a row: its title, usage, axis and key. */
+#include "draw/axis.h"
 #include "draw/plot.h"
 
 #include <glib/gi18n-lib.h>
@@ -7,6 +8,9 @@
 #define RIGHT_MARGIN 8
 #define TITLE_Y 10
 #define TWO_LINES 31 /* the least height for them */
+#define TALL_AXIS 60
+#define SAMPLE_WIDTH 15
+#define LARGE_KEY_LINE 16
 
 typedef struct {
     TsPlot *plot;
@@ -103,39 +107,68 @@ static void paint_group(Label *label)
         write_id(label, row->owner.tgid);
 }
 
-static void paint_key_line(Label label, const TsCurve *curve, const char *text, gboolean is_twin, double y)
+static void paint_sample(const Label *label, const TsCurve *curve, gboolean is_twin, double y)
 {
-    const TsPlot *plot = label.plot;
+    const TsPlot *plot = label->plot;
     const TsColour colour = ts_curve_colour(plot->theme, plot->row, curve, is_twin);
     const gboolean is_dashed = curve->style == TS_CURVE_SIMULATED;
     const double thickness = curve->style == TS_CURVE_LIMIT ? 1 : 2;
     if (curve->style == TS_CURVE_FILLED && !is_twin) {
-        ts_fill_rectangle(plot->cr, ts_colour_mix(colour, plot->background, TS_FILL_FADE - 0.1), label.x,
+        ts_fill_rectangle(plot->cr, ts_colour_mix(colour, plot->background, TS_FILL_FADE - 0.1), label->x,
                           round(y) - 3, 11, 7);
-        ts_fill_rectangle(plot->cr, colour, label.x, round(y) - 3, 11, thickness);
+        ts_fill_rectangle(plot->cr, colour, label->x, round(y) - 3, 11, thickness);
     } else {
-        ts_fill_rectangle(plot->cr, colour, label.x, round(y) - 1, is_dashed ? 4 : 11, thickness);
+        ts_fill_rectangle(plot->cr, colour, label->x, round(y) - 1, is_dashed ? 4 : 11, thickness);
     }
     if (is_dashed)
-        ts_fill_rectangle(plot->cr, colour, label.x + 7, round(y) - 1, 4, thickness);
-    label.x += 15;
-    write_left(&label, text, TS_FONT_TINY, plot->theme->dim_text, y);
+        ts_fill_rectangle(plot->cr, colour, label->x + 7, round(y) - 1, 4, thickness);
 }
 
-static void paint_curve_key(const Label *label, const TsLane *lane)
+static void paint_key_line(Label label, const TsCurve *curve, const char *text, gboolean is_twin, double y)
+{
+    paint_sample(&label, curve, is_twin, y);
+    label.x += SAMPLE_WIDTH;
+    write_left(&label, text, TS_FONT_TINY, label.plot->theme->dim_text, y);
+}
+
+static void paint_curve_key(const Label *label, const TsLane *lane, double title_y)
 {
     const TsRow *row = label->plot->row;
-    double y = label->y + 2;
+    const double last_y = ts_row_body(row).bottom - 2;
+    double y = title_y + 2;
     TS_FOR_EACH (const TsCurve, curve, lane->curves) {
-        const gboolean needs_key = lane->curves->len > 1 || curve->style == TS_CURVE_SIMULATED;
+        const gboolean needs_key =
+            lane->curves->len > 1 || curve->style == TS_CURVE_SIMULATED || ts_lane_is_signals(lane);
         if (needs_key && curve->label && (!row->twin || curve->style != TS_CURVE_LIMIT) &&
-            (y += TS_KEY_LINE) < row->height - 4)
+            (y += TS_KEY_LINE) < last_y)
             paint_key_line(*label, curve, curve->label, FALSE, y);
     }
     if (row->twin && ts_lane_is_loaded(row->twin) && row->twin->curves && row->twin->curves->len > 0 &&
-        y + TS_KEY_LINE < row->height - 4)
+        y + TS_KEY_LINE < last_y)
         paint_key_line(*label, &g_array_index(row->twin->curves, TsCurve, 0), ts_trace_title(row->twin->trace),
                        TRUE, y + TS_KEY_LINE);
+}
+
+/* In larger type, and wrapped. Returns where it ends; unless `paints`, it only measures. */
+static double lay_out_large_key(const Label *label, const TsLane *lane, gboolean paints)
+{
+    const TsPlot *plot = label->plot;
+    const TsTextStyle style = {TS_FONT_SMALL, plot->theme->text,
+                               .room = MAX(label->right - label->x - SAMPLE_WIDTH, 1)};
+    double y = ts_row_header(plot->row).bottom;
+    TS_FOR_EACH (const TsCurve, curve, lane->curves) {
+        const double x = label->x + SAMPLE_WIDTH;
+        if (paints)
+            paint_sample(label, curve, FALSE, y + LARGE_KEY_LINE / 2.0);
+        if (ts_measure_text(plot->painter, curve->label, style.font) > style.room) {
+            y += ts_paint_paragraph(plot->painter, paints ? plot->cr : NULL, curve->label, x, y, style);
+            continue;
+        }
+        if (paints)
+            ts_paint_text(plot->painter, plot->cr, curve->label, x, y + LARGE_KEY_LINE / 2.0, style);
+        y += LARGE_KEY_LINE;
+    }
+    return y;
 }
 
 static char *format_axis(double value, TsUnit unit)
@@ -145,34 +178,52 @@ static char *format_axis(double value, TsUnit unit)
                                                          : ts_format_unit(value, unit);
 }
 
-static void paint_axis(Label *label, const TsLane *lane)
+/* Returns the room that its labels take. */
+static double paint_axis(const Label *label, const TsLane *lane)
 {
     const TsRow *row = label->plot->row;
-    g_autofree char *max = format_axis(row->axis_max, lane->unit);
-    g_autofree char *min = format_axis(row->axis_min, lane->unit);
-    const double top = write_right(label, max, TS_FONT_TINY, 7);
-    const double bottom = write_right(label, min, TS_FONT_TINY, row->height - 6);
-    Label key = *label;
-    key.right -= bottom;
-    paint_curve_key(&key, lane);
-    label->right -= top;
+    const TsAxis axis = ts_row_axis(row);
+    const TsAxisTicks ticks = ts_row_axis_ticks(row);
+    const TsFont font = row->height >= TALL_AXIS ? TS_FONT_SMALL : TS_FONT_TINY;
+    double widest = 0;
+    for (guint i = 0; i < ticks.n; i++) {
+        g_autofree char *text = format_axis(ticks.values[i], lane->unit);
+        const double y = ts_axis_y(&axis, ticks.values[i]);
+        widest = fmax(widest, write_right(label, text, font, CLAMP(y, 7, row->height - 6)));
+    }
+    return widest;
+}
+
+/* Names as many of `n` thin lines as there is room for. Returns the room that this takes. */
+static double name_lines(const Label *label, TsBand band, guint n,
+                         const char *(*name_of)(const TsPlot *plot, guint line))
+{
+    const guint every = (guint)ceil(TS_KEY_LINE * n / fmax(band.bottom - band.top, 1));
+    double widest = 0;
+    for (guint i = 0; i < n; i += every <= 2 ? every : 1U << g_bit_storage(every - 1)) {
+        const TsBand line = ts_band_part(band, i, n);
+        const char *name = name_of(label->plot, i);
+        if (name && line.top + 10 < label->plot->row->height)
+            widest = fmax(widest, write_right(label, name, TS_FONT_TINY, MAX((line.top + line.bottom) / 2, 6)));
+    }
+    return widest;
+}
+
+static const char *name_curve(const TsPlot *plot, guint line)
+{
+    return g_array_index(plot->row->lane->curves, TsCurve, line).label;
+}
+
+static const char *name_cpu(const TsPlot *plot, guint line)
+{
+    return ts_view_layout(plot->frame->view)->outlines[plot->row->side]->cpus[line].title;
 }
 
 static void paint_heat_key(Label *label, const TsLane *lane)
 {
     const TsPlot *plot = label->plot;
     const TsRow *row = plot->row;
-    const GArray *curves = lane->curves;
-    const TsBand body = ts_row_body(row);
-    const guint every = (guint)ceil(14.0 * curves->len / (body.bottom - body.top));
-    double widest = 0;
-    for (guint i = 0; i < curves->len; i += every <= 2 ? every : 1U << g_bit_storage(every - 1)) {
-        const TsBand band = ts_band_part(body, i, curves->len);
-        const char *name = g_array_index(curves, TsCurve, i).label;
-        if (name && band.top + 10 < row->height)
-            widest = fmax(widest, write_right(label, name, TS_FONT_TINY, MAX((band.top + band.bottom) / 2, 6)));
-    }
-    label->right -= widest;
+    label->right -= name_lines(label, ts_row_body(row), lane->curves->len, name_curve);
     const double span = row->axis_max - row->axis_min;
     const int n_steps = span == floor(span) && span <= 5 ? (int)span + 1 : 4;
     const int step = 68 / n_steps;
@@ -191,19 +242,20 @@ static void paint_lane(Label *label)
 {
     const TsRow *row = label->plot->row;
     const TsLane *lane = ts_row_loaded_lane(row);
-    if (lane && lane->curves && lane->curves->len > 0 && row->height >= 24 && lane->kind != TS_LANE_HEAT_MAP)
-        paint_axis(label, lane);
-    else if (lane && lane->curves && lane->curves->len > 0 && lane->kind == TS_LANE_HEAT_MAP)
+    const gboolean has_curves = lane && lane->curves && lane->curves->len > 0;
+    if (has_curves && lane->kind == TS_LANE_HEAT_MAP) {
         paint_heat_key(label, lane);
+    } else if (has_curves && row->height >= 24) {
+        label->right -= paint_axis(label, lane);
+        paint_curve_key(label, lane, label->y);
+    }
     write_left(label, row->title, row->height < 16 ? TS_FONT_TINY : TS_FONT_SMALL, label->plot->theme->text,
                label->y);
 }
 
-static void paint_closer(const Label *label)
+static void paint_closer(const Label *label, double x, double y)
 {
     cairo_t *cr = label->plot->cr;
-    const double x = label->plot->frame->label_width - TS_CLOSER_WIDTH / 2.0;
-    const double y = round(label->plot->row->height / 2.0);
     for (int slant = -1; slant <= 1; slant += 2) {
         cairo_move_to(cr, x - 4, y - 4 * slant);
         cairo_line_to(cr, x + 4, y + 4 * slant);
@@ -213,12 +265,51 @@ static void paint_closer(const Label *label)
     cairo_stroke(cr);
 }
 
+static void paint_signals_title(Label label, const TsLane *lane)
+{
+    const TsPlot *plot = label.plot;
+    const gboolean is_thin = ts_row_header(plot->row).bottom < 16;
+    if (!plot->frame->is_still)
+        paint_closer(&label, TS_EXPANDER_WIDTH / 2.0 + 1, round(label.y));
+    label.right = plot->frame->width - RIGHT_MARGIN;
+    label.x += write_left(&label, plot->row->title, is_thin ? TS_FONT_TINY : TS_FONT_BOLD, plot->theme->text,
+                          label.y) +
+               12;
+    label.x = MAX(label.x, plot->frame->label_width + 6);
+    if (lane && lane->subtitle)
+        write_left(&label, lane->subtitle, is_thin ? TS_FONT_TINY : TS_FONT_SMALL, plot->theme->dim_text,
+                   label.y);
+}
+
+static void paint_signals(Label *label)
+{
+    const TsPlot *plot = label->plot;
+    const TsLane *lane = ts_row_loaded_lane(plot->row);
+    const TsBand footer = ts_row_footer(plot->row);
+    paint_signals_title(*label, lane);
+    if (!lane || plot->row->height < TALL_AXIS)
+        return;
+    Label below = *label;
+    if (lane->placement)
+        below.right -= name_lines(label, footer, plot->schedule->n_cpus, name_cpu);
+    write_left(&below, lane->placement ? _("Ran on") : _("Who ran"), TS_FONT_SMALL, plot->theme->text,
+               (footer.top + footer.bottom) / 2);
+    if (lane->curves->len == 0)
+        return;
+    label->x = TS_EXPANDER_WIDTH;
+    label->right -= paint_axis(label, lane);
+    if (lay_out_large_key(label, lane, FALSE) <= footer.top)
+        lay_out_large_key(label, lane, TRUE);
+    else
+        paint_curve_key(label, lane, label->y);
+}
+
 static void paint_path(Label *label)
 {
     const TsPlot *plot = label->plot;
     const double middle = plot->row->height / 2.0;
     if (!plot->frame->is_still) {
-        paint_closer(label);
+        paint_closer(label, plot->frame->label_width - TS_CLOSER_WIDTH / 2.0, round(middle));
         label->right = plot->frame->label_width - TS_CLOSER_WIDTH;
     }
     const gboolean has_two_lines = plot->row->height >= 32;
@@ -251,7 +342,9 @@ void ts_plot_label(TsPlot *plot)
     }
     if (ts_frame_shows(frame, ts_other_side(row->side)) && row->height >= 14)
         paint_side_tag(&label);
-    if (row->kind == TS_ROW_LANE)
+    if (ts_row_is_signals(row))
+        paint_signals(&label);
+    else if (row->kind == TS_ROW_LANE)
         paint_lane(&label);
     else if (ts_row_has_activity(row))
         paint_group(&label);

@@ -53,6 +53,8 @@ static void clip_below_paths(cairo_t *cr, const TsFrame *frame)
 
 static TsBand band_of(TsView *view, const TsRow *row, const TsHit *hover)
 {
+    if (hover->is_on_footer)
+        return ts_row_footer(row);
     if (hover->is_on_overlay)
         return ts_row_strip(row);
     if (row->kind == TS_ROW_PATH)

@@ -112,6 +112,16 @@ static void paint_notice(const TsPlot *plot, const TsLane *lane)
     }
 }
 
+static void paint_signals(TsPlot *plot)
+{
+    const TsBand body = ts_row_body(plot->row);
+    if (plot->row->lane->curves->len == 0)
+        write_note(plot, _("No signal was recorded, and none can be simulated."), TS_FONT_SMALL,
+                   (body.top + body.bottom) / 2);
+    ts_plot_curves(plot);
+    ts_plot_footer(plot);
+}
+
 static void paint_lane(TsPlot *plot)
 {
     const TsLane *lane = ts_row_loaded_lane(plot->row);
@@ -128,7 +138,7 @@ static void paint_lane(TsPlot *plot)
         (lane->curves && lane->curves->len > 0 ? ts_plot_band : ts_plot_slices)(plot);
         break;
     case TS_LANE_CURVES:
-        ts_plot_curves(plot);
+        (ts_lane_is_signals(lane) ? paint_signals : ts_plot_curves)(plot);
         break;
     case TS_LANE_HEAT_MAP:
         ts_plot_heat_map(plot);

@@ -53,7 +53,7 @@ void ts_paint_row(TsPainter *painter, cairo_t *cr, const TsFrame *frame, const T
 typedef enum {
     TS_HIT_NOTHING,
     TS_HIT_EXPANDER,
-    TS_HIT_CLOSER, /* the cross on a path's label */
+    TS_HIT_CLOSER, /* the cross on the label of a path or of signals */
     TS_HIT_LABEL,
     TS_HIT_ROW_EDGE, /* the bottom of a label: drag it to resize */
     TS_HIT_LANE,
@@ -74,6 +74,7 @@ typedef struct {
         target; /* the run, wait, slice or instant there, with its task and CPU; else only the row's owner */
     guint item; /* that span, slice or instant in its track, or a heat map's curve; else TS_NO_SPAN */
     gboolean is_on_overlay; /* `item` is a slice of the strip on a CPU's or task's row */
+    gboolean is_on_footer;  /* `item` is a span of the task or the CPU, below its signals */
     TsPathTier tier;        /* on a path, the track that `item` is a span of */
 } TsHit;
 

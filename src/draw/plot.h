@@ -61,6 +61,7 @@ void ts_plot_remarks(TsPlot *plot);
 void ts_plot_strip(TsPlot *plot);
 void ts_plot_instants(TsPlot *plot);
 void ts_plot_curves(TsPlot *plot);
+void ts_plot_footer(TsPlot *plot);
 void ts_plot_band(TsPlot *plot);
 void ts_plot_heat_map(TsPlot *plot);
 void ts_plot_activity(TsPlot *plot);

@@ -80,7 +80,9 @@ struct TsLane {
     const GArray *flagged;           /* those of them that get a flag, at any zoom */
     const char *flag_title;          /* translated: what a flag means */
     const TsInstants *instants;
-    GArray *curves; /* TsCurve */
+    GArray *curves;             /* TsCurve */
+    const TsCounter *placement; /* of a task's TS_SIGNALS_LANE: its CPU while it runs, else NaN */
+    const char *subtitle;       /* of TS_SIGNALS_LANE: translated, for beside its title; or NULL */
     TsUnit unit;
     double axis_min; /* give lanes of one name the same axis; if the two are equal, it follows the curves */
     double axis_max;
@@ -104,6 +106,12 @@ typedef struct {
     void (*list)(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable);
 } TsLaneProvider;
+
+static inline gboolean ts_lane_is_signals(const TsLane *lane)
+{
+    return lane->kind == TS_LANE_CURVES && ts_subject_kind(lane->owner) != TS_SUBJECT_TRACE &&
+           g_str_equal(lane->name, TS_SIGNALS_LANE);
+}
 
 /* For TS_REGISTER. */
 void ts_lane_provider_register(const TsLaneProvider *provider);

@@ -185,6 +185,8 @@ static gboolean choose_lanes(Choice *choice, const char *item, GPtrArray *names,
         TS_FOR_EACH_POINTER (const TsLane, lane, lanes) {
             if (exact && g_str_equal(exact, lane->name)) {
                 g_ptr_array_add(names, lane->name);
+            } else if (ts_lane_is_signals(lane) && !g_str_equal(item, lane->name)) {
+                continue; /* it is large, and repeats the others */
             } else if (wants_all || ts_glob_matches(item, lane->name) ||
                        (lane->topic && g_ascii_strcasecmp(item, lane->topic) == 0)) {
                 g_ptr_array_add(names, lane->name);

@@ -1,4 +1,5 @@
 /* Puts the rows of both sides into panes, and gives their curves common scales. */
+#include "view/row-heights.h"
 #include "view/view-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -25,12 +26,6 @@ static GHashTable *index_rows(GArray *rows)
         g_hash_table_insert(index, (gpointer)row->key, row);
     }
     return index;
-}
-
-static gboolean has_curves(const TsRow *row)
-{
-    return row->kind == TS_ROW_LANE && (row->lane->kind == TS_LANE_CURVES ||
-                                        row->lane->kind == TS_LANE_HEAT_MAP || row->lane->kind == TS_LANE_BAND);
 }
 
 /* To two digits, away from zero. A priority has a name, which its neighbour may lack. */
@@ -99,20 +94,20 @@ static void for_each_axis(GArray *const *sides, void (*visit)(GHashTable *axes, 
 {
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         for (guint i = 0; i < sides[side]->len; i++)
-            if (has_curves(&g_array_index(sides[side], TsRow, i)))
+            if (ts_row_has_axis(&g_array_index(sides[side], TsRow, i)))
                 visit(axes, &g_array_index(sides[side], TsRow, i));
 }
 
-static void pair_curves(GArray *first, GArray *second, const TsRowSettings *settings)
+static void pair_curves(GArray *first, GArray *second, TsView *view)
 {
     g_autoptr(GHashTable) index = index_rows(first);
     TS_FOR_EACH (TsRow, row, second) {
         TsRow *match = g_hash_table_lookup(index, row->key);
-        if (match && has_curves(row) && has_curves(match) && row->lane->kind == TS_LANE_CURVES) {
+        if (match && ts_row_has_axis(row) && ts_row_has_axis(match) && row->lane->kind == TS_LANE_CURVES &&
+            !ts_row_is_signals(row)) {
             row->twin = match->lane;
             match->twin = row->lane;
-            row->height = match->height =
-                match->height + (ts_row_settings_get(settings, row->key)->height ? 0 : TS_KEY_LINE);
+            row->height = match->height = match->height + (ts_view_chosen_height(view, row) ? 0 : TS_KEY_LINE);
         }
     }
 }
@@ -172,6 +167,8 @@ TsLayout *ts_layout_new(TsView *view)
     TsLayout *layout = g_new0(TsLayout, 1);
     GArray **panes = layout->panes;
     layout->strings = g_string_chunk_new(1024);
+    layout->lane_uses = g_hash_table_new(g_str_hash, g_str_equal);
+    layout->n_open_cpus = ts_view_count_open_cpus(view);
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         TsTrace *trace = view->sides[side].trace;
         panes[side] = new_rows();
@@ -184,7 +181,7 @@ TsLayout *ts_layout_new(TsView *view)
     for_each_axis(panes, widen_axis, axes);
     for_each_axis(panes, take_axis, axes);
     if (view->is_overlaid && panes[TS_SIDE_B]->len > 0)
-        pair_curves(panes[TS_SIDE_A], panes[TS_SIDE_B], view->settings);
+        pair_curves(panes[TS_SIDE_A], panes[TS_SIDE_B], view);
     if (view->arrangement == TS_ARRANGE_INTERLEAVED && panes[TS_SIDE_B]->len > 0) {
         g_autoptr(GArray) first = panes[TS_SIDE_A];
         panes[TS_SIDE_A] = interleave(first, panes[TS_SIDE_B]);
@@ -193,6 +190,7 @@ TsLayout *ts_layout_new(TsView *view)
     for (guint side = TS_N_SIDES; side-- > 0;)
         if (layout->outlines[side] && view->sides[side].path.task != TS_NO_TASK)
             prepend_path(panes[MIN(side, ts_view_count_panes(view) - 1)], view, side);
+    ts_view_grow_rows(view, panes);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         place_rows(panes[side]);
     return layout;
@@ -204,6 +202,7 @@ void ts_layout_free(TsLayout *layout)
         g_array_unref(layout->panes[side]);
         g_array_unref(layout->unlisted[side]);
     }
+    g_hash_table_unref(layout->lane_uses);
     g_string_chunk_free(layout->strings);
     g_free(layout);
 }

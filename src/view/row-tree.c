@@ -2,28 +2,15 @@
 #include "view/view-private.h"
 
 #include "base/ordering.h"
+#include "view/row-heights.h"
 
 #include <glib/gi18n-lib.h>
-
-/* With more, each CPU starts as one thin row, so that the whole machine fits on a screen. */
-#define FEW_CPUS 16
 
 /* With more, the list of tasks starts closed, as it takes a while to lay out. */
 #define FEW_PROCESSES 5000
 
 /* With more, their list starts closed, so that the tasks below it stay in sight. */
 #define FEW_CGROUPS 8
-
-#define GROUP_HEIGHT 20
-#define ACTIVITY_HEIGHT 34
-#define TASK_HEIGHT 26
-#define SLICE_ROW_HEIGHT 11
-#define SHADES_HEIGHT 32
-#define FREQUENCY_HEIGHT 24
-#define CURVES_HEIGHT 40
-#define NOTICE_HEIGHT 36
-#define BAND_HEIGHT 26
-#define INSTANTS_HEIGHT 22
 
 typedef struct {
     TsView *view;
@@ -36,48 +23,6 @@ typedef struct {
     GArray *rows;
     guint promoted; /* the task that stands below the CPUs, or TS_NO_TASK */
 } Tree;
-
-gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane)
-{
-    return ts_choice_or(ts_row_settings_get_switch(view->settings, lane->name),
-                        lane->is_default && !view->settings->omits_defaults);
-}
-
-/* A reference line gets its entry only if there is room anyway. */
-static int count_keys(const TsLane *lane)
-{
-    int count = 0;
-    for (guint i = 0; lane->curves && i < MIN(lane->curves->len, 8); i++)
-        count += g_array_index(lane->curves, TsCurve, i).style != TS_CURVE_LIMIT;
-    return count;
-}
-
-static int natural_lane_height(const TsLane *lane)
-{
-    const gboolean is_loaded = ts_lane_is_loaded(lane);
-    switch (lane->kind) {
-    case TS_LANE_SLICES:
-    case TS_LANE_OVERLAY:
-        if (is_loaded && lane->shades) /* they come under every CPU, so they stay low */
-            return SHADES_HEIGHT;
-        return 2 + SLICE_ROW_HEIGHT * (is_loaded && lane->slices ? (int)CLAMP(lane->slices->n_rows, 2, 10) : 2);
-    case TS_LANE_CURVES:
-        if (lane->unit == TS_UNIT_KHZ) /* a few steps */
-            return FREQUENCY_HEIGHT;
-        return MAX(CURVES_HEIGHT, 20 + TS_KEY_LINE * (is_loaded ? count_keys(lane) : 0));
-    case TS_LANE_HEAT_MAP: {
-        const int n = is_loaded && lane->curves ? (int)CLAMP(lane->curves->len, 1, 512) : 1;
-        return MAX(6 + n * CLAMP(200 / n, 1, 10), 46);
-    }
-    case TS_LANE_NOTICE:
-        return NOTICE_HEIGHT;
-    case TS_LANE_BAND:
-        return BAND_HEIGHT;
-    case TS_LANE_INSTANTS:
-        break;
-    }
-    return INSTANTS_HEIGHT;
-}
 
 static TsRow make_row(const Tree *tree, TsRowKind kind, TsCaption caption, TsSubject owner, int height)
 {
@@ -93,7 +38,7 @@ static TsRow make_row(const Tree *tree, TsRowKind kind, TsCaption caption, TsSub
 static TsRow group_row(const Tree *tree, const TsGroup *group)
 {
     TsRow row = make_row(tree, TS_ROW_GROUP, group->caption, group->subject,
-                         group->activity ? ACTIVITY_HEIGHT : GROUP_HEIGHT);
+                         group->activity ? TS_ACTIVITY_HEIGHT : TS_HEADING_HEIGHT);
     row.members = group->members;
     row.lane = group->activity;
     return row;
@@ -102,10 +47,9 @@ static TsRow group_row(const Tree *tree, const TsGroup *group)
 static TsRow owner_row(const Tree *tree, TsSubject owner)
 {
     if (owner.task != TS_NO_TASK)
-        return make_row(tree, TS_ROW_TASK, tree->outline->tasks[owner.task], owner, TASK_HEIGHT);
-    const guint n_cpus = tree->schedule->n_cpus;
-    const int height = n_cpus <= FEW_CPUS / 2 ? 28 : n_cpus <= FEW_CPUS ? 26 : 20;
-    return make_row(tree, TS_ROW_CPU, tree->outline->cpus[owner.cpu], owner, height);
+        return make_row(tree, TS_ROW_TASK, tree->outline->tasks[owner.task], owner, TS_TASK_HEIGHT);
+    return make_row(tree, TS_ROW_CPU, tree->outline->cpus[owner.cpu], owner,
+                    ts_natural_cpu_height(tree->schedule->n_cpus));
 }
 
 static const char *join(const Tree *tree, const char *first, const char *between, const char *second)
@@ -119,7 +63,7 @@ static TsRow lane_row(const Tree *tree, const TsRow *owner, TsLane *lane)
 {
     const TsCaption caption = {owner ? join(tree, owner->key, "/", lane->name) : lane->name, lane->title};
     TsRow row = make_row(tree, TS_ROW_LANE, caption, owner ? owner->owner : TS_TRACE_SUBJECT,
-                         natural_lane_height(lane));
+                         ts_natural_lane_height(lane));
     row.lane = lane;
     return row;
 }
@@ -149,29 +93,58 @@ static gboolean matches_search(const Tree *tree, const TsRow *row)
     return strcasestr(row->title, search) || strstr(tid, search);
 }
 
-/* An owner that is opened with none of its lanes switched on shows them all. */
+/* Whether it is on, which the switches are told. Pinned, it shows whatever they say. */
+static gboolean decide_lane(const Tree *tree, const TsRow *row, gboolean is_spare_wanted)
+{
+    const TsRowSetting *setting = ts_row_settings_get(tree->settings, row->key);
+    const gboolean is_spare = setting->shown == TS_CHOICE_UNSET && !ts_row_is_signals(row) &&
+                              ts_row_settings_get_switch(tree->settings, row->lane->name) == TS_CHOICE_UNSET;
+    const gboolean is_on = is_lane_shown(tree, row) || (is_spare && is_spare_wanted);
+    if (!setting->is_pinned)
+        ts_layout_note_lane(tree->layout, row->lane, is_on);
+    return is_on;
+}
+
+static gboolean is_asked_for(const Tree *tree, const TsRow *row)
+{
+    return ts_row_settings_get(tree->settings, row->key)->shown == TS_CHOICE_YES ||
+           ts_row_settings_get_switch(tree->settings, row->lane->name) == TS_CHOICE_YES;
+}
+
+static gboolean starts_open(const Tree *tree, const TsRow *owner)
+{
+    /* Without switches, the lanes are all that a CPU has to show. */
+    const gboolean has_runs = tree->schedule->evidence & TS_HAS_SWITCHES;
+    return owner->kind == TS_ROW_TASK || (tree->schedule->n_cpus <= TS_MOST_OPEN_CPUS &&
+                                          (owner->owner.cpu < tree->layout->n_open_cpus || !has_runs));
+}
+
+/* An owner that is opened with none of its lanes on shows the spare ones, which nobody has switched off. */
 static void list_lanes(const Tree *tree, TsRow *row, gboolean wants_all, GArray *children)
 {
     const TsChoice expanded = ts_row_settings_get(tree->settings, row->key)->expanded;
     const GPtrArray *lanes = lanes_of(tree, row->owner);
-    g_autoptr(GArray) others = TS_ARRAY_OF(TsRow);
-    gboolean has_switched_lane = FALSE;
-    for (guint i = 0; i < lanes->len; i++) {
-        TsLane *lane = lanes->pdata[i];
+    g_autoptr(GArray) all = TS_ARRAY_OF(TsRow);
+    gboolean has_shown_lane = FALSE;
+    TS_FOR_EACH_POINTER (TsLane, lane, lanes) {
+        const TsRow child = lane_row(tree, row, lane);
         if (lane->kind == TS_LANE_OVERLAY && !row->lane) {
-            row->lane = ts_view_lane_is_on(tree->view, lane) ? lane : NULL;
+            row->lane = decide_lane(tree, &child, FALSE) ? lane : NULL;
             continue;
         }
-        const TsRow child = lane_row(tree, row, lane);
-        g_array_append_vals(wants_all || is_lane_shown(tree, &child) ? children : others, &child, 1);
-        has_switched_lane |= ts_row_settings_get_switch(tree->settings, lane->name) == TS_CHOICE_YES;
+        g_array_append_val(all, child);
+        has_shown_lane |= is_lane_shown(tree, &child);
     }
-    if (children->len == 0 && expanded == TS_CHOICE_YES)
-        g_array_append_vals(children, others->data, others->len);
-    row->is_expandable = children->len + others->len > 0 || expanded == TS_CHOICE_YES;
-    const gboolean starts_open =
-        row->kind == TS_ROW_TASK || tree->schedule->n_cpus <= FEW_CPUS || has_switched_lane;
-    row->is_expanded = wants_all || ts_choice_or(expanded, starts_open && children->len > 0);
+    gboolean has_asked_lane = FALSE;
+    row->is_expandable = expanded == TS_CHOICE_YES;
+    TS_FOR_EACH (const TsRow, child, all) {
+        const gboolean is_on = decide_lane(tree, child, !has_shown_lane && expanded == TS_CHOICE_YES);
+        g_array_append_vals(children, child, is_on || wants_all);
+        has_asked_lane |= is_on && is_asked_for(tree, child);
+        row->is_expandable |= is_on || !ts_row_is_signals(child);
+    }
+    row->is_expanded =
+        wants_all || ts_choice_or(expanded, has_asked_lane || (has_shown_lane && starts_open(tree, row)));
 }
 
 static TsRow task_row(const Tree *tree, guint task)
@@ -204,14 +177,15 @@ static void list_group(const Tree *tree, TsRow *row, GArray *children)
 {
     const TsOutline *outline = tree->outline;
     const gboolean is_all_tasks = g_str_equal(row->key, TS_TASKS_KEY);
-    const gboolean starts_open = row->members   ? !ts_row_has_activity(row)
-                                 : is_all_tasks ? outline->processes->len <= FEW_PROCESSES
-                                                : outline->cgroups->len <= FEW_CGROUPS;
+    const gboolean is_open_at_first = row->members   ? !ts_row_has_activity(row)
+                                      : is_all_tasks ? outline->processes->len <= FEW_PROCESSES
+                                                     : outline->cgroups->len <= FEW_CGROUPS;
     row->is_expandable = TRUE;
     /* A search finds each task once, in the list of tasks. */
-    row->is_expanded = tree->view->search
-                           ? !row->owner.cgroup
-                           : ts_choice_or(ts_row_settings_get(tree->settings, row->key)->expanded, starts_open);
+    row->is_expanded =
+        tree->view->search
+            ? !row->owner.cgroup
+            : ts_choice_or(ts_row_settings_get(tree->settings, row->key)->expanded, is_open_at_first);
     if (row->is_expanded && row->members)
         list_members(tree, row, children);
     else if (row->is_expanded)
@@ -253,7 +227,8 @@ static void add_row(const Tree *tree, TsRow row, gboolean is_found)
         (row.kind == TS_ROW_TASK && row.depth > 0 && row.owner.task == tree->promoted))
         return;
     is_found = is_found || matches_search(tree, &row);
-    row.height = setting->height ? setting->height : row.height;
+    const int height = ts_view_chosen_height(tree->view, &row);
+    row.height = height ? height : row.height;
     row.is_expandable = row.kind == TS_ROW_TASK;
     /* A task's lanes wait until it is opened, as there may be 100,000 tasks. */
     const gboolean is_closed_task = row.kind == TS_ROW_TASK && !ts_choice_or(setting->expanded, row.depth == 0);
@@ -341,7 +316,7 @@ static void list_top(const Tree *tree, GArray *top)
     for (guint i = 0; i < lanes->len; i++) {
         TsRow row = lane_row(tree, NULL, lanes->pdata[i]);
         row.rank = (double)i - top->len - lanes->len; /* the CPUs keep their ranks whichever of these show */
-        if (tree->view->search || is_lane_shown(tree, &row))
+        if (decide_lane(tree, &row, FALSE) || tree->view->search)
             g_array_append_val(top, row);
     }
     const guint n_lane_rows = top->len;
@@ -352,11 +327,11 @@ static void list_top(const Tree *tree, GArray *top)
         g_array_append_val(top, row);
     }
     list_listed_tasks(tree, top);
-    const TsRow cgroups =
-        make_row(tree, TS_ROW_GROUP, (TsCaption){TS_CGROUPS_KEY, _("Cgroups")}, TS_TRACE_SUBJECT, GROUP_HEIGHT);
+    const TsRow cgroups = make_row(tree, TS_ROW_GROUP, (TsCaption){TS_CGROUPS_KEY, _("Cgroups")},
+                                   TS_TRACE_SUBJECT, TS_HEADING_HEIGHT);
     g_array_append_vals(top, &cgroups, tree->outline->cgroups->len > 0);
-    const TsRow tasks =
-        make_row(tree, TS_ROW_GROUP, (TsCaption){TS_TASKS_KEY, _("Tasks")}, TS_TRACE_SUBJECT, GROUP_HEIGHT);
+    const TsRow tasks = make_row(tree, TS_ROW_GROUP, (TsCaption){TS_TASKS_KEY, _("Tasks")}, TS_TRACE_SUBJECT,
+                                 TS_HEADING_HEIGHT);
     g_array_append_vals(top, &tasks, tree->schedule->n_tasks > 0);
     for (guint i = n_lane_rows; i < top->len; i++)
         g_array_index(top, TsRow, i).rank = -(double)n_lane_rows;
@@ -387,6 +362,9 @@ void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *row
         TsRow row;
         if (find_row(&tree, view->settings->pinned->pdata[i], &row)) {
             row.is_pinned = TRUE;
+            if (row.kind == TS_ROW_LANE)
+                ts_layout_note_lane(layout, row.lane,
+                                    ts_row_settings_get(view->settings, row.key)->shown != TS_CHOICE_NO);
             add_row(&tree, row, TRUE);
         }
     }

@@ -5,7 +5,7 @@
 #include "query/lane.h"
 
 /* The height of one curve's entry under a lane's title. */
-#define TS_KEY_LINE 10
+#define TS_KEY_LINE 12
 
 #define TS_PATH_KEY "path:"
 
@@ -50,10 +50,22 @@ static inline gboolean ts_row_is_heading(const TsRow *row)
     return row->kind == TS_ROW_GROUP && !row->lane;
 }
 
+static inline gboolean ts_row_has_axis(const TsRow *row)
+{
+    return row->kind == TS_ROW_LANE && (row->lane->kind == TS_LANE_CURVES ||
+                                        row->lane->kind == TS_LANE_HEAT_MAP || row->lane->kind == TS_LANE_BAND);
+}
+
+static inline gboolean ts_row_is_signals(const TsRow *row)
+{
+    return row->kind == TS_ROW_LANE && ts_lane_is_signals(row->lane);
+}
+
 /* A kind of provider lane that can be switched on or off under every owner at once. */
 typedef struct {
     const char *name;
     const char *title;
     const char *topic; /* N_(), or NULL */
     gboolean is_shown; /* under any owner */
+    gboolean is_mixed; /* but not under all that have it */
 } TsLaneSwitch;

@@ -92,13 +92,6 @@ void ts_view_set_hidden(TsView *view, const char *key, gboolean is_hidden)
     ts_view_emit(view, TS_CHANGED_ROWS);
 }
 
-void ts_view_set_row_height(TsView *view, const char *key, int height)
-{
-    ts_row_settings_edit(view->settings, key)->height =
-        height ? CLAMP(height, TS_MIN_ROW_HEIGHT, TS_MAX_ROW_HEIGHT) : 0;
-    ts_view_emit(view, TS_CHANGED_ROWS);
-}
-
 static void move_pinned(GPtrArray *pinned, const char *key, const char *target)
 {
     guint from = 0;
@@ -169,31 +162,6 @@ void ts_view_reset_rows(TsView *view)
 {
     ts_row_settings_free(view->settings);
     view->settings = ts_row_settings_new();
-    ts_view_emit(view, TS_CHANGED_ROWS);
-}
-
-GArray *ts_view_list_switches(TsView *view)
-{
-    GArray *switches = TS_ARRAY_OF(TsLaneSwitch);
-    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* each name's index, plus one */
-    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
-        g_autoptr(GPtrArray) lanes = ts_catalogue_all(view->sides[side].catalogue);
-        TS_FOR_EACH_POINTER (const TsLane, lane, lanes) {
-            const TsLaneSwitch entry = {lane->name, lane->title, lane->topic, ts_view_lane_is_on(view, lane)};
-            const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, lane->name));
-            if (place)
-                g_array_index(switches, TsLaneSwitch, place - 1).is_shown |= entry.is_shown;
-            else
-                g_hash_table_insert(places, lane->name,
-                                    GUINT_TO_POINTER(g_array_append_val(switches, entry)->len));
-        }
-    }
-    return switches;
-}
-
-void ts_view_switch_lanes(TsView *view, const char *name, gboolean is_shown)
-{
-    ts_row_settings_switch(view->settings, name, is_shown);
     ts_view_emit(view, TS_CHANGED_ROWS);
 }
 

@@ -392,6 +392,16 @@ static void apply_row_entry(TsRowSettings *settings, RowList list, const char *e
     }
 }
 
+/* A lane that has a height or a place of its own was in sight, even if it no longer is by default. */
+static void keep_arranged_lane(gpointer key, gpointer value, gpointer settings)
+{
+    TsRowSetting *setting = value;
+    const char *slash = strrchr(key, '/');
+    if (slash && strchr(key, ':') && (setting->height || setting->has_rank) &&
+        setting->shown == TS_CHOICE_UNSET && ts_row_settings_get_switch(settings, slash + 1) == TS_CHOICE_UNSET)
+        setting->shown = TS_CHOICE_YES;
+}
+
 static void apply_rows(GKeyFile *file, TsView *view)
 {
     ts_view_reset_rows(view);
@@ -408,6 +418,8 @@ static void apply_rows(GKeyFile *file, TsView *view)
     for (char **key = tasks; *key; key++)
         g_ptr_array_add(settings->listed, g_strdup(*key));
     settings->omits_defaults = g_key_file_get_boolean(file, ROWS_GROUP, "OmitDefaultLanes", NULL);
+    if (!settings->omits_defaults)
+        g_hash_table_foreach(settings->rows, keep_arranged_lane, settings);
     ts_view_emit(view, TS_CHANGED_ROWS);
 }
 

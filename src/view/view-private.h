@@ -42,6 +42,8 @@ typedef struct {
     GArray *panes[TS_N_SIDES];             /* TsRow */
     GArray *unlisted[TS_N_SIDES];          /* the TsSubjects of each side whose lanes the rows wait for */
     const TsOutline *outlines[TS_N_SIDES]; /* NULL until built */
+    GHashTable *lane_uses;                 /* see lane-switches.c */
+    guint n_open_cpus;
     GStringChunk *strings;
 } TsLayout;
 
@@ -59,6 +61,7 @@ struct _TsView {
     gint64 offset;
     gint64 drift; /* how far from the offset B is shown; 0 unless unlinked sides share a ruler */
     TsRowSettings *settings;
+    int room;
     char *search;     /* or NULL */
     TsLayout *layout; /* NULL until the rows are next asked for */
     struct {
@@ -133,6 +136,9 @@ const char *ts_view_owner_key(TsView *view, TsSide side, TsSubject subject);
 
 /* Appends one side's rows, not yet placed. */
 void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *rows);
+
+/* Tells the switches of a lane whose owner has a row. */
+void ts_layout_note_lane(TsLayout *layout, const TsLane *lane, gboolean is_on);
 
 /* Whether the switches let a lane show. */
 gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane);

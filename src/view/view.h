@@ -196,6 +196,13 @@ void ts_view_set_pinned(TsView *view, const char *key, gboolean is_pinned);
 void ts_view_set_hidden(TsView *view, const char *key, gboolean is_hidden);
 void ts_view_set_row_height(TsView *view, const char *key, int height); /* 0: its natural height */
 
+/* The same for every row of its kind: all CPUs, or one lane under every CPU or every task. */
+void ts_view_resize_kind(TsView *view, const TsRow *row, int height);
+
+/* The height of a pane on screen, which decides how many CPUs start open, and which curves grow to fill. It is
+ * 0 at first and in a copy, where every CPU starts open and nothing grows. */
+void ts_view_set_room(TsView *view, int height);
+
 /* Puts a row where another of the same parent is, or a pinned one where another pinned one is. Else FALSE. */
 gboolean ts_view_move_row(TsView *view, guint pane, guint from, guint to);
 
@@ -207,6 +214,8 @@ void ts_view_reset_rows(TsView *view);
 
 /* TsLaneSwitch for each name of lane listed so far. Free with g_array_unref(); its strings last as rows do. */
 GArray *ts_view_list_switches(TsView *view);
+
+/* Under every owner, whatever was shown or hidden under a single one. */
 void ts_view_switch_lanes(TsView *view, const char *name, gboolean is_shown);
 
 /* Keeps only the rows whose title, or task's tid, holds `text`, whatever its case. NULL or "" keeps all. */

@@ -2,6 +2,7 @@
 #include "analyses/pelt/decay.h"
 #include "analyses/pelt/families.h"
 #include "analyses/pelt/recorded.h"
+#include "analyses/pelt/signals-lane.h"
 #include "analyses/pelt/simulation.h"
 #include "analyses/power/power.h"
 #include "model/tracks/shapes.h"
@@ -11,7 +12,6 @@
 
 #define AXIS_STEP 256
 #define MAX_SHOWN_STRAYS 24
-#define MAX_EVENTS_SIMULATED_UNASKED 1000000
 
 static const TsOptionSpec capacity_option = TS_CAPACITY_OPTION;
 
@@ -212,12 +212,6 @@ static void ask_for_capacities(TsLane *lane)
     lane->wanted_option = &capacity_option;
 }
 
-static gboolean is_quick_to_simulate(TsTrace *trace)
-{
-    return ts_trace_schedule(trace)->n_cpus <= TS_FEW_CPUS / 2 &&
-           ts_trace_store(trace)->n_events <= MAX_EVENTS_SIMULATED_UNASKED;
-}
-
 static void list_family(const Listing *listing, const TsFamily *family, gboolean is_recorded)
 {
     const TsSchedule *schedule = ts_trace_schedule(listing->trace);
@@ -225,14 +219,10 @@ static void list_family(const Listing *listing, const TsFamily *family, gboolean
     if (!is_recorded && !is_simulated)
         return;
     TsLane *lane = add_lane(listing, family, family->lane, family->title ? _(family->title) : family->lane);
-    const gboolean only_asks = is_simulated && !is_recorded && listing->needs_capacities;
-    if (only_asks)
+    if (!is_recorded && listing->needs_capacities)
         ask_for_capacities(lane);
-    /* One lane of the trace asks for all the CPUs. */
-    if (g_str_equal(family->lane, "util_avg"))
-        lane->is_default = listing->owner.task != TS_NO_TASK ||
-                           (is_recorded ? schedule->n_cpus <= TS_FEW_CPUS
-                                        : !only_asks && is_quick_to_simulate(listing->trace));
+    lane->is_default = is_recorded && g_str_equal(family->lane, "util_avg") &&
+                       (listing->owner.task != TS_NO_TASK || schedule->n_cpus <= TS_FEW_CPUS);
 
     if (is_simulated && ts_signal_set_find(listing->recorded, listing->subject, family->signals)) {
         g_autofree char *name = g_strconcat(family->lane, "_error", NULL);
@@ -314,15 +304,14 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     if (!listing.recorded)
         return;
     list_subject(&listing);
-    if (ts_subject_kind(owner) != TS_SUBJECT_TRACE)
+    if (ts_subject_kind(owner) != TS_SUBJECT_TRACE) {
+        ts_list_signals_lane(lanes, trace, owner, settings, listing.recorded);
         return;
-    list_strays(listing);
-    if (listing.needs_capacities) {
-        TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_NOTICE, "simulated_pelt", _("Simulated PELT"),
-                                    TS_TOPIC_PELT);
-        ask_for_capacities(lane);
-        lane->is_default = ts_signals_have_pelt(listing.recorded) || is_quick_to_simulate(trace);
     }
+    list_strays(listing);
+    if (listing.needs_capacities)
+        ask_for_capacities(ts_list_lane(lanes, trace, owner, TS_LANE_NOTICE, "simulated_pelt",
+                                        _("Simulated PELT"), TS_TOPIC_PELT));
     if (!ts_signals_have_pelt(listing.recorded))
         ts_list_notice(lanes, trace, "recorded_pelt", _("Recorded PELT"), TS_TOPIC_PELT, &ts_need_pelt);
 }

@@ -1,7 +1,6 @@
 #include "analyses/pelt/speeds.h"
 
 #include "analyses/pelt/recorded.h"
-#include "analyses/pelt/top-frequencies.h"
 #include "analyses/power/power.h"
 
 #include <math.h>
@@ -10,7 +9,7 @@
 #define LEAST_FULL_CAPACITY 768
 
 /* CPUs of one kind have one top frequency, whichever of them reached it. */
-static double choose_top(const TsTopFrequencies *tops, const guint *capacities, guint n_cpus, guint cpu)
+double ts_full_speed_khz(const TsTopFrequencies *tops, const guint *capacities, guint n_cpus, guint cpu)
 {
     double khz = tops->cpus[cpu].khz;
     for (guint other = 0; !tops->differ && !tops->cpus[cpu].is_told && other < n_cpus; other++) {
@@ -51,9 +50,10 @@ TsSpeeds *ts_speeds_new(TsTrace *trace, const guint *capacities, GCancellable *c
     TsSpeeds *speeds =
         TS_NEW(TsSpeeds, .cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free));
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
-        g_ptr_array_add(speeds->cpus, follow_frequency(schedule, frequencies->cpus[cpu],
-                                                       choose_top(tops, capacities, schedule->n_cpus, cpu),
-                                                       capacities ? capacities[cpu] / TS_FULL_CAPACITY : 1));
+        g_ptr_array_add(speeds->cpus,
+                        follow_frequency(schedule, frequencies->cpus[cpu],
+                                         ts_full_speed_khz(tops, capacities, schedule->n_cpus, cpu),
+                                         capacities ? capacities[cpu] / TS_FULL_CAPACITY : 1));
         speeds->has_guessed_top |= frequencies->cpus[cpu] && !tops->cpus[cpu].is_told;
     }
     return speeds;

@@ -44,7 +44,9 @@ static void list_frequency(TsTrace *trace, TsSubject owner, GPtrArray *lanes, GC
         ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, "frequency", _("Frequency"), N_("Frequency"));
     /* With PELT and balance phases under each CPU too, few CPUs would fit on a screen. */
     const TsBalance *balance = ts_balance(trace, cancellable);
-    lane->is_default = balance && !balance->traced_phases;
+    lane->is_default = balance && !balance->traced_phases &&
+                       ts_counter_mean(power->cpus[owner.cpu], ts_trace_schedule(trace)->begin,
+                                       ts_trace_schedule(trace)->end) > 0;
     lane->unit = TS_UNIT_KHZ;
     lane->axis_max = power->highest;
     ts_lane_add_curve(lane, power->cpus[owner.cpu], _("Frequency"), TS_CURVE_LINE)->colour = 2;

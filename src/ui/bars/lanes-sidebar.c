@@ -24,7 +24,8 @@ typedef struct {
     GtkCheckButton *button;
     AdwExpanderRow *row; /* of a topic */
     GPtrArray *names;    /* of its lanes */
-    guint n_shown;       /* of those, as the view has them */
+    gboolean is_shown;   /* as the view has them: any, anywhere */
+    gboolean is_mixed;   /* but not all, everywhere */
 } Check;
 
 static void check_free(gpointer data)
@@ -37,7 +38,7 @@ static void check_free(gpointer data)
 static void on_toggled(const Check *check)
 {
     const gboolean is_active = gtk_check_button_get_active(check->button);
-    if (is_active == (check->n_shown > 0))
+    if (is_active == check->is_shown)
         return;
     ts_view_begin_change(check->view);
     for (guint i = 0; i < check->names->len; i++)
@@ -45,20 +46,24 @@ static void on_toggled(const Check *check)
     ts_view_end_change(check->view, NULL);
 }
 
-static void show_count(Check *check, guint n_shown)
+static void show_state(Check *check, gboolean is_shown, gboolean is_mixed)
 {
-    check->n_shown = n_shown;
-    g_object_set(check->button, "active", n_shown > 0, "inconsistent",
-                 n_shown > 0 && n_shown < check->names->len, NULL);
+    check->is_shown = is_shown;
+    check->is_mixed = is_mixed;
+    g_object_set(check->button, "active", is_shown, "inconsistent", is_mixed, NULL);
 }
 
 static void update_topic(gpointer title, gpointer data, gpointer lanes)
 {
     Check *topic = data;
-    guint n_shown = 0;
-    for (guint i = 0; i < topic->names->len; i++)
-        n_shown += ((const Check *)g_hash_table_lookup(lanes, topic->names->pdata[i]))->n_shown;
-    show_count(topic, n_shown);
+    gboolean has_shown = FALSE;
+    gboolean lacks_some = FALSE;
+    TS_FOR_EACH_POINTER (const char, name, topic->names) {
+        const Check *lane = g_hash_table_lookup(lanes, name);
+        has_shown |= lane->is_shown;
+        lacks_some |= !lane->is_shown || lane->is_mixed;
+    }
+    show_state(topic, has_shown, has_shown && lacks_some);
 }
 
 static Check *new_check(TsLanesSidebar *self, GtkCheckButton *button, const char *title)
@@ -108,7 +113,7 @@ static void update(TsLanesSidebar *self)
 {
     g_autoptr(GArray) switches = ts_view_list_switches(self->view);
     TS_FOR_EACH (const TsLaneSwitch, lane, switches)
-        show_count(find_lane(self, lane), lane->is_shown ? 1 : 0);
+        show_state(find_lane(self, lane), lane->is_shown, lane->is_mixed);
     g_hash_table_foreach(self->topics, update_topic, self->lanes);
     gtk_widget_set_visible(GTK_WIDGET(self->topic_list), switches->len > 0);
 

@@ -66,6 +66,7 @@ static const Command commands[] = {
     {"forward", "<Alt>Right|Forward", .step = ts_navigate_retrace, 1},
     {"waker", "b", .run = ts_navigate_to_waker},
     {"path", "c", .run = ts_navigate_to_path},
+    {"signals", "u", .run = ts_rows_toggle_signals},
     {"next-run", "n", .step = ts_navigate_to_run, 1},
     {"previous-run", "<Shift>n", .step = ts_navigate_to_run, -1},
     {"previous-lane", NULL, "Up", .step = ts_rows_move_focus, -1},

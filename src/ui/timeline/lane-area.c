@@ -20,6 +20,7 @@ struct _TsLaneArea {
     GskRenderNode *rows; /* NULL when they must be painted again */
     guint n_paints;
     guint tick;
+    int height;                    /* as last allocated */
     GtkAdjustment *adjustments[2]; /* by GtkOrientation; only the vertical one moves */
 
     GtkWidget *card;
@@ -256,8 +257,11 @@ static void update_scrolling(TsLaneArea *self, int height)
 
 static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
-    TS_LANE_AREA(widget)->tick = 0;
-    update_scrolling(TS_LANE_AREA(widget), gtk_widget_get_height(widget));
+    TsLaneArea *self = TS_LANE_AREA(widget);
+    if (self->pane == 0) /* the other is as tall */
+        ts_view_set_room(self->view, gtk_widget_get_height(widget));
+    self->tick = 0;
+    update_scrolling(self, gtk_widget_get_height(widget));
     return G_SOURCE_REMOVE;
 }
 
@@ -296,6 +300,14 @@ void ts_lane_area_go_to_row(TsLaneArea *self, guint index)
 {
     ts_lane_area_set_focus_index(self, index);
     reveal_focus(self);
+}
+
+void ts_lane_area_scroll_by(TsLaneArea *self, int distance)
+{
+    GtkAdjustment *scroll = self->adjustments[GTK_ORIENTATION_VERTICAL];
+    const double wanted = gtk_adjustment_get_value(scroll) + distance;
+    update_scrolling(self, gtk_widget_get_height(GTK_WIDGET(self)));
+    gtk_adjustment_set_value(scroll, wanted);
 }
 
 static void repaint_rows(TsLaneArea *self)
@@ -388,6 +400,9 @@ static void ts_lane_area_size_allocate(GtkWidget *widget, int width, int height,
         gsk_render_node_get_bounds(self->rows, &painted);
     if (self->rows && ((int)painted.size.width != width || (int)painted.size.height != height))
         repaint_rows(self);
+    if (height != self->height)
+        update_scrolling_soon(self);
+    self->height = height;
     update_scrolling(self, height);
     ts_hover_card_place(self->card, (int)self->hover_point.x, (int)self->hover_point.y, width, height);
 }

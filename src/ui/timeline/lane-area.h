@@ -41,6 +41,8 @@ void ts_lane_area_set_focus_index(TsLaneArea *self, guint index);
 /* The same, and scrolls to it. */
 void ts_lane_area_go_to_row(TsLaneArea *self, guint index);
 
+void ts_lane_area_scroll_by(TsLaneArea *self, int distance);
+
 /* The side's walk. If that is NULL, a worker builds it and `then` is called. */
 const TsWalk *ts_lane_area_need_walk(TsLaneArea *self, TsSide side, void (*then)(TsLaneArea *area));
 

@@ -185,7 +185,7 @@ static void on_drag_update(Pointer *pointer, double dx, double dy)
     else if (pointer->drag == DRAG_OFFSET)
         ts_view_set_offset(pointer->view, pointer->offset - shift);
     else if (pointer->drag == DRAG_RESIZE_ROW && row)
-        ts_row_resize(pointer->view, row, pointer->row_height + (int)dy);
+        ts_rows_resize(pointer->area, MAX(pointer->row_height + (int)dy, 1));
     else if (pointer->drag == DRAG_MOVE_ROW)
         ts_rows_drag(pointer->area, frame.scroll + pointer->y + dy);
 }
@@ -202,9 +202,9 @@ static void inspect_owner(TsView *view, TsSide side, TsSubject owner)
 static void click_label(const Pointer *pointer, const TsRow *row, int n_press)
 {
     if (pointer->hit.part == TS_HIT_ROW_EDGE && n_press == 2)
-        ts_view_set_row_height(pointer->view, row->key, 0);
+        ts_rows_resize(pointer->area, 0);
     else if (pointer->hit.part == TS_HIT_CLOSER)
-        ts_view_close_path(pointer->view, row->side);
+        ts_rows_hide(pointer->area);
     else if (row->kind == TS_ROW_PATH)
         ts_view_frame(pointer->view, row->side, ts_view_get_path(pointer->view, row->side).range);
     else if (pointer->hit.part == TS_HIT_EXPANDER || row->kind == TS_ROW_GROUP || n_press == 2)

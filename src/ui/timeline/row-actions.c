@@ -5,6 +5,7 @@
 #include "view/history.h"
 #include "view/inspection.h"
 #include "view/shown-path.h"
+#include "view/shown-signals.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -37,9 +38,40 @@ void ts_row_toggle(TsView *view, const TsRow *row)
         ts_view_set_expanded(view, row->key, !row->is_expanded);
 }
 
-void ts_row_resize(TsView *view, const TsRow *row, int height)
+/* The rows of its kind above it change too, so the pane scrolls to keep this one under the pointer. */
+void ts_rows_resize(TsLaneArea *area, int height)
 {
-    ts_view_set_row_height(view, row->key, CLAMP(height, MIN_HEIGHT, MAX_HEIGHT));
+    const TsRow *row = ts_lane_area_focus_row(area);
+    if (!row)
+        return;
+    const int top = row->y;
+    ts_view_resize_kind(ts_lane_area_view(area), row, height ? CLAMP(height, MIN_HEIGHT, MAX_HEIGHT) : 0);
+    row = ts_lane_area_focus_row(area);
+    if (row)
+        ts_lane_area_scroll_by(area, row->y - top);
+}
+
+TsSubject ts_rows_find_signals_subject(TsLaneArea *area)
+{
+    TsView *view = ts_lane_area_view(area);
+    const TsRow *row = ts_lane_area_focus_row(area);
+    if (row && ts_view_can_show_signals(view, row->side, row->owner))
+        return row->owner;
+    const TsTask *picked = ts_view_get_picked_task(view, ts_lane_area_side(area));
+    return picked ? ts_task_subject(picked) : TS_TRACE_SUBJECT;
+}
+
+void ts_rows_toggle_signals(TsLaneArea *area)
+{
+    TsView *view = ts_lane_area_view(area);
+    const TsSide side = ts_lane_area_side(area);
+    const TsSubject subject = ts_rows_find_signals_subject(area);
+    if (!ts_view_can_show_signals(view, side, subject))
+        ts_toast(area, _("Click a task or a CPU first"));
+    else if (ts_view_shows_signals(view, side, subject))
+        ts_view_close_signals(view, side, subject);
+    else
+        ts_view_show_signals(view, side, subject);
 }
 
 void ts_rows_move_focus(TsLaneArea *area, int count)
@@ -130,7 +162,7 @@ void ts_rows_grow(TsLaneArea *area, int direction)
 {
     const TsRow *row = ts_lane_area_focus_row(area);
     if (row)
-        ts_row_resize(ts_lane_area_view(area), row, row->height + direction * HEIGHT_STEP);
+        ts_rows_resize(area, MAX(row->height + direction * HEIGHT_STEP, 1));
 }
 
 void ts_rows_expand(TsLaneArea *area)
@@ -157,6 +189,10 @@ void ts_rows_hide(TsLaneArea *area)
         return;
     if (ts_lane_area_focus_row(area)->kind == TS_ROW_PATH) {
         ts_view_close_path(frame.view, ts_lane_area_side(area));
+        return;
+    }
+    if (ts_row_is_signals(ts_lane_area_focus_row(area))) {
+        ts_rows_toggle_signals(area);
         return;
     }
     ts_view_set_hidden(frame.view, ts_lane_area_focus_row(area)->key, TRUE);

@@ -14,7 +14,6 @@ const TsOptionSpec *ts_row_wanted_option(const TsRow *row);
 gboolean ts_hit_is_task_slice(TsLaneArea *area, const TsHit *hit);
 
 void ts_row_toggle(TsView *view, const TsRow *row);
-void ts_row_resize(TsView *view, const TsRow *row, int height);
 
 /* Moves the focus by `count` rows, as far as there are any. */
 void ts_rows_move_focus(TsLaneArea *area, int count);
@@ -24,6 +23,13 @@ void ts_rows_grow(TsLaneArea *area, int direction);
 void ts_rows_expand(TsLaneArea *area);
 void ts_rows_pin(TsLaneArea *area);
 void ts_rows_hide(TsLaneArea *area);
+
+/* Every row of its kind follows. 0 is the natural height. */
+void ts_rows_resize(TsLaneArea *area, int height);
+
+/* Whose signals are meant: the row's task or CPU, else the picked task, else the trace, which has none. */
+TsSubject ts_rows_find_signals_subject(TsLaneArea *area);
+void ts_rows_toggle_signals(TsLaneArea *area);
 
 /* Copies a notice's command or asks for its option; else picks the task of the row or at the cursor; else
  * expands the row. */

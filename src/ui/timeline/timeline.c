@@ -4,6 +4,7 @@
 #include "ui/timeline/pointer.h"
 #include "ui/timeline/row-actions.h"
 #include "ui/timeline/strip.h"
+#include "view/shown-signals.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -74,12 +75,24 @@ static void add_row_items(GMenu *section, const TsRow *row)
     add_item(section, _("Make _Shorter"), "timeline.shorter", "<Control>Up");
 }
 
+static void add_signals_item(GMenu *section, TsLaneArea *area)
+{
+    TsView *view = ts_lane_area_view(area);
+    const TsSubject subject = ts_rows_find_signals_subject(area);
+    if (ts_view_can_show_signals(view, ts_lane_area_side(area), subject))
+        add_item(section,
+                 ts_view_shows_signals(view, ts_lane_area_side(area), subject) ? _("Close Si_gnals")
+                                                                               : _("Show Si_gnals"),
+                 "timeline.signals", "u");
+}
+
 void ts_timeline_show_menu(TsLaneArea *area, double x, double y)
 {
     TsTimeline *self = timeline_of(area);
     g_autoptr(GMenu) menu = g_menu_new();
     GMenu *task = add_section(menu);
     add_item(task, _("Show Crit_ical Path"), "timeline.path", "c");
+    add_signals_item(task, area);
     if (ts_view_get_picked(self->view, ts_lane_area_side(area)) != TS_NO_TASK) {
         add_item(task, _("Go _Back to Waker"), "timeline.waker", "b");
         add_item(task, _("_Next Run"), "timeline.next-run", "n");
