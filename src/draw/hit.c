@@ -202,7 +202,8 @@ TsTarget ts_hit_find_thing(const TsFrame *frame, const TsHit *hit)
         return TS_NO_TARGET;
     if (ts_row_has_activity(row))
         return group_at(frame->view, row, hit->time);
-    const TsLane *lane = row->kind == TS_ROW_LANE || hit->is_on_overlay ? ts_row_loaded_lane(row) : NULL;
+    const TsLane *lane =
+        (row->kind == TS_ROW_LANE && !hit->is_on_footer) || hit->is_on_overlay ? ts_row_loaded_lane(row) : NULL;
     TsTarget thing = hit->target;
     if (lane && lane->curves && lane->curves->len > 0 && lane->kind != TS_LANE_BAND &&
         thing.range.begin == TS_NO_TIME)
