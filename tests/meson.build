@@ -38,6 +38,7 @@ foreach path : [
   'analyses/pelt/test-pelt-lanes.c',
   'analyses/pelt/test-real-kernels.c',
   'analyses/pelt/test-recorded.c',
+  'analyses/pelt/test-signals-lane.c',
   'analyses/pelt/test-simulation.c',
   'analyses/pelt/test-speeds.c',
   'analyses/power/test-power.c',
@@ -89,6 +90,7 @@ foreach path : [
   'query/test-totals.c',
   'view/test-group-rows.c',
   'view/test-history.c',
+  'view/test-row-heights.c',
   'view/test-view.c',
 ]
   name = fs.stem(path)

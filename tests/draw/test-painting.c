@@ -1,6 +1,6 @@
 /* Painted pixels, hits and hover text against a trace whose every moment is known. */
 #include "details/hover.h"
-#include "draw/frame.h"
+#include "draw/axis.h"
 #include "support/lines.h"
 #include "support/pixels.h"
 #include "support/traces.h"
@@ -285,7 +285,8 @@ static void test_spikes(gconstpointer style)
     g_assert_cmpfloat(ts_test_view_row(view, "cpu:0/spike")->axis_max, ==, 300);
     g_autoptr(cairo_surface_t) low = ts_test_paint_row(view, "cpu:0/spike", 1);
     g_autoptr(cairo_surface_t) high = ts_test_paint_row(view, "cpu:2/spike", 1);
-    const int full = body_height(view, "cpu:2/spike");
+    const TsBand band = ts_row_axis(ts_test_view_row(view, "cpu:2/spike")).band;
+    const int full = (int)(band.bottom - band.top);
     g_assert_cmpint(ts_test_count_in_column(high, X(333), line), >=, full - 4);
     g_assert_cmpint(ABS(ts_test_count_in_column(low, X(333), line) - full / 3), <=, 2);
     g_assert_cmpint(ts_test_count_in_column(high, X(335), line), <=, 2);

@@ -11,7 +11,7 @@ chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 foreach name : [
   'desktop', 'figures', 'keys', 'option-words', 'table-search',
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
-  'balancing', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
+  'balancing', 'curves', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]
   test('window-' + name, with_display,
     args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),

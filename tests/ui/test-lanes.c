@@ -152,6 +152,8 @@ static void test_copies_command(Driver *driver, gconstpointer fixtures)
 
 static void test_asks_for_capacities(Driver *driver, gconstpointer fixtures)
 {
+    g_assert_null(find_notice(driver));
+    ts_view_switch_lanes(driver->view, "simulated_pelt", TRUE);
     WAIT_FOR(find_notice(driver));
     g_autofree char *key = g_strdup(find_notice(driver)->key);
     g_assert_false(driver_has_row(driver, "cpu:0/util_avg"));
@@ -160,7 +162,9 @@ static void test_asks_for_capacities(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(GTK_IS_EDITABLE(gtk_window_get_focus(GTK_WINDOW(driver->window))));
     xdotool("type 447,1024");
     xdotool("key Return");
-    WAIT_FOR(driver_has_row(driver, "cpu:0/util_avg") && !driver_has_row(driver, key));
+    WAIT_FOR(!driver_has_row(driver, key));
+    ts_view_switch_lanes(driver->view, "util_avg", TRUE);
+    g_assert_cmpint(driver_row(driver, 0, "cpu:0/util_avg")->lane->kind, ==, TS_LANE_CURVES);
 
     press(driver, "Signals");
     WAIT_FOR(find_text(driver->window, "Simulated curves come from"));

@@ -242,6 +242,7 @@ static void test_another_refusal_is_not_answered_with_the_pick(void)
 /* The table's first row and the lane are both the utilisation of CPU 0. Returns its peak. */
 static double assert_table_agrees_with_lane(Driver *driver)
 {
+    ts_view_switch_lanes(driver->view, "util_avg", TRUE);
     ts_view_load(driver->view, NULL);
     const TsLane *lane = driver_row(driver, 0, "cpu:0/util_avg")->lane;
     const TsCounter *curve = g_array_index(lane->curves, TsCurve, 0).counter;

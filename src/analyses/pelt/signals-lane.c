@@ -218,7 +218,7 @@ void ts_list_signals_lane(GPtrArray *lanes, TsTrace *trace, TsSubject owner, TsS
                           const TsSignalSet *recorded)
 {
     TsLane *lane =
-        ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, TS_SIGNALS_LANE, _("Signals"), N_("Signals"));
+        ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, TS_SIGNALS_LANE, _("Signals"), N_("All signals"));
     lane->data = TS_NEW(Source, .settings = ts_signal_settings_ref(settings), .recorded = recorded,
                         .counters = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free));
     lane->free_data = free_source;

@@ -5,9 +5,12 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+/* Fewer changes of a CPU's frequency do not show which CPUs set it. */
+#define FEWEST_TELLING_CHANGES 4
+
 /* A tracer may read a CPU's frequency itself, since the kernel's event tells only of changes. */
 typedef struct {
-    gboolean has_change;
+    guint n_changes;
     guint n_readings;
     gboolean do_readings_differ;
     double reading;
@@ -40,7 +43,8 @@ static gint64 find_first_doubt(const Builder *builder, guint cpu, gint64 from, g
     if (builder->is_logged_locally)
         return own;
     const CpuEvidence *evidence = &builder->evidence[cpu];
-    const gboolean is_out_of_reach = evidence->has_change && !evidence->has_foreign_logger;
+    const gboolean is_out_of_reach =
+        evidence->n_changes >= FEWEST_TELLING_CHANGES && !evidence->has_foreign_logger;
     const gint64 any = ts_coverage_first_gap(is_out_of_reach ? builder->traced_coverage : builder->coverage,
                                              TS_NO_CPU, from, to);
     if (own == TS_NO_TIME || evidence->is_silent)
@@ -87,7 +91,7 @@ static void add_frequency(const Builder *builder, const TsEvent *event, const Ts
         evidence->reading = value;
     } else if (evidence) {
         const guint cpu = evidence - builder->evidence;
-        evidence->has_change = TRUE;
+        evidence->n_changes++;
         if (event->cpu < TS_MAX_CPUS)
             g_hash_table_add(builder->loggers, GUINT_TO_POINTER(event->cpu * TS_MAX_CPUS + cpu));
     }
@@ -125,12 +129,12 @@ static void drop_lone_readings(const Builder *builder, const TsStore *store)
     TsPower *power = builder->power;
     gboolean tells_changes = FALSE;
     for (guint cpu = 0; cpu < power->n_cpus; cpu++)
-        tells_changes |= builder->evidence[cpu].has_change;
+        tells_changes |= builder->evidence[cpu].n_changes > 0;
     for (guint cpu = 0; cpu < power->n_cpus; cpu++) {
         const CpuEvidence *evidence = &builder->evidence[cpu];
         const gboolean has_held = tells_changes && !evidence->do_readings_differ &&
                                   (evidence->n_readings > 1 || are_readings_settings(store));
-        if (evidence->n_readings > 0 && !evidence->has_change && !has_held) {
+        if (evidence->n_readings > 0 && evidence->n_changes == 0 && !has_held) {
             g_clear_pointer(&power->cpus[cpu], ts_counter_free);
             power->n_only_read++;
         }

@@ -46,7 +46,7 @@ static void test_plain_trace(void)
                        "timeslice record");
     ts_assert_has_text(ts_test_lane(trace, TS_TRACE_SUBJECT, "balance", NULL)->missing_command,
                        "timeslice record");
-    g_assert_true(ts_test_lane(trace, ts_cpu_subject(1), "util_avg", NULL)->is_default);
+    g_assert_false(ts_test_lane(trace, ts_cpu_subject(1), "util_avg", NULL)->is_default);
     g_assert_cmpstr(
         find_curve(ts_test_lane(trace, ts_cpu_subject(1), "nr_running", NULL), TS_CURVE_FILLED)->label, ==,
         "derived");

@@ -99,6 +99,27 @@ static void test_idle_misses(void)
     ts_assert_has_text(ts_test_hover(lane, 1), "state 2");
 }
 
+/* CPU 0 is traced, and CPU 1 is not, though a task ran there. */
+static guint count_frequencies_beside_untraced(const char *last_change)
+{
+    TsTrace *trace = ts_test_load_text(
+        "# tracer: nop\n# entries-in-buffer/entries-written: 9/9   #P:2\n",
+        TS_SWITCH(0, 1.000000, swapper / 0, 0, R, a, 1),
+        TS_HEAD("a-1", 0, "d..2.", 1.000001) TS_WAKES(sched_wakeup, b, 2, 1), FREQUENCY(1.100000, 800000, 0),
+        FREQUENCY(1.200000, 900000, 0), FREQUENCY(1.300000, 800000, 0), FREQUENCY(1.400000, 900000, 0),
+        last_change,
+        TS_LINE(a, 1, 0, 1.499990, "sched_migrate_task: comm=b pid=2 prio=120 orig_cpu=1 dest_cpu=0"),
+        TS_SWITCH(0, 1.500000, a, 1, S, b, 2));
+    return ts_test_n_rows(ts_test_report(trace, "freq"));
+}
+
+static void test_untraced_cpu(void)
+{
+    g_assert_cmpuint(count_frequencies_beside_untraced(""), ==, 2);
+    /* They share a clock, so CPU 1 may have changed it too. */
+    g_assert_cmpuint(count_frequencies_beside_untraced(FREQUENCY(1.400000, 900000, 1)), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -106,6 +127,7 @@ int main(int argc, char **argv)
     g_test_add_func("/power/one-change", test_one_change);
     g_test_add_func("/power/readings", test_readings);
     g_test_add_func("/power/lone-reading", test_lone_reading);
+    g_test_add_func("/power/untraced-cpu", test_untraced_cpu);
     g_test_add_func("/power/idle-misses", test_idle_misses);
     return g_test_run();
 }
