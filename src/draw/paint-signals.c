@@ -1,5 +1,5 @@
 /* What the large lane of signals has below its curves: where its task ran, or who ran on its CPU. */
-#include "draw/plot.h"
+#include "draw/plot-notes.h"
 #include "draw/task-colours.h"
 
 #include <math.h>
@@ -30,6 +30,7 @@ static void paint_placement(TsPlot *plot, const TsCounter *placement)
     for (guint i = 0; i < plot->columns->n; i++) {
         if (isnan(sums[i].min))
             continue;
+        ts_plot_note_task(plot, plot->row->owner.task, colour, 1);
         mark_cpu(plot, colour, sums[i].min, i);
         if (sums[i].max > sums[i].min)
             mark_cpu(plot, colour, sums[i].max, i);

@@ -54,7 +54,7 @@ void ts_plot_note_curve(const TsPlot *plot, const TsCurve *curve, gboolean is_tw
     const TsLane *lane = is_twin ? plot->row->twin : plot->row->lane;
     const gboolean is_limit = curve->style == TS_CURVE_LIMIT;
     g_autoptr(GString) name = g_string_new(curve->label ? curve->label : lane->title);
-    if (!is_limit && !strstr(name->str, lane->title))
+    if (!is_limit && !ts_lane_is_signals(lane) && !strstr(name->str, lane->title))
         g_string_printf(name, _("%s, %s"), lane->title, curve->label);
     if (!is_limit && plot->row->twin)
         g_string_append_printf(name, " (%s)", ts_trace_title(lane->trace));
