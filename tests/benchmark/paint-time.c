@@ -1,6 +1,6 @@
 /* Times the painting of a 1600 px view at every zoom: a window's worth of default rows, then 64 rows of CPUs
- * and tasks, then a critical path alone. Each figure is the thread's CPU time for overview, ruler, rows and
- * overlay: the median of frames at different places. */
+ * and tasks, then those with a task picked, then a critical path alone. Each figure is the thread's CPU time
+ * for overview, ruler, rows and overlay: the median of frames at different places. */
 #include "base/ordering.h"
 #include "draw/paint-timeline.h"
 #include "loader/loader.h"
@@ -67,15 +67,32 @@ static gboolean time_rows(TsView *view, int most_height, double target_ms)
     return worst < target_ms;
 }
 
-/* Of the task that changes its state most often, over the whole trace. */
-static gboolean time_path(TsView *view)
+/* The one that changes its state most often, or TS_NO_TASK. */
+static guint find_liveliest(TsView *view)
 {
     const TsSchedule *schedule = ts_trace_schedule(ts_view_get_trace(view, TS_SIDE_A));
-    guint task = 0;
+    guint task = schedule->n_tasks > 0 ? 0 : TS_NO_TASK;
     for (guint i = 0; i < schedule->n_tasks; i++)
         task = schedule->tasks[i]->states.n > schedule->tasks[task]->states.n ? i : task;
-    if (schedule->n_tasks == 0 ||
-        !ts_view_show_path(view, TS_SIDE_A, task, ts_view_get_bounds(view, TS_SIDE_A)))
+    return task;
+}
+
+static gboolean time_pick(TsView *view)
+{
+    ts_view_pick(view, TS_SIDE_A, find_liveliest(view));
+    const double start = now_ms();
+    ts_view_load_culprits(view, NULL);
+    printf("with a pick, whose culprits took %.0f ms: ", now_ms() - start);
+    const gboolean is_met = time_rows(view, G_MAXINT, 16);
+    ts_view_pick(view, TS_SIDE_A, TS_NO_TASK);
+    return is_met;
+}
+
+/* Over the whole trace. */
+static gboolean time_path(TsView *view)
+{
+    const guint task = find_liveliest(view);
+    if (task == TS_NO_TASK || !ts_view_show_path(view, TS_SIDE_A, task, ts_view_get_bounds(view, TS_SIDE_A)))
         return TRUE;
     ts_view_load(view, NULL);
     const TsPathLane *lane = view->sides[TS_SIDE_A].path_lane;
@@ -101,6 +118,7 @@ int main(int argc, char **argv)
     gboolean is_met = time_rows(view, WINDOW_HEIGHT, 8);
     if (ts_view_choose_rows(view, "cpus,tasks", NULL))
         is_met &= time_rows(view, G_MAXINT, 16);
+    is_met &= time_pick(view);
     is_met &= time_path(view);
     return is_met ? 0 : MISSED;
 }
