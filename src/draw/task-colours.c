@@ -1,5 +1,7 @@
 #include "draw/task-colours.h"
 
+#include "view/view-private.h"
+
 #include <math.h>
 
 /* Distances are in OKLab, where 0.02 can just be seen. */
@@ -60,7 +62,7 @@ static Lab to_lab(TsColour colour)
 /* With as much of its chroma as sRGB can show. */
 static TsColour to_colour(Hue hue)
 {
-    for (;; hue.chroma *= 0.97) {
+    for (;;) {
         const double a = hue.chroma * cos(hue.degrees * G_PI / 180);
         const double b = hue.chroma * sin(hue.degrees * G_PI / 180);
         const double l = pow(hue.lightness + 0.3963377774 * a + 0.2158037573 * b, 3);
@@ -71,6 +73,7 @@ static TsColour to_colour(Hue hue)
         const double blue = -0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s;
         if (fmin(red, fmin(green, blue)) >= 0 && fmax(red, fmax(green, blue)) <= 1)
             return encode(red) << 16 | encode(green) << 8 | encode(blue);
+        hue.chroma *= 0.97;
     }
 }
 
@@ -128,7 +131,7 @@ TsColour ts_tint_colour(TsTint tint)
 
 TsColour ts_task_colour(TsView *view, TsSide side, guint task)
 {
-    return ts_tint_colour(ts_task_tint(ts_view_get_colouring(view), ts_view_get_trace(view, side), task));
+    return ts_tint_colour(g_array_index(view->sides[side].tints, TsTint, task));
 }
 
 TsColour ts_label_colour(const char *name)

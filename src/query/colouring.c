@@ -1,5 +1,7 @@
 #include "query/colouring.h"
 
+#include "base/containers.h"
+
 #include <stdlib.h>
 
 /* n_names if it is not among them. */
@@ -38,6 +40,15 @@ TsTint ts_task_tint(const TsColouring *colouring, TsTrace *trace, guint task)
 {
     const TsTaskRank *rank = &ts_trace_ranking(trace)->tasks[task];
     return tint_of(colouring, rank->name, rank->n_busier_namesakes);
+}
+
+GArray *ts_list_task_tints(const TsColouring *colouring, TsTrace *trace)
+{
+    const guint n_tasks = ts_trace_schedule(trace)->n_tasks;
+    GArray *tints = g_array_set_size(TS_ARRAY_OF(TsTint), n_tasks);
+    for (guint task = 0; task < n_tasks; task++)
+        g_array_index(tints, TsTint, task) = ts_task_tint(colouring, trace, task);
+    return tints;
 }
 
 TsTint ts_name_tint(const TsColouring *colouring, const char *name, guint n_busier_namesakes)

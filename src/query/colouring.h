@@ -26,5 +26,8 @@ TsColouring ts_colouring_of(TsTrace *a, TsTrace *b);
 
 TsTint ts_task_tint(const TsColouring *colouring, TsTrace *trace, guint task);
 
+/* The TsTint of every task, by its index. */
+GArray *ts_list_task_tints(const TsColouring *colouring, TsTrace *trace);
+
 /* That of the busiest thread of this name, for 0. */
 TsTint ts_name_tint(const TsColouring *colouring, const char *name, guint n_busier_namesakes);

@@ -25,6 +25,7 @@ typedef struct {
     TsTrace *trace; /* the catalogue's; NULL on a side that is not open */
     TsCatalogue *catalogue;
     GPtrArray *runs; /* see view-runs.h */
+    GArray *tints;   /* the TsTint of each task, since a frame asks once for each pixel */
     TsRange range;
     TsAttention attention;
     guint picked;

@@ -36,6 +36,7 @@ static void clear_side(TsViewSide *side)
     g_clear_pointer(&side->path_lane, ts_path_lane_unref);
     g_clear_pointer(&side->catalogue, ts_catalogue_unref);
     g_clear_pointer(&side->runs, g_ptr_array_unref);
+    g_clear_pointer(&side->tints, g_array_unref);
     g_clear_pointer(&side->markers, g_array_unref);
     g_clear_pointer(&side->matches, g_array_unref);
     g_clear_error(&side->problem.error);
@@ -129,6 +130,7 @@ static void copy_side(TsViewSide *copy, const TsViewSide *side)
     copy->picked_runs = side->picked_runs ? ts_task_runs_ref(side->picked_runs) : NULL;
     copy->culprit_runs = side->culprit_runs ? ts_task_runs_ref(side->culprit_runs) : NULL;
     copy->path_lane = side->path_lane ? ts_path_lane_ref(side->path_lane) : NULL;
+    copy->tints = g_array_ref(side->tints);
     copy->matches = side->matches ? g_array_ref(side->matches) : NULL;
     copy->problem.error = NULL;
     copy->markers = g_array_append_vals(markers, side->markers->data, side->markers->len);
@@ -294,6 +296,16 @@ static void exchange_sides(TsView *view)
     view->drift = -view->drift;
 }
 
+static void colour_tasks(TsView *view)
+{
+    view->colouring = ts_colouring_of(view->sides[TS_SIDE_A].trace, view->sides[TS_SIDE_B].trace);
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        TsViewSide *own = &view->sides[side];
+        g_clear_pointer(&own->tints, g_array_unref);
+        own->tints = ts_list_task_tints(&view->colouring, own->trace);
+    }
+}
+
 static const TsViewChanges new_traces =
     TS_CHANGED_TRACES | TS_CHANGED_ROWS | TS_CHANGED_PICK | TS_CHANGED_MARKERS | TS_CHANGED_MATCHES;
 
@@ -312,7 +324,7 @@ void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace)
         own->range = ts_trace_extent(trace);
     if (!view->sides[TS_SIDE_A].trace)
         exchange_sides(view);
-    view->colouring = ts_colouring_of(view->sides[TS_SIDE_A].trace, view->sides[TS_SIDE_B].trace);
+    colour_tasks(view);
     view->offset = view->drift = 0;
     if (ts_view_count_sides(view) == TS_N_SIDES)
         ts_view_find_alignment(view, TS_ALIGN_START, NULL, &view->offset, NULL);
