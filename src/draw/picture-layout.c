@@ -16,6 +16,7 @@
 
 /* Of a label in print: the room for a title or a curve's key, and for the usage or axis beside it. */
 #define SHORTEST_TITLE 56
+#define SIGNALS_KEY_WIDTH 90
 #define FIGURES_WIDTH 50
 
 /* In print, a row is this share of its height on a screen if there is room, and on a slide at most that. */
@@ -100,7 +101,13 @@ static TsFrame frame_of(const Draft *draft, guint pane, gboolean is_half)
                      .width = left_cut(draft) + width - right_margin(draft),
                      .label_width = draft->label_width,
                      .height = ts_view_get_height(draft->view, pane),
-                     .is_still = TRUE, .is_compact = is_printed(draft)};
+                     .is_still = TRUE,
+                     .is_compact = is_printed(draft)};
+}
+
+static gboolean is_signals(const TsRow *row)
+{
+    return row->kind == TS_ROW_LANE && ts_lane_is_signals(row->lane);
 }
 
 /* In print, no wider than the titles need beside their figures. */
@@ -114,9 +121,10 @@ static int choose_label_width(const Draft *draft)
     const TsRow *row;
     for (guint pane = 0; pane < ts_view_count_panes(draft->view); pane++) {
         for (guint i = 0; (row = ts_view_get_row(draft->view, pane, i)); i++) {
-            const double title =
-                ts_measure_text(draft->painter, row->title, row->kind == TS_ROW_LANE ? TS_FONT_SMALL : TS_FONT_BOLD);
+            const double title = ts_measure_text(draft->painter, row->title,
+                                                 row->kind == TS_ROW_LANE ? TS_FONT_SMALL : TS_FONT_BOLD);
             widest = fmax(widest, ts_row_is_heading(row) ? 0 : row->depth * TS_INDENT + title);
+            widest = fmax(widest, is_signals(row) ? SIGNALS_KEY_WIDTH : 0);
         }
     }
     const int wanted = TS_EXPANDER_WIDTH + side_tag + (int)MAX(widest, SHORTEST_TITLE) + FIGURES_WIDTH;
@@ -148,7 +156,7 @@ static int measure_surroundings(Draft *draft)
     const TsFrame whole = frame_of(draft, 0, FALSE);
     g_clear_pointer(&draft->legend, g_array_unref);
     draft->legend = ts_legend_collect(draft->painter, frames, n_panes, draft->options.scale,
-                                        is_printed(draft) ? MOST_PRINTED_NAMES : MOST_NAMES);
+                                      is_printed(draft) ? MOST_PRINTED_NAMES : MOST_NAMES);
     return title_height(draft) +
            (is_split ? 1 : (int)n_panes) * (overview_height(draft) + TS_RULER_HEIGHT + 1) +
            ts_paint_legend(draft->painter, NULL, &whole, draft->legend);
@@ -159,7 +167,7 @@ static int stretched_height(const Draft *draft, const TsRow *row, double factor)
 {
     const gboolean has_two_lines = row->kind == TS_ROW_PATH || (row->kind == TS_ROW_LANE && row->lane->curves);
     const gboolean has_depths = row->kind == TS_ROW_LANE && row->lane->slices;
-    const int readable = has_two_lines ? 32 : has_depths ? 24 : 12;
+    const int readable = is_signals(row) ? 120 : has_two_lines ? 32 : has_depths ? 24 : 12;
     const int least = is_printed(draft) ? MIN(readable, row->height) : TS_MIN_ROW_HEIGHT;
     return (int)CLAMP(row->height * factor, least, TS_LARGEST_PICTURE_SIDE);
 }
@@ -210,8 +218,7 @@ gboolean ts_picture_load_rows(TsView *view, GCancellable *cancellable)
 /* The height that the picture must have, or 0. */
 static int wanted_height(const Draft *draft)
 {
-    return draft->options.size == TS_SIZE_SLIDE ? printed_sizes[TS_SIZE_SLIDE].height
-                                                  : draft->options.height;
+    return draft->options.size == TS_SIZE_SLIDE ? printed_sizes[TS_SIZE_SLIDE].height : draft->options.height;
 }
 
 /* Or 0. */
@@ -239,8 +246,8 @@ static gboolean fit_rows(Draft *draft)
     draft->label_width = choose_label_width(draft);
     int fixed = measure_surroundings(draft);
     const double factor = is_for_paper(draft) ? PRINTED_ROW_SHARE
-                    : is_printed(draft) ? LARGEST_ROW_SHARE
-                                          : (double)(greatest - fixed) / MAX(rows_height(draft), 1);
+                          : is_printed(draft) ? LARGEST_ROW_SHARE
+                                              : (double)(greatest - fixed) / MAX(rows_height(draft), 1);
     /* A row of another height may show other things, which changes the legend's height in turn. */
     for (int round = 0; greatest && (round == 0 || fixed + rows_height(draft) > greatest); round++) {
         if (round == MOST_FITTINGS || stretched_rows_height(draft, 0) > greatest - fixed)

@@ -142,6 +142,7 @@ static void update(TsLegendPopover *self)
         collecting.frames[pane] = ts_lane_area_frame(ts_timeline_area(self->timeline, pane));
         collecting.frames[pane].view = collecting.view;
     }
+    ts_view_set_room(collecting.view, collecting.frames[0].height);
     ts_work_start(&self->collecting, &work, &collecting, self);
 }
 
