@@ -9,7 +9,7 @@ chooser_env = test_env
 chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
 foreach name : [
-  'desktop', 'figures', 'keys', 'option-words', 'table-search',
+  'desktop', 'figures', 'keys', 'option-words', 'panel-fit', 'table-search',
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
   'balancing', 'curves', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]

@@ -71,7 +71,8 @@ static GPtrArray *count_kinds(const TsCpuInstants *ipis, const TsQuery *query)
 
 static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
-    ts_table_chart_cpu_pairs(table, _("IPIs between CPUs"), FROM, TO, COUNT, charts);
+    if (row == TS_NO_ROW)
+        ts_table_chart_cpu_pairs(table, _("IPIs between CPUs"), FROM, TO, COUNT, charts);
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,

@@ -18,6 +18,8 @@ struct _TsPanel {
     AdwBin parent;
     TsView *view;
     GtkStack *pages; /* TsPage, by untranslated title */
+    GtkScrolledWindow *tab_scroller;
+    GtkWidget *tabs;
     GtkSpinner *spinner;
     GtkWidget *whole_trace;
     GtkWidget *selection;
@@ -86,6 +88,17 @@ static gboolean follow_view(TsPanel *self)
     if (page)
         gtk_stack_set_visible_child(self->pages, page);
     return page != NULL;
+}
+
+/* In a narrow window the tabs scroll, and a page that the view asks for may have one out of sight. */
+static void reveal_tab(TsPanel *self)
+{
+    graphene_rect_t bounds;
+    for (GtkWidget *tab = gtk_widget_get_first_child(self->tabs); tab; tab = gtk_widget_get_next_sibling(tab))
+        if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(tab)) &&
+            gtk_widget_compute_bounds(tab, self->tabs, &bounds))
+            gtk_adjustment_clamp_page(gtk_scrolled_window_get_hadjustment(self->tab_scroller), bounds.origin.x,
+                                      bounds.origin.x + bounds.size.width);
 }
 
 /* A page's widget has the name that the view knows it by, which for reports is that of the chosen one. */
@@ -192,8 +205,10 @@ static void on_view_changed(TsPanel *self, TsViewChanges changes)
 {
     if (changes & TS_CHANGED_TRACES)
         rebuild(self);
-    if ((changes & TS_CHANGED_PAGE) && follow_view(self))
+    if ((changes & TS_CHANGED_PAGE) && follow_view(self)) {
         gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+        reveal_tab(self);
+    }
     if (changes & TS_CHANGED_SELECTION)
         update_status(self);
 }
@@ -233,6 +248,8 @@ static void ts_panel_class_init(TsPanelClass *klass)
     gtk_widget_class_set_css_name(widget_class, "reportpanel");
     gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("panel.ui"));
     gtk_widget_class_bind_template_child(widget_class, TsPanel, pages);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, tab_scroller);
+    gtk_widget_class_bind_template_child(widget_class, TsPanel, tabs);
     gtk_widget_class_bind_template_child(widget_class, TsPanel, spinner);
     gtk_widget_class_bind_template_child(widget_class, TsPanel, whole_trace);
     gtk_widget_class_bind_template_child(widget_class, TsPanel, selection);

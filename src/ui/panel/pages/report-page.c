@@ -156,13 +156,17 @@ static void run_clear(gpointer data)
 static void show_picked(TsReportPage *self)
 {
     const TsTask *task = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self));
-    gtk_widget_set_visible(GTK_WIDGET(self->only_picked), task && !is_about_a_wait(self));
+    gtk_widget_set_visible(GTK_WIDGET(self->only_picked),
+                           task && !is_about_a_wait(self) && !current_report(self)->ignores_tasks);
     if (!task)
         return;
     g_autofree char *name = ts_text_printable(task->name);
     /* Translators: a task's name. */
     g_autofree char *label = g_strdup_printf(_("Only %s"), name);
     gtk_label_set_text(self->only_picked_label, label);
+    gtk_label_set_width_chars(
+        self->only_picked_label,
+        MIN((int)g_utf8_strlen(label, -1), gtk_label_get_max_width_chars(self->only_picked_label)));
 }
 
 static void follow_picked(TsReportPage *self)
@@ -189,7 +193,8 @@ static void ts_report_page_refresh(TsPage *page)
                .picked = ts_view_get_picked_task(ts_page_view(self), ts_page_side(self))};
     ts_option_bar_apply(TS_OPTION_BAR(gtk_stack_get_visible_child(self->option_bars)), run.query->options);
     self->follows_timeline = ask_for_shown_path(self, run.query) || ask_for_inspected_wait(self, run.query);
-    if (!self->follows_timeline && run.picked && gtk_check_button_get_active(self->only_picked))
+    if (!self->follows_timeline && run.picked && !run.report->ignores_tasks &&
+        gtk_check_button_get_active(self->only_picked))
         ts_query_set_tid(run.query, run.picked->tid);
     ts_page_start(self, &work, &run);
 }
@@ -226,6 +231,7 @@ static void on_report_chosen(TsReportPage *self)
     gtk_stack_set_visible_child_name(self->option_bars, report->name);
     gtk_label_set_text(self->summary, _(report->summary));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->chooser), _(report->summary));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->summary), _(report->summary));
     gtk_widget_set_visible(GTK_WIDGET(self->summary), report->options == NULL);
     ts_result_view_show_message(self->result, NULL, NULL);
     ts_page_invalidate(self);

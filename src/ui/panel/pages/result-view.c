@@ -1,5 +1,6 @@
 #include "ui/panel/pages/result-view.h"
 
+#include "base/text.h"
 #include "base/work.h"
 #include "ui/feedback.h"
 #include "ui/look.h"
@@ -12,6 +13,7 @@
 #define SHARE_OF_ONE_CHART 0.34
 #define SHARE_OF_CHARTS 0.54
 #define ROOM_FOR_ONE_CHART 360
+#define ROOM_FOR_SMALL_CHART 260
 
 struct _TsResultView {
     GtkWidget parent;
@@ -24,6 +26,8 @@ struct _TsResultView {
     GtkLabel *message_detail;
     AdwBin *message_command;
     GtkLabel *notes;
+    GtkWidget *read_all;
+    GtkLabel *all_notes;
     AdwBin *notes_command;
     TsChartStrip *charts;
 
@@ -224,27 +228,33 @@ void ts_result_view_show_message(TsResultView *self, const char *title, const ch
     set_table(self, NULL, NULL);
 }
 
-static char *join_notes(const TsTable *table)
+static char *join_notes(const TsTable *table, const char *separator)
 {
-    g_autofree char *notes = g_strjoinv(" ", (char **)ts_table_notes(table));
-    const char *events = ts_table_missing_events(table);
-    if (!events)
-        return g_steal_pointer(&notes);
-    /* Translators: a list of event names. A command follows. */
-    g_autofree char *missing = g_strdup_printf(_("The trace lacks %s. To record them:"), events);
-    return g_strconcat(notes, *notes ? " " : "", missing, NULL);
+    GString *joined = g_string_new(NULL);
+    for (const char *const *note = ts_table_notes(table); *note; note++) {
+        g_autofree char *printable = ts_text_printable(*note);
+        g_string_append_printf(joined, "%s%s", joined->len ? separator : "", printable);
+    }
+    if (ts_table_missing_events(table)) {
+        g_string_append(joined, joined->len ? separator : "");
+        /* Translators: a list of event names. A command follows. */
+        g_string_append_printf(joined, _("The trace lacks %s. To record them:"),
+                               ts_table_missing_events(table));
+    }
+    return g_string_free(joined, FALSE);
 }
 
 void ts_result_view_show_table(TsResultView *self, TsTable *table, const char *name, const char *if_empty)
 {
-    g_autofree char *notes = join_notes(table);
+    g_autofree char *notes = join_notes(table, " ");
     if (ts_table_n_rows(table) == 0) {
         ts_result_view_show_message(self, ts_table_missing_events(table) ? _("Not Recorded") : if_empty, notes);
         set_command(self->message_command, ts_table_missing_command(table));
         return;
     }
     set_label(self->notes, notes);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), gtk_label_get_text(self->notes));
+    g_autofree char *paragraphs = join_notes(table, "\n\n");
+    gtk_label_set_text(self->all_notes, paragraphs);
     set_command(self->notes_command, ts_table_missing_command(table));
     set_table(self, table, name);
 }
@@ -256,14 +266,18 @@ static void ts_result_view_measure(GtkWidget *widget, GtkOrientation orientation
                        NULL);
 }
 
-/* A wide table takes room from the charts, but leaves enough for one. */
+/* A wide table or toolbar takes room from the charts, but leaves enough for one: less, if it then fits whole.
+ */
 static int divider_position(TsResultView *self, int width)
 {
     if (self->dragged_share > 0)
         return width * (1 - self->dragged_share);
     int usual = width * (1 - (self->most_charts > 1 ? SHARE_OF_CHARTS : SHARE_OF_ONE_CHART));
     int natural = ts_table_grid_get_natural_width(ts_result_view_get_grid(self));
-    return MAX(usual, MIN(natural, width - ROOM_FOR_ONE_CHART));
+    int toolbar;
+    gtk_widget_measure(GTK_WIDGET(self->toolbar), GTK_ORIENTATION_HORIZONTAL, -1, &toolbar, NULL, NULL, NULL);
+    natural = MAX(natural, toolbar);
+    return MAX(usual, natural <= width - ROOM_FOR_SMALL_CHART ? natural : width - ROOM_FOR_ONE_CHART);
 }
 
 static void allocate_paned(TsResultView *self, int width, int height)
@@ -287,6 +301,7 @@ static void ts_result_view_size_allocate(GtkWidget *widget, int width, int heigh
     if (divider_position(self, width) != guess)
         allocate_paned(self, width, height);
     self->position = gtk_paned_get_position(self->paned);
+    gtk_widget_set_child_visible(self->read_all, pango_layout_is_ellipsized(gtk_label_get_layout(self->notes)));
 }
 
 static void ts_result_view_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -316,6 +331,8 @@ static void bind_template(GtkWidgetClass *klass)
     gtk_widget_class_bind_template_child(klass, TsResultView, message_detail);
     gtk_widget_class_bind_template_child(klass, TsResultView, message_command);
     gtk_widget_class_bind_template_child(klass, TsResultView, notes);
+    gtk_widget_class_bind_template_child(klass, TsResultView, read_all);
+    gtk_widget_class_bind_template_child(klass, TsResultView, all_notes);
     gtk_widget_class_bind_template_child(klass, TsResultView, notes_command);
     gtk_widget_class_bind_template_child(klass, TsResultView, waiting);
     gtk_widget_class_bind_template_child(klass, TsResultView, charts);
