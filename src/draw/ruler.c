@@ -16,6 +16,7 @@
 #define BADGE_Y (BADGE_TOP + BADGE_HEIGHT / 2.0)
 #define BADGE_GAP 3
 #define MOST_DODGES 8
+#define FINEST_ORIGIN 10000 /* parts of the round time that the ticks count from */
 
 typedef struct {
     char *text; /* NULL if there is none */
@@ -170,12 +171,15 @@ static void write_origins(TsPainter *painter, cairo_t *cr, const TsFrame *frame,
         bases[TS_SIDE_B] = ts_time_add(base, ts_time_add(ts_view_shift_from(view, TS_SIDE_A), -starts_apart));
     }
     const gboolean differ = bases[TS_SIDE_B] != base;
+    /* Digits far below a pixel would only push the unit out of the column. */
+    if (differ && grain > FINEST_ORIGIN)
+        bases[TS_SIDE_B] -= bases[TS_SIDE_B] % (grain / FINEST_ORIGIN);
     for (TsSide side = 0; side < (differ ? TS_N_SIDES : 1); side++) {
         while (bases[side] % grain)
             grain /= 10;
         g_autofree char *origin = describe_origin(frame, bases[side], grain);
         g_autofree char *tagged = g_strdup_printf("%c · %s", 'A' + side, origin);
-        write_label(painter, cr, frame, differ ? tagged : origin, TS_FONT_SMALL,
+        write_label(painter, cr, frame, differ ? tagged : origin, differ ? TS_FONT_TINY : TS_FONT_SMALL,
                     side == TS_SIDE_A ? TICK_Y : BADGE_Y);
     }
 }

@@ -138,12 +138,14 @@ static char *name_frequency(const TsLane *lane, const CpuCurve *curves)
         if (!curves[cpu].counter)
             continue;
         if (model != TS_NO_CPU && curves[cpu].factor != curves[model].factor)
-            return g_strdup(_("frequency, scaled to capacity"));
+            return g_strdup(((const Source *)lane->data)->settings->capacities
+                                ? _("frequency, scaled to capacity")
+                                : _("frequency, scaled (1024 is the CPU’s top)"));
         model = cpu;
     }
     g_autofree char *top =
         ts_format_unit(round(full_capacity(lane, model) / curves[model].factor), TS_UNIT_KHZ);
-    return g_strdup_printf(_("frequency, scaled: %.0f is %s"), full_capacity(lane, model), top);
+    return g_strdup_printf(_("frequency, scaled (%.0f is %s)"), full_capacity(lane, model), top);
 }
 
 static gboolean add_frequency(TsLane *lane, GCancellable *cancellable)

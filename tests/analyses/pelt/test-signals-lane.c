@@ -53,7 +53,7 @@ static void test_follows_the_task(void)
     g_assert_true(isnan(value_at(lane->placement, 30)));
     g_assert_cmpfloat(value_at(lane->placement, 45), ==, 1);
     g_assert_nonnull(
-        find_curve(ts_test_lane(trace, ts_cpu_subject(0), "signals", options), "frequency, scaled: 400 is 1"));
+        find_curve(ts_test_lane(trace, ts_cpu_subject(0), "signals", options), "frequency, scaled (400 is 1"));
 }
 
 static void test_only_what_is_supported(void)
