@@ -5,7 +5,7 @@
 #include "analyses/paths/path-causes.h"
 #include "base/ordering.h"
 #include "base/units.h"
-#include "draw/plot.h"
+#include "draw/task-colours.h"
 
 /* A task that slept this many times longer was mostly waiting for something else. */
 #define LONGEST_SLEEP_FACTOR 10
@@ -21,7 +21,7 @@ static TsTarget link_of(const TsPart *part)
 static TsColour colour_of(const TsInquiry *inquiry, const TsPart *part)
 {
     const guint task = part->kind == TS_CAUSE_RUNNING ? part->task : part->culprit;
-    return task == TS_NO_TASK ? ts_cause_colour(inquiry->theme, part)
+    return task == TS_NO_TASK ? ts_tone_colour(inquiry->theme, ts_part_tone(part))
                               : ts_task_colour(inquiry->view, inquiry->side, task);
 }
 
@@ -50,7 +50,7 @@ void ts_tell_causes(TsInquiry *inquiry, const char *heading, const GArray *cause
         tell_share(inquiry, text, cause->ns, colour_of(inquiry, &cause->longest), &link);
     }
     if (n_named < causes->len)
-        tell_share(inquiry, _("Other causes"), rest, inquiry->theme->border, NULL);
+        tell_share(inquiry, _("Other causes"), rest, inquiry->theme->neutral, NULL);
 }
 
 void ts_tell_path(TsInquiry *inquiry, const TsTask *task, TsRange range)

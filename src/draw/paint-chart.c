@@ -245,6 +245,8 @@ static TsColour column_colour(const Figure *figure, guint column)
     if (chart->colour_names[column])
         return ts_tint_colour(
             ts_name_tint(&chart->colouring, chart->colour_names[column], chart->colour_shades[column]));
+    if (chart->tones[column] != TS_TONE_NONE)
+        return ts_tone_colour(figure->theme, chart->tones[column]);
     guint n_before = 0;
     gboolean has_tasks = FALSE;
     for (guint i = 0; i < chart->n_columns; i++) {

@@ -9,33 +9,6 @@
 /* A box this wide leaves a seam, since its neighbour may have the same colour. */
 #define NARROWEST_SEAMED_BOX 8
 
-TsColour ts_cause_colour(const TsTheme *theme, const TsPart *part)
-{
-    switch (part->kind) {
-    case TS_CAUSE_TASK:
-    case TS_CAUSE_IDLE:
-    case TS_CAUSE_MIGRATION:
-    case TS_CAUSE_SWITCH_OUT:
-        return part->is_preempted ? theme->preempted : theme->waking;
-    case TS_CAUSE_INTERRUPT:
-    case TS_CAUSE_TIMER_LATE:
-    case TS_CAUSE_TIMER_INTERRUPT:
-    case TS_CAUSE_TIMER_HANDLER:
-        return theme->interrupt;
-    case TS_CAUSE_THROTTLED:
-        return theme->throttled;
-    case TS_CAUSE_DISK:
-        return theme->blocked;
-    case TS_CAUSE_TIMER:
-    case TS_CAUSE_ASLEEP:
-        return ts_colour_mix(theme->neutral, theme->background, 0.45);
-    case TS_CAUSE_RUNNING:
-    case TS_CAUSE_UNKNOWN:
-        break;
-    }
-    return theme->neutral;
-}
-
 static void paint_owner(TsPlot *plot, guint span, int x0, int x1, TsBand band)
 {
     const TsTask *task = plot->schedule->tasks[plot->side->path_lane->owners.values[span].ref];
@@ -66,7 +39,7 @@ static void paint_cause(TsPlot *plot, guint span, int x0, int x1, TsBand band)
     const TsPathStretch *stretch = ts_path_lane_stretch(plot->side->path_lane, span);
     if (!stretch)
         return;
-    const TsColour colour = ts_cause_colour(plot->theme, &stretch->part);
+    const TsColour colour = ts_tone_colour(plot->theme, ts_part_tone(&stretch->part));
     ts_plot_note_cause(plot, &stretch->part, colour);
     if (stretch->part.kind == TS_CAUSE_UNKNOWN) {
         ts_boxes_hatch(&plot->boxes, colour, x0, x1, band.top, band.bottom);

@@ -1,5 +1,6 @@
 #include "draw/plot-notes.h"
 
+#include "analyses/waits/causes.h"
 #include "view/throttle-tracks.h"
 
 #include <glib/gi18n-lib.h>
@@ -71,23 +72,15 @@ void ts_plot_note_curve(const TsPlot *plot, const TsCurve *curve, gboolean is_tw
 }
 
 /* The causes that share a colour share a name. */
-static const char *name_cause(const TsTheme *theme, const TsPart *part)
+static const char *name_cause(const TsPart *part)
 {
-    static const struct {
-        const char *name;
-        TsPart part;
-    } causes[] = {
-        {N_("Woken, waiting"), {.kind = TS_CAUSE_TASK}},
-        {N_("Preempted"), {.kind = TS_CAUSE_TASK, .is_preempted = TRUE}},
-        {N_("Throttled"), {.kind = TS_CAUSE_THROTTLED}},
-        {N_("Interrupts"), {.kind = TS_CAUSE_INTERRUPT}},
-        {N_("Disk"), {.kind = TS_CAUSE_DISK}},
-        {N_("Asleep"), {.kind = TS_CAUSE_ASLEEP}},
+    static const char *const names[] = {
+        [TS_TONE_NEUTRAL] = N_("Unknown"),     [TS_TONE_WAKING] = N_("Woken, waiting"),
+        [TS_TONE_PREEMPTED] = N_("Preempted"), [TS_TONE_INTERRUPT] = N_("Interrupts"),
+        [TS_TONE_THROTTLED] = N_("Throttled"), [TS_TONE_BLOCKED] = N_("Disk"),
+        [TS_TONE_ASLEEP] = N_("Asleep"),
     };
-    for (guint i = 0; i < G_N_ELEMENTS(causes); i++)
-        if (ts_cause_colour(theme, &causes[i].part) == ts_cause_colour(theme, part))
-            return _(causes[i].name);
-    return _("Unknown");
+    return _(names[ts_part_tone(part)]);
 }
 
 void ts_plot_note_cause(const TsPlot *plot, const TsPart *part, TsColour colour)
@@ -95,7 +88,7 @@ void ts_plot_note_cause(const TsPlot *plot, const TsPart *part, TsColour colour)
     if (plot->frame->legend)
         ts_frame_note(plot->frame,
                       &(TsLegendNote){.part = TS_LEGEND_PATH,
-                                      .name = name_cause(plot->theme, part),
+                                      .name = name_cause(part),
                                       .shape = part->kind == TS_CAUSE_UNKNOWN ? TS_SHAPE_HATCHED : TS_SHAPE_BOX,
                                       .colour = colour,
                                       .area = (double)ts_range_length(part->range)});

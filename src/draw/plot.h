@@ -76,7 +76,6 @@ char *ts_activity_describe(const TsRow *row, gint64 time, TsRange pixel);
 /* What the legends share with the lanes. */
 TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
-TsColour ts_cause_colour(const TsTheme *theme, const TsPart *part);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
 
 /* As it is drawn; NaN where it is not. */

@@ -139,3 +139,25 @@ TsColour ts_label_colour(const char *name)
     const TsNameHash hash = ts_name_hash(name);
     return ts_tint_colour((TsTint){.hue = hash % TS_N_STRONG_HUES, .shade = hash / TS_N_STRONG_HUES % 3});
 }
+
+TsColour ts_tone_colour(const TsTheme *theme, TsTone tone)
+{
+    switch (tone) {
+    case TS_TONE_WAKING:
+        return theme->waking;
+    case TS_TONE_PREEMPTED:
+        return theme->preempted;
+    case TS_TONE_INTERRUPT:
+        return theme->interrupt;
+    case TS_TONE_THROTTLED:
+        return theme->throttled;
+    case TS_TONE_BLOCKED:
+        return theme->blocked;
+    case TS_TONE_ASLEEP:
+        return ts_colour_mix(theme->neutral, theme->background, 0.45);
+    case TS_TONE_NONE:
+    case TS_TONE_NEUTRAL:
+        break;
+    }
+    return theme->neutral;
+}

@@ -5,6 +5,7 @@
 #include "view/view.h"
 
 TsColour ts_tint_colour(TsTint tint);
+TsColour ts_tone_colour(const TsTheme *theme, TsTone tone);
 
 /* `task` is an index in the schedule of that side. Quick. */
 TsColour ts_task_colour(TsView *view, TsSide side, guint task);

@@ -18,7 +18,7 @@ TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n
     return TS_NEW(TsChart, .kind = kind, .title = g_strdup(title), .n_rows = n_rows, .n_columns = n_columns,
                   .values = g_new0(double, (gsize)n_rows *n_columns), .row_labels = g_new0(char *, n_rows),
                   .column_labels = g_new0(char *, n_columns), .colour_names = g_new0(char *, n_columns),
-                  .colour_shades = g_new0(guint, n_columns),
+                  .colour_shades = g_new0(guint, n_columns), .tones = g_new0(TsTone, n_columns),
                   .centres = kind == TS_CHART_DOTS ? g_new0(double, n_rows) : NULL,
                   .edges = kind == TS_CHART_HISTOGRAM ? g_new0(double, n_columns + 1) : NULL);
 }
@@ -40,6 +40,7 @@ TsChart *ts_chart_copy(const TsChart *chart)
     copy->row_labels = copy_labels(chart->row_labels, chart->n_rows);
     copy->column_labels = copy_labels(chart->column_labels, chart->n_columns);
     copy->colour_names = copy_labels(chart->colour_names, chart->n_columns);
+    copy->tones = g_memdup2(chart->tones, sizeof(TsTone) * chart->n_columns);
     copy->colour_shades = g_memdup2(chart->colour_shades, sizeof(guint) * chart->n_columns);
     copy->row_title = g_strdup(chart->row_title);
     copy->column_title = g_strdup(chart->column_title);
@@ -63,6 +64,7 @@ void ts_chart_free(TsChart *chart)
     free_labels(chart->column_labels, chart->n_columns);
     free_labels(chart->colour_names, chart->n_columns);
     g_free(chart->colour_shades);
+    g_free(chart->tones);
     g_free(chart->title);
     g_free(chart->note);
     g_free(chart->values);

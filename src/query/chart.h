@@ -31,6 +31,7 @@ typedef struct {
     char **column_labels;  /* likewise */
     char **colour_names;   /* per column: the name of the task whose colour it takes, or NULL */
     guint *colour_shades;  /* and how many threads of that name are busier */
+    TsTone *tones;         /* per column, for one that is no task's */
     TsColouring colouring; /* ts_table_charts() sets it to the table's */
     char *row_title;       /* of a matrix's axes, or NULL */
     char *column_title;

@@ -15,6 +15,18 @@ typedef struct {
     guint8 shade;
 } TsTint;
 
+/* The colour of a state or a cause, which no task has. */
+typedef enum {
+    TS_TONE_NONE,
+    TS_TONE_NEUTRAL,
+    TS_TONE_WAKING,
+    TS_TONE_PREEMPTED,
+    TS_TONE_INTERRUPT,
+    TS_TONE_THROTTLED,
+    TS_TONE_BLOCKED,
+    TS_TONE_ASLEEP,
+} TsTone;
+
 /* The names that have the strong hues. A plain value, which is quick to make and needs no trace to last. */
 typedef struct {
     guint n_names;

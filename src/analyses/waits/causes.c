@@ -196,6 +196,33 @@ TsCell ts_part_words_cell(TsTrace *trace, const TsPart *part, TsPartWording word
     return ts_cell_text(words ? g_string_append(scratch, words)->str : NULL);
 }
 
+TsTone ts_part_tone(const TsPart *part)
+{
+    switch (part->kind) {
+    case TS_CAUSE_TASK:
+    case TS_CAUSE_IDLE:
+    case TS_CAUSE_MIGRATION:
+    case TS_CAUSE_SWITCH_OUT:
+        return part->is_preempted ? TS_TONE_PREEMPTED : TS_TONE_WAKING;
+    case TS_CAUSE_INTERRUPT:
+    case TS_CAUSE_TIMER_LATE:
+    case TS_CAUSE_TIMER_INTERRUPT:
+    case TS_CAUSE_TIMER_HANDLER:
+        return TS_TONE_INTERRUPT;
+    case TS_CAUSE_THROTTLED:
+        return TS_TONE_THROTTLED;
+    case TS_CAUSE_DISK:
+        return TS_TONE_BLOCKED;
+    case TS_CAUSE_TIMER:
+    case TS_CAUSE_ASLEEP:
+        return TS_TONE_ASLEEP;
+    case TS_CAUSE_RUNNING:
+    case TS_CAUSE_UNKNOWN:
+        break;
+    }
+    return TS_TONE_NEUTRAL;
+}
+
 TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,
                          TsPartWording word)
 {
@@ -207,12 +234,16 @@ TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind,
         const TsPart *part = &cause->longest;
         const guint coloured = part->kind == TS_CAUSE_RUNNING ? part->task : part->culprit;
         chart->values[MIN(i, n_named)] += (double)cause->ns;
-        if (i < n_named)
-            chart->column_labels[i] = word(trace, part);
-        if (i < n_named && coloured != TS_NO_TASK)
+        if (i >= n_named)
+            continue;
+        chart->column_labels[i] = word(trace, part);
+        chart->tones[i] = ts_part_tone(part);
+        if (coloured != TS_NO_TASK)
             ts_chart_colour_column(chart, i, trace, coloured);
     }
-    if (n_named < causes->len)
+    if (n_named < causes->len) {
         chart->column_labels[n_named] = g_strdup(_("Other causes"));
+        chart->tones[n_named] = TS_TONE_NEUTRAL;
+    }
     return chart;
 }

@@ -45,6 +45,9 @@ GArray *ts_wait_causes(const TsAccounts *accounts, const TsWait *wait);
 /* A sentence on what the first throttle among them rests on, or NULL. Free with g_free(). */
 char *ts_causes_describe_throttling(const GArray *causes);
 
+/* Its colour wherever it does not take that of a task. */
+TsTone ts_part_tone(const TsPart *part);
+
 #define TS_MOST_SHOWN_CAUSES 6
 
 /* How many a breakdown names. It shows the rest as one. */

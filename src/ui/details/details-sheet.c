@@ -7,7 +7,8 @@
 
 #define BAR_HEIGHT 14
 #define SWATCH_SIZE 10
-#define NARROWEST_SHARE 2
+#define NARROWEST_SHARE 3
+#define LONGEST_FIGURE 20
 
 typedef struct {
     TsTarget target;
@@ -74,7 +75,7 @@ static void draw_shares(GtkDrawingArea *area, cairo_t *cr, int width, int height
     TS_FOR_EACH (const Share, share, shares) {
         const double next = x + NARROWEST_SHARE + (total > 0 ? room * share->weight / total : 0);
         ts_set_colour(cr, share->colour, 1);
-        cairo_rectangle(cr, round(x), 0, round(next) - round(x), height);
+        cairo_rectangle(cr, round(x), 0, round(next) - round(x) - (shares->len > 1), height);
         cairo_fill(cr);
         x = next;
     }
@@ -104,8 +105,9 @@ static void add_item(const Sheet *sheet, const TsDetail *line)
     gtk_box_append(row, new_text(sheet, line, line->text));
     if (line->value) {
         GtkLabel *figure = new_label(line->value, "numeric");
-        g_object_set(figure, "wrap", FALSE, "hexpand", FALSE, "max-width-chars", 16, "ellipsize",
-                     PANGO_ELLIPSIZE_END, NULL);
+        /* A figure stays whole, and longer text shares the width. */
+        if (g_utf8_strlen(line->value, -1) <= LONGEST_FIGURE)
+            g_object_set(figure, "wrap", FALSE, "hexpand", FALSE, "max-width-chars", -1, NULL);
         gtk_box_append(row, GTK_WIDGET(figure));
     }
     gtk_box_append(sheet->box, GTK_WIDGET(row));
