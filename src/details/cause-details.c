@@ -6,6 +6,7 @@
 #include "base/ordering.h"
 #include "base/units.h"
 #include "draw/task-colours.h"
+#include "view/view-private.h"
 
 /* A task that slept this many times longer was mostly waiting for something else. */
 #define LONGEST_SLEEP_FACTOR 10
