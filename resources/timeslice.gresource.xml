@@ -18,6 +18,8 @@
     <file>panel/report-page.ui</file>
     <file>panel/result-view.ui</file>
     <file>panel/table-view.ui</file>
+    <file>run-list.ui</file>
+    <file>runs-dialog.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>
     <file>warning-bar.ui</file>

@@ -16,7 +16,7 @@
 /* What the runs of one side say. */
 typedef struct {
     double centre; /* NaN if no run has a value */
-    double spread; /* the standard deviation as a share of the centre; NaN below two values */
+    double spread; /* the standard deviation as a share of the mean; NaN below two values */
     double lowest;
     double highest;
     const TsRunDigest *highest_run;

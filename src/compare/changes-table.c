@@ -171,6 +171,9 @@ static void remark_on_evidence(const TsComparison *comparison, const TsChange *c
     else if (ts_comparison_is_repeated(comparison) && fabs(percent) >= 100 * TS_MIN_RELATIVE_CHANGE &&
              MIN(change->sides[TS_SIDE_A].n_values, change->sides[TS_SIDE_B].n_values) < TS_ENOUGH_RUNS)
         g_string_assign(remark, _("too few runs to tell"));
+    else if (change->log_p < log(ts_comparison_level(comparison)) &&
+             change->corrected_log_p >= log(ts_comparison_level(comparison)))
+        g_string_assign(remark, _("not significant among so many rows"));
     else
         g_string_assign(remark, _("not significant"));
 }

@@ -145,7 +145,7 @@ static char *describe_reach(const TsComparison *comparison)
     return g_strdup_printf(
         ts_comparison_has_few_runs(comparison)
             ? _("There are too few runs to tell a change below about %.0f %% in a typical figure.")
-            : _("These runs would show a change of about %.0f %% in a typical figure."),
+            : _("These runs would have shown a change of about %.0f %% in a typical figure."),
         percent);
 }
 
@@ -183,7 +183,8 @@ void ts_note_comparison(TsComparison *comparison)
             note_unrecorded(comparison, metric);
     }
     note_mixed_runs(comparison);
-    add_note(comparison, describe_reach(comparison));
+    if (!is_any_significant || ts_comparison_has_few_runs(comparison))
+        add_note(comparison, describe_reach(comparison));
     g_autofree char *a = describe_side(comparison, TS_SIDE_A);
     g_autofree char *b = describe_side(comparison, TS_SIDE_B);
     add_note(comparison, g_strjoin(" ", a, b, NULL));

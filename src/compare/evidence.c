@@ -29,28 +29,20 @@ static double test_within_runs(const TsComparison *comparison, const TsChange *c
 }
 
 /* Of the runs that have a value, by Welford's method. */
-static TsMoments find_moments(const GPtrArray *runs, const TsChange *change)
+static TsMoments find_moments(const GPtrArray *runs, const TsChange *change, gboolean takes_logarithms)
 {
     TsMoments moments = {0};
     TS_FOR_EACH_POINTER (const TsRunDigest, run, runs) {
         const double plain = ts_run_digest_figure(run, change->metric, change->subject).value;
         if (isnan(plain))
             continue;
-        const double value = change->is_logarithmic ? log(plain) : plain;
+        const double value = takes_logarithms ? log(plain) : plain;
         const double deviation = value - moments.mean;
         moments.mean += deviation / ++moments.n;
         moments.variance += deviation * (value - moments.mean);
     }
     moments.variance = moments.n > 1 ? moments.variance / (moments.n - 1) : NAN;
     return moments;
-}
-
-static void summarise(TsSideFigure *side, TsMoments moments, gboolean is_logarithmic)
-{
-    side->centre = !(side->lowest < side->highest) ? side->highest
-                   : is_logarithmic                ? exp(moments.mean)
-                                                   : moments.mean;
-    side->spread = is_logarithmic ? sqrt(expm1(moments.variance)) : sqrt(moments.variance) / fabs(moments.mean);
 }
 
 /* Counts and timestamps come in steps, which may hide half a step of spread. */
@@ -96,8 +88,12 @@ static void test(const TsComparison *comparison, TsChange *change)
     change->is_logarithmic = !(change->sides[TS_SIDE_A].lowest <= 0) && !(change->sides[TS_SIDE_B].lowest <= 0);
     TsMoments moments[TS_N_SIDES];
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
-        moments[side] = find_moments(comparison->runs[side], change);
-        summarise(&change->sides[side], moments[side], change->is_logarithmic);
+        moments[side] = find_moments(comparison->runs[side], change, change->is_logarithmic);
+        const TsMoments plain = find_moments(comparison->runs[side], change, FALSE);
+        change->sides[side].centre = change->is_logarithmic && plain.variance > 0 ? exp(moments[side].mean)
+                                     : plain.n > 0                                ? plain.mean
+                                                                                  : NAN;
+        change->sides[side].spread = sqrt(plain.variance) / fabs(plain.mean);
     }
     if (!ts_change_is_in_both(change))
         return;

@@ -1,5 +1,6 @@
 #include "ui/application.h"
 
+#include "base/error.h"
 #include "base/paths.h"
 #include "base/settings.h"
 #include "config.h"
@@ -17,12 +18,14 @@
 #define THREAD_STACK_BYTES (1 << 20)
 
 #define EXIT_USAGE 2
+#define MISPLACED_VS N_("--vs stands once, between the runs of A and those of B")
 
 struct _TsApplication {
     AdwApplication parent;
     gboolean skips_cache;
     gboolean opens_example;
     GStrv paths;
+    guint n_before_vs; /* 0 without --vs */
 };
 
 G_DEFINE_FINAL_TYPE(TsApplication, ts_application, ADW_TYPE_APPLICATION)
@@ -109,11 +112,30 @@ static void ts_application_startup(GApplication *application)
     g_unix_signal_add(SIGTERM, on_signal, application);
 }
 
+static guint count_paths(const TsApplication *self)
+{
+    return self->paths ? g_strv_length(self->paths) : 0;
+}
+
+static gboolean on_vs(const char *name, const char *value, gpointer data, GError **error)
+{
+    TsApplication *self = TS_APPLICATION(g_application_get_default());
+    if (self->n_before_vs > 0 || count_paths(self) == 0)
+        return ts_fail(error, TS_ERROR_USAGE, "%s", _(MISPLACED_VS));
+    self->n_before_vs = count_paths(self);
+    return TRUE;
+}
+
 static int ts_application_handle_local_options(GApplication *application, GVariantDict *options)
 {
     TsApplication *self = TS_APPLICATION(application);
-    if ((self->paths ? g_strv_length(self->paths) : 0) + self->opens_example > TS_N_SIDES) {
-        g_printerr("timeslice: %s\n", _("A window shows one trace or two, not more."));
+    if (self->n_before_vs > 0 && (self->n_before_vs == count_paths(self) || self->opens_example)) {
+        g_printerr("timeslice: %s\n", _(MISPLACED_VS));
+        return EXIT_USAGE;
+    }
+    if (self->n_before_vs == 0 && count_paths(self) + self->opens_example > TS_N_SIDES) {
+        g_printerr("timeslice: %s\n",
+                   _("A window shows one trace or two, not more. Repeated runs are given as A… --vs B…"));
         return EXIT_USAGE;
     }
     if (!gtk_init_check()) {
@@ -146,8 +168,13 @@ static void ts_application_activate(GApplication *application)
     g_auto(GStrv) paths = g_strv_builder_end(builder);
     gtk_window_present(GTK_WINDOW(window));
     tell_of_skipped_plugins(window);
-    if (paths[0])
+    if (self->n_before_vs > 0) {
+        g_autofree const char **runs_a = g_memdup2(paths, sizeof(char *) * (self->n_before_vs + 1));
+        runs_a[self->n_before_vs] = NULL;
+        ts_window_open_runs(window, runs_a, (const char *const *)paths + self->n_before_vs);
+    } else if (paths[0]) {
         ts_window_open(window, (const char *const *)paths, TS_OPEN_INSTEAD);
+    }
 }
 
 static void ts_application_finalize(GObject *object)
@@ -169,6 +196,8 @@ static void ts_application_init(TsApplication *self)
     const GOptionEntry options[] = {
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &self->skips_cache, _("Neither use nor fill the cache")},
         {"example", 0, 0, G_OPTION_ARG_NONE, &self->opens_example, _("Open the example trace")},
+        {"vs", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_vs,
+         _("The traces before it are runs of A, and those after it runs of B")},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->paths, NULL,
          _("[TRACE [TRACE]]")},
         G_OPTION_ENTRY_NULL,

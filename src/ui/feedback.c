@@ -46,11 +46,14 @@ const char *ts_need_path(gpointer widget, GFile *file)
 
 static void on_response(GtkFileChooser *chooser, int response, GtkWidget *widget)
 {
-    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    g_autoptr(GListModel) files = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files(chooser) : NULL;
     const char *action = g_object_get_data(G_OBJECT(chooser), ACTION_KEY);
     g_object_set_data(G_OBJECT(widget), CHOOSER_KEY, NULL);
-    if (file && ts_need_path(widget, file))
-        gtk_widget_activate_action(widget, action, "^ay", g_file_peek_path(file));
+    for (guint i = 0; files && i < g_list_model_get_n_items(files); i++) {
+        g_autoptr(GFile) file = g_list_model_get_item(files, i);
+        if (ts_need_path(widget, file))
+            gtk_widget_activate_action(widget, action, "^ay", g_file_peek_path(file));
+    }
 }
 
 static void drop_chooser(gpointer chooser)

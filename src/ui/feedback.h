@@ -19,7 +19,7 @@ char *ts_describe_saved(const char *path);
  * widget's `action` (a static string) with the path as a bytestring. */
 void ts_choose_file(gpointer widget, const char *new_name, const char *action);
 
-/* The same with a chooser of one's own, which it takes. */
+/* The same with a chooser of one's own, which it takes. The action comes once for each chosen file. */
 void ts_run_chooser(gpointer widget, GtkFileChooserNative *chooser, const char *action);
 
 /* NULL, after a message, for a file that is only a URI. */

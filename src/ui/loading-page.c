@@ -47,6 +47,22 @@ static void add_bar(TsLoadingPage *self, TsLoader *loader, const char *path)
     gtk_box_append(self->bars, bar);
 }
 
+static void remove_bars(TsLoadingPage *self)
+{
+    GtkWidget *bar;
+    while ((bar = gtk_widget_get_first_child(GTK_WIDGET(self->bars))))
+        gtk_box_remove(self->bars, bar);
+}
+
+GtkProgressBar *ts_loading_page_show_one_bar(TsLoadingPage *self)
+{
+    GtkWidget *bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "show-text", TRUE, NULL);
+    remove_bars(self);
+    gtk_box_append(self->bars, bar);
+    gtk_widget_grab_focus(self->cancel);
+    return GTK_PROGRESS_BAR(bar);
+}
+
 static void on_loaded(GObject *loader, GAsyncResult *result, gpointer data)
 {
     g_autoptr(GTask) task = data;
@@ -76,9 +92,7 @@ void ts_loading_page_load_async(TsLoadingPage *self, const char *const *paths, g
     g_signal_connect_object(cancellable, "cancelled", G_CALLBACK(g_cancellable_cancel), load->cancellable,
                             G_CONNECT_SWAPPED);
 
-    GtkWidget *bar;
-    while ((bar = gtk_widget_get_first_child(GTK_WIDGET(self->bars))))
-        gtk_box_remove(self->bars, bar);
+    remove_bars(self);
     for (; paths[load->n_running]; load->n_running++) {
         TsLoader *loader = ts_loader_new(paths[load->n_running]);
         g_ptr_array_add(load->loaders, loader);

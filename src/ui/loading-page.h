@@ -13,5 +13,8 @@ G_DECLARE_FINAL_TYPE(TsLoadingPage, ts_loading_page, TS, LOADING_PAGE, AdwBin)
 void ts_loading_page_load_async(TsLoadingPage *self, const char *const *paths, gboolean use_cache,
                                 GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
 
+/* For other work that comes before a load. */
+GtkProgressBar *ts_loading_page_show_one_bar(TsLoadingPage *self);
+
 /* A TsTrace for each path, or NULL with the first error. */
 GPtrArray *ts_loading_page_load_finish(TsLoadingPage *self, GAsyncResult *result, GError **error);

@@ -29,6 +29,7 @@ window_sources += files(
   'trace-choice.c', 'window-files.c', 'window-opening.c', 'window.c',
 )
 window_sources += files('bars/legend-popover.c', 'panel/dialogs/lane-picker.c')
+window_sources += files('panel/pages/run-buttons.c', 'run-list.c', 'runs-dialog.c', 'runs-measuring.c', 'window-runs.c')
 window_sources += gnome.compile_resources('window-resources', '../../resources/timeslice.gresource.xml',
   source_dir: '../../resources',
   c_name: 'ts_window',

@@ -2,9 +2,12 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "ui/recent.h"
+#include "ui/runs-measuring.h"
 #include "ui/trace-choice.h"
 #include "ui/window-private.h"
 #include "view/saved-view.h"
+#include "view/view-options.h"
+#include "view/view-runs.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -17,6 +20,8 @@ typedef struct {
     GError *error; /* of the last load */
     guint asked;   /* which of the paths may offer a choice */
     TsSavedView *saved;
+    GStrv run_paths[TS_N_SIDES]; /* to measure first, or NULL */
+    GPtrArray *runs[TS_N_SIDES];
 } Opening;
 
 static void opening_free(Opening *opening)
@@ -27,6 +32,10 @@ static void opening_free(Opening *opening)
     g_ptr_array_unref(opening->trace_paths);
     g_clear_error(&opening->error);
     g_clear_pointer(&opening->saved, ts_saved_view_free);
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        g_strfreev(opening->run_paths[side]);
+        g_clear_pointer(&opening->runs[side], g_ptr_array_unref);
+    }
     g_free(opening);
     g_application_release(g_application_get_default());
 }
@@ -57,8 +66,10 @@ static gboolean find_trace_paths(Opening *opening, GError **error)
     if (opening->trace_paths->len > TS_N_SIDES)
         return ts_fail(error, TS_ERROR_USAGE, _("A window shows one trace or two, not more."));
     if (opening->trace_paths->len == 0 && opening->mode == TS_OPEN_INSTEAD)
-        for (TsSide side = 0; side < TS_N_SIDES && ts_saved_view_trace_path(opening->saved, side); side++)
+        for (TsSide side = 0; side < TS_N_SIDES && ts_saved_view_trace_path(opening->saved, side); side++) {
             g_ptr_array_add(opening->trace_paths, g_strdup(ts_saved_view_trace_path(opening->saved, side)));
+            opening->run_paths[side] = g_strdupv((GStrv)ts_saved_view_run_paths(opening->saved, side));
+        }
     return TRUE;
 }
 
@@ -156,10 +167,15 @@ static void on_loaded(GObject *page, GAsyncResult *result, gpointer data)
     }
     TsWindow *self = opening->window;
     g_clear_object(&self->opening);
+    ts_view_begin_change(self->view);
     if (opening->mode == TS_OPEN_BESIDE)
         ts_view_set_traces(self->view, ts_view_get_trace(self->view, TS_SIDE_A), traces->pdata[0]);
     else
         ts_view_set_traces(self->view, traces->pdata[0], traces->len > 1 ? traces->pdata[1] : NULL);
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        if (opening->runs[side])
+            ts_view_set_runs(self->view, side, opening->runs[side]);
+    ts_view_end_change(self->view, NULL);
     apply_saved_view(opening);
     remember(opening->given);
 }
@@ -178,6 +194,78 @@ void ts_window_cancel_opening(TsWindow *self)
     g_clear_object(&self->opening);
 }
 
+static void on_measured(GObject *source, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(Opening) opening = data;
+    const char *typical[TS_N_SIDES];
+    const gboolean is_measured = ts_measure_sides_finish(result, opening->runs, typical, &opening->error);
+    if (g_cancellable_is_cancelled(opening->cancellable))
+        return;
+    if (!is_measured) {
+        end_opening(opening->window);
+        ts_window_show_error(opening->window, _("Could Not Compare the Runs"), opening->error);
+        return;
+    }
+    /* A saved view names the pair that it shows. */
+    for (TsSide side = 0; !opening->saved && side < TS_N_SIDES; side++) {
+        if (!typical[side])
+            continue;
+        g_free(opening->trace_paths->pdata[side]);
+        opening->trace_paths->pdata[side] = g_strdup(typical[side]);
+    }
+    load(g_steal_pointer(&opening));
+}
+
+/* Takes `opening`. */
+static void start(Opening *opening)
+{
+    TsWindow *self = opening->window;
+    ts_window_cancel_opening(self);
+    self->opening = g_object_ref(opening->cancellable);
+    ts_window_update(self);
+    if (!opening->run_paths[TS_SIDE_A] && !opening->run_paths[TS_SIDE_B]) {
+        load(opening);
+        return;
+    }
+    g_autoptr(TsOptions) options = ts_options_new();
+    ts_view_share_options(self->view, options);
+    ts_measure_sides_async(ts_loading_page_show_one_bar(self->loading_page), opening->run_paths,
+                           self->use_cache, options, opening->cancellable, on_measured, opening);
+}
+
+/* Runs are too many for the list of recent traces, so none counts as given. */
+static Opening *opening_new_for_runs(TsWindow *self)
+{
+    return opening_new(self, (const char *const[]){NULL, NULL}, TS_OPEN_INSTEAD);
+}
+
+void ts_window_open_runs(TsWindow *self, const char *const *a, const char *const *b)
+{
+    Opening *opening = opening_new_for_runs(self);
+    for (TsSide side = 0; side < TS_N_SIDES; side++) {
+        const char *const *paths = side == TS_SIDE_A ? a : b;
+        g_ptr_array_add(opening->trace_paths, g_strdup(paths[0]));
+        opening->run_paths[side] = paths[1] ? g_strdupv((GStrv)paths) : NULL;
+    }
+    start(opening);
+}
+
+void ts_window_show_run(TsWindow *self, TsSide side, guint run)
+{
+    const GPtrArray *offered = side < TS_N_SIDES ? ts_view_get_runs(self->view, side) : NULL;
+    if (!offered || run >= offered->len)
+        return;
+    Opening *opening = opening_new_for_runs(self);
+    for (TsSide each = 0; each < ts_view_count_sides(self->view); each++) {
+        GPtrArray *runs = ts_view_get_runs(self->view, each);
+        opening->runs[each] = runs ? g_ptr_array_ref(runs) : NULL;
+        g_ptr_array_add(opening->trace_paths,
+                        g_strdup(each == side ? ((const TsRunDigest *)offered->pdata[run])->path
+                                              : ts_trace_path(ts_view_get_trace(self->view, each))));
+    }
+    start(opening);
+}
+
 void ts_window_open(TsWindow *self, const char *const *paths, TsOpenMode mode)
 {
     g_autoptr(Opening) opening = opening_new(self, paths, mode);
@@ -191,10 +279,7 @@ void ts_window_open(TsWindow *self, const char *const *paths, TsOpenMode mode)
         remember(opening->given);
         return;
     }
-    ts_window_cancel_opening(self);
-    self->opening = g_object_ref(opening->cancellable);
-    ts_window_update(self);
-    load(g_steal_pointer(&opening));
+    start(g_steal_pointer(&opening));
 }
 
 gboolean ts_window_is_opening(TsWindow *self)

@@ -37,4 +37,8 @@ void ts_window_show_error(TsWindow *self, const char *heading, const GError *err
 
 void ts_window_cancel_opening(TsWindow *self);
 void ts_window_add_file_actions(TsWindow *self);
+void ts_window_add_run_actions(TsWindow *self);
+
+/* Opens another of a side's runs in place of its trace. */
+void ts_window_show_run(TsWindow *self, TsSide side, guint run);
 void ts_window_accept_drops(TsWindow *self);

@@ -184,6 +184,7 @@ static void add_actions(TsWindow *self)
     add_toggle(self, "show-details", self->split, "shows-details");
     add_toggle(self, "show-panel", self->panel, "visible");
     ts_window_add_file_actions(self);
+    ts_window_add_run_actions(self);
     ts_commands_install(GTK_WIDGET(self), self->timeline);
 }
 

@@ -23,4 +23,7 @@ TsTimeline *ts_window_timeline(TsWindow *self);
 /* Opens one or two traces, a saved view, or a view applied to the traces given with it. `paths` ends with NULL.
  * What is open stays until they have loaded; a failure becomes a dialog. */
 void ts_window_open(TsWindow *self, const char *const *paths, TsOpenMode mode);
+
+/* Measures the runs of each side, of which there is at least one, and opens a typical pair. */
+void ts_window_open_runs(TsWindow *self, const char *const *a, const char *const *b);
 gboolean ts_window_is_opening(TsWindow *self);

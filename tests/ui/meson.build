@@ -9,13 +9,13 @@ chooser_env = test_env
 chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
 foreach name : [
-  'desktop', 'figures', 'keys', 'option-words', 'panel-fit', 'table-search',
+  'desktop', 'figures', 'keys', 'option-words', 'panel-fit', 'repeated-runs', 'table-search',
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
   'balancing', 'curves', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]
   test('window-' + name, with_display,
     args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),
-    env: name == 'choosers' ? chooser_env : test_env,
+    env: name in ['choosers', 'repeated-runs'] ? chooser_env : test_env,
     protocol: 'tap',
     suite: 'ui',
     depends: [test_programs, window_program, manual, compiled_schemas],

@@ -7,15 +7,7 @@
 static void choose_path(Driver *driver, const char *keys, const char *path)
 {
     xdotool("key %s", keys);
-    WAIT_FOR(find_dialog(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    GtkWindow *dialog = find_dialog(GTK_TYPE_FILE_CHOOSER_DIALOG);
-    if (gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog)) != GTK_FILE_CHOOSER_ACTION_SAVE)
-        xdotool("key ctrl+l");
-    WAIT_FOR(GTK_IS_EDITABLE(gtk_window_get_focus(dialog)));
-    /* Typed key by key, a path would race with the chooser's completion. */
-    gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(dialog)), path);
-    WAIT_FOR(gtk_widget_is_sensitive(gtk_window_get_default_widget(dialog)));
-    xdotool("key Return");
+    answer_chooser(path);
     WAIT_FOR(gtk_window_is_active(GTK_WINDOW(driver->window)));
     driver_settle(driver);
 }

@@ -34,6 +34,9 @@ gpointer find_dialog(GType type);
 /* Runs xdotool with these arguments, as a shell would split them, and handles the events that it sent. */
 void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Waits for a file chooser, puts a path into it, and accepts it. */
+void answer_chooser(const char *path);
+
 /* x and y are in the widget. */
 void point_at(gpointer widget, double x, double y);
 void click_at(gpointer widget, double x, double y);

@@ -4,6 +4,7 @@
 #include "ui/feedback.h"
 #include "ui/panel/pages/option-bar.h"
 #include "ui/panel/pages/result-view.h"
+#include "ui/panel/pages/run-buttons.h"
 #include "view/targets.h"
 #include "view/view-runs.h"
 
@@ -118,6 +119,7 @@ static void ts_changes_page_set_up(TsPage *page)
     self->options = TS_OPTION_BAR(ts_option_bar_new(page, ts_compare_options));
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         keep_runs(self, side, ts_view_get_runs(ts_page_view(page), side));
+    ts_append_run_buttons(GTK_BOX(self->options), ts_page_view(page));
     self->result = g_object_new(TS_TYPE_RESULT_VIEW, "toolbar", self->options, NULL);
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->result));
     g_signal_connect_swapped(self->result, "row-picked", G_CALLBACK(on_row_picked), self);

@@ -51,11 +51,11 @@ static void save_done(gpointer widget, gpointer data)
 }
 
 void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
-                   const char *path)
+                   gboolean with_details, const char *path)
 {
     static const TsWorkType work = {save_run, save_done, saving_clear, sizeof(Saving)};
     const Saving saving = {
-        ts_table_ref(table), {format, G_MAXUINT, TRUE}, g_strdup(path), ts_page_list_inputs(widget)};
+        ts_table_ref(table), {format, G_MAXUINT, with_details}, g_strdup(path), ts_page_list_inputs(widget)};
     ts_work_start(slot, &work, &saving, widget);
     if (ts_table_n_rows(table) > MOST_QUICKLY_SAVED_ROWS)
         ts_toast(widget, _("Saving the table…"));
@@ -87,9 +87,10 @@ static void copy_done(gpointer widget, gpointer data)
     ts_toast(widget, _("Copied the first %s rows. Save the table to get them all."), count);
 }
 
-void ts_table_copy(GtkWidget *widget, GCancellable **slot, TsTable *table, gboolean with_details)
+void ts_table_copy(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
+                   gboolean with_details)
 {
     static const TsWorkType work = {copy_run, copy_done, saving_clear, sizeof(Saving)};
-    const Saving saving = {ts_table_ref(table), {TS_OUTPUT_TEXT, MOST_COPIED_ROWS, with_details}};
+    const Saving saving = {ts_table_ref(table), {format, MOST_COPIED_ROWS, with_details}};
     ts_work_start(slot, &work, &saving, widget);
 }

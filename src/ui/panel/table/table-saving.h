@@ -7,7 +7,8 @@
 
 /* `slot` is the widget's, as for ts_work_start(). The file is written as ts_save() does. */
 void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
-                   const char *path);
+                   gboolean with_details, const char *path);
 
-/* As aligned text; a long table gives its first rows. */
-void ts_table_copy(GtkWidget *widget, GCancellable **slot, TsTable *table, gboolean with_details);
+/* A long table gives its first rows. */
+void ts_table_copy(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
+                   gboolean with_details);

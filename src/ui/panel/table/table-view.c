@@ -216,7 +216,9 @@ static void copy_table(GtkWidget *widget, const char *action, GVariant *paramete
     TsTableView *self = TS_TABLE_VIEW(widget);
     TsTable *table = ts_table_grid_get_table(self->grid);
     if (table)
-        ts_table_copy(widget, &self->copying, table, self->with_details);
+        ts_table_copy(widget, &self->copying, table,
+                      g_str_equal(action, "table.copy") ? TS_OUTPUT_TEXT : TS_OUTPUT_MARKDOWN,
+                      self->with_details);
 }
 
 static void ask_where_to_save(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -227,16 +229,21 @@ static void ask_where_to_save(GtkWidget *widget, const char *action, GVariant *p
     }
     const char *suffix = g_variant_get_string(parameter, NULL);
     g_autofree char *name = g_strconcat(TS_TABLE_VIEW(widget)->name, ".", suffix, NULL);
-    ts_choose_file(widget, name, g_str_equal(suffix, "json") ? "table.write-json" : "table.write-csv");
+    ts_choose_file(widget, name,
+                   g_str_equal(suffix, "json") ? "table.write-json"
+                   : g_str_equal(suffix, "md") ? "table.write-markdown"
+                                               : "table.write-csv");
 }
 
 static void write_file(GtkWidget *widget, const char *action, GVariant *path)
 {
     TsTableView *self = TS_TABLE_VIEW(widget);
     TsTable *table = ts_table_grid_get_table(self->grid);
-    TsOutputFormat format = g_str_equal(action, "table.write-json") ? TS_OUTPUT_JSON : TS_OUTPUT_CSV;
+    TsOutputFormat format = g_str_equal(action, "table.write-json")       ? TS_OUTPUT_JSON
+                            : g_str_equal(action, "table.write-markdown") ? TS_OUTPUT_MARKDOWN
+                                                                          : TS_OUTPUT_CSV;
     if (table)
-        ts_table_save(widget, &self->saving, table, format, g_variant_get_bytestring(path));
+        ts_table_save(widget, &self->saving, table, format, self->with_details, g_variant_get_bytestring(path));
 }
 
 static void open_menu(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -289,9 +296,11 @@ static void install_actions(GtkWidgetClass *klass)
     gtk_widget_class_install_action(klass, "table.sort", "s", sort_by);
     gtk_widget_class_install_action(klass, "table.copy-row", NULL, copy_row);
     gtk_widget_class_install_action(klass, "table.copy", NULL, copy_table);
+    gtk_widget_class_install_action(klass, "table.copy-markdown", NULL, copy_table);
     gtk_widget_class_install_action(klass, "table.save", "s", ask_where_to_save);
     gtk_widget_class_install_action(klass, "table.write-csv", "ay", write_file);
     gtk_widget_class_install_action(klass, "table.write-json", "ay", write_file);
+    gtk_widget_class_install_action(klass, "table.write-markdown", "ay", write_file);
     gtk_widget_class_install_action(klass, "table.menu", NULL, open_menu);
     gtk_widget_class_add_binding_action(klass, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row", NULL);
     gtk_widget_class_add_binding_action(klass, GDK_KEY_t, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "table.copy",
