@@ -20,11 +20,12 @@ static gboolean find_in_lane(TsView *view, const TsRow *row, const TsTarget *tar
         return FALSE;
     const guint item = ts_lane_find_item(lane, target);
     const gboolean is_path = g_str_equal(target->lane, TS_PATH_LANE);
-    if (is_path ? item == TS_NO_SPAN : !g_str_equal(target->lane, lane->name))
+    /* A curve has no item, and a mark on it would be read as a value. */
+    if (item == TS_NO_SPAN || !(is_path || g_str_equal(target->lane, lane->name)))
         return FALSE;
     if (row->kind != TS_ROW_LANE)
         *band = ts_row_strip(row);
-    else if (item != TS_NO_SPAN && lane->slices)
+    else if (lane->slices)
         *band = ts_band_part(*band, lane->slices->items[item].depth, MAX(ts_row_count_depths(view, row), 1));
     return TRUE;
 }
