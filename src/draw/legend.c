@@ -81,7 +81,7 @@ void ts_frame_note_mark(const TsFrame *frame, TsMark mark, TsColour colour)
 {
     static const struct {
         const char *name;
-        TsShape shape;
+        TsSwatchShape shape;
     } marks[] = {
         [TS_MARK_WAKING] = {N_("Woken, waiting"), TS_SHAPE_THICK_BAR},
         [TS_MARK_PREEMPTED] = {N_("Preempted"), TS_SHAPE_BAR},

@@ -25,7 +25,7 @@ typedef enum {
     TS_SHAPE_DASHED_ARROW,
     TS_SHAPE_TRIANGLE,
     TS_SHAPE_NONE,
-} TsShape;
+} TsSwatchShape;
 
 /* In the legend's order. */
 typedef enum {
@@ -62,14 +62,14 @@ typedef struct {
     TsLegendPart part;
     const char *lane_title; /* for TS_LEGEND_LANE */
     const char *name;
-    TsShape shape;
+    TsSwatchShape shape;
     TsColour colour;
     double area; /* the entries and the colours that cover most come first */
     guint rank;  /* comes before the area; the highest first */
 } TsLegendNote;
 
 typedef struct {
-    TsShape shape;
+    TsSwatchShape shape;
     TsColour colours[TS_SWATCH_COLOURS]; /* the commonest of those that it was drawn in */
     guint n_colours;
 } TsSwatch;

@@ -59,10 +59,10 @@ void ts_plot_note_curve(const TsPlot *plot, const TsCurve *curve, gboolean is_tw
         g_string_printf(name, _("%s, %s"), lane->title, curve->label);
     if (!is_limit && plot->row->twin)
         g_string_append_printf(name, " (%s)", ts_trace_title(lane->trace));
-    const TsShape shape = is_limit                                      ? TS_SHAPE_THIN_LINE
-                          : curve->style == TS_CURVE_SIMULATED          ? TS_SHAPE_DASHED_LINE
-                          : curve->style == TS_CURVE_FILLED && !is_twin ? TS_SHAPE_FILLED_LINE
-                                                                        : TS_SHAPE_LINE;
+    const TsSwatchShape shape = is_limit                                      ? TS_SHAPE_THIN_LINE
+                                : curve->style == TS_CURVE_SIMULATED          ? TS_SHAPE_DASHED_LINE
+                                : curve->style == TS_CURVE_FILLED && !is_twin ? TS_SHAPE_FILLED_LINE
+                                                                              : TS_SHAPE_LINE;
     ts_frame_note(plot->frame,
                   &(TsLegendNote){.part = TS_LEGEND_CURVES,
                                   .name = name->str,
@@ -106,7 +106,7 @@ void ts_plot_note_heat(const TsPlot *plot)
     }
 }
 
-void ts_plot_note_shape(const TsPlot *plot, const char *name, TsShape shape, TsColour colour)
+void ts_plot_note_shape(const TsPlot *plot, const char *name, TsSwatchShape shape, TsColour colour)
 {
     ts_frame_note(plot->frame,
                   &(TsLegendNote){.part = TS_LEGEND_MARKS, .name = name, .shape = shape, .colour = colour});

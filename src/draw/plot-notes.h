@@ -18,4 +18,4 @@ void ts_plot_note_heat(const TsPlot *plot);
 void ts_plot_note_cause(const TsPlot *plot, const TsPart *part, TsColour colour);
 
 /* What has no TsMark. `name` is translated. */
-void ts_plot_note_shape(const TsPlot *plot, const char *name, TsShape shape, TsColour colour);
+void ts_plot_note_shape(const TsPlot *plot, const char *name, TsSwatchShape shape, TsColour colour);

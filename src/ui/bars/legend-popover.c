@@ -36,7 +36,7 @@ static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height
 }
 
 /* For a screen reader. */
-static const char *describe_shape(TsShape shape)
+static const char *describe_shape(TsSwatchShape shape)
 {
     static const char *const words[] = {
         [TS_SHAPE_BOX] = N_("Box"),

@@ -5,8 +5,9 @@
 
 #define PANE_WIDTH 330
 
-/* What each trace's timeline must keep beside the pane. */
-#define NARROWEST_TIMELINE 500
+/* What one timeline, or two side by side, must keep beside the pane. */
+#define NARROWEST_TIMELINE 600
+#define NARROWEST_PAIR 1000
 
 typedef enum {
     PANE_CLOSED, /* until the next thing is inspected */
@@ -30,9 +31,10 @@ static GParamSpec *shows_details;
 
 static gboolean has_room(TsDetailsSplit *self)
 {
-    const gboolean is_side_by_side = ts_view_get_arrangement(self->view) == TS_ARRANGE_SIDE_BY_SIDE;
-    const int n_across = is_side_by_side ? (int)ts_view_count_panes(self->view) : 1;
-    return gtk_widget_get_width(GTK_WIDGET(self)) >= n_across * NARROWEST_TIMELINE + PANE_WIDTH;
+    const gboolean is_pair =
+        ts_view_get_arrangement(self->view) == TS_ARRANGE_SIDE_BY_SIDE && ts_view_count_panes(self->view) > 1;
+    return gtk_widget_get_width(GTK_WIDGET(self)) >=
+           (is_pair ? NARROWEST_PAIR : NARROWEST_TIMELINE) + PANE_WIDTH;
 }
 
 static gboolean should_show(TsDetailsSplit *self)
