@@ -178,7 +178,7 @@ static void test_help_windows(Driver *driver, gconstpointer fixtures)
 {
     xdotool("key ctrl+question");
     WAIT_FOR(find_dialog(GTK_TYPE_SHORTCUTS_WINDOW));
-    g_assert_nonnull(find_text(find_dialog(GTK_TYPE_SHORTCUTS_WINDOW), "Go back to the waker"));
+    g_assert_nonnull(find_text(find_dialog(GTK_TYPE_SHORTCUTS_WINDOW), "Go back or forward"));
     xdotool("key Escape");
     WAIT_FOR(gtk_window_is_active(GTK_WINDOW(driver->window)));
     gtk_widget_activate_action(GTK_WIDGET(driver->window), "app.about", NULL);
