@@ -83,6 +83,25 @@ static Ruling rule_on_change(const Gate *gate, const TsLimit *limit, const TsCha
     return (Ruling){TS_VERDICT_INCONCLUSIVE, _("it may be noise")};
 }
 
+/* A task that is preempted and starves is never woken again, so its latencies look well. */
+static gboolean starves_past(const Gate *gate, const TsLimit *limit, const TsChange *change)
+{
+    const TsMetric *metric = change->metric;
+    if (!limit->is_upper || !(metric->flags & TS_METRIC_IS_WORST) || metric->permille == 0 ||
+        metric->flags & TS_METRIC_IS_OF_SLICES)
+        return FALSE;
+    TS_FOR_EACH_POINTER (const TsRunDigest, run, gate->comparison->runs[TS_SIDE_B]) {
+        const TsFigure *wait =
+            ts_run_digest_find(run, ts_metric(TS_METRICS_OF_TASKS + TS_TASK_WORST_WAIT), change->subject);
+        if (wait && wait->doubts & TS_DOUBT_OPEN &&
+            ts_limit_is_passed(limit, limit->kind == TS_BOUND_PERCENT
+                                          ? ts_percent_change(change->sides[TS_SIDE_A].highest, wait->value)
+                                          : wait->value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static Ruling rule(const Gate *gate, const TsLimit *limit, const TsChange *change)
 {
     const Ruling ruling =
@@ -90,6 +109,8 @@ static Ruling rule(const Gate *gate, const TsLimit *limit, const TsChange *chang
     if (ruling.verdict == TS_VERDICT_HELD &&
         change->sides[TS_SIDE_B].n_telling < gate->comparison->runs[TS_SIDE_B]->len)
         return (Ruling){TS_VERDICT_INCONCLUSIVE, _("some runs did not record it")};
+    if (ruling.verdict == TS_VERDICT_HELD && starves_past(gate, limit, change))
+        return (Ruling){TS_VERDICT_INCONCLUSIVE, _("an open wait is longer, as wait_max_ns shows")};
     return ruling;
 }
 

@@ -41,7 +41,9 @@ static void test_starved_to_the_end(void)
 static void test_preempted_to_the_end(void)
 {
     const char *a = synthesise(SCENARIO CONTROL);
-    JsonObject *rows = gate(a, synthesise(SCENARIO CONTROL HOG("500.5ms-")), "control:wait_max_ns>5ms", 3);
+    const char *b = synthesise(SCENARIO CONTROL HOG("500.5ms-"));
+    ts_assert_row(gate(a, b, "control:wake_latency_max_ns>5ms", 0), "verdict=inconclusive");
+    JsonObject *rows = gate(a, b, "control:wait_max_ns>5ms", 3);
     ts_assert_near(ts_test_row(rows, "failed=true b_at_least=true cause=hog"), "b", 1.5e9, 0.02e9);
 }
 

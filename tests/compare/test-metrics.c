@@ -73,6 +73,19 @@ static void test_latency_from_the_timer(void)
     g_assert_cmpfloat(figure(rows, "pi-high", "timer_latency_p50_ns"), ==, ts_test_real(report, "p50_ns"));
 }
 
+static void test_timer_wakes_a_starved_task(void)
+{
+    const char *path = ts_test_fixture("waits/timers-and-inheritance.txt.xz");
+    const char *text = ts_test_contents(path);
+    const char *last_wakeup = g_strrstr(text, "sched_waking: comm=pi-high");
+    g_autofree char *start = g_strndup(text, strchr(last_wakeup, '\n') + 1 - text);
+    const char *starved = ts_test_join((const char *const[]){
+        start, "x-9 [000] d..2. 9999.000000: sched_waking: comm=y pid=9998 prio=120 target_cpu=000\n", NULL});
+    const TsTestRun *run =
+        ts_test_run("compare", path, starved, "--json", "--fail-if", "pi-high:timer_latency_max_ns>1s", NULL);
+    ts_assert_row(ts_test_parse(run->out), "verdict=failed b_at_least=true");
+}
+
 static void test_slower_slice(void)
 {
     const char *a = write_run("a", &(Workload){.tasks = {{"server", 1000, .marks = TRUE}}});
@@ -121,6 +134,7 @@ int main(int argc, char **argv)
     g_test_add_func("/metrics/tasks-and-groups", test_tasks_and_groups);
     g_test_add_func("/metrics/processes", test_processes);
     g_test_add_func("/metrics/latency-from-the-timer", test_latency_from_the_timer);
+    g_test_add_func("/metrics/timer-wakes-a-starved-task", test_timer_wakes_a_starved_task);
     g_test_add_func("/metrics/slower-slice", test_slower_slice);
     g_test_add_func("/metrics/part-of-the-path", test_part_of_the_path);
     g_test_add_func("/metrics/markdown", test_markdown);
