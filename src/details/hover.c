@@ -82,10 +82,9 @@ static void describe_throttle(GString *out, const TsTask *task, const TsThrottle
     add_throttle(out, throttle);
 }
 
-static void describe_wait(GString *out, const TsTask *task, const TsWaitStory *story)
+static void describe_wait(GString *out, const TsWaitStory *story)
 {
-    g_autofree char *heading = ts_describe_wait(task, &story->wait);
-    add_line(out, "%s", heading);
+    add_line(out, "%s", story->heading);
     for (char **cause = story->causes; *cause; cause++)
         add_line(out, "%s", *cause);
     if (story->waker)
@@ -134,7 +133,7 @@ static void describe_span(GString *out, const TsFrame *frame, const TsRow *row, 
         if (throttle)
             describe_throttle(out, task, throttle);
         if (tells_wait)
-            describe_wait(out, task, story);
+            describe_wait(out, story);
         else if (!throttle)
             add_state(out, task, value, hit->target.cpu, length);
         if (!tells_wait && story && story->waker)

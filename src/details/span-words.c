@@ -30,12 +30,15 @@ char *ts_describe_state(const TsTask *task, TsSpanValue value, guint cpu, const 
                            task->name, length);
 }
 
-char *ts_describe_wait(const TsTask *task, const TsWait *wait)
+char *ts_describe_wait(const TsTask *task, const TsWait *wait, const GArray *causes)
 {
     g_autofree char *length = ts_wait_format_length(wait);
-    if (wait->cpu != TS_NO_CPU && wait->after == TS_AFTER_PREEMPTION)
-        return g_strdup_printf(_("%s waited %s for CPU %u after a preemption"), task->name, length, wait->cpu);
-    return ts_describe_state(task, (TsSpanValue){.kind = TS_SPAN_WAKING}, wait->cpu, length);
+    const guint cpu = ts_wait_main_cpu(wait, causes);
+    /* To the tracer, a task that its limit stops looks preempted. */
+    const gboolean is_throttled = causes->len > 0 && g_array_index(causes, TsCause, 0).longest.throttle;
+    if (cpu != TS_NO_CPU && wait->after == TS_AFTER_PREEMPTION && !is_throttled)
+        return g_strdup_printf(_("%s waited %s for CPU %u after a preemption"), task->name, length, cpu);
+    return ts_describe_state(task, (TsSpanValue){.kind = TS_SPAN_WAKING}, cpu, length);
 }
 
 static guint last_cpu_of(const TsSpans *states, guint span)

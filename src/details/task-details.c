@@ -97,11 +97,13 @@ static void tell_wait(TsInquiry *inquiry, const TsTask *task, const TsWait *wait
 {
     g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(inquiry->trace, NULL), wait);
     g_auto(GStrv) remarks = ts_explain_remarks(inquiry->trace, wait, causes);
-    ts_tell_title(inquiry, ts_describe_wait(task, wait), ts_format_place(wait->range.begin, TS_NO_CPU));
+    ts_tell_title(inquiry, ts_describe_wait(task, wait, causes), ts_format_place(wait->range.begin, TS_NO_CPU));
     ts_tell_causes(inquiry, _("Why"), causes, ts_part_describe);
     tell_waker(inquiry, wait->wakeup);
     /* The first remark on a wake-up names the waker, as the link does. */
     ts_tell_sentences(inquiry, g_strdupv(remarks + (wait->wakeup != NULL)));
+    if (!wait->is_open && wait->cpu != ts_wait_main_cpu(wait, causes))
+        ts_tell_sentence(inquiry, g_strdup_printf(_("It was moved, and then ran on CPU %u."), wait->cpu));
     ts_tell_waiters(inquiry, task, wait->range);
     ts_tell_identity(inquiry, task, wait->range.begin);
     tell_bounds(inquiry, task, wait->range, wait->wakeup);

@@ -4,6 +4,7 @@
 #include "analyses/waits/walk.h"
 #include "base/containers.h"
 #include "base/units.h"
+#include "details/span-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -25,9 +26,8 @@ gboolean ts_find_wait_of_span(TsTrace *trace, const TsTask *task, guint span, Ts
     return FALSE;
 }
 
-static GStrv word_causes(TsTrace *trace, const TsWait *wait)
+static GStrv word_causes(TsTrace *trace, const GArray *causes)
 {
-    g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(trace, NULL), wait);
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     for (guint i = 0; i < MIN(causes->len, MOST_CAUSES); i++) {
         const TsCause *cause = &g_array_index(causes, TsCause, i);
@@ -47,14 +47,18 @@ TsWaitStory *ts_wait_story_new(TsTrace *trace, guint task, guint span)
     story->has_wait = ts_find_wait_of_span(trace, own, span, &story->wait);
     if (story->has_wait && story->wait.wakeup)
         story->waker = ts_walk_describe(ts_walk(trace, NULL), story->wait.wakeup);
-    if (story->has_wait && !ts_span_is_running(own->states.values[span]))
-        story->causes = word_causes(trace, &story->wait);
+    if (story->has_wait && !ts_span_is_running(own->states.values[span])) {
+        g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(trace, NULL), &story->wait);
+        story->heading = ts_describe_wait(own, &story->wait, causes);
+        story->causes = word_causes(trace, causes);
+    }
     return story;
 }
 
 void ts_wait_story_free(TsWaitStory *story)
 {
     g_free(story->waker);
+    g_free(story->heading);
     g_strfreev(story->causes);
     g_free(story);
 }

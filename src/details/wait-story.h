@@ -10,8 +10,9 @@ typedef struct {
 
     gboolean has_wait; /* the rest is unset without one */
     TsWait wait;
-    char *waker;  /* or NULL */
-    GStrv causes; /* a line for each of the largest; NULL if the span is a run */
+    char *waker;   /* or NULL */
+    char *heading; /* NULL if the span is a run */
+    GStrv causes;  /* a line for each of the largest; likewise */
 } TsWaitStory;
 
 /* The wait that a span of the task is a part of or, if it is a run, that ended with it. Call it in a worker. */

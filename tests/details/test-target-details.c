@@ -109,6 +109,29 @@ static void test_throttle(void)
     TsView *view = view_of("throttling/quota.dat");
     const TsDetails *wait = tell_first_row(view, "throttles");
     ts_assert_has_text(text_of(wait), "Why\nThrottled by ");
+    g_assert_null(strstr(wait->title, "preemption"));
+}
+
+/* A finding and the details that it opens name the same CPU. */
+static void test_moved_while_waiting(void)
+{
+    TsView *view = view_of("basic.dat");
+    const TsTable *waits = ts_test_table(trace_of(view), "waits");
+    guint n_moved = 0;
+    for (guint row = 0; row < 300; row++) {
+        const TsTarget target = ts_table_target(waits, row);
+        const TsDetails *details = tell(view, target);
+        const TsDetail *most = &g_array_index(details->lines, TsDetail, 1);
+        if (!strstr(most->text, "was running") || 2 * most->weight <= (double)ts_range_length(target.range))
+            continue;
+        g_autofree char *waited = g_strdup_printf("for CPU %u", most->link.cpu);
+        g_autofree char *ran = g_strdup_printf("then ran on CPU %u.", target.cpu);
+        ts_assert_has_text(details->title, waited);
+        if (most->link.cpu != target.cpu)
+            ts_assert_has_text(text_of(details), ran);
+        n_moved += most->link.cpu != target.cpu;
+    }
+    g_assert_cmpuint(n_moved, >, 0);
 }
 
 static void test_open_and_unknown(void)
@@ -178,6 +201,7 @@ int main(int argc, char **argv)
     g_test_add_func("/details/agrees-with-explain", test_agrees_with_explain);
     g_test_add_func("/details/stacks", test_stacks);
     g_test_add_func("/details/throttle", test_throttle);
+    g_test_add_func("/details/moved-while-waiting", test_moved_while_waiting);
     g_test_add_func("/details/open-and-unknown", test_open_and_unknown);
     g_test_add_func("/details/cpu-agrees-with-report", test_cpu_agrees_with_report);
     for (guint i = 0; i < G_N_ELEMENTS(fixtures); i++) {

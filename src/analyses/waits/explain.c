@@ -12,6 +12,15 @@ char *ts_wait_format_length(const TsWait *wait)
     return wait->is_open ? g_strdup_printf(_("at least %s"), length) : g_steal_pointer(&length);
 }
 
+guint ts_wait_main_cpu(const TsWait *wait, const GArray *causes)
+{
+    const TsCause *most = causes->len > 0 ? &g_array_index(causes, TsCause, 0) : NULL;
+    return most && most->longest.name && most->longest.cpu != TS_NO_CPU &&
+                   2 * most->ns > ts_range_length(wait->range)
+               ? most->longest.cpu
+               : wait->cpu;
+}
+
 static char *remark_on_start(TsTrace *trace, const TsWait *wait)
 {
     if (wait->after == TS_AFTER_PREEMPTION)

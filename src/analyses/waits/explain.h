@@ -15,5 +15,8 @@ GStrv ts_explain_remarks(TsTrace *trace, const TsWait *wait, const GArray *cause
 /* Adds its causes as a TS_CHART_BREAKDOWN with the remarks, unless it took no time. */
 void ts_explain_add_chart(TsTrace *trace, const TsWait *wait, GPtrArray *charts);
 
+/* The CPU that it mostly waited for, which may not be the one that it then ran on; or TS_NO_CPU. */
+guint ts_wait_main_cpu(const TsWait *wait, const GArray *causes);
+
 /* "21.0 ms", or "at least 21.0 ms". Quick. Free with g_free(). */
 char *ts_wait_format_length(const TsWait *wait);

@@ -86,7 +86,7 @@ static void add_finding(TsTrace *trace, const Candidate *candidate, GArray *find
                         ts_part_inverts_priority(trace, &most->longest)
                             ? _("%s waited %s for CPU %u, mostly behind the less urgent %s")
                             : _("%s waited %s for CPU %u, mostly behind %s"),
-                        name, length, most->longest.cpu, most->longest.name);
+                        name, length, ts_wait_main_cpu(wait, causes), most->longest.name);
     else if (wait->cpu == TS_NO_CPU)
         ts_findings_add(findings, weight, report, target, _("%s waited %s for a CPU"), name, length);
     else
