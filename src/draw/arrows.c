@@ -209,7 +209,10 @@ void ts_paint_arrows(TsPainter *painter, cairo_t *cr, const TsFrame *frame, TsSi
         return;
     find_links(&all);
     paint_found(&all, cr, theme->series[2], TS_MARK_LINK);
-    if (!is_shaded && all.task == TS_NO_TASK)
+    /* A task that only the other trace has is picked, and the arrows of all would only be in the way. */
+    const gboolean lacks_picked = ts_view_is_coupled(frame->view) && state->picked == TS_NO_TASK &&
+                                  frame->view->sides[ts_other_side(side)].picked != TS_NO_TASK;
+    if (lacks_picked || (!is_shaded && all.task == TS_NO_TASK))
         return;
     find_wakeups(&all);
     paint_found(&all, cr, theme->text, TS_MARK_WAKEUP);

@@ -57,8 +57,8 @@ static void update_title(TsWindow *self)
     TsTrace *a = ts_view_get_trace(self->view, TS_SIDE_A);
     TsTrace *b = ts_view_get_trace(self->view, TS_SIDE_B);
     g_autofree char *title = a ? ts_view_dup_title(self->view) : g_strdup("Timeslice");
-    g_autofree char *about_a = a ? ts_trace_summary(a) : NULL;
-    g_autofree char *about_b = b ? ts_trace_summary(b) : NULL;
+    g_autofree char *about_a = b ? ts_trace_brief_summary(a) : a ? ts_trace_summary(a) : NULL;
+    g_autofree char *about_b = b ? ts_trace_brief_summary(b) : NULL;
     g_autofree char *about_both = b ? g_strdup_printf("A: %s    B: %s", about_a, about_b) : NULL;
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_title(self->title, title);
