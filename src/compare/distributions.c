@@ -1,5 +1,6 @@
 #include "compare/distributions.h"
 
+#include "analyses/paths/jobs.h"
 #include "analyses/paths/slice-pools.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/unfinished.h"
@@ -213,18 +214,28 @@ static gint64 latency_of(const TsWakeup *wakeup, const TsTimers *timers)
     return timer && timer->deadline != TS_NO_TIME ? wakeup->time + wakeup->latency - timer->deadline : -1;
 }
 
-/* An unfinished wake-up has no timer. It is taken for a timer's if the task's last one was. */
+/* An unfinished wake-up has no TsTimer. Under another scheduler, whose handlers are not known, it is taken for
+ * a timer's if the task's last one was. */
+static gboolean is_from_timer(const TsMeasuring *measuring, const TsWakeup *wakeup, const TsTimers *timers)
+{
+    if (wakeup->flags & TS_WAKEUP_FOREIGN) {
+        const TsWakeup *last =
+            ts_waits_wakeup_before(ts_waits(measuring->trace, NULL), wakeup->task, wakeup->time, wakeup->event);
+        return last && latency_of(last, timers) >= 0;
+    }
+    const TsJobs *jobs = ts_jobs(measuring->trace, measuring->cancellable);
+    return jobs && wakeup->waker_cpu != TS_NO_CPU && ts_jobs_timer_at(jobs, wakeup->waker_cpu, wakeup->event);
+}
+
 static void add_unfinished(const TsMeasuring *measuring, TsPopulation *population, const guint *pools,
                            const TsTimers *timers)
 {
     const TsSchedule *schedule = ts_trace_schedule(measuring->trace);
-    const TsWaits *waits = ts_waits(measuring->trace, NULL);
     g_autoptr(GPtrArray) unfinished = ts_select_unfinished(schedule, measuring->query);
     TS_FOR_EACH_POINTER (const TsWakeup, wakeup, unfinished) {
-        const TsWakeup *last = ts_waits_wakeup_before(waits, wakeup->task, wakeup->time, wakeup->event);
         const Sample sample = {wakeup->latency, schedule->n_wakeups + (wakeup - schedule->unfinished),
                                pools[wakeup->task]};
-        if (wakeup->latency > 0 && (!timers || (last && latency_of(last, timers) >= 0)))
+        if (wakeup->latency > 0 && (!timers || is_from_timer(measuring, wakeup, timers)))
             g_array_append_val(population->samples, sample);
     }
 }

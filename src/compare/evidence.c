@@ -17,15 +17,38 @@ static const struct {
 
 #define CONFIDENCE 0.95
 
+/* Only those that are known count. */
+static guint count_windows(const TsFigure *figure, double above)
+{
+    guint count = 0;
+    for (guint i = 0; i < TS_N_WINDOWS; i++)
+        count += figure->detail->windows[i] > (float)above;
+    return count;
+}
+
+/* One burst can move the whole against most of its windows, which are then no evidence for it. */
+static gboolean windows_agree(const TsFigure *a, const TsFigure *b)
+{
+    int lead = 0;
+    for (guint i = 0; i < TS_N_WINDOWS; i++)
+        for (guint k = 0; k < TS_N_WINDOWS; k++)
+            lead += TS_COMPARE(b->detail->windows[k], a->detail->windows[i]);
+    return (lead > 0) == (b->value > a->value);
+}
+
 static double test_within_runs(const TsComparison *comparison, const TsChange *change)
 {
     const TsFigure *a = ts_change_shown(comparison, change, TS_SIDE_A);
     const TsFigure *b = ts_change_shown(comparison, change, TS_SIDE_B);
-    if (!a->detail->distribution)
-        return ts_mann_whitney_log_p(a->detail->windows, b->detail->windows, TS_N_WINDOWS);
     const double threshold = fmin(a->value, b->value) + change->resolution;
-    return ts_fisher_log_p(ts_distribution_count_above(a->detail->distribution, threshold), a->samples,
-                           ts_distribution_count_above(b->detail->distribution, threshold), b->samples);
+    if (a->detail->distribution)
+        return ts_fisher_log_p(ts_distribution_count_above(a->detail->distribution, threshold), a->samples,
+                               ts_distribution_count_above(b->detail->distribution, threshold), b->samples);
+    if (change->metric->flags & TS_METRIC_IS_WORST)
+        return ts_fisher_log_p(count_windows(a, threshold), count_windows(a, -1), count_windows(b, threshold),
+                               count_windows(b, -1));
+    return windows_agree(a, b) ? ts_mann_whitney_log_p(a->detail->windows, b->detail->windows, TS_N_WINDOWS)
+                               : 0;
 }
 
 /* Of the runs that have a value, by Welford's method. */

@@ -115,7 +115,7 @@ static void paint_axis(TsPainter *painter, cairo_t *cr, const Scale *scale)
     const double bottom = round(plot.y + plot.height);
     const double span = scale->high - scale->low;
     const double step =
-        ts_round_step(fmax(span / CLAMP(plot.width / TICK_SPACING, 3, 8), fabs(scale->high) / 100));
+        ts_round_step(fmax(span / CLAMP(plot.width / TICK_SPACING, 4, 8), fabs(scale->high) / 100));
     ts_fill_rectangle(cr, theme->neutral, plot.x, bottom, plot.width, 1);
     for (int i = (int)ceil(scale->low / step); i * step <= scale->high; i++) {
         g_autofree char *text = i ? ts_format_round(i * step, scale->chart->value_unit) : g_strdup("0");

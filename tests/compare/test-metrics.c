@@ -73,17 +73,27 @@ static void test_latency_from_the_timer(void)
     g_assert_cmpfloat(figure(rows, "pi-high", "timer_latency_p50_ns"), ==, ts_test_real(report, "p50_ns"));
 }
 
-static void test_timer_wakes_a_starved_task(void)
+/* The fixture up to the last time that `waker` wakes pi-high, which then waits for ever. */
+static const TsTestRun *limit_starved_after(const char *waker)
 {
     const char *path = ts_test_fixture("waits/timers-and-inheritance.txt.xz");
-    const char *text = ts_test_contents(path);
-    const char *last_wakeup = g_strrstr(text, "sched_waking: comm=pi-high");
-    g_autofree char *start = g_strndup(text, strchr(last_wakeup, '\n') + 1 - text);
-    const char *starved = ts_test_join((const char *const[]){
-        start, "x-9 [000] d..2. 9999.000000: sched_waking: comm=y pid=9998 prio=120 target_cpu=000\n", NULL});
-    const TsTestRun *run =
-        ts_test_run("compare", path, starved, "--json", "--fail-if", "pi-high:timer_latency_max_ns>1s", NULL);
-    ts_assert_row(ts_test_parse(run->out), "verdict=failed b_at_least=true");
+    g_autofree char *pattern =
+        g_strdup_printf("(?s:.*)%s.*sched_waking: +comm=pi-high.*\n(?:(?!.*sched_switch).*\n)*", waker);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_ANCHORED, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_assert_true(g_regex_match(regex, ts_test_contents(path), 0, &match));
+    g_autofree char *start = g_match_info_fetch(match, 0);
+    const char *starved =
+        ts_test_join((const char *const[]){start, "pi-low-128 [001] 99.000000000: tick: n=1\n", NULL});
+    return ts_test_run("compare", path, starved, "--json", "--fail-if", "pi-high:timer_latency_max_ns>1s",
+                       NULL);
+}
+
+static void test_timer_wakes_a_starved_task(void)
+{
+    ts_assert_row(ts_test_parse(limit_starved_after("hrtimer_expire_entry.*\n")->out),
+                  "verdict=failed b_at_least=true");
+    ts_assert_row(ts_test_parse(limit_starved_after("sched_pi_setprio.*\n")->out), "verdict=inconclusive");
 }
 
 static void test_slower_slice(void)
@@ -115,6 +125,17 @@ static void test_part_of_the_path(void)
     ts_assert_has_text(ts_test_string(row, "cause"), "slept until a timer");
 }
 
+/* B waits and works longer every time but once. */
+static void test_one_instance_against_the_rest(void)
+{
+    const char *a = write_run("a", &(Workload){.tasks = {{"server", 1000, 900, .burst_us = 60000}}});
+    const char *b = write_run("b", &(Workload){.tasks = {{"server", 1200, .later_us = 40}}});
+    JsonObject *rows = ts_test_json(ts_test_run("compare", a, b, "--json", "--all", NULL));
+    ts_assert_row(rows, "subject=server metric=wait_max_ns a=900000 b=80000 significant=false");
+    ts_assert_row(rows, "subject=server metric=run_ns_per_wakeup significant=false p_value=1");
+    ts_assert_row(rows, "subject=server metric=wake_latency_p50_ns significant=true");
+}
+
 static void test_markdown(void)
 {
     const char *a = write_run("a_*", &(Workload){.tasks = {{"a|<b>*@c`", 1000}}});
@@ -137,6 +158,7 @@ int main(int argc, char **argv)
     g_test_add_func("/metrics/timer-wakes-a-starved-task", test_timer_wakes_a_starved_task);
     g_test_add_func("/metrics/slower-slice", test_slower_slice);
     g_test_add_func("/metrics/part-of-the-path", test_part_of_the_path);
+    g_test_add_func("/metrics/one-instance-against-the-rest", test_one_instance_against_the_rest);
     g_test_add_func("/metrics/markdown", test_markdown);
     return g_test_run();
 }

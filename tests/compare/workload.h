@@ -7,6 +7,8 @@ typedef struct {
     const char *name;
     double work_us;
     double stall_us; /* the latency of the wake-up in the middle; else it is 40 µs */
+    double later_us; /* added to every latency */
+    double burst_us; /* added to the work in the middle */
     gboolean marks;  /* each job is a slice, "job N" */
 } Periodic;
 
@@ -60,8 +62,10 @@ static inline const char *write_run(const char *name, const Workload *workload)
                 g_string_append(text, "CPU:0 [LOST 150 EVENTS]\n");
             if (is_lost || due < free_at[cpu])
                 continue;
-            const double start = due + (cycle == N_CYCLES / 2 && task->stall_us > 0 ? task->stall_us : 40);
+            const double start =
+                due + (cycle == N_CYCLES / 2 && task->stall_us > 0 ? task->stall_us : 40) + task->later_us;
             const double work =
+                (cycle == N_CYCLES / 2 ? task->burst_us : 0) +
                 task->work_us * (workload->noise ? g_rand_double_range(workload->noise, 0.9, 1.1) : 1);
             g_string_append_printf(
                 text, "swapper-0 [%03u] d..2. %.6f: sched_waking: comm=%s pid=%u prio=120 target_cpu=%03u\n",
