@@ -8,8 +8,15 @@
 typedef struct {
     const TsOptionSpec *spec;
     TsView *view;
-    TsOptions *own; /* NULL for an option of the lanes */
+    TsOptions *own; /* a reference, since a focused entry outlives its bar; NULL for an option of the lanes */
 } Option;
+
+static void free_option(gpointer data)
+{
+    Option *option = data;
+    g_clear_pointer(&option->own, g_hash_table_unref);
+    g_free(option);
+}
 
 const char *ts_option_control_get(GtkWidget *control)
 {
@@ -79,9 +86,9 @@ static void on_view_changed(GtkWidget *control, TsViewChanges changes)
 
 void ts_option_control_bind(GtkWidget *control, const TsOptionSpec *spec, TsView *view, TsOptions *own)
 {
-    Option *option =
-        TS_NEW(Option, .spec = spec, .view = view, .own = ts_is_lane_option(spec->name) ? NULL : own);
-    g_object_set_data_full(G_OBJECT(control), OPTION_KEY, option, g_free);
+    Option *option = TS_NEW(Option, .spec = spec, .view = view,
+                            .own = ts_is_lane_option(spec->name) ? NULL : g_hash_table_ref(own));
+    g_object_set_data_full(G_OBJECT(control), OPTION_KEY, option, free_option);
     gtk_widget_set_name(control, spec->name);
     if (spec->type == TS_OPTION_CHOICE) {
         g_auto(GStrv) labels = ts_option_labels(spec);

@@ -260,6 +260,8 @@ static gboolean ts_window_close_request(GtkWindow *window)
 static void ts_window_dispose(GObject *object)
 {
     TsWindow *self = TS_WINDOW(object);
+    /* An entry applies its text as it loses the keyboard, which must be while its page still exists. */
+    gtk_window_set_focus(GTK_WINDOW(self), NULL);
     /* These hold widgets that in turn hold the window's actions. */
     g_action_map_remove_action(G_ACTION_MAP(self), "show-lanes");
     g_action_map_remove_action(G_ACTION_MAP(self), "show-details");

@@ -3,6 +3,7 @@
 
 #include "base/paths.h"
 #include "support/programs.h"
+#include "view/shown-page.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -187,6 +188,17 @@ static void test_help_windows(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(!find_dialog(ADW_TYPE_ABOUT_WINDOW));
 }
 
+/* The window closes as the test ends, and the entry then loses the keyboard. */
+static void test_closes_while_typing(Driver *driver, gconstpointer fixtures)
+{
+    ts_view_set_page(driver->view, "wasted");
+    driver_settle(driver);
+    click_widget(find_widget(driver->window, GTK_TYPE_MENU_BUTTON, "more-options"));
+    WAIT_FOR(find_widget(driver->window, GTK_TYPE_ENTRY, "cpu"));
+    xdotool("type 1");
+    WAIT_FOR(g_str_equal(gtk_editable_get_text(find_widget(driver->window, GTK_TYPE_ENTRY, "cpu")), "1"));
+}
+
 static gboolean is_active_window(const char *title)
 {
     g_autofree char *active = NULL;
@@ -239,6 +251,7 @@ int main(int argc, char **argv)
     driver_add("/opening/error-keeps-trace", "basic.dat", test_error_keeps_trace);
     driver_add("/opening/says-what-is-lacking", "", test_says_what_is_lacking);
     driver_add("/opening/cancel", "basic.dat", test_cancel);
+    driver_add("/opening/closes-while-typing", "ab-after.dat", test_closes_while_typing);
     driver_add("/opening/help-windows", "", test_help_windows);
     g_test_add_func("/opening/program-opens-arguments", test_program_opens_arguments);
     g_test_add_func("/opening/quitting-ends-reader", test_quitting_ends_reader);
