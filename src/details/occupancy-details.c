@@ -119,7 +119,7 @@ void ts_tell_group_target(TsInquiry *inquiry, const TsTarget *target)
         return;
     }
     ts_tell_title(inquiry, g_strdup(group ? group->caption.title : target->cgroup),
-                  g_strdup(target->cgroup ? _("Cgroup") : _("Process")));
+                  target->cgroup ? g_strdup(_("Cgroup")) : NULL);
     if (!group)
         return;
     if (target->range.begin != TS_NO_TIME)

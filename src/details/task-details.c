@@ -124,6 +124,8 @@ static void tell_account(TsInquiry *inquiry, const TsTask *task, TsRange range)
     g_autoptr(TsCauseSums) sums = ts_cause_sums_new();
     ts_account(ts_accounts(inquiry->trace, NULL), task->index, range, ts_cause_sums_sink(sums));
     g_autoptr(GArray) causes = ts_cause_sums_take(sums);
+    if (causes->len == 1 && g_array_index(causes, TsCause, 0).longest.kind == TS_CAUSE_RUNNING)
+        return;
     ts_tell_causes(inquiry, _("Where the time went"), causes, ts_part_describe);
     ts_tell_sentence(inquiry, ts_causes_describe_throttling(causes));
 }

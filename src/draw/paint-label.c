@@ -9,6 +9,7 @@
 #define TITLE_Y 10
 #define TWO_LINES 31 /* the least height for them */
 #define TALL_AXIS 60
+#define NARROWEST_INDENT 6
 #define SAMPLE_WIDTH 15
 #define LARGE_KEY_LINE 16
 
@@ -131,21 +132,33 @@ static void paint_key_line(Label label, const TsCurve *curve, const char *text, 
     write_left(&label, text, TS_FONT_TINY, label.plot->theme->dim_text, y);
 }
 
+/* In a narrow gutter the key gives up its indent before its words. */
+static Label widen_for_key(Label label, const TsLane *lane)
+{
+    TS_FOR_EACH (const TsCurve, curve, lane->curves)
+        if (curve->label)
+            label.x = MIN(label.x, floor(label.right - SAMPLE_WIDTH -
+                                         ts_measure_text(label.plot->painter, curve->label, TS_FONT_TINY)));
+    label.x = MAX(label.x, NARROWEST_INDENT);
+    return label;
+}
+
 static void paint_curve_key(const Label *label, const TsLane *lane, double title_y)
 {
     const TsRow *row = label->plot->row;
     const double last_y = ts_row_body(row).bottom - 2;
+    const Label key = widen_for_key(*label, lane);
     double y = title_y + 2;
     TS_FOR_EACH (const TsCurve, curve, lane->curves) {
         const gboolean needs_key =
             lane->curves->len > 1 || curve->style == TS_CURVE_SIMULATED || ts_lane_is_signals(lane);
         if (needs_key && curve->label && (!row->twin || curve->style != TS_CURVE_LIMIT) &&
             (y += TS_KEY_LINE) < last_y)
-            paint_key_line(*label, curve, curve->label, FALSE, y);
+            paint_key_line(key, curve, curve->label, FALSE, y);
     }
     if (row->twin && ts_lane_is_loaded(row->twin) && row->twin->curves && row->twin->curves->len > 0 &&
         y + TS_KEY_LINE < last_y)
-        paint_key_line(*label, &g_array_index(row->twin->curves, TsCurve, 0), ts_trace_title(row->twin->trace),
+        paint_key_line(key, &g_array_index(row->twin->curves, TsCurve, 0), ts_trace_title(row->twin->trace),
                        TRUE, y + TS_KEY_LINE);
 }
 

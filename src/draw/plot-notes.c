@@ -57,6 +57,9 @@ void ts_plot_note_curve(const TsPlot *plot, const TsCurve *curve, gboolean is_tw
     g_autoptr(GString) name = g_string_new(curve->label ? curve->label : lane->title);
     if (!is_limit && !ts_lane_is_signals(lane) && !strstr(name->str, lane->title))
         g_string_printf(name, _("%s, %s"), lane->title, curve->label);
+    /* A task's lane has other styles than a CPU's lane of the same name. */
+    if (!is_limit && !ts_lane_is_signals(lane) && lane->owner.task != TS_NO_TASK && lane->curves->len > 1)
+        g_string_append_printf(name, " (%s)", _("task"));
     if (!is_limit && plot->row->twin)
         g_string_append_printf(name, " (%s)", ts_trace_title(lane->trace));
     const TsSwatchShape shape = is_limit                                      ? TS_SHAPE_THIN_LINE

@@ -137,7 +137,8 @@ TsColour ts_task_colour(TsView *view, TsSide side, guint task)
 TsColour ts_label_colour(const char *name)
 {
     const TsNameHash hash = ts_name_hash(name);
-    return ts_tint_colour((TsTint){.hue = hash % TS_N_STRONG_HUES, .shade = hash / TS_N_STRONG_HUES % 3});
+    return ts_tint_colour(
+        (TsTint){.hue = TS_N_STRONG_HUES + hash % TS_N_MUTED_HUES, .shade = hash / TS_N_MUTED_HUES % 3});
 }
 
 TsColour ts_tone_colour(const TsTheme *theme, TsTone tone)

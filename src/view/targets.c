@@ -91,6 +91,9 @@ static void show_both(TsView *view, const TsTarget *targets)
         if (ts_range_length(view->sides[side].range) > ts_range_length(widest))
             widest = ts_range_shift(view->sides[side].range, -targets[side].range.begin);
     }
+    /* Both tasks stand below the CPUs, even if one was in sight further down, so that their rows match. */
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        ts_view_restore_pick(view, side, view->sides[side].picked, view->sides[side].picked);
     ts_view_set_ranges(view, (const TsRange[]){ts_range_shift(widest, targets[TS_SIDE_A].range.begin),
                                                ts_range_shift(widest, targets[TS_SIDE_B].range.begin)});
 }
