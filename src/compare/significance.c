@@ -81,7 +81,7 @@ TsEstimate ts_estimate_difference(TsMoments a, TsMoments b)
     const TsMoments *fewer = a.n < b.n ? &a : &b;
     const TsMoments *more = a.n < b.n ? &b : &a;
     if (fewer->n == 1 || (fewer->n < more->n && fewer->variance < more->variance))
-        return (TsEstimate){b.mean - a.mean, sqrt(more->variance * (1.0 / a.n + 1.0 / b.n)), more->n - 1};
+        return (TsEstimate){b.mean - a.mean, sqrt(more->variance * (1.0 / a.n + 1.0 / b.n)), a.n + b.n - 2};
     const double of_a = a.variance / a.n;
     const double of_b = b.variance / b.n;
     return (TsEstimate){b.mean - a.mean, sqrt(of_a + of_b),

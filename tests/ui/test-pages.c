@@ -402,7 +402,7 @@ static void test_changes_share_the_options_of_lanes(void)
 static void test_a_trace_against_itself(void)
 {
     Driver *driver = driver_new_panel(ts_test_load_fixture("basic.dat"), ts_test_load_fixture("basic.dat"));
-    g_assert_nonnull(find_label(driver->panel, "No Changes"));
+    g_assert_nonnull(find_label(driver->panel, "No Change Found"));
     gtk_check_button_set_active(find_widget(driver->panel, GTK_TYPE_CHECK_BUTTON, "all"), TRUE);
     g_assert_cmpstr(driver_cell(driver, 0, "a"), ==, driver_cell(driver, 0, "b"));
 }

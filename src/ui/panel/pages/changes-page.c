@@ -59,7 +59,7 @@ static void comparison_done(gpointer owner, gpointer data)
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         keep_runs(self, side, comparison->sides[side].runs);
     if (comparison->table)
-        ts_result_view_show_table(self->result, comparison->table, "changes", _("No Changes"));
+        ts_result_view_show_table(self->result, comparison->table, "changes", _("No Change Found"));
     else
         ts_result_view_show_message(self->result, _("No Result"), comparison->error->message);
 }
