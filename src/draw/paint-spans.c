@@ -110,10 +110,12 @@ static int box_end(const Track *track, guint span, int x0, int x1)
     return touches && x1 - x0 > 8 * track->plot->boxes.scale && x1 < track->plot->boxes.width ? x1 - 1 : x1;
 }
 
+/* A CPU's row has a second track, of its interrupts, whose spans are no runs. */
 static gboolean is_dimmed(const Track *track, guint span)
 {
     const TsPlot *plot = track->plot;
-    return plot->row->kind == TS_ROW_CPU && ts_run_is_dimmed(plot->side, plot->row->owner.cpu, span);
+    return plot->row->kind == TS_ROW_CPU && !track->lane &&
+           ts_run_is_dimmed(plot->side, plot->row->owner.cpu, span);
 }
 
 /* `ref` is a span's, in the track. */

@@ -60,10 +60,29 @@ static void test_worker(void)
     }
 }
 
+/* The strip has more spans than the CPU has runs, and none of them is dimmed. */
+static void test_interrupts(void)
+{
+    g_autoptr(GString) text = g_string_new(TS_MS_SWITCH(000, 0, 0, R, 1));
+    for (int ms = 100; ms < 900; ms += 20)
+        g_string_append_printf(text,
+                               "t1-1 [000] d.h1. 1.%d000: irq_handler_entry: irq=5 name=eth\n"
+                               "t1-1 [000] d.h1. 1.%d000: irq_handler_exit: irq=5 ret=handled\n",
+                               ms, ms + 10);
+    g_autoptr(TsView) view = ts_test_view(
+        ts_test_load_text(text->str, TS_MS_SWITCH(900, 0, 1, S, 2), TS_SWITCH(0, 2.000000, t2, 2, S, t0, 0)),
+        NULL);
+    pick(view, "t2");
+    ts_view_load(view, NULL);
+    g_autoptr(cairo_surface_t) image = ts_test_paint_row(view, "cpu:0", 1);
+    g_assert_cmpint(ts_test_count_in_column(image, X(885), ts_theme_get(FALSE)->interrupt), >, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/culprits/runs-in-the-way", test_runs_in_the_way);
     g_test_add_func("/culprits/worker", test_worker);
+    g_test_add_func("/culprits/interrupts", test_interrupts);
     return g_test_run();
 }
