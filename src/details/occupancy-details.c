@@ -21,8 +21,10 @@ static void tell_runners(TsInquiry *inquiry, const char *heading, GArray *runner
     ts_tell_heading(inquiry, heading);
     for (guint i = 0; i < MIN(runners->len, TS_MOST_LISTED); i++) {
         const Runner *runner = &g_array_index(runners, Runner, i);
+        /* One that was never seen to run may have run unseen. */
         ts_tell_item(inquiry, ts_format_task(inquiry->schedule->tasks[runner->task]),
-                     ts_format_duration(runner->ns), &TS_ROW_TARGET(TS_NO_CPU, runner->task, NULL));
+                     runner->ns > 0 ? ts_format_duration(runner->ns) : NULL,
+                     &TS_ROW_TARGET(TS_NO_CPU, runner->task, NULL));
     }
     ts_details_add_rest(inquiry->details, runners->len, TS_MOST_LISTED);
 }
@@ -43,8 +45,11 @@ static void tell_occupancy(TsInquiry *inquiry, const TsSpans *owners, TsRange ra
     g_autoptr(GArray) runners = TS_ARRAY_OF(Runner);
     for (guint task = 0; task < inquiry->schedule->n_tasks; task++)
         g_array_append_vals(runners, &(Runner){task, sums[task]}, sums[task] > 0);
-    ts_tell_field(inquiry, _("Busy"), ts_format_duration(running_ns(owners, range)), NULL);
-    ts_tell_field(inquiry, _("Idle"), ts_format_duration(totals.ns[TS_SPAN_NONE]), NULL);
+    const gint64 busy = running_ns(owners, range);
+    if (busy + totals.ns[TS_SPAN_NONE] > 0) {
+        ts_tell_field(inquiry, _("Busy"), ts_format_duration(busy), NULL);
+        ts_tell_field(inquiry, _("Idle"), ts_format_duration(totals.ns[TS_SPAN_NONE]), NULL);
+    }
     if (totals.ns[TS_SPAN_UNKNOWN] > 0)
         ts_tell_field(inquiry, _("Unknown"), ts_format_duration(totals.ns[TS_SPAN_UNKNOWN]), NULL);
     tell_runners(inquiry, _("Tasks by running time"), runners);

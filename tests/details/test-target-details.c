@@ -2,6 +2,7 @@
 #include "details/target-details.h"
 
 #include "base/units.h"
+#include "support/lines.h"
 #include "support/pixels.h"
 #include "support/reports.h"
 #include "view/inspection.h"
@@ -147,6 +148,20 @@ static void test_open_and_unknown(void)
     ts_assert_has_text(tell(view, (TsTarget){{late, late}, 2, tail, TS_NO_EVENT})->title, "tail ran at least ");
 }
 
+/* Without switches, nothing says that a CPU or a thread did not run. */
+static void test_never_seen(void)
+{
+    g_autoptr(TsView) view = ts_test_view(
+        ts_test_load_text("main-10 (   10) [000] d..2. 1.000000: " TS_WAKES(sched_waking, aide, 11, 0),
+                          "aide-11 (   10) [000] d..2. 1.500000: " TS_WAKES(sched_waking, main, 10, 0)),
+        NULL);
+    TsTarget process = TS_NO_TARGET;
+    process.process = ts_test_task(trace_of(view), "main");
+    g_assert_null(strstr(text_of(tell(view, TS_ROW_TARGET(0, TS_NO_TASK, NULL))), "0 ns"));
+    ts_assert_has_text(text_of(tell(view, process)), "aide (11)\n");
+    g_assert_null(strstr(text_of(tell(view, process)), "0 ns"));
+}
+
 static void test_cpu_agrees_with_report(void)
 {
     TsView *view = view_of("ab-after.dat");
@@ -203,6 +218,7 @@ int main(int argc, char **argv)
     g_test_add_func("/details/throttle", test_throttle);
     g_test_add_func("/details/moved-while-waiting", test_moved_while_waiting);
     g_test_add_func("/details/open-and-unknown", test_open_and_unknown);
+    g_test_add_func("/details/never-seen", test_never_seen);
     g_test_add_func("/details/cpu-agrees-with-report", test_cpu_agrees_with_report);
     for (guint i = 0; i < G_N_ELEMENTS(fixtures); i++) {
         g_autofree char *path = g_strconcat("/details/every-report/", fixtures[i], NULL);
