@@ -119,6 +119,9 @@ void ts_weigh_evidence(TsComparison *comparison);
 /* Whether neither the timestamps' rounding nor a lower bound can account for the difference. */
 gboolean ts_change_is_measurable(const TsChange *change);
 
+/* Whether one instance lies so far above the worst of another side that it needs no test. */
+gboolean ts_is_outlier(double worst, const TsSideFigure *other, double others_worst);
+
 /* The side whose worst instance is the worse. */
 static inline TsSide ts_change_worse_side(const TsChange *change)
 {

@@ -186,7 +186,8 @@ static TsCell remark(const TsComparison *comparison, const TsChange *change, GSt
             next_clause(scratch),
             ts_change_has_grown(change) ? _("cause that grew: %s") : _("cause that shrank: %s"), change->cause);
     if (change->verdict == TS_VERDICT_FAILED)
-        g_string_append(next_clause(scratch), _("past a limit"));
+        g_string_append(next_clause(scratch),
+                        change->verdict_reason ? change->verdict_reason : _("past a limit"));
     else if (change->verdict > TS_VERDICT_HELD)
         g_string_append_printf(next_clause(scratch),
                                change->verdict == TS_VERDICT_UNCHECKED ? _("not checked: %s")

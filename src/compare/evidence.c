@@ -91,18 +91,21 @@ static double test_between_runs(const TsComparison *comparison, TsChange *change
                                       : NAN;
 }
 
+gboolean ts_is_outlier(double worst, const TsSideFigure *other, double others_worst)
+{
+    if (other->samples < OUTLIER_MIN_SAMPLES || other->doubts & TS_DOUBT_GAP)
+        return FALSE;
+    for (guint i = 0; i < G_N_ELEMENTS(outlier_sizes); i++)
+        if (worst >= outlier_sizes[i].factor * others_worst && worst - others_worst >= outlier_sizes[i].ns)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_outlier(const TsChange *change)
 {
     const TsSideFigure *worse = &change->sides[ts_change_worse_side(change)];
     const TsSideFigure *better = &change->sides[ts_other_side(ts_change_worse_side(change))];
-    if (!(change->metric->flags & TS_METRIC_IS_WORST) || better->samples < OUTLIER_MIN_SAMPLES ||
-        better->doubts & TS_DOUBT_GAP)
-        return FALSE;
-    for (guint i = 0; i < G_N_ELEMENTS(outlier_sizes); i++)
-        if (worse->highest >= outlier_sizes[i].factor * better->highest &&
-            worse->highest - better->highest >= outlier_sizes[i].ns)
-            return TRUE;
-    return FALSE;
+    return change->metric->flags & TS_METRIC_IS_WORST && ts_is_outlier(worse->highest, better, better->highest);
 }
 
 static void test(const TsComparison *comparison, TsChange *change)

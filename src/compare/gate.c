@@ -83,34 +83,46 @@ static Ruling rule_on_change(const Gate *gate, const TsLimit *limit, const TsCha
     return (Ruling){TS_VERDICT_INCONCLUSIVE, _("it may be noise")};
 }
 
-/* A task that is preempted and starves is never woken again, so its latencies look well. */
-static gboolean starves_past(const Gate *gate, const TsLimit *limit, const TsChange *change)
+/* Of any kind, in any run of the side; 0 if there is none. */
+static double find_worst_wait(const Gate *gate, const TsChange *change, TsSide side, gboolean only_open)
 {
-    const TsMetric *metric = change->metric;
-    if (!limit->is_upper || !(metric->flags & TS_METRIC_IS_WORST) || metric->permille == 0 ||
-        metric->flags & TS_METRIC_IS_OF_SLICES)
-        return FALSE;
-    TS_FOR_EACH_POINTER (const TsRunDigest, run, gate->comparison->runs[TS_SIDE_B]) {
+    double worst = 0;
+    TS_FOR_EACH_POINTER (const TsRunDigest, run, gate->comparison->runs[side]) {
         const TsFigure *wait =
             ts_run_digest_find(run, ts_metric(TS_METRICS_OF_TASKS + TS_TASK_WORST_WAIT), change->subject);
-        if (wait && wait->doubts & TS_DOUBT_OPEN &&
-            ts_limit_is_passed(limit, limit->kind == TS_BOUND_PERCENT
-                                          ? ts_percent_change(change->sides[TS_SIDE_A].highest, wait->value)
-                                          : wait->value))
-            return TRUE;
+        if (wait && (!only_open || wait->doubts & TS_DOUBT_OPEN))
+            worst = fmax(worst, wait->value);
     }
-    return FALSE;
+    return worst;
+}
+
+/* A task that is preempted and starves is never woken again, so its latencies look well. */
+static Ruling rule_on_starving(const Gate *gate, const TsLimit *limit, const TsChange *change)
+{
+    const TsMetric *metric = change->metric;
+    const TsSideFigure *a = &change->sides[TS_SIDE_A];
+    if (!limit->is_upper || !(metric->flags & TS_METRIC_IS_WORST) || metric->permille == 0 ||
+        metric->flags & TS_METRIC_IS_OF_SLICES)
+        return (Ruling){TS_VERDICT_NONE};
+    const double open = find_worst_wait(gate, change, TS_SIDE_B, TRUE);
+    if (open == 0 || !ts_limit_is_passed(
+                         limit, limit->kind == TS_BOUND_PERCENT ? ts_percent_change(a->highest, open) : open))
+        return (Ruling){TS_VERDICT_NONE};
+    if (ts_is_outlier(open, a, find_worst_wait(gate, change, TS_SIDE_A, FALSE)))
+        return (Ruling){TS_VERDICT_FAILED, _("it starves, as wait_max_ns shows")};
+    return (Ruling){TS_VERDICT_INCONCLUSIVE, _("an open wait is longer, as wait_max_ns shows")};
 }
 
 static Ruling rule(const Gate *gate, const TsLimit *limit, const TsChange *change)
 {
     const Ruling ruling =
         limit->kind == TS_BOUND_PERCENT ? rule_on_change(gate, limit, change) : rule_on_value(limit, change);
+    const Ruling starving = ruling.verdict == TS_VERDICT_NONE ? ruling : rule_on_starving(gate, limit, change);
+    if (starving.verdict > ruling.verdict)
+        return starving;
     if (ruling.verdict == TS_VERDICT_HELD &&
         change->sides[TS_SIDE_B].n_telling < gate->comparison->runs[TS_SIDE_B]->len)
         return (Ruling){TS_VERDICT_INCONCLUSIVE, _("some runs did not record it")};
-    if (ruling.verdict == TS_VERDICT_HELD && starves_past(gate, limit, change))
-        return (Ruling){TS_VERDICT_INCONCLUSIVE, _("an open wait is longer, as wait_max_ns shows")};
     return ruling;
 }
 

@@ -42,7 +42,11 @@ static void test_preempted_to_the_end(void)
 {
     const char *a = synthesise(SCENARIO CONTROL);
     const char *b = synthesise(SCENARIO CONTROL HOG("500.5ms-"));
-    ts_assert_row(gate(a, b, "control:wake_latency_max_ns>5ms", 0), "verdict=inconclusive");
+    JsonObject *starved =
+        ts_test_row(gate(a, b, "wake_latency_max_ns>5ms", 3), "subject=control verdict=failed");
+    ts_assert_has_text(ts_test_string(starved, "remark"), "starves");
+    /* It is no regression if it starved before too. */
+    ts_assert_row(gate(b, b, "control:wake_latency_max_ns>5ms", 0), "verdict=inconclusive");
     JsonObject *rows = gate(a, b, "control:wait_max_ns>5ms", 3);
     ts_assert_near(ts_test_row(rows, "failed=true b_at_least=true cause=hog"), "b", 1.5e9, 0.02e9);
 }
