@@ -6,15 +6,18 @@ enum {
     OFF_SOMEWHERE = 1 << 1,
 };
 
-static gboolean is_known_empty(const TsLane *lane)
+gboolean ts_lane_is_known_empty(const TsLane *lane)
 {
-    return ts_lane_is_loaded(lane) && lane->kind != TS_LANE_OVERLAY && lane->slices && lane->slices->n == 0;
+    if (!ts_lane_is_loaded(lane) || lane->kind == TS_LANE_OVERLAY)
+        return FALSE;
+    return lane->kind == TS_LANE_CURVES ? !lane->curves || lane->curves->len == 0
+                                        : lane->slices && lane->slices->n == 0;
 }
 
 gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane)
 {
     /* Beside another trace, an empty lane tells something. */
-    const gboolean is_idle = ts_view_count_sides(view) == 1 && is_known_empty(lane);
+    const gboolean is_idle = ts_view_count_sides(view) == 1 && ts_lane_is_known_empty(lane);
     return ts_choice_or(ts_row_settings_get_switch(view->settings, lane->name),
                         lane->is_default && !is_idle && !view->settings->omits_defaults);
 }

@@ -99,7 +99,8 @@ static gboolean decide_lane(const Tree *tree, const TsRow *row, gboolean is_spar
     const TsRowSetting *setting = ts_row_settings_get(tree->settings, row->key);
     const gboolean is_spare = setting->shown == TS_CHOICE_UNSET && !ts_row_is_signals(row) &&
                               ts_row_settings_get_switch(tree->settings, row->lane->name) == TS_CHOICE_UNSET;
-    const gboolean is_on = is_lane_shown(tree, row) || (is_spare && is_spare_wanted);
+    const gboolean is_on =
+        is_lane_shown(tree, row) || (is_spare && is_spare_wanted && !ts_lane_is_known_empty(row->lane));
     if (!setting->is_pinned)
         ts_layout_note_lane(tree->layout, row->lane, is_on);
     return is_on;

@@ -141,5 +141,8 @@ void ts_layout_add_side(TsLayout *layout, TsView *view, TsSide side, GArray *row
 /* Tells the switches of a lane whose owner has a row. */
 void ts_layout_note_lane(TsLayout *layout, const TsLane *lane, gboolean is_on);
 
+/* Whether it is loaded, and has nothing to draw. */
+gboolean ts_lane_is_known_empty(const TsLane *lane);
+
 /* Whether the switches let a lane show. */
 gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane);
