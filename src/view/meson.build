@@ -4,5 +4,6 @@ core_sources += files(
   'row-loading.c', 'row-settings.c', 'row-tree.c', 'rows.c', 'saved-view.c', 'selection.c', 'shown-path.c',
   'shown-page.c', 'shown-signals.c',
   'stepping.c', 'targets.c', 'throttle-tracks.c', 'view-options.c', 'view.c',
+  'view-saving.c', 'visible-range.c',
 )
 core_sources += files('view-runs.c')

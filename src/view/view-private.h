@@ -120,6 +120,11 @@ void ts_view_restore_pick(TsView *view, TsSide side, guint picked, guint promote
 /* Drops the history and the inspected thing, which name the tasks of particular traces. */
 void ts_view_forget_places(TsView *view);
 
+/* Neither tells of the change. The first keeps both ranges within bounds that may have moved; the second also
+ * sets how far apart two unlinked sides under one ruler are. */
+void ts_view_refit_ranges(TsView *view);
+void ts_view_place_ranges(TsView *view, TsRange a, TsRange b);
+
 /* What to add to a time on `side` for the time shown with it on the other. */
 gint64 ts_view_shift_from(TsView *view, TsSide side);
 
