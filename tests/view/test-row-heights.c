@@ -87,6 +87,13 @@ static void test_unrecorded_lanes_wait(void)
     g_autoptr(TsView) asked = ts_test_view(trace, "util_avg,wasted");
     g_assert_true(has_row(asked, "cpu:0/util_avg") && has_row(asked, "wasted"));
 
+    /* Opening a CPU asks for them, but not for one that has nothing to draw. */
+    g_autoptr(TsView) opened = ts_test_view(trace, NULL);
+    ts_view_set_expanded(opened, "cpu:0", TRUE);
+    g_assert_true(ts_view_load(opened, NULL));
+    g_assert_true(has_row(opened, "cpu:0/util_avg"));
+    g_assert_false(has_row(opened, "cpu:0/other_classes"));
+
     /* The first release showed the simulated lane, so its views do not ask for it. */
     ts_view_set_room(view, 100);
     apply(view, "Heights=120 cpu:1/util_avg;\n");
