@@ -88,7 +88,9 @@ TsTicks ts_frame_ticks(const TsFrame *frame)
 {
     const TsRange range = ts_view_get_range(frame->view, ts_frame_side(frame));
     const gint64 least =
-        MIN(ts_range_length(range) / MAX(ts_frame_plot_width(frame) / (frame->is_compact ? COMPACT_TICK_SPACING : TICK_SPACING), 4), TS_TIME_LIMIT / 8);
+        MIN(ts_range_length(range) /
+                MAX(ts_frame_plot_width(frame) / (frame->is_compact ? COMPACT_TICK_SPACING : TICK_SPACING), 4),
+            TS_TIME_LIMIT / 8);
     gint64 power = 1;
     while (power * 5 < least)
         power *= 10;

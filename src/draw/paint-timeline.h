@@ -16,11 +16,11 @@ typedef struct {
     guint pane;
     int width; /* labels included */
     int label_width;
-    int height;        /* of the rows' visible part */
-    int scroll;        /* the pane's y at its top */
-    gboolean is_still; /* a picture, with nothing to click */
+    int height;          /* of the rows' visible part */
+    int scroll;          /* the pane's y at its top */
+    gboolean is_still;   /* a picture, with nothing to click */
     gboolean is_compact; /* a picture for print, with small type and little room */
-    TsLegend *legend;  /* where painters note what they draw; or NULL */
+    TsLegend *legend;    /* where painters note what they draw; or NULL */
 } TsFrame;
 
 /* Between x in the frame and time in the visible range. x is kept near enough to the frame for Cairo. */

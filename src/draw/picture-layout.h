@@ -13,7 +13,7 @@ typedef struct {
     int title_height; /* or 0 */
 
     /* Of a timeline. */
-    int left_cut;         /* how much of the frames, where the window has its expanders, lies off the left edge */
+    int left_cut; /* how much of the frames, where the window has its expanders, lies off the left edge */
     int overview_height;  /* or 0 */
     int second_pane_left; /* 0 unless the panes are side by side */
     TsFrame panes[TS_N_SIDES];

@@ -60,7 +60,8 @@ void ts_picture_free(TsPicture *picture)
 
 static TsPainter *new_painter(const TsPicture *picture)
 {
-    return ts_painter_new_for_picture(ts_theme_get(picture->options.is_dark), picture->options.size != TS_SIZE_PIXELS);
+    return ts_painter_new_for_picture(ts_theme_get(picture->options.is_dark),
+                                      picture->options.size != TS_SIZE_PIXELS);
 }
 
 static int charts_height(const TsPicture *picture)
@@ -140,7 +141,8 @@ static void paint_timeline(const TsPicture *picture, TsPainter *painter, cairo_t
 
 static void paint_charts(const TsPicture *picture, TsPainter *painter, cairo_t *cr)
 {
-    const double factor = (double)(picture->layout.size.height - picture->layout.title_height) / charts_height(picture);
+    const double factor =
+        (double)(picture->layout.size.height - picture->layout.title_height) / charts_height(picture);
     TS_FOR_EACH_POINTER (const TsChart, chart, picture->charts) {
         const int height = (int)(ts_chart_natural_height(chart, picture->options.width) * factor);
         ts_paint_chart(painter, cr, chart, picture->options.width, height);

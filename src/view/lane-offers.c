@@ -101,11 +101,13 @@ static void note_row(TsLaneOffers *offers, TsView *view, const TsRow *row)
 
 TsLaneOffers *ts_lane_offers_new(TsView *view)
 {
-    const char *const titles[N_HEADINGS] = {_("Kinds of Lane"), _("CPUs"), _("Tasks"), _("Processes"), _("Cgroups")};
+    const char *const titles[N_HEADINGS] = {_("Kinds of Lane"), _("CPUs"), _("Tasks"), _("Processes"),
+                                            _("Cgroups")};
     TsLaneOffers *offers = TS_NEW(TsLaneOffers, .all = g_ptr_array_new_with_free_func(free_offer),
                                   .by_item = g_hash_table_new(g_str_hash, g_str_equal));
     for (Heading heading = 0; heading < N_HEADINGS; heading++)
-        g_ptr_array_add(offers->all, TS_NEW(TsLaneOffer, .title = g_strdup(titles[heading]), .heading = heading));
+        g_ptr_array_add(offers->all,
+                        TS_NEW(TsLaneOffer, .title = g_strdup(titles[heading]), .heading = heading));
     ts_lane_offers_add_kinds(offers, view);
     for (TsSide side = 0; side < ts_view_count_sides(view); side++)
         add_side(offers, view, side);

@@ -171,7 +171,8 @@ static void remember_settings(TsExportDialog *self)
     remember_choice(self->format, "export-format", format_names);
     remember_choice(self->size, "export-size", size_names);
     g_settings_set(settings, self->view ? "export-timeline-size" : "export-chart-size", "(ii)",
-                   gtk_spin_button_get_value_as_int(self->width), gtk_spin_button_get_value_as_int(self->height));
+                   gtk_spin_button_get_value_as_int(self->width),
+                   gtk_spin_button_get_value_as_int(self->height));
     g_settings_set_double(settings, "export-scale", gtk_spin_button_get_value(self->scale));
     if (gtk_switch_get_active(self->dark) != self->was_dark)
         g_settings_set(settings, "export-dark", "mb", TRUE, !self->was_dark);

@@ -40,7 +40,8 @@ static void on_box_toggled(GtkCheckButton *box, TsLanePicker *self);
 static void show_tick(gpointer box, gpointer picker)
 {
     TsLanePicker *self = picker;
-    const TsTick tick = ts_lane_offers_get_tick(self->offers, offer_of(box), gtk_editable_get_text(self->search));
+    const TsTick tick =
+        ts_lane_offers_get_tick(self->offers, offer_of(box), gtk_editable_get_text(self->search));
     g_signal_handlers_block_by_func(box, on_box_toggled, self);
     gtk_check_button_set_active(box, tick == TS_TICK_ALL);
     gtk_check_button_set_inconsistent(box, tick == TS_TICK_SOME);
@@ -97,8 +98,8 @@ static void unbind_line(GtkListItemFactory *factory, GtkListItem *item, TsLanePi
     g_ptr_array_remove_fast(self->boxes, gtk_list_item_get_child(item));
 }
 
-
-static void splice_lines(TsLanePicker *self, const guint *offers, guint n_added, guint position, guint n_removed)
+static void splice_lines(TsLanePicker *self, const guint *offers, guint n_added, guint position,
+                         guint n_removed)
 {
     g_auto(GStrv) numbers = g_new0(char *, n_added + 1);
     for (guint i = 0; i < n_added; i++)
