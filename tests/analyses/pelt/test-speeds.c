@@ -123,7 +123,7 @@ static void test_unequal_cpus_in_lanes(void)
     TsTrace *trace =
         ts_test_load_text(TWO_CLUSTERS, TS_MS_LINE(050, 0, "sched_pelt_cfs: cpu=0 path=/ util=100"));
     const TsLane *request = ts_test_lane(trace, TS_TRACE_SUBJECT, "simulated_pelt", NULL);
-    g_assert_true(request->is_default);
+    g_assert_false(request->is_default);
     g_assert_cmpstr(request->wanted_option->name, ==, "capacity");
     g_assert_nonnull(
         ts_test_lane(trace, ts_task_subject(ts_test_task(trace, "t7")), "util_avg", NULL)->request);
