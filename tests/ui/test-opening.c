@@ -251,9 +251,10 @@ int main(int argc, char **argv)
     driver_add("/opening/error-keeps-trace", "basic.dat", test_error_keeps_trace);
     driver_add("/opening/says-what-is-lacking", "", test_says_what_is_lacking);
     driver_add("/opening/cancel", "basic.dat", test_cancel);
-    driver_add("/opening/closes-while-typing", "ab-after.dat", test_closes_while_typing);
     driver_add("/opening/help-windows", "", test_help_windows);
     g_test_add_func("/opening/program-opens-arguments", test_program_opens_arguments);
     g_test_add_func("/opening/quitting-ends-reader", test_quitting_ends_reader);
+    /* Last, since no later window of the process gets keys once one has closed under its open popover. */
+    driver_add("/opening/closes-while-typing", "ab-after.dat", test_closes_while_typing);
     return g_test_run();
 }
