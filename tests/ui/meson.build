@@ -4,18 +4,15 @@ driver_lib = static_library('window-driver', 'driver.c', 'widgets.c',
   dependencies: [support_dep, window_dep.partial_dependency(compile_args: true, includes: true)],
 )
 
-# GTK's file chooser outgrows GLib's quark table, which GLib then abandons on purpose.
-chooser_env = test_env
-chooser_env.set('ASAN_OPTIONS', 'detect_leaks=0')
-
 foreach name : [
   'desktop', 'figures', 'keys', 'option-words', 'panel-fit', 'repeated-runs', 'table-search',
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
   'balancing', 'curves', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]
   test('window-' + name, with_display,
-    args: executable('test-' + name, 'test-' + name + '.c', link_with: driver_lib, dependencies: driver_deps),
-    env: name in ['choosers', 'repeated-runs'] ? chooser_env : test_env,
+    args: executable('test-' + name, 'test-' + name + '.c', 'quark-table.c',
+      link_with: driver_lib, dependencies: driver_deps),
+    env: test_env,
     protocol: 'tap',
     suite: 'ui',
     depends: [test_programs, window_program, manual, compiled_schemas],
