@@ -14,4 +14,4 @@ G_DECLARE_FINAL_TYPE(TsDetailsSplit, ts_details_split, TS, DETAILS_SPLIT, GtkWid
 GtkWidget *ts_details_split_new(TsView *view, GtkWidget *timeline);
 
 /* Moves the keyboard into the pane. FALSE if that is closed, or has the keyboard already. */
-gboolean ts_details_split_enter(TsDetailsSplit *split);
+gboolean ts_details_split_enter(TsDetailsSplit *self);
