@@ -173,6 +173,14 @@ static void test_cpu_agrees_with_report(void)
     ts_assert_has_text(text_of(details), "Tasks by running time\nfifo-hog (");
 }
 
+/* Without scheduling events, a CPU's or a task's curves are lanes of the trace. */
+static void test_counters_alone(void)
+{
+    TsView *view = view_of("sched-analyzer/app.perfetto-trace.xz");
+    ts_assert_has_text(tell_first_row(view, "signals")->title, "CPU 0 util_avg");
+    ts_assert_has_text(tell_first_row(view, "samples --tid=174")->title, "duty50 (174) util_avg");
+}
+
 static void assert_told(TsView *view, const char *source, const TsTarget *target, guint depth)
 {
     g_autoptr(TsDetails) details = ts_details_of_target(view, TS_SIDE_A, target, ts_theme_get(FALSE), NULL);
@@ -219,6 +227,7 @@ int main(int argc, char **argv)
     g_test_add_func("/details/moved-while-waiting", test_moved_while_waiting);
     g_test_add_func("/details/open-and-unknown", test_open_and_unknown);
     g_test_add_func("/details/never-seen", test_never_seen);
+    g_test_add_func("/details/counters-alone", test_counters_alone);
     g_test_add_func("/details/cpu-agrees-with-report", test_cpu_agrees_with_report);
     for (guint i = 0; i < G_N_ELEMENTS(fixtures); i++) {
         g_autofree char *path = g_strconcat("/details/every-report/", fixtures[i], NULL);

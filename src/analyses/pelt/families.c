@@ -36,6 +36,15 @@ TsFamily ts_signal_family(const TsSignal *signal)
     return (TsFamily){g_intern_string(name), NULL, N_("Other signals"), 1, name};
 }
 
+char *ts_stray_lane_prefix(TsTrace *trace, TsSubject subject)
+{
+    if (subject.tid != TS_NO_PID && subject.task == TS_NO_TASK)
+        return g_strdup_printf("tid%d_", subject.tid);
+    if (subject.cpu != TS_NO_CPU && subject.cpu >= ts_trace_schedule(trace)->n_cpus)
+        return g_strdup_printf("cpu%u_", subject.cpu);
+    return NULL;
+}
+
 gboolean ts_signals_have_pelt(const TsSignalSet *set)
 {
     for (guint i = 0; i < set->signals->len; i++) {

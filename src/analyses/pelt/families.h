@@ -20,6 +20,10 @@ extern const TsFamily ts_families[];
 /* A signal of no known family is one of its own, as are the cgroups' curves of one name. */
 TsFamily ts_signal_family(const TsSignal *signal);
 
+/* A trace of counters alone has CPUs and tasks that no scheduling event knows. Their lanes are the trace's,
+ * with names that start with this. NULL for any other subject. Free with g_free(). */
+char *ts_stray_lane_prefix(TsTrace *trace, TsSubject subject);
+
 /* Whether any of them is one of PELT's. */
 gboolean ts_signals_have_pelt(const TsSignalSet *set);
 

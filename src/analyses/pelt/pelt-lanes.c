@@ -252,7 +252,6 @@ static void list_subject(const Listing *listing)
     }
 }
 
-/* A trace of counters alone has CPUs and tasks that no scheduling event knows. */
 static void list_strays(Listing listing)
 {
     const GPtrArray *signals = listing.recorded->signals;
@@ -262,17 +261,13 @@ static void list_strays(Listing listing)
         const TsSubject subject = signal->subject;
         listing.subject = subject;
         listing.subject.cgroup = NULL;
-        g_autofree char *name = NULL;
-        g_autofree char *title = NULL;
-        if (subject.tid != TS_NO_PID && subject.task == TS_NO_TASK) {
-            name = g_strdup_printf("tid%d_", subject.tid);
-            title = g_strdup_printf("%s (%d) ", signal->comm ? signal->comm : "", subject.tid);
-        } else if (subject.cpu != TS_NO_CPU && subject.cpu >= ts_trace_schedule(listing.trace)->n_cpus) {
-            name = g_strdup_printf("cpu%u_", subject.cpu);
-            title = g_strdup_printf(_("CPU %u "), subject.cpu);
-        } else {
+        g_autofree char *name = ts_stray_lane_prefix(listing.trace, subject);
+        if (!name)
             continue;
-        }
+        g_autofree char *title =
+            subject.tid != TS_NO_PID
+                ? g_strdup_printf("%s (%d) ", signal->comm ? signal->comm : "", subject.tid)
+                : g_strdup_printf(_("CPU %u "), subject.cpu);
         listing.name_prefix = name;
         listing.title_prefix = title;
         const guint first = listing.lanes->len;

@@ -170,7 +170,7 @@ static gboolean find_only(TsTrace *trace, const TsQuery *query, const TsSignalSe
 
 static Curve *new_curve(TsTrace *trace, const TsQuery *query, const TsSignal *signal, const TsSignal *base)
 {
-    Curve *curve = TS_NEW(Curve, .target = ts_signal_target(signal));
+    Curve *curve = TS_NEW(Curve, .target = ts_signal_target(trace, signal));
     curve->name =
         base ? g_strdup_printf(_("simulated less recorded %s"), signal->name) : g_strdup(signal->full_name);
     if (base) {

@@ -70,9 +70,14 @@ GArray *ts_selection_samples(const TsSelection *selection)
     return indexes;
 }
 
-TsTarget ts_signal_target(const TsSignal *signal)
+TsTarget ts_signal_target(TsTrace *trace, const TsSignal *signal)
 {
-    return TS_ROW_TARGET(signal->subject.cpu, signal->subject.task, ts_signal_family(signal).lane);
+    const char *lane = ts_signal_family(signal).lane;
+    g_autofree char *prefix = ts_stray_lane_prefix(trace, signal->subject);
+    if (!prefix)
+        return TS_ROW_TARGET(signal->subject.cpu, signal->subject.task, lane);
+    g_autofree char *name = g_strconcat(prefix, lane, NULL);
+    return TS_ROW_TARGET(TS_NO_CPU, TS_NO_TASK, g_intern_string(name));
 }
 
 void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set)

@@ -37,7 +37,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsSelection, ts_selection_clear)
 GArray *ts_selection_samples(const TsSelection *selection);
 
 /* Where a row about a signal leads. */
-TsTarget ts_signal_target(const TsSignal *signal);
+TsTarget ts_signal_target(TsTrace *trace, const TsSignal *signal);
 
 void ts_table_add_signal_notes(TsTable *table, const TsSignalSet *set);
 

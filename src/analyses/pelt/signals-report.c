@@ -87,7 +87,7 @@ static void add_row(TsTable *table, Rows *rows, const TsSignal *signal, const Ts
         ts_signal_cell(truth ? find_error(table, rows, signal, truth) : NAN, TRUE),
         ts_cell_text(subject.cgroup),
     };
-    const TsTarget target = ts_signal_target(signal);
+    const TsTarget target = ts_signal_target(ts_table_trace(table), signal);
     ts_table_add_row(table, cells, &target);
     g_ptr_array_add(rows->signals, (gpointer)signal);
 }
@@ -164,7 +164,7 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     if (!(share >= 0.1 && share <= 1))
         return;
     g_autofree char *percent = ts_format_unit(100 * share, TS_UNIT_PERCENT);
-    ts_findings_add(findings, 0.3 + 0.2 * share, report->name, ts_signal_target(signal),
+    ts_findings_add(findings, 0.3 + 0.2 * share, report->name, ts_signal_target(trace, signal),
                     _("The system was overutilized for %s of the time, which turns energy-aware placement off"),
                     percent);
 }
