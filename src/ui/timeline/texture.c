@@ -12,6 +12,38 @@ GdkTexture *ts_texture_new_for_surface(cairo_surface_t *surface)
                                   stride);
 }
 
+static cairo_surface_t *lend_image(cairo_pattern_t *pattern, void *image, cairo_surface_t *target,
+                                   const cairo_rectangle_int_t *extents)
+{
+    return image;
+}
+
+static cairo_status_t share_image(cairo_pattern_t *pattern, void *image, const cairo_pattern_t *original)
+{
+    cairo_surface_reference(image);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static void drop_image(cairo_pattern_t *pattern, void *image)
+{
+    cairo_surface_destroy(image);
+}
+
+/* Cairo copies the pixels of a recorded surface pattern, but only refers to those of a raster source. */
+static cairo_pattern_t *new_shared_pattern(cairo_surface_t *image, int scale)
+{
+    cairo_pattern_t *pattern = cairo_pattern_create_raster_source(
+        cairo_surface_reference(image), CAIRO_CONTENT_COLOR_ALPHA, cairo_image_surface_get_width(image),
+        cairo_image_surface_get_height(image));
+    cairo_raster_source_pattern_set_acquire(pattern, lend_image, NULL);
+    cairo_raster_source_pattern_set_copy(pattern, share_image);
+    cairo_raster_source_pattern_set_finish(pattern, drop_image);
+    cairo_matrix_t matrix;
+    cairo_matrix_init_scale(&matrix, scale, scale);
+    cairo_pattern_set_matrix(pattern, &matrix);
+    return pattern;
+}
+
 /* A GPU takes a texture as it is, but GTK 4.8's software renderer converts one through floats on every frame.
  */
 static GskRenderNode *new_image_node(GtkWidget *widget, cairo_surface_t *image)
@@ -25,7 +57,9 @@ static GskRenderNode *new_image_node(GtkWidget *widget, cairo_surface_t *image)
     GskRenderNode *node = gsk_cairo_node_new(&bounds);
     cairo_t *cr = gsk_cairo_node_get_draw_context(node);
     cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
-    cairo_set_source_surface(cr, image, 0, 0);
+    cairo_pattern_t *pattern = new_shared_pattern(image, gtk_widget_get_scale_factor(widget));
+    cairo_set_source(cr, pattern);
+    cairo_pattern_destroy(pattern);
     cairo_paint(cr);
     cairo_destroy(cr);
     return node;
