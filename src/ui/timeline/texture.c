@@ -65,17 +65,30 @@ static GskRenderNode *new_image_node(GtkWidget *widget, cairo_surface_t *image)
     return node;
 }
 
+/* A widget paints into two images in turn, since GTK holds the last frame's. Fresh memory for each frame would
+ * have to be cleared, and often faulted in. The result is borrowed. */
+static cairo_surface_t *find_spare_image(GtkWidget *widget, int width, int height)
+{
+    static const char *const keys[] = {"ts-first-image", "ts-second-image"};
+    cairo_surface_t *first = g_object_get_data(G_OBJECT(widget), keys[0]);
+    const char *key = keys[first && cairo_surface_get_reference_count(first) > 1];
+    cairo_surface_t *image = g_object_get_data(G_OBJECT(widget), key);
+    if (image && cairo_surface_get_reference_count(image) == 1 &&
+        cairo_image_surface_get_width(image) == width && cairo_image_surface_get_height(image) == height)
+        return image;
+    image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
+    g_object_set_data_full(G_OBJECT(widget), key, image, (GDestroyNotify)cairo_surface_destroy);
+    return image;
+}
+
 GskRenderNode *ts_paint_node(GtkWidget *widget, TsPaintFunc paint, TsPainter *painter, const TsFrame *frame)
 {
     const int scale = gtk_widget_get_scale_factor(widget);
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, MAX(gtk_widget_get_width(widget), 1) * scale,
-                                   MAX(gtk_widget_get_height(widget), 1) * scale);
+    cairo_surface_t *image = find_spare_image(widget, MAX(gtk_widget_get_width(widget), 1) * scale,
+                                              MAX(gtk_widget_get_height(widget), 1) * scale);
     cairo_surface_set_device_scale(image, scale, scale);
     cairo_t *cr = cairo_create(image);
     paint(painter, cr, frame);
     cairo_destroy(cr);
-    GskRenderNode *node = new_image_node(widget, image);
-    cairo_surface_destroy(image);
-    return node;
+    return new_image_node(widget, image);
 }
