@@ -174,13 +174,14 @@ static void test_duration_skips_counts(void)
 static void test_same_in_german(void)
 {
     const TsTestRun *run =
-        ts_test_shell(ts_test_folder(), "export LC_ALL=de_DE.UTF-8 LANGUAGE=de\n"
+        ts_test_shell(ts_test_folder(), "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8\n"
+                                        "export LOCPATH=\"$PWD\" LC_ALL=de_DE.UTF-8 LANGUAGE=de\n"
                                         "timeslice compare \"$F/ab-before.dat\" \"$F/ab-after.dat\" --json \\\n"
                                         "  --fail-if 'All tasks:wake_latency_max_ns>20.5ms' --fail-if 'CPU 1 · "
                                         "Idle state 1:idle.residency_pct<-10.5%'");
     g_assert_cmpint(run->status, ==, 3);
     JsonObject *rows = ts_test_parse(run->out);
-    ts_assert_row(rows, "subject_key=All tasks verdict=failed");
+    ts_assert_row(rows, "subject=Alle Tasks subject_key=All tasks verdict=failed");
     ts_assert_row(rows, "metric=idle.residency_pct verdict=failed");
 }
 
