@@ -3,6 +3,7 @@
 #include "readers/progress.h"
 #include "readers/text/body.h"
 #include "readers/text/remarks.h"
+#include "readers/text/unsafe-string.h"
 
 enum {
     PROGRESS_STEP = 1 << 20,
@@ -190,12 +191,14 @@ void ts_text_part_read(TsTextPart *part)
     g_autoptr(TsBodyReader) reader = ts_body_reader_new(part->stream, part->dialect);
     TsText rest = part->text;
     gsize unreported = rest.length;
+    const gboolean has_unsafe_strings = ts_find(rest, TS_UNSAFE_MARK) != NULL;
 
     part->cpus = g_array_new(FALSE, TRUE, sizeof(Cpu));
     part->losses = TS_ARRAY_OF(Loss);
     part->tasks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     while (rest.length && !ts_store_writer_has_failed(part->stream->store)) {
-        const TsText line = ts_take_line(&rest);
+        const TsText line =
+            has_unsafe_strings ? ts_take_unbroken_line(&rest, &part->n_lines) : ts_take_line(&rest);
         const TsLineEnd end =
             !rest.length && ts_last_char(part->text) != '\n' ? TS_LINE_UNENDED : TS_LINE_ENDED;
         part->n_lines++;

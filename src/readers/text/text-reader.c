@@ -5,6 +5,7 @@
 #include "readers/text/body.h"
 #include "readers/text/part.h"
 #include "readers/text/remarks.h"
+#include "readers/text/unsafe-string.h"
 
 #include <glib/gi18n.h>
 
@@ -19,7 +20,8 @@ static TsText take_part(TsText *text, gsize size)
     ts_take(&rest, MIN(size, rest.length));
     do
         ts_take_raw_line(&rest);
-    while (ts_may_be_frame(rest));
+    while (ts_may_be_frame(rest) ||
+           ts_is_within_unsafe_string(ts_text_between(text->bytes, rest.bytes), rest.length));
     return ts_take(text, text->length - rest.length);
 }
 

@@ -1,5 +1,7 @@
 #include "readers/text/text-values.h"
 
+#include "readers/text/unsafe-string.h"
+
 enum {
     MAX_KEY_LENGTH = 64,
     POINTER_DIGITS = 16,
@@ -197,22 +199,40 @@ static gsize find_braced_length(TsText text)
     return end ? end + 1 - text.bytes : 0;
 }
 
-/* A number or pointer with its name after it: "1(fifo)", "(____ptrval____)(timer/0)". */
-static gboolean add_named_number(TsLineEvent *event, TsText key, TsText text)
+/* Adds `key` and "key_name". FALSE if there is no room for the second key. */
+static gboolean add_number_and_name(TsLineEvent *event, TsText key, TsText number, TsText name)
 {
     static const char suffix[] = "_name";
-    TsText name = text;
-    guint64 number;
-
-    if (!ts_skip_last(&name, ")") || key.length + strlen(suffix) > sizeof event->decoded - event->n_decoded ||
-        !(ts_skip(&name, "(") ? ts_skip_past(&name, ")") : ts_take_hex(&name, &number)) || !ts_skip(&name, "("))
+    if (key.length + strlen(suffix) > sizeof event->decoded - event->n_decoded)
         return FALSE;
     char *name_key = event->decoded + event->n_decoded;
     const char *end = mempcpy(mempcpy(name_key, key.bytes, key.length), suffix, strlen(suffix));
     event->n_decoded += end - name_key;
-    ts_add_value(event, key, ts_text_between(text.bytes, name.bytes - strlen("(")));
+    ts_add_value(event, key, number);
     ts_draft_add_text(&event->draft, ts_text_between(name_key, end), name);
     return TRUE;
+}
+
+/* A number or pointer with its name after it: "1(fifo)", "(____ptrval____)(timer/0)". */
+static gboolean add_named_number(TsLineEvent *event, TsText key, TsText text)
+{
+    TsText name = text;
+    guint64 number;
+    return ts_skip_last(&name, ")") &&
+           (ts_skip(&name, "(") ? ts_skip_past(&name, ")") : ts_take_hex(&name, &number)) &&
+           ts_skip(&name, "(") &&
+           add_number_and_name(event, key, ts_text_between(text.bytes, name.bytes - strlen("(")), name);
+}
+
+/* Only the address is sure to be true. The event keeps its text, whose mark warns of that. */
+static gboolean add_unsafe_string(TsLineEvent *event, TsText key, TsText text)
+{
+    TsText address;
+    TsText string;
+    if (!ts_split_unsafe_string(text, &address, &string))
+        return FALSE;
+    event->has_leftover = TRUE;
+    return add_number_and_name(event, key, address, string);
 }
 
 static gboolean names_text(TsText key)
@@ -225,8 +245,8 @@ static void add_pair(TsLineEvent *event, TsText key, TsText *text)
 {
     const gssize comm_length = find_comm_length(*text, key);
     const gsize quoted_length = comm_length < 0 ? find_quoted_length(*text) : 0;
-    TsText value = take_until_key(text, comm_length < 0 ? MAX(quoted_length, find_braced_length(*text))
-                                                        : (gsize)comm_length);
+    const gsize enclosed_length = quoted_length + find_braced_length(*text) + ts_unsafe_string_length(*text);
+    TsText value = take_until_key(text, comm_length < 0 ? enclosed_length : (gsize)comm_length);
 
     if (quoted_length) {
         ts_draft_add_text(&event->draft, key, (TsText){value.bytes + 1, quoted_length - 2});
@@ -241,6 +261,8 @@ static void add_pair(TsLineEvent *event, TsText key, TsText *text)
     const char *next_comma = comm_length < 0 ? NULL : memchr(text->bytes, ',', text->length);
     if (comm_length < 0 || (next_comma && !memchr(text->bytes, ' ', next_comma - text->bytes)))
         ts_skip_last(&value, ",");
+    if (add_unsafe_string(event, key, value))
+        return;
     if (names_text(key) && (comm_length >= 0 || !ts_starts_with(value, "(0x")))
         ts_add_text(event, key, value);
     else if (!add_named_number(event, key, value))

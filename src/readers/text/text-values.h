@@ -24,5 +24,5 @@ void ts_add_text(TsLineEvent *event, TsText name, TsText text);
 void ts_add_value(TsLineEvent *event, TsText name, TsText text);
 
 /* Adds every key=value in `text`. A value in quotes or braces stays whole, and "key=5(word)" also gives
- * key_name. */
+ * key_name, as does an unsafe string. */
 void ts_add_pairs(TsLineEvent *event, TsText text);

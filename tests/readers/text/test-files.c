@@ -167,6 +167,39 @@ static void test_parts_change_nothing(void)
     }
 }
 
+static void test_unsafe_strings(void)
+{
+#define EVENT(time, payload) "  a-7 [000] d..2. 1.00000" #time ": e: " payload "\n"
+#define UNSAFE(string) "(0xffff888000000010" string ")[UNSAFE-MEMORY]"
+#define OLDER "\n  b-8 [001] d..2. 0.500000: old: p="
+    static const char *const strings[] = {
+        "tick",
+        "a=1 b=\xf0\n\x1c",
+        OLDER "1\n",
+        OLDER UNSAFE(":inner") " q=2\n",
+        OLDER "(0xffff888000000020:cut",
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(strings); i++) {
+        g_autofree char *text = g_strdup_printf(EVENT(1, "t=" UNSAFE(":%s") " value=5")
+                                                    EVENT(2, "t=" UNSAFE("")) "?\n" EVENT(3, "t={ }"),
+                                                strings[i]);
+        g_auto(GStrv) pieces = g_strsplit(strings[i], "\n", -1);
+        g_autofree char *place = g_strdup_printf("line %u.", g_strv_length(pieces) + 2);
+        for (gsize part_size = 1; part_size < 1000; part_size *= 3) {
+            g_autoptr(TsStore) store = read_in_parts(text, part_size);
+            g_assert_cmpuint(store->n_events, ==, 3);
+            assert_warns(store, place);
+            const TsEvent event = ts_store_event(store, 0);
+            g_assert_cmphex(ts_event_int(&event, ts_class_find_field(event.klass, "t"), 0), ==,
+                            0xffff888000000010);
+            g_assert_true(
+                ts_text_equals(ts_event_text(&event, ts_class_find_field(event.klass, "t_name")), strings[i]));
+            g_assert_cmpint(ts_event_int(&event, ts_class_find_field(event.klass, "value"), 0), ==, 5);
+            g_assert_nonnull(strstr(list_events(store), "1000002000 0 7 e t=0xffff888000000010 t_name=''"));
+        }
+    }
+}
+
 static void test_enabled_events(void)
 {
     const TsStore *store = read_string("# ========\n"
@@ -191,5 +224,6 @@ int main(int argc, char **argv)
     g_test_add_func("/text/losses", test_losses);
     g_test_add_func("/text/parts-change-nothing", test_parts_change_nothing);
     g_test_add_func("/files/enabled-events", test_enabled_events);
+    g_test_add_func("/text/unsafe-strings", test_unsafe_strings);
     return g_test_run();
 }
