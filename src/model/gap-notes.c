@@ -22,6 +22,7 @@ static const struct {
     [TS_GAP_CONTRADICTED] = {"contradicting-switch", N_("Switches are missing")},
     [TS_GAP_OFFLINE] = {"offline", N_("The CPU was offline")},
     [TS_GAP_SUSPENDED] = {"suspended", N_("The machine was suspended")},
+    [TS_GAP_UNMARKED] = {"unmarked-gap", N_("Events are missing")},
 };
 
 const char *ts_gap_cause_name(TsGapCause cause)
@@ -202,6 +203,15 @@ static char *word_note(TsTrace *trace, const TsGapNote *note, const TsGap *first
                                  "CPUs %s were offline for up to %s at a time, which is neither idle nor busy.",
                                  n_cpus),
                         cpus, longest);
+        break;
+    case TS_GAP_UNMARKED:
+        append_sentence(
+            text,
+            ngettext("Events of CPU %s are missing for up to %s at a time, where the trace marks no loss.",
+                     "Events of CPUs %s are missing for up to %s at a time, where the trace marks no loss.",
+                     n_cpus),
+            cpus, longest);
+        append_sentence(text, "%s", _("That happens when each snapshot swaps two buffers and clears neither."));
         break;
     default:
         append_sentence(text,

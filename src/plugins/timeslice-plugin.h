@@ -232,6 +232,10 @@ typedef struct {
      * thread back. Only the time in which the thread is READY or WOKEN counts. `is_inferred` is false if an
      * event says so outright. */
     void (*add_throttle)(TsPluginTrace *trace, TsPluginPlace place, const char *kind, bool is_inferred);
+
+    /* In `begin_schedule`. Says that events of a CPU (every one, for TS_PLUGIN_NO_ID) are missing between two
+     * times, though the file marks no loss there. No figure then spans that time. */
+    void (*add_gap)(TsPluginTrace *trace, int32_t cpu, int64_t begin, int64_t end);
 } TsPluginHost;
 
 /* May grow. */

@@ -51,6 +51,7 @@ typedef enum {
     TS_GAP_CONTRADICTED, /* the switch after this names another task than the one running */
     TS_GAP_OFFLINE,
     TS_GAP_SUSPENDED,
+    TS_GAP_UNMARKED, /* the file marks no loss, but a plugin knows that events are missing */
     TS_N_GAP_CAUSES,
 } TsGapCause;
 

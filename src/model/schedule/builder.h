@@ -45,7 +45,7 @@ typedef enum {
  * holds them puts the schedule in doubt. Returns whether it has. */
 gboolean ts_builder_expect(TsBuilder *builder, const char *events, TsEvidence evidence);
 
-/* Before the scan: `cpu` (every one, for TS_NO_CPU) was offline or suspended. */
+/* Before the scan: `cpu` (every one, for TS_NO_CPU) was offline, suspended or out of view. */
 void ts_builder_add_downtime(TsBuilder *builder, guint cpu, gint64 begin, gint64 end, TsGapCause cause);
 
 /* The event is stamped with an id that may be of a pid namespace. Switches need not be told. */

@@ -89,8 +89,16 @@ static void set_state(TsPluginTrace *trace, TsPluginThread subject, TsPluginStat
         ts_builder_describe(trace->builder, TS_SCHEDULER_FOREIGN, trace->event->time, &thread, TS_NO_PID);
 }
 
+static void add_gap(TsPluginTrace *trace, int32_t cpu, int64_t begin, int64_t end)
+{
+    if (trace->builder && !trace->is_following && cpu >= TS_PLUGIN_NO_ID && cpu < trace->facts.n_cpus)
+        ts_builder_add_downtime(trace->builder, cpu == TS_PLUGIN_NO_ID ? TS_NO_CPU : (guint)cpu,
+                                MAX(begin, trace->facts.begin), MIN(end, trace->facts.end), TS_GAP_UNMARKED);
+}
+
 void ts_host_fill_schedule(TsPluginHost *host)
 {
+    host->add_gap = add_gap;
     host->switch_threads = switch_threads;
     host->set_state = set_state;
 }
