@@ -3,18 +3,7 @@
 
 #include "record/fields.h"
 #include "record/object.h"
-
-typedef enum {
-    TS_GROUP_ALWAYS = 1 << 0,
-    TS_GROUP_IRQ = 1 << 1,
-    TS_GROUP_POWER = 1 << 2,
-    TS_GROUP_PELT = 1 << 3,
-    TS_GROUP_TASK_PELT = 1 << 4,
-    TS_GROUP_NR_RUNNING = 1 << 5,
-    TS_GROUP_BALANCE = 1 << 6,
-    TS_GROUP_IPI = 1 << 7,
-    TS_GROUP_ALL = (1 << 8) - 1,
-} TsSignalGroups;
+#include "record/signal-groups.h"
 
 typedef struct TsHooks TsHooks;
 

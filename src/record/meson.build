@@ -1,3 +1,8 @@
+# These need no libbpf, so the viewer can link them too.
+record_request_sources = files('destination.c', 'folder-destination.c', 'invoker.c', 'record-request.c',
+  'signal-groups.c',
+)
+
 bpf_architectures = {'x86_64': 'x86', 'aarch64': 'arm64', 'arm': 'arm', 'riscv64': 'riscv', 'ppc64': 'powerpc'}
 recorder_option = get_option('recorder').require(host_machine.cpu_family() in bpf_architectures,
   error_message: 'The recorder does not know this processor',
@@ -36,8 +41,8 @@ bpf_resource = gnome.compile_resources('record-resources', 'record.gresource.xml
 
 # The half that never speaks to the kernel's eBPF, and so is tested without a guest.
 record_writing_deps = [gio_dep, math_dep, libbpf_dep]
-record_writing_lib = static_library('record-writing', bpf_resource, ctf_writer_sources,
-  'fields.c', 'invoker.c', 'machine.c', 'object.c', 'record-metadata.c', 'record-output.c',
+record_writing_lib = static_library('record-writing', bpf_resource, ctf_writer_sources, record_request_sources,
+  'fields.c', 'machine.c', 'object.c', 'record-metadata.c', 'record-output.c',
   '../base/error.c', '../base/files.c', '../base/paths.c', '../base/text.c', '../base/units.c', '../store/symbols.c',
   include_directories: includes,
   dependencies: record_writing_deps,

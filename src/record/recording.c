@@ -1,9 +1,9 @@
 #include "record/recording.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "record/capture.h"
+#include "record/hooks.h"
 #include "record/invoker.h"
 #include "record/record-output.h"
 
@@ -18,8 +18,12 @@
 #define DEFAULT_RING_BYTES (8 * MIB)
 #define DEFAULT_BYTES_OF_ALL_RINGS (256 * MIB)
 
+/* A record is timed before it is in its ring, so a packet must not end at the very moment of reading. */
+#define UNDER_WAY_NS (TS_NS_PER_SECOND / 10)
+
 typedef struct {
     const TsRecordRequest *request;
+    TsDestination *destination;
     TsMachine *machine;
     TsRecordOutput *output;
     TsBpfObject *object;
@@ -28,6 +32,8 @@ typedef struct {
     TsSymbols *symbols;
     TsRecordSchema *schema;
     GSubprocess *command;
+    TsRecordingState state;
+    guint64 begin;
     gboolean stopping;
     gboolean backlog;
     gboolean task_matched;
@@ -61,7 +67,7 @@ static gboolean has_capability(guint capability)
            (sets[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability));
 }
 
-static gboolean check_privileges(GError **error)
+gboolean ts_record_check_privileges(GError **error)
 {
     if (has_capability(CAP_SYS_ADMIN) || (has_capability(CAP_BPF) && has_capability(CAP_PERFMON)))
         return TRUE;
@@ -80,9 +86,7 @@ static gboolean is_wanted(Session *session, const TsRecord *record)
     const TsTaskName *task = (const TsTaskName *)(record + 1);
     char comm[sizeof task->comm + 1] = "";
     memcpy(comm, &task->comm, sizeof task->comm);
-    const gboolean matches = (request->pids && (ts_number_list_contains(request->pids, task->pid) ||
-                                                ts_number_list_contains(request->pids, task->tgid))) ||
-                             (request->comm && ts_glob_matches(request->comm, comm));
+    const gboolean matches = ts_record_request_chooses(request, task->pid, task->tgid, comm);
     session->task_matched |= matches;
     return matches;
 }
@@ -129,14 +133,16 @@ static gboolean attach(Session *session, GError **error)
         kallsyms = g_strdup("");
     session->symbols = ts_symbols_new(ts_text_of(names_code ? kallsyms : ""));
     if (names_code && ts_symbols_count(session->symbols) == 0)
-        ts_print_warning(
+        ts_destination_warn(
+            session->destination,
             _("/proc/kallsyms gives no addresses, so kernel functions are recorded without names."));
 
     if (!ts_hooks_attach(session->hooks, kallsyms, error))
         return FALSE;
     if (*ts_hooks_missing(session->hooks))
-        ts_print_warning(_("This kernel does not offer these hooks, which are left out: %s"),
-                         ts_hooks_missing(session->hooks));
+        ts_destination_warn(session->destination,
+                            _("This kernel does not offer these hooks, which are left out: %s"),
+                            ts_hooks_missing(session->hooks));
     return TRUE;
 }
 
@@ -147,8 +153,23 @@ static gboolean prepare(Session *session, GError **error)
         return FALSE;
     session->schema = ts_record_schema_new(bpf_object__btf(session->object), session->symbols,
                                            session->machine->n_cpus, session->request->stacks);
-    return ts_record_output_describe(session->output, session->schema, ts_hooks_enabled(session->hooks),
-                                     session->machine, error);
+    session->output = ts_record_output_new(session->destination, session->schema,
+                                           ts_hooks_enabled(session->hooks), session->machine, error);
+    return session->output != NULL;
+}
+
+static void tell_progress(const Session *session)
+{
+    TsRecordProgress progress = ts_record_output_progress(session->output);
+    progress.state = session->state;
+    progress.elapsed_ns = now() - session->begin;
+    session->destination->progress(session->destination, &progress);
+}
+
+static void enter_state(Session *session, TsRecordingState state)
+{
+    session->state = state;
+    tell_progress(session);
 }
 
 /* The tracepoint tells only of changes. */
@@ -171,6 +192,22 @@ static gboolean on_stop(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
+static gboolean on_stop_fd(int fd, GIOCondition condition, gpointer data)
+{
+    return on_stop(data);
+}
+
+static gboolean on_interval(gpointer data)
+{
+    Session *session = data;
+    const guint64 time = now();
+    session->backlog = ts_capture_read(session->capture);
+    if (!ts_record_output_flush(session->output, session->backlog ? 0 : time - UNDER_WAY_NS))
+        session->stopping = TRUE;
+    tell_progress(session);
+    return G_SOURCE_CONTINUE;
+}
+
 static gboolean on_ring_filling(int fd, GIOCondition condition, gpointer data)
 {
     ((Session *)data)->backlog = TRUE;
@@ -179,11 +216,12 @@ static gboolean on_ring_filling(int fd, GIOCondition condition, gpointer data)
 
 static void on_command_ended(GObject *command, GAsyncResult *result, gpointer data)
 {
+    const Session *session = data;
     g_autoptr(GError) failure = NULL;
     g_subprocess_wait_check_finish(G_SUBPROCESS(command), result, &failure);
     const int status = g_subprocess_get_status(G_SUBPROCESS(command));
     if (failure && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
-        ts_print_warning(_("The command failed: %s"), failure->message);
+        ts_destination_warn(session->destination, _("The command failed: %s"), failure->message);
     on_stop(data);
 }
 
@@ -193,15 +231,16 @@ static gboolean start(Session *session, GError **error)
     g_main_context_iteration(NULL, FALSE);
     if (session->stopping)
         return ts_fail(error, TS_ERROR_OUTPUT, _("Stopped before the recording began."));
-    g_printerr(_("Recording to “%s”. Press Ctrl+C to stop.\n"), request->folder);
-    ts_record_output_begin(session->output, now());
+    session->begin = now();
+    ts_record_output_begin(session->output, session->begin);
     ts_capture_set_recording(session->capture, TRUE);
     ts_hooks_sample_running_tasks(session->hooks, session->machine->n_cpus);
     if (request->groups & TS_GROUP_POWER)
         add_first_frequencies(session);
+    enter_state(session, TS_RECORDING_RUNS);
     if (!request->command)
         return TRUE;
-    session->command = ts_invoker_spawn(request->command, error);
+    session->command = ts_invoker_spawn((const char *const *)request->command, error);
     if (session->command)
         g_subprocess_wait_check_async(session->command, NULL, on_command_ended, session);
     return session->command != NULL;
@@ -212,6 +251,8 @@ static void read_until_stopped(Session *session)
     const gint64 duration_ns = session->request->duration_ns;
     if (duration_ns)
         g_timeout_add(MIN((duration_ns - 1) / 1000000 + 1, G_MAXUINT), on_stop, session);
+    if (session->destination->interval_ms)
+        g_timeout_add(session->destination->interval_ms, on_interval, session);
     g_unix_fd_add(ts_capture_fd(session->capture), G_IO_IN, on_ring_filling, session);
     while (!session->stopping) {
         g_main_context_iteration(NULL, !session->backlog);
@@ -223,17 +264,19 @@ static void read_until_stopped(Session *session)
 static void report(const Session *session, guint64 skipped_runs)
 {
     const TsRecordRequest *request = session->request;
-    g_autofree char *events = ts_format_count(ts_record_output_events(session->output));
-    g_autofree char *lost = ts_format_count(ts_record_output_lost(session->output));
+    const guint64 n_lost = ts_record_output_progress(session->output).lost;
+    g_autofree char *lost = ts_format_count(n_lost);
     g_autofree char *skipped = ts_format_count(skipped_runs);
-    if (ts_record_output_lost(session->output))
-        ts_print_warning(_("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
+    if (n_lost)
+        ts_destination_warn(session->destination,
+                            _("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
     if (skipped_runs)
-        ts_print_warning(_("Events that the kernel skipped because they interrupted their own hook: %s."),
-                         skipped);
+        ts_destination_warn(session->destination,
+                            _("Events that the kernel skipped because they interrupted their own hook: %s."),
+                            skipped);
     if ((request->pids || request->comm) && !session->task_matched)
-        ts_print_warning(_("No task that matches --pid or --comm had a signal to record."));
-    g_printerr(_("Events written to “%s”: %s\n"), request->folder, events);
+        ts_destination_warn(session->destination,
+                            _("No task that matches --pid or --comm had a signal to record."));
 }
 
 static gboolean finish(Session *session, GError **error)
@@ -250,6 +293,7 @@ static gboolean finish(Session *session, GError **error)
     if (!ts_record_output_end(session->output, end, ts_capture_lost(session->capture), error))
         return FALSE;
     report(session, skipped_runs);
+    enter_state(session, TS_RECORDING_FINISHED);
     return TRUE;
 }
 
@@ -274,15 +318,14 @@ static void catch_signals(Session *session)
     signal(SIGPIPE, SIG_IGN);
 }
 
-gboolean ts_record(const TsRecordRequest *request, GError **error)
+gboolean ts_record(const TsRecordRequest *request, TsDestination *destination, int stop_fd, GError **error)
 {
-    if (!check_privileges(error))
-        return FALSE;
     raise_file_limit();
-    g_auto(Session) session = {request};
+    g_auto(Session) session = {.request = request, .destination = destination};
     catch_signals(&session);
-    session.output = ts_record_output_new(request->folder, error);
-    if (!session.output || !prepare(&session, error) || !start(&session, error))
+    if (stop_fd >= 0)
+        g_unix_fd_add(stop_fd, G_IO_IN | G_IO_HUP | G_IO_ERR, on_stop_fd, &session);
+    if (!prepare(&session, error) || !start(&session, error))
         return FALSE;
     read_until_stopped(&session);
     return finish(&session, error);

@@ -1,17 +1,11 @@
-/* One recording, from the request to the finished trace. Warnings and progress go to stderr. */
+/* One recording, from the request to the finished trace. */
 #pragma once
 
-#include "record/hooks.h"
+#include "record/destination.h"
+#include "record/record-request.h"
 
-typedef struct {
-    const char *folder;
-    gint64 duration_ns;         /* 0 for no limit */
-    const char *const *command; /* or NULL */
-    TsSignalGroups groups;
-    gboolean stacks;
-    GArray *pids;       /* TsNumberRange; or NULL */
-    const char *comm;   /* a pattern, or NULL */
-    guint32 ring_bytes; /* 0 for a size that suits the machine */
-} TsRecordRequest;
+/* For before a destination is made. */
+gboolean ts_record_check_privileges(GError **error);
 
-gboolean ts_record(const TsRecordRequest *request, GError **error);
+/* The recording also stops when `stop_fd` becomes readable or its other end is closed; -1 for none. */
+gboolean ts_record(const TsRecordRequest *request, TsDestination *destination, int stop_fd, GError **error);

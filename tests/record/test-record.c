@@ -1,7 +1,9 @@
 /* The half of the recorder that needs no kernel. guest_test.py covers the rest. */
 #include "base/files.h"
+#include "record/folder-destination.h"
 #include "record/object.h"
 #include "record/record-output.h"
+#include "record/record-request.h"
 
 #include <gio/gio.h>
 
@@ -14,6 +16,7 @@ typedef struct {
     TsSymbols *symbols;
     TsMachine *machine;
     TsRecordSchema *schema;
+    TsDestination *destination;
     TsRecordOutput *output;
     char *out;
     char *err;
@@ -49,15 +52,17 @@ static void set_up(Fixture *fixture, gconstpointer data)
     fixture->schema = ts_record_schema_new(bpf_object__btf(fixture->object), fixture->symbols,
                                            fixture->machine->n_cpus, TRUE);
     fixture->trace = g_build_filename(fixture->folder, "trace", NULL);
-    fixture->output = ts_record_output_new(fixture->trace, NULL);
+    fixture->destination = ts_folder_destination_new(fixture->trace, NULL);
     const TsEventSet enabled = TS_EVENT_BIT(TS_EVENT_sched_switch) | TS_EVENT_BIT(TS_EVENT_sched_misfit);
-    g_assert_true(ts_record_output_describe(fixture->output, fixture->schema, enabled, fixture->machine, NULL));
+    fixture->output =
+        ts_record_output_new(fixture->destination, fixture->schema, enabled, fixture->machine, NULL);
     ts_record_output_begin(fixture->output, SECOND);
 }
 
 static void tear_down(Fixture *fixture, gconstpointer data)
 {
     g_clear_pointer(&fixture->output, ts_record_output_free);
+    g_clear_pointer(&fixture->destination, ts_destination_free);
     ts_record_schema_free(fixture->schema);
     ts_symbols_free(fixture->symbols);
     bpf_object__close(fixture->object);
@@ -151,23 +156,24 @@ static void test_losses(Fixture *fixture, gconstpointer data)
     assert_has(fixture->err, "3 events between [1.000000000] and [2.000000000]");
     assert_has(fixture->err, "7 events between [3.000000000] and [5.000000000]");
     assert_has(fixture->err, "2 events between [5.000000000] and [9.000000000]");
-    g_assert_cmpuint(ts_record_output_lost(fixture->output), ==, 12);
+    g_assert_cmpuint(ts_record_output_progress(fixture->output).lost, ==, 12);
     g_assert_null(strstr(fixture->out, "[4."));
 }
 
 static void test_folder(Fixture *fixture, gconstpointer data)
 {
     g_autoptr(GError) error = NULL;
-    g_assert_null(ts_record_output_new(fixture->trace, &error));
+    g_assert_null(ts_folder_destination_new(fixture->trace, &error));
     assert_has(error->message, "already exists");
     g_clear_error(&error);
-    g_assert_null(ts_record_output_new("/dev/null/trace", &error));
+    g_assert_null(ts_folder_destination_new("/dev/null/trace", &error));
     assert_has(error->message, g_strerror(ENOTDIR));
     g_clear_pointer(&fixture->output, ts_record_output_free);
+    g_clear_pointer(&fixture->destination, ts_destination_free);
     g_assert_false(g_file_test(fixture->trace, G_FILE_TEST_EXISTS));
 
     g_mkdir_with_parents(fixture->trace, 0700);
-    ts_record_output_free(ts_record_output_new(fixture->trace, NULL));
+    ts_destination_free(ts_folder_destination_new(fixture->trace, NULL));
     g_assert_true(g_file_test(fixture->trace, G_FILE_TEST_IS_DIR));
 }
 
@@ -182,6 +188,9 @@ static void test_usage(void)
         {"--buffer-size", "0", "KiB"},
         {"--pid", "one", "one"},
         {"--signals=irq", "--comm=a", "task-pelt"},
+        {"--last=1s", "--stop-if-wait=1s", "longer than"},
+        {"--memory", "5", "--last"},
+        {"--stop-on-marker", "", "pattern"},
         {"--stacks", "--nonsense", "--nonsense"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -193,6 +202,30 @@ static void test_usage(void)
     }
 }
 
+static void test_arguments(void)
+{
+    const char *const arguments[] = {"--output=-t",
+                                     "--duration=1000000000ns",
+                                     "--last=2000000ns",
+                                     "--memory=3",
+                                     "--stop-if-wait=5ns",
+                                     "--stop-on-marker=--a *",
+                                     "--signals=sched,irq",
+                                     "--pid=1,4-6",
+                                     "--comm=-b",
+                                     "--buffer-size=64",
+                                     "--stacks",
+                                     "--verbose",
+                                     "--",
+                                     "--last",
+                                     "--",
+                                     "x",
+                                     NULL};
+    g_autoptr(TsRecordRequest) request = ts_record_request_parse(arguments, NULL);
+    g_auto(GStrv) again = ts_record_request_arguments(request);
+    g_assert_cmpstrv(again, arguments);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -201,5 +234,6 @@ int main(int argc, char **argv)
     g_test_add("/record/losses", Fixture, NULL, set_up, test_losses, tear_down);
     g_test_add("/record/folder", Fixture, NULL, set_up, test_folder, tear_down);
     g_test_add_func("/record/usage", test_usage);
+    g_test_add_func("/record/arguments", test_arguments);
     return g_test_run();
 }
