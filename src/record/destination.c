@@ -1,6 +1,6 @@
 #include "record/destination.h"
 
-void ts_destination_warn(TsDestination *destination, const char *format, ...)
+void ts_record_destination_warn(TsRecordDestination *destination, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -23,25 +23,25 @@ typedef struct {
 } TsRecordProgress;
 
 /* The first member of each kind of destination. */
-typedef struct TsDestination TsDestination;
-struct TsDestination {
+typedef struct TsRecordDestination TsRecordDestination;
+struct TsRecordDestination {
     /* The metadata comes first, in one call. Every later call brings whole packets, so the trace is readable
      * after each. */
-    gboolean (*append)(TsDestination *destination, const char *file, const void *bytes, gsize size,
+    gboolean (*append)(TsRecordDestination *destination, const char *file, const void *bytes, gsize size,
                        GError **error);
     /* Called when the state changes, and at each interval. */
-    void (*progress)(TsDestination *destination, const TsRecordProgress *progress);
-    void (*warn)(TsDestination *destination, const char *message);
-    void (*free)(TsDestination *destination);
+    void (*progress)(TsRecordDestination *destination, const TsRecordProgress *progress);
+    void (*warn)(TsRecordDestination *destination, const char *message);
+    void (*free)(TsRecordDestination *destination);
     /* How often it wants the progress and the packets that are not yet full. With 0, a quiet machine is left
      * quiet. */
     guint interval_ms;
 };
 
-static inline void ts_destination_free(TsDestination *destination)
+static inline void ts_record_destination_free(TsRecordDestination *destination)
 {
     destination->free(destination);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsDestination, ts_destination_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsRecordDestination, ts_record_destination_free)
 
-void ts_destination_warn(TsDestination *destination, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ts_record_destination_warn(TsRecordDestination *destination, const char *format, ...) G_GNUC_PRINTF(2, 3);

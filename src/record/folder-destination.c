@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 typedef struct {
-    TsDestination destination;
+    TsRecordDestination destination;
     char *path;
     int fd;
     gboolean is_made;
@@ -67,7 +67,7 @@ static TsCtfFile *make_file(Folder *folder, const char *name)
     return file;
 }
 
-static gboolean append(TsDestination *destination, const char *name, const void *bytes, gsize size,
+static gboolean append(TsRecordDestination *destination, const char *name, const void *bytes, gsize size,
                        GError **error)
 {
     Folder *folder = (Folder *)destination;
@@ -81,7 +81,7 @@ static gboolean append(TsDestination *destination, const char *name, const void 
     return TRUE;
 }
 
-static void print_progress(TsDestination *destination, const TsRecordProgress *progress)
+static void print_progress(TsRecordDestination *destination, const TsRecordProgress *progress)
 {
     Folder *folder = (Folder *)destination;
     if (progress->state == TS_RECORDING_FINISHED) {
@@ -93,7 +93,7 @@ static void print_progress(TsDestination *destination, const TsRecordProgress *p
     folder->has_begun = TRUE;
 }
 
-static void print_warning(TsDestination *destination, const char *message)
+static void print_warning(TsRecordDestination *destination, const char *message)
 {
     ts_print_warning("%s", message);
 }
@@ -103,7 +103,7 @@ static void remove_file(gpointer name, gpointer file, gpointer folder)
     unlinkat(((Folder *)folder)->fd, name, 0);
 }
 
-static void free_folder(TsDestination *destination)
+static void free_folder(TsRecordDestination *destination)
 {
     Folder *folder = (Folder *)destination;
     if (!folder->has_packets) {
@@ -117,7 +117,7 @@ static void free_folder(TsDestination *destination)
     g_free(folder);
 }
 
-TsDestination *ts_folder_destination_new(const char *path, GError **error)
+TsRecordDestination *ts_folder_destination_new(const char *path, GError **error)
 {
     const gboolean made = mkdir(path, 0777) == 0;
     const gboolean existed = !made && errno == EEXIST;
@@ -134,7 +134,7 @@ TsDestination *ts_folder_destination_new(const char *path, GError **error)
         ts_invoker_give(fd);
     Folder *folder = TS_NEW(Folder, .path = g_strdup(path), .fd = fd, .is_made = made,
                             .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_file));
-    folder->destination = (TsDestination){
+    folder->destination = (TsRecordDestination){
         .append = append, .progress = print_progress, .warn = print_warning, .free = free_folder};
     return &folder->destination;
 }

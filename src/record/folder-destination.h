@@ -4,4 +4,4 @@
 #include "record/destination.h"
 
 /* Makes the folder, or takes an empty one. Freeing it takes away what it made if no packet was written. */
-TsDestination *ts_folder_destination_new(const char *path, GError **error);
+TsRecordDestination *ts_folder_destination_new(const char *path, GError **error);

@@ -15,7 +15,7 @@ static gboolean record(const TsRecordRequest *request, GError **error)
 {
     if (!ts_record_check_privileges(error))
         return FALSE;
-    g_autoptr(TsDestination) destination = ts_folder_destination_new(request->folder, error);
+    g_autoptr(TsRecordDestination) destination = ts_folder_destination_new(request->folder, error);
     return destination && ts_record(request, destination, -1, error);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 } Cpu;
 
 struct TsRecordOutput {
-    TsDestination *destination;
+    TsRecordDestination *destination;
     const TsRecordSchema *schema;
     Cpu *cpus;
     guint64 events;
@@ -28,7 +28,7 @@ static void write_packet(gpointer data, const char *packet, gsize size)
         output->bytes += size;
 }
 
-TsRecordOutput *ts_record_output_new(TsDestination *destination, const TsRecordSchema *schema,
+TsRecordOutput *ts_record_output_new(TsRecordDestination *destination, const TsRecordSchema *schema,
                                      TsEventSet enabled, const TsMachine *machine, GError **error)
 {
     g_autoptr(GString) metadata = ts_record_metadata(schema, enabled, machine);

@@ -8,7 +8,7 @@
 typedef struct TsRecordOutput TsRecordOutput;
 
 /* Writes the metadata. Borrows `destination` and `schema`. */
-TsRecordOutput *ts_record_output_new(TsDestination *destination, const TsRecordSchema *schema,
+TsRecordOutput *ts_record_output_new(TsRecordDestination *destination, const TsRecordSchema *schema,
                                      TsEventSet enabled, const TsMachine *machine, GError **error);
 void ts_record_output_free(TsRecordOutput *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsRecordOutput, ts_record_output_free)

@@ -23,7 +23,7 @@
 
 typedef struct {
     const TsRecordRequest *request;
-    TsDestination *destination;
+    TsRecordDestination *destination;
     TsMachine *machine;
     TsRecordOutput *output;
     TsBpfObject *object;
@@ -133,16 +133,16 @@ static gboolean attach(Session *session, GError **error)
         kallsyms = g_strdup("");
     session->symbols = ts_symbols_new(ts_text_of(names_code ? kallsyms : ""));
     if (names_code && ts_symbols_count(session->symbols) == 0)
-        ts_destination_warn(
+        ts_record_destination_warn(
             session->destination,
             _("/proc/kallsyms gives no addresses, so kernel functions are recorded without names."));
 
     if (!ts_hooks_attach(session->hooks, kallsyms, error))
         return FALSE;
     if (*ts_hooks_missing(session->hooks))
-        ts_destination_warn(session->destination,
-                            _("This kernel does not offer these hooks, which are left out: %s"),
-                            ts_hooks_missing(session->hooks));
+        ts_record_destination_warn(session->destination,
+                                   _("This kernel does not offer these hooks, which are left out: %s"),
+                                   ts_hooks_missing(session->hooks));
     return TRUE;
 }
 
@@ -221,7 +221,7 @@ static void on_command_ended(GObject *command, GAsyncResult *result, gpointer da
     g_subprocess_wait_check_finish(G_SUBPROCESS(command), result, &failure);
     const int status = g_subprocess_get_status(G_SUBPROCESS(command));
     if (failure && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
-        ts_destination_warn(session->destination, _("The command failed: %s"), failure->message);
+        ts_record_destination_warn(session->destination, _("The command failed: %s"), failure->message);
     on_stop(data);
 }
 
@@ -268,15 +268,15 @@ static void report(const Session *session, guint64 skipped_runs)
     g_autofree char *lost = ts_format_count(n_lost);
     g_autofree char *skipped = ts_format_count(skipped_runs);
     if (n_lost)
-        ts_destination_warn(session->destination,
-                            _("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
+        ts_record_destination_warn(session->destination,
+                                   _("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
     if (skipped_runs)
-        ts_destination_warn(session->destination,
-                            _("Events that the kernel skipped because they interrupted their own hook: %s."),
-                            skipped);
+        ts_record_destination_warn(
+            session->destination,
+            _("Events that the kernel skipped because they interrupted their own hook: %s."), skipped);
     if ((request->pids || request->comm) && !session->task_matched)
-        ts_destination_warn(session->destination,
-                            _("No task that matches --pid or --comm had a signal to record."));
+        ts_record_destination_warn(session->destination,
+                                   _("No task that matches --pid or --comm had a signal to record."));
 }
 
 static gboolean finish(Session *session, GError **error)
@@ -318,7 +318,8 @@ static void catch_signals(Session *session)
     signal(SIGPIPE, SIG_IGN);
 }
 
-gboolean ts_record(const TsRecordRequest *request, TsDestination *destination, int stop_fd, GError **error)
+gboolean ts_record(const TsRecordRequest *request, TsRecordDestination *destination, int stop_fd,
+                   GError **error)
 {
     raise_file_limit();
     g_auto(Session) session = {.request = request, .destination = destination};

@@ -8,4 +8,5 @@
 gboolean ts_record_check_privileges(GError **error);
 
 /* The recording also stops when `stop_fd` becomes readable or its other end is closed; -1 for none. */
-gboolean ts_record(const TsRecordRequest *request, TsDestination *destination, int stop_fd, GError **error);
+gboolean ts_record(const TsRecordRequest *request, TsRecordDestination *destination, int stop_fd,
+                   GError **error);

@@ -16,7 +16,7 @@ typedef struct {
     TsSymbols *symbols;
     TsMachine *machine;
     TsRecordSchema *schema;
-    TsDestination *destination;
+    TsRecordDestination *destination;
     TsRecordOutput *output;
     char *out;
     char *err;
@@ -62,7 +62,7 @@ static void set_up(Fixture *fixture, gconstpointer data)
 static void tear_down(Fixture *fixture, gconstpointer data)
 {
     g_clear_pointer(&fixture->output, ts_record_output_free);
-    g_clear_pointer(&fixture->destination, ts_destination_free);
+    g_clear_pointer(&fixture->destination, ts_record_destination_free);
     ts_record_schema_free(fixture->schema);
     ts_symbols_free(fixture->symbols);
     bpf_object__close(fixture->object);
@@ -169,11 +169,11 @@ static void test_folder(Fixture *fixture, gconstpointer data)
     g_assert_null(ts_folder_destination_new("/dev/null/trace", &error));
     assert_has(error->message, g_strerror(ENOTDIR));
     g_clear_pointer(&fixture->output, ts_record_output_free);
-    g_clear_pointer(&fixture->destination, ts_destination_free);
+    g_clear_pointer(&fixture->destination, ts_record_destination_free);
     g_assert_false(g_file_test(fixture->trace, G_FILE_TEST_EXISTS));
 
     g_mkdir_with_parents(fixture->trace, 0700);
-    ts_destination_free(ts_folder_destination_new(fixture->trace, NULL));
+    ts_record_destination_free(ts_folder_destination_new(fixture->trace, NULL));
     g_assert_true(g_file_test(fixture->trace, G_FILE_TEST_IS_DIR));
 }
 
