@@ -11,9 +11,6 @@ workload = executable('workload', 'workload.c', dependencies: gio_dep)
 
 # Not among the tests, since it downloads kernels and takes minutes.
 run_target('guest-test',
-  command: [
-    find_program('guest_test.py'), record_program, workload, get_option('viewer') ? [cli_program] : [],
-    '--results', meson.current_build_dir(),
-  ],
-  depends: helper_programs,
+  command: [find_program('guest_test.py'), meson.project_build_root(), '--jobs', '2'],
+  depends: [helper_programs, record_program, workload, get_option('viewer') ? [cli_program] : []],
 )

@@ -5,6 +5,8 @@
  *   from, until   when it lives
  *   calls         the task, counted from 1, that it calls after each run
  *   cpu, nice, fifo, deadline (the budget), uclamp (the minimum) */
+#include "spin.h"
+
 #include <glib.h>
 #include <linux/sched.h>
 #include <sched.h>
@@ -88,7 +90,7 @@ static void work(char **task, int number, gint64 end)
             owed = cpu_time();
         owed += run;
         while (cpu_time() < owed && elapsed() < until)
-            continue;
+            spin_a_little();
         eventfd_write(calls[setting(task, "calls", 0)], 1);
         release += period;
         if (period && release > elapsed())
