@@ -6,9 +6,9 @@
 
 #include <bpf/btf.h>
 
-typedef guint64 TsEventSet; /* a bit for each TsEventId */
-#define TS_EVENT_BIT(id) ((TsEventSet)1 << (id))
-G_STATIC_ASSERT(TS_N_EVENTS <= 64);
+typedef struct {
+    guint8 has[TS_N_EVENTS]; /* by TsEventId */
+} TsEventSet;
 
 typedef enum {
     TS_RECORD_SIGNED,

@@ -9,11 +9,17 @@
 #include <unistd.h>
 
 #define MAX_SPELLINGS 2
+#define MAX_FUNCTIONS 2
 
-#define EVENT(name) TS_EVENT_BIT(TS_EVENT_##name)
-#define NAMESAKE(name) #name, EVENT(name) /* a program that is named after its one event */
-#define TASK_SAMPLES (EVENT(sched_task_affinity) | EVENT(sched_task_cgroup) | EVENT(sched_cgroup_name))
-#define BALANCER_STATE (EVENT(sched_overloaded) | EVENT(sched_overutilized) | EVENT(sched_misfit))
+#define EVENT(name) [TS_EVENT_##name] = TRUE
+#define EVENTS(...)            \
+    {                          \
+        .has = { __VA_ARGS__ } \
+    }
+#define ONLY(name) EVENTS(EVENT(name))
+#define NAMESAKE(name) #name, ONLY(name) /* a program that is named after its one event */
+#define TASK_SAMPLES EVENT(sched_task_affinity), EVENT(sched_task_cgroup), EVENT(sched_cgroup_name)
+#define BALANCER_STATE EVENT(sched_overloaded), EVENT(sched_overutilized), EVENT(sched_misfit)
 
 typedef struct {
     TsSignalGroups group;
@@ -26,8 +32,8 @@ typedef struct {
 } Tracepoint;
 
 static const Tracepoint tracepoints[] = {
-    {TS_GROUP_ALWAYS, "sched_switch", EVENT(sched_switch) | TASK_SAMPLES},
-    {TS_GROUP_ALWAYS, "sched_waking", EVENT(sched_waking) | TASK_SAMPLES},
+    {TS_GROUP_ALWAYS, "sched_switch", EVENTS(EVENT(sched_switch), TASK_SAMPLES)},
+    {TS_GROUP_ALWAYS, "sched_waking", EVENTS(EVENT(sched_waking), TASK_SAMPLES)},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup)},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup_new)},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_migrate_task)},
@@ -37,7 +43,7 @@ static const Tracepoint tracepoints[] = {
     {TS_GROUP_ALWAYS, NAMESAKE(sched_process_free)},
     {TS_GROUP_ALWAYS, NAMESAKE(task_rename)},
     {TS_GROUP_ALWAYS, NAMESAKE(cpuhp_enter)},
-    {TS_GROUP_ALWAYS, "cgroup_attach_task", EVENT(sched_cgroup_move), .is_optional = TRUE},
+    {TS_GROUP_ALWAYS, "cgroup_attach_task", ONLY(sched_cgroup_move), .is_optional = TRUE},
     {TS_GROUP_IRQ, NAMESAKE(irq_handler_entry)},
     {TS_GROUP_IRQ, NAMESAKE(irq_handler_exit)},
     {TS_GROUP_IRQ, NAMESAKE(softirq_raise)},
@@ -58,23 +64,23 @@ static const Tracepoint tracepoints[] = {
     {TS_GROUP_POWER, NAMESAKE(cpu_frequency)},
     {TS_GROUP_POWER, NAMESAKE(cpu_idle)},
     {TS_GROUP_POWER, NAMESAKE(cpu_idle_miss)},
-    {TS_GROUP_PELT, "pelt_cfs_tp", EVENT(sched_pelt_cfs)},
-    {TS_GROUP_PELT, "pelt_rt_tp", EVENT(sched_pelt_rt)},
-    {TS_GROUP_PELT, "pelt_dl_tp", EVENT(sched_pelt_dl)},
-    {TS_GROUP_PELT, "pelt_irq_tp", EVENT(sched_pelt_irq), .rq_members = {"avg_irq"}},
+    {TS_GROUP_PELT, "pelt_cfs_tp", ONLY(sched_pelt_cfs)},
+    {TS_GROUP_PELT, "pelt_rt_tp", ONLY(sched_pelt_rt)},
+    {TS_GROUP_PELT, "pelt_dl_tp", ONLY(sched_pelt_dl)},
+    {TS_GROUP_PELT, "pelt_irq_tp", ONLY(sched_pelt_irq), .rq_members = {"avg_irq"}},
     {TS_GROUP_PELT,
      "pelt_hw_tp",
-     EVENT(sched_pelt_thermal),
+     ONLY(sched_pelt_thermal),
      {"pelt_hw_tp", "pelt_thermal_tp"},
      {"avg_hw", "avg_thermal"}},
-    {TS_GROUP_PELT, "sched_util_est_cfs_tp", EVENT(sched_util_est_cfs)},
-    {TS_GROUP_PELT, "uclamp_cfs", EVENT(uclamp_util_cfs), {"pelt_cfs_tp"}, {"uclamp"}},
-    {TS_GROUP_PELT, "sched_cpu_capacity_tp", EVENT(sched_cpu_capacity)},
-    {TS_GROUP_TASK_PELT, "pelt_se_tp", EVENT(sched_pelt_se)},
-    {TS_GROUP_TASK_PELT, "sched_util_est_se_tp", EVENT(sched_util_est_se)},
-    {TS_GROUP_TASK_PELT, "uclamp_se", EVENT(uclamp_util_se), {"pelt_se_tp"}, {"uclamp"}},
-    {TS_GROUP_NR_RUNNING, "sched_update_nr_running_tp", EVENT(sched_update_nr_running)},
-    {TS_GROUP_BALANCE, "sched_overutilized_tp", EVENT(sched_overutilized)},
+    {TS_GROUP_PELT, "sched_util_est_cfs_tp", ONLY(sched_util_est_cfs)},
+    {TS_GROUP_PELT, "uclamp_cfs", ONLY(uclamp_util_cfs), {"pelt_cfs_tp"}, {"uclamp"}},
+    {TS_GROUP_PELT, "sched_cpu_capacity_tp", ONLY(sched_cpu_capacity)},
+    {TS_GROUP_TASK_PELT, "pelt_se_tp", ONLY(sched_pelt_se)},
+    {TS_GROUP_TASK_PELT, "sched_util_est_se_tp", ONLY(sched_util_est_se)},
+    {TS_GROUP_TASK_PELT, "uclamp_se", ONLY(uclamp_util_se), {"pelt_se_tp"}, {"uclamp"}},
+    {TS_GROUP_NR_RUNNING, "sched_update_nr_running_tp", ONLY(sched_update_nr_running)},
+    {TS_GROUP_BALANCE, "sched_overutilized_tp", ONLY(sched_overutilized)},
     {TS_GROUP_IPI, NAMESAKE(ipi_send_cpu)},
     {TS_GROUP_IPI, NAMESAKE(ipi_send_cpumask)},
 };
@@ -91,15 +97,27 @@ static const PhaseFunction phase_functions[TS_N_PHASES] = {
     [TS_PHASE_RUN_REBALANCE_DOMAINS] = {{"sched_balance_softirq", "run_rebalance_domains"}},
     [TS_PHASE_REBALANCE_DOMAINS] = {{"sched_balance_domains", "rebalance_domains"},
                                     TRUE,
-                                    BALANCER_STATE | EVENT(sched_balance_interval)},
+                                    EVENTS(BALANCER_STATE, EVENT(sched_balance_interval))},
     [TS_PHASE_BALANCE_FAIR] = {{"balance_fair"}},
     [TS_PHASE_PICK_NEXT_TASK_FAIR] = {{"pick_next_task_fair"}},
     [TS_PHASE_NEWIDLE_BALANCE] = {{"sched_balance_newidle", "newidle_balance"}},
-    [TS_PHASE_LOAD_BALANCE] = {{"sched_balance_rq", "load_balance"}, TRUE, BALANCER_STATE},
+    [TS_PHASE_LOAD_BALANCE] = {{"sched_balance_rq", "load_balance"}, TRUE, EVENTS(BALANCER_STATE)},
 };
 
-/* Each has a program of its name. One is of no use without the other. */
-static const char *const quota_functions[] = {"throttle_cfs_rq", "unthrottle_cfs_rq"};
+/* Programs on the entry or the exit of functions, each named after its function. */
+typedef struct {
+    TsSignalGroups group;
+    const char *names[MAX_FUNCTIONS]; /* one is of no use without the others */
+    TsEventSet events;
+} Functions;
+
+static const Functions traced_functions[] = {
+    {TS_GROUP_ALWAYS,
+     {"throttle_cfs_rq", "unthrottle_cfs_rq"},
+     EVENTS(EVENT(throttle_cfs_rq), EVENT(unthrottle_cfs_rq))},
+    {TS_GROUP_MARKERS, {"vfs_write"}, ONLY(tracing_mark_write)},
+    {TS_GROUP_MARKERS, {"vfs_writev"}, ONLY(tracing_mark_write)},
+};
 
 struct TsHooks {
     TsBpfObject *object;
@@ -165,9 +183,11 @@ TsHooks *ts_hooks_new(TsBpfObject *object, TsSignalGroups groups, GError **error
     for (const Tracepoint *each = tracepoints; each < tracepoints + G_N_ELEMENTS(tracepoints); each++)
         if ((groups & each->group) && kernel_has_signal(kernel, each))
             bpf_program__set_autoload(find_program(hooks, each->name), TRUE);
-    for (gsize i = 0; i < G_N_ELEMENTS(quota_functions); i++)
-        bpf_program__set_autoload(find_program(hooks, quota_functions[i]),
-                                  kernel_can_trace(kernel, quota_functions[i]));
+    for (const Functions *each = traced_functions; each < traced_functions + G_N_ELEMENTS(traced_functions);
+         each++)
+        for (guint i = 0; (groups & each->group) && i < MAX_FUNCTIONS && each->names[i]; i++)
+            bpf_program__set_autoload(find_program(hooks, each->names[i]),
+                                      kernel_can_trace(kernel, each->names[i]));
     bpf_program__set_autoload(find_program(hooks, "start"), TRUE);
     btf__free(kernel);
     return hooks;
@@ -235,17 +255,23 @@ static gboolean attach_phase(TsHooks *hooks, const char *kallsyms, TsPhase phase
     return FALSE;
 }
 
-static gboolean attach_quota_functions(TsHooks *hooks)
+static gboolean attach_functions(TsHooks *hooks, const Functions *functions)
 {
     const guint n_links = hooks->links->len;
-    for (gsize i = 0; i < G_N_ELEMENTS(quota_functions); i++) {
-        const struct bpf_program *program = find_program(hooks, quota_functions[i]);
+    for (guint i = 0; i < MAX_FUNCTIONS && functions->names[i]; i++) {
+        const struct bpf_program *program = find_program(hooks, functions->names[i]);
         if (!bpf_program__autoload(program) || !keep_link(hooks, bpf_program__attach_trace(program))) {
             g_ptr_array_set_size(hooks->links, n_links);
             return FALSE;
         }
     }
     return TRUE;
+}
+
+static void enable(TsHooks *hooks, const TsEventSet *events)
+{
+    for (TsEventId id = 0; id < TS_N_EVENTS; id++)
+        hooks->enabled.has[id] |= events->has[id];
 }
 
 static void note_missing(TsHooks *hooks, const char *name)
@@ -259,23 +285,29 @@ gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error)
         if (!(hooks->groups & each->group))
             continue;
         if (attach_tracepoint(hooks, each))
-            hooks->enabled |= each->events;
+            enable(hooks, &each->events);
         else if (each->group == TS_GROUP_ALWAYS && !each->is_optional)
             return ts_fail(error, TS_ERROR_INPUT, _("Cannot attach to the tracepoint %s: %s"), each->name,
                            g_strerror(errno));
         else
             note_missing(hooks, each->name);
     }
-    if (attach_quota_functions(hooks))
-        hooks->enabled |= EVENT(throttle_cfs_rq) | EVENT(unthrottle_cfs_rq);
-    else
-        note_missing(hooks, quota_functions[0]);
-    for (TsPhase phase = 0; (hooks->groups & TS_GROUP_BALANCE) && phase < TS_N_PHASES; phase++)
-        if (attach_phase(hooks, kallsyms, phase))
-            hooks->enabled |=
-                EVENT(sched_balance_entry) | EVENT(sched_balance_exit) | phase_functions[phase].samples;
+    for (const Functions *each = traced_functions; each < traced_functions + G_N_ELEMENTS(traced_functions);
+         each++) {
+        if (!(hooks->groups & each->group))
+            continue;
+        if (attach_functions(hooks, each))
+            enable(hooks, &each->events);
         else
+            note_missing(hooks, each->names[0]);
+    }
+    for (TsPhase phase = 0; (hooks->groups & TS_GROUP_BALANCE) && phase < TS_N_PHASES; phase++)
+        if (attach_phase(hooks, kallsyms, phase)) {
+            enable(hooks, &(TsEventSet)EVENTS(EVENT(sched_balance_entry), EVENT(sched_balance_exit)));
+            enable(hooks, &phase_functions[phase].samples);
+        } else {
             note_missing(hooks, ts_phase_name(phase));
+        }
     return TRUE;
 }
 

@@ -18,7 +18,7 @@ static char *list_events(const TsRecordSchema *schema, TsEventSet events)
 {
     GString *list = g_string_new(NULL);
     for (TsEventId id = 0; id < TS_N_EVENTS; id++)
-        if (events & TS_EVENT_BIT(id))
+        if (events.has[id])
             g_string_append_printf(list, list->len ? "|%s" : "%s", schema->classes[id].name);
     return g_string_free(list, FALSE);
 }

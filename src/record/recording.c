@@ -126,7 +126,7 @@ static gboolean load(Session *session, GError **error)
 static gboolean attach(Session *session, GError **error)
 {
     const TsRecordRequest *request = session->request;
-    const gboolean names_code = request->stacks || (request->groups & TS_GROUP_IPI);
+    const gboolean names_code = request->stacks || (request->groups & TS_GROUPS_THAT_NAME_CODE);
     g_autofree char *kallsyms = NULL;
     if (!(names_code || (request->groups & TS_GROUP_BALANCE)) ||
         !g_file_get_contents("/proc/kallsyms", &kallsyms, NULL, NULL))

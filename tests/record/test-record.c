@@ -53,7 +53,7 @@ static void set_up(Fixture *fixture, gconstpointer data)
                                            fixture->machine->n_cpus, TRUE);
     fixture->trace = g_build_filename(fixture->folder, "trace", NULL);
     fixture->destination = ts_folder_destination_new(fixture->trace, NULL);
-    const TsEventSet enabled = TS_EVENT_BIT(TS_EVENT_sched_switch) | TS_EVENT_BIT(TS_EVENT_sched_misfit);
+    const TsEventSet enabled = {{[TS_EVENT_sched_switch] = TRUE, [TS_EVENT_sched_misfit] = TRUE}};
     fixture->output =
         ts_record_output_new(fixture->destination, fixture->schema, enabled, fixture->machine, NULL);
     ts_record_output_begin(fixture->output, SECOND);

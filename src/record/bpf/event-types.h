@@ -6,6 +6,7 @@
 
 #define TS_MAX_CPUS 1024
 #define TS_STACK_DEPTH 40
+#define TS_MARKER_SIZE 1024 /* at most: a record ends soon after its text */
 #define TS_STATE_PREEMPTED 0x80000000U
 
 typedef enum {
@@ -98,7 +99,8 @@ typedef struct {
     EVENT(sched_balance_interval, __u32 cpu, level, interval_ms;) \
     EVENT(sched_overloaded, __u32 overloaded;) \
     EVENT(sched_overutilized, __u32 overutilized;) \
-    EVENT(sched_misfit, __u32 cpu, misfit_task_load;)
+    EVENT(sched_misfit, __u32 cpu, misfit_task_load;) \
+    EVENT(tracing_mark_write, char buf[TS_MARKER_SIZE];)
 
 #define TS_EVENT_ID(name, ...) TS_EVENT_##name,
 #define TS_EVENT_MEMBER(name, ...) struct { __VA_ARGS__ } name; /* NOLINT(bugprone-macro-parentheses) */

@@ -2,6 +2,7 @@
 #include "balance.bpf.h"
 #include "cgroups.bpf.h"
 #include "cpus.bpf.h"
+#include "markers.bpf.h"
 #include "signals.bpf.h"
 #include "tasks.bpf.h"
 
