@@ -1,5 +1,6 @@
 analyses = {
   'balance': ['balance-carriers.c', 'balance-report.c', 'balance.c', 'pass-lookup.c', 'phase-chart.c'],
+  'cycles': ['cycles-building.c', 'periods.c', 'releases.c'],
   'events': [
     'event-picks.c', 'events-table.c', 'filter-binding.c', 'filter-completion.c', 'filter-parser.c', 'filter.c',
     'plot-lanes.c',
@@ -29,7 +30,8 @@ analyses = {
   'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'task-totals.c', 'tasks-report.c'],
   'waits': [
     'account.c', 'armed-timers.c', 'causes.c', 'explain-report.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',
-    'inheritance.c', 'latency-report.c', 'priority-lanes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',
+    'inheritance.c', 'latency-report.c', 'lock-waits.c',
+    'priority-lanes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',
     'timers.c', 'unfinished.c', 'wait-findings.c', 'wait-selection.c', 'waits-report.c', 'waits.c', 'wake-context.c',
     'wakeups-report.c', 'walk.c',
   ],

@@ -1,6 +1,6 @@
 core_sources += files(
   'cgroups.c', 'processes.c', 'task-ranking.c',
-  'coverage.c', 'cpu-mask.c', 'function-name.c', 'gap-notes.c', 'layers.c', 'logger.c', 'printk-events.c', 'scan.c', 'sched-analyzer.c',
+  'coverage.c', 'cpu-mask.c', 'function-name.c', 'gap-notes.c', 'layers.c', 'housekeeping.c', 'logger.c', 'printk-events.c', 'scan.c', 'sched-analyzer.c',
   'schedule/builder.c', 'schedule/doubt.c', 'schedule/downtime.c', 'schedule/edges.c', 'schedule/kernel-age.c',
   'schedule/linux-events.c', 'schedule/one-process.c', 'schedule/overlay.c',
   'schedule/passes.c', 'schedule/replay-ends.c', 'schedule/replay-wakeups.c', 'schedule/replay.c',

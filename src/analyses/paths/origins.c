@@ -1,6 +1,7 @@
 #include "analyses/paths/origins.h"
 
 #include "analyses/waits/wake-context.h"
+#include "model/housekeeping.h"
 #include "model/logger.h"
 
 /* From a disk's completion to the wake-up that it makes, where no traced handler holds them together. */
@@ -107,7 +108,7 @@ static const TsJob *find_request(const Search *search, const Act *act, const TsJ
 /* A softirq that is left to a thread waits for that thread's turn. */
 static void follow_softirq_thread(Search *search, const Act *act, gboolean is_timer)
 {
-    if (act->context.kind != TS_CONTEXT_SOFTIRQ || !is_named(act->host, "ksoftirqd/*|ktimers/*|ktimersoftd/*"))
+    if (act->context.kind != TS_CONTEXT_SOFTIRQ || !ts_task_runs_softirqs(act->host))
         return;
     const TsInterruptRun run = act->context.interrupt
                                    ? ts_interrupts_run(search->paths->interrupts, act->context.interrupt)

@@ -4,7 +4,7 @@
  * every address; such a timer is known by its function, its deadline and the task that started it. */
 #pragma once
 
-#include "model/trace.h"
+#include "analyses/waits/timers.h"
 
 #define TS_HIDDEN_ADDRESS 0
 
@@ -15,7 +15,8 @@ typedef struct {
     gint64 soft_expires;
     gint64 started;
     guint cpu;
-    guint task; /* that started it, or TS_NO_TASK; needed only if its address is hidden */
+    guint task; /* that started it, or TS_NO_TASK; needed only if its address is hidden or it is awaited */
+    TsTimedWaitKind awaited_as;
 } TsArmedTimer;
 
 /* The kernel reads a timer's clock once for all those that it then runs. */

@@ -2,6 +2,7 @@
 #include "analyses/waits/armed-timers.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/wake-context.h"
+#include "model/function-name.h"
 #include "model/logger.h"
 #include "model/scan.h"
 
@@ -9,6 +10,7 @@
 #define MAX_NESTING 2
 /* Further from the trace's monotonic clock than this, a timer is on another clock. */
 #define MAX_CLOCK_DISTANCE_NS 1000000000
+#define DEADLINE_PRIO (-1)
 
 typedef struct {
     TsFiring firing;
@@ -31,6 +33,7 @@ typedef struct {
 } CpuState;
 
 typedef struct {
+    TsTrace *trace;
     TsTimers *timers;
     const TsSchedule *schedule;
     const TsInterrupts *interrupts;
@@ -49,12 +52,30 @@ enum {
     FIELD_SOFT_EXPIRES
 };
 
+/* A deadline task's timer also starts when its budget runs out, but an interrupt notices that. */
+static TsTimedWaitKind classify_start(const Builder *builder, const TsEvent *event, guint index,
+                                      const TsField *function)
+{
+    const TsText name = ts_event_function_name(builder->trace, event, function);
+    if (ts_text_equals(name, "hrtimer_wakeup"))
+        return TS_TIMED_SLEEP;
+    const TsTask *task =
+        ts_text_equals(name, "dl_task_timer") ? ts_schedule_logger(builder->schedule, event) : NULL;
+    return task && ts_task_prio_at(task, event->time) == DEADLINE_PRIO &&
+                   ts_context_of_event(builder->interrupts, index).kind <= TS_CONTEXT_TASK
+               ? TS_TIMED_YIELD
+               : TS_TIMED_NONE;
+}
+
 static void on_start(gpointer data, const TsEvent *event, guint index, const TsField *const *fields)
 {
     Builder *builder = data;
     const gint64 address = ts_event_int(event, fields[FIELD_ADDRESS], TS_HIDDEN_ADDRESS);
     const gint64 expires = ts_event_int(event, fields[FIELD_TIME], TS_NO_TIME);
-    const TsTask *task = address == TS_HIDDEN_ADDRESS ? ts_schedule_logger(builder->schedule, event) : NULL;
+    const TsTimedWaitKind awaited_as = classify_start(builder, event, index, fields[FIELD_FUNCTION]);
+    const TsTask *task = address == TS_HIDDEN_ADDRESS || awaited_as != TS_TIMED_NONE
+                             ? ts_schedule_logger(builder->schedule, event)
+                             : NULL;
     const TsArmedTimer timer = {
         .address = address,
         .function = ts_event_text(event, fields[FIELD_FUNCTION]),
@@ -63,6 +84,7 @@ static void on_start(gpointer data, const TsEvent *event, guint index, const TsF
         .started = event->time,
         .cpu = event->cpu,
         .task = task ? task->index : TS_NO_TASK,
+        .awaited_as = task ? awaited_as : TS_TIMED_NONE,
     };
     ts_armed_timers_start(builder->armed, &timer);
 }
@@ -122,8 +144,7 @@ static gint64 find_deadline(const Builder *builder, const TsArmedTimer *timer, c
         !is_last_start(builder, timer, firing) ||
         __builtin_sub_overflow(firing->batch.time, firing->batch.now - timer->expires, &deadline))
         return TS_NO_TIME;
-    /* A timer set for the past is due when it is set. */
-    return MAX(deadline, timer->started);
+    return deadline;
 }
 
 static void end_handler(Builder *builder, Handler *handler, guint32 last_event)
@@ -135,9 +156,22 @@ static void end_handler(Builder *builder, Handler *handler, guint32 last_event)
     if (!handler->is_timer_known && ts_armed_timers_has_hidden(builder->armed))
         handler->is_timer_known = ts_armed_timers_take_hidden(
             builder->armed, &handler->firing, ts_timers_first_woken(builder->timers, &expiry), &handler->timer);
-    if (handler->is_timer_known)
-        expiry.deadline = find_deadline(builder, &handler->timer, &handler->firing);
+    const TsArmedTimer *timer = &handler->timer;
+    const gint64 due = handler->is_timer_known ? find_deadline(builder, timer, &handler->firing) : TS_NO_TIME;
+    if (due != TS_NO_TIME) {
+        /* A timer set for the past is due when it is set. */
+        expiry.deadline = MAX(due, timer->started);
+        expiry.has_date = TRUE;
+        expiry.date = timer->expires;
+    }
     ts_timers_add(builder->timers, &expiry);
+    if (due != TS_NO_TIME && timer->awaited_as != TS_TIMED_NONE)
+        ts_timers_add_timed_wait(builder->timers, timer->task,
+                                 &(TsTimedWait){.kind = timer->awaited_as,
+                                                .began = timer->started,
+                                                .date = timer->expires,
+                                                .due = MIN(due, handler->began),
+                                                .fired = handler->began});
 }
 
 static void on_exit_event(gpointer data, const TsEvent *event, guint index, const TsField *const *fields)
@@ -168,6 +202,7 @@ static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timer
     g_autoptr(TsArmedTimers) armed = ts_armed_timers_new();
     g_autofree CpuState *cpus = g_new0(CpuState, store->n_cpus);
     Builder builder = {
+        .trace = trace,
         .timers = timers,
         .schedule = ts_trace_schedule(trace),
         .interrupts = ts_interrupts(trace, NULL),

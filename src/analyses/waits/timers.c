@@ -8,9 +8,10 @@
 struct TsTimers {
     const TsSchedule *schedule;
     const TsInterrupts *interrupts;
-    GArray *timers;     /* TsTimer */
-    guint32 *of_wakeup; /* an index into them, plus one; NULL until there is a timer */
-    guint32 *of_task;   /* likewise, the last timer to wake each */
+    GArray *timers;          /* TsTimer */
+    guint32 *of_wakeup;      /* an index into them, plus one; NULL until there is a timer */
+    guint32 *of_task;        /* likewise, the last timer to wake each */
+    GHashTable *timed_waits; /* from a task to its GArray */
     gboolean has_deadlines;
 };
 
@@ -23,7 +24,8 @@ void ts_timer_source_register(const TsTimerSource *source)
 
 static TsTimer settle_times(const TsTimers *timers, const TsTimerExpiry *expiry, gint64 handler)
 {
-    TsTimer timer = {expiry->deadline, MIN(expiry->interrupt, handler), handler};
+    TsTimer timer = {expiry->deadline, MIN(expiry->interrupt, handler), handler,
+                     expiry->has_date ? expiry->date : TS_NO_TIME};
     if (timer.interrupt == TS_NO_TIME) {
         const TsSlice *slice = ts_interrupts_around(timers->interrupts, expiry->first_event,
                                                     TS_INTERRUPT_HARD | TS_INTERRUPT_VECTOR);
@@ -107,10 +109,23 @@ void ts_timers_add(TsTimers *timers, const TsTimerExpiry *expiry)
     }
 }
 
+void ts_timers_add_timed_wait(TsTimers *timers, guint task, const TsTimedWait *wait)
+{
+    if (!ts_timers_timed_waits(timers, task))
+        g_hash_table_insert(timers->timed_waits, GUINT_TO_POINTER(task), TS_ARRAY_OF(TsTimedWait));
+    g_array_append_vals(g_hash_table_lookup(timers->timed_waits, GUINT_TO_POINTER(task)), wait, 1);
+}
+
+const GArray *ts_timers_timed_waits(const TsTimers *timers, guint task)
+{
+    return g_hash_table_lookup(timers->timed_waits, GUINT_TO_POINTER(task));
+}
+
 static void free_timers(gpointer data)
 {
     TsTimers *timers = data;
     g_array_unref(timers->timers);
+    g_hash_table_unref(timers->timed_waits);
     g_free(timers->of_wakeup);
     g_free(timers->of_task);
     g_free(timers);
@@ -121,7 +136,9 @@ static gpointer build_timers(TsTrace *trace, GCancellable *cancellable)
     const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
     if (!interrupts)
         return NULL;
-    TsTimers *timers = TS_NEW(TsTimers, ts_trace_schedule(trace), interrupts, TS_ARRAY_OF(TsTimer));
+    TsTimers *timers =
+        TS_NEW(TsTimers, ts_trace_schedule(trace), interrupts, TS_ARRAY_OF(TsTimer),
+               .timed_waits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
     for (const GSList *link = sources; link; link = link->next) {
         const TsTimerSource *source = link->data;
         source->collect(source, trace, timers, cancellable);

@@ -14,6 +14,8 @@ typedef struct {
     gint64 interrupt;    /* its entry; with TS_NO_TIME, that of the interrupt around `first_event`, if any */
     guint32 first_event; /* the handler's start */
     guint32 last_event;  /* its end, or the last wake-up that it made */
+    gboolean has_date;
+    gint64 date; /* the deadline on the timer's own clock */
 } TsTimerExpiry;
 
 /* deadline <= interrupt <= handler <= the wake-up. */
@@ -21,7 +23,24 @@ typedef struct {
     gint64 deadline;  /* or TS_NO_TIME */
     gint64 interrupt; /* or TS_NO_TIME */
     gint64 handler;
+    gint64 date; /* or TS_NO_TIME */
 } TsTimer;
+
+typedef enum {
+    TS_TIMED_NONE,
+    TS_TIMED_SLEEP,
+    TS_TIMED_YIELD, /* under SCHED_DEADLINE, until its budget is refilled */
+} TsTimedWaitKind;
+
+/* A timer that a task started in order to wait for it, and that fired. If its date had passed, the task may
+ * never have slept. */
+typedef struct {
+    TsTimedWaitKind kind;
+    gint64 began;
+    gint64 date; /* on the timer's own clock */
+    gint64 due;  /* on the trace's; it may be before `began` */
+    gint64 fired;
+} TsTimedWait;
 
 typedef struct TsTimers TsTimers;
 
@@ -38,6 +57,9 @@ void ts_timer_source_register(const TsTimerSource *source);
  * unless they have a timer already. Expiries may come in any order. */
 void ts_timers_add(TsTimers *timers, const TsTimerExpiry *expiry);
 
+/* A task's come in order of time. */
+void ts_timers_add_timed_wait(TsTimers *timers, guint task, const TsTimedWait *wait);
+
 /* The task that ts_timers_add() would give it first, or TS_NO_TASK. */
 guint ts_timers_first_woken(const TsTimers *timers, const TsTimerExpiry *expiry);
 
@@ -46,6 +68,9 @@ const TsTimers *ts_timers(TsTrace *trace, GCancellable *cancellable);
 
 /* `wakeup` is one of the schedule's. NULL if it is unfinished, or no traced timer made it. */
 const TsTimer *ts_timers_find(const TsTimers *timers, const TsWakeup *wakeup);
+
+/* The task's TsTimedWaits by time, or NULL if it has none. */
+const GArray *ts_timers_timed_waits(const TsTimers *timers, guint task);
 
 /* Whether the deadline behind any wake-up is known. */
 gboolean ts_timers_have_deadlines(const TsTimers *timers);

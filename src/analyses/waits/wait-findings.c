@@ -4,6 +4,7 @@
 #include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
 #include "base/units.h"
+#include "model/housekeeping.h"
 #include "query/durations.h"
 
 #define N_FINDINGS 3
@@ -24,17 +25,6 @@ typedef struct {
     gboolean is_housekeeping;
     gboolean is_real_time;
 } Candidate;
-
-static gboolean is_housekeeping(const char *name)
-{
-    static const char *const globs[] = {"kworker/*",  "ksoftirqd/*", "ktimers/*", "migration/*", "cpuhp/*",
-                                        "watchdog/*", "irq_work/*",  "rcu_*",     "rcu[bco]*/*", "kcompactd*",
-                                        "khugepaged", "kthreadd",    "sugov:*"};
-    for (guint i = 0; i < G_N_ELEMENTS(globs); i++)
-        if (ts_glob_matches(globs[i], name))
-            return TRUE;
-    return FALSE;
-}
 
 static Candidate judge(const TsTask *task, const TsWait *wait, gboolean keeps_house)
 {
@@ -111,7 +101,7 @@ static GArray *list_candidates(TsTrace *trace, GCancellable *cancellable)
     g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
     GArray *worst = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Candidate)), schedule->n_tasks);
     for (guint i = 0; i < schedule->n_tasks && !g_cancellable_is_cancelled(cancellable); i++) {
-        const gboolean keeps_house = is_housekeeping(schedule->tasks[i]->name);
+        const gboolean keeps_house = ts_task_keeps_house(schedule->tasks[i]);
         Candidate *best = &g_array_index(worst, Candidate, names->stand_ins[i]);
         ts_waits_list(all, i, query->range, g_array_set_size(waits, 0));
         TS_FOR_EACH (const TsWait, wait, waits) {

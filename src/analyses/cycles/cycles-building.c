@@ -1,0 +1,200 @@
+#include "analyses/cycles/cycles.h"
+
+#include "analyses/cycles/periods.h"
+#include "analyses/waits/lock-waits.h"
+#include "analyses/waits/waits.h"
+#include "analyses/waits/walk.h"
+#include "base/ordering.h"
+#include "query/durations.h"
+
+struct TsCycles {
+    GArray *threads;
+};
+
+typedef struct {
+    const TsSchedule *schedule;
+    const TsLockWaits *locks;
+    const TsWaits *waits;
+    const TsWalk *walk;
+    const TsTask *task;
+    const TsPeriodicThread *thread;
+} Cutter;
+
+static gboolean is_lock_wait(const Cutter *cutter, guint span)
+{
+    return ts_lock_waits_at(cutter->locks, cutter->task->index, cutter->task->states.times[span]) != NULL;
+}
+
+/* Whether it is a sleep in which the thread may be waiting for its next release. */
+static gboolean is_rest(const Cutter *cutter, guint span)
+{
+    const TsSpans *states = &cutter->task->states;
+    if (!ts_span_is_asleep(states->values[span]) || is_lock_wait(cutter, span))
+        return FALSE;
+    if (cutter->thread->released_by != TS_RELEASED_BY_TIMER)
+        return TRUE;
+    const TsWakeup *wakeup = ts_waits_wakeup_at(cutter->waits, cutter->task->index, states->times[span + 1]);
+    const TsWaker waker = wakeup ? ts_walk_waker(cutter->walk, wakeup) : (TsWaker){TS_WAKER_UNKNOWN};
+    return states->values[span].kind == TS_SPAN_SLEEP && (waker.kind != TS_WAKER_TASK || waker.is_inferred);
+}
+
+/* No next release bounds it, and what follows its first rest may be the thread's shutdown. */
+static void end_last(const Cutter *cutter, TsCycle *cycle, guint span)
+{
+    const TsSpans *states = &cutter->task->states;
+    for (; span < states->n && states->values[span].kind != TS_SPAN_UNKNOWN; span++) {
+        if (is_rest(cutter, span)) {
+            cycle->end = states->times[span];
+            return;
+        }
+        /* It has left its scheduler, or ended a wait that may have been one between cycles. */
+        if (cutter->thread->released_by == TS_RELEASED_BY_TIMER && ts_span_is_asleep(states->values[span]) &&
+            !is_lock_wait(cutter, span) &&
+            states->times[span + 1] - states->times[span] > cutter->thread->period)
+            return;
+    }
+    if (span == states->n && cutter->task->death >= cutter->schedule->end &&
+        cutter->thread->released_by != TS_RELEASED_BY_BUDGET) {
+        cycle->end = states->times[span];
+        cycle->is_open = TRUE;
+    }
+}
+
+/* When the thread last left its CPU to sleep, from span `first` until `woken`; or TS_NO_TIME. */
+static gint64 find_last_sleep(const TsSpans *states, guint first, gint64 woken)
+{
+    gint64 began = TS_NO_TIME;
+    for (guint i = first; i < states->n && states->times[i] <= woken; i++) {
+        if (ts_span_is_running(states->values[i]) && states->times[i] < woken)
+            began = MIN(states->times[i + 1], woken);
+    }
+    return began;
+}
+
+static void end_before(const Cutter *cutter, TsCycle *cycle, guint first, const TsRelease *own,
+                       const TsRelease *next)
+{
+    const TsSpans *states = &cutter->task->states;
+    const gint64 period = cutter->thread->period;
+    const gint64 end =
+        next->awaited != TS_NO_TIME ? next->awaited : find_last_sleep(states, first, next->woken);
+    if (end < cycle->start)
+        return;
+    for (guint i = first; i < states->n && states->times[i] < next->woken; i++) {
+        /* A release may have gone unseen. */
+        if (states->values[i].kind == TS_SPAN_UNKNOWN) {
+            end_last(cutter, cycle, first);
+            return;
+        }
+        /* A loop that stops and later starts afresh is not late. */
+        if (states->times[i] < end && states->times[i + 1] - states->times[i] > period &&
+            ts_span_is_asleep(states->values[i]) && !is_lock_wait(cutter, i) &&
+            !ts_releases_keep_step(own, next, period))
+            return;
+    }
+    cycle->end = end;
+}
+
+static TsCycle cut_cycle(const Cutter *cutter, const TsRelease *own, const TsRelease *next, gint64 earliest)
+{
+    const TsSpans *states = &cutter->task->states;
+    /* A date may lie in the past, as when a loop catches up, but not before the release before it. */
+    const gboolean is_due_known = own->due != TS_NO_TIME && own->due >= earliest;
+    TsCycle cycle = {.release = is_due_known ? MIN(own->due, own->woken) : own->woken,
+                     .woken = own->woken,
+                     .start = TS_NO_TIME,
+                     .end = TS_NO_TIME,
+                     .task = own->task,
+                     .cpu = TS_NO_CPU,
+                     .is_due_known = is_due_known};
+    guint span = ts_spans_at(states, own->woken);
+    while (span < states->n && ts_span_is_runnable(states->values[span]))
+        span++;
+    if (span == states->n && !next)
+        end_last(cutter, &cycle, span);
+    if (span >= states->n || !ts_span_is_running(states->values[span]))
+        return cycle;
+    cycle.start = MAX(states->times[span], own->woken);
+    cycle.cpu = states->values[span].ref;
+    if (next)
+        end_before(cutter, &cycle, span, own, next);
+    else
+        end_last(cutter, &cycle, span);
+    return cycle;
+}
+
+static void cut_cycles(Cutter *cutter, TsPeriodicThread *thread, const GArray *releases)
+{
+    const TsRelease *items = (const TsRelease *)releases->data;
+    g_autoptr(GArray) responses = ts_durations_new();
+    cutter->thread = thread;
+    thread->cycles = g_array_sized_new(FALSE, FALSE, sizeof(TsCycle), releases->len);
+    gint64 earliest = cutter->task->birth;
+    for (guint i = 0; i < releases->len; i++) {
+        const TsCycle cycle =
+            cut_cycle(cutter, &items[i], i + 1 < releases->len ? &items[i + 1] : NULL, earliest);
+        const gint64 response = ts_cycle_response(&cycle);
+        g_array_append_val(thread->cycles, cycle);
+        g_array_append_vals(responses, &response, response >= 0 && !cycle.is_open);
+        earliest = cycle.release;
+    }
+    thread->usual_response = responses->len > 0 ? ts_durations_summarise(responses).p50 : -1;
+}
+
+static void clear_thread(gpointer thread)
+{
+    g_array_unref(((TsPeriodicThread *)thread)->cycles);
+}
+
+static gpointer build_cycles(TsTrace *trace, GCancellable *cancellable)
+{
+    g_autoptr(TsReleases) releases = ts_releases_new(trace, cancellable);
+    const TsLockWaits *locks = ts_lock_waits(trace, cancellable);
+    if (!releases || !locks)
+        return NULL;
+    Cutter cutter = {.schedule = ts_trace_schedule(trace),
+                     .locks = locks,
+                     .waits = ts_waits(trace, NULL),
+                     .walk = ts_walk(trace, NULL)};
+    TsCycles *cycles = TS_NEW(TsCycles, .threads = TS_ARRAY_OF(TsPeriodicThread));
+    g_array_set_clear_func(cycles->threads, clear_thread);
+    for (guint task = 0; task < cutter.schedule->n_tasks && !g_cancellable_is_cancelled(cancellable); task++) {
+        cutter.task = cutter.schedule->tasks[task];
+        for (TsReleaseKind kind = 0; kind < TS_N_RELEASE_KINDS; kind++) {
+            g_autoptr(GArray) list = ts_releases_list(releases, task, kind);
+            TsPeriodicThread thread = {
+                .task = task, .released_by = kind, .period = list ? ts_find_period(list, kind) : 0};
+            if (thread.period == 0)
+                continue;
+            cut_cycles(&cutter, &thread, list);
+            g_array_append_val(cycles->threads, thread);
+            break;
+        }
+    }
+    return cycles;
+}
+
+static void free_cycles(gpointer data)
+{
+    TsCycles *cycles = data;
+    g_array_unref(cycles->threads);
+    g_free(cycles);
+}
+
+const TsCycles *ts_cycles(TsTrace *trace, GCancellable *cancellable)
+{
+    static const TsLayerType type = {build_cycles, free_cycles};
+    return ts_trace_layer(trace, &type, cancellable);
+}
+
+const GArray *ts_cycles_threads(const TsCycles *cycles)
+{
+    return cycles->threads;
+}
+
+const TsPeriodicThread *ts_cycles_of(const TsCycles *cycles, guint task)
+{
+    const TsPeriodicThread *threads = (const TsPeriodicThread *)cycles->threads->data;
+    const guint place = TS_BISECT(i, 0, cycles->threads->len, threads[i].task < task);
+    return place < cycles->threads->len && threads[place].task == task ? &threads[place] : NULL;
+}

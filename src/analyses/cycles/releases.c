@@ -1,0 +1,178 @@
+#include "analyses/cycles/releases.h"
+
+#include "analyses/waits/timers.h"
+#include "analyses/waits/waits.h"
+#include "analyses/waits/walk.h"
+#include "base/ordering.h"
+#include "model/housekeeping.h"
+
+struct TsReleases {
+    const TsSchedule *schedule;
+    const TsTimers *timers;
+    const TsWaits *waits;
+    const TsWalk *walk;
+    GHashTable *told; /* from a task to a GArray of the TsReleases that sources told */
+};
+
+static GSList *sources;
+
+void ts_release_source_register(const TsReleaseSource *source)
+{
+    sources = g_slist_append(sources, (gpointer)source);
+}
+
+void ts_releases_add(TsReleases *releases, const TsRelease *release)
+{
+    if (release->task >= releases->schedule->n_tasks || release->woken == TS_NO_TIME)
+        return;
+    GArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(release->task));
+    if (!told) {
+        told = TS_ARRAY_OF(TsRelease);
+        g_hash_table_insert(releases->told, GUINT_TO_POINTER(release->task), told);
+    }
+    g_array_append_vals(told, release, 1);
+}
+
+TsReleases *ts_releases_new(TsTrace *trace, GCancellable *cancellable)
+{
+    const TsWalk *walk = ts_walk(trace, cancellable);
+    if (!walk)
+        return NULL;
+    TsReleases *releases =
+        TS_NEW(TsReleases, .schedule = ts_trace_schedule(trace), .timers = ts_timers(trace, NULL),
+               .waits = ts_waits(trace, NULL), .walk = walk,
+               .told = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
+    for (const GSList *link = sources; link; link = link->next) {
+        const TsReleaseSource *source = link->data;
+        source->collect(source, trace, releases, cancellable);
+    }
+    return releases;
+}
+
+void ts_releases_free(TsReleases *releases)
+{
+    g_hash_table_unref(releases->told);
+    g_free(releases);
+}
+
+/* The end of the sleep that a timer's handler found the task in; the handler's own time if it found none. */
+static gint64 find_waking(const TsTask *task, gint64 fired)
+{
+    const guint span = ts_spans_at(&task->states, fired);
+    return span != TS_NO_SPAN && ts_span_is_asleep(task->states.values[span]) ? task->states.times[span + 1]
+                                                                              : fired;
+}
+
+static void list_timed_waits(const TsReleases *releases, const TsTask *task, TsTimedWaitKind kind, GArray *out)
+{
+    const GArray *waits = ts_timers_timed_waits(releases->timers, task->index);
+    if (!waits)
+        return;
+    TS_FOR_EACH (const TsTimedWait, wait, waits) {
+        const TsRelease release = {.task = task->index,
+                                   .due = wait->due,
+                                   .date = wait->date,
+                                   .woken = find_waking(task, wait->fired),
+                                   .awaited = wait->began};
+        /* A deadline task that sleeps may have its budget refilled meanwhile, which sets nothing going. */
+        if (wait->kind == kind && (kind == TS_TIMED_SLEEP || release.woken == wait->fired))
+            g_array_append_val(out, release);
+    }
+}
+
+static TsRelease release_at(const TsWakeup *wakeup)
+{
+    return (TsRelease){.task = wakeup->task,
+                       .due = TS_NO_TIME,
+                       .date = TS_NO_TIME,
+                       .woken = wakeup->time,
+                       .awaited = TS_NO_TIME};
+}
+
+/* The wake-up with which a span begins, or NULL. */
+static const TsWakeup *wakeup_of_span(const TsReleases *releases, const TsTask *task, guint span)
+{
+    const TsSpans *states = &task->states;
+    if (states->values[span].kind != TS_SPAN_WAKING ||
+        (span > 0 && ts_span_is_runnable(states->values[span - 1])))
+        return NULL;
+    const TsWakeup *wakeup = ts_waits_wakeup_at(releases->waits, task->index, states->times[span]);
+    return wakeup && !(wakeup->flags & TS_WAKEUP_NEW_TASK) ? wakeup : NULL;
+}
+
+static void list_by_timers(const TsReleases *releases, const TsTask *task, GArray *out)
+{
+    list_timed_waits(releases, task, TS_TIMED_SLEEP, out);
+    const guint n_sleeps = out->len;
+    guint sleep = 0;
+    for (guint span = 0; ts_timers_have_deadlines(releases->timers) && span < task->states.n; span++) {
+        const TsWakeup *wakeup = wakeup_of_span(releases, task, span);
+        const TsTimer *timer = wakeup ? ts_timers_find(releases->timers, wakeup) : NULL;
+        if (!timer)
+            continue;
+        while (sleep < n_sleeps && g_array_index(out, TsRelease, sleep).woken < timer->handler)
+            sleep++;
+        if (sleep < n_sleeps && g_array_index(out, TsRelease, sleep).woken <= wakeup->time)
+            continue;
+        TsRelease release = release_at(wakeup);
+        release.due = timer->deadline;
+        release.date = timer->date;
+        g_array_append_val(out, release);
+    }
+}
+
+/* TS_NO_TASK stands for all interrupts and timers, and for a task that one of them may have interrupted. */
+static guint find_waker(const TsReleases *releases, const TsWakeup *wakeup)
+{
+    const TsWaker waker = ts_walk_waker(releases->walk, wakeup);
+    return waker.kind == TS_WAKER_TASK && !waker.is_inferred ? waker.task : TS_NO_TASK;
+}
+
+/* Those of the waker that made most. The others end waits within a cycle, as for a lock. */
+static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArray *out)
+{
+    if (ts_task_keeps_house(task))
+        return;
+    g_autoptr(GArray) wakers = TS_ARRAY_OF(guint);
+    guint leader = TS_NO_TASK;
+    guint lead = 0;
+    for (guint span = 0; span < task->states.n; span++) {
+        const TsWakeup *wakeup = wakeup_of_span(releases, task, span);
+        if (!wakeup)
+            continue;
+        const guint waker = find_waker(releases, wakeup);
+        const TsRelease release = release_at(wakeup);
+        g_array_append_val(wakers, waker);
+        g_array_append_val(out, release);
+        /* Boyer and Moore's vote, which finds a majority if there is one. */
+        leader = lead == 0 ? waker : leader;
+        lead = waker == leader ? lead + 1 : lead - 1;
+    }
+    guint n = 0;
+    for (guint i = 0; i < wakers->len; i++)
+        if (g_array_index(wakers, guint, i) == leader)
+            g_array_index(out, TsRelease, n++) = g_array_index(out, TsRelease, i);
+    g_array_set_size(out, 2 * n >= wakers->len ? n : 0);
+}
+
+TS_DEFINE_ORDER(compare_releases, TsRelease, TS_COMPARE(a->woken, b->woken))
+
+GArray *ts_releases_list(const TsReleases *releases, guint index, TsReleaseKind kind)
+{
+    const TsTask *task = releases->schedule->tasks[index];
+    const GArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(index));
+    if ((told != NULL) != (kind == TS_RELEASED_BY_SOURCE))
+        return NULL;
+    g_autoptr(GArray) list = TS_ARRAY_OF(TsRelease);
+    if (told)
+        g_array_append_vals(list, told->data, told->len);
+    else if (kind == TS_RELEASED_BY_TIMER)
+        list_by_timers(releases, task, list);
+    else if (kind == TS_RELEASED_BY_BUDGET)
+        list_timed_waits(releases, task, TS_TIMED_YIELD, list);
+    else
+        list_by_wakeups(releases, task, list);
+    if (kind != TS_RELEASED_BY_WAKEUP)
+        g_array_sort(list, compare_releases);
+    return list->len > 0 ? g_steal_pointer(&list) : NULL;
+}
