@@ -15,11 +15,12 @@ import('pkgconfig').generate(
 )
 
 # Modules are built here, which is the `plugins` folder beside the library.
+subdir('oob')
 subdir('cobalt')
 helper_programs += shared_module('cobalt', cobalt_sources,
   name_prefix: '',
   gnu_symbol_visibility: 'hidden',
-  dependencies: [plugin_header_dep, cobalt_params_dep, dependency('glib-2.0')],
+  dependencies: [oob_dep, cobalt_params_dep],
   install: true,
   install_dir: plugin_folder,
 )

@@ -29,22 +29,22 @@ static const struct {
     bool is_time; /* seconds and nanoseconds; else 32 bits */
     size_t wide_offset;
     size_t narrow_offset;
-} members[COBALT_N_PARAMS] = {
-    [COBALT_PRIORITY] = {"priority", ANY_POLICY, false, 0, 0},
-    [COBALT_LOW_PRIORITY] = {"low_priority", COBALT_POLICY_SPORADIC, false, 8, 4},
-    [COBALT_BUDGET_NS] = {"budget", COBALT_POLICY_SPORADIC, true, 32, 16},
-    [COBALT_PERIOD_NS] = {"period", COBALT_POLICY_SPORADIC, true, 16, 8},
-    [COBALT_MAX_REPL] = {"maxrepl", COBALT_POLICY_SPORADIC, false, 48, 24},
-    [COBALT_PARTITION] = {"partition", COBALT_POLICY_TP, false, 8, 4},
-    [COBALT_GROUP] = {"group", COBALT_POLICY_QUOTA, false, 8, 4},
-    [COBALT_QUANTUM_NS] = {"quantum", COBALT_POLICY_RR, true, 8, 4},
+} members[OOB_N_PARAMS] = {
+    [OOB_PRIORITY] = {"priority", ANY_POLICY, false, 0, 0},
+    [OOB_LOW_PRIORITY] = {"low_priority", COBALT_POLICY_SPORADIC, false, 8, 4},
+    [OOB_BUDGET_NS] = {"budget", COBALT_POLICY_SPORADIC, true, 32, 16},
+    [OOB_PERIOD_NS] = {"period", COBALT_POLICY_SPORADIC, true, 16, 8},
+    [OOB_MAX_REPL] = {"maxrepl", COBALT_POLICY_SPORADIC, false, 48, 24},
+    [OOB_PARTITION] = {"partition", COBALT_POLICY_TP, false, 8, 4},
+    [OOB_GROUP] = {"group", COBALT_POLICY_QUOTA, false, 8, 4},
+    [OOB_QUANTUM_NS] = {"quantum", COBALT_POLICY_RR, true, 8, 4},
 };
 
-static CobaltParams without_values(int64_t policy, size_t size)
+static OobParams without_values(int64_t policy, size_t size)
 {
-    CobaltParams params = {policy, false, size};
-    for (int i = 0; i < COBALT_N_PARAMS; i++)
-        params.values[i] = COBALT_NO_VALUE;
+    OobParams params = {policy, false, size};
+    for (int i = 0; i < OOB_N_PARAMS; i++)
+        params.values[i] = OOB_NO_VALUE;
     return params;
 }
 
@@ -60,16 +60,16 @@ static int64_t join_time(int64_t seconds, int64_t ns)
 {
     int64_t total;
     if (__builtin_mul_overflow(seconds, NS_PER_SECOND, &total) || __builtin_add_overflow(total, ns, &total))
-        return COBALT_NO_VALUE;
+        return OOB_NO_VALUE;
     return total;
 }
 
-CobaltParams cobalt_params_decode(int64_t policy, const void *bytes, size_t size, bool is_big_endian)
+OobParams cobalt_params_decode(int64_t policy, const void *bytes, size_t size, bool is_big_endian)
 {
-    CobaltParams params = without_values(policy, size);
+    OobParams params = without_values(policy, size);
     params.is_decoded = size == WIDE_SIZE || size == NARROW_SIZE;
     const size_t word = size == WIDE_SIZE ? sizeof(int64_t) : sizeof(int32_t);
-    for (int i = 0; params.is_decoded && i < COBALT_N_PARAMS; i++) {
+    for (int i = 0; params.is_decoded && i < OOB_N_PARAMS; i++) {
         if (members[i].policy != ANY_POLICY && members[i].policy != policy)
             continue;
         const uint8_t *at =
@@ -87,13 +87,13 @@ static int64_t parse_time(const char *text)
     char *point;
     char *end;
     if (*text != '(')
-        return COBALT_NO_VALUE;
+        return OOB_NO_VALUE;
     const int64_t seconds = strtoll(text + 1, &point, 10);
     if (*point != '.')
-        return COBALT_NO_VALUE;
+        return OOB_NO_VALUE;
     const int64_t ns = strtoll(point + 1, &end, 10);
     if (*end != ')' || end - point - 1 < FRACTION_DIGITS || ns < 0)
-        return COBALT_NO_VALUE;
+        return OOB_NO_VALUE;
     return join_time(seconds, text[1] == '-' ? -ns : ns);
 }
 
@@ -101,7 +101,7 @@ static int64_t parse_number(const char *text)
 {
     char *end;
     const int64_t number = strtoll(text, &end, 10);
-    return end == text ? COBALT_NO_VALUE : number;
+    return end == text ? OOB_NO_VALUE : number;
 }
 
 static void terminate(char *copy, size_t size, const char *text, size_t length)
@@ -109,14 +109,14 @@ static void terminate(char *copy, size_t size, const char *text, size_t length)
     snprintf(copy, size, "%.*s", (int)(length < size ? length : size), text);
 }
 
-CobaltParams cobalt_params_parse(int64_t policy, const char *text, size_t length)
+OobParams cobalt_params_parse(int64_t policy, const char *text, size_t length)
 {
-    CobaltParams params = without_values(policy, length);
+    OobParams params = without_values(policy, length);
     char copy[COBALT_PARAMS_TEXT_SIZE];
     terminate(copy, sizeof copy, text, length);
     params.is_decoded = copy[0] == '{' && strchr(copy, '}') && !strstr(copy, "undecodable");
-    for (int i = 0; params.is_decoded && i < COBALT_N_PARAMS; i++) {
-        char label[COBALT_POLICY_NAME_SIZE];
+    for (int i = 0; params.is_decoded && i < OOB_N_PARAMS; i++) {
+        char label[OOB_POLICY_NAME_SIZE];
         const int label_length = snprintf(label, sizeof label, " %s=", members[i].name);
         const char *found = strstr(copy, label);
         if (found)
@@ -125,7 +125,7 @@ CobaltParams cobalt_params_parse(int64_t policy, const char *text, size_t length
     return params;
 }
 
-static int print_member(char *text, size_t size, const char *separator, CobaltParam member, int64_t value)
+static int print_member(char *text, size_t size, const char *separator, OobParam member, int64_t value)
 {
     const char *name = members[member].name;
     if (!members[member].is_time)
@@ -134,18 +134,18 @@ static int print_member(char *text, size_t size, const char *separator, CobaltPa
                     imaxabs(value) / NS_PER_SECOND, imaxabs(value) % NS_PER_SECOND);
 }
 
-void cobalt_params_print(const CobaltParams *params, char text[COBALT_PARAMS_TEXT_SIZE])
+void cobalt_params_print(const OobParams *params, char text[COBALT_PARAMS_TEXT_SIZE])
 {
     const size_t size = COBALT_PARAMS_TEXT_SIZE;
-    char room[COBALT_POLICY_NAME_SIZE];
+    char room[OOB_POLICY_NAME_SIZE];
     const char *policy = cobalt_policy_name(params->policy, room);
     size_t used = snprintf(text, size, "policy=%s param={ ", policy ? policy : "");
     if (!params->is_decoded)
         used += snprintf(text + used, size - used, "undecodable: %zu bytes", params->size);
     const size_t start = used;
-    const bool is_plain = params->policy == COBALT_POLICY_NORMAL && params->values[COBALT_PRIORITY] == 0;
-    for (int i = 0; !is_plain && i < COBALT_N_PARAMS && used < size; i++)
-        if (params->values[i] != COBALT_NO_VALUE)
+    const bool is_plain = params->policy == COBALT_POLICY_NORMAL && params->values[OOB_PRIORITY] == 0;
+    for (int i = 0; !is_plain && i < OOB_N_PARAMS && used < size; i++)
+        if (params->values[i] != OOB_NO_VALUE)
             used += print_member(text + used, size - used, used > start ? ", " : "", i, params->values[i]);
     if (used < size)
         snprintf(text + used, size - used, " }");
@@ -154,7 +154,7 @@ void cobalt_params_print(const CobaltParams *params, char text[COBALT_PARAMS_TEX
 int64_t cobalt_policy_parse(const char *text, size_t length)
 {
     static const char unknown[] = "unknown(";
-    char copy[COBALT_POLICY_NAME_SIZE];
+    char copy[OOB_POLICY_NAME_SIZE];
     terminate(copy, sizeof copy, text, length);
     for (size_t i = 0; i < sizeof policies / sizeof *policies; i++)
         if (strcmp(copy, policies[i].name) == 0)
@@ -162,13 +162,13 @@ int64_t cobalt_policy_parse(const char *text, size_t length)
     return parse_number(strncmp(copy, unknown, strlen(unknown)) == 0 ? copy + strlen(unknown) : copy);
 }
 
-const char *cobalt_policy_name(int64_t policy, char room[COBALT_POLICY_NAME_SIZE])
+const char *cobalt_policy_name(int64_t policy, char room[OOB_POLICY_NAME_SIZE])
 {
-    if (policy == COBALT_NO_VALUE)
+    if (policy == OOB_NO_VALUE)
         return NULL;
     for (size_t i = 0; i < sizeof policies / sizeof *policies; i++)
         if (policies[i].policy == policy)
             return policies[i].name;
-    snprintf(room, COBALT_POLICY_NAME_SIZE, "unknown(%" PRId64 ")", policy);
+    snprintf(room, OOB_POLICY_NAME_SIZE, "unknown(%" PRId64 ")", policy);
     return room;
 }

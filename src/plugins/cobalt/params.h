@@ -1,16 +1,12 @@
 /* Cobalt's struct sched_param_ex. It needs only the C library, since the libtraceevent plugin shares it. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "sched-params.h"
 
 #define COBALT_PARAM_EVENTS                                                            \
     "cobalt_pthread_create|cobalt_pthread_setschedparam|cobalt_pthread_getschedparam|" \
     "cobalt_sched_setscheduler"
 
-#define COBALT_NO_VALUE INT64_MIN
-#define COBALT_POLICY_NAME_SIZE 32
 #define COBALT_PARAMS_TEXT_SIZE 320
 
 enum {
@@ -24,38 +20,18 @@ enum {
     COBALT_POLICY_WEAK = 43,
 };
 
-/* In the order in which they are printed. */
-typedef enum {
-    COBALT_PRIORITY,
-    COBALT_LOW_PRIORITY,
-    COBALT_BUDGET_NS,
-    COBALT_PERIOD_NS,
-    COBALT_MAX_REPL,
-    COBALT_PARTITION,
-    COBALT_GROUP,
-    COBALT_QUANTUM_NS,
-    COBALT_N_PARAMS,
-} CobaltParam;
-
-typedef struct {
-    int64_t policy; /* or COBALT_NO_VALUE */
-    bool is_decoded;
-    size_t size;                     /* of the payload */
-    int64_t values[COBALT_N_PARAMS]; /* COBALT_NO_VALUE where the policy has none */
-} CobaltParams;
-
 /* From the kernel's bytes. Their number tells the layout; with any other number, nothing is read. */
-CobaltParams cobalt_params_decode(int64_t policy, const void *bytes, size_t size, bool is_big_endian);
+OobParams cobalt_params_decode(int64_t policy, const void *bytes, size_t size, bool is_big_endian);
 
 /* From printed text, which need not be terminated: "{ priority=52, budget=(1.000000500) }". */
-CobaltParams cobalt_params_parse(int64_t policy, const char *text, size_t length);
+OobParams cobalt_params_parse(int64_t policy, const char *text, size_t length);
 
 /* "policy=rr param={ priority=30, quantum=(0.001500000) }", as the kernel would print it but for the quantum.
  */
-void cobalt_params_print(const CobaltParams *params, char text[COBALT_PARAMS_TEXT_SIZE]);
+void cobalt_params_print(const OobParams *params, char text[COBALT_PARAMS_TEXT_SIZE]);
 
-/* "fifo", "1(fifo)" or "unknown(99)"; else COBALT_NO_VALUE. */
+/* "fifo", "1(fifo)" or "unknown(99)"; else OOB_NO_VALUE. */
 int64_t cobalt_policy_parse(const char *text, size_t length);
 
-/* "fifo", or "unknown(99)" in `room`. NULL for COBALT_NO_VALUE. */
-const char *cobalt_policy_name(int64_t policy, char room[COBALT_POLICY_NAME_SIZE]);
+/* "fifo", or "unknown(99)" in `room`. NULL for OOB_NO_VALUE. */
+const char *cobalt_policy_name(int64_t policy, char room[OOB_POLICY_NAME_SIZE]);

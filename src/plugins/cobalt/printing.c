@@ -1,7 +1,7 @@
 /* The events that say more than their own print formats can. */
 #include "cobalt.h"
 
-CobaltParams params_of(const TsPluginEvent *event)
+OobParams params_of(const TsPluginEvent *event)
 {
     const TsPluginField *word = &event->fields[FIELD_POLICY];
     const TsPluginField *param = &event->fields[FIELD_PARAM];
@@ -16,7 +16,7 @@ static bool print_params(const TsPluginEvent *event, char *text, size_t size)
 {
     if (!(event->flags & TS_PLUGIN_EVENT_RAW) && event->fields[FIELD_PARAM].kind != TS_PLUGIN_BYTES)
         return false;
-    const CobaltParams params = params_of(event);
+    const OobParams params = params_of(event);
     char printed[COBALT_PARAMS_TEXT_SIZE];
     cobalt_params_print(&params, printed);
     if (event->fields[FIELD_HANDLE].kind == TS_PLUGIN_INTEGER)

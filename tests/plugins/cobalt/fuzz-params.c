@@ -6,17 +6,17 @@ enum {
     BIG_ENDIAN_BIT = 0x80
 };
 
-static void check_round_trip(const CobaltParams *params)
+static void check_round_trip(const OobParams *params)
 {
     char text[COBALT_PARAMS_TEXT_SIZE];
     cobalt_params_print(params, text);
     const char *policy = text + strlen("policy=");
     const char *body = strchr(text, '{');
-    const CobaltParams read =
+    const OobParams read =
         cobalt_params_parse(cobalt_policy_parse(policy, strcspn(policy, " ")), body, strlen(body));
     g_assert(read.policy == params->policy && read.is_decoded == params->is_decoded);
     /* As in the kernel's text, the normal policy's priority of 0 is left out. */
-    for (guint i = params->policy == COBALT_POLICY_NORMAL; i < COBALT_N_PARAMS; i++)
+    for (guint i = params->policy == COBALT_POLICY_NORMAL; i < OOB_N_PARAMS; i++)
         g_assert(read.values[i] == params->values[i]);
 }
 
@@ -25,11 +25,11 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
     if (size == 0)
         return -1;
     const int policy = data[0] & ~BIG_ENDIAN_BIT;
-    const CobaltParams decoded = cobalt_params_decode(policy, data + 1, size - 1, data[0] & BIG_ENDIAN_BIT);
+    const OobParams decoded = cobalt_params_decode(policy, data + 1, size - 1, data[0] & BIG_ENDIAN_BIT);
     check_round_trip(&decoded);
 
     const char *text = (const char *)data + 1;
-    const CobaltParams parsed = cobalt_params_parse(cobalt_policy_parse(text, size - 1), text, size - 1);
+    const OobParams parsed = cobalt_params_parse(cobalt_policy_parse(text, size - 1), text, size - 1);
     char printed[COBALT_PARAMS_TEXT_SIZE];
     cobalt_params_print(&parsed, printed);
     return 0;

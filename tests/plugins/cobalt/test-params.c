@@ -57,25 +57,24 @@ static char *print_with_libtraceevent(guint32 policy, const GByteArray *payload,
 
 static void check_vector(JsonArray *vectors, guint index, JsonNode *node, gpointer data)
 {
-    static const char *const keys[COBALT_N_PARAMS] = {"priority", "low_priority", "budget_ns", "period_ns",
-                                                      "max_repl", "partition",    "group",     "rr_quantum_ns"};
+    static const char *const keys[OOB_N_PARAMS] = {"priority", "low_priority", "budget_ns", "period_ns",
+                                                   "max_repl", "partition",    "group",     "rr_quantum_ns"};
     JsonObject *vector = json_node_get_object(node);
     JsonObject *expected = json_object_get_object_member(vector, "param");
     const gboolean is_big = g_str_equal(ts_test_string(vector, "endian"), "big");
     g_autoptr(GByteArray) payload = bytes_of(ts_test_string(vector, "hex"));
     g_autofree guint8 *exact = g_memdup2(payload->data, payload->len);
-    const CobaltParams params =
-        cobalt_params_decode(ts_test_int(vector, "policy"), exact, payload->len, is_big);
+    const OobParams params = cobalt_params_decode(ts_test_int(vector, "policy"), exact, payload->len, is_big);
     g_assert_cmpint(params.is_decoded, ==, expected != NULL);
 
     g_autofree char *printed = print_with_libtraceevent(params.policy, payload, payload->len, is_big);
     const char *body = strchr(printed, '{');
     g_assert_true(g_str_has_prefix(printed, "pid=7 policy="));
-    const CobaltParams read = cobalt_params_parse(params.policy, body, strlen(body));
-    for (guint i = 0; i < COBALT_N_PARAMS; i++) {
+    const OobParams read = cobalt_params_parse(params.policy, body, strlen(body));
+    for (guint i = 0; i < OOB_N_PARAMS; i++) {
         g_assert_cmpint(params.values[i], ==,
-                        expected ? json_object_get_int_member_with_default(expected, keys[i], COBALT_NO_VALUE)
-                                 : COBALT_NO_VALUE);
+                        expected ? json_object_get_int_member_with_default(expected, keys[i], OOB_NO_VALUE)
+                                 : OOB_NO_VALUE);
         g_assert_cmpint(read.values[i], ==, params.values[i]);
     }
 }

@@ -1,13 +1,6 @@
 /* Follows each thread's mode and why it is not running, and marks both on its lanes. */
 #include "analysis.h"
 
-/* libcobalt relaxes a new thread twice; one more leaves room for the thread's own set-up. */
-#define START_UP_RELAXES 3
-
-static const char *const usual[] = {N_("Primary mode"), N_("Sleeping"), N_("Waiting"), NULL};
-static const TsPluginLane mode_lane = {"cobalt-mode", N_("Mode"), TS_PLUGIN_LANE_SLICES, usual};
-static const TsPluginLane wait_lane = {"cobalt-wait", N_("Waits"), TS_PLUGIN_LANE_SLICES, usual};
-
 static const char *const wait_names[N_ACTIVITIES] = {
     [ACTIVITY_READY] = N_("Ready"),
     [ACTIVITY_PREEMPTED] = N_("Preempted"),
@@ -33,10 +26,10 @@ static void mark(const Analysis *analysis, const Thread *thread, const TsPluginL
 
 static void set_mode(Analysis *analysis, Thread *thread, Mode mode, gint64 time)
 {
-    static const char *const names[] = {NULL, N_("Primary mode"), N_("Secondary mode")};
+    const char *const names[] = {NULL, dialect.words.out_of_band, dialect.words.in_band};
     if (mode == thread->mode)
         return;
-    mark(analysis, thread, &mode_lane, thread->mode_since, time, names[thread->mode]);
+    mark(analysis, thread, &dialect.lanes.mode, thread->mode_since, time, names[thread->mode]);
     if (mode == MODE_PRIMARY)
         relaxes_return(analysis, thread, time);
     thread->mode = mode;
@@ -47,7 +40,7 @@ static void set_activity(Analysis *analysis, Thread *thread, Activity activity, 
 {
     if (activity == thread->activity)
         return;
-    mark(analysis, thread, &wait_lane, thread->since, time, wait_names[thread->activity]);
+    mark(analysis, thread, &dialect.lanes.waits, thread->since, time, wait_names[thread->activity]);
     throttles_end(analysis, thread, time);
     thread->activity = activity;
     thread->since = time;
@@ -55,25 +48,25 @@ static void set_activity(Analysis *analysis, Thread *thread, Activity activity, 
 
 static Activity activity_of(const Thread *thread)
 {
-    if (thread->blocked & STATE_RELAX)
+    if (thread->blocked & dialect.states.in_band)
         return ACTIVITY_IN_LINUX;
-    if (thread->blocked & STATE_PEND)
+    if (thread->blocked & dialect.states.pending)
         return thread->wants_lock ? ACTIVITY_LOCKED_OUT : ACTIVITY_WAITING;
-    if (thread->blocked & STATE_DELAY)
+    if (thread->blocked & dialect.states.delayed)
         return ACTIVITY_SLEEPING;
-    if (thread->blocked & STATE_HELD)
+    if (thread->blocked & dialect.states.held)
         return ACTIVITY_HELD;
     return thread->blocked ? ACTIVITY_SUSPENDED : ACTIVITY_READY;
 }
 
-/* Cobalt never leaves a thread that may run for ROOT. Else only the timer behind the switch tells. */
+/* The core never leaves a thread that may run for ROOT. Else only the timer behind the switch tells. */
 static gboolean is_throttled(const Cpu *cpu, const Thread *thread, guint bits, gboolean to_root, gint64 time)
 {
-    const gboolean may_be_any = thread->policy == NO_VALUE && !(bits & STATE_WEAK);
+    const gboolean may_be_any = thread->policy == NO_VALUE && !(bits & dialect.states.weak);
     return to_root ||
-           (timers_just_expired(cpu, TIMER_TP, time) && (may_be_any || thread->policy == COBALT_POLICY_TP)) ||
+           (timers_just_expired(cpu, TIMER_TP, time) && (may_be_any || thread->policy == dialect.tp_policy)) ||
            (timers_just_expired(cpu, TIMER_QUOTA_LIMIT, time) &&
-            (may_be_any || thread->policy == COBALT_POLICY_QUOTA));
+            (may_be_any || thread->policy == dialect.quota_policy));
 }
 
 static void switch_out(Analysis *analysis, Thread *thread, const TsPluginEvent *event, gboolean to_root)
@@ -81,12 +74,12 @@ static void switch_out(Analysis *analysis, Thread *thread, const TsPluginEvent *
     const Cpu *cpu = cpu_of(analysis, event);
     const guint bits = integer_of(event, FIELD_PREV_STATE, thread->blocked);
     thread->cpu = event->cpu;
-    thread->blocked = bits & STATES_BLOCKING;
+    thread->blocked = bits & blocking_states();
     thread->woken = NO_TIME;
-    if (!(bits & STATE_BOOST))
+    if (!(bits & dialect.states.boosted))
         thread->prio = integer_of(event, FIELD_PREV_PRIO, thread->prio);
 
-    Activity activity = bits & STATE_ZOMBIE ? ACTIVITY_UNKNOWN : activity_of(thread);
+    Activity activity = bits & dialect.states.zombie ? ACTIVITY_UNKNOWN : activity_of(thread);
     if (activity == ACTIVITY_READY) {
         activity =
             is_throttled(cpu, thread, bits, to_root, event->time) ? ACTIVITY_THROTTLED : ACTIVITY_PREEMPTED;
@@ -100,11 +93,11 @@ static void switch_out(Analysis *analysis, Thread *thread, const TsPluginEvent *
         thread->run_ns += run->end - run->begin;
     }
     set_activity(analysis, thread, activity, event->time);
-    set_mode(analysis, thread, bits & STATE_RELAX ? MODE_SECONDARY : MODE_PRIMARY, event->time);
-    analysis->has_left_for_linux |= (bits & STATE_RELAX) != 0;
+    set_mode(analysis, thread, bits & dialect.states.in_band ? MODE_SECONDARY : MODE_PRIMARY, event->time);
+    analysis->has_left_for_linux |= (bits & dialect.states.in_band) != 0;
     if (activity == ACTIVITY_THROTTLED || activity == ACTIVITY_HELD)
         throttles_begin(analysis, thread, event, activity == ACTIVITY_HELD);
-    if (bits & STATES_WAITING) {
+    if (bits & waiting_states()) {
         thread->start_up_relaxes = 0;
         cycles_wait(analysis, thread, event->time);
     }
@@ -115,10 +108,10 @@ static gboolean was_kept_out(const Cpu *cpu, const Thread *thread, gint64 time)
 {
     if (thread->activity != ACTIVITY_READY || time - thread->since <= AFTERMATH_NS)
         return FALSE;
-    if (thread->policy == COBALT_POLICY_TP)
+    if (thread->policy == dialect.tp_policy)
         return timers_just_expired(cpu, TIMER_TP, time) &&
-               (!cpu->running || cpu->running->policy == COBALT_POLICY_TP);
-    return thread->policy == COBALT_POLICY_QUOTA && !cpu->running &&
+               (!cpu->running || cpu->running->policy == dialect.tp_policy);
+    return thread->policy == dialect.quota_policy && !cpu->running &&
            timers_just_expired(cpu, TIMER_QUOTA_REFILL, time);
 }
 
@@ -151,8 +144,9 @@ static void on_switch(void *state, const TsPluginEvent *event)
     Cpu *cpu = cpu_of(analysis, event);
     if (!cpu)
         return;
-    const gint32 next_tid = identify(analysis->identities, event, FIELD_NEXT);
-    Thread *prev = meet_thread(analysis, identify(analysis->identities, event, FIELD_PREV), event->time);
+    const gint32 next_tid = dialect.identify(analysis->identities, event, FIELD_NEXT);
+    Thread *prev =
+        meet_thread(analysis, dialect.identify(analysis->identities, event, FIELD_PREV), event->time);
     Thread *next = meet_thread(analysis, next_tid, event->time);
     if (prev)
         switch_out(analysis, prev, event, next_tid == 0);
@@ -166,16 +160,15 @@ static void on_switch(void *state, const TsPluginEvent *event)
 
 static Thread *subject_of(Analysis *analysis, const TsPluginEvent *event)
 {
-    return meet_thread(analysis, identify(analysis->identities, event, FIELD_SUBJECT), event->time);
+    return meet_thread(analysis, dialect.identify(analysis->identities, event, FIELD_SUBJECT), event->time);
 }
 
-static void on_suspend(void *state, const TsPluginEvent *event)
+static void suspend(Analysis *analysis, const TsPluginEvent *event, guint mask)
 {
-    Analysis *analysis = state;
     Thread *thread = subject_of(analysis, event);
     if (!thread)
         return;
-    thread->blocked |= integer_of(event, FIELD_MASK, 0) & STATES_BLOCKING;
+    thread->blocked |= mask & blocking_states();
     thread->woken = NO_TIME;
     const Activity activity = activity_of(thread);
     if (thread->activity == ACTIVITY_RUNNING || thread->activity == activity)
@@ -185,6 +178,16 @@ static void on_suspend(void *state, const TsPluginEvent *event)
         throttles_begin(analysis, thread, event, TRUE);
 }
 
+static void on_suspend(void *state, const TsPluginEvent *event)
+{
+    suspend(state, event, integer_of(event, FIELD_VALUE, 0));
+}
+
+static void on_sleep(void *state, const TsPluginEvent *event)
+{
+    suspend(state, event, dialect.sleep_mask(event));
+}
+
 static void wake(Analysis *analysis, Thread *thread, const TsPluginEvent *event, guint mask)
 {
     const Expiry *expiry = timers_cause(analysis, event);
@@ -192,7 +195,7 @@ static void wake(Analysis *analysis, Thread *thread, const TsPluginEvent *event,
     if (expiry)
         host->add_timer(analysis->trace, (TsPluginTimer){expiry->deadline, cpu_of(analysis, event)->interrupt,
                                                          expiry->handler_event, event->index});
-    if (expiry || (mask & STATE_DELAY))
+    if (expiry || (mask & dialect.states.delayed))
         cycles_release(analysis, thread, event->time, expiry, TRUE);
 }
 
@@ -202,23 +205,23 @@ static void on_resume(void *state, const TsPluginEvent *event)
     Thread *thread = subject_of(analysis, event);
     if (!thread)
         return;
-    const guint mask = integer_of(event, FIELD_MASK, 0);
+    const guint mask = integer_of(event, FIELD_VALUE, 0);
     thread->blocked = blocked_after_resume(thread->blocked, mask);
     if (thread->activity == ACTIVITY_RUNNING && is_whole(analysis, thread, thread->since, event->time))
         return;
     set_activity(analysis, thread, activity_of(thread), event->time);
-    if (thread->blocked == 0 && (mask & STATES_WAITING))
+    if (thread->blocked == 0 && (mask & waiting_states()))
         wake(analysis, thread, event, mask);
 }
 
 static void on_map(void *state, const TsPluginEvent *event)
 {
-    Thread *thread = meet_thread(state, (gint32)integer_of(event, 0, event->tid), event->time);
+    Thread *thread = subject_of(state, event);
     if (!thread)
         return;
-    thread->start_up_relaxes = START_UP_RELAXES;
-    thread->prio = integer_of(event, 1, thread->prio);
-    thread->blocked |= STATE_RELAX;
+    thread->start_up_relaxes = dialect.start_up_relaxes;
+    thread->prio = integer_of(event, FIELD_VALUE, thread->prio);
+    thread->blocked |= dialect.states.in_band;
     set_mode(state, thread, MODE_SECONDARY, event->time);
 }
 
@@ -251,15 +254,10 @@ static void on_unmap(void *state, const TsPluginEvent *event)
     thread->is_gone = TRUE;
 }
 
-const TsPluginRule state_rules[] = {
-    {SWITCH_EVENT, on_switch, {SWITCH_FIELDS}},
-    {SUSPEND_EVENT, on_suspend, {SUBJECT_FIELDS, "mask"}},
-    {RESUME_EVENT, on_resume, {SUBJECT_FIELDS, "mask"}},
-    {"cobalt_shadow_map", on_map, {"pid", "prio"}},
-    {"cobalt_shadow_relaxed", on_relaxed},
-    {"cobalt_shadow_hardened", on_hardened},
-    {"cobalt_shadow_unmap", on_unmap},
-    {0},
+const Rule state_rules[] = {
+    {ON_SWITCH, on_switch},     {ON_SUSPEND, on_suspend}, {ON_SLEEP, on_sleep},
+    {ON_RESUME, on_resume},     {ON_MAP, on_map},         {ON_RELAXED, on_relaxed},
+    {ON_HARDENED, on_hardened}, {ON_UNMAP, on_unmap},     {0},
 };
 
 void states_finish(Analysis *analysis)

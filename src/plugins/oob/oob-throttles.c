@@ -4,13 +4,13 @@
 #define OVERCHARGE_WEIGHT 0.8
 #define TOLERANCE_PARTS 10
 
-static const TsPluginColumn columns[] = {
+const TsPluginColumn oob_throttle_columns[] = {
     {"ts_ns", N_("Time"), TS_PLUGIN_COLUMN_TIME},
     {"duration_ns", N_("Duration"), TS_PLUGIN_COLUMN_DURATION},
     {"tid", N_("TID"), TS_PLUGIN_COLUMN_ID},
     {"comm", N_("Thread"), TS_PLUGIN_COLUMN_TASK_NAME},
     {"state", N_("State"), TS_PLUGIN_COLUMN_TEXT, 0,
-     N_("Throttled: inferred to be outside its TP window or over its quota. Held: stopped by Cobalt")},
+     N_("Throttled: inferred to be outside its TP window or over its quota. Held: stopped by the core")},
     {"charged_ns", N_("Budget charged"), TS_PLUGIN_COLUMN_DURATION, 0,
      N_("Of a sporadic thread: from the start of its budget’s timer to the expiry")},
     {"oob_run_ns", N_("Ran"), TS_PLUGIN_COLUMN_DURATION, 0, N_("The part of the charged time in which it ran")},
@@ -33,8 +33,8 @@ static const char *name_limit(const Cpu *cpu, const Thread *thread, gint64 time,
 {
     if (is_held)
         return "budget";
-    if (thread->policy == COBALT_POLICY_TP || thread->policy == COBALT_POLICY_QUOTA)
-        return thread->policy == COBALT_POLICY_TP ? "window" : "quota";
+    if (thread->policy == dialect.tp_policy || thread->policy == dialect.quota_policy)
+        return thread->policy == dialect.tp_policy ? "window" : "quota";
     if (cpu && timers_just_expired(cpu, TIMER_QUOTA_LIMIT, time))
         return "quota";
     return cpu && timers_just_expired(cpu, TIMER_TP, time) ? "window" : "class";
@@ -93,12 +93,12 @@ void throttles_finish(Analysis *analysis)
         TsPluginPlace charged = throttle->place;
         charged.end = charged.begin;
         charged.begin -= throttle->charged_ns;
-        host->add_finding(analysis->trace, &throttles_report, charged, OVERCHARGE_WEIGHT, text);
+        host->add_finding(analysis->trace, &dialect.reports.throttles, charged, OVERCHARGE_WEIGHT, text);
         return;
     }
 }
 
-static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
+void oob_list_throttles(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
 {
     const Analysis *analysis = state;
     for (guint i = 0; i < analysis->throttles->len; i++) {
@@ -117,11 +117,3 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
         host->add_row(table, cells, throttle->place);
     }
 }
-
-const TsPluginReport throttles_report = {
-    .name = "cobalt-throttles",
-    .title = N_("Throttling"),
-    .summary = N_("When a Cobalt thread’s window, quota or budget kept it from running"),
-    .columns = columns,
-    .run = run,
-};

@@ -75,24 +75,35 @@ static Cpu *new_cpus(gint32 n_cpus)
     return cpus;
 }
 
+static void append_rules(GArray *rules, const TsPluginRule *list)
+{
+    for (const TsPluginRule *rule = list; rule && rule->events; rule++)
+        g_array_append_vals(rules, rule, 1);
+}
+
 static void scan(Analysis *analysis)
 {
     /* The rules of relaxes come first, since they ask what a thread was before the event. */
-    const TsPluginRule *const lists[] = {relax_rules, state_rules,   timer_rules,
-                                         boost_rules, request_rules, linux_rules};
+    const Rule *const lists[] = {relax_rules, state_rules,   timer_rules,
+                                 boost_rules, request_rules, linux_rules};
     g_autoptr(GArray) rules = g_array_new(TRUE, FALSE, sizeof(TsPluginRule));
+    TsPluginRule translated;
     for (guint i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (const TsPluginRule *rule = lists[i]; rule->events; rule++)
-            g_array_append_vals(rules, rule, 1);
+        for (const Rule *rule = lists[i]; rule->handle; rule++)
+            if (translate_rule(rule, &translated))
+                g_array_append_val(rules, translated);
+    append_rules(rules, linux_call_rules);
+    append_rules(rules, handler_rules);
+    append_rules(rules, linux_handler_rules);
+    append_rules(rules, dialect.rules);
     host->scan(analysis->trace, (const TsPluginRule *)rules->data, analysis);
 }
 
-void *analyse(TsPluginTrace *trace)
+void *oob_analyse(TsPluginTrace *trace)
 {
     g_autoptr(GHashTable) by_tid = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) timers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) call_names = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) handles = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) open_requests = g_hash_table_new(NULL, NULL);
     g_autofree Cpu *cpus = new_cpus(host->facts(trace)->n_cpus);
     Analysis *analysis = g_new(Analysis, 1);
@@ -105,9 +116,9 @@ void *analyse(TsPluginTrace *trace)
         .ranked_cycles = g_array_new(FALSE, FALSE, sizeof(const Cycle *)),
         .texts = g_string_chunk_new(BUFSIZ),
         .end = host->facts(trace)->end,
-        .has_switches = host->has_event(trace, SWITCH_EVENT, NULL),
-        .has_resumes = host->has_event(trace, RESUME_EVENT, NULL),
-        .has_priorities = host->has_event(trace, "cobalt_thread_set_current_prio", NULL),
+        .has_switches = has_events(trace, ON_SWITCH),
+        .has_resumes = has_events(trace, ON_RESUME),
+        .has_priorities = has_events(trace, ON_PRIORITY),
         .has_linux_switches = host->has_event(trace, "sched_switch", NULL),
         .trace = trace,
         .identities = identities_new(trace),
@@ -115,10 +126,10 @@ void *analyse(TsPluginTrace *trace)
         .cpus = cpus,
         .timers = timers,
         .call_names = call_names,
-        .handles = handles,
         .open_requests = open_requests,
     };
-    timers_start(analysis);
+    timers_begin(analysis);
+    analysis->own = dialect.begin(analysis);
     scan(analysis);
     states_finish(analysis);
     linux_finish(analysis);
@@ -126,11 +137,12 @@ void *analyse(TsPluginTrace *trace)
     relaxes_finish(analysis);
     boosts_finish(analysis);
     throttles_finish(analysis);
+    dialect.end(analysis);
     g_clear_pointer(&analysis->identities, identities_free);
     return analysis;
 }
 
-void free_analysis(void *state)
+void oob_free_analysis(void *state)
 {
     Analysis *analysis = state;
     g_ptr_array_unref(analysis->threads);

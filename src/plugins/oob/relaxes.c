@@ -1,31 +1,21 @@
-/* Each time a thread falls from primary mode to Linux, and why. */
+/* Each time a thread falls back to Linux, and why. */
 #include "analysis.h"
 
-#define RELAX_EVENT "cobalt_shadow_gorelax"
-#define FAULT_EVENT "cobalt_thread_fault"
 #define NAMED_CALL_PREFIX "sys_enter_"
 #define RELAX_WEIGHT 0.95
 #define MAX_FINDINGS 3
 #define CAUSE_SIZE 96
 
-enum {
-    REASON_UNDEFINED,
-    REASON_SIGNAL,
-    REASON_SYSCALL,
-    REASON_FAULT,
-    N_REASONS,
-};
-
 static const char *const reason_names[N_REASONS] = {"undefined", "signal", "syscall", "fault"};
 
-static const TsPluginColumn columns[] = {
+const TsPluginColumn oob_relax_columns[] = {
     {"ts_ns", N_("Time"), TS_PLUGIN_COLUMN_TIME},
     {"tid", N_("TID"), TS_PLUGIN_COLUMN_ID},
     {"comm", N_("Thread"), TS_PLUGIN_COLUMN_TASK_NAME},
     {"cpu", N_("CPU"), TS_PLUGIN_COLUMN_ID, TS_PLUGIN_DETAIL},
     {"reason", N_("Reason"), TS_PLUGIN_COLUMN_TEXT},
     {"duration_ns", N_("Duration"), TS_PLUGIN_COLUMN_DURATION, 0,
-     N_("Until the thread is back in primary mode, or has ended")},
+     N_("Until the thread is back out of band, or has ended")},
     {"routine", N_("Routine"), TS_PLUGIN_COLUMN_TEXT, 0,
      N_("Why it is harmless: it was requested, or is inferred to be the thread’s start-up or exit")},
     {"cause", N_("Call or fault"), TS_PLUGIN_COLUMN_TEXT},
@@ -40,7 +30,7 @@ static const char *reason_name(gint64 reason)
 static gint64 reason_of(const TsPluginEvent *event)
 {
     for (guint reason = 0; reason < N_REASONS; reason++)
-        if (field_starts_with(&event->fields[0], reason_names[reason]))
+        if (field_starts_with(&event->fields[0], dialect.reason_words[reason]))
             return reason;
     return integer_of(event, 0, NO_VALUE);
 }
@@ -60,14 +50,14 @@ static const char *name_call(const Analysis *analysis, const Thread *thread)
 {
     static const char label[] = "syscall=";
     if (thread->call.kind == TS_PLUGIN_TEXT)
-        return keep(analysis, _("Cobalt call %.*s"), (int)MIN(thread->call.length, CAUSE_SIZE),
+        return keep(analysis, _("%s call %.*s"), dialect.core, (int)MIN(thread->call.length, CAUSE_SIZE),
                     thread->call.bytes);
     gpointer key = GUINT_TO_POINTER(thread->call.integer);
     const char *name = g_hash_table_lookup(analysis->call_names, key);
     if (!name) {
         const char *word = strstr(host->event_text(analysis->trace, thread->call_event), label);
-        name = word ? keep(analysis, _("Cobalt call %s"), word + strlen(label))
-                    : keep(analysis, _("Cobalt call %u"), (guint)thread->call.integer);
+        name = word ? keep(analysis, _("%s call %s"), dialect.core, word + strlen(label))
+                    : keep(analysis, _("%s call %u"), dialect.core, (guint)thread->call.integer);
         g_hash_table_insert(analysis->call_names, key, (gpointer)name);
     }
     return name;
@@ -164,15 +154,12 @@ static void on_linux_call(void *state, const TsPluginEvent *event)
     relax->is_cause_final |= is_named;
 }
 
-const TsPluginRule relax_rules[] = {
-    {RELAX_EVENT, on_relax, {"reason"}},
-    {FAULT_EVENT, on_fault, {"ip", "type"}},
-    {"cobalt_shadow_unmap", on_unmap},
-    {"cobalt_head_sysentry", on_call, {"nr|syscall"}},
-    {"cobalt_head_sysexit|cobalt_root_sysexit", on_return},
-    {"sys_enter|" NAMED_CALL_PREFIX "*", on_linux_call, {"id"}},
-    {0},
+const Rule relax_rules[] = {
+    {ON_RELAX, on_relax}, {ON_FAULT, on_fault},   {ON_UNMAP, on_unmap},
+    {ON_CALL, on_call},   {ON_RETURN, on_return}, {0},
 };
+
+const TsPluginRule linux_call_rules[] = {{"sys_enter|" NAMED_CALL_PREFIX "*", on_linux_call, {"id"}}, {0}};
 
 /* The unexpected ones first, the longest leading; then the routine ones in their order. */
 static int compare_relaxes(gconstpointer a, gconstpointer b)
@@ -182,19 +169,6 @@ static int compare_relaxes(gconstpointer a, gconstpointer b)
     if ((x->kind == RELAX_UNEXPECTED) != (y->kind == RELAX_UNEXPECTED))
         return x->kind == RELAX_UNEXPECTED ? -1 : 1;
     return x->kind == RELAX_UNEXPECTED ? COMPARE(length_of(y->place), length_of(x->place)) : 0;
-}
-
-static const char *finding_format(gint64 reason, guint count)
-{
-    switch (reason) {
-    case REASON_SYSCALL:
-        return ngettext("%s left primary mode for a system call",
-                        "%s left primary mode %u times for a system call", count);
-    case REASON_FAULT:
-        return ngettext("%s left primary mode on a fault", "%s left primary mode %u times on a fault", count);
-    default:
-        return ngettext("%s left primary mode", "%s left primary mode %u times", count);
-    }
 }
 
 static gboolean is_alike(const Relax *a, const Relax *b)
@@ -220,31 +194,29 @@ static void report_offenders(const Analysis *analysis)
         for (guint j = i; j < analysis->relaxes->len; j++)
             count += is_alike(&relaxes[i], &relaxes[j]);
         g_autofree char *text =
-            g_strdup_printf(finding_format(relaxes[i].reason, count), relaxes[i].thread->name, count);
-        host->add_finding(analysis->trace, &relaxes_report, relaxes[i].place, RELAX_WEIGHT, text);
+            g_strdup_printf(dialect.relax_finding(relaxes[i].reason, count), relaxes[i].thread->name, count);
+        host->add_finding(analysis->trace, &dialect.reports.relaxes, relaxes[i].place, RELAX_WEIGHT, text);
     }
 }
 
 void relaxes_finish(Analysis *analysis)
 {
-    static const TsPluginLane lane = {"cobalt-relaxes", N_("Unexpected relaxes"), TS_PLUGIN_LANE_INSTANTS};
     gboolean has_faulted = FALSE;
     for (guint i = 0; i < analysis->relaxes->len; i++) {
         const Relax *relax = &g_array_index(analysis->relaxes, Relax, i);
         has_faulted |= relax->reason == REASON_FAULT;
         if (relax->kind == RELAX_UNEXPECTED)
-            host->add_mark(analysis->trace, &lane, relax->place,
+            host->add_mark(analysis->trace, &dialect.lanes.relaxes, relax->place,
                            relax->cause ? relax->cause : reason_name(relax->reason), 0);
     }
     analysis->knows_relaxes =
         analysis->relaxes->len > 0 || (analysis->has_switches && !analysis->has_left_for_linux);
-    analysis->knows_faults =
-        host->has_event(analysis->trace, FAULT_EVENT, NULL) || (analysis->knows_relaxes && !has_faulted);
+    analysis->knows_faults = has_events(analysis->trace, ON_FAULT) || (analysis->knows_relaxes && !has_faulted);
     g_array_sort(analysis->relaxes, compare_relaxes);
     report_offenders(analysis);
 }
 
-static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
+void oob_list_relaxes(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
 {
     static const char *const routines[] = {NULL, "requested", "start-up", "exit"};
     const Analysis *analysis = state;
@@ -268,14 +240,8 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
     }
     if (lacks_calls)
         host->add_note(table, _("To see which Linux calls these are, also record with “-e syscalls”."));
-    if (!analysis->knows_relaxes)
-        host->add_note(table, _("The trace has no cobalt_shadow_gorelax events."));
+    if (analysis->knows_relaxes)
+        return;
+    g_autofree char *note = g_strdup_printf(_("The trace has no %s events."), dialect.events[ON_RELAX].names);
+    host->add_note(table, note);
 }
-
-const TsPluginReport relaxes_report = {
-    .name = "cobalt-relaxes",
-    .title = N_("Relaxes"),
-    .summary = N_("Each fall of a Cobalt thread to Linux, the unexpected ones first"),
-    .columns = columns,
-    .run = run,
-};

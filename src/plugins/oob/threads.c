@@ -1,14 +1,14 @@
 /* The sums of each thread. */
 #include "analysis.h"
 
-static const TsPluginColumn columns[] = {
+const TsPluginColumn oob_thread_columns[] = {
     {"tid", N_("TID"), TS_PLUGIN_COLUMN_ID},
     {"comm", N_("Thread"), TS_PLUGIN_COLUMN_TASK_NAME, TS_PLUGIN_SUBJECT},
     {"policy", N_("Policy"), TS_PLUGIN_COLUMN_TEXT, 0, N_("The last in the trace")},
     {"priority", N_("Priority"), TS_PLUGIN_COLUMN_ID, 0,
-     N_("The last, on Cobalt’s scale: larger is more urgent")},
+     N_("The last, on the core’s own scale: larger is more urgent")},
     {"oob_run_ns", N_("Out of band"), TS_PLUGIN_COLUMN_DURATION, TS_PLUGIN_TOTAL,
-     N_("Time between a switch-in and a switch-out by Cobalt, interrupts included")},
+     N_("Time between a switch-in and a switch-out by the core, interrupts included")},
     {"switch_ins", N_("Switch-ins"), TS_PLUGIN_COLUMN_COUNT, TS_PLUGIN_TOTAL},
     {"preempted", N_("Left ready"), TS_PLUGIN_COLUMN_COUNT, TS_PLUGIN_DETAIL,
      N_("Switch-outs while it could still run: preempted or throttled")},
@@ -21,7 +21,7 @@ static const TsPluginColumn columns[] = {
     {"overruns", N_("Overruns"), TS_PLUGIN_COLUMN_COUNT, TS_PLUGIN_TOTAL},
     {"wakeups", N_("Wake-ups"), TS_PLUGIN_COLUMN_COUNT},
     {"wake_latency_max_ns", N_("Worst wait"), TS_PLUGIN_COLUMN_DURATION, TS_PLUGIN_LEVEL,
-     N_("The longest from cobalt_thread_resume to running")},
+     N_("The longest from a wake-up to running")},
     {0},
 };
 
@@ -76,11 +76,11 @@ static Account account_for(const Thread *thread, TsPluginTable *table, gint64 be
 static void add_row(const Analysis *analysis, TsPluginTable *table, const Account *account)
 {
     const Thread *thread = account->thread;
-    char policy[COBALT_POLICY_NAME_SIZE];
+    char policy[OOB_POLICY_NAME_SIZE];
     const TsPluginCell cells[] = {
         ts_plugin_integer(thread->tid),
         ts_plugin_text(thread->name),
-        ts_plugin_text(cobalt_policy_name(thread->policy, policy)),
+        ts_plugin_text(dialect.policy_name(thread->policy, policy)),
         cell_of(thread->prio),
         ts_plugin_integer_if(analysis->has_switches, account->run_ns),
         ts_plugin_integer_if(analysis->has_switches, account->switch_ins),
@@ -106,7 +106,7 @@ static int compare_accounts(gconstpointer a, gconstpointer b)
     return by_trouble ? by_trouble : COMPARE(y->run_ns, x->run_ns);
 }
 
-static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
+void oob_list_threads(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
 {
     const Analysis *analysis = state;
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Account));
@@ -130,11 +130,3 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
             add_row(analysis, table, &accounts[i]);
     }
 }
-
-const TsPluginReport threads_report = {
-    .name = "cobalt-threads",
-    .title = N_("Threads"),
-    .summary = N_("Each Cobalt thread’s out-of-band time, relaxes, overruns and worst wait"),
-    .columns = columns,
-    .run = run,
-};

@@ -10,7 +10,7 @@ enum {
 #define OVERRUN_WEIGHT 0.96
 #define STRETCH_WEIGHT 0.55
 
-static const TsPluginColumn columns[] = {
+const TsPluginColumn oob_cycle_columns[] = {
     {"ts_ns", N_("Due"), TS_PLUGIN_COLUMN_TIME},
     {"tid", N_("TID"), TS_PLUGIN_COLUMN_ID},
     {"comm", N_("Thread"), TS_PLUGIN_COLUMN_TASK_NAME},
@@ -25,7 +25,7 @@ static const TsPluginColumn columns[] = {
     {"oob_run_ns", N_("Running"), TS_PLUGIN_COLUMN_DURATION, 0, N_("Out of band, interrupts included")},
     {"irq_ns", N_("Interrupts"), TS_PLUGIN_COLUMN_DURATION, 0, N_("A part of the time running")},
     {"behind_comm", N_("Behind"), TS_PLUGIN_COLUMN_TASK_NAME, 0,
-     N_("The Cobalt thread that had the CPU until the cycle started")},
+     N_("The out-of-band thread that had the CPU until the cycle started")},
     {0},
 };
 
@@ -146,7 +146,7 @@ static void report_overruns(const Analysis *analysis, const Cycle *worst, gint64
         ngettext("%1$s overran its period of %2$s: a cycle took %3$s",
                  "%1$s overran its period of %2$s %4$u times: the worst cycle took %3$s", count),
         thread->name, duration_text(thread->period_ns).text, duration_text(response_of(worst)).text, count);
-    host->add_finding(analysis->trace, &cycles_report, place_of(worst), OVERRUN_WEIGHT, text);
+    host->add_finding(analysis->trace, &dialect.reports.cycles, place_of(worst), OVERRUN_WEIGHT, text);
 }
 
 static void report_stretch(const Analysis *analysis, const Cycle *cycle)
@@ -156,12 +156,11 @@ static void report_stretch(const Analysis *analysis, const Cycle *cycle)
     g_autofree char *text = g_strdup_printf(_("A cycle of %s took %s, against the usual %s"),
                                             cycle->thread->name, duration_text(response_of(cycle)).text,
                                             duration_text(cycle->thread->usual_response_ns).text);
-    host->add_finding(analysis->trace, &cycles_report, place_of(cycle), STRETCH_WEIGHT, text);
+    host->add_finding(analysis->trace, &dialect.reports.cycles, place_of(cycle), STRETCH_WEIGHT, text);
 }
 
 static void rank(Analysis *analysis, const Thread *thread)
 {
-    static const TsPluginLane lane = {"cobalt-overruns", N_("Overruns"), TS_PLUGIN_LANE_INSTANTS};
     const Cycle *worst = NULL;
     gint64 overruns = 0;
     for (guint i = 0; i < thread->cycles->len; i++) {
@@ -172,8 +171,8 @@ static void rank(Analysis *analysis, const Thread *thread)
         overruns += cycle_overruns(cycle);
         worst = worst && response_of(worst) >= response_of(cycle) ? worst : cycle;
         const gint64 missed = cycle->release.time + thread->period_ns;
-        host->add_mark(analysis->trace, &lane, (TsPluginPlace){missed, missed, thread->tid, NO_ID},
-                       _("Overrun"), 0);
+        host->add_mark(analysis->trace, &dialect.lanes.overruns,
+                       (TsPluginPlace){missed, missed, thread->tid, NO_ID}, _("Overrun"), 0);
     }
     if (worst)
         report_overruns(analysis, worst, overruns);
@@ -196,7 +195,7 @@ void cycles_finish(Analysis *analysis)
         report_stretch(analysis, g_array_index(analysis->ranked_cycles, const Cycle *, 0));
 }
 
-static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
+void oob_list_cycles(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
 {
     const Analysis *analysis = state;
     for (guint i = 0; i < analysis->ranked_cycles->len; i++) {
@@ -227,13 +226,5 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
     if (analysis->ranked_cycles->len == 0)
         host->add_note(table, _("No thread is woken by a timer at regular intervals, three times or more."));
     else if (!analysis->has_resumes)
-        host->add_note(table, _("Without cobalt_thread_resume, a cycle is counted from its switch-in."));
+        host->add_note(table, _("Without the core’s wake-up events, a cycle is counted from its switch-in."));
 }
-
-const TsPluginReport cycles_report = {
-    .name = "cobalt-cycles",
-    .title = N_("Cycles"),
-    .summary = N_("Each cycle of Cobalt’s periodic threads, the worst first"),
-    .columns = columns,
-    .run = run,
-};

@@ -1,7 +1,7 @@
 /* What one scan of a trace finds. Each question has a file with its rules, its findings and its report. */
 #pragma once
 
-#include "cobalt.h"
+#include "engine.h"
 
 #define NO_INDEX G_MAXUINT
 #define DURATION_TEXT_SIZE 32
@@ -60,7 +60,7 @@ struct Thread {
     const char *name;
     guint index;
     gint64 policy; /* or NO_VALUE, like the next */
-    gint64 prio;   /* its own, on Cobalt's scale */
+    gint64 prio;   /* its own, on the core's scale */
     gint32 cpu;
     GArray *runs;        /* Run */
     GArray *faults;      /* TsPluginPlace */
@@ -85,7 +85,7 @@ struct Thread {
     guint relax;
     guint throttle;
     guint start_up_relaxes; /* how many more may belong to its start-up */
-    TsPluginField call;     /* the Cobalt system call that it is in */
+    TsPluginField call;     /* the core's system call that it is in */
     guint32 call_event;
     gint64 fault_ip; /* of a fault just now, or NO_VALUE */
     gint64 fault_type;
@@ -128,7 +128,7 @@ typedef struct {
     gint64 linux_tid_seen;
 } Cpu;
 
-typedef struct {
+struct Analysis {
     GPtrArray *threads;
     GArray *relaxes;       /* Relax */
     GArray *boosts;        /* Boost */
@@ -152,20 +152,17 @@ typedef struct {
     gboolean has_outer_interrupts;
     gboolean has_linux_switches;
     gboolean has_left_for_linux;
-    gint64 tick_delay_unit;
+    void *own; /* the dialect's */
     GHashTable *timers;
     GHashTable *call_names;
-    GHashTable *handles;
     GHashTable *open_requests;
-} Analysis;
+};
 
 typedef struct {
     char text[DURATION_TEXT_SIZE];
 } DurationText;
 
 /* analysis.c */
-void *analyse(TsPluginTrace *trace);
-void free_analysis(void *state);
 DurationText duration_text(gint64 ns);
 /* NULL for an event on no CPU. */
 Cpu *cpu_of(const Analysis *analysis, const TsPluginEvent *event);
@@ -179,26 +176,59 @@ static inline gint64 length_of(TsPluginPlace place)
     return place.begin == NO_TIME || place.end == NO_TIME ? NO_VALUE : place.end - place.begin;
 }
 
+static inline gboolean wants(TsPluginTable *table, TsPluginPlace place)
+{
+    return host->wants(table, place.begin, place.tid, place.cpu);
+}
+
+static inline TsPluginCell cell_of(gint64 value)
+{
+    return ts_plugin_integer_if(value != NO_VALUE, value);
+}
+
 /* states.c */
-extern const TsPluginRule state_rules[];
+extern const Rule state_rules[];
 void states_finish(Analysis *analysis);
 
-/* cobalt-linux.c */
-extern const TsPluginRule linux_rules[];
+/* oob-linux.c */
+extern const Rule linux_rules[];
+extern const TsPluginRule linux_handler_rules[];
 void linux_switch(Analysis *analysis, const TsPluginEvent *event, gboolean to_root);
 void linux_finish(Analysis *analysis);
 
-/* cobalt-timers.c. What follows an expiry within AFTERMATH_NS is put down to it. */
+/* oob-timers.c. What follows an expiry within AFTERMATH_NS is put down to it. */
 #define AFTERMATH_NS 100000
-extern const TsPluginRule timer_rules[];
-void timers_start(Analysis *analysis);
+
+typedef enum {
+    TIMER_RELATIVE,
+    TIMER_MONOTONIC,
+    TIMER_ON_OTHER_CLOCK,
+} TimerMode;
+
+typedef struct {
+    gint64 key; /* its address, or the hash of its name; 0 if the event does not tell */
+    TimerKind kind;
+    TimerMode mode;
+    gint64 value; /* or -1 */
+    gint64 interval;
+} TimerSetting;
+
+extern const Rule timer_rules[];
+extern const TsPluginRule handler_rules[];
+void timers_begin(Analysis *analysis);
+/* NO_TIME if `ns` is not a delay that a timer can have. */
+gint64 later(gint64 time, gint64 ns);
+/* These three are for the dialect's rules. `tick` is when the hardware is to fire, on the trace's clock, or
+ * NO_TIME. An expiry's `kind` counts unless it is TIMER_OTHER. */
+void timers_program(const Analysis *analysis, const TsPluginEvent *event, gint64 tick);
+void timers_start(const Analysis *analysis, const TsPluginEvent *event, TimerSetting setting);
+void timers_expire(const Analysis *analysis, const TsPluginEvent *event, gint64 key, TimerKind kind);
 /* The expiry whose handler logged the event, or NULL. */
 const Expiry *timers_cause(const Analysis *analysis, const TsPluginEvent *event);
 gboolean timers_just_expired(const Cpu *cpu, TimerKind kind, gint64 time);
 void timers_switch(Cpu *cpu);
 
-/* cycles.c */
-extern const TsPluginReport cycles_report;
+/* oob-cycles.c */
 void cycles_release(Analysis *analysis, Thread *thread, gint64 time, const Expiry *expiry,
                     gboolean is_released);
 void cycles_run(Thread *thread, const TsPluginEvent *event, const Thread *prev);
@@ -223,8 +253,8 @@ typedef struct {
     gboolean is_cause_final;
 } Relax;
 
-extern const TsPluginRule relax_rules[];
-extern const TsPluginReport relaxes_report;
+extern const Rule relax_rules[];
+extern const TsPluginRule linux_call_rules[];
 void relaxes_return(Analysis *analysis, Thread *thread, gint64 time);
 void relaxes_finish(Analysis *analysis);
 
@@ -237,11 +267,10 @@ typedef struct {
     gint64 own_prio;
 } Boost;
 
-extern const TsPluginRule boost_rules[];
-extern const TsPluginReport boosts_report;
+extern const Rule boost_rules[];
 void boosts_finish(Analysis *analysis);
 
-/* cobalt-throttles.c */
+/* oob-throttles.c */
 typedef struct {
     const Thread *thread;
     TsPluginPlace place;
@@ -251,7 +280,6 @@ typedef struct {
     gint64 ran_ns;
 } Throttle;
 
-extern const TsPluginReport throttles_report;
 void throttles_begin(Analysis *analysis, Thread *thread, const TsPluginEvent *event, gboolean is_held);
 void throttles_end(Analysis *analysis, Thread *thread, gint64 time);
 void throttles_finish(Analysis *analysis);
@@ -264,11 +292,14 @@ typedef struct {
     gint64 handle; /* or 0 */
     gint32 target;
     gint64 result; /* or NO_VALUE */
-    CobaltParams params;
+    OobParams params;
 } Request;
 
-extern const TsPluginRule request_rules[];
-extern const TsPluginReport params_report;
-
-/* threads.c */
-extern const TsPluginReport threads_report;
+extern const Rule request_rules[];
+/* For the dialect's rules. The request counts once its call has returned without an error. */
+void requests_add(Analysis *analysis, const TsPluginEvent *event, gint32 target, gint64 handle,
+                  OobParams params);
+/* The one whose call has yet to return, or NULL. */
+Request *open_request(const Analysis *analysis, gint32 tid);
+/* `thread` may be NULL. */
+void requests_apply(Thread *thread, const OobParams *params);

@@ -1,11 +1,8 @@
-/* Without sched_switch, the time that Cobalt leaves to Linux has no owner. This lane tells it from lost time,
+/* Without sched_switch, the time that the core leaves to Linux has no owner. This lane tells it from lost time,
  * and names the task where the events at both ends of a stretch agree on one. */
 #include "analysis.h"
 
 #define LABEL_SIZE 128
-
-static const char *const usual[] = {N_("Linux"), NULL};
-static const TsPluginLane linux_lane = {"cobalt-linux", N_("In Linux"), TS_PLUGIN_LANE_SLICES, usual};
 
 static void mark_until(const Analysis *analysis, gint32 number, gint64 time, gint32 tid)
 {
@@ -19,7 +16,7 @@ static void mark_until(const Analysis *analysis, gint32 number, gint64 time, gin
     char label[LABEL_SIZE];
     if (name)
         g_snprintf(label, sizeof label, _("%s (inferred)"), name);
-    host->add_mark(analysis->trace, &linux_lane, place, name ? label : _("Linux"), 0);
+    host->add_mark(analysis->trace, &dialect.lanes.in_linux, place, name ? label : _("Linux"), 0);
 }
 
 /* Marks what is open up to `time`. */
@@ -78,8 +75,11 @@ void linux_finish(Analysis *analysis)
             flush(analysis, cpu, NO_TIME);
 }
 
-const TsPluginRule linux_rules[] = {
-    {"cobalt_shadow_relaxed|cobalt_shadow_gohard|cobalt_root_sysentry", on_in_band},
-    {"irq_pipeline_entry|irq_handler_entry|irq_handler_exit|cobalt_timer_expire", on_sighting},
+const Rule linux_rules[] = {
+    {ON_IN_BAND, on_in_band},
+    {ON_OUTER_ENTRY, on_sighting},
+    {ON_TIMER_EXPIRY, on_sighting},
     {0},
 };
+
+const TsPluginRule linux_handler_rules[] = {{"irq_handler_entry|irq_handler_exit", on_sighting}, {0}};

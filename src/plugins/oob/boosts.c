@@ -1,16 +1,16 @@
-/* Priority inheritance: a waiter's synch_acquire raises the lock's owner. */
+/* Priority inheritance: a waiter raises the lock's owner. */
 #include "analysis.h"
 
 #define BOOST_WEIGHT 0.85
 #define LABEL_SIZE 128
 
-static const TsPluginColumn columns[] = {
+const TsPluginColumn oob_boost_columns[] = {
     {"ts_ns", N_("Time"), TS_PLUGIN_COLUMN_TIME},
     {"duration_ns", N_("Duration"), TS_PLUGIN_COLUMN_DURATION},
     {"tid", N_("TID"), TS_PLUGIN_COLUMN_ID},
     {"comm", N_("Owner"), TS_PLUGIN_COLUMN_TASK_NAME},
     {"own_priority", N_("Own priority"), TS_PLUGIN_COLUMN_ID, 0,
-     N_("On Cobalt’s scale: larger is more urgent")},
+     N_("On the core’s own scale: larger is more urgent")},
     {"priority", N_("Raised to"), TS_PLUGIN_COLUMN_ID},
     {"waiter_tid", N_("Waiter’s TID"), TS_PLUGIN_COLUMN_ID},
     {"waiter_comm", N_("Waiter"), TS_PLUGIN_COLUMN_TASK_NAME},
@@ -40,8 +40,9 @@ static void on_priority(void *state, const TsPluginEvent *event)
 {
     Analysis *analysis = state;
     const Cpu *cpu = cpu_of(analysis, event);
-    Thread *owner = meet_thread(analysis, identify(analysis->identities, event, FIELD_SUBJECT), event->time);
-    const gint64 prio = integer_of(event, FIELD_MASK, NO_VALUE);
+    Thread *owner =
+        meet_thread(analysis, dialect.identify(analysis->identities, event, FIELD_SUBJECT), event->time);
+    const gint64 prio = integer_of(event, FIELD_VALUE, NO_VALUE);
     if (!cpu || !owner || prio == NO_VALUE)
         return;
     const gboolean is_boost = cpu->acquirer && cpu->acquirer != owner;
@@ -61,12 +62,7 @@ static void on_priority(void *state, const TsPluginEvent *event)
         owner->prio = prio;
 }
 
-const TsPluginRule boost_rules[] = {
-    {"cobalt_synch_acquire", on_acquire},
-    {"cobalt_head_sysexit|cobalt_root_sysexit", on_return},
-    {"cobalt_thread_set_current_prio", on_priority, {SUBJECT_FIELDS, "cprio|prio"}},
-    {0},
-};
+const Rule boost_rules[] = {{ON_LOCK, on_acquire}, {ON_RETURN, on_return}, {ON_PRIORITY, on_priority}, {0}};
 
 static int compare_boosts(gconstpointer a, gconstpointer b)
 {
@@ -82,25 +78,24 @@ static void report_longest(const Analysis *analysis, const Boost *longest)
         ngettext("%1$s was boosted, and kept %2$s waiting %3$s for a lock",
                  "%1$s was boosted %4$u times, and kept %2$s waiting up to %3$s for a lock", count),
         longest->owner->name, longest->waiter->name, duration_text(length_of(longest->place)).text, count);
-    host->add_finding(analysis->trace, &boosts_report, longest->place, BOOST_WEIGHT, text);
+    host->add_finding(analysis->trace, &dialect.reports.boosts, longest->place, BOOST_WEIGHT, text);
 }
 
 void boosts_finish(Analysis *analysis)
 {
-    static const TsPluginLane lane = {"cobalt-boosts", N_("Boosts"), TS_PLUGIN_LANE_SLICES};
     const Boost *boosts = (const Boost *)analysis->boosts->data;
     for (guint i = 0; i < analysis->boosts->len; i++) {
         char label[LABEL_SIZE];
         g_snprintf(label, sizeof label, _("Priority %d for %s"), (int)boosts[i].prio, boosts[i].waiter->name);
         if (boosts[i].place.end != NO_TIME || boosts[i].owner->boost == i)
-            host->add_mark(analysis->trace, &lane, boosts[i].place, label, 0);
+            host->add_mark(analysis->trace, &dialect.lanes.boosts, boosts[i].place, label, 0);
     }
     g_array_sort(analysis->boosts, compare_boosts);
     if (analysis->boosts->len > 0 && boosts[0].place.end != NO_TIME)
         report_longest(analysis, &boosts[0]);
 }
 
-static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
+void oob_list_boosts(const void *state, TsPluginTable *table, int64_t begin, int64_t end)
 {
     const Analysis *analysis = state;
     for (guint i = 0; i < analysis->boosts->len; i++) {
@@ -121,11 +116,3 @@ static void run(const void *state, TsPluginTable *table, int64_t begin, int64_t 
         host->add_row(table, cells, boost->place);
     }
 }
-
-const TsPluginReport boosts_report = {
-    .name = "cobalt-boosts",
-    .title = N_("Boosts"),
-    .summary = N_("Priority inheritance under Cobalt, with owner and waiter"),
-    .columns = columns,
-    .run = run,
-};

@@ -1,20 +1,20 @@
 /* Tells Timeslice who has each CPU, and who is woken. */
-#include "cobalt.h"
+#include "engine.h"
 
 typedef struct {
     TsPluginTrace *trace;
     Identities *identities;
-    GHashTable *blocked; /* from a tid to its STATES_BLOCKING */
+    GHashTable *blocked; /* from a tid to its blocking_states() */
 } Schedule;
 
-void *begin_schedule(TsPluginTrace *trace)
+void *oob_begin_schedule(TsPluginTrace *trace)
 {
     Schedule *schedule = g_new(Schedule, 1);
     *schedule = (Schedule){trace, identities_new(trace), g_hash_table_new(NULL, NULL)};
     return schedule;
 }
 
-void end_schedule(void *state)
+void oob_end_schedule(void *state)
 {
     Schedule *schedule = state;
     identities_free(schedule->identities);
@@ -25,7 +25,7 @@ void end_schedule(void *state)
 static TsPluginThread thread_at(const Schedule *schedule, const TsPluginEvent *event, guint first)
 {
     const TsPluginField *name = &event->fields[first + NAME_OFFSET];
-    return (TsPluginThread){identify(schedule->identities, event, first), name->bytes, name->length};
+    return (TsPluginThread){dialect.identify(schedule->identities, event, first), name->bytes, name->length};
 }
 
 static guint blocked_by(const Schedule *schedule, gint32 tid)
@@ -35,15 +35,15 @@ static guint blocked_by(const Schedule *schedule, gint32 tid)
 
 static void set_blocked(Schedule *schedule, gint32 tid, guint bits)
 {
-    g_hash_table_insert(schedule->blocked, GINT_TO_POINTER(tid), GUINT_TO_POINTER(bits & STATES_BLOCKING));
+    g_hash_table_insert(schedule->blocked, GINT_TO_POINTER(tid), GUINT_TO_POINTER(bits & blocking_states()));
 }
 
 static TsPluginState state_of(guint bits)
 {
-    if (bits & (STATE_RELAX | STATE_ZOMBIE))
+    if (bits & (dialect.states.in_band | dialect.states.zombie))
         return TS_PLUGIN_STATE_IN_LINUX;
     /* One that is only held wants the CPU, and is throttled. */
-    return bits & STATES_BLOCKING & ~STATE_HELD ? TS_PLUGIN_STATE_ASLEEP : TS_PLUGIN_STATE_READY;
+    return bits & blocking_states() & ~dialect.states.held ? TS_PLUGIN_STATE_ASLEEP : TS_PLUGIN_STATE_READY;
 }
 
 static void on_switch(void *state, const TsPluginEvent *event)
@@ -57,27 +57,36 @@ static void on_switch(void *state, const TsPluginEvent *event)
     host->switch_threads(schedule->trace, prev, state_of(bits), next);
 }
 
-static void on_suspend(void *state, const TsPluginEvent *event)
+static void suspend(Schedule *schedule, const TsPluginEvent *event, guint mask)
 {
-    Schedule *schedule = state;
     const TsPluginThread thread = thread_at(schedule, event, FIELD_SUBJECT);
-    const guint bits = blocked_by(schedule, thread.tid) | integer_of(event, FIELD_MASK, 0);
+    const guint bits = blocked_by(schedule, thread.tid) | mask;
     set_blocked(schedule, thread.tid, bits);
     if (state_of(bits) == TS_PLUGIN_STATE_ASLEEP)
         host->set_state(schedule->trace, thread, TS_PLUGIN_STATE_ASLEEP);
+}
+
+static void on_suspend(void *state, const TsPluginEvent *event)
+{
+    suspend(state, event, integer_of(event, FIELD_VALUE, 0));
+}
+
+static void on_sleep(void *state, const TsPluginEvent *event)
+{
+    suspend(state, event, dialect.sleep_mask(event));
 }
 
 static void on_resume(void *state, const TsPluginEvent *event)
 {
     Schedule *schedule = state;
     const TsPluginThread thread = thread_at(schedule, event, FIELD_SUBJECT);
-    const guint mask = integer_of(event, FIELD_MASK, 0);
+    const guint mask = integer_of(event, FIELD_VALUE, 0);
     const guint bits = blocked_after_resume(blocked_by(schedule, thread.tid), mask);
     set_blocked(schedule, thread.tid, bits);
     if (bits == 0)
         host->set_state(schedule->trace, thread,
-                        mask & STATES_WAITING ? TS_PLUGIN_STATE_WOKEN : TS_PLUGIN_STATE_READY);
-    else if (bits == STATE_HELD)
+                        mask & waiting_states() ? TS_PLUGIN_STATE_WOKEN : TS_PLUGIN_STATE_READY);
+    else if (bits == dialect.states.held)
         host->set_state(schedule->trace, thread, TS_PLUGIN_STATE_READY);
 }
 
@@ -87,10 +96,16 @@ static void on_own_event(void *state, const TsPluginEvent *event)
     host->set_state(schedule->trace, (TsPluginThread){event->tid}, TS_PLUGIN_STATE_UNKNOWN);
 }
 
-const TsPluginRule schedule_rules[] = {
-    {SWITCH_EVENT, on_switch, {SWITCH_FIELDS}},
-    {SUSPEND_EVENT, on_suspend, {SUBJECT_FIELDS, "mask"}},
-    {RESUME_EVENT, on_resume, {SUBJECT_FIELDS, "mask"}},
-    {"cobalt_shadow_*|" COBALT_PARAM_EVENTS, on_own_event},
-    {0},
+static const Rule rules[] = {
+    {ON_SWITCH, on_switch}, {ON_SUSPEND, on_suspend},     {ON_SLEEP, on_sleep},
+    {ON_RESUME, on_resume}, {ON_OWN_EVENT, on_own_event},
 };
+
+TsPluginRule oob_schedule_rules[G_N_ELEMENTS(rules) + 1];
+
+void schedule_translate_rules(void)
+{
+    guint n = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(rules); i++)
+        n += translate_rule(&rules[i], &oob_schedule_rules[n]);
+}
