@@ -33,6 +33,12 @@ metainfo_file = i18n.merge_file(
   install: true,
   install_dir: datadir / 'metainfo',
 )
+configure_file(
+  input: app_id + '.policy.in',
+  output: app_id + '.policy',
+  configuration: {'RECORDER': pkglibdir / 'timeslice-record'},
+  install_dir: datadir / 'polkit-1/actions',
+)
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data('icons' / app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')

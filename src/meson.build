@@ -79,8 +79,13 @@ core_lib = shared_library('timeslice', core_sources,
 )
 core_dep = declare_dependency(link_with: core_lib, include_directories: includes, dependencies: core_deps)
 
+record_client_dep = declare_dependency(
+  link_with: static_library('record-client', record_request_sources, ctf_writer_sources, dependencies: core_dep),
+)
+window_deps += record_client_dep
+
 cli_program = executable('timeslice', cli_sources,
-  dependencies: [core_dep, cli_deps],
+  dependencies: [core_dep, record_client_dep, cli_deps],
   install: true,
   install_rpath: pkglibdir,
 )

@@ -24,6 +24,7 @@ subdir('fuzz')
 subdir('benchmark')
 subdir('plugins')
 subdir('readers')
+subdir('record/streaming')
 
 foreach path : [
   'analyses/balance/test-balance.c',

@@ -4,6 +4,8 @@
 #include "cli/command.h"
 #include "config.h"
 #include "plugins/host/host.h"
+#include "record/frames.h"
+#include "record/ssh-recording.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -35,6 +37,15 @@ static TsExitStatus execute(const char *name, const char *if_absent, char **argv
 
 static TsExitStatus run_recorder(int argc, char **argv, GError **error)
 {
+    /* Recording another machine needs no recorder here. The recorder refuses it under pkexec. */
+    if (g_strcmp0(argv[1], TS_STREAM_OPTION) != 0 && !ts_invoker_used_pkexec()) {
+        g_set_prgname("timeslice record");
+        g_autoptr(TsRecordRequest) request = ts_record_request_parse((const char *const *)argv + 1, error);
+        if (!request)
+            return TS_EXIT_USAGE;
+        if (request->host)
+            return ts_record_over_ssh(request, error) ? TS_EXIT_DONE : TS_EXIT_UNUSABLE;
+    }
     return execute("timeslice-record", _("This build has no recorder, which needs clang and libbpf"), argv,
                    error);
 }

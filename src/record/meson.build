@@ -2,6 +2,9 @@
 record_request_sources = files('destination.c', 'folder-destination.c', 'invoker.c', 'record-request.c',
   'signal-groups.c',
 )
+record_request_sources += files('launch.c', 'receiver.c', 'record-client.c', 'request-frame.c', 'ssh-recording.c',
+  'stream-destination.c',
+)
 
 bpf_architectures = {'x86_64': 'x86', 'aarch64': 'arm64', 'arm': 'arm', 'riscv64': 'riscv', 'ppc64': 'powerpc'}
 recorder_option = get_option('recorder').require(host_machine.cpu_family() in bpf_architectures,
@@ -54,4 +57,5 @@ record_writing_dep = declare_dependency(
 )
 
 record_sources += files('capture.c', 'hooks.c', 'record-main.c', 'recording.c')
+record_sources += files('stream-service.c')
 record_deps += record_writing_dep

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "record/launch.h"
 
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
@@ -37,6 +38,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Texts, texts_clear)
 void ts_record_request_free(TsRecordRequest *request)
 {
     g_free(request->folder);
+    g_free(request->host);
+    g_clear_pointer(&request->surroundings, ts_surroundings_free);
     g_strfreev(request->command);
     g_clear_pointer(&request->pids, g_array_unref);
     g_free(request->comm);
@@ -52,6 +55,8 @@ static gboolean parse_options(TsRecordRequest *request, Texts *texts, GStrv *arg
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->folder, N_("The new folder for the trace"),
          N_("DIR")},
+        {"ssh", 0, 0, G_OPTION_ARG_FILENAME, &request->host, N_("Record another machine, through ssh"),
+         N_("HOST")},
         {"duration", 'd', 0, G_OPTION_ARG_STRING, &texts->duration, N_("Stop after this long, such as 5s"),
          N_("DURATION")},
         {"last", 0, 0, G_OPTION_ARG_STRING, &texts->last, N_("Keep only this much from before the stop"),
@@ -129,8 +134,6 @@ static gboolean parse_texts(TsRecordRequest *request, const Texts *texts, GError
 
 static gboolean check(const TsRecordRequest *request, GError **error)
 {
-    if (!request->folder || !*request->folder)
-        return ts_fail(error, TS_ERROR_USAGE, _("Name a folder for the trace with -o."));
     if ((request->pids || request->comm) && !(request->groups & TS_GROUP_TASK_PELT) && !request->stop_wait_ns)
         return ts_fail(error, TS_ERROR_USAGE,
                        _("--pid and --comm narrow task-pelt, which --signals leaves out."));
@@ -144,7 +147,7 @@ static gboolean check(const TsRecordRequest *request, GError **error)
     return TRUE;
 }
 
-TsRecordRequest *ts_record_request_parse(const char *const *arguments, GError **error)
+static TsRecordRequest *parse(const char *const *arguments, GError **error)
 {
     g_autoptr(TsRecordRequest) request = TS_NEW(TsRecordRequest, .groups = TS_GROUP_ALL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -159,6 +162,25 @@ TsRecordRequest *ts_record_request_parse(const char *const *arguments, GError **
     char **command = argv + 1 + (g_strcmp0(argv[1], "--") == 0);
     request->command = *command ? g_strdupv(command) : NULL;
     return g_steal_pointer(&request);
+}
+
+TsRecordRequest *ts_record_request_parse(const char *const *arguments, GError **error)
+{
+    g_autoptr(TsRecordRequest) request = parse(arguments, error);
+    if (request && (!request->folder || !*request->folder))
+        ts_fail(error, TS_ERROR_USAGE, _("Name a folder for the trace with -o."));
+    else if (request && (!request->host || ts_launch_check_host(request->host, error)))
+        return g_steal_pointer(&request);
+    return NULL;
+}
+
+TsRecordRequest *ts_record_request_parse_placeless(const char *const *arguments, GError **error)
+{
+    g_autoptr(TsRecordRequest) request = parse(arguments, error);
+    if (!request || (!request->folder && !request->host))
+        return g_steal_pointer(&request);
+    ts_fail(error, TS_ERROR_USAGE, _("A recorder that streams takes neither a folder nor a host."));
+    return NULL;
 }
 
 static void add_text(GPtrArray *arguments, const char *option, const char *text)
@@ -191,6 +213,7 @@ GStrv ts_record_request_arguments(const TsRecordRequest *request)
         request->groups == TS_GROUP_ALL ? NULL : ts_signal_groups_format(request->groups, ",");
     g_autofree char *pids = request->pids ? format_ranges(request->pids) : NULL;
     add_text(arguments, "--output", request->folder);
+    add_text(arguments, "--ssh", request->host);
     add_number(arguments, "--duration", request->duration_ns, "ns");
     add_number(arguments, "--last", request->last_ns, "ns");
     add_number(arguments, "--memory", request->memory_bytes >> 20, "");

@@ -1,13 +1,16 @@
 /* What to record and until when, and its form as arguments. It needs no libbpf, so the viewer can link it. */
 #pragma once
 
+#include "record/invoker.h"
 #include "record/signal-groups.h"
 
 /* Owns its members. */
 typedef struct {
     char *folder;
-    gint64 duration_ns; /* 0 for no limit */
-    GStrv command;      /* or NULL */
+    char *host;                   /* or NULL for this machine */
+    TsSurroundings *surroundings; /* of the command; NULL unless the trace is streamed */
+    gint64 duration_ns;           /* 0 for no limit */
+    GStrv command;                /* or NULL */
     TsSignalGroups groups;
     gboolean stacks;
     GArray *pids;         /* TsNumberRange; or NULL */
@@ -22,6 +25,9 @@ typedef struct {
 
 /* Reads and checks `arguments`, which lack the program's name. --help prints the options and exits. */
 TsRecordRequest *ts_record_request_parse(const char *const *arguments, GError **error);
+
+/* The same for a recorder that streams, which takes neither a folder nor a host. */
+TsRecordRequest *ts_record_request_parse_placeless(const char *const *arguments, GError **error);
 
 void ts_record_request_free(TsRecordRequest *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsRecordRequest, ts_record_request_free)

@@ -240,7 +240,7 @@ static gboolean start(Session *session, GError **error)
     enter_state(session, TS_RECORDING_RUNS);
     if (!request->command)
         return TRUE;
-    session->command = ts_invoker_spawn((const char *const *)request->command, error);
+    session->command = ts_invoker_spawn((const char *const *)request->command, request->surroundings, error);
     if (session->command)
         g_subprocess_wait_check_async(session->command, NULL, on_command_ended, session);
     return session->command != NULL;
@@ -284,7 +284,7 @@ static gboolean finish(Session *session, GError **error)
     ts_capture_set_recording(session->capture, FALSE);
     const guint64 end = now();
     if (session->command)
-        g_subprocess_send_signal(session->command, SIGTERM);
+        ts_invoker_end(session->command);
     const guint64 skipped_runs = ts_hooks_skipped_runs(session->hooks);
     /* Detaching also lets the programs that were under way finish their records. */
     g_clear_pointer(&session->hooks, ts_hooks_free);
