@@ -5,6 +5,7 @@
 #include "base/ordering.h"
 #include "base/parallel.h"
 #include "base/paths.h"
+#include "base/text-forms.h"
 #include "config.h"
 #include "store/store.h"
 
@@ -63,6 +64,7 @@ char *ts_cache_key(const char *path)
     g_autofree char *source = ts_input_root(path);
     g_autoptr(GString) identity = g_string_new(TS_VERSION);
     g_string_append(identity, g_get_language_names()[0]);
+    g_string_append(identity, ts_declared_text_forms());
     /* A file beside a CTF trace may also be a trace of its own. */
     g_autofree char *real_path = realpath(path, NULL);
     g_autofree char *real_source = realpath(source, NULL);

@@ -9,8 +9,8 @@
 /* The folder, made private to the user if it is new. Free with g_free(). */
 char *ts_cache_folder(void);
 
-/* Changes with any file of the trace, with our reader and with the language of its warnings. NULL for what has
- * no lasting identity, such as a pipe. Free with g_free(). */
+/* Changes with any file of the trace, with our reader, its declared forms and the language of its warnings.
+ * NULL for what has no lasting identity, such as a pipe. Free with g_free(). */
 char *ts_cache_key(const char *path);
 
 /* A descriptor of the store kept under `key`, if it is there and undamaged; else -1. */

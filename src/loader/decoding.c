@@ -1,6 +1,7 @@
 #include "loader/decoding.h"
 
 #include "base/error.h"
+#include "base/text-forms.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -56,6 +57,7 @@ static GSubprocess *start_helper(const TsDecoding *decoding, GError **error)
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS |
                                   G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+    g_subprocess_launcher_setenv(launcher, TS_TEXT_FORMS_VARIABLE, ts_declared_text_forms(), TRUE);
     /* The store keeps its number. A fixed one might be the trace's, or be that of the pipe which GLib makes for
      * the output and closes in the helper. */
     const int store_fd = fcntl(decoding->store_fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

@@ -85,6 +85,14 @@ typedef struct {
     const char *fields[TS_PLUGIN_MAX_FIELDS];
 } TsPluginPrinter;
 
+/* How the kernel prints an event whose text is not "key=value" pairs, so that a text trace has its fields too.
+ * It is written much as for printf: "{ %s{name}[%d{pid}] prio=%d }". plugins.md lists the conversions. The
+ * first five forms of an event are tried in order. */
+typedef struct {
+    const char *event;
+    const char *form;
+} TsPluginTextForm;
+
 /* May grow. */
 typedef struct {
     int64_t begin;
@@ -265,6 +273,9 @@ typedef struct {
     void *(*analyse)(TsPluginTrace *trace);
     void (*free_analysis)(void *analysis);
     const TsPluginReport *const *reports;
+
+    /* Since revision 1. */
+    const TsPluginTextForm *text_forms;
 } TsPlugin;
 
 __attribute__((visibility("default"))) extern const TsPlugin ts_plugin;

@@ -1,6 +1,6 @@
 # Modules that the host must skip, each with one fault.
 faulty_modules = []
-foreach fault : ['other-abi', 'newer', 'no-symbol', 'taken-report']
+foreach fault : ['other-abi', 'newer', 'no-symbol', 'taken-report', 'bad-form']
   faulty_modules += shared_module(fault, 'host/faulty.c',
     name_prefix: '',
     c_args: '-DFAULT_' + fault.underscorify().to_upper(),

@@ -1,6 +1,7 @@
 #include "plugins/host/host.h"
 
 #include "base/paths.h"
+#include "base/text-forms.h"
 #include "base/units.h"
 #include "plugins/host/hosting.h"
 
@@ -59,6 +60,12 @@ static gboolean check_whole(const char *path, GError **error)
     return TRUE;
 }
 
+static const TsPluginTextForm *text_forms_of(const TsPlugin *plugin)
+{
+    static const TsPluginTextForm none = {0};
+    return plugin->revision >= 1 && plugin->text_forms ? plugin->text_forms : &none;
+}
+
 static gboolean check_plugin(const TsPlugin *plugin, GError **error)
 {
     if (!plugin)
@@ -71,6 +78,9 @@ static gboolean check_plugin(const TsPlugin *plugin, GError **error)
         return ts_fail(error, TS_ERROR_INPUT, _("It was built for a newer Timeslice."));
     if (!plugin->title || !plugin->events)
         return ts_fail(error, TS_ERROR_INPUT, _("It has no title or names no events."));
+    for (const TsPluginTextForm *each = text_forms_of(plugin); each->event; each++)
+        if (!each->form || !ts_text_form_is_valid(each->event, each->form))
+            return ts_fail(error, TS_ERROR_INPUT, _("Its text form for “%s” is not valid."), each->event);
     return ts_check_plugin_reports(plugin, error);
 }
 
@@ -102,6 +112,8 @@ static void load(TsModule *module, const char *path)
         plugin->start(&host);
     hosted = g_slist_append(hosted, (gpointer)plugin);
     ts_register_plugin_reports(plugin);
+    for (const TsPluginTextForm *each = text_forms_of(plugin); each->event; each++)
+        ts_text_form_declare(each->event, each->form);
     module->status = TS_MODULE_LOADED;
     module->description = g_utf8_make_valid(
         ts_plugin_translate(plugin, plugin->description ? plugin->description : plugin->title), -1);

@@ -1,9 +1,12 @@
 #include "readers/text/forms.h"
 
+#include "base/text-forms.h"
 #include "readers/text/pattern.h"
 
+G_STATIC_ASSERT(TS_TEXT_FORM_MAX_CONVERSIONS < TS_PATTERN_MAX_STEPS);
+
 enum {
-    MAX_FORMS = 5
+    MAX_FORMS = TS_MAX_TEXT_FORMS
 };
 
 typedef struct {
@@ -102,6 +105,31 @@ static gboolean names_equal(gconstpointer a, gconstpointer b)
     return ts_texts_equal(*(const TsText *)a, *(const TsText *)b);
 }
 
+/* The table keeps `event` and `form`. */
+static void add_declared_form(GHashTable *table, const char *event, const char *form)
+{
+    static const Listing declared = {0};
+    const TsText name = ts_text_of(event);
+    Forms *forms = g_hash_table_lookup(table, &name);
+    if (!forms) {
+        forms = g_memdup2(&(Forms){.listing = &declared}, sizeof *forms);
+        g_hash_table_insert(table, g_memdup2(&name, sizeof name), forms);
+    }
+    if (forms->listing == &declared && forms->n_patterns < MAX_FORMS)
+        ts_pattern_compile(&forms->patterns[forms->n_patterns++], form);
+}
+
+static void add_declared_forms(GHashTable *table)
+{
+    static char *lines; /* lasts, as the table does */
+    lines = g_strdup(g_getenv(TS_TEXT_FORMS_VARIABLE));
+    for (char *rest = lines, *form; (form = strsep(&rest, "\n"));) {
+        const char *event = strsep(&form, " ");
+        if (form && ts_text_form_is_valid(event, form))
+            add_declared_form(table, event, form);
+    }
+}
+
 static GHashTable *compile_listings(void)
 {
     static Forms compiled[G_N_ELEMENTS(listings)];
@@ -118,6 +146,7 @@ static GHashTable *compile_listings(void)
             g_hash_table_insert(table, g_memdup2(&name, sizeof name), forms);
         } while (ts_skip(&events, "|"));
     }
+    add_declared_forms(table);
     return table;
 }
 

@@ -41,7 +41,7 @@ static void test_skipped(void)
 {
     static const char *const problems[][2] = {
         {"other-abi", "ABI 2"}, {"newer", "newer"},   {"no-symbol", "ts_plugin"}, {"taken-report", "tasks"},
-        {"cut", "cut short"},   {"empty", "library"}, {"prose", "library"},
+        {"cut", "cut short"},   {"empty", "library"}, {"prose", "library"},       {"bad-form", "odd_event"},
     };
     const char *folder = ts_test_folder();
     copy_cobalt(folder, "cut.so", 2);
