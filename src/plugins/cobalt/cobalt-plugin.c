@@ -102,7 +102,6 @@ const Dialect dialect = {
     .weak_policy = COBALT_POLICY_WEAK,
     .find_identities = find_identities,
     .identify = identify,
-    .policy_name = cobalt_policy_name,
     .begin = begin,
     .rules = rules,
     .end = end,

@@ -21,7 +21,6 @@ enum {
 };
 
 extern const TsPluginPrinter printers[];
-OobParams params_of(const TsPluginEvent *event);
 
 /* cobalt-threads.c */
 #define SWITCH_EVENT "cobalt_switch_context"

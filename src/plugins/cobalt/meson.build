@@ -1,4 +1,4 @@
-cobalt_params_dep = declare_dependency(sources: files('params.c'), include_directories: '.', dependencies: oob_params_dep)
+cobalt_params_dep = declare_dependency(sources: [files('params.c'), oob_params_source], include_directories: '.', dependencies: oob_params_dep)
 cobalt_sources = files('cobalt-plugin.c', 'cobalt-threads.c', 'cobalt-timers.c', 'printing.c')
 
 traceevent_dep = dependency('libtraceevent', include_type: 'system')

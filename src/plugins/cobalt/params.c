@@ -1,174 +1,24 @@
 #include "params.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define NS_PER_SECOND INT64_C(1000000000)
-#define ANY_POLICY (-1)
-
-enum {
-    WIDE_SIZE = 56,   /* 64-bit times: any 64-bit kernel, and a 32-bit one from Xenomai 3.3 */
-    NARROW_SIZE = 28, /* 32-bit times */
-    FRACTION_DIGITS = 9,
-};
-
-static const struct {
-    int policy;
-    const char *name;
-} policies[] = {
+static const OobPolicy policies[] = {
     {COBALT_POLICY_NORMAL, "normal"},     {COBALT_POLICY_FIFO, "fifo"}, {COBALT_POLICY_RR, "rr"},
     {COBALT_POLICY_SPORADIC, "sporadic"}, {COBALT_POLICY_TP, "tp"},     {COBALT_POLICY_QUOTA, "quota"},
-    {COBALT_POLICY_COBALT, "cobalt"},     {COBALT_POLICY_WEAK, "weak"},
+    {COBALT_POLICY_COBALT, "cobalt"},     {COBALT_POLICY_WEAK, "weak"}, {0},
 };
 
-static const struct {
-    const char *name;
-    int policy;
-    bool is_time; /* seconds and nanoseconds; else 32 bits */
-    size_t wide_offset;
-    size_t narrow_offset;
-} members[OOB_N_PARAMS] = {
-    [OOB_PRIORITY] = {"priority", ANY_POLICY, false, 0, 0},
-    [OOB_LOW_PRIORITY] = {"low_priority", COBALT_POLICY_SPORADIC, false, 8, 4},
-    [OOB_BUDGET_NS] = {"budget", COBALT_POLICY_SPORADIC, true, 32, 16},
-    [OOB_PERIOD_NS] = {"period", COBALT_POLICY_SPORADIC, true, 16, 8},
-    [OOB_MAX_REPL] = {"maxrepl", COBALT_POLICY_SPORADIC, false, 48, 24},
-    [OOB_PARTITION] = {"partition", COBALT_POLICY_TP, false, 8, 4},
-    [OOB_GROUP] = {"group", COBALT_POLICY_QUOTA, false, 8, 4},
-    [OOB_QUANTUM_NS] = {"quantum", COBALT_POLICY_RR, true, 8, 4},
+const OobParamsFormat params_format = {
+    .policies = policies,
+    .wide_size = 56, /* any 64-bit kernel, and a 32-bit one from Xenomai 3.3 */
+    .narrow_size = 28,
+    .members =
+        {
+            [OOB_PRIORITY] = {true, 0, 0},
+            [OOB_LOW_PRIORITY] = {true, 8, 4, COBALT_POLICY_SPORADIC},
+            [OOB_BUDGET_NS] = {true, 32, 16, COBALT_POLICY_SPORADIC},
+            [OOB_PERIOD_NS] = {true, 16, 8, COBALT_POLICY_SPORADIC},
+            [OOB_MAX_REPL] = {true, 48, 24, COBALT_POLICY_SPORADIC},
+            [OOB_PARTITION] = {true, 8, 4, COBALT_POLICY_TP},
+            [OOB_GROUP] = {true, 8, 4, COBALT_POLICY_QUOTA},
+            [OOB_QUANTUM_NS] = {true, 8, 4, COBALT_POLICY_RR},
+        },
 };
-
-static OobParams without_values(int64_t policy, size_t size)
-{
-    OobParams params = {policy, false, size};
-    for (int i = 0; i < OOB_N_PARAMS; i++)
-        params.values[i] = OOB_NO_VALUE;
-    return params;
-}
-
-static int64_t load(const uint8_t *at, size_t size, bool is_big_endian)
-{
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value = value << 8 | at[is_big_endian ? i : size - 1 - i];
-    return size == sizeof(int32_t) ? (int32_t)value : (int64_t)value;
-}
-
-static int64_t join_time(int64_t seconds, int64_t ns)
-{
-    int64_t total;
-    if (__builtin_mul_overflow(seconds, NS_PER_SECOND, &total) || __builtin_add_overflow(total, ns, &total))
-        return OOB_NO_VALUE;
-    return total;
-}
-
-OobParams cobalt_params_decode(int64_t policy, const void *bytes, size_t size, bool is_big_endian)
-{
-    OobParams params = without_values(policy, size);
-    params.is_decoded = size == WIDE_SIZE || size == NARROW_SIZE;
-    const size_t word = size == WIDE_SIZE ? sizeof(int64_t) : sizeof(int32_t);
-    for (int i = 0; params.is_decoded && i < OOB_N_PARAMS; i++) {
-        if (members[i].policy != ANY_POLICY && members[i].policy != policy)
-            continue;
-        const uint8_t *at =
-            (const uint8_t *)bytes + (size == WIDE_SIZE ? members[i].wide_offset : members[i].narrow_offset);
-        params.values[i] = members[i].is_time
-                               ? join_time(load(at, word, is_big_endian), load(at + word, word, is_big_endian))
-                               : load(at, sizeof(int32_t), is_big_endian);
-    }
-    return params;
-}
-
-/* "(1.000000500)" */
-static int64_t parse_time(const char *text)
-{
-    char *point;
-    char *end;
-    if (*text != '(')
-        return OOB_NO_VALUE;
-    const int64_t seconds = strtoll(text + 1, &point, 10);
-    if (*point != '.')
-        return OOB_NO_VALUE;
-    const int64_t ns = strtoll(point + 1, &end, 10);
-    if (*end != ')' || end - point - 1 < FRACTION_DIGITS || ns < 0)
-        return OOB_NO_VALUE;
-    return join_time(seconds, text[1] == '-' ? -ns : ns);
-}
-
-static int64_t parse_number(const char *text)
-{
-    char *end;
-    const int64_t number = strtoll(text, &end, 10);
-    return end == text ? OOB_NO_VALUE : number;
-}
-
-static void terminate(char *copy, size_t size, const char *text, size_t length)
-{
-    snprintf(copy, size, "%.*s", (int)(length < size ? length : size), text);
-}
-
-OobParams cobalt_params_parse(int64_t policy, const char *text, size_t length)
-{
-    OobParams params = without_values(policy, length);
-    char copy[COBALT_PARAMS_TEXT_SIZE];
-    terminate(copy, sizeof copy, text, length);
-    params.is_decoded = copy[0] == '{' && strchr(copy, '}') && !strstr(copy, "undecodable");
-    for (int i = 0; params.is_decoded && i < OOB_N_PARAMS; i++) {
-        char label[OOB_POLICY_NAME_SIZE];
-        const int label_length = snprintf(label, sizeof label, " %s=", members[i].name);
-        const char *found = strstr(copy, label);
-        if (found)
-            params.values[i] = (members[i].is_time ? parse_time : parse_number)(found + label_length);
-    }
-    return params;
-}
-
-static int print_member(char *text, size_t size, const char *separator, OobParam member, int64_t value)
-{
-    const char *name = members[member].name;
-    if (!members[member].is_time)
-        return snprintf(text, size, "%s%s=%" PRId64, separator, name, value);
-    return snprintf(text, size, "%s%s=(%s%" PRId64 ".%09" PRId64 ")", separator, name, value < 0 ? "-" : "",
-                    imaxabs(value) / NS_PER_SECOND, imaxabs(value) % NS_PER_SECOND);
-}
-
-void cobalt_params_print(const OobParams *params, char text[COBALT_PARAMS_TEXT_SIZE])
-{
-    const size_t size = COBALT_PARAMS_TEXT_SIZE;
-    char room[OOB_POLICY_NAME_SIZE];
-    const char *policy = cobalt_policy_name(params->policy, room);
-    size_t used = snprintf(text, size, "policy=%s param={ ", policy ? policy : "");
-    if (!params->is_decoded)
-        used += snprintf(text + used, size - used, "undecodable: %zu bytes", params->size);
-    const size_t start = used;
-    const bool is_plain = params->policy == COBALT_POLICY_NORMAL && params->values[OOB_PRIORITY] == 0;
-    for (int i = 0; !is_plain && i < OOB_N_PARAMS && used < size; i++)
-        if (params->values[i] != OOB_NO_VALUE)
-            used += print_member(text + used, size - used, used > start ? ", " : "", i, params->values[i]);
-    if (used < size)
-        snprintf(text + used, size - used, " }");
-}
-
-int64_t cobalt_policy_parse(const char *text, size_t length)
-{
-    static const char unknown[] = "unknown(";
-    char copy[OOB_POLICY_NAME_SIZE];
-    terminate(copy, sizeof copy, text, length);
-    for (size_t i = 0; i < sizeof policies / sizeof *policies; i++)
-        if (strcmp(copy, policies[i].name) == 0)
-            return policies[i].policy;
-    return parse_number(strncmp(copy, unknown, strlen(unknown)) == 0 ? copy + strlen(unknown) : copy);
-}
-
-const char *cobalt_policy_name(int64_t policy, char room[OOB_POLICY_NAME_SIZE])
-{
-    if (policy == OOB_NO_VALUE)
-        return NULL;
-    for (size_t i = 0; i < sizeof policies / sizeof *policies; i++)
-        if (policies[i].policy == policy)
-            return policies[i].name;
-    snprintf(room, OOB_POLICY_NAME_SIZE, "unknown(%" PRId64 ")", policy);
-    return room;
-}

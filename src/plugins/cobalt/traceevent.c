@@ -34,11 +34,11 @@ static int print(struct trace_seq *out, struct tep_record *record, struct tep_ev
     const size_t length = (uint16_t)(locator >> LOCATOR_SHIFT);
     const size_t room = offset < (size_t)record->size ? record->size - offset : 0;
     /* What is left of a wide payload must not pass for a narrow one. */
-    OobParams params = cobalt_params_decode((int32_t)policy, (const char *)record->data + (room ? offset : 0),
-                                            length <= room ? length : 0, tep_is_file_bigendian(event->tep));
+    OobParams params = oob_params_decode((int32_t)policy, (const char *)record->data + (room ? offset : 0),
+                                         length <= room ? length : 0, tep_is_file_bigendian(event->tep));
     params.size = length <= room ? length : room;
-    char text[COBALT_PARAMS_TEXT_SIZE];
-    cobalt_params_print(&params, text);
+    char text[OOB_PARAMS_TEXT_SIZE];
+    oob_params_print(&params, text);
     if (read_number(event, record, "pth", &subject))
         trace_seq_printf(out, "pth=0x%llx ", subject);
     else if (read_number(event, record, "pid", &subject))

@@ -95,8 +95,6 @@ typedef struct {
     gint32 (*identify)(const Identities *identities, const TsPluginEvent *event, guint first);
     /* The state bits that an ON_SLEEP event sets. */
     guint (*sleep_mask)(const TsPluginEvent *event);
-    /* "fifo", or "unknown(99)" in `room`. NULL for NO_VALUE. */
-    const char *(*policy_name)(int64_t policy, char room[OOB_POLICY_NAME_SIZE]);
 
     /* The dialect's own part of the analysis. Its rules get the Analysis, whose `own` is what `begin` returned,
      * and tell the engine of timers and requests. They run after the engine's. `end` also frees `own`. */
@@ -147,6 +145,12 @@ void oob_list_params(const void *state, TsPluginTable *table, int64_t begin, int
 /* identities.c. A key is an address, or the hash of a name. A dead thread's key may be used again. */
 void identities_add(Identities *identities, gint64 key, gint64 time, gint32 tid);
 gint32 identities_find(const Identities *identities, gint64 key, gint64 time);
+
+/* oob-fields.c */
+/* From the event's first two fields: the policy, and the structure or its printed form. */
+OobParams params_of(const TsPluginEvent *event);
+/* Appends "state=0x48040(MAPPED|FPU|USER)". `names` go by bit, and end with NULL. */
+void append_bits(char *text, size_t size, const char *label, guint32 bits, const char *const *names);
 
 static inline gint64 integer_of(const TsPluginEvent *event, guint field, gint64 fallback)
 {

@@ -84,7 +84,7 @@ static void add_row(TsPluginTable *table, const Request *request)
         ts_plugin_integer_if(request->place.tid != NO_ID, request->place.tid),
         ts_plugin_text(request->name),
         ts_plugin_integer_if(request->target != NO_ID, request->target),
-        ts_plugin_text(dialect.policy_name(params->policy, policy)),
+        ts_plugin_text(oob_policy_name(params->policy, policy)),
         cell_of(params->policy),
         cell_of(params->values[OOB_PRIORITY]),
         cell_of(params->values[OOB_LOW_PRIORITY]),

@@ -80,7 +80,7 @@ static void add_row(const Analysis *analysis, TsPluginTable *table, const Accoun
     const TsPluginCell cells[] = {
         ts_plugin_integer(thread->tid),
         ts_plugin_text(thread->name),
-        ts_plugin_text(dialect.policy_name(thread->policy, policy)),
+        ts_plugin_text(oob_policy_name(thread->policy, policy)),
         cell_of(thread->prio),
         ts_plugin_integer_if(analysis->has_switches, account->run_ns),
         ts_plugin_integer_if(analysis->has_switches, account->switch_ins),

@@ -64,13 +64,13 @@ static void check_vector(JsonArray *vectors, guint index, JsonNode *node, gpoint
     const gboolean is_big = g_str_equal(ts_test_string(vector, "endian"), "big");
     g_autoptr(GByteArray) payload = bytes_of(ts_test_string(vector, "hex"));
     g_autofree guint8 *exact = g_memdup2(payload->data, payload->len);
-    const OobParams params = cobalt_params_decode(ts_test_int(vector, "policy"), exact, payload->len, is_big);
+    const OobParams params = oob_params_decode(ts_test_int(vector, "policy"), exact, payload->len, is_big);
     g_assert_cmpint(params.is_decoded, ==, expected != NULL);
 
     g_autofree char *printed = print_with_libtraceevent(params.policy, payload, payload->len, is_big);
     const char *body = strchr(printed, '{');
     g_assert_true(g_str_has_prefix(printed, "pid=7 policy="));
-    const OobParams read = cobalt_params_parse(params.policy, body, strlen(body));
+    const OobParams read = oob_params_parse(params.policy, body, strlen(body));
     for (guint i = 0; i < OOB_N_PARAMS; i++) {
         g_assert_cmpint(params.values[i], ==,
                         expected ? json_object_get_int_member_with_default(expected, keys[i], OOB_NO_VALUE)
