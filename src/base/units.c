@@ -157,6 +157,8 @@ void ts_append_number_list(GString *out, const gint64 *numbers, guint n, const c
 
 char *ts_format_priority(gint64 prio)
 {
+    if (ts_is_foreign_prio(prio))
+        return g_strdup_printf(_("out-of-band %d"), TS_FOREIGN_PRIO_ZERO - (int)prio);
     if (prio == -1)
         return g_strdup(_("deadline"));
     if (prio >= 0 && prio < TS_FIRST_NORMAL_PRIO - 1)

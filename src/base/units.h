@@ -25,14 +25,24 @@ gboolean ts_parse_time(const char *text, gint64 start, gint64 *ns, GError **erro
 #define TS_FIRST_NORMAL_PRIO 100
 #define TS_NICE_ZERO_PRIO 120
 
-/* Deadline tasks are too. */
-static inline gboolean ts_is_real_time(int prio)
+/* The priorities of a scheduler above Linux continue the kernel's scale, so that smaller is always more urgent:
+ * its priority p is TS_FOREIGN_PRIO_ZERO - p. */
+#define TS_FOREIGN_PRIO_ZERO (-1000)
+#define TS_MAX_FOREIGN_PRIO 9999
+
+static inline gboolean ts_is_foreign_prio(gint64 prio)
 {
-    return prio >= -1 && prio < TS_FIRST_NORMAL_PRIO;
+    return prio <= TS_FOREIGN_PRIO_ZERO && prio >= TS_FOREIGN_PRIO_ZERO - TS_MAX_FOREIGN_PRIO;
 }
 
-/* The kernel's number in the words of chrt and nice: "deadline", "real-time 50", "nice 0". Free with g_free().
- */
+/* Deadline tasks are too, and those to which another scheduler gives a priority above 0. */
+static inline gboolean ts_is_real_time(int prio)
+{
+    return ts_is_foreign_prio(prio) ? prio < TS_FOREIGN_PRIO_ZERO : prio >= -1 && prio < TS_FIRST_NORMAL_PRIO;
+}
+
+/* In the words of chrt and nice: "deadline", "real-time 50", "nice 0"; or "out-of-band 120". Free with
+ * g_free(). */
 char *ts_format_priority(gint64 prio);
 
 typedef struct {

@@ -15,6 +15,14 @@
 #define TS_NO_TASK TS_NO_REF
 #define TS_NO_PRIO G_MININT16
 
+/* What a task has besides, if another scheduler has had it. */
+typedef struct {
+    TsSpans states; /* under that scheduler alone, with TS_SPAN_NONE while it is Linux's; may be empty */
+    /* These two are set if the task's `prio` and `prios` are the other scheduler's. */
+    gint16 linux_prio;
+    TsCounter *linux_prios;
+} TsForeignLife;
+
 /* One life of a tid. */
 typedef struct {
     guint index;
@@ -24,9 +32,12 @@ typedef struct {
     gint64 birth;       /* its fork, or the trace's start */
     gint64 death;       /* its last switch-out, or the trace's end */
     guint earlier_life; /* of the same tid, or TS_NO_TASK */
-    gint16 prio;        /* its last, on the kernel's scale; or TS_NO_PRIO */
-    TsCounter *prios;   /* a sample per change; NULL if it never changed */
-    TsSpans states;     /* from birth to death */
+    /* Its last, on the kernel's scale; or TS_NO_PRIO. It is another scheduler's if that ever gave it one above
+     * 0. */
+    gint16 prio;
+    TsCounter *prios;       /* a sample per change of `prio`; NULL if it never changed */
+    TsForeignLife *foreign; /* NULL unless another scheduler has had it */
+    TsSpans states;         /* from birth to death */
     /* If nothing woke it before its first switch-in, it was runnable at least from then on; else TS_NO_TIME. */
     gint64 waited_from;
 } TsTask;
@@ -144,8 +155,11 @@ const TsTask *ts_schedule_find_task(const TsSchedule *schedule, gint32 tid, gint
  * `coverage` does not see; else TS_NO_TIME. */
 gint64 ts_task_first_unseen(const TsTask *task, const TsCoverage *coverage, gint64 from, gint64 to);
 
-/* On the kernel's scale; TS_NO_PRIO if it is not known. */
+/* Under the scheduler that has it then, on the kernel's scale; TS_NO_PRIO if it is not known. */
 int ts_task_prio_at(const TsTask *task, gint64 time);
+
+/* The same for Linux alone. A time before the task's birth counts as its birth. */
+int ts_task_linux_prio_at(const TsTask *task, gint64 time);
 
 /* Who owns `cpu` at `time`. NULL if it is idle or that is not known. */
 const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 time);

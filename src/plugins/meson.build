@@ -1,6 +1,6 @@
 core_sources += files(
   'host/host.c', 'host/hosted-analysis.c', 'host/hosted-events.c', 'host/hosted-lanes.c', 'host/hosted-reports.c',
-  'host/hosted-schedule.c',
+  'host/hosted-account.c', 'host/hosted-runs.c', 'host/hosted-schedule.c',
 )
 core_deps += dependency('gmodule-no-export-2.0')
 

@@ -21,7 +21,7 @@ extern "C" {
 #endif
 
 #define TS_PLUGIN_ABI 1
-#define TS_PLUGIN_REVISION 1
+#define TS_PLUGIN_REVISION 2
 
 #define TS_PLUGIN_NO_TIME INT64_MIN
 #define TS_PLUGIN_NO_ID (-1) /* of a thread or a CPU */
@@ -99,6 +99,9 @@ typedef struct {
     int64_t end;
     int32_t n_cpus;
     const char *clock; /* "local", "mono", ...; "" if the trace does not tell */
+    /* Since revision 2. As `uname -m` and `uname -r` print them; "" if the trace does not tell. */
+    const char *machine;
+    const char *kernel;
 } TsPluginFacts;
 
 /* A scheduler that takes CPUs from Linux. A thread stays on one CPU until it is handed back. */
@@ -123,6 +126,36 @@ typedef struct {
     uint32_t handler_event; /* the index of the event at which the handler began */
     uint32_t wake_event;    /* and of the wake-up that it made, on the same CPU */
 } TsPluginTimer;
+
+/* A timer sets a thread going. From these Timeslice finds the thread's period and its cycles. */
+typedef struct {
+    int32_t tid;
+    int64_t due;   /* the timer's deadline, or TS_PLUGIN_NO_TIME */
+    int64_t date;  /* the same on the timer's own clock, which gives an exact period; or TS_PLUGIN_NO_TIME */
+    int64_t woken; /* the wake-up; the switch-in, if the trace has no wake-ups */
+    /* When the thread began to wait for it. With TS_PLUGIN_NO_TIME, that is when it last went to sleep. */
+    int64_t awaited;
+} TsPluginRelease;
+
+/* A thread's stay on a CPU, under your scheduler. At least one of `begin` and `left` is known. */
+typedef struct {
+    int64_t begin; /* its switch-in, or TS_PLUGIN_NO_TIME if the trace does not show that */
+    int64_t end; /* its switch-out; TS_PLUGIN_NO_TIME if the trace does not show it, or may have lost events */
+    int64_t woken; /* the wake-up that led to it, or TS_PLUGIN_NO_TIME */
+    int64_t left;  /* like `end`, but also after lost events */
+    int32_t cpu;   /* or TS_PLUGIN_NO_ID */
+    bool is_left_ready;
+} TsPluginRun;
+
+/* A cycle of a periodic thread, as the report `cycles` has it. */
+typedef struct {
+    int64_t release;
+    int64_t start; /* or TS_PLUGIN_NO_TIME, like the next */
+    int64_t end;
+    int64_t period;
+    int64_t usual_response; /* the median over the thread's cycles, or -1 */
+    int32_t cpu;            /* where it started, or TS_PLUGIN_NO_ID */
+} TsPluginCycle;
 
 /* Lanes and reports */
 
@@ -241,9 +274,36 @@ typedef struct {
      * event says so outright. */
     void (*add_throttle)(TsPluginTrace *trace, TsPluginPlace place, const char *kind, bool is_inferred);
 
+    /* All that follows is since revision 2. */
+
     /* In `begin_schedule`. Says that events of a CPU (every one, for TS_PLUGIN_NO_ID) are missing between two
      * times, though the file marks no loss there. No figure then spans that time. */
     void (*add_gap)(TsPluginTrace *trace, int32_t cpu, int64_t begin, int64_t end);
+
+    /* In the schedule's rules. The thread's priority from now on, boosts included. It is on your scale, from 0
+     * to 9999, where larger is more urgent and 0 is not real time. */
+    void (*set_priority)(TsPluginTrace *trace, TsPluginThread thread, int32_t priority);
+    /* In the schedule's rules. A thread that is not running now belongs to this CPU. */
+    void (*migrate)(TsPluginTrace *trace, TsPluginThread thread, int32_t cpu);
+
+    /* In `analyse`. The place's thread waited for a lock. With a `holder` of TS_PLUGIN_NO_ID, the thread that
+     * woke it is taken to have held the lock. */
+    void (*add_lock_wait)(TsPluginTrace *trace, TsPluginPlace place, int32_t holder);
+    /* In `analyse`. If you tell any release of a thread, tell them all. */
+    void (*add_release)(TsPluginTrace *trace, TsPluginRelease release);
+
+    /* In `analyse` and `conclude`. What Timeslice made of your switches and wake-ups: the runs of the thread
+     * that had this tid at `time`, in order. They last as long as the analysis. */
+    const TsPluginRun *(*runs)(TsPluginTrace *trace, int32_t tid, int64_t time, size_t *n_runs);
+
+    /* In a report's `run`: the trace for `facts`, `task_name` and the two functions below. */
+    TsPluginTrace *(*trace_of)(TsPluginTable *table);
+    /* In `conclude` and a report's `run`. Gives the cycles of the thread that had this tid at `time`, in order
+     * from an `index` of 0. False if there are no more. */
+    bool (*cycle)(TsPluginTrace *trace, int32_t tid, int64_t time, size_t index, TsPluginCycle *cycle);
+    /* Likewise. The thread that the place's thread waited for longest in that time, because it had the CPU or
+     * held a lock; or TS_PLUGIN_NO_ID. */
+    int32_t (*longest_obstacle)(TsPluginTrace *trace, TsPluginPlace place);
 } TsPluginHost;
 
 /* May grow. */
@@ -274,8 +334,11 @@ typedef struct {
     void (*free_analysis)(void *analysis);
     const TsPluginReport *const *reports;
 
-    /* Since revision 1. */
+    /* All that follows is since revision 2. */
     const TsPluginTextForm *text_forms;
+    /* Runs when lanes or findings are first wanted, once Timeslice has found the cycles from
+     * what `analyse` told. It may call `add_mark`, on lanes that `analyse` does not use, and `add_finding`. */
+    void (*conclude)(const void *analysis, TsPluginTrace *trace);
 } TsPlugin;
 
 __attribute__((visibility("default"))) extern const TsPlugin ts_plugin;

@@ -335,9 +335,9 @@ static void set_unseen(const Simulation *sim, Task *task, gboolean is_unseen, gi
 
 static AverageKind class_at(const TsTask *task, gint64 time)
 {
-    double prio = task->prio == TS_NO_PRIO ? NAN : task->prio;
-    if (task->prios && task->prios->n > 0)
-        prio = ts_counter_at(task->prios, MAX(time, task->prios->times[0]));
+    const int prio = ts_task_linux_prio_at(task, time);
+    if (prio == TS_NO_PRIO)
+        return UTIL;
     if (prio < 0)
         return UTIL_DL;
     return prio < FIRST_FAIR_PRIO ? UTIL_RT : UTIL;

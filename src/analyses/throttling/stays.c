@@ -4,7 +4,7 @@
 
 TsThrottleKind ts_limit_at(const TsTask *task, gint64 time)
 {
-    const int prio = ts_task_prio_at(task, time);
+    const int prio = ts_task_linux_prio_at(task, time);
     if (prio == TS_NO_PRIO || prio >= TS_FIRST_NORMAL_PRIO)
         return TS_THROTTLE_QUOTA;
     return prio < 0 ? TS_THROTTLE_DEADLINE : TS_THROTTLE_REAL_TIME;

@@ -86,8 +86,8 @@ static gboolean is_stopper(const TsTask *task)
 static gboolean is_less_urgent(const TsTask *owner, TsRange run, TsThrottleKind limit)
 {
     /* A task may inherit a priority, or lose it, while it runs. */
-    return owner && owner->prio != TS_NO_PRIO && !is_stopper(owner) && ts_limit_at(owner, run.begin) < limit &&
-           ts_limit_at(owner, run.end) < limit;
+    return owner && ts_task_linux_prio_at(owner, run.begin) != TS_NO_PRIO && !is_stopper(owner) &&
+           ts_limit_at(owner, run.begin) < limit && ts_limit_at(owner, run.end) < limit;
 }
 
 static gboolean meets_less_urgent(const Inference *inference, const TsStay *stay)

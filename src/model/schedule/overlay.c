@@ -118,6 +118,10 @@ void ts_overlay_suspends(TsSchedule *schedule, const GArray *suspends)
 {
     for (guint cpu = 0; suspends->len > 0 && cpu < schedule->n_cpus; cpu++)
         suspend_track(&schedule->cpus[cpu], suspends);
-    for (guint i = 0; suspends->len > 0 && i < schedule->n_tasks; i++)
-        suspend_track(&schedule->tasks[i]->states, suspends);
+    for (guint i = 0; suspends->len > 0 && i < schedule->n_tasks; i++) {
+        TsTask *task = schedule->tasks[i];
+        suspend_track(&task->states, suspends);
+        if (task->foreign && task->foreign->states.n > 0)
+            suspend_track(&task->foreign->states, suspends);
+    }
 }

@@ -123,8 +123,29 @@ void ts_replay_suspend(TsReplay *replay, TsLife *life, gint64 time)
     cancel_wakeup(replay, progress);
 }
 
+/* The other scheduler's wake-ups name no CPU, so a thread is taken to be where it was last put. */
+static void move_foreign(const TsReplay *replay, TsLife *life, const TsMigration *migration)
+{
+    TsProgress *progress = progress_of(replay, life);
+    if (progress->running_on != TS_NO_CPU || migration->to_cpu == TS_NO_CPU ||
+        migration->to_cpu == progress->place)
+        return;
+    weigh_doubt(replay, life, migration->time, progress->place);
+    TsSpanValue *state = last_value(&progress->states);
+    if (ts_span_is_runnable(*state)) {
+        if (state->ref == TS_NO_REF)
+            state->ref = ref_of(progress->place);
+        set_state(progress, migration->time, state->kind, migration->to_cpu);
+    }
+    progress->place = migration->to_cpu;
+}
+
 void ts_replay_migrate(TsReplay *replay, TsLife *life, const TsMigration *migration)
 {
+    if (G_UNLIKELY(replay->scheduler == TS_SCHEDULER_FOREIGN)) {
+        move_foreign(replay, life, migration);
+        return;
+    }
     const gint64 time = migration->time;
     TsProgress *progress = progress_of(replay, life);
     if (!ts_span_is_off_cpu(*last_value(&progress->states)))

@@ -151,7 +151,7 @@ static inline void switch_in(TsReplay *replay, TsLife *life, const TsSwitch *cha
         wakeup->latency = change->time - wakeup->time;
         wakeup->cpu = change->cpu;
         if (wakeup->prio == TS_NO_PRIO)
-            wakeup->prio = life->prio;
+            wakeup->prio = progress->prio != TS_NO_PRIO ? progress->prio : life->under[TS_SCHEDULER_LINUX].prio;
     }
     TsSpanValue *waited = last_value(&progress->states);
     if (waited->kind == TS_SPAN_WAKING && waited->ref == TS_NO_REF)

@@ -1,5 +1,7 @@
 #include "model/schedule/roster.h"
 
+#include "base/units.h"
+
 void ts_roster_start(TsRoster *roster)
 {
     roster->lives = g_ptr_array_new_with_free_func(g_free);
@@ -12,7 +14,7 @@ static TsLife *add_life(TsRoster *roster, gint32 tid, gint64 birth, TsLife *earl
     if (roster->lives->len == TS_NO_TASK)
         return NULL;
     TsLife *life =
-        TS_NEW(TsLife, .tid = tid, .prio = TS_NO_PRIO,
+        TS_NEW(TsLife, .tid = tid,
                .is_followed = roster->followed && g_hash_table_contains(roster->followed, GINT_TO_POINTER(tid)),
                .task = g_new(TsTask, 1));
     *life->task = (TsTask){
@@ -28,6 +30,7 @@ static TsLife *add_life(TsRoster *roster, gint32 tid, gint64 birth, TsLife *earl
         life->under[i] = (TsProgress){
             .ran_until = TS_NO_TIME,
             .wakeup = TS_NO_WAKEUP,
+            .prio = TS_NO_PRIO,
             .running_on = TS_NO_CPU,
             .last_cpu = TS_NO_CPU,
             .place = TS_NO_CPU,
@@ -79,16 +82,17 @@ TsLife *ts_roster_fork(TsRoster *roster, gint32 tid, gint64 time)
     return life;
 }
 
-void ts_life_change_prio(TsLife *life, gint64 time, gint16 prio)
+void ts_life_change_prio(TsLife *life, TsScheduler scheduler, gint64 time, gint16 prio)
 {
-    TsTask *task = life->task;
-    if (life->prio != TS_NO_PRIO && !task->prios) {
-        task->prios = ts_counter_new();
-        ts_counter_append(task->prios, task->birth, life->prio);
+    TsProgress *progress = &life->under[scheduler];
+    if (progress->prio != TS_NO_PRIO && !progress->prios) {
+        progress->prios = ts_counter_new();
+        ts_counter_append(progress->prios, life->task->birth, progress->prio);
     }
-    if (task->prios)
-        ts_counter_append(task->prios, time, prio);
-    life->prio = prio;
+    if (progress->prios)
+        ts_counter_append(progress->prios, time, prio);
+    progress->prio = prio;
+    life->is_foreign_real_time |= scheduler == TS_SCHEDULER_FOREIGN && ts_is_real_time(prio);
 }
 
 /* A note tells of a tid's last life, and yields to what events say. */
@@ -166,6 +170,30 @@ static void apply_given_names(const TsRoster *roster)
     }
 }
 
+/* A thread without a priority of the other scheduler's is mostly Linux's, so Linux's says more about it. */
+static void hand_over_tracks(TsLife *life)
+{
+    TsTask *task = life->task;
+    const TsProgress *of_linux = &life->under[TS_SCHEDULER_LINUX];
+    const TsProgress *foreign = &life->under[TS_SCHEDULER_FOREIGN];
+    for (guint i = 0; i < TS_N_SCHEDULERS; i++)
+        if (life->under[i].prios)
+            ts_counter_close(life->under[i].prios, task->death);
+    task->states = of_linux->states;
+    task->prio = of_linux->prio;
+    task->prios = of_linux->prios;
+    if (foreign->states.n > 0 || life->is_foreign_real_time)
+        task->foreign = TS_NEW(TsForeignLife, .states = foreign->states, .linux_prio = TS_NO_PRIO);
+    if (!life->is_foreign_real_time) {
+        ts_counter_free(foreign->prios);
+        return;
+    }
+    task->foreign->linux_prio = of_linux->prio;
+    task->foreign->linux_prios = of_linux->prios;
+    task->prio = foreign->prio;
+    task->prios = foreign->prios;
+}
+
 void ts_roster_finish(TsRoster *roster, TsSchedule *schedule)
 {
     apply_notes(roster);
@@ -177,11 +205,7 @@ void ts_roster_finish(TsRoster *roster, TsSchedule *schedule)
         TsLife *life = roster->lives->pdata[i];
         TsTask *task = schedule->tasks[i] = life->task;
         task->name = dup_name(life->name);
-        task->prio = life->prio;
-        task->states = life->under[TS_SCHEDULER_LINUX].states;
-        ts_spans_clear(&life->under[TS_SCHEDULER_FOREIGN].states);
-        if (task->prios)
-            ts_counter_close(task->prios, task->death);
+        hand_over_tracks(life);
         g_hash_table_insert(schedule->newest_lives, GINT_TO_POINTER(task->tid), task);
     }
     mark_leaders(schedule);

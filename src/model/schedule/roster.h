@@ -8,9 +8,11 @@
 /* What one scheduler has done with a task. */
 typedef struct {
     TsSpans states;           /* empty until the scheduler meets the task */
+    TsCounter *prios;         /* as a TsTask's */
     gint64 ran_until;         /* or TS_NO_TIME */
     gint64 seen_at;           /* the last event that told its state */
     guint wakeup;             /* the pending one, or TS_NO_WAKEUP */
+    gint16 prio;              /* or TS_NO_PRIO */
     guint16 running_on;       /* or TS_NO_CPU */
     guint16 last_cpu;         /* likewise */
     guint16 place;            /* likewise: where it waits or last ran, by the last event that told */
@@ -22,7 +24,6 @@ typedef struct {
 typedef struct TsLife TsLife;
 struct TsLife {
     gint32 tid;
-    gint16 prio;
     guint8 has_run;
     guint8 is_exiting;
     guint8 is_dead;
@@ -31,8 +32,9 @@ struct TsLife {
     guint8 is_followed; /* in a recording of only some tasks */
     guint8 has_left;    /* a switch names it as leaving */
     guint8 has_met_idle;
-    guint8 is_zombie;      /* so it led a process, or else a debugger traced it */
-    guint8 unsettled_runs; /* above 0 while it has lately been on another CPU */
+    guint8 is_foreign_real_time; /* at some time */
+    guint8 is_zombie;            /* so it led a process, or else a debugger traced it */
+    guint8 unsettled_runs;       /* above 0 while it has lately been on another CPU */
     guint n_switches;
     TsTask *task;
     const TsLife *creator; /* an earlier thread of its process, or NULL */
@@ -74,9 +76,9 @@ static inline TsLife *ts_roster_find(TsRoster *roster, gint32 tid, gint64 time)
 /* Starts a life, unless the newest has yet to run: several events announce one birth. */
 TsLife *ts_roster_fork(TsRoster *roster, gint32 tid, gint64 time);
 
-void ts_life_change_prio(TsLife *life, gint64 time, gint16 prio);
+void ts_life_change_prio(TsLife *life, TsScheduler scheduler, gint64 time, gint16 prio);
 
-/* `life` may be NULL. The foreign scheduler's priorities do not replace Linux's. */
+/* `life` may be NULL. */
 static inline void ts_life_describe(TsLife *life, TsScheduler scheduler, gint64 time, const TsThread *thread)
 {
     if (!life)
@@ -85,9 +87,8 @@ static inline void ts_life_describe(TsLife *life, TsScheduler scheduler, gint64 
         life->name = thread->name;
         life->name_given.length = 0;
     }
-    if (G_UNLIKELY(thread->prio != life->prio) && thread->prio != TS_NO_PRIO &&
-        (scheduler == TS_SCHEDULER_LINUX || life->prio == TS_NO_PRIO))
-        ts_life_change_prio(life, time, thread->prio);
+    if (G_UNLIKELY(thread->prio != life->under[scheduler].prio) && thread->prio != TS_NO_PRIO)
+        ts_life_change_prio(life, scheduler, time, thread->prio);
 }
 
 /* Names the tasks, hands them to `schedule` and clears the roster. */

@@ -1,3 +1,4 @@
+#include "base/units.h"
 #include "model/schedule/builder.h"
 #include "model/tracks/search.h"
 
@@ -9,6 +10,11 @@ void ts_schedule_clear(TsSchedule *schedule)
         TsTask *task = schedule->tasks[i];
         ts_spans_clear(&task->states);
         ts_counter_free(task->prios);
+        if (task->foreign) {
+            ts_spans_clear(&task->foreign->states);
+            ts_counter_free(task->foreign->linux_prios);
+            g_free(task->foreign);
+        }
         g_free((char *)task->name);
         g_free(task);
     }
@@ -67,8 +73,24 @@ guint ts_schedule_seek_wakeup(const TsSchedule *schedule, gint64 time)
     return ts_seek_time(schedule->wakeups, sizeof(TsWakeup), 0, schedule->n_wakeups, time);
 }
 
+static int prio_at(const TsCounter *changes, gint16 last, gint64 time)
+{
+    const double prio = changes ? ts_counter_at(changes, time) : last;
+    return __builtin_isnan(prio) ? TS_NO_PRIO : (int)prio;
+}
+
+int ts_task_linux_prio_at(const TsTask *task, gint64 time)
+{
+    time = MAX(time, task->birth);
+    return task->foreign && ts_is_foreign_prio(task->prio)
+               ? prio_at(task->foreign->linux_prios, task->foreign->linux_prio, time)
+               : prio_at(task->prios, task->prio, time);
+}
+
 int ts_task_prio_at(const TsTask *task, gint64 time)
 {
-    const double prio = task->prios ? ts_counter_at(task->prios, time) : task->prio;
-    return __builtin_isnan(prio) ? TS_NO_PRIO : (int)prio;
+    const guint span = G_UNLIKELY(task->foreign) ? ts_spans_at(&task->states, time) : TS_NO_SPAN;
+    if (span != TS_NO_SPAN && !task->states.values[span].foreign)
+        return ts_task_linux_prio_at(task, time);
+    return prio_at(task->prios, task->prio, time);
 }

@@ -167,4 +167,5 @@ const TsPlugin ts_plugin = {
     .analyse = oob_analyse,
     .free_analysis = oob_free_analysis,
     .reports = reports,
+    .conclude = oob_conclude,
 };

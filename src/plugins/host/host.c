@@ -36,6 +36,8 @@ static void start_hosting(void)
     ts_host_fill_events(&host);
     ts_host_fill_schedule(&host);
     ts_host_fill_analysis(&host);
+    ts_host_fill_account(&host);
+    ts_host_fill_runs(&host);
     ts_host_fill_lanes(&host);
     ts_host_fill_reports(&host);
     ts_printer_set_override(ts_print_with_plugins);
@@ -63,7 +65,7 @@ static gboolean check_whole(const char *path, GError **error)
 static const TsPluginTextForm *text_forms_of(const TsPlugin *plugin)
 {
     static const TsPluginTextForm none = {0};
-    return plugin->revision >= 1 && plugin->text_forms ? plugin->text_forms : &none;
+    return plugin->revision >= 2 && plugin->text_forms ? plugin->text_forms : &none;
 }
 
 static gboolean check_plugin(const TsPlugin *plugin, GError **error)

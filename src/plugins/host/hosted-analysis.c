@@ -1,6 +1,7 @@
-/* A plugin's analysis as a layer of the trace, with the timers, throttles and findings that it tells. */
+/* A plugin's analysis and its conclusion, as layers of the trace. */
+#include "analyses/cycles/releases.h"
 #include "analyses/throttling/throttles.h"
-#include "analyses/waits/timers.h"
+#include "analyses/waits/lock-waits.h"
 #include "plugins/host/hosting.h"
 
 static void clear_finding(gpointer finding)
@@ -15,28 +16,50 @@ static void free_analysis(gpointer data)
         analysis->plugin->free_analysis(analysis->state);
     g_array_unref(analysis->timers);
     g_array_unref(analysis->throttles);
+    g_array_unref(analysis->lock_waits);
+    g_array_unref(analysis->releases);
+    g_hash_table_unref(analysis->runs);
     g_array_unref(analysis->findings);
     g_hash_table_unref(analysis->tracks);
     ts_labels_free(analysis->labels);
     g_free(analysis);
 }
 
-static gpointer build_analysis(TsTrace *trace, gconstpointer plugin, GCancellable *cancellable)
+void ts_plugin_trace_clear(TsPluginTrace *trace)
 {
-    TsAnalysis *analysis = TS_NEW(TsAnalysis, .plugin = plugin, .timers = TS_ARRAY_OF(TsPluginTimer),
-                                  .throttles = TS_ARRAY_OF(TsThrottle), .findings = TS_ARRAY_OF(TsFinding),
-                                  .labels = ts_labels_new(), .tracks = ts_plugin_tracks_new());
-    g_array_set_clear_func(analysis->findings, clear_finding);
+    g_clear_pointer(&trace->printer, ts_printer_free);
+    g_clear_pointer(&trace->coverage, ts_coverage_free);
+    g_clear_pointer(&trace->printed, g_strfreev);
+}
+
+static TsPluginTrace begin_stage(TsTrace *trace, const TsPlugin *plugin, GCancellable *cancellable)
+{
     TsPluginTrace handle = ts_plugin_trace_of(ts_trace_store(trace), cancellable);
     handle.trace = trace;
-    handle.analysis = analysis;
-    if (analysis->plugin->analyse)
-        analysis->state = analysis->plugin->analyse(&handle);
-    g_clear_pointer(&handle.printer, ts_printer_free);
-    g_clear_pointer(&handle.coverage, ts_coverage_free);
-    g_strfreev(handle.printed);
-    ts_plugin_tracks_close(analysis->tracks, handle.facts.end);
-    return analysis;
+    handle.analysis =
+        TS_NEW(TsAnalysis, .plugin = plugin, .timers = TS_ARRAY_OF(TsPluginTimer),
+               .throttles = TS_ARRAY_OF(TsThrottle), .lock_waits = TS_ARRAY_OF(TsLockWait),
+               .releases = TS_ARRAY_OF(TsRelease),
+               .runs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+               .findings = TS_ARRAY_OF(TsFinding), .labels = ts_labels_new(), .tracks = ts_plugin_tracks_new());
+    g_array_set_clear_func(handle.analysis->findings, clear_finding);
+    return handle;
+}
+
+static TsAnalysis *end_stage(TsPluginTrace *handle)
+{
+    ts_plugin_trace_clear(handle);
+    ts_plugin_tracks_close(handle->analysis->tracks, handle->facts.end);
+    return handle->analysis;
+}
+
+static gpointer build_analysis(TsTrace *trace, gconstpointer data, GCancellable *cancellable)
+{
+    const TsPlugin *plugin = data;
+    TsPluginTrace handle = begin_stage(trace, plugin, cancellable);
+    if (plugin->analyse)
+        handle.analysis->state = plugin->analyse(&handle);
+    return end_stage(&handle);
 }
 
 const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable)
@@ -48,34 +71,25 @@ const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellab
     return ts_trace_keyed_layer(trace, &layer, key, plugin, NULL, cancellable);
 }
 
-static void collect_timers(const TsTimerSource *source, TsTrace *trace, TsTimers *timers,
-                           GCancellable *cancellable)
+static gpointer build_conclusion(TsTrace *trace, gconstpointer data, GCancellable *cancellable)
 {
-    for (const GSList *link = ts_hosted(); link; link = link->next) {
-        const TsAnalysis *analysis = ts_analysis(link->data, trace, cancellable);
-        for (guint i = 0; analysis && i < analysis->timers->len; i++) {
-            const TsPluginTimer *timer = &g_array_index(analysis->timers, TsPluginTimer, i);
-            ts_timers_add(timers, &(TsTimerExpiry){timer->deadline, timer->interrupt, timer->handler_event,
-                                                   timer->wake_event});
-        }
-    }
+    const TsPlugin *plugin = data;
+    const TsAnalysis *analysis = ts_analysis(plugin, trace, cancellable);
+    TsPluginTrace handle = begin_stage(trace, plugin, cancellable);
+    handle.is_analysed = TRUE;
+    if (analysis)
+        plugin->conclude(analysis->state, &handle);
+    return end_stage(&handle);
 }
 
-static void collect_throttles(TsTrace *trace, GArray *found, GCancellable *cancellable)
+const TsAnalysis *ts_conclusion(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable)
 {
-    for (const GSList *link = ts_hosted(); link; link = link->next) {
-        const TsAnalysis *analysis = ts_analysis(link->data, trace, cancellable);
-        if (analysis)
-            g_array_append_vals(found, analysis->throttles->data, analysis->throttles->len);
-    }
-}
-
-void ts_register_plugin_sources(void)
-{
-    static const TsTimerSource timers = {collect_timers};
-    static const TsThrottleSource throttles = {collect_throttles};
-    ts_timer_source_register(&timers);
-    ts_throttle_source_register(&throttles);
+    static const TsKeyedLayerType layer = {build_conclusion, free_analysis};
+    /* An older module's TsPlugin ends before that member. */
+    if (plugin->revision < 2 || !plugin->conclude || !ts_store_has_event(ts_trace_store(trace), plugin->events))
+        return NULL;
+    g_autofree char *key = g_strdup_printf("%p", (gconstpointer)plugin);
+    return ts_trace_keyed_layer(trace, &layer, key, plugin, NULL, cancellable);
 }
 
 TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place)
@@ -95,10 +109,14 @@ TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place)
     return target;
 }
 
+const TsTask *ts_plugin_find_task(const TsPluginTrace *trace, gint32 tid, gint64 time)
+{
+    return trace->trace ? ts_schedule_find_task(ts_trace_schedule(trace->trace), tid, time) : NULL;
+}
+
 static const char *task_name(TsPluginTrace *trace, int32_t tid, int64_t time)
 {
-    const TsTask *task =
-        trace->trace ? ts_schedule_find_task(ts_trace_schedule(trace->trace), tid, time) : NULL;
+    const TsTask *task = ts_plugin_find_task(trace, tid, time);
     return task ? task->name : NULL;
 }
 
@@ -123,31 +141,6 @@ static const char *event_text(TsPluginTrace *trace, uint32_t index)
     return trace->printed[0];
 }
 
-static void add_timer(TsPluginTrace *trace, TsPluginTimer timer)
-{
-    if (trace->analysis)
-        g_array_append_val(trace->analysis->timers, timer);
-}
-
-static void add_throttle(TsPluginTrace *trace, TsPluginPlace place, const char *kind, bool is_inferred)
-{
-    const TsTarget target = trace->analysis ? ts_target_of_place(trace->trace, place) : TS_NO_TARGET;
-    if (!kind || target.task == TS_NO_TASK || target.range.begin == TS_NO_TIME)
-        return;
-    g_autofree char *name = g_utf8_make_valid(kind, -1);
-    const TsThrottle throttle = {
-        .range = target.range,
-        .task = target.task,
-        .cpu = target.cpu,
-        .kind = TS_THROTTLE_PLUGIN,
-        .kind_name = g_intern_string(name),
-        .is_inferred = is_inferred,
-        .is_open = place.end == TS_PLUGIN_NO_TIME,
-        .evidence = TS_THROTTLE_BY_PLUGIN,
-    };
-    g_array_append_val(trace->analysis->throttles, throttle);
-}
-
 static void add_finding(TsPluginTrace *trace, const TsPluginReport *report, TsPluginPlace place, double weight,
                         const char *text)
 {
@@ -163,7 +156,5 @@ void ts_host_fill_analysis(TsPluginHost *host)
     host->task_name = task_name;
     host->has_loss = has_loss;
     host->event_text = event_text;
-    host->add_timer = add_timer;
-    host->add_throttle = add_throttle;
     host->add_finding = add_finding;
 }

@@ -16,11 +16,23 @@ typedef struct {
     guint n_fields;
 } Binding;
 
+static const char *property_of(const TsStore *store, const char *key)
+{
+    const char *value = ts_store_property(store, key);
+    return value ? value : "";
+}
+
 TsPluginTrace ts_plugin_trace_of(const TsStore *store, GCancellable *cancellable)
 {
-    const char *clock = ts_store_property(store, TS_PROPERTY_CLOCK);
-    return (TsPluginTrace){
-        store, {store->first_time, store->last_time, store->n_cpus, clock ? clock : ""}, cancellable};
+    const TsPluginFacts facts = {
+        .begin = store->first_time,
+        .end = store->last_time,
+        .n_cpus = store->n_cpus,
+        .clock = property_of(store, TS_PROPERTY_CLOCK),
+        .machine = property_of(store, TS_PROPERTY_MACHINE),
+        .kernel = property_of(store, TS_PROPERTY_KERNEL),
+    };
+    return (TsPluginTrace){.store = store, .facts = facts, .cancellable = cancellable};
 }
 
 static TsPluginField read_field(const TsEvent *event, const TsField *field)

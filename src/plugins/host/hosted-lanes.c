@@ -126,14 +126,19 @@ static void list_track(GPtrArray *lanes, TsTrace *trace, TsSubject owner, const 
         ts_lane_add_curve(lane, track->counter, lane->title, TS_CURVE_FILLED);
 }
 
+static void list_tracks(GPtrArray *lanes, TsTrace *trace, TsSubject owner, const TsAnalysis *analysis)
+{
+    const GPtrArray *own = analysis ? g_hash_table_lookup(analysis->tracks, key_of(owner)) : NULL;
+    for (guint i = 0; own && i < own->len; i++)
+        list_track(lanes, trace, owner, analysis->plugin, own->pdata[i]);
+}
+
 static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
     for (const GSList *link = ts_hosted(); link; link = link->next) {
-        const TsAnalysis *analysis = ts_analysis(link->data, trace, cancellable);
-        const GPtrArray *own = analysis ? g_hash_table_lookup(analysis->tracks, key_of(owner)) : NULL;
-        for (guint i = 0; own && i < own->len; i++)
-            list_track(lanes, trace, owner, analysis->plugin, own->pdata[i]);
+        list_tracks(lanes, trace, owner, ts_analysis(link->data, trace, cancellable));
+        list_tracks(lanes, trace, owner, ts_conclusion(link->data, trace, cancellable));
     }
 }
 

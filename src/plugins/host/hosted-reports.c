@@ -15,6 +15,7 @@ struct TsPluginTable {
     TsTable *table;
     const Report *report;
     const TsQuery *query;
+    TsPluginTrace trace;
 };
 
 static const TsColumnType column_types[] = {
@@ -53,15 +54,18 @@ static gboolean run(const TsReport *base, TsTable *table, const TsQuery *query, 
 {
     const Report *report = (const Report *)base;
     const TsAnalysis *analysis = ts_analysis(report->plugin, ts_table_trace(table), cancellable);
+    TsPluginTable handle = {table, report, query,
+                            ts_plugin_trace_of(ts_trace_store(ts_table_trace(table)), cancellable)};
+    handle.trace.trace = ts_table_trace(table);
+    handle.trace.is_analysed = TRUE;
     if (analysis)
-        report->own->run(analysis->state, &(TsPluginTable){table, report, query}, query->range.begin,
-                         query->range.end);
+        report->own->run(analysis->state, &handle, query->range.begin, query->range.end);
+    ts_plugin_trace_clear(&handle.trace);
     return TRUE;
 }
 
-static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
+static void copy_findings(const TsReport *report, const TsAnalysis *analysis, GArray *findings)
 {
-    const TsAnalysis *analysis = ts_analysis(((const Report *)report)->plugin, trace, cancellable);
     for (guint i = 0; analysis && i < analysis->findings->len; i++) {
         TsFinding finding = g_array_index(analysis->findings, TsFinding, i);
         if (finding.report == report->name) {
@@ -69,6 +73,13 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
             g_array_append_val(findings, finding);
         }
     }
+}
+
+static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
+{
+    const TsPlugin *plugin = ((const Report *)report)->plugin;
+    copy_findings(report, ts_analysis(plugin, trace, cancellable), findings);
+    copy_findings(report, ts_conclusion(plugin, trace, cancellable), findings);
 }
 
 static TsColumn column_of(const TsPlugin *plugin, const TsPluginColumn *column)
@@ -169,8 +180,14 @@ static void add_note(TsPluginTable *table, const char *text)
     ts_table_add_note(table->table, "%s", valid);
 }
 
+static TsPluginTrace *trace_of(TsPluginTable *table)
+{
+    return &table->trace;
+}
+
 void ts_host_fill_reports(TsPluginHost *host)
 {
+    host->trace_of = trace_of;
     host->wants = wants;
     host->add_row = add_row;
     host->add_note = add_note;

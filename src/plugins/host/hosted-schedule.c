@@ -1,4 +1,5 @@
 /* What plugins tell the builder as a trace opens. */
+#include "base/units.h"
 #include "plugins/host/hosting.h"
 
 typedef struct {
@@ -89,6 +90,22 @@ static void set_state(TsPluginTrace *trace, TsPluginThread subject, TsPluginStat
         ts_builder_describe(trace->builder, TS_SCHEDULER_FOREIGN, trace->event->time, &thread, TS_NO_PID);
 }
 
+static void set_priority(TsPluginTrace *trace, TsPluginThread subject, int32_t priority)
+{
+    if (!trace->event || priority < 0 || priority > TS_MAX_FOREIGN_PRIO)
+        return;
+    TsThread thread = thread_of(subject);
+    thread.prio = (gint16)(TS_FOREIGN_PRIO_ZERO - priority);
+    ts_builder_describe(trace->builder, TS_SCHEDULER_FOREIGN, trace->event->time, &thread, TS_NO_PID);
+}
+
+static void migrate(TsPluginTrace *trace, TsPluginThread subject, int32_t cpu)
+{
+    const TsThread thread = thread_of(subject);
+    if (trace->event && cpu < trace->facts.n_cpus)
+        ts_builder_migrate(trace->builder, TS_SCHEDULER_FOREIGN, trace->event, &thread, -1, cpu);
+}
+
 static void add_gap(TsPluginTrace *trace, int32_t cpu, int64_t begin, int64_t end)
 {
     if (trace->builder && !trace->is_following && cpu >= TS_PLUGIN_NO_ID && cpu < trace->facts.n_cpus)
@@ -101,4 +118,6 @@ void ts_host_fill_schedule(TsPluginHost *host)
     host->add_gap = add_gap;
     host->switch_threads = switch_threads;
     host->set_state = set_state;
+    host->set_priority = set_priority;
+    host->migrate = migrate;
 }

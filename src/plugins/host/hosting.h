@@ -9,13 +9,16 @@
 
 #include <glib/gi18n-lib.h>
 
-/* What `analyse` returned, and what it told the host. */
+/* What `analyse` returned, and what it told the host; or what `conclude` told. */
 typedef struct {
     const TsPlugin *plugin;
     gpointer state;
-    GArray *timers;    /* TsPluginTimer */
-    GArray *throttles; /* TsThrottle */
-    GArray *findings;  /* TsFinding */
+    GArray *timers;     /* TsPluginTimer */
+    GArray *throttles;  /* TsThrottle */
+    GArray *lock_waits; /* TsLockWait */
+    GArray *releases;   /* TsRelease */
+    GHashTable *runs;   /* from a task to the GArray of TsPluginRun that the plugin was lent */
+    GArray *findings;   /* TsFinding */
     TsLabels *labels;
     GHashTable *tracks; /* from an owner's key to a GPtrArray of its tracks */
 } TsAnalysis;
@@ -31,7 +34,8 @@ struct TsPluginTrace {
     guint index;
     /* While it is analysed. */
     TsTrace *trace;
-    TsAnalysis *analysis;
+    TsAnalysis *analysis; /* NULL in a report */
+    gboolean is_analysed; /* so that layers which rest on the analysis may be asked for */
     TsCoverage *coverage;
     TsPrinter *printer;
     GStrv printed;
@@ -59,9 +63,20 @@ void ts_host_fill_schedule(TsPluginHost *host);
 
 /* hosted-analysis.c. NULL if the trace has none of the plugin's events, or if cancelled. */
 const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable);
+const TsAnalysis *ts_conclusion(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable);
+/* Frees what the host's functions have left in it. */
+void ts_plugin_trace_clear(TsPluginTrace *trace);
+/* NULL if the tid is nobody's, or before the schedule is built. */
+const TsTask *ts_plugin_find_task(const TsPluginTrace *trace, gint32 tid, gint64 time);
 TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place);
 void ts_host_fill_analysis(TsPluginHost *host);
+
+/* hosted-account.c */
 void ts_register_plugin_sources(void);
+void ts_host_fill_account(TsPluginHost *host);
+
+/* hosted-runs.c */
+void ts_host_fill_runs(TsPluginHost *host);
 
 /* hosted-lanes.c */
 extern const TsLaneProvider ts_plugin_lanes;

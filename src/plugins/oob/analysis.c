@@ -23,7 +23,7 @@ static const char *name_of(const Analysis *analysis, gint32 tid, gint64 time)
 Thread *find_thread(const Analysis *analysis, gint32 tid)
 {
     Thread *thread = g_hash_table_lookup(analysis->by_tid, GINT_TO_POINTER(tid));
-    return thread && !thread->is_gone ? thread : NULL;
+    return thread && thread->gone == NO_TIME ? thread : NULL;
 }
 
 Thread *meet_thread(Analysis *analysis, gint32 tid, gint64 time)
@@ -39,17 +39,17 @@ Thread *meet_thread(Analysis *analysis, gint32 tid, gint64 time)
         .policy = NO_VALUE,
         .prio = NO_VALUE,
         .cpu = NO_ID,
-        .runs = g_array_new(FALSE, FALSE, sizeof(Run)),
+        .met = time,
+        .gone = NO_TIME,
         .faults = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
-        .preemptions = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
-        .cycles = g_array_new(FALSE, FALSE, sizeof(Cycle)),
-        .period_ns = NO_VALUE,
-        .woken = NO_TIME,
+        .interrupts = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
+        .lock_holder = NO_ID,
         .boost = NO_INDEX,
         .relax = NO_INDEX,
         .throttle = NO_INDEX,
         .fault_ip = NO_VALUE,
     };
+    runs_attach(analysis, thread, g_hash_table_contains(analysis->by_tid, GINT_TO_POINTER(tid)));
     g_ptr_array_add(analysis->threads, thread);
     g_hash_table_insert(analysis->by_tid, GINT_TO_POINTER(tid), thread);
     return thread;
@@ -58,10 +58,8 @@ Thread *meet_thread(Analysis *analysis, gint32 tid, gint64 time)
 static void free_thread(gpointer data)
 {
     Thread *thread = data;
-    g_array_unref(thread->runs);
     g_array_unref(thread->faults);
-    g_array_unref(thread->preemptions);
-    g_array_unref(thread->cycles);
+    g_array_unref(thread->interrupts);
     g_free(thread);
 }
 
@@ -113,7 +111,6 @@ void *oob_analyse(TsPluginTrace *trace)
         .boosts = g_array_new(FALSE, FALSE, sizeof(Boost)),
         .throttles = g_array_new(FALSE, FALSE, sizeof(Throttle)),
         .requests = g_array_new(FALSE, FALSE, sizeof(Request)),
-        .ranked_cycles = g_array_new(FALSE, FALSE, sizeof(const Cycle *)),
         .texts = g_string_chunk_new(BUFSIZ),
         .end = host->facts(trace)->end,
         .has_switches = has_events(trace, ON_SWITCH),
@@ -133,7 +130,6 @@ void *oob_analyse(TsPluginTrace *trace)
     scan(analysis);
     states_finish(analysis);
     linux_finish(analysis);
-    cycles_finish(analysis);
     relaxes_finish(analysis);
     boosts_finish(analysis);
     throttles_finish(analysis);
@@ -150,7 +146,6 @@ void oob_free_analysis(void *state)
     g_array_unref(analysis->boosts);
     g_array_unref(analysis->throttles);
     g_array_unref(analysis->requests);
-    g_array_unref(analysis->ranked_cycles);
     g_string_chunk_free(analysis->texts);
     g_free(analysis);
 }

@@ -28,32 +28,7 @@ typedef enum {
     N_ACTIVITIES,
 } Activity;
 
-typedef struct {
-    gint64 begin;
-    gint64 end; /* NO_TIME if its switch-out is not in the trace */
-    gint32 cpu;
-    gint64 woken; /* the wake-up that led to it, or NO_TIME */
-} Run;
-
-/* A thread's out-of-band time so far, and the part of it that interrupts took. */
-typedef struct {
-    gint64 time;
-    gint64 run_ns;
-    gint64 irq_ns;
-} Reading;
-
 typedef struct Thread Thread;
-
-typedef struct {
-    const Thread *thread;
-    const Thread *behind; /* the thread that had its CPU until it started, or NULL */
-    gint32 cpu;
-    gboolean is_released; /* its wake-up is in the trace; else `release` is its start */
-    gint64 date;          /* of its timer, on that timer's clock; or NO_TIME */
-    Reading release;
-    gint64 start; /* or NO_TIME */
-    Reading end;  /* its `time` may be NO_TIME */
-} Cycle;
 
 struct Thread {
     gint32 tid;
@@ -62,25 +37,22 @@ struct Thread {
     gint64 policy; /* or NO_VALUE, like the next */
     gint64 prio;   /* its own, on the core's scale */
     gint32 cpu;
-    GArray *runs;        /* Run */
-    GArray *faults;      /* TsPluginPlace */
-    GArray *preemptions; /* likewise */
-    GArray *cycles;      /* Cycle */
-    gint64 period_ns;    /* NO_VALUE unless it is periodic */
-    gint64 usual_response_ns;
+    gint64 met;
+    gint64 gone;             /* when it left the core, or NO_TIME */
+    const TsPluginRun *runs; /* the host's */
+    size_t n_runs;
+    GArray *faults;     /* TsPluginPlace */
+    GArray *interrupts; /* likewise: those that it was running under */
 
     /* As far as the scan has come. */
-    gboolean is_gone;
+    gboolean has_run;
     Mode mode;
     gint64 mode_since;
     Activity activity;
     gint64 since;
     guint blocked;
-    gint64 woken;
-    gint64 run_ns;
-    gint64 irq_ns;
     gboolean wants_lock;
-    Reading first_wait; /* of its last cycle, locks apart */
+    gint32 lock_holder; /* or NO_ID */
     guint boost;        /* the open one in Analysis.boosts, or NO_INDEX; likewise the next two */
     guint relax;
     guint throttle;
@@ -112,7 +84,6 @@ typedef struct {
 
 /* As far as the scan has come. */
 typedef struct {
-    Thread *running; /* NULL for ROOT, or if that is not known */
     Thread *acquirer;
     gint64 tick; /* the programmed one, or NO_TIME */
     gint64 tick_set;
@@ -130,11 +101,10 @@ typedef struct {
 
 struct Analysis {
     GPtrArray *threads;
-    GArray *relaxes;       /* Relax */
-    GArray *boosts;        /* Boost */
-    GArray *throttles;     /* Throttle */
-    GArray *requests;      /* Request */
-    GArray *ranked_cycles; /* const Cycle *, the worst first */
+    GArray *relaxes;   /* Relax */
+    GArray *boosts;    /* Boost */
+    GArray *throttles; /* Throttle */
+    GArray *requests;  /* Request */
     GStringChunk *texts;
     gint64 end;
     gboolean has_switches;
@@ -229,12 +199,27 @@ gboolean timers_just_expired(const Cpu *cpu, TimerKind kind, gint64 time);
 void timers_switch(Cpu *cpu);
 
 /* oob-cycles.c */
-void cycles_release(Analysis *analysis, Thread *thread, gint64 time, const Expiry *expiry,
-                    gboolean is_released);
-void cycles_run(Thread *thread, const TsPluginEvent *event, const Thread *prev);
-void cycles_wait(const Analysis *analysis, Thread *thread, gint64 time);
-void cycles_finish(Analysis *analysis);
+typedef struct {
+    const Thread *thread;
+    TsPluginCycle own;
+} Cycle;
+
+/* Tells the host that a timer has set the thread going. `expiry` may be NULL. */
+void cycles_release(const Analysis *analysis, const Thread *thread, gint64 time, const Expiry *expiry);
+/* Appends the thread's Cycles, in order. Only once the scan is over: see TsPluginHost.cycle. */
+void cycles_list(TsPluginTrace *trace, const Thread *thread, GArray *cycles);
+/* NO_VALUE if it has no end. */
 gint64 cycle_overruns(const Cycle *cycle);
+
+/* oob-runs.c */
+void runs_attach(const Analysis *analysis, Thread *thread, gboolean has_been_before);
+void runs_detach(Thread *thread);
+/* The time between the two in which it ran, and the part of that which interrupts took. */
+gint64 runs_time(const Thread *thread, gint64 begin, gint64 end);
+gint64 runs_interrupt_time(const Thread *thread, gint64 begin, gint64 end);
+
+/* traps.c. Translated; NULL unless the trace tells what the number means. */
+const char *trap_name(const TsPluginFacts *facts, gint64 trap);
 
 /* relaxes.c */
 typedef enum {

@@ -24,6 +24,7 @@ static void on_acquire(void *state, const TsPluginEvent *event)
     if (cpu && thread) {
         cpu->acquirer = thread;
         thread->wants_lock = TRUE;
+        thread->lock_holder = NO_ID;
     }
 }
 
@@ -46,6 +47,9 @@ static void on_priority(void *state, const TsPluginEvent *event)
     if (!cpu || !owner || prio == NO_VALUE)
         return;
     const gboolean is_boost = cpu->acquirer && cpu->acquirer != owner;
+    /* Later boosts go on down a chain of locks. */
+    if (is_boost && cpu->acquirer->lock_holder == NO_ID)
+        cpu->acquirer->lock_holder = owner->tid;
     if (owner->boost != NO_INDEX) {
         Boost *open = &g_array_index(analysis->boosts, Boost, owner->boost);
         if (!host->has_loss(analysis->trace, owner->cpu, open->place.begin, event->time))

@@ -128,6 +128,7 @@ extern TsPluginRule oob_schedule_rules[]; /* filled by oob_start() */
 void oob_end_schedule(void *state);
 void *oob_analyse(TsPluginTrace *trace);
 void oob_free_analysis(void *state);
+void oob_conclude(const void *state, TsPluginTrace *trace);
 
 /* For its reports. */
 extern const TsPluginColumn oob_thread_columns[], oob_relax_columns[], oob_cycle_columns[], oob_boost_columns[],

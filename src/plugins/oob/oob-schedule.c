@@ -1,4 +1,4 @@
-/* Tells Timeslice who has each CPU, and who is woken. */
+/* Tells Timeslice who has each CPU, who is woken, and at which priority. */
 #include "engine.h"
 
 typedef struct {
@@ -46,6 +46,14 @@ static TsPluginState state_of(guint bits)
     return bits & blocking_states() & ~dialect.states.held ? TS_PLUGIN_STATE_ASLEEP : TS_PLUGIN_STATE_READY;
 }
 
+static void tell_priority(const Schedule *schedule, TsPluginThread thread, const TsPluginEvent *event,
+                          guint field)
+{
+    const gint64 priority = integer_of(event, field, -1);
+    if (priority >= 0 && priority <= G_MAXINT32)
+        host->set_priority(schedule->trace, thread, (gint32)priority);
+}
+
 static void on_switch(void *state, const TsPluginEvent *event)
 {
     Schedule *schedule = state;
@@ -54,6 +62,8 @@ static void on_switch(void *state, const TsPluginEvent *event)
     const guint bits = integer_of(event, FIELD_PREV_STATE, blocked_by(schedule, prev.tid));
     set_blocked(schedule, prev.tid, bits);
     set_blocked(schedule, next.tid, 0);
+    tell_priority(schedule, prev, event, FIELD_PREV_PRIO);
+    tell_priority(schedule, next, event, FIELD_NEXT_PRIO);
     host->switch_threads(schedule->trace, prev, state_of(bits), next);
 }
 
@@ -90,6 +100,19 @@ static void on_resume(void *state, const TsPluginEvent *event)
         host->set_state(schedule->trace, thread, TS_PLUGIN_STATE_READY);
 }
 
+static void on_priority(void *state, const TsPluginEvent *event)
+{
+    tell_priority(state, thread_at(state, event, FIELD_SUBJECT), event, FIELD_VALUE);
+}
+
+static void on_migrate(void *state, const TsPluginEvent *event)
+{
+    const Schedule *schedule = state;
+    const gint64 cpu = integer_of(event, FIELD_VALUE, -1);
+    if (cpu >= 0 && cpu <= G_MAXINT32)
+        host->migrate(schedule->trace, thread_at(schedule, event, FIELD_SUBJECT), (gint32)cpu);
+}
+
 static void on_own_event(void *state, const TsPluginEvent *event)
 {
     const Schedule *schedule = state;
@@ -97,8 +120,9 @@ static void on_own_event(void *state, const TsPluginEvent *event)
 }
 
 static const Rule rules[] = {
-    {ON_SWITCH, on_switch}, {ON_SUSPEND, on_suspend},     {ON_SLEEP, on_sleep},
-    {ON_RESUME, on_resume}, {ON_OWN_EVENT, on_own_event},
+    {ON_SWITCH, on_switch},   {ON_SUSPEND, on_suspend},     {ON_SLEEP, on_sleep},
+    {ON_RESUME, on_resume},   {ON_PRIORITY, on_priority},   {ON_MAP, on_priority},
+    {ON_MIGRATE, on_migrate}, {ON_OWN_EVENT, on_own_event},
 };
 
 TsPluginRule oob_schedule_rules[G_N_ELEMENTS(rules) + 1];

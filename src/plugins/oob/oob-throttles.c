@@ -17,18 +17,6 @@ const TsPluginColumn oob_throttle_columns[] = {
     {0},
 };
 
-static gint64 run_between(const Thread *thread, gint64 begin, gint64 end)
-{
-    gint64 ns = 0;
-    for (guint i = thread->runs->len; i-- > 0;) {
-        const Run *run = &g_array_index(thread->runs, Run, i);
-        if (run->end == NO_TIME || run->end <= begin)
-            break;
-        ns += MAX(MIN(run->end, end) - MAX(run->begin, begin), 0);
-    }
-    return ns;
-}
-
 static const char *name_limit(const Cpu *cpu, const Thread *thread, gint64 time, gboolean is_held)
 {
     if (is_held)
@@ -54,7 +42,7 @@ void throttles_begin(Analysis *analysis, Thread *thread, const TsPluginEvent *ev
     if (is_held && cpu && cpu->expiry.kind == TIMER_SPORADIC_DROP && cpu->expiry.started != NO_TIME &&
         timers_just_expired(cpu, TIMER_SPORADIC_DROP, event->time)) {
         throttle.charged_ns = cpu->expiry.time - cpu->expiry.started;
-        throttle.ran_ns = run_between(thread, cpu->expiry.started, cpu->expiry.time);
+        throttle.ran_ns = runs_time(thread, cpu->expiry.started, cpu->expiry.time);
     }
     thread->throttle = analysis->throttles->len;
     g_array_append_val(analysis->throttles, throttle);

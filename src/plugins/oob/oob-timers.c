@@ -156,8 +156,10 @@ static void on_outer_exit(void *state, const TsPluginEvent *event)
     Cpu *cpu = cpu_of(state, event);
     if (!cpu)
         return;
-    if (cpu->running && cpu->interrupt != NO_TIME)
-        cpu->running->irq_ns += event->time - cpu->interrupt;
+    const Thread *thread = find_thread(state, event->tid);
+    if (thread && cpu->interrupt != NO_TIME)
+        g_array_append_vals(thread->interrupts,
+                            &(TsPluginPlace){cpu->interrupt, event->time, thread->tid, event->cpu}, 1);
     leave_interrupt(cpu);
 }
 

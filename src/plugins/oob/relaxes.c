@@ -63,6 +63,15 @@ static const char *name_call(const Analysis *analysis, const Thread *thread)
     return name;
 }
 
+static const char *name_fault(const Analysis *analysis, const Thread *thread)
+{
+    const char *name = trap_name(host->facts(analysis->trace), thread->fault_type);
+    const guint trap = (guint)thread->fault_type;
+    const unsigned long long address = (unsigned long long)thread->fault_ip;
+    return name ? keep(analysis, _("%s (trap 0x%x) at 0x%llx"), name, trap, address)
+                : keep(analysis, _("Trap 0x%x at 0x%llx"), trap, address);
+}
+
 static void on_relax(void *state, const TsPluginEvent *event)
 {
     Analysis *analysis = state;
@@ -77,8 +86,7 @@ static void on_relax(void *state, const TsPluginEvent *event)
     thread->start_up_relaxes -= thread->start_up_relaxes > 0;
 
     if (relax.reason == REASON_FAULT && thread->fault_ip != NO_VALUE)
-        relax.cause = keep(analysis, _("Trap 0x%x at 0x%llx"), (guint)thread->fault_type,
-                           (unsigned long long)thread->fault_ip);
+        relax.cause = name_fault(analysis, thread);
     else if (relax.reason != REASON_FAULT && thread->call.kind != TS_PLUGIN_NULL)
         relax.cause = name_call(analysis, thread);
     relax.is_cause_final = relax.cause || relax.reason != REASON_SYSCALL;
@@ -118,8 +126,8 @@ static void on_fault(void *state, const TsPluginEvent *event)
         return;
     const TsPluginPlace place = {event->time, event->time, thread->tid, event->cpu};
     g_array_append_val(thread->faults, place);
-    thread->fault_ip = integer_of(event, 0, NO_VALUE);
-    thread->fault_type = integer_of(event, 1, 0);
+    thread->fault_type = integer_of(event, 1, NO_VALUE);
+    thread->fault_ip = thread->fault_type == NO_VALUE ? NO_VALUE : integer_of(event, 0, NO_VALUE);
 }
 
 static void on_call(void *state, const TsPluginEvent *event)

@@ -1,4 +1,5 @@
-/* Follows each thread's mode and why it is not running, and marks both on its lanes. */
+/* Follows each thread's mode and why it is not running, and marks both on its lanes. When it ran is for the
+ * host's schedule to say. */
 #include "analysis.h"
 
 static const char *const wait_names[N_ACTIVITIES] = {
@@ -42,6 +43,9 @@ static void set_activity(Analysis *analysis, Thread *thread, Activity activity, 
         return;
     mark(analysis, thread, &dialect.lanes.waits, thread->since, time, wait_names[thread->activity]);
     throttles_end(analysis, thread, time);
+    if (thread->activity == ACTIVITY_LOCKED_OUT && is_whole(analysis, thread, thread->since, time))
+        host->add_lock_wait(analysis->trace, (TsPluginPlace){thread->since, time, thread->tid, thread->cpu},
+                            thread->lock_holder);
     thread->activity = activity;
     thread->since = time;
 }
@@ -75,64 +79,46 @@ static void switch_out(Analysis *analysis, Thread *thread, const TsPluginEvent *
     const guint bits = integer_of(event, FIELD_PREV_STATE, thread->blocked);
     thread->cpu = event->cpu;
     thread->blocked = bits & blocking_states();
-    thread->woken = NO_TIME;
     if (!(bits & dialect.states.boosted))
         thread->prio = integer_of(event, FIELD_PREV_PRIO, thread->prio);
 
     Activity activity = bits & dialect.states.zombie ? ACTIVITY_UNKNOWN : activity_of(thread);
-    if (activity == ACTIVITY_READY) {
+    if (activity == ACTIVITY_READY)
         activity =
             is_throttled(cpu, thread, bits, to_root, event->time) ? ACTIVITY_THROTTLED : ACTIVITY_PREEMPTED;
-        g_array_append_vals(thread->preemptions,
-                            &(TsPluginPlace){event->time, event->time, thread->tid, event->cpu}, 1);
-    }
-    Run *run = cpu->running == thread ? &g_array_index(thread->runs, Run, thread->runs->len - 1) : NULL;
-    if (run && run->end == NO_TIME && run->cpu == event->cpu &&
-        is_whole(analysis, thread, run->begin, event->time)) {
-        run->end = event->time;
-        thread->run_ns += run->end - run->begin;
-    }
     set_activity(analysis, thread, activity, event->time);
     set_mode(analysis, thread, bits & dialect.states.in_band ? MODE_SECONDARY : MODE_PRIMARY, event->time);
     analysis->has_left_for_linux |= (bits & dialect.states.in_band) != 0;
     if (activity == ACTIVITY_THROTTLED || activity == ACTIVITY_HELD)
         throttles_begin(analysis, thread, event, activity == ACTIVITY_HELD);
-    if (bits & waiting_states()) {
+    if (bits & waiting_states())
         thread->start_up_relaxes = 0;
-        cycles_wait(analysis, thread, event->time);
-    }
 }
 
 /* A thread that is woken outside its window, or over its quota, shows it only by the timer that lets it in. */
-static gboolean was_kept_out(const Cpu *cpu, const Thread *thread, gint64 time)
+static gboolean was_kept_out(const Cpu *cpu, const Thread *thread, const Thread *prev, gint64 time)
 {
     if (thread->activity != ACTIVITY_READY || time - thread->since <= AFTERMATH_NS)
         return FALSE;
     if (thread->policy == dialect.tp_policy)
-        return timers_just_expired(cpu, TIMER_TP, time) &&
-               (!cpu->running || cpu->running->policy == dialect.tp_policy);
-    return thread->policy == dialect.quota_policy && !cpu->running &&
+        return timers_just_expired(cpu, TIMER_TP, time) && (!prev || prev->policy == dialect.tp_policy);
+    return thread->policy == dialect.quota_policy && !prev &&
            timers_just_expired(cpu, TIMER_QUOTA_REFILL, time);
 }
 
 static void switch_in(Analysis *analysis, Thread *thread, const TsPluginEvent *event, const Thread *prev)
 {
     thread->cpu = event->cpu;
-    if (!analysis->has_resumes && (thread->activity == ACTIVITY_SLEEPING || thread->runs->len == 0))
-        cycles_release(analysis, thread, event->time, NULL, FALSE);
-    cycles_run(thread, event, prev);
-    const gboolean is_woken =
-        thread->woken != NO_TIME && is_whole(analysis, thread, thread->woken, event->time);
-    const Run run = {event->time, NO_TIME, event->cpu, is_woken ? thread->woken : NO_TIME};
-    g_array_append_val(thread->runs, run);
-    if (was_kept_out(cpu_of(analysis, event), thread, event->time)) {
+    if (!analysis->has_resumes && (thread->activity == ACTIVITY_SLEEPING || !thread->has_run))
+        cycles_release(analysis, thread, event->time, NULL);
+    thread->has_run = TRUE;
+    if (was_kept_out(cpu_of(analysis, event), thread, prev, event->time)) {
         thread->activity = ACTIVITY_THROTTLED;
         throttles_begin(analysis, thread, event, FALSE);
     }
     set_activity(analysis, thread, ACTIVITY_RUNNING, event->time);
     set_mode(analysis, thread, MODE_PRIMARY, event->time);
     thread->blocked = 0;
-    thread->woken = NO_TIME;
     thread->wants_lock = FALSE;
     if (thread->prio == NO_VALUE && thread->boost == NO_INDEX)
         thread->prio = integer_of(event, FIELD_NEXT_PRIO, NO_VALUE);
@@ -154,7 +140,6 @@ static void on_switch(void *state, const TsPluginEvent *event)
         switch_in(analysis, next, event, prev);
     linux_switch(analysis, event, next_tid == 0);
     timers_switch(cpu);
-    cpu->running = next;
     cpu->acquirer = NULL;
 }
 
@@ -169,7 +154,6 @@ static void suspend(Analysis *analysis, const TsPluginEvent *event, guint mask)
     if (!thread)
         return;
     thread->blocked |= mask & blocking_states();
-    thread->woken = NO_TIME;
     const Activity activity = activity_of(thread);
     if (thread->activity == ACTIVITY_RUNNING || thread->activity == activity)
         return;
@@ -191,12 +175,11 @@ static void on_sleep(void *state, const TsPluginEvent *event)
 static void wake(Analysis *analysis, Thread *thread, const TsPluginEvent *event, guint mask)
 {
     const Expiry *expiry = timers_cause(analysis, event);
-    thread->woken = event->time;
     if (expiry)
         host->add_timer(analysis->trace, (TsPluginTimer){expiry->deadline, cpu_of(analysis, event)->interrupt,
                                                          expiry->handler_event, event->index});
     if (expiry || (mask & dialect.states.delayed))
-        cycles_release(analysis, thread, event->time, expiry, TRUE);
+        cycles_release(analysis, thread, event->time, expiry);
 }
 
 static void on_resume(void *state, const TsPluginEvent *event)
@@ -225,6 +208,15 @@ static void on_map(void *state, const TsPluginEvent *event)
     set_mode(state, thread, MODE_SECONDARY, event->time);
 }
 
+static void on_migrate(void *state, const TsPluginEvent *event)
+{
+    const Analysis *analysis = state;
+    Thread *thread = find_thread(analysis, dialect.identify(analysis->identities, event, FIELD_SUBJECT));
+    const gint64 cpu = integer_of(event, FIELD_VALUE, NO_ID);
+    if (thread && cpu >= 0 && cpu < host->facts(analysis->trace)->n_cpus)
+        thread->cpu = (gint32)cpu;
+}
+
 static void on_mode(Analysis *analysis, const TsPluginEvent *event, Mode mode)
 {
     Thread *thread = meet_thread(analysis, event->tid, event->time);
@@ -251,13 +243,16 @@ static void on_unmap(void *state, const TsPluginEvent *event)
         return;
     set_mode(state, thread, MODE_UNKNOWN, event->time);
     set_activity(state, thread, ACTIVITY_UNKNOWN, event->time);
-    thread->is_gone = TRUE;
+    thread->gone = event->time;
+    runs_detach(thread);
 }
 
 const Rule state_rules[] = {
-    {ON_SWITCH, on_switch},     {ON_SUSPEND, on_suspend}, {ON_SLEEP, on_sleep},
-    {ON_RESUME, on_resume},     {ON_MAP, on_map},         {ON_RELAXED, on_relaxed},
-    {ON_HARDENED, on_hardened}, {ON_UNMAP, on_unmap},     {0},
+    {ON_SWITCH, on_switch},     {ON_SUSPEND, on_suspend},
+    {ON_SLEEP, on_sleep},       {ON_RESUME, on_resume},
+    {ON_MAP, on_map},           {ON_RELAXED, on_relaxed},
+    {ON_HARDENED, on_hardened}, {ON_UNMAP, on_unmap},
+    {ON_MIGRATE, on_migrate},   {0},
 };
 
 void states_finish(Analysis *analysis)

@@ -34,6 +34,7 @@ typedef struct {
     guint unexpected;
     guint faults;
     guint boosts;
+    gint64 period; /* or NO_VALUE */
     gint64 overruns;
     guint wakeups;
     TsPluginPlace worst_wait;
@@ -42,10 +43,11 @@ typedef struct {
 static void add_runs(Account *account, TsPluginTable *table, gint64 begin, gint64 end)
 {
     const Thread *thread = account->thread;
-    for (guint i = 0; i < thread->runs->len; i++) {
-        const Run *run = &g_array_index(thread->runs, Run, i);
+    for (size_t i = 0; i < thread->n_runs; i++) {
+        const TsPluginRun *run = &thread->runs[i];
         const TsPluginPlace wait = {run->woken, run->begin, thread->tid, run->cpu};
-        if (!host->wants(table, NO_TIME, thread->tid, run->cpu))
+        account->preempted += run->is_left_ready && host->wants(table, run->left, thread->tid, run->cpu);
+        if (run->begin == NO_TIME || !host->wants(table, NO_TIME, thread->tid, run->cpu))
             continue;
         account->switch_ins += host->wants(table, run->begin, thread->tid, run->cpu);
         if (run->end != NO_TIME)
@@ -57,19 +59,26 @@ static void add_runs(Account *account, TsPluginTable *table, gint64 begin, gint6
     }
 }
 
+static void add_cycles(Account *account, TsPluginTable *table)
+{
+    g_autoptr(GArray) cycles = g_array_new(FALSE, FALSE, sizeof(Cycle));
+    cycles_list(host->trace_of(table), account->thread, cycles);
+    for (guint i = 0; i < cycles->len; i++) {
+        const Cycle *cycle = &g_array_index(cycles, Cycle, i);
+        account->period = cycle->own.period;
+        if (cycle_overruns(cycle) > 0 &&
+            host->wants(table, cycle->own.release, account->thread->tid, cycle->own.cpu))
+            account->overruns += cycle_overruns(cycle);
+    }
+}
+
 static Account account_for(const Thread *thread, TsPluginTable *table, gint64 begin, gint64 end)
 {
-    Account account = {thread, .worst_wait = {NO_TIME, NO_TIME, thread->tid, NO_ID}};
+    Account account = {thread, .period = NO_VALUE, .worst_wait = {NO_TIME, NO_TIME, thread->tid, NO_ID}};
     add_runs(&account, table, begin, end);
-    for (guint i = 0; i < thread->preemptions->len; i++)
-        account.preempted += wants(table, g_array_index(thread->preemptions, TsPluginPlace, i));
+    add_cycles(&account, table);
     for (guint i = 0; i < thread->faults->len; i++)
         account.faults += wants(table, g_array_index(thread->faults, TsPluginPlace, i));
-    for (guint i = 0; thread->period_ns != NO_VALUE && i < thread->cycles->len; i++) {
-        const Cycle *cycle = &g_array_index(thread->cycles, Cycle, i);
-        if (cycle_overruns(cycle) > 0 && host->wants(table, cycle->release.time, thread->tid, cycle->cpu))
-            account.overruns += cycle_overruns(cycle);
-    }
     return account;
 }
 
@@ -89,8 +98,8 @@ static void add_row(const Analysis *analysis, TsPluginTable *table, const Accoun
         ts_plugin_integer_if(analysis->knows_relaxes, account->unexpected),
         ts_plugin_integer_if(analysis->knows_faults, account->faults),
         ts_plugin_integer_if(analysis->has_priorities, account->boosts),
-        cell_of(thread->period_ns),
-        ts_plugin_integer_if(thread->period_ns != NO_VALUE, account->overruns),
+        cell_of(account->period),
+        ts_plugin_integer_if(account->period != NO_VALUE, account->overruns),
         ts_plugin_integer_if(analysis->has_switches && analysis->has_resumes, account->wakeups),
         cell_of(length_of(account->worst_wait)),
     };
