@@ -15,12 +15,15 @@
 #define TS_NO_TASK TS_NO_REF
 #define TS_NO_PRIO G_MININT16
 
+typedef struct {
+    gint16 last;        /* or TS_NO_PRIO */
+    TsCounter *changes; /* NULL if there were none */
+} TsPriorities;
+
 /* What a task has besides, if another scheduler has had it. */
 typedef struct {
     TsSpans states; /* under that scheduler alone, with TS_SPAN_NONE while it is Linux's; may be empty */
-    /* These two are set if the task's `prio` and `prios` are the other scheduler's. */
-    gint16 linux_prio;
-    TsCounter *linux_prios;
+    TsPriorities linux_prios; /* set if the task's `prio` and `prios` are the other scheduler's */
 } TsForeignLife;
 
 /* One life of a tid. */
@@ -160,6 +163,7 @@ int ts_task_prio_at(const TsTask *task, gint64 time);
 
 /* The same for Linux alone. A time before the task's birth counts as its birth. */
 int ts_task_linux_prio_at(const TsTask *task, gint64 time);
+TsPriorities ts_task_linux_prios(const TsTask *task);
 
 /* Who owns `cpu` at `time`. NULL if it is idle or that is not known. */
 const TsTask *ts_schedule_owner(const TsSchedule *schedule, guint cpu, gint64 time);

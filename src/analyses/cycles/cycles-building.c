@@ -25,12 +25,24 @@ static gboolean is_lock_wait(const Cutter *cutter, guint span)
     return ts_lock_waits_at(cutter->locks, cutter->task->index, cutter->task->states.times[span]) != NULL;
 }
 
+/* Another scheduler's releases are all seen even where the trace does not tell what Linux did with the thread. */
+static gboolean may_hide_release(const Cutter *cutter, guint span)
+{
+    const TsSpans *states = &cutter->task->states;
+    return states->values[span].kind == TS_SPAN_UNKNOWN &&
+           (cutter->thread->released_by != TS_RELEASED_BY_SOURCE || states->values[span].foreign || span + 1 == states->n ||
+            !ts_coverage_is_whole(cutter->schedule->coverage, TS_NO_CPU, states->times[span], states->times[span + 1]));
+}
+
 /* Whether it is a sleep in which the thread may be waiting for its next release. */
 static gboolean is_rest(const Cutter *cutter, guint span)
 {
     const TsSpans *states = &cutter->task->states;
     if (!ts_span_is_asleep(states->values[span]) || is_lock_wait(cutter, span))
         return FALSE;
+    /* Linux sees a thread sleep as it passes to another scheduler. */
+    if (cutter->thread->released_by == TS_RELEASED_BY_SOURCE)
+        return states->values[span].foreign;
     if (cutter->thread->released_by != TS_RELEASED_BY_TIMER)
         return TRUE;
     const TsWakeup *wakeup = ts_waits_wakeup_at(cutter->waits, cutter->task->index, states->times[span + 1]);
@@ -42,7 +54,7 @@ static gboolean is_rest(const Cutter *cutter, guint span)
 static void end_last(const Cutter *cutter, TsCycle *cycle, guint span)
 {
     const TsSpans *states = &cutter->task->states;
-    for (; span < states->n && states->values[span].kind != TS_SPAN_UNKNOWN; span++) {
+    for (; span < states->n && !may_hide_release(cutter, span); span++) {
         if (is_rest(cutter, span)) {
             cycle->end = states->times[span];
             return;
@@ -81,8 +93,7 @@ static void end_before(const Cutter *cutter, TsCycle *cycle, guint first, const 
     if (end < cycle->start)
         return;
     for (guint i = first; i < states->n && states->times[i] < next->woken; i++) {
-        /* A release may have gone unseen. */
-        if (states->values[i].kind == TS_SPAN_UNKNOWN) {
+        if (may_hide_release(cutter, i)) {
             end_last(cutter, cycle, first);
             return;
         }

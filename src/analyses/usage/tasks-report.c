@@ -56,10 +56,12 @@ static const TsColumn task_columns[] = {
     {"tid", N_("TID"), TS_COLUMN_ID},
     {"comm", N_("Task"), TS_COLUMN_TASK_NAME},
     {"tgid", N_("Process"), TS_COLUMN_ID, TS_COLUMN_DETAIL},
-    {"prio", N_("Priority"), TS_COLUMN_PRIORITY, 0, N_("The last in the range")},
+    {"prio", N_("Priority"), TS_COLUMN_PRIORITY, 0, N_("The last in the range, under Linux")},
     {"prios", N_("All priorities"), TS_COLUMN_PRIORITY, TS_COLUMN_DETAIL},
     FIGURE_COLUMNS,
     {"cgroup", N_("Cgroup"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL, N_("The last in the range")},
+    {"oob_prio", N_("Out-of-band priority"), TS_COLUMN_ID, TS_COLUMN_DETAIL,
+     N_("The last in the range under a plugin’s scheduler, on its own scale: larger is more urgent")},
     {0},
 };
 
@@ -114,10 +116,11 @@ static const TsColumn *choose_columns(TsOptions *chosen)
 /* Fills `prios` with each that the task had in the range, and returns the last. */
 static TsCell list_prios(const TsTask *task, const TsQuery *query, GArray *prios)
 {
-    const TsCounter *changes = task->prios;
-    TsCell last = ts_cell_int_if(task->prio != TS_NO_PRIO, task->prio);
+    const TsPriorities of_linux = ts_task_linux_prios(task);
+    const TsCounter *changes = of_linux.changes;
+    TsCell last = ts_cell_int_if(of_linux.last != TS_NO_PRIO, of_linux.last);
     if (!changes) {
-        g_array_append_vals(prios, &last, task->prio != TS_NO_PRIO);
+        g_array_append_vals(prios, &last, of_linux.last != TS_NO_PRIO);
         return last;
     }
     const guint first = MAX(ts_counter_seek(changes, query->range.begin + 1), 1) - 1;
@@ -129,6 +132,15 @@ static TsCell list_prios(const TsTask *task, const TsQuery *query, GArray *prios
         g_array_append_vals(prios, &last, seen == prios->len);
     }
     return last;
+}
+
+static TsCell last_foreign_prio(const TsTask *task, const TsQuery *query)
+{
+    if (!ts_is_foreign_prio(task->prio))
+        return ts_cell_null();
+    const TsCounter *changes = task->prios;
+    const double prio = changes ? changes->values[MAX(ts_counter_seek(changes, query->range.end), 1) - 1] : task->prio;
+    return ts_cell_int(TS_FOREIGN_PRIO_ZERO - (int)prio);
 }
 
 /* The cells borrow `prios`. */
@@ -213,7 +225,7 @@ static void add_row(TsTable *table, const TsQuery *query, const TsTaskTotals *to
     g_array_append_vals(cells, figures, G_N_ELEMENTS(figures));
     const Grouping by = read_grouping(query->options);
     if (by == BY_TASK)
-        APPEND_CELLS(cells, ts_cell_text(totals->cgroup));
+        APPEND_CELLS(cells, ts_cell_text(totals->cgroup), last_foreign_prio(totals->task, query));
     const TsTarget target = target_of(totals, by);
     ts_table_add_row(table, (const TsCell *)cells->data, &target);
 }
@@ -224,15 +236,21 @@ static void show_telling_columns(TsTable *table, const GArray *rows)
     gboolean is_open = FALSE;
     gboolean is_throttled = FALSE;
     gboolean has_cgroup = FALSE;
+    gboolean has_foreign_prio = FALSE;
     TS_FOR_EACH (const TsTaskTotals, totals, rows) {
         is_open |= totals->worst_open_wait > 0;
         is_throttled |= totals->throttled_ns > 0;
+        has_foreign_prio |= ts_is_foreign_prio(totals->task->prio);
         has_cgroup |= totals->cgroup != NULL;
     }
     if (is_open)
         ts_table_show_column(table, ts_table_find_column(table, "open_wait_ns"));
     if (is_throttled)
         ts_table_show_column(table, ts_table_find_column(table, "throttled_ns"));
+    if (has_foreign_prio && ts_table_find_column(table, "oob_prio") >= 0) {
+        ts_table_show_column(table, ts_table_find_column(table, "oob_prio"));
+        ts_table_add_note(table, "%s", _("“Priority” is Linux’s. Out of band, a thread has its “Out-of-band priority”."));
+    }
     if (has_cgroup && ts_table_find_column(table, "cgroup") >= 0)
         ts_table_show_column(table, ts_table_find_column(table, "cgroup"));
 }

@@ -183,13 +183,12 @@ static void hand_over_tracks(TsLife *life)
     task->prio = of_linux->prio;
     task->prios = of_linux->prios;
     if (foreign->states.n > 0 || life->is_foreign_real_time)
-        task->foreign = TS_NEW(TsForeignLife, .states = foreign->states, .linux_prio = TS_NO_PRIO);
+        task->foreign = TS_NEW(TsForeignLife, .states = foreign->states);
     if (!life->is_foreign_real_time) {
         ts_counter_free(foreign->prios);
         return;
     }
-    task->foreign->linux_prio = of_linux->prio;
-    task->foreign->linux_prios = of_linux->prios;
+    task->foreign->linux_prios = (TsPriorities){of_linux->prio, of_linux->prios};
     task->prio = foreign->prio;
     task->prios = foreign->prios;
 }

@@ -12,7 +12,7 @@ void ts_schedule_clear(TsSchedule *schedule)
         ts_counter_free(task->prios);
         if (task->foreign) {
             ts_spans_clear(&task->foreign->states);
-            ts_counter_free(task->foreign->linux_prios);
+            ts_counter_free(task->foreign->linux_prios.changes);
             g_free(task->foreign);
         }
         g_free((char *)task->name);
@@ -79,12 +79,15 @@ static int prio_at(const TsCounter *changes, gint16 last, gint64 time)
     return __builtin_isnan(prio) ? TS_NO_PRIO : (int)prio;
 }
 
+TsPriorities ts_task_linux_prios(const TsTask *task)
+{
+    return task->foreign && ts_is_foreign_prio(task->prio) ? task->foreign->linux_prios : (TsPriorities){task->prio, task->prios};
+}
+
 int ts_task_linux_prio_at(const TsTask *task, gint64 time)
 {
-    time = MAX(time, task->birth);
-    return task->foreign && ts_is_foreign_prio(task->prio)
-               ? prio_at(task->foreign->linux_prios, task->foreign->linux_prio, time)
-               : prio_at(task->prios, task->prio, time);
+    const TsPriorities prios = ts_task_linux_prios(task);
+    return prio_at(prios.changes, prios.last, MAX(time, task->birth));
 }
 
 int ts_task_prio_at(const TsTask *task, gint64 time)

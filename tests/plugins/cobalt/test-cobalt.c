@@ -119,7 +119,8 @@ static void check_planted_relaxes(TsTrace *trace)
         const gboolean is_call = g_str_equal(ts_test_string(row, "reason"), "syscall");
         g_assert_cmpstr(ts_test_string(row, "comm"), ==, is_call ? "logger" : "faulter");
         g_assert_null(ts_test_string(row, "routine"));
-        g_assert_true(is_call || g_str_has_prefix(ts_test_string(row, "cause"), "Trap 0xe at"));
+        /* Text does not tell the architecture. */
+        g_assert_true(is_call || g_str_has_prefix(ts_test_string(row, "cause"), is_text(trace) ? "Trap 0xe at" : "Page fault (trap 0xe) at"));
         n_calls += is_call;
     }
     g_assert_cmpuint(n_calls, ==, 5);
@@ -161,6 +162,31 @@ static void check_planted(TsTrace *trace, JsonObject *expected)
     ts_assert_no_note(ts_test_report(trace, "explain --comm=logger"), "less urgent");
 }
 
+static void check_lock(TsTrace *trace, JsonObject *expected)
+{
+    JsonObject *cycles = ts_test_report(trace, "cobalt-cycles --comm=pi-high");
+    g_assert_cmpuint(ts_test_n_rows(cycles), ==, 8);
+    g_assert_cmpuint(ts_test_n_rows(ts_test_where(cycles, "behind_comm=pi-low")), ==, 8);
+}
+
+/* The in-band part of a cycle is unknown without sched_switch, but its end is not. */
+static void check_relaxed_cycles(TsTrace *trace, JsonObject *expected)
+{
+    JsonObject *cycles = ts_test_report(trace, "cobalt-cycles --comm=weak");
+    g_assert_cmpuint(ts_test_n_rows(cycles), ==, 8);
+    for (guint i = 0; i < ts_test_n_rows(cycles); i++)
+        g_assert_cmpint(ts_test_int(ts_test_row_at(cycles, i), "oob_run_ns"), >, 25000);
+}
+
+static void check_priorities(TsTrace *trace, JsonObject *expected)
+{
+    ts_assert_row(ts_test_report(trace, "tasks"), "comm=burst oob_prio=120");
+    ts_assert_row(ts_test_report(trace, "wakeups --comm=burst"), "foreign=true prio=-1120");
+    ts_assert_row(ts_test_report(trace, "waits --comm=servo"), "description=burst was running (out-of-band 120)");
+    g_assert_cmpstr(ts_test_string(ts_test_row_at(ts_test_report(trace, "waits --comm=pi-mid"), 0), "description"), ==,
+                    "pi-low was running (out-of-band 70)");
+}
+
 static void check_throttles(TsTrace *trace, JsonObject *expected)
 {
     JsonObject *throttles = ts_test_report(trace, "cobalt-throttles");
@@ -169,6 +195,10 @@ static void check_throttles(TsTrace *trace, JsonObject *expected)
     for (guint i = 0; i < ts_test_n_rows(throttles); i++)
         g_assert_true(
             ts_spellings_contain("tp-one|tp-two|quota", ts_test_string(ts_test_row_at(throttles, i), "comm")));
+
+    JsonObject *causes = ts_test_report(trace, "explain --comm=tp-two");
+    g_assert_cmpstr(ts_test_string(ts_test_row_at(causes, 0), "cause"), ==, "throttled");
+    ts_assert_no_row(causes, "cause=idle");
 }
 
 /* The trace's clock is over 100 ms from Cobalt's, which must not pass for lateness. */
@@ -215,6 +245,9 @@ int main(int argc, char **argv)
               "workload params-x86_64 params-compat32 workload-mono-cobalt-only");
     add_cases("sums", check_sums, "workload workload-mono-cobalt-only workload-wrapped");
     add_cases("planted", check_planted, "workload workload-mono-cobalt-only");
+    add_cases("lock", check_lock, "workload workload-mono-cobalt-only");
+    add_cases("relaxed-cycles", check_relaxed_cycles, "workload workload-mono-cobalt-only");
+    add_cases("priorities", check_priorities, "workload workload-mono-cobalt-only");
     add_cases("throttles", check_throttles, "workload workload-mono-cobalt-only workload-wrapped");
     add_cases("timers", check_timers, "workload workload-mono-cobalt-only workload-wrapped");
     return g_test_run();
