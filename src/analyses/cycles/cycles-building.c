@@ -25,13 +25,19 @@ static gboolean is_lock_wait(const Cutter *cutter, guint span)
     return ts_lock_waits_at(cutter->locks, cutter->task->index, cutter->task->states.times[span]) != NULL;
 }
 
-/* Another scheduler's releases are all seen even where the trace does not tell what Linux did with the thread. */
-static gboolean may_hide_release(const Cutter *cutter, guint span)
+/* Another scheduler's releases are all seen even where the trace does not tell what Linux did with the thread.
+ */
+static gboolean may_hide_release(const Cutter *cutter, const TsCycle *cycle, guint span)
 {
     const TsSpans *states = &cutter->task->states;
-    return states->values[span].kind == TS_SPAN_UNKNOWN &&
-           (cutter->thread->released_by != TS_RELEASED_BY_SOURCE || states->values[span].foreign || span + 1 == states->n ||
-            !ts_coverage_is_whole(cutter->schedule->coverage, TS_NO_CPU, states->times[span], states->times[span + 1]));
+    if (states->values[span].kind != TS_SPAN_UNKNOWN)
+        return FALSE;
+    if (cutter->thread->released_by != TS_RELEASED_BY_SOURCE || states->values[span].foreign ||
+        span + 1 == states->n)
+        return TRUE;
+    const gboolean is_brief = states->times[span + 1] - states->times[span] < cutter->thread->period;
+    return !ts_coverage_is_whole(cutter->schedule->coverage, is_brief ? cycle->cpu : TS_NO_CPU,
+                                 states->times[span], states->times[span + 1]);
 }
 
 /* Whether it is a sleep in which the thread may be waiting for its next release. */
@@ -54,7 +60,7 @@ static gboolean is_rest(const Cutter *cutter, guint span)
 static void end_last(const Cutter *cutter, TsCycle *cycle, guint span)
 {
     const TsSpans *states = &cutter->task->states;
-    for (; span < states->n && !may_hide_release(cutter, span); span++) {
+    for (; span < states->n && !may_hide_release(cutter, cycle, span); span++) {
         if (is_rest(cutter, span)) {
             cycle->end = states->times[span];
             return;
@@ -93,7 +99,7 @@ static void end_before(const Cutter *cutter, TsCycle *cycle, guint first, const 
     if (end < cycle->start)
         return;
     for (guint i = first; i < states->n && states->times[i] < next->woken; i++) {
-        if (may_hide_release(cutter, i)) {
+        if (may_hide_release(cutter, cycle, i)) {
             end_last(cutter, cycle, first);
             return;
         }
