@@ -27,6 +27,7 @@ analyses = {
     'quota-probes.c', 'stays.c', 'throttle-clues.c', 'throttle-inference.c', 'throttle-walk.c',
     'throttle-wording.c', 'throttles-report.c', 'throttles.c',
   ],
+  'trigger': ['trigger-report.c', 'trigger-story.c', 'trigger.c'],
   'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'task-totals.c', 'tasks-report.c'],
   'waits': [
     'account.c', 'armed-timers.c', 'causes.c', 'explain-report.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',

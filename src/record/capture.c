@@ -15,6 +15,9 @@
 /* The rest of the ring is the time that the reader has to get a CPU. */
 #define WAKE_AT_FRACTION 8
 
+#define MOST_WAITING_TASKS 16384
+#define WAITS_PER_BATCH 256
+
 typedef struct {
     TsCapture *capture;
     guint cpu;
@@ -29,13 +32,15 @@ struct TsCapture {
     int epoll;
     TsLiveState *live;
     guint turn_left;
+    int open_waits;
+    int long_waits;
 };
 
 static int take_record(void *context, void *record, size_t size)
 {
     const Ring *ring = context;
     TsCapture *capture = ring->capture;
-    if (!capture->setup.func(ring->cpu, record, capture->setup.data))
+    if (!capture->setup.func(ring->cpu, record, size, capture->setup.data))
         return -ECANCELED;
     return --capture->turn_left > 0 ? 0 : -EAGAIN;
 }
@@ -68,15 +73,24 @@ static gboolean make_rings(TsCapture *capture)
 static gboolean load(TsCapture *capture, TsBpfObject *object)
 {
     const TsSettings settings = {
+        .wait_limit_ns = capture->setup.wait_limit_ns,
         .wake_bytes = capture->setup.ring_bytes / WAKE_AT_FRACTION,
         .mask_bytes = (capture->n_rings + 63) / 64 * sizeof(guint64),
         .stacks = capture->setup.stacks,
     };
     struct bpf_map *constants = bpf_object__find_map_by_name(object, ".rodata.settings");
     struct bpf_map *rings = bpf_object__find_map_by_name(object, "rings");
+    struct bpf_map *open_waits = bpf_object__find_map_by_name(object, "open_waits");
+    struct bpf_map *long_waits = bpf_object__find_map_by_name(object, "long_waits");
+    if (settings.wait_limit_ns) {
+        bpf_map__set_max_entries(open_waits, MOST_WAITING_TASKS);
+        bpf_map__set_max_entries(long_waits, MOST_WAITING_TASKS);
+    }
     if (bpf_map__set_initial_value(constants, &settings, sizeof settings) != 0 ||
         bpf_map__set_inner_map_fd(rings, capture->rings[0].fd) != 0 || bpf_object__load(object) != 0)
         return FALSE;
+    capture->open_waits = bpf_map__fd(open_waits);
+    capture->long_waits = bpf_map__fd(long_waits);
     for (guint32 cpu = 0; cpu < capture->n_rings; cpu++)
         if (bpf_map_update_elem(bpf_map__fd(rings), &cpu, &capture->rings[cpu].fd, BPF_ANY) != 0)
             return FALSE;
@@ -138,6 +152,29 @@ gboolean ts_capture_read(TsCapture *capture)
         more |= ring_buffer__consume(capture->rings[cpu].reader) == -EAGAIN;
     }
     return more;
+}
+
+static void read_waits(int map, typeof(bpf_map_lookup_batch) *read_batch, guint64 begun_by, GArray *found)
+{
+    gint32 pids[WAITS_PER_BATCH];
+    TsTaskWait waits[WAITS_PER_BATCH];
+    guint32 place;
+    int status = 0;
+    for (void *from = NULL; status == 0; from = &place) {
+        guint32 n = WAITS_PER_BATCH;
+        status = read_batch(map, from, &place, pids, waits, &n, NULL);
+        for (guint i = 0; (status == 0 || status == -ENOENT) && i < n; i++)
+            if (waits[i].begin <= begun_by)
+                g_array_append_val(found, waits[i]);
+    }
+}
+
+void ts_capture_take_long_waits(TsCapture *capture, guint64 time, GArray *waits)
+{
+    /* In this order, a wait that ends meanwhile is found twice rather than never. */
+    if (time > capture->setup.wait_limit_ns)
+        read_waits(capture->open_waits, bpf_map_lookup_batch, time - capture->setup.wait_limit_ns, waits);
+    read_waits(capture->long_waits, bpf_map_lookup_and_delete_batch, G_MAXUINT64, waits);
 }
 
 const guint32 *ts_capture_lost(const TsCapture *capture)

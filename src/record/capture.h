@@ -7,12 +7,13 @@
 typedef struct TsCapture TsCapture;
 
 /* Returns FALSE to stop reading. */
-typedef gboolean (*TsRecordFunc)(guint cpu, const TsRecord *record, gpointer data);
+typedef gboolean (*TsRecordFunc)(guint cpu, const TsRecord *record, gsize size, gpointer data);
 
 typedef struct {
     guint n_cpus;
     guint32 ring_bytes; /* a power of two, and whole pages */
     gboolean stacks;
+    guint64 wait_limit_ns; /* 0 not to watch waits */
     TsRecordFunc func;
     gpointer data;
 } TsCaptureSetup;
@@ -30,6 +31,10 @@ int ts_capture_fd(const TsCapture *capture);
 
 /* Gives every ring a turn. Returns whether one of them has more. */
 gboolean ts_capture_read(TsCapture *capture);
+
+/* Appends TsTaskWaits that have reached the limit: those that last at `time`, which must have passed, and the
+ * first that each task has ended since the last call. */
+void ts_capture_take_long_waits(TsCapture *capture, guint64 time, GArray *waits);
 
 /* For each CPU, as in TsRecord. */
 const guint32 *ts_capture_lost(const TsCapture *capture);

@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *files; /* name to TsCtfFile */
     gboolean has_packets;
     gboolean has_begun;
+    TsRecordingState state;
 } Folder;
 
 static gboolean fail_to_write(const char *path, int cause, GError **error)
@@ -90,6 +91,9 @@ static void print_progress(TsRecordDestination *destination, const TsRecordProgr
     } else if (!folder->has_begun) {
         g_printerr(_("Recording to “%s”. Press Ctrl+C to stop.\n"), folder->path);
     }
+    if (progress->state == TS_RECORDING_TRIGGERED && folder->state != progress->state)
+        g_printerr("%s\n", _("The trigger has fired."));
+    folder->state = progress->state;
     folder->has_begun = TRUE;
 }
 

@@ -212,6 +212,8 @@ static gboolean attach_tracepoint(TsHooks *hooks, const Tracepoint *tracepoint)
     const struct bpf_program *program = find_program(hooks, tracepoint->name);
     if (!bpf_program__autoload(program))
         return FALSE;
+    if (bpf_program__type(program) == BPF_PROG_TYPE_TRACING)
+        return keep_link(hooks, bpf_program__attach_trace(program));
     if (!tracepoint->spellings[0])
         return keep_link(hooks, bpf_program__attach_raw_tracepoint(program, tracepoint->name));
     for (guint i = 0; i < MAX_SPELLINGS && tracepoint->spellings[i]; i++)

@@ -45,7 +45,8 @@ bpf_resource = gnome.compile_resources('record-resources', 'record.gresource.xml
 # The half that never speaks to the kernel's eBPF, and so is tested without a guest.
 record_writing_deps = [gio_dep, math_dep, libbpf_dep]
 record_writing_lib = static_library('record-writing', bpf_resource, ctf_writer_sources, record_request_sources,
-  'fields.c', 'machine.c', 'object.c', 'record-metadata.c', 'record-output.c',
+  'fields.c', 'flight-ring.c', 'machine.c', 'object.c', 'record-metadata.c', 'record-output.c',
+  'keeping.c', 'standing-values.c', 'stop-trigger.c',
   '../base/error.c', '../base/files.c', '../base/paths.c', '../base/text.c', '../base/units.c', '../store/symbols.c',
   include_directories: includes,
   dependencies: record_writing_deps,

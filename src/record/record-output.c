@@ -7,6 +7,7 @@
 typedef struct {
     TsRecordOutput *output;
     TsCtfStream stream;
+    guint32 skipped_losses;
     char file[sizeof "cpu4294967295"];
 } Cpu;
 
@@ -35,7 +36,7 @@ TsRecordOutput *ts_record_output_new(TsRecordDestination *destination, const TsR
     if (!destination->append(destination, TS_METADATA_FILE, metadata->str, metadata->len, error))
         return NULL;
     TsRecordOutput *output = TS_NEW(TsRecordOutput, .destination = destination, .schema = schema,
-                                    .cpus = g_new(Cpu, schema->n_cpus));
+                                    .cpus = g_new0(Cpu, schema->n_cpus));
     for (guint number = 0; number < schema->n_cpus; number++) {
         Cpu *cpu = &output->cpus[number];
         cpu->output = output;
@@ -60,12 +61,17 @@ void ts_record_output_begin(TsRecordOutput *output, guint64 time)
         ts_ctf_stream_begin(&output->cpus[cpu].stream, time);
 }
 
-/* The count wraps. A record that was interrupted comes behind the interrupt's, with an older count and time. */
-static void note_losses(TsCtfStream *stream, guint32 lost, guint64 time)
+void ts_record_output_skip_losses(TsRecordOutput *output, guint cpu, guint32 count)
 {
-    const gint32 newly_lost = (gint32)(lost - (guint32)stream->lost);
+    output->cpus[cpu].skipped_losses = count;
+}
+
+/* The count wraps. A record that was interrupted comes behind the interrupt's, with an older count and time. */
+static void note_losses(Cpu *cpu, guint32 lost, guint64 time)
+{
+    const gint32 newly_lost = (gint32)(lost - cpu->skipped_losses - (guint32)cpu->stream.lost);
     if (newly_lost > 0)
-        ts_ctf_stream_add_loss(stream, newly_lost, time);
+        ts_ctf_stream_add_loss(&cpu->stream, newly_lost, time);
 }
 
 gboolean ts_record_output_add(TsRecordOutput *output, guint cpu, const TsRecord *record)
@@ -73,7 +79,7 @@ gboolean ts_record_output_add(TsRecordOutput *output, guint cpu, const TsRecord 
     TsCtfStream *stream = &output->cpus[cpu].stream;
     if (output->failure)
         return FALSE;
-    note_losses(stream, record->lost, record->time);
+    note_losses(&output->cpus[cpu], record->lost, record->time);
     ts_ctf_stream_begin_event(stream, record->id, record->time);
     g_string_append_len(stream->packet, (const char *)&record->tid, sizeof record->tid);
     ts_record_schema_encode(output->schema, record, stream->packet);
@@ -92,7 +98,7 @@ gboolean ts_record_output_flush(TsRecordOutput *output, guint64 time)
 gboolean ts_record_output_end(TsRecordOutput *output, guint64 time, const guint32 *lost, GError **error)
 {
     for (guint cpu = 0; cpu < output->schema->n_cpus; cpu++)
-        note_losses(&output->cpus[cpu].stream, lost[cpu], time);
+        note_losses(&output->cpus[cpu], lost[cpu], time);
     if (ts_record_output_flush(output, time))
         return TRUE;
     g_propagate_error(error, g_error_copy(output->failure));

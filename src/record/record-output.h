@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsRecordOutput, ts_record_output_free)
 /* Sets the time at which every stream begins. */
 void ts_record_output_begin(TsRecordOutput *output, guint64 time);
 
+/* Says that this many of the CPU's losses, as its records count them, came before the trace begins. */
+void ts_record_output_skip_losses(TsRecordOutput *output, guint cpu, guint32 count);
+
 /* FALSE once a write has failed; ts_record_output_end() tells why. */
 gboolean ts_record_output_add(TsRecordOutput *output, guint cpu, const TsRecord *record);
 

@@ -158,6 +158,8 @@ static TsRecordRequest *parse(const char *const *arguments, GError **error)
     if (!parse_options(request, &texts, &argv, error) || !parse_texts(request, &texts, error) ||
         !check(request, error))
         return NULL;
+    if (request->stop_marker)
+        request->groups |= TS_GROUP_MARKERS;
     /* GOption leaves the separator where an option of the command follows it. */
     char **command = argv + 1 + (g_strcmp0(argv[1], "--") == 0);
     request->command = *command ? g_strdupv(command) : NULL;

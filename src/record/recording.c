@@ -1,11 +1,12 @@
 #include "record/recording.h"
 
+#include "base/containers.h"
 #include "base/error.h"
 #include "base/units.h"
 #include "record/capture.h"
 #include "record/hooks.h"
 #include "record/invoker.h"
-#include "record/record-output.h"
+#include "record/keeping.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
@@ -21,27 +22,31 @@
 /* A record is timed before it is in its ring, so a packet must not end at the very moment of reading. */
 #define UNDER_WAY_NS (TS_NS_PER_SECOND / 10)
 
+/* The reader looks for the trigger, since being woken for it would disturb the very moment that matters. */
+#define TRIGGER_INTERVAL_MS 100
+
 typedef struct {
     const TsRecordRequest *request;
     TsRecordDestination *destination;
     TsMachine *machine;
     TsRecordOutput *output;
+    TsKeeping *keeping;
     TsBpfObject *object;
     TsHooks *hooks;
     TsCapture *capture;
     TsSymbols *symbols;
     TsRecordSchema *schema;
     GSubprocess *command;
-    TsRecordingState state;
     guint64 begin;
     gboolean stopping;
     gboolean backlog;
-    gboolean task_matched;
+    gboolean is_triggered;
 } Session;
 
 static void session_clear(Session *session)
 {
     g_clear_object(&session->command);
+    g_clear_pointer(&session->keeping, ts_keeping_free);
     g_clear_pointer(&session->output, ts_record_output_free);
     g_clear_pointer(&session->schema, ts_record_schema_free);
     g_clear_pointer(&session->symbols, ts_symbols_free);
@@ -75,26 +80,10 @@ gboolean ts_record_check_privileges(GError **error)
                    _("Recording needs root (run it with sudo), or the capabilities CAP_BPF and CAP_PERFMON."));
 }
 
-static gboolean is_wanted(Session *session, const TsRecord *record)
-{
-    const TsRecordRequest *request = session->request;
-    const gboolean is_task_signal = record->id == TS_EVENT_sched_pelt_se ||
-                                    record->id == TS_EVENT_sched_util_est_se ||
-                                    record->id == TS_EVENT_uclamp_util_se;
-    if (!is_task_signal || (!request->pids && !request->comm))
-        return TRUE;
-    const TsTaskName *task = (const TsTaskName *)(record + 1);
-    char comm[sizeof task->comm + 1] = "";
-    memcpy(comm, &task->comm, sizeof task->comm);
-    const gboolean matches = ts_record_request_chooses(request, task->pid, task->tgid, comm);
-    session->task_matched |= matches;
-    return matches;
-}
-
-static gboolean write_record(guint cpu, const TsRecord *record, gpointer data)
+static gboolean keep_record(guint cpu, const TsRecord *record, gsize size, gpointer data)
 {
     Session *session = data;
-    if (!is_wanted(session, record) || ts_record_output_add(session->output, cpu, record))
+    if (ts_keeping_add(session->keeping, cpu, record, size))
         return TRUE;
     session->stopping = TRUE;
     return FALSE;
@@ -112,9 +101,14 @@ static gboolean load(Session *session, GError **error)
 {
     const TsRecordRequest *request = session->request;
     const guint n_cpus = session->machine->n_cpus;
-    const TsCaptureSetup setup = {n_cpus,
-                                  request->ring_bytes ? request->ring_bytes : default_ring_bytes(n_cpus),
-                                  request->stacks, write_record, session};
+    const TsCaptureSetup setup = {
+        .n_cpus = n_cpus,
+        .ring_bytes = request->ring_bytes ? request->ring_bytes : default_ring_bytes(n_cpus),
+        .stacks = request->stacks,
+        .wait_limit_ns = request->stop_wait_ns,
+        .func = keep_record,
+        .data = session,
+    };
     session->object = ts_bpf_object_open(error);
     if (session->object)
         session->hooks = ts_hooks_new(session->object, request->groups, error);
@@ -139,6 +133,9 @@ static gboolean attach(Session *session, GError **error)
 
     if (!ts_hooks_attach(session->hooks, kallsyms, error))
         return FALSE;
+    if (request->stop_marker && !ts_hooks_enabled(session->hooks).has[TS_EVENT_tracing_mark_write])
+        return ts_fail(error, TS_ERROR_INPUT,
+                       _("This kernel does not let the recorder see markers, which --stop-on-marker needs."));
     if (*ts_hooks_missing(session->hooks))
         ts_record_destination_warn(session->destination,
                                    _("This kernel does not offer these hooks, which are left out: %s"),
@@ -158,18 +155,17 @@ static gboolean prepare(Session *session, GError **error)
     return session->output != NULL;
 }
 
-static void tell_progress(const Session *session)
+static TsRecordProgress measure_progress(const Session *session)
 {
-    TsRecordProgress progress = ts_record_output_progress(session->output);
-    progress.state = session->state;
+    TsRecordProgress progress = ts_keeping_progress(session->keeping, ts_capture_lost(session->capture));
     progress.elapsed_ns = now() - session->begin;
-    session->destination->progress(session->destination, &progress);
+    return progress;
 }
 
-static void enter_state(Session *session, TsRecordingState state)
+static void tell_progress(const Session *session)
 {
-    session->state = state;
-    tell_progress(session);
+    const TsRecordProgress progress = measure_progress(session);
+    session->destination->progress(session->destination, &progress);
 }
 
 /* The tracepoint tells only of changes. */
@@ -179,10 +175,10 @@ static void add_first_frequencies(Session *session)
         const struct {
             TsRecord record;
             TS_PAYLOAD(cpu_frequency) payload;
-        } event = {{.tid = -1, .id = TS_EVENT_cpu_frequency},
+        } event = {{.time = session->begin, .tid = -1, .id = TS_EVENT_cpu_frequency},
                    {ts_machine_frequency_khz(session->machine, cpu), cpu}};
         if (event.payload.state)
-            ts_record_output_add(session->output, cpu, &event.record);
+            ts_keeping_add(session->keeping, cpu, &event.record, sizeof event);
     }
 }
 
@@ -197,14 +193,45 @@ static gboolean on_stop_fd(int fd, GIOCondition condition, gpointer data)
     return on_stop(data);
 }
 
+static void read_rings(Session *session)
+{
+    const guint64 time = now();
+    session->backlog = ts_capture_read(session->capture);
+    if (!session->backlog)
+        ts_keeping_catch_up(session->keeping, time);
+}
+
 static gboolean on_interval(gpointer data)
 {
     Session *session = data;
-    const guint64 time = now();
-    session->backlog = ts_capture_read(session->capture);
-    if (!ts_record_output_flush(session->output, session->backlog ? 0 : time - UNDER_WAY_NS))
+    const guint64 settled = now() - UNDER_WAY_NS;
+    read_rings(session);
+    if (!session->request->last_ns && !ts_record_output_flush(session->output, session->backlog ? 0 : settled))
         session->stopping = TRUE;
     tell_progress(session);
+    return G_SOURCE_CONTINUE;
+}
+
+static void judge_waits(const Session *session, guint64 time)
+{
+    if (!session->request->stop_wait_ns)
+        return;
+    g_autoptr(GArray) waits = TS_ARRAY_OF(TsTaskWait);
+    ts_capture_take_long_waits(session->capture, time, waits);
+    ts_keeping_judge_waits(session->keeping, waits, time);
+}
+
+static gboolean on_trigger_interval(gpointer data)
+{
+    Session *session = data;
+    const guint64 time = now();
+    judge_waits(session, time);
+    read_rings(session);
+    if (!session->is_triggered && measure_progress(session).state == TS_RECORDING_TRIGGERED) {
+        session->is_triggered = TRUE;
+        tell_progress(session);
+    }
+    session->stopping |= ts_keeping_is_done(session->keeping, time);
     return G_SOURCE_CONTINUE;
 }
 
@@ -232,12 +259,12 @@ static gboolean start(Session *session, GError **error)
     if (session->stopping)
         return ts_fail(error, TS_ERROR_OUTPUT, _("Stopped before the recording began."));
     session->begin = now();
-    ts_record_output_begin(session->output, session->begin);
+    session->keeping = ts_keeping_new(request, session->schema, session->output, session->begin);
     ts_capture_set_recording(session->capture, TRUE);
     ts_hooks_sample_running_tasks(session->hooks, session->machine->n_cpus);
     if (request->groups & TS_GROUP_POWER)
         add_first_frequencies(session);
-    enter_state(session, TS_RECORDING_RUNS);
+    tell_progress(session);
     if (!request->command)
         return TRUE;
     session->command = ts_invoker_spawn((const char *const *)request->command, request->surroundings, error);
@@ -253,36 +280,41 @@ static void read_until_stopped(Session *session)
         g_timeout_add(MIN((duration_ns - 1) / 1000000 + 1, G_MAXUINT), on_stop, session);
     if (session->destination->interval_ms)
         g_timeout_add(session->destination->interval_ms, on_interval, session);
+    if (ts_record_request_has_trigger(session->request))
+        g_timeout_add(TRIGGER_INTERVAL_MS, on_trigger_interval, session);
     g_unix_fd_add(ts_capture_fd(session->capture), G_IO_IN, on_ring_filling, session);
     while (!session->stopping) {
         g_main_context_iteration(NULL, !session->backlog);
         if (session->backlog && !session->stopping)
-            session->backlog = ts_capture_read(session->capture);
+            read_rings(session);
+        /* A ring that is full cannot wait for the next interval. */
+        session->stopping |= ts_keeping_is_done(session->keeping, 0);
     }
 }
 
 static void report(const Session *session, guint64 skipped_runs)
 {
-    const TsRecordRequest *request = session->request;
-    const guint64 n_lost = ts_record_output_progress(session->output).lost;
-    g_autofree char *lost = ts_format_count(n_lost);
+    TsRecordProgress progress = ts_record_output_progress(session->output);
+    progress.state = TS_RECORDING_FINISHED;
+    progress.elapsed_ns = now() - session->begin;
+    g_autofree char *lost = ts_format_count(progress.lost);
     g_autofree char *skipped = ts_format_count(skipped_runs);
-    if (n_lost)
+    if (progress.lost)
         ts_record_destination_warn(session->destination,
                                    _("Events lost: %s. Raise --buffer-size, or record fewer --signals."), lost);
     if (skipped_runs)
         ts_record_destination_warn(
             session->destination,
             _("Events that the kernel skipped because they interrupted their own hook: %s."), skipped);
-    if ((request->pids || request->comm) && !session->task_matched)
-        ts_record_destination_warn(session->destination,
-                                   _("No task that matches --pid or --comm had a signal to record."));
+    session->destination->progress(session->destination, &progress);
 }
 
 static gboolean finish(Session *session, GError **error)
 {
+    const guint64 last_watched = now();
     ts_capture_set_recording(session->capture, FALSE);
     const guint64 end = now();
+    judge_waits(session, last_watched);
     if (session->command)
         ts_invoker_end(session->command);
     const guint64 skipped_runs = ts_hooks_skipped_runs(session->hooks);
@@ -290,10 +322,10 @@ static gboolean finish(Session *session, GError **error)
     g_clear_pointer(&session->hooks, ts_hooks_free);
     while (ts_capture_read(session->capture))
         continue;
+    ts_keeping_end(session->keeping, end, session->destination);
     if (!ts_record_output_end(session->output, end, ts_capture_lost(session->capture), error))
         return FALSE;
     report(session, skipped_runs);
-    enter_state(session, TS_RECORDING_FINISHED);
     return TRUE;
 }
 

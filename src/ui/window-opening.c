@@ -6,6 +6,7 @@
 #include "ui/trace-choice.h"
 #include "ui/window-private.h"
 #include "view/saved-view.h"
+#include "view/shown-trigger.h"
 #include "view/view-options.h"
 #include "view/view-runs.h"
 
@@ -177,6 +178,8 @@ static void on_loaded(GObject *page, GAsyncResult *result, gpointer data)
             ts_view_set_runs(self->view, side, opening->runs[side]);
     ts_view_end_change(self->view, NULL);
     apply_saved_view(opening);
+    if (!opening->saved)
+        ts_view_go_to_trigger(self->view);
     remember(opening->given);
 }
 

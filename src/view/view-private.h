@@ -71,6 +71,7 @@ struct _TsView {
     } requested[TS_N_SIDES]; /* the part of each pane that is on screen */
     GCancellable *loading;   /* the rows, while a worker does */
     GCancellable *searching; /* likewise the events */
+    GCancellable *finding_trigger;
     GCancellable *following; /* likewise a path */
     gboolean has_inspected;
     TsInspected inspected;
@@ -148,6 +149,9 @@ void ts_layout_note_lane(TsLayout *layout, const TsLane *lane, gboolean is_on);
 
 /* Whether it is loaded, and has nothing to draw. */
 gboolean ts_lane_is_known_empty(const TsLane *lane);
+
+/* Puts a marker where the side's recording was triggered, if it was. */
+void ts_view_mark_trigger(TsView *view, TsSide side);
 
 /* Whether the switches let a lane show. */
 gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane);

@@ -44,6 +44,7 @@ static void ts_view_finalize(GObject *object)
     TsView *view = TS_VIEW(object);
     ts_work_cancel(&view->loading);
     ts_work_cancel(&view->searching);
+    ts_work_cancel(&view->finding_trigger);
     ts_work_cancel(&view->following);
     ts_work_cancel(&view->blaming);
     g_clear_pointer(&view->layout, ts_layout_free);
@@ -277,7 +278,11 @@ void ts_view_set_trace(TsView *view, TsSide side, TsTrace *trace)
     if (showed_all || (trace && side == TS_SIDE_A))
         view->sides[TS_SIDE_A].range = ts_view_get_bounds(view, TS_SIDE_A);
     carry_pick(view, TS_SIDE_A);
+    ts_view_begin_change(view);
+    if (trace)
+        ts_view_mark_trigger(view, view->sides[side].trace ? side : TS_SIDE_A);
     couple(view, new_traces);
+    ts_view_end_change(view, NULL);
 }
 
 void ts_view_set_traces(TsView *view, TsTrace *a, TsTrace *b)

@@ -210,7 +210,7 @@ static void test_arguments(void)
                                      "--memory=3",
                                      "--stop-if-wait=5ns",
                                      "--stop-on-marker=--a *",
-                                     "--signals=sched,irq",
+                                     "--signals=sched,irq,markers",
                                      "--pid=1,4-6",
                                      "--comm=-b",
                                      "--buffer-size=64",

@@ -24,6 +24,20 @@
 /* hooks.c says where each program is attached. */
 #define TRACEPOINT(name, ...) SEC("raw_tp") int BPF_PROG(on_##name, __VA_ARGS__)
 
+/* For the hooks that run most often. The verifier knows the types of their arguments, so TYPED() reads a member
+ * with one instruction where FIELD() takes a call. It allows no arithmetic on such a pointer. */
+#define TYPED_TRACEPOINT(name, ...) SEC("tp_btf/" #name) int BPF_PROG(on_##name, __VA_ARGS__)
+#ifdef __TARGET_ARCH_arm /* whose compiler in the kernel lacks that instruction */
+#define TYPED(member)                                                   \
+    ({                                                                  \
+        __typeof__(member) value;                                       \
+        bpf_probe_read_kernel((void *)&value, sizeof value, &(member)); \
+        value;                                                          \
+    })
+#else
+#define TYPED(member) (member)
+#endif
+
 const volatile TsSettings settings SEC(".rodata.settings");
 volatile TsLiveState live SEC(".data.live");
 
@@ -50,9 +64,12 @@ struct {
 static __always_inline int emit(TsEventId id, const void *payload, __u32 payload_size, void *stack_context)
 {
     __u32 cpu = bpf_get_smp_processor_id();
-    if (!live.recording || cpu >= TS_MAX_CPUS)
+    __u64 index = cpu;
+    /* The verifier must see the bound on the very register that is used. */
+    barrier_var(index);
+    if (!live.recording || index >= TS_MAX_CPUS)
         return 0;
-    volatile __u32 *lost = &live.lost[cpu];
+    volatile __u32 *lost = &live.lost[index];
     const __u32 stack_offset = sizeof(TsRecord) + (payload_size + 7) / 8 * 8;
     const __u32 size = stack_offset + (stack_context ? sizeof(TsStack) : 0);
     void *ring = bpf_map_lookup_elem(&rings, &cpu);
@@ -125,6 +142,16 @@ static __always_inline TsComm comm_of(struct task_struct *task)
     TsComm comm;
     bpf_core_read(&comm, sizeof comm, &task->comm);
     return comm;
+}
+
+static __always_inline TsComm typed_comm_of(struct task_struct *task)
+{
+    const __u64 *words = (const __u64 *)&task->comm;
+    const union {
+        __u64 words[2];
+        TsComm comm;
+    } copy = {{TYPED(words[0]), TYPED(words[1])}};
+    return copy.comm;
 }
 
 static __always_inline TsTaskName name_of(struct task_struct *task)

@@ -61,6 +61,8 @@ typedef struct {
     EVENT(sched_cgroup_name, __u64 cgroup, parent; char name[256];) \
     EVENT(throttle_cfs_rq, __u64 cgroup; __u32 cpu, throttled;) \
     EVENT(unthrottle_cfs_rq, __u64 cgroup, cpu;) \
+    EVENT(stop_on_wait, TsTaskName task; __u64 begin_ns, end_ns, limit_ns;) \
+    EVENT(stop_on_marker, __u64 time_ns; __s32 pid, cpu; char text[256];) \
     EVENT(cpuhp_enter, __s32 cpu, target, idx;) \
     EVENT(irq_handler_entry, __s32 irq; char name[64];) \
     EVENT(irq_handler_exit, __s32 irq, ret;) \
@@ -123,8 +125,16 @@ typedef struct {
     TsCodeAddress frames[TS_STACK_DEPTH]; /* a zero ends them */
 } TsStack;
 
+/* A time in which a task is runnable and does not run. */
+typedef struct {
+    TsTaskName task;
+    __u64 begin;
+    __u64 end; /* 0 while it lasts */
+} TsTaskWait;
+
 /* Constant once loaded, so the verifier drops what is switched off. */
 typedef struct {
+    __u64 wait_limit_ns; /* 0 if waits are not watched */
     __u32 wake_bytes; /* a ring this full wakes the reader */
     __u32 mask_bytes; /* of the kernel's CPU masks */
     __u32 stacks;

@@ -80,7 +80,7 @@ struct uclamp_se {
 struct task_struct {
     struct thread_info thread_info;
     unsigned int __state;
-    int exit_state, prio, pid, tgid;
+    int on_cpu, exit_state, prio, pid, tgid;
     char comm[16];
     struct sched_entity se;
     struct cpumask cpus_mask;
