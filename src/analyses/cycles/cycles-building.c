@@ -179,8 +179,9 @@ static gpointer build_cycles(TsTrace *trace, GCancellable *cancellable)
         cutter.task = cutter.schedule->tasks[task];
         for (TsReleaseKind kind = 0; kind < TS_N_RELEASE_KINDS; kind++) {
             g_autoptr(GArray) list = ts_releases_list(releases, task, kind);
-            TsPeriodicThread thread = {
-                .task = task, .released_by = kind, .period = list ? ts_find_period(list, kind) : 0};
+            TsPeriodicThread thread = {.task = task,
+                                       .released_by = kind,
+                                       .period = list ? ts_find_period(cutter.schedule, list, kind) : 0};
             if (thread.period == 0)
                 continue;
             cut_cycles(&cutter, &thread, list);

@@ -50,7 +50,16 @@ static void drop_extras(GArray *releases, gint64 period)
     g_array_set_size(releases, n);
 }
 
-gint64 ts_find_period(GArray *releases, TsReleaseKind kind)
+/* Whether the CPU that the task was woken for may have had releases that the trace lacks. */
+static gboolean spans_gap(const TsSchedule *schedule, const TsRelease *earlier, const TsRelease *later)
+{
+    const TsSpans *states = &schedule->tasks[earlier->task]->states;
+    const guint cpu = states->n > 0 ? states->values[ts_spans_at(states, earlier->woken)].ref : TS_NO_REF;
+    return cpu < schedule->n_cpus &&
+           ts_coverage_first_unseen(schedule->coverage, cpu, earlier->woken, later->woken) != TS_NO_TIME;
+}
+
+gint64 ts_find_period(const TsSchedule *schedule, GArray *releases, TsReleaseKind kind)
 {
     const guint fewest = kind == TS_RELEASED_BY_WAKEUP ? FEWEST_REGULAR_WAKEUPS : FEWEST_REGULAR_TIMERS;
     if (releases->len <= fewest)
@@ -59,8 +68,11 @@ gint64 ts_find_period(GArray *releases, TsReleaseKind kind)
     g_autoptr(GArray) intervals = ts_durations_new();
     for (guint i = 1; i < releases->len; i++) {
         const gint64 interval = MAX(interval_of(&items[i - 1], &items[i]), 0);
-        g_array_append_val(intervals, interval);
+        if (!spans_gap(schedule, &items[i - 1], &items[i]))
+            g_array_append_val(intervals, interval);
     }
+    if (intervals->len < fewest)
+        return 0;
     const gint64 period = ts_durations_summarise(intervals).p50;
     gsize n_regular = 0;
     TS_FOR_EACH (const gint64, interval, intervals)
