@@ -131,7 +131,7 @@ gboolean ts_pattern_read(const TsPattern *pattern, TsText payload, TsLineEvent *
 
     const Capture *capture = captures;
     for (const TsPatternStep *step = pattern->steps; step->conversion; step++, capture++) {
-        if (!step->name.length && step->conversion != '*')
+        if (step->conversion == '_' || (!step->name.length && step->conversion != '*'))
             continue;
         switch (step->conversion) {
         case 's':
