@@ -44,6 +44,10 @@ Thread *meet_thread(Analysis *analysis, gint32 tid, gint64 time)
         .faults = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
         .interrupts = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
         .lock_holder = NO_ID,
+        .misses = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
+        .due = NO_TIME,
+        .date = NO_TIME,
+        .awaited_date = NO_TIME,
         .boost = NO_INDEX,
         .relax = NO_INDEX,
         .throttle = NO_INDEX,
@@ -60,6 +64,7 @@ static void free_thread(gpointer data)
     Thread *thread = data;
     g_array_unref(thread->faults);
     g_array_unref(thread->interrupts);
+    g_array_unref(thread->misses);
     g_free(thread);
 }
 
@@ -116,6 +121,7 @@ void *oob_analyse(TsPluginTrace *trace)
         .has_switches = has_events(trace, ON_SWITCH),
         .has_resumes = has_events(trace, ON_RESUME),
         .has_priorities = has_events(trace, ON_PRIORITY),
+        .has_expiries = has_events(trace, ON_TIMER_EXPIRY),
         .has_linux_switches = host->has_event(trace, "sched_switch", NULL),
         .trace = trace,
         .identities = identities_new(trace),

@@ -43,9 +43,14 @@ struct Thread {
     size_t n_runs;
     GArray *faults;     /* TsPluginPlace */
     GArray *interrupts; /* likewise: those that it was running under */
+    GArray *misses;     /* likewise: its sleeps until a date that had passed */
 
     /* As far as the scan has come. */
     gboolean has_run;
+    gint64 due; /* of its last release, on the trace's clock and on the timer's; or NO_TIME */
+    gint64 date;
+    gint64 awaited_date; /* the last that it asked to sleep until, or NO_TIME */
+    gint64 awaited_since;
     Mode mode;
     gint64 mode_since;
     Activity activity;
@@ -113,6 +118,7 @@ struct Analysis {
     gboolean has_priorities;
     gboolean knows_relaxes; /* it has their events, or shows that there were none; likewise the next */
     gboolean knows_faults;
+    gboolean knows_misses; /* the dialect tells each one */
 
     /* During the scan. */
     TsPluginTrace *trace;
@@ -120,6 +126,7 @@ struct Analysis {
     GHashTable *by_tid;
     Cpu *cpus;
     gboolean has_outer_interrupts;
+    gboolean has_expiries;
     gboolean has_linux_switches;
     gboolean has_left_for_linux;
     void *own; /* the dialect's */
@@ -205,7 +212,11 @@ typedef struct {
 } Cycle;
 
 /* Tells the host that a timer has set the thread going. `expiry` may be NULL. */
-void cycles_release(const Analysis *analysis, const Thread *thread, gint64 time, const Expiry *expiry);
+void cycles_release(const Analysis *analysis, Thread *thread, gint64 time, const Expiry *expiry);
+/* These two are for the dialect's rules. The thread asks to sleep until `date`, on its timer's clock. */
+void cycles_await(Thread *thread, gint64 time, gint64 date);
+/* That date had passed when it asked, at `place`. */
+void cycles_miss(const Analysis *analysis, Thread *thread, TsPluginPlace place);
 /* Appends the thread's Cycles, in order. Only once the scan is over: see TsPluginHost.cycle. */
 void cycles_list(TsPluginTrace *trace, const Thread *thread, GArray *cycles);
 /* NO_VALUE if it has no end. */
@@ -246,7 +257,7 @@ void relaxes_finish(Analysis *analysis);
 /* boosts.c */
 typedef struct {
     const Thread *owner;
-    const Thread *waiter;
+    const Thread *waiter; /* NULL if a lock's ceiling raised it */
     TsPluginPlace place;
     gint64 prio;
     gint64 own_prio;
@@ -286,5 +297,7 @@ void requests_add(Analysis *analysis, const TsPluginEvent *event, gint32 target,
                   OobParams params);
 /* The one whose call has yet to return, or NULL. */
 Request *open_request(const Analysis *analysis, gint32 tid);
+/* The thread's last request gets no result. */
+void requests_close(const Analysis *analysis, gint32 tid);
 /* `thread` may be NULL. */
 void requests_apply(Thread *thread, const OobParams *params);

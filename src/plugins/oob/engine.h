@@ -36,3 +36,8 @@ static inline guint blocked_after_resume(guint blocked, guint mask)
 {
     return blocked & ~(mask & waiting_states() ? mask | waiting_states() : mask);
 }
+
+static inline gboolean is_idle_resume(guint blocked, guint mask)
+{
+    return dialect.logs_idle_resumes && !(blocked & mask);
+}

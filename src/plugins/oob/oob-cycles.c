@@ -20,16 +20,45 @@ const TsPluginColumn oob_cycle_columns[] = {
     {0},
 };
 
-void cycles_release(const Analysis *analysis, const Thread *thread, gint64 time, const Expiry *expiry)
+/* A sleep that a signal cuts short is taken up again, and its cycle has still ended at the first try. */
+void cycles_await(Thread *thread, gint64 time, gint64 date)
 {
+    if (date != thread->awaited_date)
+        thread->awaited_since = time;
+    thread->awaited_date = date;
+}
+
+void cycles_release(const Analysis *analysis, Thread *thread, gint64 time, const Expiry *expiry)
+{
+    const gboolean was_awaited = expiry && expiry->date != NO_TIME && expiry->date == thread->awaited_date;
     const TsPluginRelease release = {
         .tid = thread->tid,
         .due = expiry ? expiry->deadline : NO_TIME,
         .date = expiry ? expiry->date : NO_TIME,
         .woken = time,
-        .awaited = NO_TIME,
+        .awaited = was_awaited ? thread->awaited_since : NO_TIME,
     };
     host->add_release(analysis->trace, release);
+    if (release.due != NO_TIME && release.date != NO_TIME) {
+        thread->due = release.due;
+        thread->date = release.date;
+    }
+}
+
+/* Its next cycle begins at once, and was due as long after the last one as their dates are apart. */
+void cycles_miss(const Analysis *analysis, Thread *thread, TsPluginPlace place)
+{
+    const gint64 date = thread->awaited_date;
+    const gboolean is_later = thread->date >= 0 && date >= thread->date;
+    const TsPluginRelease release = {
+        .tid = thread->tid,
+        .due = is_later ? later(thread->due, date - thread->date) : NO_TIME,
+        .date = date,
+        .woken = place.begin,
+        .awaited = place.begin,
+    };
+    host->add_release(analysis->trace, release);
+    g_array_append_val(thread->misses, place);
 }
 
 void cycles_list(TsPluginTrace *trace, const Thread *thread, GArray *cycles)

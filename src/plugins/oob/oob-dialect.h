@@ -20,13 +20,12 @@ typedef struct Identities Identities;
 typedef enum {
     ON_SWITCH,   /* THREAD that leaves, THREAD that comes, the first one's state and priority, the second's */
     ON_SUSPEND,  /* THREAD, mask */
-    ON_SLEEP,    /* THREAD, and what `sleep_mask` reads */
     ON_RESUME,   /* THREAD, mask */
     ON_PRIORITY, /* THREAD, priority */
     ON_MIGRATE,  /* THREAD, CPU */
     ON_MAP,      /* THREAD, priority: it joins the core */
     ON_UNMAP,
-    ON_OWN_EVENT, /* only the core's threads log it */
+    ON_OWN_EVENT, /* it shows that the thread which logs it exists */
     ON_RELAX,     /* reason: it sets out for Linux */
     ON_RELAXED,
     ON_HARDENED,
@@ -85,6 +84,7 @@ typedef struct {
     StateBits states;
     const char *reason_words[N_REASONS]; /* how each begins in a text trace */
     guint start_up_relaxes;              /* how many system calls of a new thread are routine */
+    gboolean logs_idle_resumes;          /* an ON_RESUME event may find nothing in its mask to end */
     gint64 tp_policy;
     gint64 quota_policy;
     gint64 weak_policy;
@@ -93,8 +93,8 @@ typedef struct {
     void (*find_identities)(TsPluginTrace *trace, Identities *identities);
     /* The THREAD whose fields begin at `first`. 0 is ROOT; NO_ID if it is not known. */
     gint32 (*identify)(const Identities *identities, const TsPluginEvent *event, guint first);
-    /* The state bits that an ON_SLEEP event sets. */
-    guint (*sleep_mask)(const TsPluginEvent *event);
+    /* Whether an ON_PRIORITY event can be that of a lock's ceiling. It may be NULL. */
+    gboolean (*is_ceiling)(const Analysis *analysis, const TsPluginEvent *event);
 
     /* The dialect's own part of the analysis. Its rules get the Analysis, whose `own` is what `begin` returned,
      * and tell the engine of timers and requests. They run after the engine's. `end` also frees `own`. */

@@ -5,12 +5,14 @@ typedef struct {
     TsPluginTrace *trace;
     Identities *identities;
     GHashTable *blocked; /* from a tid to its blocking_states() */
+    gboolean has_switches;
 } Schedule;
 
 void *oob_begin_schedule(TsPluginTrace *trace)
 {
     Schedule *schedule = g_new(Schedule, 1);
-    *schedule = (Schedule){trace, identities_new(trace), g_hash_table_new(NULL, NULL)};
+    *schedule =
+        (Schedule){trace, identities_new(trace), g_hash_table_new(NULL, NULL), has_events(trace, ON_SWITCH)};
     return schedule;
 }
 
@@ -67,8 +69,10 @@ static void on_switch(void *state, const TsPluginEvent *event)
     host->switch_threads(schedule->trace, prev, state_of(bits), next);
 }
 
-static void suspend(Schedule *schedule, const TsPluginEvent *event, guint mask)
+static void on_suspend(void *state, const TsPluginEvent *event)
 {
+    Schedule *schedule = state;
+    const guint mask = integer_of(event, FIELD_VALUE, 0);
     const TsPluginThread thread = thread_at(schedule, event, FIELD_SUBJECT);
     const guint bits = blocked_by(schedule, thread.tid) | mask;
     set_blocked(schedule, thread.tid, bits);
@@ -76,21 +80,15 @@ static void suspend(Schedule *schedule, const TsPluginEvent *event, guint mask)
         host->set_state(schedule->trace, thread, TS_PLUGIN_STATE_ASLEEP);
 }
 
-static void on_suspend(void *state, const TsPluginEvent *event)
-{
-    suspend(state, event, integer_of(event, FIELD_VALUE, 0));
-}
-
-static void on_sleep(void *state, const TsPluginEvent *event)
-{
-    suspend(state, event, dialect.sleep_mask(event));
-}
-
 static void on_resume(void *state, const TsPluginEvent *event)
 {
     Schedule *schedule = state;
     const TsPluginThread thread = thread_at(schedule, event, FIELD_SUBJECT);
     const guint mask = integer_of(event, FIELD_VALUE, 0);
+    const gboolean is_known =
+        schedule->has_switches && g_hash_table_contains(schedule->blocked, GINT_TO_POINTER(thread.tid));
+    if (is_known && is_idle_resume(blocked_by(schedule, thread.tid), mask))
+        return;
     const guint bits = blocked_after_resume(blocked_by(schedule, thread.tid), mask);
     set_blocked(schedule, thread.tid, bits);
     if (bits == 0)
@@ -120,9 +118,8 @@ static void on_own_event(void *state, const TsPluginEvent *event)
 }
 
 static const Rule rules[] = {
-    {ON_SWITCH, on_switch},   {ON_SUSPEND, on_suspend},     {ON_SLEEP, on_sleep},
-    {ON_RESUME, on_resume},   {ON_PRIORITY, on_priority},   {ON_MAP, on_priority},
-    {ON_MIGRATE, on_migrate}, {ON_OWN_EVENT, on_own_event},
+    {ON_SWITCH, on_switch}, {ON_SUSPEND, on_suspend}, {ON_RESUME, on_resume},       {ON_PRIORITY, on_priority},
+    {ON_MAP, on_priority},  {ON_MIGRATE, on_migrate}, {ON_OWN_EVENT, on_own_event},
 };
 
 TsPluginRule oob_schedule_rules[G_N_ELEMENTS(rules) + 1];

@@ -17,8 +17,11 @@ typedef struct {
 void timers_begin(Analysis *analysis)
 {
     analysis->has_outer_interrupts = has_events(analysis->trace, ON_OUTER_ENTRY);
-    analysis->has_interrupts =
-        analysis->has_outer_interrupts || host->has_event(analysis->trace, HANDLER_ENTRIES, NULL);
+    /* An entry alone has no length. */
+    analysis->has_interrupts = analysis->has_outer_interrupts
+                                   ? has_events(analysis->trace, ON_OUTER_EXIT)
+                                   : host->has_event(analysis->trace, HANDLER_ENTRIES, NULL) &&
+                                         host->has_event(analysis->trace, HANDLER_EXITS, NULL);
 }
 
 gint64 later(gint64 time, gint64 ns)

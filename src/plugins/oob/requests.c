@@ -38,6 +38,11 @@ Request *open_request(const Analysis *analysis, gint32 tid)
     return number > 0 ? &g_array_index(analysis->requests, Request, number - 1) : NULL;
 }
 
+void requests_close(const Analysis *analysis, gint32 tid)
+{
+    g_hash_table_remove(analysis->open_requests, GINT_TO_POINTER(tid));
+}
+
 void requests_add(Analysis *analysis, const TsPluginEvent *event, gint32 target, gint64 handle,
                   OobParams params)
 {
@@ -62,7 +67,7 @@ static void on_return(void *state, const TsPluginEvent *event)
     Request *request = open_request(analysis, event->tid);
     if (!request)
         return;
-    g_hash_table_remove(analysis->open_requests, GINT_TO_POINTER(event->tid));
+    requests_close(analysis, event->tid);
     if (!host->has_loss(analysis->trace, NO_ID, request->place.begin, event->time))
         request->result = integer_of(event, 0, NO_VALUE);
     if (request->result >= 0)

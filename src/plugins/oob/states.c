@@ -148,8 +148,10 @@ static Thread *subject_of(Analysis *analysis, const TsPluginEvent *event)
     return meet_thread(analysis, dialect.identify(analysis->identities, event, FIELD_SUBJECT), event->time);
 }
 
-static void suspend(Analysis *analysis, const TsPluginEvent *event, guint mask)
+static void on_suspend(void *state, const TsPluginEvent *event)
 {
+    Analysis *analysis = state;
+    const guint mask = integer_of(event, FIELD_VALUE, 0);
     Thread *thread = subject_of(analysis, event);
     if (!thread)
         return;
@@ -162,23 +164,14 @@ static void suspend(Analysis *analysis, const TsPluginEvent *event, guint mask)
         throttles_begin(analysis, thread, event, TRUE);
 }
 
-static void on_suspend(void *state, const TsPluginEvent *event)
-{
-    suspend(state, event, integer_of(event, FIELD_VALUE, 0));
-}
-
-static void on_sleep(void *state, const TsPluginEvent *event)
-{
-    suspend(state, event, dialect.sleep_mask(event));
-}
-
 static void wake(Analysis *analysis, Thread *thread, const TsPluginEvent *event, guint mask)
 {
     const Expiry *expiry = timers_cause(analysis, event);
     if (expiry)
         host->add_timer(analysis->trace, (TsPluginTimer){expiry->deadline, cpu_of(analysis, event)->interrupt,
                                                          expiry->handler_event, event->index});
-    if (expiry || (mask & dialect.states.delayed))
+    /* A signal ends a sleep too, and only the expiry tells the two apart. */
+    if (expiry || (!analysis->has_expiries && (mask & dialect.states.delayed)))
         cycles_release(analysis, thread, event->time, expiry);
 }
 
@@ -189,6 +182,8 @@ static void on_resume(void *state, const TsPluginEvent *event)
     if (!thread)
         return;
     const guint mask = integer_of(event, FIELD_VALUE, 0);
+    if (analysis->has_switches && thread->activity != ACTIVITY_UNKNOWN && is_idle_resume(thread->blocked, mask))
+        return;
     thread->blocked = blocked_after_resume(thread->blocked, mask);
     if (thread->activity == ACTIVITY_RUNNING && is_whole(analysis, thread, thread->since, event->time))
         return;
@@ -248,11 +243,9 @@ static void on_unmap(void *state, const TsPluginEvent *event)
 }
 
 const Rule state_rules[] = {
-    {ON_SWITCH, on_switch},     {ON_SUSPEND, on_suspend},
-    {ON_SLEEP, on_sleep},       {ON_RESUME, on_resume},
-    {ON_MAP, on_map},           {ON_RELAXED, on_relaxed},
-    {ON_HARDENED, on_hardened}, {ON_UNMAP, on_unmap},
-    {ON_MIGRATE, on_migrate},   {0},
+    {ON_SWITCH, on_switch}, {ON_SUSPEND, on_suspend}, {ON_RESUME, on_resume},
+    {ON_MAP, on_map},       {ON_RELAXED, on_relaxed}, {ON_HARDENED, on_hardened},
+    {ON_UNMAP, on_unmap},   {ON_MIGRATE, on_migrate}, {0},
 };
 
 void states_finish(Analysis *analysis)

@@ -72,13 +72,23 @@ static void add_cycles(Account *account, TsPluginTable *table)
     }
 }
 
+static guint count_wanted(TsPluginTable *table, const GArray *places)
+{
+    guint n = 0;
+    for (guint i = 0; i < places->len; i++)
+        n += wants(table, g_array_index(places, TsPluginPlace, i));
+    return n;
+}
+
 static Account account_for(const Thread *thread, TsPluginTable *table, gint64 begin, gint64 end)
 {
     Account account = {thread, .period = NO_VALUE, .worst_wait = {NO_TIME, NO_TIME, thread->tid, NO_ID}};
     add_runs(&account, table, begin, end);
     add_cycles(&account, table);
-    for (guint i = 0; i < thread->faults->len; i++)
-        account.faults += wants(table, g_array_index(thread->faults, TsPluginPlace, i));
+    /* A thread that catches up has late cycles that overlap, and would count a period more than once. */
+    if (thread->misses->len > 0)
+        account.overruns = count_wanted(table, thread->misses);
+    account.faults = count_wanted(table, thread->faults);
     return account;
 }
 
@@ -99,7 +109,7 @@ static void add_row(const Analysis *analysis, TsPluginTable *table, const Accoun
         ts_plugin_integer_if(analysis->knows_faults, account->faults),
         ts_plugin_integer_if(analysis->has_priorities, account->boosts),
         cell_of(account->period),
-        ts_plugin_integer_if(account->period != NO_VALUE, account->overruns),
+        ts_plugin_integer_if(account->period != NO_VALUE || analysis->knows_misses, account->overruns),
         ts_plugin_integer_if(analysis->has_switches && analysis->has_resumes, account->wakeups),
         cell_of(length_of(account->worst_wait)),
     };
@@ -130,7 +140,7 @@ void oob_list_threads(const void *state, TsPluginTable *table, int64_t begin, in
     }
     for (guint i = 0; i < analysis->boosts->len; i++) {
         const Boost *boost = &g_array_index(analysis->boosts, Boost, i);
-        accounts[boost->owner->index].boosts += wants(table, boost->place);
+        accounts[boost->owner->index].boosts += boost->waiter && wants(table, boost->place);
     }
     g_array_sort(list, compare_accounts);
     for (guint i = 0; i < list->len; i++) {
