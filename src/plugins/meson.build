@@ -17,10 +17,17 @@ import('pkgconfig').generate(
 # Modules are built here, which is the `plugins` folder beside the library.
 subdir('oob')
 subdir('cobalt')
-helper_programs += shared_module('cobalt', cobalt_sources,
-  name_prefix: '',
-  gnu_symbol_visibility: 'hidden',
-  dependencies: [oob_dep, cobalt_params_dep],
-  install: true,
-  install_dir: plugin_folder,
-)
+subdir('evl')
+modules = {
+  'cobalt': [cobalt_sources, cobalt_params_dep],
+  'evl': [evl_sources, []],
+}
+foreach name, parts : modules
+  helper_programs += shared_module(name, parts[0],
+    name_prefix: '',
+    gnu_symbol_visibility: 'hidden',
+    dependencies: [oob_dep, parts[1]],
+    install: true,
+    install_dir: plugin_folder,
+  )
+endforeach

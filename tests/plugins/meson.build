@@ -17,6 +17,9 @@ plugin_tests = {
   'cobalt/test-cobalt.c': [],
   'cobalt/test-params.c': [cobalt_params_dep, traceevent_dep],
   'cobalt/test-questions.c': [],
+  'evl/test-evl.c': [],
+  'evl/test-evl-forms.c': [],
+  'evl/test-latmus.c': [],
   'host/test-host.c': [],
 }
 foreach path, dependencies : plugin_tests

@@ -82,9 +82,10 @@ static void test_folders(void)
     g_setenv("XDG_DATA_HOME", data_home, TRUE);
     g_assert_cmpint(g_chdir(before), ==, 0);
 
-    g_assert_cmpuint(ts_test_n_rows(plugins), ==, 1);
-    g_assert_cmpstr(ts_test_string(ts_test_row_at(plugins, 0), "status"), ==, "loaded");
-    g_assert_true(g_str_has_prefix(ts_test_string(ts_test_row_at(plugins, 0), "path"), own));
+    g_assert_cmpuint(ts_test_n_rows(plugins), ==, 2);
+    ts_assert_row(plugins, "name=evl status=loaded");
+    g_assert_cmpstr(ts_test_string(ts_test_row(plugins, "name=cobalt"), "status"), ==, "loaded");
+    g_assert_true(g_str_has_prefix(ts_test_string(ts_test_row(plugins, "name=cobalt"), "path"), own));
 }
 
 static void test_disabled_for_a_run(void)
