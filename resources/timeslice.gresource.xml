@@ -18,6 +18,9 @@
     <file>panel/report-page.ui</file>
     <file>panel/result-view.ui</file>
     <file>panel/table-view.ui</file>
+    <file>record/record-dialog.ui</file>
+    <file>record/record-form.ui</file>
+    <file>record/recording-bar.ui</file>
     <file>run-list.ui</file>
     <file>runs-dialog.ui</file>
     <file>start-page.ui</file>

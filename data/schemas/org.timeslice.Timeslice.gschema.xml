@@ -79,6 +79,80 @@
       <default>('', '', '')</default>
       <summary>A checksum of the paths of the traces exported last, and the title and lanes chosen for them</summary>
     </key>
+    <key name="record-machine" type="s">
+      <choices>
+        <choice value="here"/>
+        <choice value="host"/>
+      </choices>
+      <default>'here'</default>
+      <summary>Whether to record this machine or a host</summary>
+    </key>
+    <key name="record-host" type="s">
+      <default>''</default>
+      <summary>The host to record</summary>
+    </key>
+    <key name="record-until" type="s">
+      <choices>
+        <choice value="duration"/>
+        <choice value="command"/>
+        <choice value="stop"/>
+        <choice value="trigger"/>
+      </choices>
+      <default>'duration'</default>
+      <summary>What ends a recording</summary>
+    </key>
+    <key name="record-duration" type="s">
+      <default>'5s'</default>
+      <summary>The length of a recording</summary>
+    </key>
+    <key name="record-last" type="s">
+      <default>'2s'</default>
+      <summary>How much a flight recording keeps</summary>
+    </key>
+    <key name="record-wait" type="s">
+      <default>'10ms'</default>
+      <summary>The wait that stops a flight recording</summary>
+    </key>
+    <key name="record-comm" type="s">
+      <default>''</default>
+      <summary>The names of the tasks whose waits are watched</summary>
+    </key>
+    <key name="record-pids" type="s">
+      <default>''</default>
+      <summary>The ids of the tasks whose waits are watched</summary>
+    </key>
+    <key name="record-marker" type="s">
+      <default>''</default>
+      <summary>The marker that stops a flight recording</summary>
+    </key>
+    <key name="record-memory" type="s">
+      <default>''</default>
+      <summary>The MiB that a flight recording may take</summary>
+    </key>
+    <key name="record-command" type="s">
+      <default>''</default>
+      <summary>The command to record</summary>
+    </key>
+    <key name="record-working-folder" type="s">
+      <default>''</default>
+      <summary>The folder in which the recorded command runs</summary>
+    </key>
+    <key name="record-buffer" type="s">
+      <default>''</default>
+      <summary>The KiB of each CPU’s buffer</summary>
+    </key>
+    <key name="record-left-out" type="as">
+      <default>[]</default>
+      <summary>The groups of events that are not recorded</summary>
+    </key>
+    <key name="record-stacks" type="b">
+      <default>false</default>
+      <summary>Whether kernel stacks are recorded</summary>
+    </key>
+    <key name="record-folder" type="ay">
+      <default>b''</default>
+      <summary>The folder for recordings, if it is not the default</summary>
+    </key>
     <key name="disabled-plugins" type="as">
       <default>[]</default>
       <summary>Names of the plugins that the window does not load</summary>

@@ -85,6 +85,8 @@ static void ts_application_startup(GApplication *application)
         {"app.help", {"F1"}},
         {"win.open-file", {"<Control>o"}},
         {"win.open-folder", {"<Control><Shift>o"}},
+        {"win.record", {"<Control>r"}},
+        {"win.record-again", {"<Control><Shift>r"}},
         {"win.compare-file", {"<Control>d"}},
         {"win.compare-folder", {"<Control><Shift>d"}},
         {"win.save-view", {"<Control>s"}},

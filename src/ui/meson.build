@@ -30,6 +30,9 @@ window_sources += files(
 )
 window_sources += files('bars/legend-popover.c', 'panel/dialogs/lane-picker.c')
 window_sources += files('panel/pages/run-buttons.c', 'run-list.c', 'runs-dialog.c', 'runs-measuring.c', 'window-runs.c')
+window_sources += files('record/record-dialog.c', 'record/record-form.c', 'record/record-job.c', 'record/recording-bar.c',
+  'spare-room.c', 'window-recording.c',
+)
 window_sources += gnome.compile_resources('window-resources', '../../resources/timeslice.gresource.xml',
   source_dir: '../../resources',
   c_name: 'ts_window',

@@ -2,6 +2,7 @@
 
 #include "ui/feedback.h"
 #include "ui/loading-page.h"
+#include "ui/record/recording-bar.h"
 #include "ui/window.h"
 
 struct _TsWindow {
@@ -14,11 +15,13 @@ struct _TsWindow {
     TsTimeline *timeline;
     GtkWidget *split; /* the timeline and the details */
     GtkWidget *panel;
+    TsRecordingBar *recording_bar;
 
     AdwWindowTitle *title;
     AdwToastOverlay *toasts;
     GtkStack *pages;
     TsLoadingPage *loading_page;
+    AdwBin *record_place;
     GtkWidget *trace_tools;
     GtkWidget *view_tools;
     GtkMenuButton *legend;
@@ -38,6 +41,7 @@ void ts_window_show_error(TsWindow *self, const char *heading, const GError *err
 void ts_window_cancel_opening(TsWindow *self);
 void ts_window_add_file_actions(TsWindow *self);
 void ts_window_add_run_actions(TsWindow *self);
+void ts_window_add_record_actions(TsWindow *self);
 
 /* Opens another of a side's runs in place of its trace. */
 void ts_window_show_run(TsWindow *self, TsSide side, guint run);

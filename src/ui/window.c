@@ -11,6 +11,7 @@
 #include "ui/look.h"
 #include "ui/panel/panel.h"
 #include "ui/picture-work.h"
+#include "ui/spare-room.h"
 #include "ui/start-page.h"
 #include "ui/timeline/commands.h"
 #include "ui/window-private.h"
@@ -74,8 +75,9 @@ static void enable_action(TsWindow *self, const char *name, gboolean is_enabled)
 void ts_window_update(TsWindow *self)
 {
     static const char *const trace_actions[] = {
-        "compare-file", "compare-folder", "apply-view",   "save-view",    "export",      "copy-picture",
-        "find-events",  "find-lanes",     "switch-focus", "close-traces", "show-legend",
+        "compare-file", "compare-folder",    "apply-view",   "save-view",    "export",
+        "copy-picture", "find-events",       "find-lanes",   "switch-focus", "close-traces",
+        "show-legend",  "compare-recording", "record-again",
     };
     const gboolean shows_trace = !self->opening && ts_view_count_sides(self->view) > 0;
     const char *idle_page = shows_trace ? "trace" : "start";
@@ -185,6 +187,7 @@ static void add_actions(TsWindow *self)
     add_toggle(self, "show-panel", self->panel, "visible");
     ts_window_add_file_actions(self);
     ts_window_add_run_actions(self);
+    ts_window_add_record_actions(self);
     ts_commands_install(GTK_WIDGET(self), self->timeline);
 }
 
@@ -200,6 +203,8 @@ static void add_parts(TsWindow *self)
     self->search = ts_lane_search_new(self->timeline);
     self->split = ts_details_split_new(self->view, GTK_WIDGET(self->timeline));
     self->panel = ts_panel_new(self->view);
+    self->recording_bar = ts_recording_bar_new(self->view);
+    gtk_box_append(self->lanes, GTK_WIDGET(self->recording_bar));
     gtk_box_append(self->lanes, ts_warning_bar_new(self->view));
     gtk_box_append(self->lanes, ts_compare_bar_new(self->view));
     gtk_box_append(self->lanes, self->search);
@@ -291,6 +296,7 @@ static void ts_window_class_init(TsWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, TsWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, loading_page);
+    gtk_widget_class_bind_template_child(widget_class, TsWindow, record_place);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, trace_tools);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, view_tools);
     gtk_widget_class_bind_template_child(widget_class, TsWindow, legend);
@@ -313,6 +319,7 @@ static void on_view_changed(TsWindow *self, TsViewChanges changes)
 static void ts_window_init(TsWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    ts_show_in_spare_room(self->record_place);
     self->view = ts_view_new();
     add_parts(self);
     add_actions(self);

@@ -20,4 +20,26 @@ foreach name : [
   )
 endforeach
 
+recording_lib = static_library('window-recording', 'record-driver.c',
+  dependencies: [support_dep, window_dep.partial_dependency(compile_args: true, includes: true)],
+)
+test('window-recording', with_display,
+  args: executable('test-recording', 'test-recording.c', 'quark-table.c',
+    link_with: [recording_lib, driver_lib, stand_ins_lib], dependencies: driver_deps),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'ui',
+  depends: [test_programs, scripted_recorder, compiled_schemas],
+  timeout: 900,
+)
+if record_sources.length() > 0
+  recording_guest = executable('test-recording-guest', 'test-recording-guest.c', 'quark-table.c',
+    link_with: [recording_lib, driver_lib], dependencies: driver_deps)
+  run_target('guest-window-test',
+    command: [find_program('with-guest'), record_program, login_tools, with_display, recording_guest],
+    env: test_env,
+    depends: [test_programs, compiled_schemas],
+  )
+endif
+
 executable('frame-benchmark', 'frame-benchmark.c', link_with: driver_lib, dependencies: driver_deps)

@@ -1,6 +1,7 @@
 /* No two commands share a key. */
 #include "driver.h"
 
+#include "ui/record/record-dialog.h"
 #include "view/shown-page.h"
 
 typedef void (*Visit)(GtkWidget *widget, gpointer data);
@@ -176,6 +177,11 @@ static void test_mnemonics(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(!gtk_window_is_active(GTK_WINDOW(driver->window)) && find_dialog(GTK_TYPE_WINDOW));
     check_window(find_dialog(GTK_TYPE_WINDOW));
     gtk_window_close(find_dialog(GTK_TYPE_WINDOW));
+    WAIT_FOR(gtk_window_is_active(GTK_WINDOW(driver->window)));
+    xdotool("key ctrl+r");
+    WAIT_FOR(find_dialog(TS_TYPE_RECORD_DIALOG));
+    check_window(find_dialog(TS_TYPE_RECORD_DIALOG));
+    gtk_window_close(find_dialog(TS_TYPE_RECORD_DIALOG));
     ts_view_set_traces(driver->view, NULL, NULL);
     check_window(driver->window);
 }
