@@ -63,10 +63,10 @@ void on_attrs(void *state, const TsPluginEvent *event)
     requests_add(analysis, event, target, handle_of(event), params);
     if (cpu)
         cpu->setter = is_setting ? event->tid : NO_ID;
-    /* Most threads set their own policy, so the caller's may no longer be what it was. */
-    Thread *caller = is_setting && target == NO_ID ? find_thread(analysis, event->tid) : NULL;
-    if (caller && caller->policy != params.policy)
-        caller->policy = NO_VALUE;
+    /* The policy is in doubt until the request is seen to succeed. Most threads set their own. */
+    Thread *thread = is_setting ? find_thread(analysis, target == NO_ID ? event->tid : target) : NULL;
+    if (thread && thread->policy != params.policy)
+        thread->policy = NO_VALUE;
 }
 
 /* It names the thread of the request that it follows, and shows that EVL took the request. A call that is made

@@ -121,7 +121,7 @@ const Dialect dialect = {
             .threads = {"evl-threads", N_("Threads"),
                         N_("Each EVL thread’s out-of-band time, in-band switches, overruns and worst wait"),
                         oob_thread_columns, oob_list_threads},
-            .relaxes = {"evl-relaxes", N_("In-Band Switches"),
+            .relaxes = {"evl-relaxes", N_("In-band switches"),
                         N_("Each fall of an EVL thread to Linux, the unexpected ones first"), oob_relax_columns,
                         oob_list_relaxes},
             .cycles = {"evl-cycles", N_("Cycles"), N_("Each cycle of EVL’s periodic threads, the worst first"),

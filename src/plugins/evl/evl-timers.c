@@ -191,9 +191,7 @@ void on_sleep(void *state, const TsPluginEvent *event)
         integer_of(event, FIELD_TIMEOUT_MODE, 0) == TIMEOUT_ABSOLUTE && !has_channel(event);
     cpu->sleeper = is_until_date ? event->tid : NO_ID;
     cpu->sleep_time = event->time;
-    Thread *thread = meet_thread(state, cpu->sleeper, event->time);
-    if (thread)
-        cycles_await(thread, event->time, integer_of(event, FIELD_TIMEOUT, NO_TIME));
+    cpu->sleep_date = integer_of(event, FIELD_TIMEOUT, NO_TIME);
 }
 
 void on_sleep_begun(void *state, const TsPluginEvent *event)
@@ -214,6 +212,6 @@ void on_sleep_return(void *state, const TsPluginEvent *event)
     cpu->sleeper = NO_ID;
     if (analysis->knows_misses && integer_of(event, 0, 0) == 0 &&
         !host->has_loss(analysis->trace, event->cpu, cpu->sleep_time, event->time))
-        cycles_miss(analysis, thread,
-                    (TsPluginPlace){cpu->sleep_time, cpu->sleep_time, event->tid, event->cpu});
+        cycles_miss(analysis, thread, (TsPluginPlace){cpu->sleep_time, cpu->sleep_time, event->tid, event->cpu},
+                    cpu->sleep_date);
 }

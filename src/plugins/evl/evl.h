@@ -50,6 +50,7 @@ typedef struct {
     gint32 setter;       /* the thread that has just asked to set a policy, or NO_ID */
     gint32 sleeper;      /* the thread that has just asked to sleep until a date, or NO_ID */
     gint64 sleep_time;
+    gint64 sleep_date; /* on EVL's clock */
 } EvlCpu;
 
 /* An analysis' `own`. */

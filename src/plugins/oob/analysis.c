@@ -47,7 +47,7 @@ Thread *meet_thread(Analysis *analysis, gint32 tid, gint64 time)
         .misses = g_array_new(FALSE, FALSE, sizeof(TsPluginPlace)),
         .due = NO_TIME,
         .date = NO_TIME,
-        .awaited_date = NO_TIME,
+        .awaited = NO_TIME,
         .boost = NO_INDEX,
         .relax = NO_INDEX,
         .throttle = NO_INDEX,

@@ -49,8 +49,8 @@ struct Thread {
     gboolean has_run;
     gint64 due; /* of its last release, on the trace's clock and on the timer's; or NO_TIME */
     gint64 date;
-    gint64 awaited_date; /* the last that it asked to sleep until, or NO_TIME */
-    gint64 awaited_since;
+    gint64
+        awaited; /* since when it has waited for the next one, if a signal has broken into that; or NO_TIME */
     Mode mode;
     gint64 mode_since;
     Activity activity;
@@ -213,10 +213,9 @@ typedef struct {
 
 /* Tells the host that a timer has set the thread going. `expiry` may be NULL. */
 void cycles_release(const Analysis *analysis, Thread *thread, gint64 time, const Expiry *expiry);
-/* These two are for the dialect's rules. The thread asks to sleep until `date`, on its timer's clock. */
-void cycles_await(Thread *thread, gint64 time, gint64 date);
-/* That date had passed when it asked, at `place`. */
-void cycles_miss(const Analysis *analysis, Thread *thread, TsPluginPlace place);
+/* For the dialect's rules. The thread asked at `place` to sleep until `date`, on its timer's clock, which had
+ * passed. */
+void cycles_miss(const Analysis *analysis, Thread *thread, TsPluginPlace place, gint64 date);
 /* Appends the thread's Cycles, in order. Only once the scan is over: see TsPluginHost.cycle. */
 void cycles_list(TsPluginTrace *trace, const Thread *thread, GArray *cycles);
 /* NO_VALUE if it has no end. */

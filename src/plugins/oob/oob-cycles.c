@@ -20,25 +20,17 @@ const TsPluginColumn oob_cycle_columns[] = {
     {0},
 };
 
-/* A sleep that a signal cuts short is taken up again, and its cycle has still ended at the first try. */
-void cycles_await(Thread *thread, gint64 time, gint64 date)
-{
-    if (date != thread->awaited_date)
-        thread->awaited_since = time;
-    thread->awaited_date = date;
-}
-
 void cycles_release(const Analysis *analysis, Thread *thread, gint64 time, const Expiry *expiry)
 {
-    const gboolean was_awaited = expiry && expiry->date != NO_TIME && expiry->date == thread->awaited_date;
     const TsPluginRelease release = {
         .tid = thread->tid,
         .due = expiry ? expiry->deadline : NO_TIME,
         .date = expiry ? expiry->date : NO_TIME,
         .woken = time,
-        .awaited = was_awaited ? thread->awaited_since : NO_TIME,
+        .awaited = thread->awaited,
     };
     host->add_release(analysis->trace, release);
+    thread->awaited = NO_TIME;
     if (release.due != NO_TIME && release.date != NO_TIME) {
         thread->due = release.due;
         thread->date = release.date;
@@ -46,9 +38,8 @@ void cycles_release(const Analysis *analysis, Thread *thread, gint64 time, const
 }
 
 /* Its next cycle begins at once, and was due as long after the last one as their dates are apart. */
-void cycles_miss(const Analysis *analysis, Thread *thread, TsPluginPlace place)
+void cycles_miss(const Analysis *analysis, Thread *thread, TsPluginPlace place, gint64 date)
 {
-    const gint64 date = thread->awaited_date;
     const gboolean is_later = thread->date >= 0 && date >= thread->date;
     const TsPluginRelease release = {
         .tid = thread->tid,
@@ -58,6 +49,7 @@ void cycles_miss(const Analysis *analysis, Thread *thread, TsPluginPlace place)
         .awaited = place.begin,
     };
     host->add_release(analysis->trace, release);
+    thread->awaited = NO_TIME;
     g_array_append_val(thread->misses, place);
 }
 

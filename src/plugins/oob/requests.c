@@ -68,7 +68,8 @@ static void on_return(void *state, const TsPluginEvent *event)
     if (!request)
         return;
     requests_close(analysis, event->tid);
-    if (!host->has_loss(analysis->trace, NO_ID, request->place.begin, event->time))
+    const gint32 cpu = event->cpu == request->place.cpu ? event->cpu : NO_ID;
+    if (!host->has_loss(analysis->trace, cpu, request->place.begin, event->time))
         request->result = integer_of(event, 0, NO_VALUE);
     if (request->result >= 0)
         requests_apply(find_thread(analysis, request->target), &request->params);

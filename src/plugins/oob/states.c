@@ -187,6 +187,10 @@ static void on_resume(void *state, const TsPluginEvent *event)
     thread->blocked = blocked_after_resume(thread->blocked, mask);
     if (thread->activity == ACTIVITY_RUNNING && is_whole(analysis, thread, thread->since, event->time))
         return;
+    /* A sleep that a signal cuts short is taken up again, and its cycle has still ended at the first try. */
+    if (thread->activity == ACTIVITY_SLEEPING && thread->blocked == 0 && thread->awaited == NO_TIME &&
+        analysis->has_expiries && !timers_cause(analysis, event))
+        thread->awaited = thread->since;
     set_activity(analysis, thread, activity_of(thread), event->time);
     if (thread->blocked == 0 && (mask & waiting_states()))
         wake(analysis, thread, event, mask);

@@ -124,6 +124,41 @@ static void test_idle_wakeups(void)
     ts_assert_row(ts_test_report(trace, "evl-threads"), "tid=5 wakeups=1 wake_latency_max_ns=300000");
 }
 
+/* As in “evl trace -etimer”, which has no evl_sleep_on. */
+static void test_signal_in_sleep(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint us = 1000; us <= 5000; us += 500) {
+        const gboolean is_signal = us % 1000 != 0;
+        if (is_signal && us != 3500)
+            continue;
+        if (!is_signal)
+            add_line(text, us, "evl_timer_expire: timer=loop");
+        add_line(text, us, "%s", is_signal ? EVL_WAKEUP("loop", "7", 0xe) : EVL_WAKEUP("loop", "7", 0x6));
+        add_line(text, us + 10,
+                 "evl_switch_context: { ROOT/0[0] prio=-1, state=0x1010 } => { loop[7] prio=80 }");
+        add_line(text, us + 50,
+                 "evl_switch_context: { loop[7] prio=80, state=0x4004 } => { ROOT/0[0] prio=-1 }");
+    }
+    JsonObject *cycles = ts_test_report(ts_test_load_text(text->str), "evl-cycles");
+    g_assert_cmpuint(ts_test_n_rows(cycles), ==, 5);
+    g_assert_cmpuint(ts_test_n_rows(ts_test_where(cycles, "response_ns=50000")), ==, 5);
+}
+
+/* From the in-band stage, only a change of priority or class shows that the request was taken. */
+static void test_policy_in_doubt(void)
+{
+#define FIFO                                                                          \
+    LOOP(000001, "evl_thread_setsched: thread={ } policy=fifo param={ priority=15 }") \
+    LOOP(000002, "evl_thread_set_current_prio: thread=00000000ee95358b pid=7 prio=15")
+    ts_assert_row(ts_test_report(ts_test_load_text(FIFO), "evl-threads"), "tid=7 policy=fifo");
+    TsTrace *trace = ts_test_load_text(
+        FIFO LOOP(000003, "evl_thread_setsched: thread={ } policy=rr param={ priority=15 }")
+            LOOP(000004, "evl_inband_sysentry: syscall=oob_read") LOOP(000005, "evl_inband_sysexit: result=8"));
+    ts_assert_row(ts_test_report(trace, "evl-threads"), "tid=7 policy=null");
+    ts_assert_row(ts_test_report(trace, "evl-params"), "policy=rr result=null");
+}
+
 /* Most of these print formats call functions of the kernel. */
 static void test_printing(void)
 {
@@ -155,6 +190,8 @@ int main(int argc, char **argv)
     g_test_add_func("/evl-forms/generations", test_generations);
     g_test_add_func("/evl-forms/fields", test_fields);
     g_test_add_func("/evl-forms/idle-wakeups", test_idle_wakeups);
+    g_test_add_func("/evl-forms/signal-in-sleep", test_signal_in_sleep);
+    g_test_add_func("/evl-forms/policy-in-doubt", test_policy_in_doubt);
     g_test_add_func("/evl-forms/printing", test_printing);
     return g_test_run();
 }
