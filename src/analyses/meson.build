@@ -1,6 +1,9 @@
 analyses = {
   'balance': ['balance-carriers.c', 'balance-report.c', 'balance.c', 'pass-lookup.c', 'phase-chart.c'],
-  'cycles': ['cycles-building.c', 'periods.c', 'releases.c'],
+  'cycles': [
+    'cycle-causes.c', 'cycle-findings.c', 'cycles-building.c', 'cycles-chart.c', 'cycles-lanes.c', 'cycles-report.c',
+    'cyclictest.c', 'deadlines.c', 'periodic-report.c', 'periods.c', 'releases.c',
+  ],
   'events': [
     'event-picks.c', 'events-table.c', 'filter-binding.c', 'filter-completion.c', 'filter-parser.c', 'filter.c',
     'plot-lanes.c',
@@ -13,7 +16,7 @@ analyses = {
   'overview': ['overview.c'],
   'passes': ['balance-lanes.c', 'outcome-wording.c', 'outcomes.c', 'pass-details.c', 'passes-report.c'],
   'paths': [
-    'jobs.c', 'origins.c', 'path-causes.c', 'path-lane.c', 'path-report.c', 'path.c', 'slice-findings.c',
+    'blame.c', 'jobs.c', 'origins.c', 'path-causes.c', 'path-lane.c', 'path-report.c', 'path.c', 'slice-findings.c',
     'slice-pools.c', 'slice-selection.c', 'slices-report.c',
   ],
   'pelt': [

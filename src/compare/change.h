@@ -23,8 +23,9 @@ typedef struct {
     guint64 samples; /* of all runs */
     guint n_telling; /* the runs that recorded the metric */
     guint n_values;
-    guint n_present; /* those that have the subject */
-    TsDoubts doubts; /* of any run */
+    guint n_present;          /* those that have the subject */
+    TsDoubts doubts;          /* of any run */
+    gboolean misses_deadline; /* likewise */
 } TsSideFigure;
 
 /* From the best to the worst. */

@@ -15,6 +15,7 @@ static void add_run(TsChange *change, TsSideFigure *side, const TsRunDigest *run
     const TsFigure figure = ts_run_digest_figure(run, change->metric, change->subject);
     side->n_telling++;
     side->doubts |= figure.doubts;
+    side->misses_deadline |= figure.misses_deadline;
     if (ts_run_digest_find(run, change->metric, change->subject)) {
         side->n_present++;
         side->samples += figure.samples;

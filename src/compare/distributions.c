@@ -1,5 +1,6 @@
 #include "compare/distributions.h"
 
+#include "analyses/cycles/deadlines.h"
 #include "analyses/paths/jobs.h"
 #include "analyses/paths/slice-pools.h"
 #include "analyses/waits/timers.h"
@@ -14,9 +15,15 @@
 
 typedef struct {
     gint64 ns;
-    guint32 item; /* a slice; or a wake-up, with the unfinished ones after the others */
+    guint32 item; /* a slice or a cycle; or a wake-up, with the unfinished ones after the others */
     guint32 pool;
 } Sample;
+
+typedef struct {
+    const TsPeriodicThread *thread;
+    const TsCycle *cycle;
+    gboolean misses_deadline;
+} Cycle;
 
 struct TsDistribution {
     const TsPopulation *population;
@@ -30,6 +37,7 @@ struct TsPopulation {
     TsMetricFamily family;
     GArray *samples;
     GArray *slices;      /* TsMarkerSlice, or NULL */
+    GArray *cycles;      /* Cycle, or NULL */
     GPtrArray *pools;    /* TsDistribution */
     GHashTable *numbers; /* from a subject to its pool's number, plus one */
 };
@@ -50,6 +58,7 @@ void ts_population_free(TsPopulation *population)
 {
     g_array_unref(population->samples);
     g_clear_pointer(&population->slices, g_array_unref);
+    g_clear_pointer(&population->cycles, g_array_unref);
     g_ptr_array_unref(population->pools);
     g_hash_table_unref(population->numbers);
     g_free(population);
@@ -105,8 +114,15 @@ static const TsMarkerSlice *slice_of(const TsPopulation *population, const Sampl
     return &g_array_index(population->slices, TsMarkerSlice, sample->item);
 }
 
+static const Cycle *cycle_of(const TsPopulation *population, const Sample *sample)
+{
+    return &g_array_index(population->cycles, Cycle, sample->item);
+}
+
 static gboolean is_open(const TsPopulation *population, const Sample *sample)
 {
+    if (population->cycles)
+        return cycle_of(population, sample)->cycle->is_open;
     return population->slices ? slice_of(population, sample)->slice->is_unfinished
                               : sample->item >= ts_trace_schedule(population->trace)->n_wakeups;
 }
@@ -124,6 +140,8 @@ static TsWait wait_of(const TsPopulation *population, const Sample *sample)
 
 static TsTarget target_of(const TsPopulation *population, const Sample *sample)
 {
+    if (population->cycles)
+        return ts_cycle_target(cycle_of(population, sample)->thread, cycle_of(population, sample)->cycle);
     if (population->slices)
         return ts_marker_slice_target(slice_of(population, sample));
     const TsWait wait = wait_of(population, sample);
@@ -135,6 +153,13 @@ gboolean ts_distribution_explain(const TsDistribution *distribution, guint posit
 {
     const TsPopulation *population = distribution->population;
     const Sample *sample = sample_at(distribution, position);
+    if (population->cycles) {
+        const TsCycle *cycle = cycle_of(population, sample)->cycle;
+        const TsPaths *paths = ts_paths(population->trace, cancellable);
+        if (paths)
+            ts_path(paths, cycle->task, ts_cycle_range(cycle), sink, cancellable);
+        return paths != NULL;
+    }
     if (population->slices) {
         const TsMarkerSlice *marked = slice_of(population, sample);
         const TsPaths *paths = marked->has_path && ts_has_paths(population->trace)
@@ -174,6 +199,7 @@ static void put_quantiles(TsMeasuring *measuring, const TsDistribution *pool)
             .subject = pool->subject,
             .value = (double)sample->ns,
             .samples = pool->places->len,
+            .misses_deadline = population->cycles && cycle_of(population, sample)->misses_deadline,
             .doubts = (is_open(population, sample) ? TS_DOUBT_OPEN : 0) |
                       (ts_metric(metric)->flags & TS_METRIC_IS_WORST ? pool->doubts : 0),
         };
@@ -299,6 +325,31 @@ static void measure_slices(TsMeasuring *measuring, GArray *slices)
     put_population(measuring, population, NULL);
 }
 
+static void measure_cycles(TsMeasuring *measuring, const GPtrArray *threads, gint64 given_deadline)
+{
+    const TsTimeWindow *whole = &measuring->windows[TS_WHOLE_RUN];
+    TsPopulation *population = new_population(measuring->trace, TS_METRICS_OF_CYCLES);
+    population->cycles = TS_ARRAY_OF(Cycle);
+    TS_FOR_EACH_POINTER (const TsPeriodicThread, thread, threads) {
+        const guint pool =
+            want_pool(population, measuring->task_names[thread->task],
+                      ts_measuring_doubts(measuring, whole, whole->schedule->tasks[thread->task]));
+        const gint64 deadline = ts_deadline_of(thread, given_deadline);
+        TS_FOR_EACH (const TsCycle, cycle, thread->cycles) {
+            if (cycle->end == TS_NO_TIME || !ts_query_has_cycle(measuring->query, cycle))
+                continue;
+            const Sample sample = {
+                .ns = ts_cycle_response(cycle), .item = population->cycles->len, .pool = pool};
+            const Cycle own = {thread, cycle,
+                               ts_cycle_punctuality(cycle, deadline) == TS_CYCLE_LATE &&
+                                   ts_cycle_is_real_time(measuring->trace, thread, cycle)};
+            g_array_append_val(population->samples, sample);
+            g_array_append_val(population->cycles, own);
+        }
+    }
+    put_population(measuring, population, NULL);
+}
+
 void ts_measure_distributions(TsMeasuring *measuring)
 {
     TsTrace *trace = measuring->trace;
@@ -323,4 +374,10 @@ void ts_measure_distributions(TsMeasuring *measuring)
     ts_measuring_declare(measuring, TS_METRICS_OF_SLICES, TS_N_QUANTILES,
                          has_markers ? NULL : ts_need_markers.events);
     measure_slices(measuring, g_steal_pointer(&slices));
+
+    g_autoptr(GPtrArray) threads = ts_select_periodic_threads(trace, measuring->query, measuring->cancellable);
+    gint64 deadline;
+    ts_measuring_declare(measuring, TS_METRICS_OF_CYCLES, TS_N_QUANTILES, lack);
+    if (!lack && threads && ts_parse_deadline(measuring->query->options, &deadline, NULL))
+        measure_cycles(measuring, threads, deadline);
 }

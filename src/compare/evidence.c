@@ -91,9 +91,14 @@ static double test_between_runs(const TsComparison *comparison, TsChange *change
                                       : NAN;
 }
 
+static gboolean has_seen_enough(const TsSideFigure *side)
+{
+    return side->samples >= OUTLIER_MIN_SAMPLES && !(side->doubts & TS_DOUBT_GAP);
+}
+
 gboolean ts_is_outlier(double worst, const TsSideFigure *other, double others_worst)
 {
-    if (other->samples < OUTLIER_MIN_SAMPLES || other->doubts & TS_DOUBT_GAP)
+    if (!has_seen_enough(other))
         return FALSE;
     for (guint i = 0; i < G_N_ELEMENTS(outlier_sizes); i++)
         if (worst >= outlier_sizes[i].factor * others_worst && worst - others_worst >= outlier_sizes[i].ns)
@@ -105,7 +110,11 @@ static gboolean is_outlier(const TsChange *change)
 {
     const TsSideFigure *worse = &change->sides[ts_change_worse_side(change)];
     const TsSideFigure *better = &change->sides[ts_other_side(ts_change_worse_side(change))];
-    return change->metric->flags & TS_METRIC_IS_WORST && ts_is_outlier(worse->highest, better, better->highest);
+    /* A real-time thread that misses its deadline on one side only has changed, however rarely it does. */
+    const gboolean breaks_deadline =
+        worse->misses_deadline && !better->misses_deadline && has_seen_enough(better);
+    return change->metric->flags & TS_METRIC_IS_WORST &&
+           (breaks_deadline || ts_is_outlier(worse->highest, better, better->highest));
 }
 
 static void test(const TsComparison *comparison, TsChange *change)

@@ -10,6 +10,7 @@
 #define CGROUPS N_("cgroups")
 #define TIMERS N_("latency from the timer")
 #define SLICES N_("slices")
+#define CYCLES N_("cycles")
 
 /* The texts are translated when the list is made. */
 static const TsMetric own_metrics[TS_METRICS_OF_REPORTS] = {
@@ -49,6 +50,12 @@ static const TsMetric own_metrics[TS_METRICS_OF_REPORTS] = {
     {"slices.duration_p99_ns", N_("p99 slice"), SLICES, .flags = TS_METRIC_IS_OF_SLICES, .permille = 990},
     {"slices.duration_max_ns", N_("Longest slice"), SLICES,
      .flags = TS_METRIC_IS_OF_SLICES | TS_METRIC_IS_WORST, .permille = 1000},
+
+    [TS_METRICS_OF_CYCLES] = {"cycles.response_p50_ns", N_("Median response"), CYCLES,
+                              .flags = TS_METRIC_IS_OF_CYCLES, .permille = 500},
+    {"cycles.response_p99_ns", N_("p99 response"), CYCLES, .flags = TS_METRIC_IS_OF_CYCLES, .permille = 990},
+    {"cycles.response_max_ns", N_("Worst response"), CYCLES,
+     .flags = TS_METRIC_IS_OF_CYCLES | TS_METRIC_IS_WORST, .permille = 1000},
 };
 
 static TsMeasure measure_of(const TsColumn *column)

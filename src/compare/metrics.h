@@ -16,6 +16,8 @@ typedef enum {
     TS_METRIC_LEADS = 1 << 0,    /* its row stands for a subject that only one side has */
     TS_METRIC_IS_WORST = 1 << 1, /* the longest of something, which one instance decides */
     TS_METRIC_IS_OF_SLICES = 1 << 2,
+    TS_METRIC_IS_OF_CYCLES = 1 << 3,
+    TS_METRIC_HAS_PATHS = TS_METRIC_IS_OF_SLICES | TS_METRIC_IS_OF_CYCLES,
 } TsMetricFlags;
 
 /* The figures of a task, in the order of their metrics. A group has the first four. */
@@ -42,7 +44,8 @@ typedef enum {
     TS_METRICS_OF_WAKEUPS = TS_METRICS_OF_CGROUPS + TS_N_GROUP_FIGURES,
     TS_METRICS_OF_TIMERS = TS_METRICS_OF_WAKEUPS + TS_N_QUANTILES,
     TS_METRICS_OF_SLICES = TS_METRICS_OF_TIMERS + TS_N_QUANTILES,
-    TS_METRICS_OF_REPORTS = TS_METRICS_OF_SLICES + TS_N_QUANTILES,
+    TS_METRICS_OF_CYCLES = TS_METRICS_OF_SLICES + TS_N_QUANTILES,
+    TS_METRICS_OF_REPORTS = TS_METRICS_OF_CYCLES + TS_N_QUANTILES,
 } TsMetricFamily;
 
 typedef struct {

@@ -43,9 +43,10 @@ static Cause name_cause(const TsRunDigest *run, const TsMetric *metric, const Ts
 {
     const guint coloured = part->kind == TS_CAUSE_RUNNING ? part->task : part->culprit;
     return (Cause){
-        .name = metric->flags & TS_METRIC_IS_OF_SLICES ? ts_part_narrate(run->trace, part)
-                : part->culprit != TS_NO_TASK          ? ts_pooled_name(run->options, part->name)
-                                                       : ts_part_describe(run->trace, part),
+        .name = metric->flags & TS_METRIC_HAS_PATHS ? ts_part_narrate(run->trace, part)
+                : part->kind == TS_CAUSE_TASK && part->culprit != TS_NO_TASK
+                    ? ts_pooled_name(run->options, part->name)
+                    : ts_part_describe(run->trace, part),
         .colour_name = coloured == TS_NO_TASK ? NULL : ts_trace_schedule(run->trace)->tasks[coloured]->name,
     };
 }
@@ -90,6 +91,9 @@ static const char *title_of(const TsChange *change)
     if (change->metric->flags & TS_METRIC_IS_OF_SLICES)
         return ts_change_has_grown(change) ? _("Parts of the path that grew, for each such slice")
                                            : _("Parts of the path that shrank, for each such slice");
+    if (change->metric->flags & TS_METRIC_IS_OF_CYCLES)
+        return ts_change_has_grown(change) ? _("Parts of the path that grew, for each such cycle")
+                                           : _("Parts of the path that shrank, for each such cycle");
     return ts_change_has_grown(change) ? _("Causes that grew, for each such wait")
                                        : _("Causes that shrank, for each such wait");
 }

@@ -35,8 +35,9 @@ typedef struct {
     double value; /* NaN if it is not known */
     guint64 samples;
     TsDoubts doubts;
-    gboolean repeats_task;  /* it is of a process with one thread */
-    TsFigureDetail *detail; /* or NULL */
+    gboolean misses_deadline; /* it is the response of a real-time thread's cycle that ended late */
+    gboolean repeats_task;    /* it is of a process with one thread */
+    TsFigureDetail *detail;   /* or NULL */
 } TsFigure;
 
 typedef struct {

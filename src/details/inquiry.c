@@ -1,7 +1,5 @@
 #include "details/inquiry.h"
 
-#include "base/units.h"
-
 void ts_tell_title(TsInquiry *inquiry, char *title, char *subtitle)
 {
     ts_details_set_title(inquiry->details, title, subtitle);
@@ -49,13 +47,6 @@ void ts_tell_item(TsInquiry *inquiry, char *text, char *value, const TsTarget *l
         ts_details_add(inquiry->details, TS_DETAIL_ITEM, text, value, link);
     g_free(text);
     g_free(value);
-}
-
-char *ts_format_place(gint64 time, guint cpu)
-{
-    g_autofree char *text = ts_format_time(time);
-    return cpu == TS_NO_CPU ? g_strdup_printf(_("At %s s"), text)
-                            : g_strdup_printf(_("On CPU %u at %s s"), cpu, text);
 }
 
 static void tell_target(TsInquiry *inquiry, const TsTarget *target)

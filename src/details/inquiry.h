@@ -25,9 +25,6 @@ void ts_tell_sentences(TsInquiry *inquiry, GStrv sentences);
 void ts_tell_field(TsInquiry *inquiry, const char *name, char *value, const TsTarget *link);
 void ts_tell_item(TsInquiry *inquiry, char *text, char *value, const TsTarget *link);
 
-/* "At 349.262015000 s", with the CPU unless it is TS_NO_CPU. Free with g_free(). */
-char *ts_format_place(gint64 time, guint cpu);
-
 static inline TsTarget ts_stretch_target(TsRange range, guint cpu, guint task)
 {
     return (TsTarget){.range = range, .cpu = cpu, .task = task, .event = TS_NO_EVENT};

@@ -3,6 +3,8 @@
 
 #include "analyses/markers/markers.h"
 #include "analyses/paths/path.h"
+#include "analyses/waits/wait-selection.h"
+#include "base/ordering.h"
 #include "base/units.h"
 #include "draw/plot.h"
 #include "view/inspection.h"
@@ -34,19 +36,26 @@ static void tell_host(TsInquiry *inquiry, guint cpu, gint64 time)
     ts_tell_field(inquiry, _("On the CPU"), task ? ts_format_task(task) : NULL, &link);
 }
 
+/* `wakeups` are by time. Returns how many it has met so far. */
+static guint list_wakeups(TsInquiry *inquiry, const TsWakeup *wakeups, guint n_wakeups, guint cpu,
+                          TsRange range, guint n_met)
+{
+    for (guint i = TS_BISECT(k, 0, n_wakeups, wakeups[k].time < range.begin);
+         i < n_wakeups && wakeups[i].time < range.end; i++) {
+        const TsWait wait = ts_wait_of_wakeup(&wakeups[i]);
+        const TsTarget link = ts_wait_target(&wait);
+        if (wakeups[i].waker_cpu == cpu && n_met++ < TS_MOST_LISTED)
+            ts_tell_item(inquiry, ts_format_task(inquiry->schedule->tasks[wait.task]), NULL, &link);
+    }
+    return n_met;
+}
+
 static void tell_wakeups_within(TsInquiry *inquiry, guint cpu, TsRange range)
 {
     const TsSchedule *schedule = inquiry->schedule;
-    guint n = 0;
     ts_tell_heading(inquiry, _("It woke"));
-    for (guint i = ts_schedule_seek_wakeup(schedule, range.begin);
-         i < schedule->n_wakeups && schedule->wakeups[i].time < range.end; i++) {
-        const TsWakeup *wakeup = &schedule->wakeups[i];
-        const TsTarget link = {
-            {wakeup->time, wakeup->time + wakeup->latency}, wakeup->cpu, wakeup->task, wakeup->event};
-        if (wakeup->waker_cpu == cpu && n++ < TS_MOST_LISTED)
-            ts_tell_item(inquiry, ts_format_task(schedule->tasks[wakeup->task]), NULL, &link);
-    }
+    guint n = list_wakeups(inquiry, schedule->wakeups, schedule->n_wakeups, cpu, range, 0);
+    n = list_wakeups(inquiry, schedule->unfinished, schedule->n_unfinished, cpu, range, n);
     ts_details_add_rest(inquiry->details, n, TS_MOST_LISTED);
 }
 
@@ -105,9 +114,10 @@ static char *format_value(const TsLane *lane, double value)
     return isnan(value) ? g_strdup(_("unknown")) : ts_format_unit(value, lane->unit);
 }
 
-static void tell_extremes(TsInquiry *inquiry, const TsLane *lane, const char *heading, TsRange range)
+static void tell_extremes(TsInquiry *inquiry, const TsLane *lane)
 {
-    ts_tell_heading(inquiry, heading);
+    const TsRange range = ts_trace_extent(inquiry->trace);
+    ts_tell_heading(inquiry, _("In the whole trace"));
     TS_FOR_EACH (const TsCurve, curve, lane->curves) {
         TsCounterColumn sums;
         ts_counter_columns(curve->counter, (const gint64[]){range.begin, range.end}, 1, &sums);
@@ -137,7 +147,7 @@ static void tell_curves(TsInquiry *inquiry, const TsLane *lane, TsRange range)
             tell_host(inquiry, lane->owner.cpu, range.begin);
     }
     if (lane->kind == TS_LANE_CURVES || !has_time)
-        tell_extremes(inquiry, lane, _("In the whole trace"), ts_trace_extent(inquiry->trace));
+        tell_extremes(inquiry, lane);
     if (task)
         ts_tell_identity(inquiry, task, has_time ? range.begin : task->death);
 }

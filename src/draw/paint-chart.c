@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "draw/paint-dots.h"
+#include "draw/paint-stack.h"
 #include "draw/paint-text.h"
 #include "draw/task-colours.h"
 
@@ -275,7 +276,7 @@ static guint fit_lines(const Figure *figure, double *line_height)
     return n_lines - 1;
 }
 
-static void paint_stack(Figure *figure)
+static void paint_shares(Figure *figure)
 {
     const TsChart *chart = figure->chart;
     const cairo_rectangle_t area = figure->area;
@@ -299,7 +300,7 @@ static void paint_stack(Figure *figure)
 static void walk_breakdown(Figure *figure)
 {
     const TsChart *chart = figure->chart;
-    paint_stack(figure);
+    paint_shares(figure);
     const cairo_rectangle_t area = figure->area;
     double line;
     const guint n = fit_lines(figure, &line);
@@ -412,13 +413,24 @@ static void walk_dots(Figure *figure)
         figure->found = ts_find_dot(figure->painter, figure->chart, figure->area, figure->x, figure->y);
 }
 
+static void walk_stack(Figure *figure)
+{
+    const TsChart *chart = figure->chart;
+    g_autofree TsColour *colours = g_new(TsColour, chart->n_columns);
+    for (guint column = 0; column < chart->n_columns; column++)
+        colours[column] = column_colour(figure, column);
+    if (figure->cr)
+        ts_paint_stack(figure->painter, figure->cr, chart, colours, figure->area);
+    else
+        figure->found = ts_find_in_stack(chart, figure->area, figure->x, figure->y);
+}
+
 static void walk_chart(Figure *figure, int width, int height)
 {
-    static void (*const walks[])(Figure * figure) = {[TS_CHART_HISTOGRAM] = walk_histogram,
-                                                     [TS_CHART_BREAKDOWN] = walk_breakdown,
-                                                     [TS_CHART_BARS] = walk_bars,
-                                                     [TS_CHART_MATRIX] = walk_matrix,
-                                                     [TS_CHART_DOTS] = walk_dots};
+    static void (*const walks[])(Figure * figure) = {
+        [TS_CHART_HISTOGRAM] = walk_histogram, [TS_CHART_BREAKDOWN] = walk_breakdown,
+        [TS_CHART_BARS] = walk_bars,           [TS_CHART_MATRIX] = walk_matrix,
+        [TS_CHART_DOTS] = walk_dots,           [TS_CHART_STACK] = walk_stack};
     const TsChart *chart = figure->chart;
     const double room = MAX(width - 2 * MARGIN, 1);
     figure->area = (cairo_rectangle_t){MARGIN, TITLE_HEIGHT, room, MAX(height - TITLE_HEIGHT - MARGIN / 2, 1)};
@@ -453,6 +465,7 @@ int ts_chart_natural_height(const TsChart *chart, int width)
         [TS_CHART_BREAKDOWN] = 30 + lines,
         [TS_CHART_BARS] = lines,
         [TS_CHART_DOTS] = ts_dots_natural_height(chart),
+        [TS_CHART_STACK] = ts_stack_natural_height(chart, width),
         [TS_CHART_MATRIX] = 28 + (int)MIN(chart->n_rows * 40, (guint)width),
     };
     return TITLE_HEIGHT + bodies[chart->kind] + note + MARGIN;

@@ -107,6 +107,16 @@ void ts_paint_swatch(const TsTheme *theme, cairo_t *cr, const TsSwatch *swatch, 
     case TS_SHAPE_DASHED_ARROW:
         paint_arrow(cr, swatch, area);
         break;
+    case TS_SHAPE_UP_ARROW:
+    case TS_SHAPE_DOWN_ARROW:
+        cairo_new_path(cr);
+        ts_trace_upright_arrow(cr, area.x + area.width / 2,
+                               area.y + (swatch->shape == TS_SHAPE_UP_ARROW ? area.height : 0),
+                               area.y + (swatch->shape == TS_SHAPE_UP_ARROW ? 0 : area.height));
+        cairo_set_line_width(cr, 1);
+        ts_set_colour(cr, colour, 1);
+        cairo_stroke(cr);
+        break;
     case TS_SHAPE_TRIANGLE:
         cairo_move_to(cr, area.x + area.width / 2, area.y + area.height / 2 - 4);
         cairo_rel_line_to(cr, 4.5, 8);

@@ -12,9 +12,9 @@
 #define RING_RADIUS 3
 #define NARROWEST_REMARK 64
 
-static TsColour flag_colour(const TsTheme *theme)
+static TsColour flag_colour(const TsPlot *plot)
 {
-    return theme->series[2];
+    return plot->row->lane->alarm_label ? plot->theme->warning : plot->theme->series[2];
 }
 
 static const TsSlice *slice_at(const TsPlot *plot, const GArray *items, guint i)
@@ -61,10 +61,10 @@ static void paint_flags(TsPlot *plot, double y)
         cairo_rel_line_to(plot->cr, FLAG_WIDTH / 2.0, FLAG_WIDTH - 1);
         cairo_rel_line_to(plot->cr, -FLAG_WIDTH, 0);
         cairo_close_path(plot->cr);
-        ts_plot_note_shape(plot, plot->row->lane->flag_title, TS_SHAPE_TRIANGLE, flag_colour(plot->theme));
+        ts_plot_note_shape(plot, plot->row->lane->flag_title, TS_SHAPE_TRIANGLE, flag_colour(plot));
         i = seek(plot, flagged, i + 1, x + FLAG_STEP);
     }
-    ts_set_colour(plot->cr, flag_colour(plot->theme), 1);
+    ts_set_colour(plot->cr, flag_colour(plot), 1);
     cairo_fill(plot->cr);
 }
 

@@ -446,7 +446,8 @@ void ts_plot_task(TsPlot *plot)
 
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label)
 {
-    if (lane->kind == TS_LANE_BAND)
+    if (lane->kind == TS_LANE_BAND ||
+        (lane->alarm_label && g_str_equal(lane->alarm_label, ts_labels_name(lane->slices->labels, label))))
         return ts_colour_mix(theme->warning, theme->background, 0.15);
     if (lane->kind == TS_LANE_OVERLAY)
         return theme->interrupt;
@@ -504,6 +505,8 @@ void ts_plot_slices(TsPlot *plot)
         band.bottom -= band.bottom - band.top != TS_LOWEST_CAPTION;
         paint_depth(plot, depth, band);
     }
+    if (plot->row->lane->releases)
+        ts_plot_releases(plot);
     if (plot->row->lane->remark)
         ts_plot_remarks(plot);
 }

@@ -58,6 +58,7 @@ void ts_plot_task(TsPlot *plot);
 void ts_plot_path(TsPlot *plot);
 void ts_plot_slices(TsPlot *plot);
 void ts_plot_remarks(TsPlot *plot);
+void ts_plot_releases(TsPlot *plot);
 void ts_plot_strip(TsPlot *plot);
 void ts_plot_instants(TsPlot *plot);
 void ts_plot_curves(TsPlot *plot);
@@ -77,6 +78,7 @@ char *ts_activity_describe(const TsRow *row, gint64 time, TsRange pixel);
 TsColour ts_curve_colour(const TsTheme *theme, const TsRow *row, const TsCurve *curve, gboolean is_twin);
 TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label);
 TsColour ts_heat_colour(const TsTheme *theme, const TsRow *row, double value);
+void ts_trace_upright_arrow(cairo_t *cr, double x, double tail, double tip);
 
 /* As it is drawn; NaN where it is not. */
 double ts_curve_value_at(const TsCurve *curve, gint64 time);

@@ -75,16 +75,32 @@ static void append_matrix(GString *out, const TsChart *chart)
     }
 }
 
+/* A terminal has no room for hundreds of rows. */
+static void append_longest_row(GString *out, const TsChart *chart)
+{
+    const TsChartSegment *last = NULL;
+    TS_FOR_EACH (const TsChartSegment, segment, chart->segments)
+        last = last && last->end >= segment->end ? last : segment;
+    if (!last)
+        return;
+    append_line(out, chart->row_labels[last->row]);
+    append_bars(out, chart, last->row);
+}
+
 void ts_chart_write(const TsChart *chart, FILE *file)
 {
     g_autoptr(GString) out = g_string_new("\n");
     append_line(out, chart->title);
-    if (chart->kind == TS_CHART_MATRIX)
+    if (chart->kind == TS_CHART_MATRIX) {
         append_matrix(out, chart);
-    for (guint row = 0; chart->kind != TS_CHART_MATRIX && row < chart->n_rows; row++) {
-        append_line(out, chart->n_rows > 1 ? chart->row_labels[row] : NULL);
-        append_bars(out, chart, row);
+    } else if (chart->kind == TS_CHART_STACK) {
+        append_longest_row(out, chart);
+    } else {
+        for (guint row = 0; row < chart->n_rows; row++) {
+            append_line(out, chart->n_rows > 1 ? chart->row_labels[row] : NULL);
+            append_bars(out, chart, row);
+        }
     }
-    append_line(out, chart->note);
+    append_line(out, chart->kind == TS_CHART_STACK ? NULL : chart->note);
     fputs(out->str, file);
 }

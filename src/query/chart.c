@@ -19,7 +19,8 @@ TsChart *ts_chart_new(TsChartKind kind, const char *title, guint n_rows, guint n
                   .values = g_new0(double, (gsize)n_rows *n_columns), .row_labels = g_new0(char *, n_rows),
                   .column_labels = g_new0(char *, n_columns), .colour_names = g_new0(char *, n_columns),
                   .colour_shades = g_new0(guint, n_columns), .tones = g_new0(TsTone, n_columns),
-                  .centres = kind == TS_CHART_DOTS ? g_new0(double, n_rows) : NULL,
+                  .segments = kind == TS_CHART_STACK ? TS_ARRAY_OF(TsChartSegment) : NULL,
+                  .picked_row = G_MAXUINT, .centres = kind == TS_CHART_DOTS ? g_new0(double, n_rows) : NULL,
                   .edges = kind == TS_CHART_HISTOGRAM ? g_new0(double, n_columns + 1) : NULL);
 }
 
@@ -44,6 +45,7 @@ TsChart *ts_chart_copy(const TsChart *chart)
     copy->colour_shades = g_memdup2(chart->colour_shades, sizeof(guint) * chart->n_columns);
     copy->row_title = g_strdup(chart->row_title);
     copy->column_title = g_strdup(chart->column_title);
+    copy->segments = chart->segments ? g_array_copy(chart->segments) : NULL;
     copy->centres = g_memdup2(chart->centres, sizeof(double) * chart->n_rows);
     copy->edges = g_memdup2(chart->edges, sizeof(double) * (chart->n_columns + 1));
     return copy;
@@ -70,6 +72,7 @@ void ts_chart_free(TsChart *chart)
     g_free(chart->values);
     g_free(chart->row_title);
     g_free(chart->column_title);
+    g_clear_pointer(&chart->segments, g_array_unref);
     g_free(chart->centres);
     g_free(chart->edges);
     g_free(chart);

@@ -9,6 +9,7 @@ typedef enum {
     TS_CHART_BARS,      /* a labelled bar per column; one row */
     TS_CHART_MATRIX,    /* a coloured grid */
     TS_CHART_DOTS,      /* a dot for each value along one axis, row by row; NaN where a row has none */
+    TS_CHART_STACK,     /* a thin line for each row, of `segments` along one axis; `values` has their sums */
 } TsChartKind;
 
 typedef enum {
@@ -18,6 +19,13 @@ typedef enum {
     TS_UNIT_KHZ,
     TS_UNIT_PRIORITY,
 } TsUnit;
+
+typedef struct {
+    guint row;
+    guint column;
+    double begin;
+    double end;
+} TsChartSegment;
 
 typedef struct {
     TsChartKind kind;
@@ -39,6 +47,9 @@ typedef struct {
     double *edges;   /* of a histogram: n_columns + 1 */
     TsUnit edge_unit;
     gboolean is_logarithmic; /* the edges grow by a factor */
+    GArray *segments;        /* of a stack: TsChartSegment */
+    double limit;            /* likewise: a line across the rows, which `column_title` names */
+    guint picked_row;        /* likewise; or G_MAXUINT */
 } TsChart;
 
 /* All values 0 and all labels NULL. It owns every string put into it. */

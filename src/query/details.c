@@ -2,6 +2,7 @@
 
 #include "base/containers.h"
 #include "base/text.h"
+#include "base/units.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -77,4 +78,11 @@ char *ts_details_to_text(const TsDetails *details)
             g_string_append_printf(out, ": %s", line->value);
     }
     return g_string_free(g_string_append_c(out, '\n'), FALSE);
+}
+
+char *ts_format_place(gint64 time, guint cpu)
+{
+    g_autofree char *text = ts_format_time(time);
+    return cpu == TS_NO_CPU ? g_strdup_printf(_("At %s s"), text)
+                            : g_strdup_printf(_("On CPU %u at %s s"), cpu, text);
 }

@@ -45,5 +45,8 @@ void ts_details_add_rest(TsDetails *details, guint n_items, guint n_listed);
 /* "janitor (210)". Free with g_free(). */
 char *ts_format_task(const TsTask *task);
 
+/* "On CPU 1 at 349.262015 s"; `cpu` may be TS_NO_CPU. Free with g_free(). */
+char *ts_format_place(gint64 time, guint cpu);
+
 /* For the clipboard. Free with g_free(). */
 char *ts_details_to_text(const TsDetails *details);

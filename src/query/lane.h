@@ -79,6 +79,11 @@ struct TsLane {
     const GArray *remarked;          /* with `remark`: the guint indexes of some slices of depth 0, rising */
     const GArray *flagged;           /* those of them that get a flag, at any zoom */
     const char *flag_title;          /* translated: what a flag means */
+    const char
+        *alarm_label; /* of the slices that went wrong, which like the flags get the warning colour; or NULL */
+    const GArray *
+        releases; /* with slices: rising gint64 times that get a mark, as does `deadline` after each; or NULL */
+    gint64 deadline;
     const TsInstants *instants;
     GArray *curves;             /* TsCurve */
     const TsCounter *placement; /* of a task's TS_SIGNALS_LANE: its CPU while it runs, else NaN */

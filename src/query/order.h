@@ -21,6 +21,7 @@ typedef enum {
     TS_REPORT_INHERITANCE,
     TS_REPORT_SLICES,
     TS_REPORT_CYCLES,
+    TS_REPORT_PERIODIC,
     TS_REPORT_SLEEPS,
     TS_REPORT_WAKERS,
     TS_REPORT_IRQS,
@@ -37,6 +38,7 @@ typedef enum {
 /* Under the lanes' owner. */
 typedef enum {
     TS_LANES_PLUGINS = G_MININT,
+    TS_LANES_CYCLES,
     TS_LANES_PRIORITY,
     TS_LANES_WASTED,
     TS_LANES_PELT,

@@ -1,5 +1,6 @@
 #include "view/targets.h"
 
+#include "analyses/cycles/cycles.h"
 #include "view/history.h"
 #include "view/view-private.h"
 
@@ -32,6 +33,8 @@ static char *open_lane(TsView *view, TsSide side, const TsTarget *target)
     if (g_strcmp0(target->lane, TS_PATH_LANE) == 0 && target->task != TS_NO_TASK &&
         ts_view_show_path(view, side, target->task, target->range))
         return g_strdup(TS_PATH_KEY);
+    if (g_strcmp0(target->lane, TS_CYCLES_LANE) == 0 && target->range.begin != TS_NO_TIME)
+        ts_view_show_path(view, side, target->task, target->range);
     const char *owner = target->process || target->cgroup ? uncover_group(view, side, target)
                                                           : owner_key_of(view, side, target);
     char *key = owner && target->lane ? g_strconcat(owner, "/", target->lane, NULL)

@@ -1,10 +1,14 @@
 #include "analyses/cycles/releases.h"
 
+#include "analyses/cycles/periods.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/waits.h"
 #include "analyses/waits/walk.h"
 #include "base/ordering.h"
 #include "model/housekeeping.h"
+
+#define N_SAMPLES 4
+#define SPANS_IN_SAMPLE 400
 
 struct TsReleases {
     const TsSchedule *schedule;
@@ -129,14 +133,13 @@ static guint find_waker(const TsReleases *releases, const TsWakeup *wakeup)
 }
 
 /* Those of the waker that made most. The others end waits within a cycle, as for a lock. */
-static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArray *out)
+static void list_wakeups_between(const TsReleases *releases, const TsTask *task, guint first, guint end,
+                                 GArray *out)
 {
-    if (ts_task_keeps_house(task))
-        return;
     g_autoptr(GArray) wakers = TS_ARRAY_OF(guint);
     guint leader = TS_NO_TASK;
     guint lead = 0;
-    for (guint span = 0; span < task->states.n; span++) {
+    for (guint span = first; span < end; span++) {
         const TsWakeup *wakeup = wakeup_of_span(releases, task, span);
         if (!wakeup)
             continue;
@@ -155,6 +158,21 @@ static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArr
     g_array_set_size(out, 2 * n >= wakers->len ? n : 0);
 }
 
+/* Most busy tasks are not periodic, and a few samples show that at far less cost than all their wake-ups. */
+static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArray *out)
+{
+    const guint n = task->states.n;
+    gboolean may_be_periodic = n <= 2 * N_SAMPLES * SPANS_IN_SAMPLE;
+    for (guint i = 0; !may_be_periodic && i < N_SAMPLES; i++) {
+        const guint first = n / N_SAMPLES * i + n / N_SAMPLES / 2;
+        list_wakeups_between(releases, task, first, first + SPANS_IN_SAMPLE, out);
+        may_be_periodic = ts_find_period(out, TS_RELEASED_BY_WAKEUP) > 0;
+        g_array_set_size(out, 0);
+    }
+    if (may_be_periodic)
+        list_wakeups_between(releases, task, 0, n, out);
+}
+
 TS_DEFINE_ORDER(compare_releases, TsRelease, TS_COMPARE(a->woken, b->woken))
 
 GArray *ts_releases_list(const TsReleases *releases, guint index, TsReleaseKind kind)
@@ -170,7 +188,7 @@ GArray *ts_releases_list(const TsReleases *releases, guint index, TsReleaseKind 
         list_by_timers(releases, task, list);
     else if (kind == TS_RELEASED_BY_BUDGET)
         list_timed_waits(releases, task, TS_TIMED_YIELD, list);
-    else
+    else if (!ts_task_keeps_house(task))
         list_by_wakeups(releases, task, list);
     if (kind != TS_RELEASED_BY_WAKEUP)
         g_array_sort(list, compare_releases);

@@ -6,8 +6,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define TEXT_EVENTS "print|tracing_mark_write|lttng_logger"
-
 typedef struct {
     TsMarkers *markers;
     const TsSchedule *schedule;
@@ -275,7 +273,7 @@ static void on_track_counter(gpointer state, const TsEvent *event, guint index, 
 /* The rule for a class that holds markers, else NULL. */
 static const TsEventRule *rule_for(const TsClass *klass)
 {
-    static const TsEventRule text_rule = {TEXT_EVENTS, on_text, {"buf|msg"}};
+    static const TsEventRule text_rule = {TS_MARKER_TEXT_EVENTS, on_text, {TS_MARKER_TEXT_FIELD}};
     static const TsEventRule user_rule = {NULL, on_user_event};
     static const TsEventRule track_rules[] = {
         {"begin", on_track_begin, TRACK_FIELDS},
@@ -288,7 +286,7 @@ static const TsEventRule *rule_for(const TsClass *klass)
     for (guint i = 0; (klass->flags & TS_CLASS_TRACK_EVENT) && i < G_N_ELEMENTS(track_rules); i++)
         if (g_str_equal(track_rules[i].events, ts_class_short_name(klass)))
             return &track_rules[i];
-    return ts_spellings_contain(TEXT_EVENTS, ts_class_short_name(klass)) ? &text_rule : NULL;
+    return ts_spellings_contain(TS_MARKER_TEXT_EVENTS, ts_class_short_name(klass)) ? &text_rule : NULL;
 }
 
 static gboolean is_named_by(const TsClass *klass, TsOptions *options, const char *option)

@@ -6,6 +6,10 @@
 #include "model/tracks/instants.h"
 #include "query/needs.h"
 
+/* The events that carry what was written to trace_marker or its like, and the field that has the text. */
+#define TS_MARKER_TEXT_EVENTS "print|tracing_mark_write|lttng_logger"
+#define TS_MARKER_TEXT_FIELD "buf|msg"
+
 typedef enum {
     TS_MARKER_SLICES,
     TS_MARKER_INSTANTS,

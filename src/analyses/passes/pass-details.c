@@ -57,10 +57,9 @@ static void set_title(const TsOutcomes *outcomes, TsPassRef pass, TsDetails *det
     const TsSlice *slice = ts_pass_slice(outcomes->balance, pass);
     g_autofree char *length = ts_format_duration(
         slice->is_unfinished ? slice->end - slice->begin : ts_pass_facts(outcomes->balance, pass)->duration);
-    g_autofree char *time = ts_format_time(slice->begin);
     g_autofree char *title = g_strdup_printf(slice->is_unfinished ? _("%s took at least %s") : _("%s took %s"),
                                              ts_phase_name(slice->label), length);
-    g_autofree char *subtitle = g_strdup_printf(_("On CPU %u at %s s"), pass.cpu, time);
+    g_autofree char *subtitle = ts_format_place(slice->begin, pass.cpu);
     ts_details_set_title(details, title, subtitle);
 }
 

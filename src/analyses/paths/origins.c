@@ -12,7 +12,7 @@
 /* Goes back from a wake-up, one handing-over at a time. */
 typedef struct {
     const TsPaths *paths;
-    guint sleeper;
+    const TsWakeup *wakeup;
     TsRange rest; /* of the sleep, still to be explained */
     GArray *legs;
     TsPathGuesses guesses;
@@ -60,7 +60,7 @@ static void follow_host(Search *search, gint64 since, const Act *act)
 
 static void end_in(Search *search, gint64 since, TsCauseKind kind, const char *name)
 {
-    add_leg(search, since, (TsLeg){.task = search->sleeper, .kind = kind, .name = name});
+    add_leg(search, since, (TsLeg){.task = search->wakeup->task, .kind = kind, .name = name});
 }
 
 static const char *name_of(const Search *search, const TsSlice *interrupt)
@@ -105,6 +105,11 @@ static const TsJob *find_request(const Search *search, const Act *act, const TsJ
                : NULL;
 }
 
+static gboolean has_deadline(const Act *act)
+{
+    return act->timer && act->timer->deadline != TS_NO_TIME;
+}
+
 /* A softirq that is left to a thread waits for that thread's turn. */
 static void follow_softirq_thread(Search *search, const Act *act, gboolean is_timer)
 {
@@ -114,10 +119,13 @@ static void follow_softirq_thread(Search *search, const Act *act, gboolean is_ti
                                    ? ts_interrupts_run(search->paths->interrupts, act->context.interrupt)
                                    : (TsInterruptRun){.raise_delay = -1};
     /* One raise serves every timer that falls due until the softirq runs, so it dates none of them. */
-    if (is_timer && act->timer && act->timer->deadline != TS_NO_TIME)
-        follow_host(search, act->timer->deadline, act);
-    else if (!is_timer && run.raise_delay >= 0)
+    if (is_timer && has_deadline(act)) {
+        const TsWakeup *called =
+            ts_waits_wakeup_before(search->paths->waits, act->host->index, act->timer->handler, act->event);
+        follow_host(search, MAX(act->timer->deadline, called ? called->time : G_MININT64), act);
+    } else if (!is_timer && run.raise_delay >= 0) {
         follow_host(search, run.begin - run.raise_delay, act);
+    }
 }
 
 /* Without raises: the network's softirq follows a device's interrupt, a timer, or else the task that sent
@@ -168,6 +176,9 @@ static guint32 explain_act(Search *search, const Act *act)
     if (request) {
         end_in(search, G_MININT64, TS_CAUSE_DISK, request->name);
     } else if (timer || act->is_timer) {
+        if (has_deadline(act))
+            add_leg(search, act->timer->deadline,
+                    (TsLeg){.kind = TS_CAUSE_TIMER_LATE, .wakeup = search->wakeup});
         end_in(search, G_MININT64, TS_CAUSE_TIMER, timer ? timer->name : NULL);
     } else if (act->context.kind == TS_CONTEXT_TASK && act->host) {
         const TsJob *work = ts_jobs_work_at(search->paths->jobs, act->host->index, act->event);
@@ -201,7 +212,7 @@ static Act act_of_wakeup(Search *search, const TsWakeup *wakeup, TsWaker waker)
 
 TsPathGuesses ts_explain_sleep(const TsPaths *paths, const TsWakeup *wakeup, TsRange sleep, GArray *legs)
 {
-    Search search = {.paths = paths, .sleeper = wakeup->task, .rest = sleep, .legs = legs};
+    Search search = {.paths = paths, .wakeup = wakeup, .rest = sleep, .legs = legs};
     const TsWaker waker = ts_walk_waker(paths->walk, wakeup);
     if (waker.kind == TS_WAKER_UNKNOWN) {
         end_in(&search, G_MININT64, TS_CAUSE_ASLEEP, NULL);

@@ -26,7 +26,8 @@ typedef struct {
     /* TS_CAUSE_RUNNING stands for the task's own path; else this is the cause that ends the path here. */
     TsCauseKind kind;
     const char *name;
-    guint32 bound; /* only wake-ups before this event count, so every walk comes to an end */
+    const TsWakeup *wakeup; /* of TS_CAUSE_TIMER_LATE, which stands for all from its timer's deadline on */
+    guint32 bound;          /* only wake-ups before this event count, so every walk comes to an end */
 } TsLeg;
 
 /* Appends the TsLegs that make up `sleep`, the latest first. `wakeup` ended it, then or later. */

@@ -67,6 +67,10 @@ TsPathGuesses ts_path(const TsPaths *paths, guint task, TsRange range, TsPartSin
     for (guint step = 0; legs->len > 0 && !ts_is_cancelled_at(step, cancellable); step++) {
         TsLeg leg = g_array_index(legs, TsLeg, legs->len - 1);
         g_array_set_size(legs, legs->len - 1);
+        if (leg.wakeup) {
+            ts_account_timer(paths->accounts, leg.wakeup, leg.range, sink);
+            continue;
+        }
         if (leg.kind != TS_CAUSE_RUNNING) {
             sink.add(sink.state, &(TsPart){.range = leg.range,
                                            .task = leg.task,

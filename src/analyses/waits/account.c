@@ -2,6 +2,7 @@
 
 #include "analyses/interrupts/interrupts.h"
 #include "analyses/waits/timers.h"
+#include "analyses/waits/wake-context.h"
 #include "base/parallel.h"
 #include "base/units.h"
 
@@ -75,12 +76,14 @@ typedef struct {
     const TsAccounts *accounts;
     TsPartSink sink;
     gint64 told_until;
+    gint64 end;
     guint goal; /* the CPU that the present wait ends on */
 } Teller;
 
 /* Tells of the time from the last part up to `end`. */
 static void tell_until(Teller *teller, TsPart part, gint64 end)
 {
+    end = MIN(end, teller->end);
     if (end <= teller->told_until)
         return;
     part.range = (TsRange){teller->told_until, end};
@@ -93,6 +96,7 @@ static TsPart with_cause(TsPart part, TsCauseKind kind, guint culprit, const cha
     part.kind = kind;
     part.culprit = culprit;
     part.name = name;
+    part.is_masked = FALSE;
     return part;
 }
 
@@ -181,7 +185,7 @@ void ts_account(const TsAccounts *accounts, guint task, TsRange range, TsPartSin
     const TsTask *life = accounts->schedule->tasks[task];
     const TsSpans *states = &life->states;
     const TsPart unknown = unknown_part(task, TS_NO_CPU);
-    Teller teller = {.accounts = accounts, .sink = sink, .told_until = range.begin};
+    Teller teller = {.accounts = accounts, .sink = sink, .told_until = range.begin, .end = range.end};
     guint stretch_end = 0;
     for (guint i = ts_spans_seek(states, range.begin); i < states->n && states->times[i] < range.end; i++) {
         const TsSpanValue state = states->values[i];
@@ -209,12 +213,12 @@ void ts_account(const TsAccounts *accounts, guint task, TsRange range, TsPartSin
 }
 
 /* On a real-time kernel, other tasks may run between the start of a handler and its wake-up. */
-static void split_handler(Teller *teller, const TsWakeup *wakeup, TsPart handler)
+static void split_handler(Teller *teller, const TsWakeup *wakeup, TsPart handler, gint64 began)
 {
     const TsSchedule *schedule = teller->accounts->schedule;
     const TsSpans *owners = &schedule->cpus[handler.cpu];
-    const gint64 began = teller->told_until;
-    for (guint i = ts_spans_seek(owners, began); i < owners->n && owners->times[i] < wakeup->time; i++) {
+    for (guint i = ts_spans_seek(owners, teller->told_until); i < owners->n && owners->times[i] < wakeup->time;
+         i++) {
         const TsSpanValue owner = owners->values[i];
         if (!ts_span_is_running(owner) || owner.ref == wakeup->waker || owners->times[i] < began)
             continue;
@@ -225,22 +229,58 @@ static void split_handler(Teller *teller, const TsWakeup *wakeup, TsPart handler
     tell_until(teller, handler, wakeup->time);
 }
 
+/* Only a task that has interrupts off can keep a timer's interrupt out. Linux's interrupts cannot delay another
+ * scheduler's timer. */
+static void split_lateness(Teller *teller, const TsWakeup *wakeup, const TsTimer *timer, TsPart late)
+{
+    const TsAccounts *accounts = teller->accounts;
+    const TsSpans *owners = &accounts->schedule->cpus[late.cpu];
+    const gint64 end = timer->interrupt == TS_NO_TIME ? timer->handler : timer->interrupt;
+    for (guint i = ts_spans_seek(owners, teller->told_until); i < owners->n && owners->times[i] < end; i++) {
+        const TsSpanValue owner = owners->values[i];
+        TsPart part = late;
+        if (ts_span_is_running(owner)) {
+            part = with_cause(late, late.kind, owner.ref, accounts->schedule->tasks[owner.ref]->name);
+            part.is_masked = end - timer->deadline >= TS_SHORTEST_HOLD_OFF_NS &&
+                             owners->times[i] <= timer->deadline && owners->times[i + 1] >= end &&
+                             (timer->interrupt != TS_NO_TIME ||
+                              ts_context_of_wakeup(accounts->interrupts, accounts->schedule, wakeup).kind ==
+                                  TS_CONTEXT_HARDIRQ);
+        }
+        if (wakeup->flags & TS_WAKEUP_FOREIGN)
+            tell_until(teller, part, MIN(owners->times[i + 1], end));
+        else
+            split_by_interrupts(teller, &part, MIN(owners->times[i + 1], end), 0, owners->times[i]);
+    }
+    tell_until(teller, late, end);
+}
+
 static void tell_timer(Teller *teller, const TsWakeup *wakeup, const TsTimer *timer)
 {
     TsPart part = unknown_part(wakeup->task, wakeup->waker_cpu);
     part.kind = TS_CAUSE_TIMER_LATE;
-    tell_until(teller, part, timer->interrupt == TS_NO_TIME ? timer->handler : timer->interrupt);
+    split_lateness(teller, wakeup, timer, part);
     part.kind = TS_CAUSE_TIMER_INTERRUPT;
     tell_until(teller, part, timer->handler);
     part.kind = TS_CAUSE_TIMER_HANDLER;
-    split_handler(teller, wakeup, part);
+    split_handler(teller, wakeup, part, timer->handler);
+}
+
+void ts_account_timer(const TsAccounts *accounts, const TsWakeup *wakeup, TsRange range, TsPartSink sink)
+{
+    Teller teller = {.accounts = accounts, .sink = sink, .told_until = range.begin, .end = range.end};
+    tell_timer(&teller, wakeup, ts_timers_find(accounts->timers, wakeup));
 }
 
 void ts_account_wait(const TsAccounts *accounts, const TsWait *wait, TsPartSink sink)
 {
     const TsSpans *states = &accounts->schedule->tasks[wait->task]->states;
     const TsPart unknown = unknown_part(wait->task, wait->cpu);
-    Teller teller = {.accounts = accounts, .sink = sink, .told_until = wait->range.begin, .goal = wait->cpu};
+    Teller teller = {.accounts = accounts,
+                     .sink = sink,
+                     .told_until = wait->range.begin,
+                     .end = wait->range.end,
+                     .goal = wait->cpu};
     if (wait->wakeup && wait->range.begin < wait->wakeup->time)
         tell_timer(&teller, wait->wakeup, ts_timers_find(accounts->timers, wait->wakeup));
     for (guint i = ts_spans_seek(states, teller.told_until);

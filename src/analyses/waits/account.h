@@ -23,6 +23,9 @@ typedef enum {
     TS_CAUSE_ASLEEP,
 } TsCauseKind;
 
+/* An interrupt or a switch that is put off for this long was held off; less may be the way to it. */
+#define TS_SHORTEST_HOLD_OFF_NS 50000
+
 /* A stretch of one task with one cause. What it points at lasts as long as the trace. */
 typedef struct {
     TsRange range;
@@ -34,6 +37,7 @@ typedef struct {
                          or NULL */
     const TsThrottle *throttle; /* of TS_CAUSE_THROTTLED */
     gboolean is_preempted;      /* the wait that it belongs to began with a preemption */
+    gboolean is_masked;         /* of TS_CAUSE_TIMER_LATE: the culprit must have had interrupts off */
 } TsPart;
 
 /* Gets parts that are never empty, in order of time, each beginning where the last one ended. */
@@ -57,6 +61,9 @@ void ts_account(const TsAccounts *accounts, guint task, TsRange range, TsPartSin
 /* The parts of a wait. It differs for a task that was woken while it still ran, and for a wait that counts from
  * the deadline of its wake-up's timer. */
 void ts_account_wait(const TsAccounts *accounts, const TsWait *wait, TsPartSink sink);
+
+/* The parts of a range that lies between the deadline of a wake-up's timer and the wake-up. */
+void ts_account_timer(const TsAccounts *accounts, const TsWakeup *wakeup, TsRange range, TsPartSink sink);
 
 /* Whether sched_ext schedules the normal tasks, which may then wait in a queue that several CPUs share. */
 gboolean ts_accounts_may_share_queues(const TsAccounts *accounts);

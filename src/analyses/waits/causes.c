@@ -3,6 +3,8 @@
 #include "base/ordering.h"
 #include "base/units.h"
 
+#define MOST_EVENTS_SEARCHED 256
+
 struct TsCauseSums {
     GPtrArray *causes; /* in order of appearance */
     GHashTable *set;
@@ -52,6 +54,12 @@ TsPartSink ts_cause_sums_sink(TsCauseSums *sums)
     return (TsPartSink){.add = add_part, .state = sums};
 }
 
+long double ts_cause_sums_get(const TsCauseSums *sums, const TsPart *part)
+{
+    const TsCause *cause = g_hash_table_lookup(sums->set, part);
+    return cause ? cause->ns : 0;
+}
+
 TS_DEFINE_ORDER(compare_causes, TsCause, TS_COMPARE(b->ns, a->ns))
 
 GArray *ts_cause_sums_take(TsCauseSums *sums)
@@ -90,7 +98,8 @@ static const struct {
     [TS_CAUSE_MIGRATION] = {"migration", N_("Moving to another CPU"), NULL, N_("%s was moving to another CPU")},
     [TS_CAUSE_SWITCH_OUT] = {"switch-out", N_("Still going to sleep"), NULL, N_("%s was still going to sleep")},
     [TS_CAUSE_UNKNOWN] = {"unknown", N_("Not in the trace"), NULL, N_("The trace does not tell what %s did")},
-    [TS_CAUSE_TIMER_LATE] = {"timer-late", N_("The timer was late"), NULL, N_("The timer of %s was late")},
+    [TS_CAUSE_TIMER_LATE] = {"timer-late", N_("The timer was late"), N_("The timer was late while %s ran"),
+                             N_("The timer of %s was late"), N_("The timer of %s was late while %s ran")},
     [TS_CAUSE_TIMER_INTERRUPT] = {"timer-interrupt", N_("From the interrupt to the timer’s handler"), NULL,
                                   N_("%s waited for its timer’s handler")},
     [TS_CAUSE_TIMER_HANDLER] = {"timer-handler", N_("In the timer’s handler"), NULL,
@@ -113,10 +122,10 @@ static int prio_of(TsTrace *trace, guint task, const TsPart *part)
     return ts_task_prio_at(ts_trace_schedule(trace)->tasks[task], part->range.begin);
 }
 
-gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part)
+gboolean ts_part_keeps_out(TsTrace *trace, const TsPart *part, guint waiter)
 {
-    const int own = prio_of(trace, part->task, part);
-    if (part->culprit == TS_NO_TASK || !ts_is_real_time(own))
+    const int own = prio_of(trace, waiter, part);
+    if (part->kind != TS_CAUSE_TASK || part->culprit == TS_NO_TASK || !ts_is_real_time(own))
         return FALSE;
     /* A task that changes its priority while it runs shows that only when it leaves the CPU. */
     const TsTask *culprit = ts_trace_schedule(trace)->tasks[part->culprit];
@@ -127,10 +136,30 @@ gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part)
            ts_task_prio_at(culprit, culprit->states.times[run + 1]) > own;
 }
 
+/* The events that lead up to the part carry the kernel's request for a switch. */
+gboolean ts_part_holds_off_switch(TsTrace *trace, const TsPart *part)
+{
+    if (ts_range_length(part->range) < TS_SHORTEST_HOLD_OFF_NS || !ts_part_inverts_priority(trace, part))
+        return FALSE;
+    const TsStore *store = ts_trace_store(trace);
+    const guint first = ts_store_find_time(store, part->range.begin);
+    for (guint i = first; i < store->n_events && i - first < MOST_EVENTS_SEARCHED; i++) {
+        const TsEvent event = ts_store_event(store, i);
+        if (event.time > part->range.end - TS_SHORTEST_HOLD_OFF_NS)
+            break;
+        if (event.cpu == part->cpu && event.klass->flags & TS_CLASS_HAS_FLAGS &&
+            ts_event_flags(&event) & TS_EVENT_NEED_RESCHED && !ts_class_matches(event.klass, "sched_switch"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The culprit's priority where it explains something, else NULL. */
 static char *word_priority(TsTrace *trace, const TsPart *part)
 {
-    const int prio = part->culprit == TS_NO_TASK ? TS_NO_PRIO : prio_of(trace, part->culprit, part);
+    const int prio = part->kind != TS_CAUSE_TASK || part->culprit == TS_NO_TASK
+                         ? TS_NO_PRIO
+                         : prio_of(trace, part->culprit, part);
     g_autofree char *words = ts_format_priority(prio);
     if (ts_part_inverts_priority(trace, part))
         return g_strdup_printf(_("%s, less urgent"), words);
@@ -151,6 +180,10 @@ char *ts_part_describe(TsTrace *trace, const TsPart *part)
         return ts_throttle_describe(part->throttle);
     if (!part->name)
         return g_strdup(_(kinds[part->kind].described));
+    if (part->is_masked)
+        return g_strdup_printf(_("The timer was late: %s had interrupts off (inferred)"), part->name);
+    if (ts_part_holds_off_switch(trace, part))
+        return g_strdup_printf(_("%s had preemption off"), part->name);
     return add_priority(trace, part, g_strdup_printf(_(kinds[part->kind].described_by_name), part->name));
 }
 
@@ -161,6 +194,11 @@ char *ts_part_narrate(TsTrace *trace, const TsPart *part)
         return g_strdup_printf(_("%s was throttled (%s, inferred)"), task, part->name);
     if (!part->name)
         return g_strdup_printf(_(kinds[part->kind].narrated), task);
+    if (part->is_masked)
+        return g_strdup_printf(_("The timer of %s was late: %s had interrupts off (inferred)"), task,
+                               part->name);
+    if (ts_part_holds_off_switch(trace, part))
+        return g_strdup_printf(_("%s waited behind %s, which had preemption off"), task, part->name);
     const char *format = part->kind == TS_CAUSE_TASK && part->is_preempted
                              ? _("%s was preempted by %s")
                              : _(kinds[part->kind].narrated_by_name);
@@ -223,6 +261,21 @@ TsTone ts_part_tone(const TsPart *part)
     return TS_TONE_NEUTRAL;
 }
 
+void ts_chart_name_cause(TsChart *chart, guint column, TsTrace *trace, const TsPart *part, TsPartWording word)
+{
+    const guint coloured = part->kind == TS_CAUSE_RUNNING ? part->task : part->culprit;
+    chart->column_labels[column] = word(trace, part);
+    chart->tones[column] = ts_part_tone(part);
+    if (coloured != TS_NO_TASK)
+        ts_chart_colour_column(chart, column, trace, coloured);
+}
+
+void ts_chart_name_other_causes(TsChart *chart, guint column)
+{
+    chart->column_labels[column] = g_strdup(_("Other causes"));
+    chart->tones[column] = TS_TONE_NEUTRAL;
+}
+
 TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,
                          TsPartWording word)
 {
@@ -231,19 +284,11 @@ TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind,
     const guint n_named = ts_count_named_causes(causes);
     for (guint i = 0; i < causes->len; i++) {
         const TsCause *cause = &g_array_index(causes, TsCause, i);
-        const TsPart *part = &cause->longest;
-        const guint coloured = part->kind == TS_CAUSE_RUNNING ? part->task : part->culprit;
         chart->values[MIN(i, n_named)] += (double)cause->ns;
-        if (i >= n_named)
-            continue;
-        chart->column_labels[i] = word(trace, part);
-        chart->tones[i] = ts_part_tone(part);
-        if (coloured != TS_NO_TASK)
-            ts_chart_colour_column(chart, i, trace, coloured);
+        if (i < n_named)
+            ts_chart_name_cause(chart, i, trace, &cause->longest, word);
     }
-    if (n_named < causes->len) {
-        chart->column_labels[n_named] = g_strdup(_("Other causes"));
-        chart->tones[n_named] = TS_TONE_NEUTRAL;
-    }
+    if (n_named < causes->len)
+        ts_chart_name_other_causes(chart, n_named);
     return chart;
 }

@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsCauseSums, ts_cause_sums_free)
 
 TsPartSink ts_cause_sums_sink(TsCauseSums *sums);
 
+/* The sum so far of the parts that share a cause with this one. It only reads. */
+long double ts_cause_sums_get(const TsCauseSums *sums, const TsPart *part);
+
 /* The TsCauses so far, the largest first. The sums start afresh. */
 GArray *ts_cause_sums_take(TsCauseSums *sums);
 
@@ -33,8 +36,17 @@ char *ts_part_narrate(TsTrace *trace, const TsPart *part);
 
 typedef char *(*TsPartWording)(TsTrace *trace, const TsPart *part);
 
+/* Whether the task that kept the part's own task from running was less urgent than the real-time `waiter`. */
+gboolean ts_part_keeps_out(TsTrace *trace, const TsPart *part, guint waiter);
+
 /* Whether a less urgent task kept a real-time one out. */
-gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part);
+static inline gboolean ts_part_inverts_priority(TsTrace *trace, const TsPart *part)
+{
+    return ts_part_keeps_out(trace, part, part->task);
+}
+
+/* Whether it did so although its CPU had been told to switch. */
+gboolean ts_part_holds_off_switch(TsTrace *trace, const TsPart *part);
 
 /* Whether the sums would put them together. */
 gboolean ts_parts_share_cause(const TsPart *a, const TsPart *b);
@@ -55,6 +67,10 @@ static inline guint ts_count_named_causes(const GArray *causes)
 {
     return causes->len > TS_MOST_SHOWN_CAUSES ? TS_MOST_SHOWN_CAUSES - 1 : causes->len;
 }
+
+/* Gives a column of a chart the words and the colour of a part, or of all that have no column. */
+void ts_chart_name_cause(TsChart *chart, guint column, TsTrace *trace, const TsPart *part, TsPartWording word);
+void ts_chart_name_other_causes(TsChart *chart, guint column);
 
 /* The largest few of `causes`, and the rest as one. */
 TsChart *ts_causes_chart(TsTrace *trace, const GArray *causes, TsChartKind kind, const char *title,

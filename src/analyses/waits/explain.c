@@ -53,7 +53,8 @@ static char *remark_on_inversion(TsTrace *trace, const TsWait *wait, const GArra
             break;
         if (cause->longest.kind == TS_CAUSE_IDLE)
             return g_strdup_printf(_("It is a real-time task, yet its CPU stayed idle for %s."), length);
-        if (ts_part_inverts_priority(trace, &cause->longest))
+        if (ts_part_inverts_priority(trace, &cause->longest) &&
+            !ts_part_holds_off_switch(trace, &cause->longest))
             return g_strdup_printf(
                 _("It is a real-time task, yet the less urgent %s kept it out for %s. The fair "
                   "server does that, and so does code that turns preemption off."),

@@ -55,6 +55,8 @@ static const char *describe_shape(TsSwatchShape shape)
         [TS_SHAPE_DASHED_UPRIGHT_LINE] = N_("Dashed upright line"),
         [TS_SHAPE_ARROW] = N_("Solid arrow"),
         [TS_SHAPE_DASHED_ARROW] = N_("Dashed arrow"),
+        [TS_SHAPE_UP_ARROW] = N_("Arrow pointing up"),
+        [TS_SHAPE_DOWN_ARROW] = N_("Arrow pointing down"),
         [TS_SHAPE_TRIANGLE] = N_("Triangle"),
     };
     return shape == TS_SHAPE_NONE ? "" : _(words[shape]);
