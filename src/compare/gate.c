@@ -102,7 +102,7 @@ static Ruling rule_on_starving(const Gate *gate, const TsLimit *limit, const TsC
     const TsMetric *metric = change->metric;
     const TsSideFigure *a = &change->sides[TS_SIDE_A];
     if (!limit->is_upper || !(metric->flags & TS_METRIC_IS_WORST) || metric->permille == 0 ||
-        metric->flags & TS_METRIC_IS_OF_SLICES)
+        metric->flags & TS_METRIC_HAS_PATHS)
         return (Ruling){TS_VERDICT_NONE};
     const double open = find_worst_wait(gate, change, TS_SIDE_B, TRUE);
     if (open == 0 || !ts_limit_is_passed(

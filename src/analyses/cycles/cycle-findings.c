@@ -6,6 +6,7 @@
 #include "analyses/paths/blame.h"
 #include "base/ordering.h"
 #include "base/units.h"
+#include "query/durations.h"
 
 #define N_FINDINGS 3
 
@@ -16,7 +17,8 @@
 #define FEWEST_NORMAL_CYCLES 20
 
 /* A real-time thread's cycle that kept its period, but took far longer than the others. */
-#define WEIGHT_OF_STRETCH 0.55
+#define HEAVIEST_STRETCH 0.9
+#define NOTABLE_STRETCH_NS 100000
 #define STRETCH_FACTOR 2
 #define SHORTEST_STRETCH_NS 50000
 
@@ -46,7 +48,7 @@ static double weigh(TsTrace *trace, const Candidate *candidate)
         return is_meant ? WEIGHT_OF_MISS : WEIGHT_OF_MISS_WITHOUT_TIMER;
     return is_meant && thread->usual_response >= 0 && length / STRETCH_FACTOR > thread->usual_response &&
                    length - thread->usual_response >= SHORTEST_STRETCH_NS
-               ? WEIGHT_OF_STRETCH
+               ? MIN(ts_duration_weight(length - thread->usual_response, NOTABLE_STRETCH_NS), HEAVIEST_STRETCH)
                : 0;
 }
 
@@ -104,12 +106,12 @@ void ts_find_late_cycles(const TsReport *report, TsTrace *trace, GArray *finding
     const TsCycles *cycles = ts_cycles(trace, cancellable);
     if (!cycles)
         return;
-    ts_find_cyclictest_break(trace, findings, cancellable);
+    const TsCycle *broken = ts_find_cyclictest_break(trace, findings, cancellable);
     g_autoptr(GArray) candidates = TS_ARRAY_OF(Candidate);
     const GArray *threads = ts_cycles_threads(cycles);
     TS_FOR_EACH (const TsPeriodicThread, thread, threads) {
         const Candidate candidate = judge(trace, thread);
-        g_array_append_vals(candidates, &candidate, candidate.weight > 0);
+        g_array_append_vals(candidates, &candidate, candidate.weight > 0 && candidate.worst != broken);
     }
     g_array_sort(candidates, compare_candidates);
     for (guint i = 0; i < MIN(candidates->len, N_FINDINGS); i++) {

@@ -65,7 +65,8 @@ static gint64 find_unit(const Break *found, TsRange sleep, gint64 release, gint6
     return fits && (release == sleep.end || is_nearer) ? microsecond : 1;
 }
 
-static void explain(TsTrace *trace, const Break *found, const TsTask *task, TsRange sleep, GArray *findings)
+static const TsCycle *explain(TsTrace *trace, const Break *found, const TsTask *task, TsRange sleep,
+                              GArray *findings)
 {
     const gint64 time = ts_store_slot(ts_trace_store(trace), found->event)->time;
     const TsPeriodicThread *thread = ts_cycles_of(ts_cycles(trace, NULL), task->index);
@@ -85,14 +86,15 @@ static void explain(TsTrace *trace, const Break *found, const TsTask *task, TsRa
     if (!most || (!is_due_known && most->longest.range.end <= sleep.end)) {
         ts_findings_add(findings, WEIGHT, TS_CYCLES_REPORT, target,
                         _("%s. Most of that came before its wake-up; record timers to see why"), broke);
-        return;
+        return cycle;
     }
     g_autofree char *why = ts_blame_narrate(trace, task->index, &most->longest);
     g_autofree char *share = ts_format_duration((gint64)most->ns);
     ts_findings_add(findings, WEIGHT, TS_CYCLES_REPORT, target, _("%s. %s, for %s"), broke, why, share);
+    return cycle;
 }
 
-void ts_find_cyclictest_break(TsTrace *trace, GArray *findings, GCancellable *cancellable)
+const TsCycle *ts_find_cyclictest_break(TsTrace *trace, GArray *findings, GCancellable *cancellable)
 {
     static const TsEventRule rule = {TS_MARKER_TEXT_EVENTS, on_marker, {TS_MARKER_TEXT_FIELD}};
     Break found = {.event = TS_NO_EVENT};
@@ -101,15 +103,15 @@ void ts_find_cyclictest_break(TsTrace *trace, GArray *findings, GCancellable *ca
     ts_scan_run(scan, cancellable);
     g_autofree char *text = found.text;
     if (!text || !ts_paths(trace, cancellable))
-        return;
+        return NULL;
     const TsEvent event = ts_store_event(ts_trace_store(trace), found.event);
     const TsTask *task = ts_schedule_logger(ts_trace_schedule(trace), &event);
     const TsRange sleep = task ? find_last_sleep(task, event.time) : (TsRange){TS_NO_TIME, TS_NO_TIME};
     if (sleep.begin != TS_NO_TIME)
-        explain(trace, &found, task, sleep, findings);
-    else
-        ts_findings_add(findings, WEIGHT, TS_CYCLES_REPORT,
-                        (TsTarget){{event.time, event.time}, event.cpu, TS_NO_TASK, found.event},
-                        _("cyclictest broke the trace with “%s”, but the trace does not show its last sleep"),
-                        text);
+        return explain(trace, &found, task, sleep, findings);
+    ts_findings_add(findings, WEIGHT, TS_CYCLES_REPORT,
+                    (TsTarget){{event.time, event.time}, event.cpu, TS_NO_TASK, found.event},
+                    _("cyclictest broke the trace with “%s”, but the trace does not show its last sleep"),
+                    text);
+    return NULL;
 }

@@ -179,7 +179,8 @@ GArray *ts_releases_list(const TsReleases *releases, guint index, TsReleaseKind 
 {
     const TsTask *task = releases->schedule->tasks[index];
     const GArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(index));
-    if ((told != NULL) != (kind == TS_RELEASED_BY_SOURCE))
+    /* The tick wakes the kernel's housekeeping regularly, but nothing is due then. */
+    if ((told != NULL) != (kind == TS_RELEASED_BY_SOURCE) || (!told && ts_task_keeps_house(task)))
         return NULL;
     g_autoptr(GArray) list = TS_ARRAY_OF(TsRelease);
     if (told)
@@ -188,7 +189,7 @@ GArray *ts_releases_list(const TsReleases *releases, guint index, TsReleaseKind 
         list_by_timers(releases, task, list);
     else if (kind == TS_RELEASED_BY_BUDGET)
         list_timed_waits(releases, task, TS_TIMED_YIELD, list);
-    else if (!ts_task_keeps_house(task))
+    else
         list_by_wakeups(releases, task, list);
     if (kind != TS_RELEASED_BY_WAKEUP)
         g_array_sort(list, compare_releases);

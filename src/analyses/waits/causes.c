@@ -154,6 +154,27 @@ gboolean ts_part_holds_off_switch(TsTrace *trace, const TsPart *part)
     return FALSE;
 }
 
+/* Only the fair server lets a normal task take the CPU from a real-time one that is not throttled. */
+static gboolean is_run_by_fair_server(TsTrace *trace, const TsPart *part)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsSpans *owners = &schedule->cpus[part->cpu];
+    const guint run = ts_spans_at(owners, part->range.begin);
+    if (run == 0 || run == TS_NO_SPAN || !ts_span_is_running(owners->values[run - 1]) ||
+        owners->values[run - 1].foreign || ts_is_real_time(prio_of(trace, part->culprit, part)))
+        return FALSE;
+    const gint64 time = owners->times[run];
+    const TsTask *displaced = schedule->tasks[owners->values[run - 1].ref];
+    const guint span = ts_spans_at(&displaced->states, time);
+    return span != TS_NO_SPAN && displaced->states.values[span].kind == TS_SPAN_PREEMPTED &&
+           displaced->states.values[span].ref == part->cpu &&
+           ts_is_real_time(ts_task_prio_at(displaced, time)) &&
+           !ts_is_real_time(ts_task_prio_at(schedule->tasks[part->culprit], time)) &&
+           ts_spans_totals(&displaced->states, time, part->range.end).ns[TS_SPAN_PREEMPTED] ==
+               part->range.end - time &&
+           ts_throttles_of(ts_throttles(trace, NULL), displaced->index, (TsRange){time, time + 1}).n == 0;
+}
+
 /* The culprit's priority where it explains something, else NULL. */
 static char *word_priority(TsTrace *trace, const TsPart *part)
 {
@@ -162,7 +183,9 @@ static char *word_priority(TsTrace *trace, const TsPart *part)
                          : prio_of(trace, part->culprit, part);
     g_autofree char *words = ts_format_priority(prio);
     if (ts_part_inverts_priority(trace, part))
-        return g_strdup_printf(_("%s, less urgent"), words);
+        return g_strdup_printf(is_run_by_fair_server(trace, part) ? _("%s, probably run by the fair server")
+                                                                  : _("%s, less urgent"),
+                               words);
     return ts_is_real_time(prio) ? g_steal_pointer(&words) : NULL;
 }
 

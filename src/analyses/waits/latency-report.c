@@ -181,6 +181,29 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
     ts_explain_add_chart(ts_table_trace(table), &group->worst, charts);
 }
 
+/* A program measures from its timer's deadline, so the figures from the wake-up may look far too good. */
+static void point_to_timers(TsTable *table, const TsQuery *query, GCancellable *cancellable)
+{
+    TsTrace *trace = ts_table_trace(table);
+    const TsTimers *timers = ts_timers(trace, cancellable);
+    if (!timers || !ts_timers_have_deadlines(timers) || ts_query_is_from_timer(query))
+        return;
+    g_autoptr(TsQuery) from_timer = ts_query_copy(query);
+    ts_options_set(from_timer->options, "from", "timer");
+    g_autoptr(GArray) waits = ts_select_waits(trace, from_timer, cancellable);
+    if (!waits || waits->len == 0)
+        return;
+    const TsWait *worst = (const TsWait *)waits->data;
+    TS_FOR_EACH (const TsWait, wait, waits)
+        worst = ts_range_length(wait->range) > ts_range_length(worst->range) ? wait : worst;
+    g_autofree char *length = ts_wait_format_length(worst);
+    ts_table_add_note(
+        table,
+        _("These count from the wake-up. From its timer’s deadline, as cyclictest measures, the worst "
+          "is %s, for %s. See those with --from timer, or “From: Timer” in the window."),
+        length, ts_trace_schedule(trace)->tasks[worst->task]->name);
+}
+
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
@@ -194,7 +217,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         ts_table_show_column(table, by == BY_PRIO ? PRIO : by == BY_CPU ? CPU : COMM);
     const Latencies latencies = {by, groups};
     ts_table_set_charts(table, add_charts, g_memdup2(&latencies, sizeof latencies), free_latencies);
-    ts_table_note_waits(table, query);
+    if (ts_table_note_waits(table, query))
+        point_to_timers(table, query, cancellable);
     for (guint i = 0; i < groups->len; i++) {
         if (g_cancellable_is_cancelled(cancellable))
             return FALSE;
