@@ -32,7 +32,7 @@ static void stroke(const TsPlot *plot, TsColour colour, const char *name, TsSwat
 {
     if (cairo_has_current_point(plot->cr))
         ts_plot_note_shape(plot, name, shape, colour);
-    cairo_set_line_width(plot->cr, 1);
+    cairo_set_line_width(plot->cr, 1.3);
     ts_set_colour(plot->cr, colour, 1);
     cairo_stroke(plot->cr);
 }
@@ -53,7 +53,7 @@ void ts_plot_releases(TsPlot *plot)
     for (guint i = TS_BISECT(k, 0, n, ts_time_add(releases[k], lane->deadline) < range.begin), n_drawn = 0;
          i < end && n_drawn++ < (guint)plot->boxes.width; i++)
         add_arrow(plot, ts_time_add(releases[i], lane->deadline), body.top, body.bottom);
-    stroke(plot, plot->theme->dim_text, _("Deadline"), TS_SHAPE_DOWN_ARROW);
+    stroke(plot, plot->theme->text, _("Deadline"), TS_SHAPE_DOWN_ARROW);
     for (guint i = first; i < end; i++)
         add_arrow(plot, releases[i], body.bottom, body.top);
     stroke(plot, plot->theme->accent, _("Release"), TS_SHAPE_UP_ARROW);

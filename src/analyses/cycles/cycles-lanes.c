@@ -12,6 +12,7 @@ typedef struct {
     TsLabels *labels;
     TsSlices *slices; /* one for each cycle */
     GArray *releases;
+    GArray *indexes; /* of them all, so that a remark leaves room for the next cycle */
     GArray *misses;
 } Tracks;
 
@@ -21,6 +22,7 @@ static void free_tracks(gpointer data)
     ts_slices_free(tracks->slices);
     ts_labels_free(tracks->labels);
     g_array_unref(tracks->releases);
+    g_array_unref(tracks->indexes);
     g_array_unref(tracks->misses);
     g_free(tracks);
 }
@@ -44,6 +46,7 @@ static gboolean load(TsLane *lane, GCancellable *cancellable)
         time = MAX(time, range.end);
         ts_slices_leave(tracks->slices, time, cycle->is_open || cycle->end == TS_NO_TIME);
         g_array_append_vals(tracks->releases, &cycle->release, 1);
+        g_array_append_val(tracks->indexes, i);
         g_array_append_vals(tracks->misses, &i, has_missed);
     }
     ts_slices_close(tracks->slices, ts_trace_schedule(lane->trace)->end);
@@ -145,9 +148,10 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     gint64 deadline;
     if (!thread || !ts_parse_deadline(options, &deadline, NULL))
         return;
-    Tracks *tracks = TS_NEW(Tracks, .thread = thread, .deadline = ts_deadline_of(thread, deadline),
-                            .quiet_labels = {_("Cycle")}, .labels = ts_labels_new(),
-                            .releases = TS_ARRAY_OF(gint64), .misses = TS_ARRAY_OF(guint));
+    Tracks *tracks =
+        TS_NEW(Tracks, .thread = thread, .deadline = ts_deadline_of(thread, deadline),
+               .quiet_labels = {_("Cycle")}, .labels = ts_labels_new(), .releases = TS_ARRAY_OF(gint64),
+               .indexes = TS_ARRAY_OF(guint), .misses = TS_ARRAY_OF(guint));
     tracks->slices = ts_slices_new(tracks->labels);
     TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_SLICES, TS_CYCLES_LANE, _("Cycles"), N_("Cycles"));
     lane->is_default = TRUE;
@@ -155,7 +159,8 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
     lane->free_data = free_tracks;
     lane->quiet_labels = tracks->quiet_labels;
     lane->alarm_label = _("Late cycle");
-    lane->remarked = lane->flagged = tracks->misses;
+    lane->remarked = tracks->indexes;
+    lane->flagged = tracks->misses;
     lane->flag_title = _("Missed its deadline");
     lane->releases = tracks->releases;
     lane->deadline = tracks->deadline;
