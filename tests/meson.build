@@ -34,6 +34,8 @@ foreach path : [
   'analyses/markers/test-markers.c',
   'analyses/overview/test-overview.c',
   'analyses/passes/test-passes.c',
+  'analyses/cycles/test-cycles.c',
+  'analyses/cycles/test-loops.c',
   'analyses/paths/test-paths.c',
   'analyses/pelt/test-decay.c',
   'analyses/pelt/test-pelt-lanes.c',
