@@ -4,6 +4,7 @@
 #include "base/units.h"
 
 #define MOST_EVENTS_SEARCHED 256
+#define MOST_RUNS_SEARCHED 256
 
 struct TsCauseSums {
     GPtrArray *causes; /* in order of appearance */
@@ -154,25 +155,34 @@ gboolean ts_part_holds_off_switch(TsTrace *trace, const TsPart *part)
     return FALSE;
 }
 
-/* Only the fair server lets a normal task take the CPU from a real-time one that is not throttled. */
+/* The run of the last real-time task before some normal ones on a CPU, of which `run` is the last; or
+ * TS_NO_SPAN. */
+static guint find_real_time_run_before(const TsSchedule *schedule, const TsSpans *owners, guint run)
+{
+    for (guint i = run; i < owners->n && run - i < MOST_RUNS_SEARCHED; i--) {
+        if (!ts_span_is_running(owners->values[i]) || owners->values[i].foreign)
+            break;
+        if (ts_is_real_time(ts_task_prio_at(schedule->tasks[owners->values[i].ref], owners->times[i + 1])))
+            return i < run ? i : TS_NO_SPAN;
+    }
+    return TS_NO_SPAN;
+}
+
+/* Only the fair server lets normal tasks take the CPU from a real-time one that is not throttled. */
 static gboolean is_run_by_fair_server(TsTrace *trace, const TsPart *part)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsSpans *owners = &schedule->cpus[part->cpu];
-    const guint run = ts_spans_at(owners, part->range.begin);
-    if (run == 0 || run == TS_NO_SPAN || !ts_span_is_running(owners->values[run - 1]) ||
-        owners->values[run - 1].foreign || ts_is_real_time(prio_of(trace, part->culprit, part)))
+    const guint run = find_real_time_run_before(schedule, owners, ts_spans_at(owners, part->range.begin));
+    if (run == TS_NO_SPAN)
         return FALSE;
-    const gint64 time = owners->times[run];
-    const TsTask *displaced = schedule->tasks[owners->values[run - 1].ref];
+    const gint64 time = owners->times[run + 1];
+    const TsTask *displaced = schedule->tasks[owners->values[run].ref];
     const guint span = ts_spans_at(&displaced->states, time);
     return span != TS_NO_SPAN && displaced->states.values[span].kind == TS_SPAN_PREEMPTED &&
-           displaced->states.values[span].ref == part->cpu &&
-           ts_is_real_time(ts_task_prio_at(displaced, time)) &&
-           !ts_is_real_time(ts_task_prio_at(schedule->tasks[part->culprit], time)) &&
-           ts_spans_totals(&displaced->states, time, part->range.end).ns[TS_SPAN_PREEMPTED] ==
-               part->range.end - time &&
-           ts_throttles_of(ts_throttles(trace, NULL), displaced->index, (TsRange){time, time + 1}).n == 0;
+           displaced->states.times[span + 1] >= part->range.end &&
+           ts_throttles_of(ts_throttles(trace, NULL), displaced->index, (TsRange){time, part->range.end}).n ==
+               0;
 }
 
 /* The culprit's priority where it explains something, else NULL. */

@@ -206,6 +206,18 @@ static gboolean read_named(const Line *line, TsText name, TsText payload)
     return read_fields(line, name, payload);
 }
 
+static void read_arguments(const Line *line, TsText rest)
+{
+    add_context(line, "_text", rest);
+    guint64 value;
+    do {
+        const TsText name = ts_take_while(&rest, ts_is_name_char);
+        if (name.length == 0 || !ts_skip(&rest, ": ") || !ts_take_hex(&rest, &value))
+            return;
+        ts_draft_add_integer(line->draft, name, (gint64)value);
+    } while (ts_skip_past(&rest, ", "));
+}
+
 /* The kernel prints "sys_read(fd: 3, ...)" and "sys_read -> 0x1". */
 static gboolean read_system_call(const Line *line, TsText call, TsText rest)
 {
@@ -220,7 +232,7 @@ static gboolean read_system_call(const Line *line, TsText call, TsText rest)
     if (is_exit)
         ts_draft_add_integer(line->draft, ts_text_of("ret"), (gint64)result);
     else
-        add_context(line, "_text", rest);
+        read_arguments(line, rest);
     return finish_event(line);
 }
 

@@ -73,8 +73,7 @@ static void test_cyclictest(void)
     ts_assert_has_text(first_finding(trace), "bad-driver had interrupts off");
     ts_assert_note(ts_test_report(trace, "latency --tid=197"), "the worst is 3.65 ms");
     ts_assert_no_note(ts_test_report(trace, "latency --tid=197 --from=timer"), "the worst is");
-    ts_assert_row(ts_test_report(trace, "explain --tid=197 --from=timer"),
-                  "cause=timer-late culprit_comm=bad-driver");
+    ts_assert_row(ts_test_report(trace, "explain --tid=197 --from=timer"), "cause=timer-late comm=bad-driver");
 }
 
 static TsTrace *load_with_marker(const char *without, const char *figures)

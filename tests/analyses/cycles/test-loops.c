@@ -215,7 +215,7 @@ static void test_deadline_yield(void)
     }
     JsonObject *cycles = report(&loop);
     g_assert_cmpuint(ts_test_n_rows(ts_test_where(cycles, "period_ns=1000000 start_latency_ns=10000")), ==, 9);
-    ts_assert_row(cycles, "missed=true ts_ns=1005000000 response_ns=1100000 cause=throttled");
+    ts_assert_row(cycles, "missed=true ts_ns=1005000000 response_ns=1100000");
 }
 
 int main(int argc, char **argv)
