@@ -73,6 +73,7 @@ foreach path : [
   'details/test-wait-hover.c',
   'draw/test-labels.c',
   'draw/test-culprits.c',
+  'draw/test-cycle-pictures.c',
   'draw/test-histograms.c',
   'draw/test-legend.c',
   'draw/test-painting.c',

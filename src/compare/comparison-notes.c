@@ -7,7 +7,7 @@
 /* Takes `note`, and says nothing twice. */
 static void add_note(TsComparison *comparison, char *note)
 {
-    if (g_ptr_array_find_with_equal_func(comparison->notes, note, g_str_equal, NULL))
+    if (!note || g_ptr_array_find_with_equal_func(comparison->notes, note, g_str_equal, NULL))
         g_free(note);
     else
         g_ptr_array_add(comparison->notes, note);

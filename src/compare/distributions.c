@@ -325,7 +325,7 @@ static void measure_slices(TsMeasuring *measuring, GArray *slices)
     put_population(measuring, population, NULL);
 }
 
-static void measure_cycles(TsMeasuring *measuring, const GPtrArray *threads, gint64 given_deadline)
+static void measure_cycles(TsMeasuring *measuring, const GPtrArray *threads)
 {
     const TsTimeWindow *whole = &measuring->windows[TS_WHOLE_RUN];
     TsPopulation *population = new_population(measuring->trace, TS_METRICS_OF_CYCLES);
@@ -334,7 +334,7 @@ static void measure_cycles(TsMeasuring *measuring, const GPtrArray *threads, gin
         const guint pool =
             want_pool(population, measuring->task_names[thread->task],
                       ts_measuring_doubts(measuring, whole, whole->schedule->tasks[thread->task]));
-        const gint64 deadline = ts_deadline_of(thread, given_deadline);
+        const gint64 deadline = ts_deadline_of(thread, measuring->given_deadline);
         TS_FOR_EACH (const TsCycle, cycle, thread->cycles) {
             if (cycle->end == TS_NO_TIME || !ts_query_has_cycle(measuring->query, cycle))
                 continue;
@@ -376,8 +376,7 @@ void ts_measure_distributions(TsMeasuring *measuring)
     measure_slices(measuring, g_steal_pointer(&slices));
 
     g_autoptr(GPtrArray) threads = ts_select_periodic_threads(trace, measuring->query, measuring->cancellable);
-    gint64 deadline;
     ts_measuring_declare(measuring, TS_METRICS_OF_CYCLES, TS_N_QUANTILES, lack);
-    if (!lack && threads && ts_parse_deadline(measuring->query->options, &deadline, NULL))
-        measure_cycles(measuring, threads, deadline);
+    if (!lack && threads)
+        measure_cycles(measuring, threads);
 }

@@ -4,6 +4,7 @@
 #include "compare/measuring.h"
 #include "model/gap-notes.h"
 #include "query/lane.h"
+#include "analyses/cycles/deadlines.h"
 
 #include <math.h>
 
@@ -182,6 +183,9 @@ TsRunDigest *ts_run_digest_new(TsTrace *trace, const TsQuery *query, gboolean ha
         ts_fail(error, TS_ERROR_INPUT, _("There is no time to compare in %s"), ts_trace_title(trace));
         return NULL;
     }
+    gint64 deadline;
+    if (!ts_parse_deadline(known->options, &deadline, error))
+        return NULL;
     g_hash_table_foreach_remove(known->options, changes_no_figure, NULL);
     g_autofree const TsSubjectName **task_names =
         g_new0(const TsSubjectName *, ts_trace_schedule(trace)->n_tasks);
@@ -191,6 +195,7 @@ TsRunDigest *ts_run_digest_new(TsTrace *trace, const TsQuery *query, gboolean ha
         .windows[TS_WHOLE_RUN] = ts_find_time_window(trace, known, TS_WHOLE_RUN),
         .n_windows = has_detail ? TS_N_WINDOWS : 0,
         .task_names = task_names,
+        .given_deadline = deadline,
         .cancellable = cancellable,
     };
     for (guint i = 0; i < measuring.n_windows; i++)

@@ -29,7 +29,7 @@ typedef struct {
     const char *option;       /* one to run it with, and its value; or NULL */
     const char *value;
     /* If not NULL, rows are left out whose first subject cell only one trace has, since the other did not
-     * record them. It words the note for each of the `n_owners`. Free with g_free(). */
+     * record them. It words the note for each of the `n_owners`, or gives NULL for none. Free with g_free(). */
     char *(*word_unrecorded)(const char *owner, const char *lacking_side, guint n_owners);
 } TsComparing;
 

@@ -6,7 +6,7 @@ driver_lib = static_library('window-driver', 'driver.c', 'widgets.c',
 
 foreach name : [
   'desktop', 'figures', 'keys', 'option-words', 'panel-fit', 'repeated-runs', 'table-search',
-  'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'opening', 'pages', 'path', 'table', 'timeline',
+  'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'late-cycles', 'opening', 'pages', 'path', 'table', 'timeline',
   'balancing', 'curves', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
 ]
   test('window-' + name, with_display,

@@ -4,6 +4,8 @@
 #include "base/ordering.h"
 #include "query/durations.h"
 
+#define MOST_NAMED 2
+
 /* The comparison takes the responses from their distribution instead. */
 static const TsColumn columns[] = {
     {"tid", N_("TID"), TS_COLUMN_ID},
@@ -130,6 +132,12 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     return TRUE;
 }
 
+/* Many threads are periodic only now and then, and a note for each would hide the others. */
+static char *word_unrecorded(const char *thread, const char *lacking_side, guint n_threads)
+{
+    return n_threads > MOST_NAMED ? NULL : g_strdup_printf(_("Not compared: the cycles of %s, which has none in %s."), thread, lacking_side);
+}
+
 static const TsOptionSpec options[] = {TS_DEADLINE_OPTION, {0}};
 
 static const TsReport periodic_report = {
@@ -142,6 +150,7 @@ static const TsReport periodic_report = {
     .options = options,
     .needs = {&ts_need_switches},
     .helped_by = {&ts_need_wakeups, &ts_need_timers},
+    .comparing = {.word_unrecorded = word_unrecorded},
     .run = run,
 };
 TS_REGISTER(ts_report_register, periodic_report)
