@@ -54,7 +54,8 @@ static void drop_extras(GArray *releases, gint64 period)
 static gboolean spans_gap(const TsSchedule *schedule, const TsRelease *earlier, const TsRelease *later)
 {
     const TsSpans *states = &schedule->tasks[earlier->task]->states;
-    const guint cpu = states->n > 0 ? states->values[ts_spans_at(states, earlier->woken)].ref : TS_NO_REF;
+    const guint span = ts_spans_at(states, earlier->woken);
+    const guint cpu = span == TS_NO_SPAN ? TS_NO_REF : states->values[span].ref;
     return cpu < schedule->n_cpus &&
            ts_coverage_first_unseen(schedule->coverage, cpu, earlier->woken, later->woken) != TS_NO_TIME;
 }

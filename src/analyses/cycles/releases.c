@@ -166,7 +166,7 @@ static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArr
     for (guint i = 0; !may_be_periodic && i < N_SAMPLES; i++) {
         const guint first = n / N_SAMPLES * i + n / N_SAMPLES / 2;
         list_wakeups_between(releases, task, first, first + SPANS_IN_SAMPLE, out);
-        may_be_periodic = ts_find_period(out, TS_RELEASED_BY_WAKEUP) > 0;
+        may_be_periodic = ts_find_period(releases->schedule, out, TS_RELEASED_BY_WAKEUP) > 0;
         g_array_set_size(out, 0);
     }
     if (may_be_periodic)
