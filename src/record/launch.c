@@ -122,6 +122,8 @@ static void explain_ssh(const char *host, gboolean has_terminal, int status, GEr
                   "without a password, as with “USER ALL=(root) NOPASSWD: /usr/local/bin/timeslice-record "
                   "--stream” in sudoers."),
                 host);
+    else if (status <= 0)
+        ts_fail(error, TS_ERROR_INPUT, _("ssh ended before a recorder on %s had answered."), host);
     else
         ts_fail(error, TS_ERROR_INPUT,
                 _("%s has no recorder that starts. Install Timeslice there, or build only the recorder with "

@@ -63,6 +63,7 @@ static gboolean take_progress(TsReceiver *receiver, TsText body, GError **error)
         (frame.state == TS_RECORDING_FINISHED && !receiver->has_packets) ||
         (progress.elapsed_ns | progress.events | progress.bytes | progress.lost) > G_MAXINT64)
         return fail_as_damaged(error);
+    receiver->has_begun = TRUE;
     receiver->is_finished = progress.state == TS_RECORDING_FINISHED;
     receiver->destination->progress(receiver->destination, &progress);
     return TRUE;

@@ -9,6 +9,7 @@ typedef struct {
     GByteArray *pending;
     gboolean is_greeted;
     gboolean has_metadata;
+    gboolean has_begun;
     gboolean has_packets;
     gboolean is_finished; /* the trace is whole */
 } TsReceiver;

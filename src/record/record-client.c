@@ -168,7 +168,7 @@ static void find_cause(const Run *run, GError **error)
     const TsRecordClient *client = run->client;
     const char *host = client->request->host;
     const gboolean is_abandoned = g_cancellable_is_cancelled(client->abandon);
-    if (!run->receiver.has_metadata && (is_abandoned || g_cancellable_is_cancelled(client->stop)))
+    if (!run->receiver.has_begun && (is_abandoned || g_cancellable_is_cancelled(client->stop)))
         g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Stopped before the recording began."));
     else if (run->failure && host && run->failure->code != TS_ERROR_OUTPUT)
         ts_fail(error, TS_ERROR_INPUT, "%s: %s", host, run->failure->message);
@@ -195,7 +195,11 @@ static TsReceived conclude(const Run *run, GError **error)
         ts_fail(error, cause->code, _("%s What had arrived is kept in “%s”."), cause->message, folder);
         return TS_RECEIVED_PART;
     }
-    g_propagate_error(error, g_steal_pointer(&cause));
+    if (run->receiver.has_begun && run->client->request->last_ns && !run->failure)
+        ts_fail(error, cause->code,
+                _("%s A flight recording is sent only when it stops, so there is no trace."), cause->message);
+    else
+        g_propagate_error(error, g_steal_pointer(&cause));
     return TS_RECEIVED_NOTHING;
 }
 

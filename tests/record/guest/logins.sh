@@ -37,7 +37,7 @@ set_up_logins() {
     PATH=/usr/local/bin:$PATH
     add_users
 
-    printf '%s\n' "sudoer ALL=(root) NOPASSWD: $installed" 'Defaults !syslog, !fqdn' >/etc/sudoers
+    printf '%s\n' "sudoer ALL=(root) NOPASSWD: $installed --stream" 'Defaults !syslog, !fqdn' >/etc/sudoers
     echo "permit nopass doer as root cmd $installed" >/etc/doas.conf
     chmod 400 /etc/sudoers /etc/doas.conf
     cat >/etc/polkit-1/rules.d/desktop.rules <<'END'

@@ -4,6 +4,7 @@
  *   (empty)  It finishes at once if a duration or a command was asked for, and otherwise when it is stopped.
  *   lossy    The same, with lost events and a warning.
  *   cut      It ends without a word.
+ *   ring     It ends without a word, and has sent no packet.
  *   stuck    It never finishes. */
 #include "base/units.h"
 #include "ctf-writer/ctf-metadata.h"
@@ -82,6 +83,10 @@ static void send_switches(TsCtfStream *streams, TsRecordingState state)
 static void play(const TsRecordRequest *request, const char *script, TsCtfStream *streams)
 {
     send_metadata();
+    if (g_str_equal(script, "ring")) {
+        destination->progress(destination, &progress);
+        return;
+    }
     if (g_str_equal(script, "lossy")) {
         progress.lost = 1234;
         destination->warn(destination, "A <b>warning</b>\033[2J");

@@ -234,7 +234,8 @@ static void test_failures_name_their_remedy(void)
     const char *cases[][2] = {{"exit-255", "could not log in to board"},
                               {"exit-127", "-Dviewer=false"},
                               {"exit-77", "NOPASSWD"},
-                              {"exit-2", "too old"}};
+                              {"exit-2", "too old"},
+                              {"exit-0", "ssh ended before"}};
     const char *trace = new_trace_path();
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         stand_ins_play(cases[i][0]);
@@ -246,6 +247,10 @@ static void test_failures_name_their_remedy(void)
 static void test_cut_leaves_a_trace_that_is_not_overwritten(void)
 {
     const char *trace = new_trace_path();
+    stand_ins_play("ring");
+    ts_assert_fails(ts_test_run("record", "-o", trace, "--ssh", "board", "--last", "1s", NULL), 1,
+                    "there is no trace");
+    g_assert_false(g_file_test(trace, G_FILE_TEST_EXISTS));
     stand_ins_play("cut");
     ts_assert_fails(ts_test_run("record", "-o", trace, "--ssh", "board", NULL), 1, "What had arrived is kept");
     stand_ins_play("");
