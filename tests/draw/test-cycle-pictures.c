@@ -40,7 +40,7 @@ static void test_lane(void)
 {
     TsTrace *trace = ts_test_load_fixture("realtime/inversion.dat");
     const TsTheme *theme = ts_theme_get(FALSE);
-    g_autoptr(TsView) view = ts_test_view(trace, LANE);
+    g_autoptr(TsView) view = ts_test_view(trace, "task:control,cycles");
     const TsFrame frame = ts_test_frame(view);
     g_autoptr(cairo_surface_t) whole = ts_test_paint_row(view, LANE, 1);
     const TsRange late = ts_table_target(ts_test_table(trace, "cycles"), 0).range;

@@ -131,8 +131,8 @@ gboolean ts_part_keeps_out(TsTrace *trace, const TsPart *part, guint waiter)
     /* A task that changes its priority while it runs shows that only when it leaves the CPU. */
     const TsTask *culprit = ts_trace_schedule(trace)->tasks[part->culprit];
     const guint run = ts_spans_at(&culprit->states, part->range.begin);
-    /* Another scheduler has priorities and boosts of its own. */
-    return run != TS_NO_SPAN && !culprit->states.values[run].foreign &&
+    /* Another scheduler may rightly put one of its classes before a higher priority in another. */
+    return run != TS_NO_SPAN && (waiter != part->task || !culprit->states.values[run].foreign) &&
            prio_of(trace, part->culprit, part) > own &&
            ts_task_prio_at(culprit, culprit->states.times[run + 1]) > own;
 }
