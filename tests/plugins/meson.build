@@ -13,7 +13,15 @@ first_release_module = shared_module('first-release', 'host/first-release.c',
   include_directories: '../fixtures/first-release',
 )
 
+# Its suffix keeps it from being loaded beside the one above, whose report it shares.
+revision_1_module = shared_module('revision-1', 'host/first-release.c',
+  name_prefix: '',
+  name_suffix: 'module',
+  include_directories: '../fixtures/revision-1',
+)
+
 plugin_tests = {
+  'cobalt/test-account-feed.c': [],
   'cobalt/test-cobalt.c': [],
   'cobalt/test-params.c': [cobalt_params_dep, traceevent_dep],
   'cobalt/test-questions.c': [],
@@ -27,7 +35,8 @@ foreach path, dependencies : plugin_tests
   test('plugins-' + name.substring(5),
     executable(name, path, dependencies: [support_dep, dependencies]),
     env: test_env, protocol: 'tap', suite: 'plugins', timeout: 300,
-    depends: [test_programs, compiled_schemas, faulty_modules, first_release_module, cobalt_traceevent_plugin],
+    depends: [test_programs, compiled_schemas, faulty_modules, first_release_module, revision_1_module,
+      cobalt_traceevent_plugin],
   )
 endforeach
 

@@ -135,7 +135,8 @@ static void test_other_trace(void)
     ts_assert_has_text(run->err, "-e 'cobalt_*'");
 }
 
-static void test_first_release(void)
+/* Returns the trace. */
+static const char *check_toy(const char *folder)
 {
     const char *trace = ts_test_file("trace",
                                      "  <idle>-0  [000] d..2.  1.000000: toy_tick:\n"
@@ -145,9 +146,8 @@ static void test_first_release(void)
                                      "  <idle>-0  [000] d..2.  1.006000: toy_tick:\n",
                                      -1);
     const char *sentence = "CPU 0 goes to 7 in a trace of 6.00 ms";
-    g_autofree char *built = g_test_build_filename(G_TEST_BUILT, "plugins", NULL);
-    set_variable("TIMESLICE_PLUGIN_PATH", built);
-    ts_assert_row(list_plugins(), "name=first-release status=loaded description=A toy scheduler");
+    set_variable("TIMESLICE_PLUGIN_PATH", folder);
+    ts_assert_row(list_plugins(), "status=loaded description=A toy scheduler");
 
     const TsTestRun *run = ts_test_run("report", "toy-runs", trace, "--json", NULL);
     ts_assert_near(ts_test_row(ts_test_json(run), "comm=spinner run_ns=3000000 lossy=false"), "share", 50, 0);
@@ -164,6 +164,25 @@ static void test_first_release(void)
                   "comm=spinner max_ns=1500000");
     g_autofree char *picture = g_build_filename(ts_test_folder(), "toy.png", NULL);
     g_assert_cmpint(ts_test_run("export", trace, "--lanes=tid:7,toy-runs", "-o", picture, NULL)->status, ==, 0);
+    return trace;
+}
+
+static void test_first_release(void)
+{
+    g_autofree char *built = g_test_build_filename(G_TEST_BUILT, "plugins", NULL);
+    check_toy(built);
+}
+
+static void test_revision_1(void)
+{
+    const char *folder = ts_test_folder();
+    g_autofree char *source = g_test_build_filename(G_TEST_BUILT, "plugins", "revision-1.module", NULL);
+    g_autofree char *bytes = NULL;
+    gsize size;
+    g_assert_true(g_file_get_contents(source, &bytes, &size, NULL));
+    write_into(folder, "toy.so", bytes, size);
+    ts_assert_row(ts_test_json(ts_test_run("report", "throttles", check_toy(folder), "--json", NULL)),
+                  "comm=spinner kind=turn duration_ns=500000");
 }
 
 static char *block_of(const char *manual, const char *opening)
@@ -230,6 +249,7 @@ int main(int argc, char **argv)
     g_test_add_func("/host/disabled-for-the-window", test_disabled_for_the_window);
     g_test_add_func("/host/other-trace", test_other_trace);
     g_test_add_func("/host/first-release", test_first_release);
+    g_test_add_func("/host/revision-1", test_revision_1);
     g_test_add_func("/host/example", test_example);
     return g_test_run();
 }
