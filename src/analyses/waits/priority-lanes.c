@@ -42,10 +42,9 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
             ts_list_lane(lanes, trace, owner, TS_LANE_CURVES, "priority", _("Priority"), N_("Priority"));
         lane->is_default = TRUE;
         lane->unit = TS_UNIT_PRIORITY;
-        if (!ts_is_foreign_prio(task->prio)) {
-            lane->axis_min = TS_FIRST_NORMAL_PRIO;
-            lane->axis_max = TS_NICE_ZERO_PRIO;
-        }
+        const gboolean is_foreign = ts_is_foreign_prio(task->prio);
+        lane->axis_min = is_foreign ? TS_FOREIGN_PRIO_ZERO - 1 : TS_FIRST_NORMAL_PRIO;
+        lane->axis_max = is_foreign ? TS_FOREIGN_PRIO_ZERO : TS_NICE_ZERO_PRIO;
         ts_lane_add_curve(lane, task->prios, _("Priority"), TS_CURVE_LINE);
     }
     const TsInheritance *inheritance = ts_inheritance(trace, cancellable);
