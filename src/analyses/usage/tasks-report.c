@@ -139,7 +139,8 @@ static TsCell last_foreign_prio(const TsTask *task, const TsQuery *query)
     if (!ts_is_foreign_prio(task->prio))
         return ts_cell_null();
     const TsCounter *changes = task->prios;
-    const double prio = changes ? changes->values[MAX(ts_counter_seek(changes, query->range.end), 1) - 1] : task->prio;
+    const double prio =
+        changes ? changes->values[MAX(ts_counter_seek(changes, query->range.end), 1) - 1] : task->prio;
     return ts_cell_int(TS_FOREIGN_PRIO_ZERO - (int)prio);
 }
 
@@ -249,7 +250,8 @@ static void show_telling_columns(TsTable *table, const GArray *rows)
         ts_table_show_column(table, ts_table_find_column(table, "throttled_ns"));
     if (has_foreign_prio && ts_table_find_column(table, "oob_prio") >= 0) {
         ts_table_show_column(table, ts_table_find_column(table, "oob_prio"));
-        ts_table_add_note(table, "%s", _("“Priority” is Linux’s. Out of band, a thread has its “Out-of-band priority”."));
+        ts_table_add_note(table, "%s",
+                          _("“Priority” is Linux’s. Out of band, a thread has its “Out-of-band priority”."));
     }
     if (has_cgroup && ts_table_find_column(table, "cgroup") >= 0)
         ts_table_show_column(table, ts_table_find_column(table, "cgroup"));

@@ -81,7 +81,8 @@ static int prio_at(const TsCounter *changes, gint16 last, gint64 time)
 
 TsPriorities ts_task_linux_prios(const TsTask *task)
 {
-    return task->foreign && ts_is_foreign_prio(task->prio) ? task->foreign->linux_prios : (TsPriorities){task->prio, task->prios};
+    return task->foreign && ts_is_foreign_prio(task->prio) ? task->foreign->linux_prios
+                                                           : (TsPriorities){task->prio, task->prios};
 }
 
 int ts_task_linux_prio_at(const TsTask *task, gint64 time)

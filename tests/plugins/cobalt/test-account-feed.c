@@ -4,10 +4,13 @@
 #include "base/units.h"
 #include "plugins/host/host.h"
 
-#define IN(time, cpu, name, pid, prio) \
-    "x-0 [00" #cpu "] " time ": cobalt_switch_context: prev_name=ROOT/" #cpu " prev_pid=0 prev_prio=-1 prev_state=0x18008 ==> next_name=" name " next_pid=" #pid " next_prio=" #prio "\n"
-#define OUT(time, cpu, name, pid, prio, state) \
-    name "-" #pid " [00" #cpu "] " time ": cobalt_switch_context: prev_name=" name " prev_pid=" #pid " prev_prio=" #prio " prev_state=" #state " ==> next_name=ROOT/" #cpu " next_pid=0 next_prio=-1\n"
+#define IN(time, cpu, name, pid, prio)                                                                      \
+    "x-0 [00" #cpu "] " time ": cobalt_switch_context: prev_name=ROOT/" #cpu                                \
+    " prev_pid=0 prev_prio=-1 prev_state=0x18008 ==> next_name=" name " next_pid=" #pid " next_prio=" #prio \
+    "\n"
+#define OUT(time, cpu, name, pid, prio, state)                                                       \
+    name "-" #pid " [00" #cpu "] " time ": cobalt_switch_context: prev_name=" name " prev_pid=" #pid \
+         " prev_prio=" #prio " prev_state=" #state " ==> next_name=ROOT/" #cpu " next_pid=0 next_prio=-1\n"
 #define RESUME(time, waker, cpu, name, pid, mask) \
     waker " [00" #cpu "] " time ": cobalt_thread_resume: name=" name " pid=" #pid " mask=" #mask "\n"
 
@@ -17,7 +20,8 @@ static const char *fault_on(const char *machine, const char *kernel, const char 
                                             "rt-7 [000] 1.000000: cobalt_thread_fault: ip=0x400 type=%s\n"
                                             "rt-7 [000] 1.000010: cobalt_shadow_gorelax: reason=fault\n",
                                             kernel, machine, trap);
-    return ts_test_string(ts_test_row_at(ts_test_report(ts_test_load_text(text), "cobalt-relaxes"), 0), "cause");
+    return ts_test_string(ts_test_row_at(ts_test_report(ts_test_load_text(text), "cobalt-relaxes"), 0),
+                          "cause");
 }
 
 static void test_traps(void)
@@ -72,7 +76,8 @@ static void test_lock_without_boost(void)
         OUT("1.002600", 0, "loop", 7, 50, 0x48044)
         OUT("1.002700", 1, "owner", 8, 90, 0x48044));
     // clang-format on
-    ts_assert_row(ts_test_report(trace, "cobalt-cycles"), "ts_ns=1002000000 response_ns=600000 oob_run_ns=110000 behind_comm=owner");
+    ts_assert_row(ts_test_report(trace, "cobalt-cycles"),
+                  "ts_ns=1002000000 response_ns=600000 oob_run_ns=110000 behind_comm=owner");
 }
 
 static void test_joining_twice(void)
@@ -101,7 +106,8 @@ static void test_one_definition(void)
     g_assert_cmpuint(ts_test_n_rows(ts_test_where(core, "missed=true")), ==, 2);
     ts_assert_no_row(ts_test_report(trace, "overview"), "subject=cobalt-cycles");
 
-    const TsLane *lane = ts_test_lane(trace, ts_task_subject(ts_test_task(trace, "servo")), "cobalt-overruns", NULL);
+    const TsLane *lane =
+        ts_test_lane(trace, ts_task_subject(ts_test_task(trace, "servo")), "cobalt-overruns", NULL);
     g_assert_cmpuint(lane->instants->n, ==, 2);
     g_assert_cmpint(lane->instants->items[0].time, ==, 6395585485 + 2000000);
 }

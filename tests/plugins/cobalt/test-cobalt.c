@@ -120,7 +120,8 @@ static void check_planted_relaxes(TsTrace *trace)
         g_assert_cmpstr(ts_test_string(row, "comm"), ==, is_call ? "logger" : "faulter");
         g_assert_null(ts_test_string(row, "routine"));
         /* Text does not tell the architecture. */
-        g_assert_true(is_call || g_str_has_prefix(ts_test_string(row, "cause"), is_text(trace) ? "Trap 0xe at" : "Page fault (trap 0xe) at"));
+        g_assert_true(is_call || g_str_has_prefix(ts_test_string(row, "cause"),
+                                                  is_text(trace) ? "Trap 0xe at" : "Page fault (trap 0xe) at"));
         n_calls += is_call;
     }
     g_assert_cmpuint(n_calls, ==, 5);
@@ -151,7 +152,8 @@ static void check_planted(TsTrace *trace, JsonObject *expected)
     }
 
     static const char *const leads[] = {"servo overran", "logger left primary mode 5 times",
-                                        "faulter left primary mode 3 times", "pi-low was boosted 8 times"};
+                                        "faulter left primary mode 3 times", "A cycle of logger took",
+                                        "pi-low was boosted 8 times"};
     JsonObject *overview = ts_test_report(trace, "overview");
     guint n = 0;
     for (guint i = 0; i < ts_test_n_rows(overview) && n < G_N_ELEMENTS(leads); i++)
@@ -181,10 +183,12 @@ static void check_relaxed_cycles(TsTrace *trace, JsonObject *expected)
 static void check_priorities(TsTrace *trace, JsonObject *expected)
 {
     ts_assert_row(ts_test_report(trace, "tasks"), "comm=burst oob_prio=120");
-    ts_assert_row(ts_test_report(trace, "wakeups --comm=burst"), "foreign=true prio=-1120");
-    ts_assert_row(ts_test_report(trace, "waits --comm=servo"), "description=burst was running (out-of-band 120)");
-    g_assert_cmpstr(ts_test_string(ts_test_row_at(ts_test_report(trace, "waits --comm=pi-mid"), 0), "description"), ==,
-                    "pi-low was running (out-of-band 70)");
+    JsonObject *wakeups = ts_test_where(ts_test_report(trace, "wakeups --comm=burst"), "foreign=true");
+    g_assert_cmpint(ts_test_int(ts_test_row_at(wakeups, 0), "prio"), ==, -1120);
+    JsonObject *behind_burst = ts_test_row_at(ts_test_report(trace, "waits --comm=servo"), 0);
+    g_assert_cmpstr(ts_test_string(behind_burst, "description"), ==, "burst was running (out-of-band 120)");
+    JsonObject *behind_boost = ts_test_row_at(ts_test_report(trace, "waits --comm=pi-mid"), 0);
+    g_assert_cmpstr(ts_test_string(behind_boost, "description"), ==, "pi-low was running (out-of-band 70)");
 }
 
 static void check_throttles(TsTrace *trace, JsonObject *expected)

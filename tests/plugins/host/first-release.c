@@ -1,5 +1,6 @@
-/* A plugin for a toy scheduler, built against the first release's header and against that of revision 1. It uses
- * every member of TsPlugin and of TsPluginHost, so that one which moves shows. It must never use anything newer. */
+/* A plugin for a toy scheduler, built against the first release's header and against that of revision 1. It
+ * uses every member of TsPlugin and of TsPluginHost, so that one which moves shows. It must never use anything
+ * newer. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <timeslice-plugin.h>
@@ -118,7 +119,8 @@ static void *analyse(TsPluginTrace *trace)
     host->add_mark(trace, &lane, run->place, "Run", 0);
     host->add_finding(trace, &report, run->place, 0.9, run->text);
 #if TS_PLUGIN_REVISION == 1
-    const TsPluginPlace held = {run->place.begin - TIMER_LEAD_NS, run->place.begin, run->place.tid, run->place.cpu};
+    const TsPluginPlace held = {run->place.begin - TIMER_LEAD_NS, run->place.begin, run->place.tid,
+                                run->place.cpu};
     host->add_throttle(trace, held, "turn", false);
 #endif
     return run;
