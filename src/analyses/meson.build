@@ -1,5 +1,7 @@
 analyses = {
-  'balance': ['balance-carriers.c', 'balance-report.c', 'balance.c', 'pass-lookup.c', 'phase-chart.c'],
+  'balance': [
+    'balance-carriers.c', 'balance-reasons.c', 'balance-report.c', 'balance.c', 'pass-lookup.c', 'phase-chart.c',
+  ],
   'cycles': [
     'cycle-causes.c', 'cycle-findings.c', 'cycles-building.c', 'cycles-chart.c', 'cycles-lanes.c', 'cycles-report.c',
     'cyclictest.c', 'deadlines.c', 'periodic-report.c', 'periods.c', 'releases.c',

@@ -23,6 +23,7 @@ static const struct {
     [TS_GAP_OFFLINE] = {"offline", N_("The CPU was offline")},
     [TS_GAP_SUSPENDED] = {"suspended", N_("The machine was suspended")},
     [TS_GAP_UNMARKED] = {"unmarked-gap", N_("Events are missing")},
+    [TS_GAP_SKIPPED] = {"skipped-hook", N_("The kernel skipped a hook")},
 };
 
 const char *ts_gap_cause_name(TsGapCause cause)
@@ -106,11 +107,42 @@ static void append_sentence(GString *text, const char *format, ...)
     va_end(arguments);
 }
 
+static gboolean has_cause(const GArray *gaps, TsGapCause cause)
+{
+    TS_FOR_EACH (const TsGap, gap, gaps)
+        if (gap->cause == cause)
+            return TRUE;
+    return FALSE;
+}
+
+static guint64 count_skipped(const TsStore *store)
+{
+    guint64 count = 0;
+    for (guint i = 0; i < store->n_losses; i++)
+        count += store->losses[i].cause == TS_GAP_SKIPPED ? store->losses[i].count : 0;
+    return count;
+}
+
+/* Those that were written, or should have been, and did not reach the file. */
+static guint64 count_dropped(TsTrace *trace)
+{
+    return ts_trace_count_lost(trace) - count_skipped(ts_trace_store(trace));
+}
+
+static void word_skips(GString *text, TsTrace *trace)
+{
+    g_autofree char *count = ts_format_count((gint64)count_skipped(ts_trace_store(trace)));
+    append_sentence(
+        text,
+        _("Runs of a hook that the kernel skipped: %s. Only what rests on those events is unknown there."),
+        count);
+}
+
 static void word_losses(GString *text, TsTrace *trace)
 {
     const guint n_uncounted = ts_trace_count_uncounted_losses(trace);
-    g_autofree char *lost = ts_format_count((gint64)ts_trace_count_lost(trace));
-    if (ts_trace_count_lost(trace) > 0)
+    g_autofree char *lost = ts_format_count((gint64)count_dropped(trace));
+    if (count_dropped(trace) > 0)
         append_sentence(text, _("Lost events: %s. The time around them is unknown."), lost);
     if (n_uncounted > 0)
         append_sentence(text,
@@ -204,6 +236,9 @@ static char *word_note(TsTrace *trace, const TsGapNote *note, const TsGap *first
                                  n_cpus),
                         cpus, longest);
         break;
+    case TS_GAP_SKIPPED:
+        word_skips(text, trace);
+        break;
     case TS_GAP_UNMARKED:
         append_sentence(
             text,
@@ -251,7 +286,8 @@ static void add_note(GArray *notes, TsTrace *trace, TsGapCause cause)
             is_everywhere = TRUE;
     }
     /* Events that were overwritten before the trace's start are lost too. */
-    if (cause == TS_GAP_LOST ? !ts_trace_has_losses(trace) : !first)
+    if (cause == TS_GAP_LOST ? count_dropped(trace) == 0 && ts_trace_count_uncounted_losses(trace) == 0
+                             : !first)
         return;
     note.first_time = first ? first->begin : schedule->begin;
     note.cpus = TS_ARRAY_OF(guint);
@@ -260,6 +296,8 @@ static void add_note(GArray *notes, TsTrace *trace, TsGapCause cause)
             g_array_append_val(note.cpus, cpu);
     note.is_slight = (cause == TS_GAP_LATE_START || cause == TS_GAP_EARLY_END || cause == TS_GAP_SUSPENDED) &&
                      note.longest_ns < MIN(SLIGHT_NS, (schedule->end - schedule->begin) / SLIGHT_PARTS);
+    if (cause == TS_GAP_SKIPPED)
+        note.is_slight = !has_cause(ts_coverage_gaps(schedule->coverage), cause);
     note.text = word_note(trace, &note, first);
     g_array_append_val(notes, note);
 }

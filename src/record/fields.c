@@ -22,6 +22,13 @@ const char *ts_phase_name(TsPhase phase)
     return names[phase];
 }
 
+static const char *const verdict_names[TS_N_VERDICTS] = {
+    [TS_VERDICT_ALLOWED] = "allowed",     [TS_VERDICT_AFFINITY] = "affinity",
+    [TS_VERDICT_RUNNING] = "running",     [TS_VERDICT_MIGRATION_DISABLED] = "migration-disabled",
+    [TS_VERDICT_THROTTLED] = "throttled", [TS_VERDICT_ASLEEP] = "asleep",
+    [TS_VERDICT_CACHE_HOT] = "cache-hot", [TS_VERDICT_OTHER] = "other",
+};
+
 /* FALSE for a struct whose members are fields themselves. */
 static gboolean find_kind(const struct btf *types, guint32 type_id, TsRecordFieldKind *kind)
 {
@@ -35,6 +42,9 @@ static gboolean find_kind(const struct btf *types, guint32 type_id, TsRecordFiel
         {"__u64", TS_RECORD_UNSIGNED},
         {"", TS_RECORD_TEXT}, /* an array's type has no name */
         {"TsComm", TS_RECORD_TEXT},
+        {"TsRequestKind", TS_RECORD_TEXT},
+        {"TsVerdict", TS_RECORD_VERDICT},
+        {"TsEventId", TS_RECORD_EVENT_NAME},
         {"TsTaskState", TS_RECORD_TASK_STATE},
         {"TsPhase", TS_RECORD_PHASE},
         {"TsCodeAddress", TS_RECORD_CODE_ADDRESS},
@@ -155,6 +165,12 @@ static void append_field(GString *packet, const TsRecordSchema *schema, const Ts
         break;
     case TS_RECORD_PHASE:
         g_string_append(packet, ts_phase_name(*(const TsPhase *)value));
+        break;
+    case TS_RECORD_VERDICT:
+        g_string_append(packet, verdict_names[*(const TsVerdict *)value]);
+        break;
+    case TS_RECORD_EVENT_NAME:
+        g_string_append(packet, schema->classes[*(const TsEventId *)value].name);
         break;
     case TS_RECORD_CODE_ADDRESS:
         if (*(const TsCodeAddress *)value)

@@ -2,122 +2,12 @@
 
 #include "base/containers.h"
 #include "base/error.h"
+#include "record/hook-table.h"
 
 #include <bpf/bpf.h>
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
-
-#define MAX_SPELLINGS 2
-#define MAX_FUNCTIONS 2
-
-#define EVENT(name) [TS_EVENT_##name] = TRUE
-#define EVENTS(...)            \
-    {                          \
-        .has = { __VA_ARGS__ } \
-    }
-#define ONLY(name) EVENTS(EVENT(name))
-#define NAMESAKE(name) #name, ONLY(name) /* a program that is named after its one event */
-#define TASK_SAMPLES EVENT(sched_task_affinity), EVENT(sched_task_cgroup), EVENT(sched_cgroup_name)
-#define BALANCER_STATE EVENT(sched_overloaded), EVENT(sched_overutilized), EVENT(sched_misfit)
-
-typedef struct {
-    TsSignalGroups group;
-    const char *name;                     /* of the program, after "on_" */
-    TsEventSet events;                    /* that it writes */
-    const char *spellings[MAX_SPELLINGS]; /* of the tracepoint, where they differ from the name */
-    /* struct rq has one of these if the kernel is built with the signal. */
-    const char *rq_members[MAX_SPELLINGS];
-    gboolean is_optional; /* although its group is TS_GROUP_ALWAYS */
-} Tracepoint;
-
-static const Tracepoint tracepoints[] = {
-    {TS_GROUP_ALWAYS, "sched_switch", EVENTS(EVENT(sched_switch), TASK_SAMPLES)},
-    {TS_GROUP_ALWAYS, "sched_waking", EVENTS(EVENT(sched_waking), TASK_SAMPLES)},
-    {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup)},
-    {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup_new)},
-    {TS_GROUP_ALWAYS, NAMESAKE(sched_migrate_task)},
-    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_fork)},
-    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_exec)},
-    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_exit)},
-    {TS_GROUP_ALWAYS, NAMESAKE(sched_process_free)},
-    {TS_GROUP_ALWAYS, NAMESAKE(task_rename)},
-    {TS_GROUP_ALWAYS, NAMESAKE(cpuhp_enter)},
-    {TS_GROUP_ALWAYS, "cgroup_attach_task", ONLY(sched_cgroup_move), .is_optional = TRUE},
-    {TS_GROUP_IRQ, NAMESAKE(irq_handler_entry)},
-    {TS_GROUP_IRQ, NAMESAKE(irq_handler_exit)},
-    {TS_GROUP_IRQ, NAMESAKE(softirq_raise)},
-    {TS_GROUP_IRQ, NAMESAKE(softirq_entry)},
-    {TS_GROUP_IRQ, NAMESAKE(softirq_exit)},
-#ifdef __x86_64__
-    {TS_GROUP_IRQ, NAMESAKE(local_timer_entry)},
-    {TS_GROUP_IRQ, NAMESAKE(local_timer_exit)},
-    {TS_GROUP_IRQ, NAMESAKE(reschedule_entry)},
-    {TS_GROUP_IRQ, NAMESAKE(reschedule_exit)},
-    {TS_GROUP_IRQ, NAMESAKE(call_function_entry)},
-    {TS_GROUP_IRQ, NAMESAKE(call_function_exit)},
-    {TS_GROUP_IRQ, NAMESAKE(call_function_single_entry)},
-    {TS_GROUP_IRQ, NAMESAKE(call_function_single_exit)},
-    {TS_GROUP_IRQ, NAMESAKE(irq_work_entry)},
-    {TS_GROUP_IRQ, NAMESAKE(irq_work_exit)},
-#endif
-    {TS_GROUP_POWER, NAMESAKE(cpu_frequency)},
-    {TS_GROUP_POWER, NAMESAKE(cpu_idle)},
-    {TS_GROUP_POWER, NAMESAKE(cpu_idle_miss)},
-    {TS_GROUP_PELT, "pelt_cfs_tp", ONLY(sched_pelt_cfs)},
-    {TS_GROUP_PELT, "pelt_rt_tp", ONLY(sched_pelt_rt)},
-    {TS_GROUP_PELT, "pelt_dl_tp", ONLY(sched_pelt_dl)},
-    {TS_GROUP_PELT, "pelt_irq_tp", ONLY(sched_pelt_irq), .rq_members = {"avg_irq"}},
-    {TS_GROUP_PELT,
-     "pelt_hw_tp",
-     ONLY(sched_pelt_thermal),
-     {"pelt_hw_tp", "pelt_thermal_tp"},
-     {"avg_hw", "avg_thermal"}},
-    {TS_GROUP_PELT, "sched_util_est_cfs_tp", ONLY(sched_util_est_cfs)},
-    {TS_GROUP_PELT, "uclamp_cfs", ONLY(uclamp_util_cfs), {"pelt_cfs_tp"}, {"uclamp"}},
-    {TS_GROUP_PELT, "sched_cpu_capacity_tp", ONLY(sched_cpu_capacity)},
-    {TS_GROUP_TASK_PELT, "pelt_se_tp", ONLY(sched_pelt_se)},
-    {TS_GROUP_TASK_PELT, "sched_util_est_se_tp", ONLY(sched_util_est_se)},
-    {TS_GROUP_TASK_PELT, "uclamp_se", ONLY(uclamp_util_se), {"pelt_se_tp"}, {"uclamp"}},
-    {TS_GROUP_NR_RUNNING, "sched_update_nr_running_tp", ONLY(sched_update_nr_running)},
-    {TS_GROUP_BALANCE, "sched_overutilized_tp", ONLY(sched_overutilized)},
-    {TS_GROUP_IPI, NAMESAKE(ipi_send_cpu)},
-    {TS_GROUP_IPI, NAMESAKE(ipi_send_cpumask)},
-};
-
-typedef struct {
-    const char *spellings[MAX_SPELLINGS];
-    gboolean reads_arguments; /* so a compiler's clone of it, whose arguments may differ, is of no use */
-    TsEventSet samples;       /* what it writes beside its entry and exit */
-} PhaseFunction;
-
-/* Stable kernels take renames too, so names are tried and versions are not asked. */
-static const PhaseFunction phase_functions[TS_N_PHASES] = {
-    [TS_PHASE_NOHZ_IDLE_BALANCE] = {{"_nohz_idle_balance"}},
-    [TS_PHASE_RUN_REBALANCE_DOMAINS] = {{"sched_balance_softirq", "run_rebalance_domains"}},
-    [TS_PHASE_REBALANCE_DOMAINS] = {{"sched_balance_domains", "rebalance_domains"},
-                                    TRUE,
-                                    EVENTS(BALANCER_STATE, EVENT(sched_balance_interval))},
-    [TS_PHASE_BALANCE_FAIR] = {{"balance_fair"}},
-    [TS_PHASE_PICK_NEXT_TASK_FAIR] = {{"pick_next_task_fair"}},
-    [TS_PHASE_NEWIDLE_BALANCE] = {{"sched_balance_newidle", "newidle_balance"}},
-    [TS_PHASE_LOAD_BALANCE] = {{"sched_balance_rq", "load_balance"}, TRUE, EVENTS(BALANCER_STATE)},
-};
-
-/* Programs on the entry or the exit of functions, each named after its function. */
-typedef struct {
-    TsSignalGroups group;
-    const char *names[MAX_FUNCTIONS]; /* one is of no use without the others */
-    TsEventSet events;
-} Functions;
-
-static const Functions traced_functions[] = {
-    {TS_GROUP_ALWAYS,
-     {"throttle_cfs_rq", "unthrottle_cfs_rq"},
-     EVENTS(EVENT(throttle_cfs_rq), EVENT(unthrottle_cfs_rq))},
-    {TS_GROUP_MARKERS, {"vfs_write"}, ONLY(tracing_mark_write)},
-    {TS_GROUP_MARKERS, {"vfs_writev"}, ONLY(tracing_mark_write)},
-};
 
 struct TsHooks {
     TsBpfObject *object;
@@ -133,13 +23,13 @@ static struct bpf_program *find_program(const TsHooks *hooks, const char *name)
     return bpf_object__find_program_by_name(hooks->object, function);
 }
 
-static gboolean kernel_has_signal(const struct btf *kernel, const Tracepoint *tracepoint)
+static gboolean kernel_has_signal(const struct btf *kernel, const TsTracepointHook *tracepoint)
 {
     if (!tracepoint->rq_members[0])
         return TRUE;
     const struct btf_type *rq = btf__type_by_id(kernel, btf__find_by_name_kind(kernel, "rq", BTF_KIND_STRUCT));
     for (guint i = 0; rq && i < btf_vlen(rq); i++)
-        for (guint spelling = 0; spelling < MAX_SPELLINGS; spelling++)
+        for (guint spelling = 0; spelling < TS_MAX_SPELLINGS; spelling++)
             if (g_strcmp0(btf__name_by_offset(kernel, btf_members(rq)[i].name_off),
                           tracepoint->rq_members[spelling]) == 0)
                 return TRUE;
@@ -167,6 +57,40 @@ static void destroy_link(gpointer link)
     bpf_link__destroy(link);
 }
 
+static void want_program(const TsHooks *hooks, const char *name)
+{
+    if (name)
+        bpf_program__set_autoload(find_program(hooks, name), TRUE);
+}
+
+static void choose_programs(const TsHooks *hooks, const struct btf *kernel)
+{
+    struct bpf_program *program;
+    bpf_object__for_each_program(program, hooks->object) bpf_program__set_autoload(program, FALSE);
+    for (const TsTracepointHook *each = ts_tracepoint_hooks; each->group; each++)
+        if ((hooks->groups & each->group) && kernel_has_signal(kernel, each))
+            want_program(hooks, each->program);
+    for (const TsFunctionHook *each = ts_function_hooks; each->group; each++)
+        for (guint i = 0; (hooks->groups & each->group) && i < G_N_ELEMENTS(each->functions); i++)
+            if (kernel_can_trace(kernel, each->functions[i]) &&
+                bpf_program__set_attach_target(find_program(hooks, each->programs[i].program), 0,
+                                               each->functions[i]) == 0)
+                want_program(hooks, each->programs[i].program);
+    for (const TsProbeHook *each = ts_probe_hooks; each->group; each++) {
+        if (!(hooks->groups & each->group))
+            continue;
+        want_program(hooks, each->entry.program);
+        want_program(hooks, each->exit.program);
+        if (each->is_softirq) {
+            want_program(hooks, "balance_softirq_entry");
+            want_program(hooks, "balance_softirq_exit");
+        }
+    }
+    want_program(hooks, "start");
+    want_program(hooks, "watch");
+    want_program(hooks, "sweep");
+}
+
 TsHooks *ts_hooks_new(TsBpfObject *object, TsSignalGroups groups, GError **error)
 {
     struct btf *kernel = btf__load_vmlinux_btf();
@@ -176,19 +100,7 @@ TsHooks *ts_hooks_new(TsBpfObject *object, TsSignalGroups groups, GError **error
     }
     TsHooks *hooks =
         TS_NEW(TsHooks, object, groups, g_ptr_array_new_with_free_func(destroy_link), g_string_new(NULL));
-
-    struct bpf_program *program;
-    bpf_object__for_each_program(program, object) bpf_program__set_autoload(
-        program, bpf_program__type(program) == BPF_PROG_TYPE_KPROBE && (groups & TS_GROUP_BALANCE));
-    for (const Tracepoint *each = tracepoints; each < tracepoints + G_N_ELEMENTS(tracepoints); each++)
-        if ((groups & each->group) && kernel_has_signal(kernel, each))
-            bpf_program__set_autoload(find_program(hooks, each->name), TRUE);
-    for (const Functions *each = traced_functions; each < traced_functions + G_N_ELEMENTS(traced_functions);
-         each++)
-        for (guint i = 0; (groups & each->group) && i < MAX_FUNCTIONS && each->names[i]; i++)
-            bpf_program__set_autoload(find_program(hooks, each->names[i]),
-                                      kernel_can_trace(kernel, each->names[i]));
-    bpf_program__set_autoload(find_program(hooks, "start"), TRUE);
+    choose_programs(hooks, kernel);
     btf__free(kernel);
     return hooks;
 }
@@ -207,61 +119,68 @@ static gboolean keep_link(TsHooks *hooks, struct bpf_link *link)
     return link != NULL;
 }
 
-static gboolean attach_tracepoint(TsHooks *hooks, const Tracepoint *tracepoint)
+static gboolean attach_to_tracepoint(TsHooks *hooks, const char *name, const char *tracepoint)
 {
-    const struct bpf_program *program = find_program(hooks, tracepoint->name);
+    const struct bpf_program *program = find_program(hooks, name);
     if (!bpf_program__autoload(program))
         return FALSE;
     if (bpf_program__type(program) == BPF_PROG_TYPE_TRACING)
         return keep_link(hooks, bpf_program__attach_trace(program));
-    if (!tracepoint->spellings[0])
-        return keep_link(hooks, bpf_program__attach_raw_tracepoint(program, tracepoint->name));
-    for (guint i = 0; i < MAX_SPELLINGS && tracepoint->spellings[i]; i++)
-        if (keep_link(hooks, bpf_program__attach_raw_tracepoint(program, tracepoint->spellings[i])))
+    return keep_link(hooks, bpf_program__attach_raw_tracepoint(program, tracepoint));
+}
+
+static gboolean attach_tracepoint(TsHooks *hooks, const TsTracepointHook *hook)
+{
+    if (!hook->spellings[0])
+        return attach_to_tracepoint(hooks, hook->program, hook->program);
+    for (guint i = 0; i < TS_MAX_SPELLINGS && hook->spellings[i]; i++)
+        if (attach_to_tracepoint(hooks, hook->program, hook->spellings[i]))
             return TRUE;
     return FALSE;
 }
 
 /* The function's symbol, which for a clone is as "name.isra.0"; or NULL. Free with g_free(). */
-static char *find_function(const char *kallsyms, const char *name, gboolean clones)
+static char *find_function(const char *kallsyms, const char *name)
 {
     g_autofree char *word = g_strconcat(" ", name, NULL);
     for (const char *found = kallsyms; (found = strstr(found, word)); found++) {
         const char *suffix = found + strlen(word);
         g_autofree char *symbol = g_strndup(found + 1, strcspn(found + 1, "\t\n"));
         const gboolean is_clone = *suffix == '.' && !strstr(symbol, ".cold") && !strstr(symbol, ".part");
-        if (g_ascii_tolower(found[-1]) == 't' && (*suffix == '\n' || (clones && is_clone)))
+        if (g_ascii_tolower(found[-1]) == 't' && (*suffix == '\n' || is_clone))
             return g_steal_pointer(&symbol);
     }
     return NULL;
 }
 
-static gboolean attach_probe(TsHooks *hooks, const char *symbol, TsPhase phase, gboolean exit)
+static gboolean attach_probe(TsHooks *hooks, const TsProbeHook *hook, const char *symbol, gboolean exit)
 {
-    LIBBPF_OPTS(bpf_kprobe_opts, options, .bpf_cookie = phase, .retprobe = exit);
-    const struct bpf_program *program = find_program(hooks, exit ? "phase_exit" : "phase_entry");
-    return keep_link(hooks, bpf_program__attach_kprobe_opts(program, symbol, &options));
+    LIBBPF_OPTS(bpf_kprobe_opts, options, .bpf_cookie = hook->cookie, .retprobe = exit);
+    const char *name = exit ? hook->exit.program : hook->entry.program;
+    return !name ||
+           keep_link(hooks, bpf_program__attach_kprobe_opts(find_program(hooks, name), symbol, &options));
 }
 
-static gboolean attach_phase(TsHooks *hooks, const char *kallsyms, TsPhase phase)
+static gboolean attach_probes(TsHooks *hooks, const TsProbeHook *hook, const char *kallsyms)
 {
-    const PhaseFunction *function = &phase_functions[phase];
-    g_autofree char *symbol = NULL;
-    for (guint i = 0; i < MAX_SPELLINGS && function->spellings[i] && !symbol; i++)
-        symbol = find_function(kallsyms, function->spellings[i], !function->reads_arguments);
-    if (!symbol || !attach_probe(hooks, symbol, phase, FALSE))
-        return FALSE;
-    if (attach_probe(hooks, symbol, phase, TRUE))
-        return TRUE;
-    g_ptr_array_set_size(hooks->links, hooks->links->len - 1);
+    const guint n_links = hooks->links->len;
+    for (guint i = 0; i < TS_MAX_SPELLINGS && hook->spellings[i]; i++) {
+        const char *name = hook->spellings[i];
+        g_autofree char *symbol = hook->takes_clone ? find_function(kallsyms, name) : g_strdup(name);
+        if (symbol && attach_probe(hooks, hook, symbol, FALSE) && attach_probe(hooks, hook, symbol, TRUE) &&
+            (!hook->is_softirq || (attach_to_tracepoint(hooks, "balance_softirq_entry", "softirq_entry") &&
+                                   attach_to_tracepoint(hooks, "balance_softirq_exit", "softirq_exit"))))
+            return TRUE;
+        g_ptr_array_set_size(hooks->links, n_links);
+    }
     return FALSE;
 }
 
-static gboolean attach_functions(TsHooks *hooks, const Functions *functions)
+static gboolean attach_functions(TsHooks *hooks, const TsFunctionHook *hook)
 {
     const guint n_links = hooks->links->len;
-    for (guint i = 0; i < MAX_FUNCTIONS && functions->names[i]; i++) {
-        const struct bpf_program *program = find_program(hooks, functions->names[i]);
+    for (guint i = 0; i < G_N_ELEMENTS(hook->programs); i++) {
+        const struct bpf_program *program = find_program(hooks, hook->programs[i].program);
         if (!bpf_program__autoload(program) || !keep_link(hooks, bpf_program__attach_trace(program))) {
             g_ptr_array_set_size(hooks->links, n_links);
             return FALSE;
@@ -270,10 +189,21 @@ static gboolean attach_functions(TsHooks *hooks, const Functions *functions)
     return TRUE;
 }
 
-static void enable(TsHooks *hooks, const TsEventSet *events)
+static void enable_samples(TsHooks *hooks, const TsEventSet *samples)
 {
     for (TsEventId id = 0; id < TS_N_EVENTS; id++)
-        hooks->enabled.has[id] |= events->has[id];
+        hooks->enabled.has[id] |= samples->has[id];
+}
+
+/* From now on, a run of the program that the kernel skips is a loss of its event. */
+static void enable_watched(TsHooks *hooks, TsHookProgram writer)
+{
+    if (!writer.program)
+        return;
+    hooks->enabled.has[writer.event] = TRUE;
+    const guint64 arguments[] = {writer.event, bpf_program__fd(find_program(hooks, writer.program))};
+    LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = arguments, .ctx_size_in = sizeof arguments);
+    bpf_prog_test_run_opts(bpf_program__fd(find_program(hooks, "watch")), &options);
 }
 
 static void note_missing(TsHooks *hooks, const char *name)
@@ -281,46 +211,89 @@ static void note_missing(TsHooks *hooks, const char *name)
     g_string_append_printf(hooks->missing, hooks->missing->len ? ", %s" : "%s", name);
 }
 
+static gboolean attach_all_tracepoints(TsHooks *hooks, GError **error)
+{
+    for (const TsTracepointHook *each = ts_tracepoint_hooks; each->group; each++) {
+        if (!(hooks->groups & each->group))
+            continue;
+        if (attach_tracepoint(hooks, each)) {
+            hooks->enabled.has[each->event] = TRUE;
+            enable_samples(hooks, &each->samples);
+            if (!each->skips_lose_nothing)
+                enable_watched(hooks, (TsHookProgram){each->program, each->event});
+        } else if (each->group == TS_GROUP_ALWAYS && !each->is_optional) {
+            return ts_fail(error, TS_ERROR_INPUT, _("Cannot attach to the tracepoint %s: %s"), each->program,
+                           g_strerror(errno));
+        } else {
+            note_missing(hooks, each->program);
+        }
+    }
+    return TRUE;
+}
+
+static void attach_all_functions(TsHooks *hooks)
+{
+    for (const TsFunctionHook *each = ts_function_hooks; each->group; each++) {
+        if (!(hooks->groups & each->group))
+            continue;
+        if (attach_functions(hooks, each)) {
+            enable_watched(hooks, each->programs[0]);
+            enable_watched(hooks, each->programs[1]);
+        } else {
+            note_missing(hooks, each->functions[0]);
+        }
+    }
+}
+
+static void attach_all_probes(TsHooks *hooks, const char *kallsyms)
+{
+    for (const TsProbeHook *each = ts_probe_hooks; each->group; each++) {
+        if (!(hooks->groups & each->group))
+            continue;
+        if (attach_probes(hooks, each, kallsyms)) {
+            enable_watched(hooks, each->entry);
+            enable_watched(hooks, each->exit);
+            enable_samples(hooks, &each->samples);
+        } else {
+            note_missing(hooks, each->name);
+        }
+    }
+}
+
 gboolean ts_hooks_attach(TsHooks *hooks, const char *kallsyms, GError **error)
 {
-    for (const Tracepoint *each = tracepoints; each < tracepoints + G_N_ELEMENTS(tracepoints); each++) {
-        if (!(hooks->groups & each->group))
-            continue;
-        if (attach_tracepoint(hooks, each))
-            enable(hooks, &each->events);
-        else if (each->group == TS_GROUP_ALWAYS && !each->is_optional)
-            return ts_fail(error, TS_ERROR_INPUT, _("Cannot attach to the tracepoint %s: %s"), each->name,
-                           g_strerror(errno));
-        else
-            note_missing(hooks, each->name);
-    }
-    for (const Functions *each = traced_functions; each < traced_functions + G_N_ELEMENTS(traced_functions);
-         each++) {
-        if (!(hooks->groups & each->group))
-            continue;
-        if (attach_functions(hooks, each))
-            enable(hooks, &each->events);
-        else
-            note_missing(hooks, each->names[0]);
-    }
-    for (TsPhase phase = 0; (hooks->groups & TS_GROUP_BALANCE) && phase < TS_N_PHASES; phase++)
-        if (attach_phase(hooks, kallsyms, phase)) {
-            enable(hooks, &(TsEventSet)EVENTS(EVENT(sched_balance_entry), EVENT(sched_balance_exit)));
-            enable(hooks, &phase_functions[phase].samples);
-        } else {
-            note_missing(hooks, ts_phase_name(phase));
-        }
+    if (!attach_all_tracepoints(hooks, error))
+        return FALSE;
+    attach_all_functions(hooks);
+    attach_all_probes(hooks, kallsyms);
+    hooks->enabled.has[TS_EVENT_hook_skipped] = TRUE;
+    /* Nothing is written yet, so this only passes over what was skipped so far. */
+    ts_hooks_write_skips(hooks, MAX(libbpf_num_possible_cpus(), 0));
     return TRUE;
+}
+
+/* Returns the sum of its results. */
+static guint64 run_on_each_cpu(const TsHooks *hooks, const char *name, guint n_cpus)
+{
+    const int program = bpf_program__fd(find_program(hooks, name));
+    guint64 sum = 0;
+    for (guint cpu = 0; cpu < n_cpus; cpu++) {
+        LIBBPF_OPTS(bpf_test_run_opts, options, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
+        /* It fails for a CPU that is offline, which runs no task. */
+        if (bpf_prog_test_run_opts(program, &options) == 0)
+            sum += options.retval;
+    }
+    return sum;
 }
 
 void ts_hooks_sample_running_tasks(const TsHooks *hooks, guint n_cpus)
 {
-    const int program = bpf_program__fd(find_program(hooks, "start"));
-    for (guint cpu = 0; cpu < n_cpus; cpu++) {
-        LIBBPF_OPTS(bpf_test_run_opts, options, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
-        /* It fails for a CPU that is offline, which runs no task. */
-        bpf_prog_test_run_opts(program, &options);
-    }
+    run_on_each_cpu(hooks, "start", n_cpus);
+}
+
+guint64 ts_hooks_write_skips(const TsHooks *hooks, guint n_cpus)
+{
+    return run_on_each_cpu(hooks, "sweep", n_cpus);
 }
 
 TsEventSet ts_hooks_enabled(const TsHooks *hooks)
@@ -331,19 +304,4 @@ TsEventSet ts_hooks_enabled(const TsHooks *hooks)
 const char *ts_hooks_missing(const TsHooks *hooks)
 {
     return hooks->missing->str;
-}
-
-guint64 ts_hooks_skipped_runs(const TsHooks *hooks)
-{
-    guint64 skipped = 0;
-    struct bpf_program *program;
-    bpf_object__for_each_program(program, hooks->object)
-    {
-        struct bpf_prog_info info = {0};
-        guint32 size = sizeof info;
-        if (bpf_program__autoload(program) &&
-            bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size) == 0)
-            skipped += info.recursion_misses;
-    }
-    return skipped;
 }

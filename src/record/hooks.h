@@ -1,4 +1,4 @@
-/* Which eBPF program goes where in the kernel, under every name that the place has had. */
+/* Loads and attaches the programs of hook-table.h. */
 #pragma once
 
 #include "record/fields.h"
@@ -27,5 +27,6 @@ TsEventSet ts_hooks_enabled(const TsHooks *hooks);
 /* The names of those that are wanted and not attached, with commas; empty for none. */
 const char *ts_hooks_missing(const TsHooks *hooks);
 
-/* How often the kernel passed over a program because it was already running on that CPU. */
-guint64 ts_hooks_skipped_runs(const TsHooks *hooks);
+/* Before the recording stops: writes the runs that the kernel skipped and that no program has noticed. Returns
+ * how many it skipped in the whole recording. */
+guint64 ts_hooks_write_skips(const TsHooks *hooks, guint n_cpus);

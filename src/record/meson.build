@@ -57,6 +57,6 @@ record_writing_dep = declare_dependency(
   dependencies: record_writing_deps,
 )
 
-record_sources += files('capture.c', 'hooks.c', 'record-main.c', 'recording.c')
+record_sources += files('capture.c', 'hook-table.c', 'hooks.c', 'record-main.c', 'recording.c')
 record_sources += files('stream-service.c')
 record_deps += record_writing_dep

@@ -305,19 +305,19 @@ static void report(const Session *session, guint64 skipped_runs)
     if (skipped_runs)
         ts_record_destination_warn(
             session->destination,
-            _("Events that the kernel skipped because they interrupted their own hook: %s."), skipped);
+            _("Runs of a hook that the kernel skipped: %s. The trace marks them as losses."), skipped);
     session->destination->progress(session->destination, &progress);
 }
 
 static gboolean finish(Session *session, GError **error)
 {
+    const guint64 skipped_runs = ts_hooks_write_skips(session->hooks, session->machine->n_cpus);
     const guint64 last_watched = now();
     ts_capture_set_recording(session->capture, FALSE);
     const guint64 end = now();
     judge_waits(session, last_watched);
     if (session->command)
         ts_invoker_end(session->command);
-    const guint64 skipped_runs = ts_hooks_skipped_runs(session->hooks);
     /* Detaching also lets the programs that were under way finish their records. */
     g_clear_pointer(&session->hooks, ts_hooks_free);
     while (ts_capture_read(session->capture))

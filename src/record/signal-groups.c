@@ -8,7 +8,7 @@ const TsSignalGroup ts_signal_groups[TS_N_SIGNAL_GROUPS] = {
     {TS_GROUP_ALWAYS, "sched", N_("Switches, wake-ups, cgroups and throttling")},
     {TS_GROUP_IRQ, "irq", N_("Interrupts and softirqs")},
     {TS_GROUP_MARKERS, "markers", N_("What programs write to trace_marker")},
-    {TS_GROUP_TIMERS, "timers", N_("High-resolution timers")},
+    {TS_GROUP_TIMERS, "timers", N_("Timers")},
     {TS_GROUP_LOCKS, "locks", N_("Waits for locks, and priority inheritance")},
     {TS_GROUP_BLOCK, "block", N_("Requests to disks")},
     {TS_GROUP_WORKQUEUE, "workqueue", N_("The work of kernel workers")},

@@ -52,6 +52,7 @@ typedef enum {
     TS_GAP_OFFLINE,
     TS_GAP_SUSPENDED,
     TS_GAP_UNMARKED, /* the file marks no loss, but a plugin knows that events are missing */
+    TS_GAP_SKIPPED,  /* the kernel skipped a hook of our recorder, so one kind of event is missing */
     TS_N_GAP_CAUSES,
 } TsGapCause;
 
@@ -61,7 +62,7 @@ typedef struct {
     gint64 end;
     gint64 count;   /* or TS_UNKNOWN_COUNT */
     guint32 cpu;    /* TS_NO_CPU: any */
-    guint32 buffer; /* as its streams have */
+    guint32 buffer; /* as its streams have, or ts_buffer_of_class() */
     TsGapCause cause;
 } TsLoss;
 

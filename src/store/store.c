@@ -98,7 +98,7 @@ static void read_notes(TsStore *store)
         loss.begin = CLAMP(loss.begin, store->first_time, store->last_time);
         loss.end = CLAMP(loss.end, loss.begin, store->last_time);
         /* A CPU that starts before the first event of all does not start late. */
-        if (loss.cause == TS_GAP_LOST || loss.end > loss.begin)
+        if (loss.cause == TS_GAP_LOST || loss.cause == TS_GAP_SKIPPED || loss.end > loss.begin)
             store->losses[n_kept++] = loss;
     }
     store->n_losses = n_kept;
@@ -180,9 +180,18 @@ gboolean ts_store_has_event(const TsStore *store, const char *spellings)
     return FALSE;
 }
 
+guint32 ts_buffer_of_class(const char *name)
+{
+    /* Above the real ones. If two names collide, that only widens the doubt. */
+    return 1U << 30 | g_str_hash(name) % (1U << 30);
+}
+
 GHashTable *ts_store_find_buffers(const TsStore *store, const gboolean *is_wanted)
 {
     GHashTable *buffers = g_hash_table_new(NULL, NULL);
+    for (guint id = 0; id < store->n_classes; id++)
+        if (is_wanted[id])
+            g_hash_table_add(buffers, GUINT_TO_POINTER(ts_buffer_of_class(store->classes[id].name)));
     for (guint i = 0; i < store->n_chunks; i++) {
         const TsChunk *chunk = &store->chunks[i];
         gpointer buffer = GUINT_TO_POINTER(store->streams[chunk->stream].buffer);

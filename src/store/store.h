@@ -78,6 +78,9 @@ TsText ts_store_blob(const TsStore *store, const char *key);
 /* Whether there is an event whose short name is one of `spellings` ("a|b"). */
 gboolean ts_store_has_event(const TsStore *store, const char *spellings);
 
+/* Stands for a buffer of only that class, in a loss that leaves all other events whole. */
+guint32 ts_buffer_of_class(const char *name);
+
 /* The set of buffers that hold an event of a wanted class; `is_wanted` is indexed by class. */
 GHashTable *ts_store_find_buffers(const TsStore *store, const gboolean *is_wanted);
 

@@ -48,6 +48,8 @@ def plan_boots(kernels: list[str], domains: list[str], results: Path) -> list[Bo
 
 def record(boot: Boot, programs: list[Path]) -> bool:
     options = ["-k", KERNELS.get(boot.kernel, boot.kernel), "-c", str(boot.guest.cpus), "-t", "1800"]
+    if boot.guest.cpus == 4:
+        options += ["-q", "-smp", "-q", "sockets=2,cores=2"]  # so that the balancer has two levels
     if boot.guest.counts_instructions:
         options += ["-q", "-icount", "-q", "shift=2,sleep=off", "-a", "maxcpus=1"]
     script = ["bash", str(HERE / "guest" / "run-domains.sh"), " ".join(boot.domains), *map(str, programs)]

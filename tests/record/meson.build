@@ -10,9 +10,10 @@ test('record',
 workload = executable('workload', 'workload.c', dependencies: gio_dep)
 
 login_tools = custom_target(output: 'login-tools.tar', command: [find_program('pack-login-tools'), '@OUTPUT@'])
+chain = executable('chain', 'chain.c', dependencies: gio_dep)
 
 # Not among the tests, since it downloads kernels and takes minutes.
 run_target('guest-test',
   command: [find_program('guest_test.py'), meson.project_build_root(), '--jobs', '2'],
-  depends: [helper_programs, record_program, workload, login_tools, get_option('viewer') ? [cli_program] : []],
+  depends: [helper_programs, record_program, workload, chain, login_tools, get_option('viewer') ? [cli_program] : []],
 )

@@ -4,6 +4,7 @@
  *   run, period   it takes `run` of CPU time for each period, or for each call if it has no period
  *   from, until   when it lives
  *   calls         the task, counted from 1, that it calls after each run
+ *   futex         an operation that it calls over and over as it runs, with a value that keeps it from waiting
  *   cpu, nice, fifo, deadline (the budget), uclamp (the minimum) */
 #include "spin.h"
 
@@ -81,6 +82,7 @@ static void work(char **task, int number, gint64 end)
     const gint64 period = setting(task, "period", 0);
     const gint64 until = setting(task, "until", end);
     const gint64 run = setting(task, "run", 0);
+    const int futex = setting(task, "futex", -1);
     gint64 release = setting(task, "from", 0);
     sleep_until(release);
     gint64 owed = cpu_time();
@@ -89,8 +91,12 @@ static void work(char **task, int number, gint64 end)
         if (!period && eventfd_read(calls[number], &count) == 0)
             owed = cpu_time();
         owed += run;
-        while (cpu_time() < owed && elapsed() < until)
-            spin_a_little();
+        do {
+            if (futex >= 0)
+                syscall(SYS_futex, &(int){0}, futex, 1, NULL);
+            else
+                spin_a_little();
+        } while (cpu_time() < owed && elapsed() < until);
         eventfd_write(calls[setting(task, "calls", 0)], 1);
         release += period;
         if (period && release > elapsed())

@@ -4,10 +4,20 @@
 #include "analyses/balance/balance.h"
 #include "model/scan.h"
 
+/* A load_balance whose task has lost the CPU, as a softirq can under PREEMPT_RT. */
+typedef struct {
+    gboolean is_open;
+    guint slice;
+    gint32 tid;
+    gint64 running_since; /* TS_NO_TIME while the task is off the CPU */
+    gint64 ran_ns;        /* before that */
+} TsPreemptedPass;
+
 typedef struct {
     TsTrace *trace;
     TsBalance *balance;
     GArray *last_times;         /* gint64: each CPU's latest balance event */
+    GArray *preempted;          /* TsPreemptedPass, by CPU */
     const TsCoverage *coverage; /* of the carrier being read */
     GHashTable *known;          /* the carrier's own, keyed by a gint64 that starts each value */
     GPtrArray *owned;           /* freed after the scan */
@@ -30,6 +40,17 @@ static inline TsPhaseEdge ts_phase_edge(guint cpu, TsPhase phase)
 
 void ts_balance_enter(TsBalanceBuilder *builder, gint64 time, guint32 event, const TsPhaseEdge *edge);
 void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge *edge);
+
+/* The load_balance that runs on the CPU at this time; FALSE if there is none. */
+gboolean ts_balance_find_running(TsBalanceBuilder *builder, guint cpu, gint64 time, TsPassRef *pass);
+
+/* Adds the events that tell why a load_balance moved nothing. */
+void ts_balance_bind_reasons(TsBalanceBuilder *builder, TsScan *scan);
+
+static inline TsPass *ts_balance_edit_pass(TsBalanceBuilder *builder, TsPassRef pass)
+{
+    return &g_array_index(builder->balance->cpus[pass.cpu].passes, TsPass, pass.slice);
+}
 
 typedef struct {
     /* FALSE if the trace has none of its classes. */

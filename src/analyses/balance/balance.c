@@ -43,10 +43,11 @@ static TsCpuBalance *find_cpu(TsBalanceBuilder *builder, guint cpu)
     if (cpu >= balance->n_cpus) {
         balance->cpus = g_renew(TsCpuBalance, balance->cpus, cpu + 1);
         g_array_set_size(builder->last_times, cpu + 1);
+        g_array_set_size(builder->preempted, cpu + 1);
         for (; balance->n_cpus <= cpu; balance->n_cpus++)
             balance->cpus[balance->n_cpus] =
                 (TsCpuBalance){ts_slices_new(balance->labels), TS_ARRAY_OF(TsPass), TS_ARRAY_OF(TsMove),
-                               TS_ARRAY_OF(guint), TS_ARRAY_OF(guint)};
+                               TS_ARRAY_OF(TsCandidate),       TS_ARRAY_OF(guint),  TS_ARRAY_OF(guint)};
     }
     return &balance->cpus[cpu];
 }
@@ -64,11 +65,71 @@ static void abandon_down_to(TsBalanceBuilder *builder, guint cpu, guint depth)
         ts_slices_leave(slices, g_array_index(builder->last_times, gint64, cpu), TRUE);
 }
 
+static TsPreemptedPass *preempted_on(const TsBalanceBuilder *builder, guint cpu)
+{
+    return &g_array_index(builder->preempted, TsPreemptedPass, cpu);
+}
+
 static void pass_gaps(TsBalanceBuilder *builder, guint cpu, gint64 time)
 {
-    if (cpu < builder->balance->n_cpus &&
-        !ts_coverage_is_whole(builder->coverage, cpu, g_array_index(builder->last_times, gint64, cpu), time))
-        abandon_down_to(builder, cpu, 0);
+    if (cpu >= builder->balance->n_cpus ||
+        ts_coverage_is_whole(builder->coverage, cpu, g_array_index(builder->last_times, gint64, cpu), time))
+        return;
+    abandon_down_to(builder, cpu, 0);
+    preempted_on(builder, cpu)->is_open = FALSE;
+}
+
+/* NULL unless the innermost open slice is one. */
+static const TsSlice *find_open_load_balance(TsSlices *slices)
+{
+    const guint depth = ts_slices_open_count(slices);
+    const TsSlice *slice = depth > 0 ? ts_slices_open_at(slices, depth - 1) : NULL;
+    return slice && slice->label == TS_PHASE_LOAD_BALANCE ? slice : NULL;
+}
+
+/* The scheduler has been entered. Slices cannot be taken up again, but a load_balance can still get its result.
+ */
+static void note_preemption(TsBalanceBuilder *builder, guint cpu)
+{
+    TsSlices *slices = builder->balance->cpus[cpu].slices;
+    const TsSlice *slice = find_open_load_balance(slices);
+    if (slice &&
+        (slice->depth == 0 || ts_slices_open_at(slices, slice->depth - 1)->label != TS_PHASE_NEWIDLE_BALANCE))
+        *preempted_on(builder, cpu) =
+            (TsPreemptedPass){.is_open = TRUE, .slice = slice->argument, .running_since = slice->begin};
+}
+
+gboolean ts_balance_find_running(TsBalanceBuilder *builder, guint cpu, gint64 time, TsPassRef *pass)
+{
+    if (cpu >= builder->balance->n_cpus)
+        return FALSE;
+    pass_gaps(builder, cpu, time);
+    const TsSlice *open = find_open_load_balance(builder->balance->cpus[cpu].slices);
+    const TsPreemptedPass *preempted = preempted_on(builder, cpu);
+    *pass = (TsPassRef){cpu, open ? (guint)open->argument : preempted->slice};
+    return open || (preempted->is_open && preempted->running_since != TS_NO_TIME);
+}
+
+static void finish_preempted(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge *edge)
+{
+    TsPassRef pass;
+    if (edge->phase != TS_PHASE_LOAD_BALANCE || edge->pulled < 0 ||
+        !ts_balance_find_running(builder, edge->cpu, time, &pass))
+        return;
+    TsPreemptedPass *preempted = preempted_on(builder, edge->cpu);
+    TsPass *facts = ts_balance_edit_pass(builder, pass);
+    preempted->is_open = FALSE;
+    /* Some of the migrations were an interrupt's, and it is too late to take them back. */
+    if (facts->n_moves > edge->pulled)
+        return;
+    facts->was_preempted = TRUE;
+    facts->duration = preempted->ran_ns + (time - preempted->running_since);
+    builder->balance->cpus[pass.cpu].slices->items[pass.slice].is_unfinished = FALSE;
+    for (;; pass = ts_pass_caller(builder->balance, pass)) {
+        ts_balance_edit_pass(builder, pass)->n_pulled += edge->pulled;
+        if (ts_pass_slice(builder->balance, pass)->depth == 0)
+            return;
+    }
 }
 
 /* How many of the open slices can be calling `phase`. */
@@ -98,11 +159,19 @@ void ts_balance_enter(TsBalanceBuilder *builder, gint64 time, guint32 event, con
         return;
     pass_gaps(builder, edge->cpu, time);
     TsCpuBalance *cpu = find_cpu(builder, edge->cpu);
+    if (edge->phase == TS_PHASE_PICK_NEXT_TASK_FAIR || edge->phase == TS_PHASE_BALANCE_FAIR)
+        note_preemption(builder, edge->cpu);
+    else if (edge->phase != TS_PHASE_NEWIDLE_BALANCE)
+        preempted_on(builder, edge->cpu)->is_open = FALSE;
     abandon_down_to(builder, edge->cpu, count_callers(cpu->slices, edge->phase));
     const gboolean is_junk = edge->balanced_cpu < TS_NOT_TOLD || edge->balanced_cpu >= TS_MAX_CPUS;
     builder->balance->has_junk_cpus |= is_junk;
-    const TsPass pass = {0, is_junk ? TS_NOT_TOLD : edge->balanced_cpu, small_or_not_told(edge->level),
-                         small_or_not_told(edge->call_depth), cpu->moves->len};
+    const TsPass pass = {0,
+                         is_junk ? TS_NOT_TOLD : edge->balanced_cpu,
+                         small_or_not_told(edge->level),
+                         small_or_not_told(edge->call_depth),
+                         cpu->moves->len,
+                         .first_candidate = cpu->candidates->len};
     ts_slices_enter(cpu->slices, time, edge->phase, event, cpu->passes->len);
     g_array_append_val(cpu->passes, pass);
     g_array_index(builder->last_times, gint64, edge->cpu) = time;
@@ -125,8 +194,10 @@ void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge 
     guint depth = ts_slices_open_count(cpu->slices);
     while (depth > 0 && !is_ended_by(cpu, depth - 1, edge))
         depth--;
-    if (depth == 0)
+    if (depth == 0) {
+        finish_preempted(builder, time, edge);
         return;
+    }
     abandon_down_to(builder, edge->cpu, depth);
 
     const TsSlice *slice = ts_slices_open_at(cpu->slices, depth - 1);
@@ -145,12 +216,22 @@ void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge 
     g_array_index(builder->last_times, gint64, edge->cpu) = time;
 }
 
-/* No phase lasts across a switch. */
+/* No slice lasts across a switch. */
 static void read_switch(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     TsBalanceBuilder *builder = state;
-    if (event->cpu < builder->balance->n_cpus)
-        abandon_down_to(builder, event->cpu, 0);
+    if (event->cpu >= builder->balance->n_cpus)
+        return;
+    note_preemption(builder, event->cpu);
+    abandon_down_to(builder, event->cpu, 0);
+    TsPreemptedPass *preempted = preempted_on(builder, event->cpu);
+    if (preempted->is_open && preempted->running_since != TS_NO_TIME) {
+        preempted->tid = ts_event_int(event, fields[0], TS_NO_PID);
+        preempted->ran_ns += event->time - preempted->running_since;
+        preempted->running_since = TS_NO_TIME;
+    } else if (preempted->is_open && preempted->tid == ts_event_int(event, fields[1], TS_NO_PID)) {
+        preempted->running_since = event->time;
+    }
 }
 
 enum {
@@ -187,11 +268,14 @@ static gboolean read_carrier(TsBalanceBuilder *builder, const TsBalanceCarrier *
 {
     static const TsEventRule migration = {
         "sched_migrate_task", read_migration, {"pid|tid", "orig_cpu", "dest_cpu"}};
-    static const TsEventRule switching = {"sched_switch", read_switch};
+    static const TsEventRule switching = {
+        "sched_switch", read_switch, {"prev_pid|prev_tid", "next_pid|next_tid"}};
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(builder->trace));
     g_hash_table_remove_all(builder->known);
     if (!carrier->bind(builder, scan))
         return TRUE;
+    if (carrier->is_ordered_with_switches)
+        ts_balance_bind_reasons(builder, scan);
     g_autoptr(TsCoverage) coverage = carrier->is_ordered_with_switches
                                          ? ts_trace_coverage(builder->trace, scan)
                                          : ts_track_event_coverage(builder->trace);
@@ -209,6 +293,7 @@ static void free_balance(gpointer data)
         ts_slices_free(balance->cpus[cpu].slices);
         g_array_unref(balance->cpus[cpu].passes);
         g_array_unref(balance->cpus[cpu].moves);
+        g_array_unref(balance->cpus[cpu].candidates);
         g_array_unref(balance->cpus[cpu].searches);
         g_array_unref(balance->cpus[cpu].movers);
     }
@@ -251,7 +336,8 @@ static gpointer build(TsTrace *trace, GCancellable *cancellable)
     g_autoptr(GArray) last_times = g_array_new(FALSE, TRUE, sizeof(gint64));
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
-    TsBalanceBuilder builder = {trace, balance, last_times, NULL, known, owned};
+    g_autoptr(GArray) preempted = g_array_new(FALSE, TRUE, sizeof(TsPreemptedPass));
+    TsBalanceBuilder builder = {trace, balance, last_times, preempted, NULL, known, owned};
 
     /* Two carriers in one trace would tell of the same calls. */
     for (const TsBalanceCarrier *carrier = ts_balance_carriers; carrier->bind && !balance->traced_phases;

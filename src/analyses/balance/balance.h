@@ -27,6 +27,29 @@ typedef struct {
     gint32 to_cpu;
 } TsMove;
 
+/* What the kernel decided of a task. The later, the nearer the task came to being moved. */
+typedef enum {
+    TS_ANSWER_RUNNING,
+    TS_ANSWER_OTHER,
+    TS_ANSWER_ASLEEP, /* though still queued */
+    TS_ANSWER_AFFINITY,
+    TS_ANSWER_THROTTLED,
+    TS_ANSWER_MIGRATION_DISABLED,
+    TS_ANSWER_CACHE_HOT,
+    TS_ANSWER_ALLOWED,
+    TS_N_ANSWERS,
+} TsAnswer;
+
+/* A task that load_balance thought of pulling. */
+typedef struct {
+    gint64 time;
+    guint32 task; /* or TS_NO_TASK */
+    gint32 tid;
+    guint16 from_cpu; /* these two may be TS_NO_CPU */
+    guint16 to_cpu;
+    TsAnswer answer;
+} TsCandidate;
+
 /* What is known of one slice. */
 typedef struct {
     gint64 duration;     /* the tracer's own measurement where it gives one; else the slice's length */
@@ -35,23 +58,31 @@ typedef struct {
     gint8 call_depth;    /* in a function graph */
     guint32 first_move;  /* the migrations logged during it */
     guint32 n_moves;
-    guint32 n_pulled; /* what the load_balance calls in it returned */
+    guint32 n_pulled;        /* what the load_balance calls in it returned */
+    guint32 first_candidate; /* only a load_balance has any */
+    guint32 n_candidates;
+    guint has_searched : 1; /* this load_balance looked for a busier group of CPUs */
+    guint has_found_group : 1;
+    guint was_preempted : 1; /* its slice ends there, and `duration` is all the time that it ran */
 } TsPass;
 
 typedef struct {
     TsSlices *slices;
-    GArray *passes;   /* a TsPass for each slice */
-    GArray *moves;    /* TsMove */
-    GArray *searches; /* guint: the slices of depth 0 that looked for a task to pull, or may have */
-    GArray *movers;   /* those of them that moved one */
+    GArray *passes;     /* a TsPass for each slice */
+    GArray *moves;      /* TsMove */
+    GArray *candidates; /* TsCandidate */
+    GArray *searches;   /* guint: the slices of depth 0 that looked for a task to pull, or may have */
+    GArray *movers;     /* those of them that moved one */
 } TsCpuBalance;
 
 typedef struct {
     guint n_cpus;
     TsCpuBalance *cpus;
     TsLabels *labels;
-    guint traced_phases;    /* a bit for each that has a slice */
-    gboolean tells_moves;   /* by migrations or by return values */
+    guint traced_phases;   /* a bit for each that has a slice */
+    gboolean tells_moves;  /* by migrations or by return values */
+    gboolean tells_groups; /* a load_balance has `has_searched` if it did */
+    gboolean tells_candidates;
     gboolean has_junk_cpus; /* the recorder's CPU arguments were wrong, and were left out */
 } TsBalance;
 
@@ -98,6 +129,13 @@ static inline const TsPass *ts_pass_facts(const TsBalance *balance, TsPassRef pa
 static inline const TsMove *ts_pass_move(const TsBalance *balance, TsPassRef pass, guint i)
 {
     return &g_array_index(balance->cpus[pass.cpu].moves, TsMove, ts_pass_facts(balance, pass)->first_move + i);
+}
+
+/* One of its `n_candidates`. */
+static inline const TsCandidate *ts_pass_candidate(const TsBalance *balance, TsPassRef pass, guint i)
+{
+    return &g_array_index(balance->cpus[pass.cpu].candidates, TsCandidate,
+                          ts_pass_facts(balance, pass)->first_candidate + i);
 }
 
 /* Of a pass whose depth is not 0. */

@@ -13,4 +13,7 @@ const char *ts_outcome_title(TsOutcomeKind kind);
 char *ts_outcome_label(const TsSchedule *schedule, TsOutcome outcome);
 
 /* A sentence that says what it rests on; NULL for TS_OUTCOME_MOVED, which speaks for itself. */
-const char *ts_outcome_reason(TsOutcomeKind kind);
+const char *ts_outcome_reason(TsOutcome outcome);
+
+/* A word or two beside a task: "cache-hot". */
+const char *ts_answer_label(TsAnswer answer);

@@ -131,6 +131,73 @@ static TsOutcome judge_by_queues(const TsOutcomes *outcomes, TsPassRef pass)
     return pinned.n_tasks > 0 ? pinned : plain(TS_OUTCOME_BALANCED);
 }
 
+static TsOutcomeKind kind_of_answer(TsAnswer answer)
+{
+    switch (answer) {
+    case TS_ANSWER_RUNNING:
+        return TS_OUTCOME_RUNNING;
+    case TS_ANSWER_AFFINITY:
+        return TS_OUTCOME_AFFINITY;
+    case TS_ANSWER_CACHE_HOT:
+        return TS_OUTCOME_CACHE_HOT;
+    case TS_ANSWER_ALLOWED:
+        return TS_OUTCOME_NO_GAIN;
+    default:
+        return TS_OUTCOME_REFUSED;
+    }
+}
+
+/* By the task that came nearest to being moved. The kernel asks first of the one that has waited longest. */
+static TsOutcome judge_by_candidates(const TsBalance *balance, TsPassRef pass)
+{
+    const guint n_candidates = ts_pass_facts(balance, pass)->n_candidates;
+    const TsCandidate *nearest = ts_pass_candidate(balance, pass, 0);
+    for (guint i = 1; i < n_candidates; i++)
+        if (ts_pass_candidate(balance, pass, i)->answer > nearest->answer)
+            nearest = ts_pass_candidate(balance, pass, i);
+    /* It may ask of a task more than once. */
+    g_autoptr(GHashTable) alike = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < n_candidates; i++) {
+        const TsCandidate *candidate = ts_pass_candidate(balance, pass, i);
+        if (candidate->answer == nearest->answer && candidate->to_cpu == nearest->to_cpu)
+            g_hash_table_add(alike, GINT_TO_POINTER(candidate->tid));
+    }
+    return (TsOutcome){.kind = kind_of_answer(nearest->answer),
+                       .task = nearest->task,
+                       .n_tasks = g_hash_table_size(alike),
+                       .cpu = nearest->to_cpu,
+                       .is_local = nearest->to_cpu == pass.cpu,
+                       .answer = nearest->answer};
+}
+
+/* Of a load_balance that moved nothing. What the kernel told outranks what the run queues suggest. */
+static TsOutcome find_reason(const TsOutcomes *outcomes, TsPassRef pass)
+{
+    const TsBalance *balance = outcomes->balance;
+    const TsPass *facts = ts_pass_facts(balance, pass);
+    if (facts->n_candidates > 0)
+        return judge_by_candidates(balance, pass);
+    if (balance->tells_groups && !facts->has_found_group)
+        return plain(facts->has_searched ? TS_OUTCOME_BALANCED : TS_OUTCOME_NOT_ITS_TURN);
+    if (balance->tells_groups && balance->tells_candidates)
+        return plain(TS_OUTCOME_NO_CANDIDATE);
+    TsOutcome outcome = judge_by_queues(outcomes, pass);
+    if (outcome.kind == TS_OUTCOME_BALANCED && facts->has_found_group)
+        outcome.kind = TS_OUTCOME_NOT_MOVED;
+    outcome.is_inferred = outcome.kind != TS_OUTCOME_NOT_MOVED;
+    return outcome;
+}
+
+gboolean ts_pass_list_candidates(const TsOutcomes *outcomes, TsPassRef pass, GArray *candidates)
+{
+    const TsBalance *balance = outcomes->balance;
+    for (const guint end = ts_pass_end_of_calls(balance, pass); pass.slice < end; pass.slice++)
+        if (ts_pass_facts(balance, pass)->n_candidates > 0)
+            g_array_append_vals(candidates, ts_pass_candidate(balance, pass, 0),
+                                ts_pass_facts(balance, pass)->n_candidates);
+    return balance->tells_candidates;
+}
+
 /* The kernel pulls only from a queue of two or more. It may count, and pull, a task that is not seen to wait.
  */
 static gboolean cannot_have_pulled(const TsOutcomes *outcomes, TsPassRef pass)
@@ -163,10 +230,12 @@ static TsOutcome judge_alone(const TsOutcomes *outcomes, TsPassRef pass)
     if (pusher != TS_NO_CPU)
         return (TsOutcome){.kind = TS_OUTCOME_ACTIVE, .task = TS_NO_TASK, .cpu = pusher};
     const gboolean has_looked = ts_pass_slice(outcomes->balance, pass)->label == TS_PHASE_LOAD_BALANCE;
-    if (!ts_pass_tells_moves(outcomes, pass))
-        return plain(has_looked && cannot_have_pulled(outcomes, pass) ? TS_OUTCOME_BALANCED
-                                                                      : TS_OUTCOME_UNKNOWN);
-    return has_looked ? judge_by_queues(outcomes, pass) : plain(TS_OUTCOME_NOT_MOVED);
+    if (ts_pass_tells_moves(outcomes, pass))
+        return has_looked ? find_reason(outcomes, pass) : plain(TS_OUTCOME_NOT_MOVED);
+    if (has_looked && cannot_have_pulled(outcomes, pass))
+        return (TsOutcome){
+            .kind = TS_OUTCOME_BALANCED, .task = TS_NO_TASK, .cpu = TS_NO_CPU, .is_inferred = TRUE};
+    return plain(TS_OUTCOME_UNKNOWN);
 }
 
 TsOutcome ts_pass_outcome(const TsOutcomes *outcomes, TsPassRef pass)

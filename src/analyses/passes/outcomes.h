@@ -1,5 +1,5 @@
-/* What came of a balance pass. The kernel tells only how many tasks moved; the rest is from the run queues, the
- * affinities and the wake-ups at that time. */
+/* What came of a balance pass. Our recorder tells the kernel's reasons. Without them, the outcome is inferred
+ * from the run queues, the affinities and the wake-ups at that time. */
 #pragma once
 
 #include "analyses/balance/balance.h"
@@ -8,9 +8,16 @@
 
 /* A pass has the highest outcome of the load_balance calls in it. */
 typedef enum {
-    TS_OUTCOME_SKIPPED,  /* it called none */
-    TS_OUTCOME_BALANCED, /* no task waited on another CPU */
-    TS_OUTCOME_PINNED,   /* none of those that waited may run on the balanced CPU */
+    TS_OUTCOME_SKIPPED, /* it called none */
+    TS_OUTCOME_NOT_ITS_TURN,
+    TS_OUTCOME_BALANCED,     /* it found no busier group; or, if inferred, no task waited on another CPU */
+    TS_OUTCOME_NO_CANDIDATE, /* it found one, but considered no task */
+    TS_OUTCOME_RUNNING,
+    TS_OUTCOME_REFUSED, /* for one of the rarer reasons */
+    TS_OUTCOME_PINNED,  /* inferred: none of those that waited may run on the balanced CPU */
+    TS_OUTCOME_AFFINITY,
+    TS_OUTCOME_CACHE_HOT,
+    TS_OUTCOME_NO_GAIN, /* a task was allowed to move, and was left */
     TS_OUTCOME_NOT_MOVED,
     TS_OUTCOME_UNKNOWN,
     TS_OUTCOME_ACTIVE, /* it woke another CPU's stopper, to push the running task over */
@@ -20,10 +27,12 @@ typedef enum {
 
 typedef struct {
     TsOutcomeKind kind;
-    guint task;        /* that it moved first, or one that was pinned; else TS_NO_TASK */
+    guint task;        /* that it moved first, or one that was refused; else TS_NO_TASK */
     guint n_tasks;     /* of that sort */
     guint cpu;         /* that they may not run on, or that was asked to push; else TS_NO_CPU */
     gboolean is_local; /* that CPU is the one that did the work */
+    gboolean is_inferred;
+    TsAnswer answer; /* that the tasks got, if it is a recorded refusal */
 } TsOutcome;
 
 typedef struct {
@@ -38,6 +47,9 @@ typedef struct {
 const TsOutcomes *ts_outcomes(TsTrace *trace, GCancellable *cancellable);
 
 TsOutcome ts_pass_outcome(const TsOutcomes *outcomes, TsPassRef pass);
+
+/* Appends the TsCandidates of the load_balance calls in it. Returns FALSE if the trace does not tell them. */
+gboolean ts_pass_list_candidates(const TsOutcomes *outcomes, TsPassRef pass, GArray *candidates);
 
 /* Whether the trace tells how many tasks it moved. */
 gboolean ts_pass_tells_moves(const TsOutcomes *outcomes, TsPassRef pass);

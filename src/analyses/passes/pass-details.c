@@ -40,9 +40,12 @@ void ts_pass_describe(const TsOutcomes *outcomes, TsPassRef pass, GString *out)
         g_string_append_printf(out, _("Balanced CPU %d\n"), facts->balanced_cpu);
     if (slice->is_unfinished)
         return;
-    if (facts->duration != slice->end - slice->begin) {
+    if (facts->was_preempted || facts->duration != slice->end - slice->begin) {
         g_autofree char *duration = ts_format_duration(facts->duration);
-        g_string_append_printf(out, _("The tracer measured %s\n"), duration);
+        g_string_append_printf(out,
+                               facts->was_preempted ? _("It was preempted here, and ran for %s in all\n")
+                                                    : _("The tracer measured %s\n"),
+                               duration);
     }
     if (ts_pass_tells_moves(outcomes, pass))
         describe_moves(outcomes, pass, out);
@@ -76,17 +79,23 @@ static void add_task(const TsOutcomes *outcomes, guint index, gint64 time, const
     ts_details_add(details, TS_DETAIL_ITEM, text, value, &link);
 }
 
+static void add_task_or_stranger(const TsOutcomes *outcomes, guint task, gint32 tid, gint64 time,
+                                 const char *value, TsDetails *details)
+{
+    g_autofree char *stranger = g_strdup_printf("%s (%d)", name_of(outcomes, task), tid);
+    if (task == TS_NO_TASK)
+        ts_details_add(details, TS_DETAIL_ITEM, stranger, value, NULL);
+    else
+        add_task(outcomes, task, time, value, details);
+}
+
 static void add_moves(const TsOutcomes *outcomes, TsPassRef pass, TsDetails *details)
 {
     const guint n_moves = ts_pass_facts(outcomes->balance, pass)->n_moves;
     for (guint i = 0; i < MIN(n_moves, MAX_LISTED); i++) {
         const TsMove *move = ts_pass_move(outcomes->balance, pass, i);
         g_autofree char *way = g_strdup_printf(_("CPU %d → %d"), move->from_cpu, move->to_cpu);
-        g_autofree char *stranger = g_strdup_printf("%s (%d)", name_of(outcomes, move->task), move->tid);
-        if (move->task == TS_NO_TASK)
-            ts_details_add(details, TS_DETAIL_ITEM, stranger, way, NULL);
-        else
-            add_task(outcomes, move->task, move->time - 1, way, details);
+        add_task_or_stranger(outcomes, move->task, move->tid, move->time - 1, way, details);
     }
     ts_details_add_rest(details, n_moves, MAX_LISTED);
 }
@@ -108,18 +117,36 @@ static void add_waits(const TsOutcomes *outcomes, TsPassRef pass, TsDetails *det
     ts_details_add_rest(details, waits->len, MAX_LISTED);
 }
 
+/* Returns whether there were any. */
+static gboolean add_candidates(const TsOutcomes *outcomes, TsPassRef pass, TsDetails *details)
+{
+    g_autoptr(GArray) candidates = TS_ARRAY_OF(TsCandidate);
+    ts_pass_list_candidates(outcomes, pass, candidates);
+    if (candidates->len > 0)
+        ts_details_add(details, TS_DETAIL_HEADING, _("Tasks considered"), NULL, NULL);
+    for (guint i = 0; i < MIN(candidates->len, MAX_LISTED); i++) {
+        const TsCandidate *candidate = &g_array_index(candidates, TsCandidate, i);
+        g_autofree char *answer = g_strdup_printf(_("CPU %u → %u: %s"), candidate->from_cpu, candidate->to_cpu,
+                                                  ts_answer_label(candidate->answer));
+        add_task_or_stranger(outcomes, candidate->task, candidate->tid, candidate->time, answer, details);
+    }
+    ts_details_add_rest(details, candidates->len, MAX_LISTED);
+    return candidates->len > 0;
+}
+
 static void add_outcome(const TsOutcomes *outcomes, TsPassRef pass, TsDetails *details)
 {
     const TsOutcome outcome = ts_pass_outcome(outcomes, pass);
     g_autofree char *label = ts_outcome_label(outcomes->schedule, outcome);
     if (label)
         ts_details_add(details, TS_DETAIL_FIELD, _("Outcome"), label, NULL);
-    if (ts_outcome_reason(outcome.kind))
-        ts_details_add(details, TS_DETAIL_SENTENCE, ts_outcome_reason(outcome.kind), NULL, NULL);
+    if (ts_outcome_reason(outcome))
+        ts_details_add(details, TS_DETAIL_SENTENCE, ts_outcome_reason(outcome), NULL, NULL);
     if (ts_pass_facts(outcomes->balance, pass)->n_moves > 0)
         ts_details_add(details, TS_DETAIL_HEADING, _("Moved"), NULL, NULL);
     add_moves(outcomes, pass, details);
-    if (outcome.kind != TS_OUTCOME_MOVED && outcome.kind != TS_OUTCOME_BALANCED)
+    if (!add_candidates(outcomes, pass, details) && outcome.kind != TS_OUTCOME_MOVED &&
+        !(outcome.kind == TS_OUTCOME_BALANCED && outcome.is_inferred))
         add_waits(outcomes, pass, details);
 }
 

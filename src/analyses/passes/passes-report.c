@@ -15,6 +15,11 @@ enum {
     SUMMARY,
     MOVED_TIDS,
     DEPTH,
+    SOURCE,
+    REFUSED_AFFINITY,
+    REFUSED_RUNNING,
+    REFUSED_CACHE_HOT,
+    REFUSED_OTHER,
 };
 
 static const TsColumn columns[] = {
@@ -29,6 +34,16 @@ static const TsColumn columns[] = {
     [SUMMARY] = {"summary", N_("Outcome"), TS_COLUMN_TEXT},
     [MOVED_TIDS] = {"moved_tids", N_("Moved TIDs"), TS_COLUMN_LIST, TS_COLUMN_DETAIL},
     [DEPTH] = {"depth", N_("Depth"), TS_COLUMN_ID, TS_COLUMN_DETAIL, N_("How many phases it lies within")},
+    [SOURCE] = {"source", N_("Source"), TS_COLUMN_TEXT, TS_COLUMN_DETAIL,
+                N_("Whether the outcome was recorded, or inferred from the run queues")},
+    [REFUSED_AFFINITY] = {"refused_affinity", N_("Affinity"), TS_COLUMN_COUNT, TS_COLUMN_DETAIL,
+                          N_("How often it refused a task that may not run on the balanced CPU")},
+    [REFUSED_RUNNING] = {"refused_running", N_("Running"), TS_COLUMN_COUNT, TS_COLUMN_DETAIL,
+                         N_("How often it refused a task that was running")},
+    [REFUSED_CACHE_HOT] = {"refused_cache_hot", N_("Cache-hot"), TS_COLUMN_COUNT, TS_COLUMN_DETAIL,
+                           N_("How often it refused a task as cache-hot")},
+    [REFUSED_OTHER] = {"refused_other", N_("Other refusals"), TS_COLUMN_COUNT, TS_COLUMN_DETAIL,
+                       N_("How often it refused a task for another reason")},
     {0},
 };
 
@@ -70,6 +85,31 @@ static TsCell summarise(const TsOutcomes *outcomes, TsPassRef pass, GString *scr
     return ts_cell_text(label ? g_string_assign(scratch, label)->str : NULL);
 }
 
+static TsCell name_source(TsOutcome outcome)
+{
+    return ts_cell_text(outcome.kind == TS_OUTCOME_UNKNOWN ? NULL
+                        : outcome.is_inferred              ? "inferred"
+                                                           : "recorded");
+}
+
+static guint column_of_refusal(TsAnswer answer)
+{
+    return answer == TS_ANSWER_AFFINITY    ? REFUSED_AFFINITY
+           : answer == TS_ANSWER_RUNNING   ? REFUSED_RUNNING
+           : answer == TS_ANSWER_CACHE_HOT ? REFUSED_CACHE_HOT
+                                           : REFUSED_OTHER;
+}
+
+static TsCell count_refusals(const TsOutcomes *outcomes, TsPassRef pass, guint column)
+{
+    g_autoptr(GArray) candidates = TS_ARRAY_OF(TsCandidate);
+    const gboolean is_told = ts_pass_list_candidates(outcomes, pass, candidates);
+    guint count = 0;
+    TS_FOR_EACH (const TsCandidate, candidate, candidates)
+        count += candidate->answer != TS_ANSWER_ALLOWED && column_of_refusal(candidate->answer) == column;
+    return ts_cell_int_if(is_told, count);
+}
+
 static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch)
 {
     const TsOutcomes *outcomes = ((const Rows *)data)->outcomes;
@@ -97,8 +137,12 @@ static TsCell cell(gconstpointer data, guint row, guint column, GString *scratch
         return summarise(outcomes, pass, scratch);
     case MOVED_TIDS:
         return list_moved(outcomes, pass, scratch);
-    default:
+    case DEPTH:
         return ts_cell_int(slice->depth);
+    case SOURCE:
+        return name_source(ts_pass_outcome(outcomes, pass));
+    default:
+        return count_refusals(outcomes, pass, column);
     }
 }
 
@@ -235,8 +279,12 @@ static const TsOptionSpec options[] = {
      N_("All|nohz_idle_balance|run_rebalance_domains|rebalance_domains|balance_fair|pick_next_task_fair|"
         "newidle_balance|load_balance")},
     {"outcome", TS_OPTION_CHOICE, N_("Outcome"), N_("Only the passes with this outcome"),
-     "all|moved|active|not-moved|pinned|balanced|skipped",
-     N_("All|Moved a task|Asked for a push|Moved nothing|Only pinned tasks waited|Balanced|Did not look")},
+     "all|moved|active|not-moved|no-gain|cache-hot|affinity|pinned|refused|running|no-candidate|balanced|not-"
+     "its-turn|"
+     "skipped",
+     N_("All|Moved a task|Asked for a push|Moved nothing|Moving would not help|Refused: cache-hot|"
+        "Refused: affinity|Only pinned tasks waited|Refused: other reasons|Refused: running|No task to take|"
+        "Balanced|Not its turn|Did not look")},
     {0},
 };
 

@@ -1,9 +1,28 @@
 /* The load balancer's phases and state. One pair of probes serves all phases; its cookie says which. */
 #pragma once
 
-#include "emit.h"
+#include "skips.bpf.h"
 
 #define MAX_DOMAIN_LEVELS 8
+#define SCHED_SOFTIRQ 7
+
+/* When the balancer's softirq began on this CPU, until its probe has fired; else 0. */
+struct {
+    __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+    __uint(max_entries, 1);
+    __type(key, __u32);
+    __type(value, __u64);
+} unprobed_softirqs SEC(".maps");
+
+static __always_inline __u64 swap_unprobed_softirq(__u64 time)
+{
+    __u64 *began = bpf_map_lookup_elem(&unprobed_softirqs, &(__u32){0});
+    if (!began)
+        return 0;
+    const __u64 old = *began;
+    *began = time;
+    return old;
+}
 
 static __always_inline void sample_state(struct rq *rq)
 {
@@ -34,6 +53,13 @@ SEC("kprobe") int on_phase_entry(struct pt_regs *registers)
     const unsigned long first = PT_REGS_PARM1(registers);
     const unsigned long second = PT_REGS_PARM2(registers);
     const unsigned long third = PT_REGS_PARM3(registers);
+    if (phase == TS_PHASE_RUN_REBALANCE_DOMAINS) {
+        swap_unprobed_softirq(0);
+        note_skips(TS_EVENT_sched_balance_entry);
+        note_skips(TS_EVENT_sched_balance_exit);
+        note_skips(TS_EVENT_sched_balance_group);
+        note_skips(TS_EVENT_sched_balance_task);
+    }
     if (phase == TS_PHASE_LOAD_BALANCE) {
         EMIT(sched_balance_entry, phase, first, FIELD((struct sched_domain *)third, level));
         sample_state((struct rq *)second);
@@ -52,6 +78,23 @@ SEC("kretprobe") int on_phase_exit(struct pt_regs *registers)
 {
     const TsPhase phase = bpf_get_attach_cookie(registers);
     EMIT(sched_balance_exit, phase, phase == TS_PHASE_LOAD_BALANCE ? PT_REGS_RC(registers) : -1);
+    return 0;
+}
+
+/* No kprobe fires in a softirq that has interrupted another kprobe, and the kernel keeps no count of that by
+ * CPU. */
+TRACEPOINT(balance_softirq_entry, unsigned int vector)
+{
+    if (vector == SCHED_SOFTIRQ)
+        swap_unprobed_softirq(bpf_ktime_get_ns());
+    return 0;
+}
+
+TRACEPOINT(balance_softirq_exit, unsigned int vector)
+{
+    const __u64 began = vector == SCHED_SOFTIRQ ? swap_unprobed_softirq(0) : 0;
+    if (began)
+        write_skips(TS_EVENT_sched_balance_entry, began, 1);
     return 0;
 }
 

@@ -1,7 +1,7 @@
 /* Hotplug, interrupts, power states and IPIs. */
 #pragma once
 
-#include "emit.h"
+#include "skips.bpf.h"
 
 TRACEPOINT(cpuhp_enter, unsigned int cpu, int target, int step)
 {
@@ -59,12 +59,14 @@ TRACEPOINT(cpu_idle_miss, unsigned int cpu, unsigned int state, _Bool below)
 
 TRACEPOINT(ipi_send_cpu, unsigned int cpu, TsCodeAddress callsite, TsCodeAddress callback)
 {
-    return EMIT(ipi_send_cpu, cpu, callsite, callback);
+    return EMIT_WATCHED(ipi_send_cpu, cpu, callsite, callback);
 }
 
 TRACEPOINT(ipi_send_cpumask, const struct cpumask *targets, TsCodeAddress callsite, TsCodeAddress callback)
 {
     PAYLOAD(ipi_send_cpumask, .callsite = callsite, .callback = callback);
     read_mask(&payload.cpumask, targets);
-    return emit(TS_EVENT_ipi_send_cpumask, &payload, sizeof payload, NULL);
+    note_skips(TS_EVENT_ipi_send_cpumask);
+    emit(TS_EVENT_ipi_send_cpumask, &payload, sizeof payload, NULL);
+    return note_skips(TS_EVENT_ipi_send_cpumask);
 }

@@ -20,6 +20,25 @@ typedef enum {
     TS_N_PHASES,
 } TsPhase;
 
+/* What the balancer decided of one task. */
+typedef enum {
+    TS_VERDICT_ALLOWED,
+    TS_VERDICT_AFFINITY,
+    TS_VERDICT_RUNNING,
+    TS_VERDICT_MIGRATION_DISABLED,
+    TS_VERDICT_THROTTLED,
+    TS_VERDICT_ASLEEP,
+    TS_VERDICT_CACHE_HOT,
+    TS_VERDICT_OTHER,
+    TS_N_VERDICTS,
+} TsVerdict;
+
+/* The cookie of the probes that look for markers. */
+typedef enum {
+    TS_CALL_WRITE,
+    TS_CALL_WRITEV,
+} TsWriteCall;
+
 typedef __u32 TsTaskState; /* the kernel's bits, or TS_STATE_PREEMPTED */
 typedef __u64 TsCodeAddress;
 
@@ -30,6 +49,10 @@ typedef struct {
 typedef struct {
     char text[16];
 } TsComm;
+
+typedef struct {
+    char letters[8];
+} TsRequestKind;
 
 typedef struct {
     __s32 pid, tgid;
@@ -43,6 +66,8 @@ typedef struct {
 /* Each event's name and fields. No event has padding, since samples are compared by their bytes. */
 // clang-format off
 #define TS_WAKE_FIELDS TsComm comm; __s32 pid, prio, target_cpu;
+#define TS_REQUEST_FIELDS __u64 sector; __u32 dev, nr_sector; TsRequestKind rwbs;
+#define TS_WORK_FIELDS __u64 work; TsCodeAddress function;
 #define TS_EVENTS(EVENT) \
     EVENT(sched_switch, TsComm prev_comm; __s32 prev_pid, prev_prio; TsTaskState prev_state; \
                         TsComm next_comm; __s32 next_pid, next_prio;) \
@@ -102,7 +127,26 @@ typedef struct {
     EVENT(sched_overloaded, __u32 overloaded;) \
     EVENT(sched_overutilized, __u32 overutilized;) \
     EVENT(sched_misfit, __u32 cpu, misfit_task_load;) \
-    EVENT(tracing_mark_write, char buf[TS_MARKER_SIZE];)
+    EVENT(tracing_mark_write, char buf[TS_MARKER_SIZE];) \
+    EVENT(sched_balance_group, __u32 found;) \
+    EVENT(sched_balance_task, TsTaskName task; __u32 src_cpu, dst_cpu; TsVerdict verdict;) \
+    EVENT(hrtimer_start, __u64 hrtimer; TsCodeAddress function; __s64 expires, softexpires; __u64 mode;) \
+    EVENT(hrtimer_cancel, __u64 hrtimer;) \
+    EVENT(hrtimer_expire_entry, __u64 hrtimer; __s64 now; TsCodeAddress function;) \
+    EVENT(hrtimer_expire_exit, __u64 hrtimer;) \
+    EVENT(timer_expire_entry, __u64 timer; TsCodeAddress function;) \
+    EVENT(timer_expire_exit, __u64 timer;) \
+    EVENT(sched_pi_setprio, TsComm comm; __s32 pid, oldprio, newprio;) \
+    EVENT(contention_begin, __u64 lock_addr, flags;) \
+    EVENT(contention_end, __u64 lock_addr; __s64 ret;) \
+    EVENT(sys_enter_futex, __u64 uaddr; __u32 op, val;) \
+    EVENT(sys_exit_futex, __s64 ret;) \
+    EVENT(block_rq_issue, TS_REQUEST_FIELDS) \
+    EVENT(block_rq_complete, TS_REQUEST_FIELDS) \
+    EVENT(workqueue_queue_work, TS_WORK_FIELDS) \
+    EVENT(workqueue_execute_start, TS_WORK_FIELDS) \
+    EVENT(workqueue_execute_end, TS_WORK_FIELDS) \
+    EVENT(hook_skipped, __u64 since; TsEventId event; __u32 count;)
 
 #define TS_EVENT_ID(name, ...) TS_EVENT_##name,
 #define TS_EVENT_MEMBER(name, ...) struct { __VA_ARGS__ } name; /* NOLINT(bugprone-macro-parentheses) */

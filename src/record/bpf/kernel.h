@@ -14,6 +14,18 @@ enum cpu_idle_type {
     CPU_IDLE
 };
 
+enum migration_type {
+    migrate_load
+};
+
+enum req_flag_bits {
+    __REQ_SYNC,
+    __REQ_META,
+    __REQ_FUA,
+    __REQ_PREFLUSH,
+    __REQ_RAHEAD
+};
+
 enum cgroup_subsys_id {
     cpu_cgrp_id
 };
@@ -45,6 +57,7 @@ struct css_set {
 
 struct task_group {
     struct cgroup_subsys_state css;
+    struct cfs_rq **cfs_rq;
 };
 
 struct sched_avg {
@@ -61,6 +74,7 @@ struct sched_avg___before_6_8 {
 };
 
 struct sched_entity {
+    unsigned char sched_delayed;
     struct cfs_rq *my_q;
     struct sched_avg avg;
 };
@@ -80,10 +94,13 @@ struct uclamp_se {
 struct task_struct {
     struct thread_info thread_info;
     unsigned int __state;
-    int on_cpu, exit_state, prio, pid, tgid;
+    int exit_state, on_cpu, prio, normal_prio, pid, tgid;
     char comm[16];
     struct sched_entity se;
+    struct task_group *sched_task_group;
+    const struct cpumask *cpus_ptr;
     struct cpumask cpus_mask;
+    struct files_struct *files;
     struct css_set *cgroups;
     struct uclamp_se uclamp_req[UCLAMP_CNT], uclamp[UCLAMP_CNT];
 };
@@ -96,7 +113,7 @@ struct cfs_rq {
     struct sched_avg avg;
     struct rq *rq;
     struct task_group *tg;
-    int throttled;
+    int throttled, throttle_count;
 };
 
 struct root_domain {
@@ -109,7 +126,7 @@ struct root_domain___before_6_10 {
 
 struct sched_domain {
     struct sched_domain *parent;
-    unsigned int busy_factor, balance_interval;
+    unsigned int busy_factor, balance_interval, nr_balance_failed;
     int level;
 };
 
@@ -163,6 +180,63 @@ struct path {
 struct file {
     struct path f_path;
     struct inode *f_inode;
+    void *private_data;
+};
+
+struct fdtable {
+    struct file **fd;
+};
+
+struct files_struct {
+    struct fdtable *fdt;
+};
+
+struct lb_env {
+    struct sched_domain *sd;
+    struct rq *dst_rq;
+    int src_cpu, dst_cpu;
+    unsigned int flags;
+    enum migration_type migration_type;
+};
+
+struct timerqueue_node {
+    long long expires;
+};
+
+struct hrtimer {
+    struct timerqueue_node node;
+    long long _softexpires;
+    void *function;
+};
+
+struct timer_list {
+    void *function;
+};
+
+struct work_struct {
+    void *func;
+};
+
+struct gendisk {
+    int major, first_minor;
+};
+
+struct request_queue {
+    struct gendisk *disk;
+};
+
+struct request {
+    struct request_queue *q;
+    unsigned int cmd_flags, __data_len;
+    unsigned long long __sector;
+};
+
+struct bpf_prog {
+    void *stats;
+};
+
+struct bpf_array {
+    void *pptrs[0];
 };
 
 #pragma clang attribute pop

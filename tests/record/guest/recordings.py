@@ -36,6 +36,10 @@ class Trace:
     def named(self, name: str, **fields: str) -> list[Event]:
         return [event for event in self.events if event.name == name and fields.items() <= event.fields.items()]
 
+    def skipped(self, name: str) -> int:
+        """How many of these events the kernel has kept from the recorder."""
+        return sum(event["count"] for event in self.named("hook_skipped", event=name))
+
 
 def read_trace(folder: Path) -> Trace:
     printed = subprocess.run(
@@ -85,7 +89,8 @@ class Recordings(unittest.TestCase):
             self.skipTest("built without the viewer")
         trace = read_trace(self.folder / scenario)
         info = json.loads(subprocess.check_output([self.viewer, "info", self.folder / scenario, "--json"]))
-        self.assertEqual((info["events"], info["lost_events"]), (len(trace.events), trace.discarded))
+        lost = trace.discarded + sum(event["count"] for event in trace.named("hook_skipped"))
+        self.assertEqual((info["events"], info["lost_events"]), (len(trace.events), lost))
         self.assertEqual(info["cpus"], self.guest.cpus)
 
     def assert_no_fault(self, scenario: str) -> None:

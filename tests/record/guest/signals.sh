@@ -12,4 +12,4 @@ record main --stacks -- "$workload" 5000 boosted,run=500,period=50000,cpu=0,ucla
     burst,run=1000,period=1000,from=1000000,until=1300000{,,,,}
 echo 0 >$tracing/events/sched/sched_switch/enable
 cat $tracing/trace >main.ftrace
-echo 4 >$tracing/buffer_size_kb
+echo 1024 >$tracing/buffer_size_kb

@@ -77,24 +77,28 @@ class Signals(Recordings):
         # Newer kernels inline some phases, whose callees then show at the top.
         missing = set(CALLERS) & set(re.findall(r"\w+", self.outcome("main", 0)))
         self.assertNotIn("load_balance", missing)
-        stacks: dict[int, list[Event]] = defaultdict(list)
+        # Under PREEMPT_RT, the thread that runs a softirq can be preempted within a phase.
+        is_preemptible = "-rt-" in self.text("main/metadata")
+        stacks: dict[tuple[int, int], list[Event]] = defaultdict(list)
         switched = set()
         for event in self.main.events:
-            stack = stacks[event.cpu]
+            stack = stacks[event.cpu, event["tid"]]
             if event.name == "sched_switch":
-                self.assertEqual(stack, [])
+                self.assertTrue(is_preemptible or not stack, event)
                 switched.add(event.cpu)
             elif event.cpu not in switched:
                 continue  # The recording may have begun inside a phase.
             elif event.name == "sched_balance_entry":
                 callers = CALLERS[event.fields["phase"]]
+                if is_preemptible and event.fields["phase"] in ("balance_fair", "pick_next_task_fair"):
+                    callers = {None, *CALLERS}
                 if stack or not callers & missing:
                     self.assertIn(stack[-1].fields["phase"] if stack else None, callers, event)
                 self.assertIn(event["cpu"], range(CPUS))
                 if event.fields["phase"] == "load_balance" and stack:
                     self.assertEqual(event["cpu"], stack[-1]["cpu"])
                 stack.append(event)
-            elif event.name == "sched_balance_exit":
+            elif event.name == "sched_balance_exit" and (stack or not is_preemptible):
                 self.assertEqual(stack.pop().fields["phase"], event.fields["phase"])
         seen = {event.fields["phase"] for event in self.main.named("sched_balance_entry")}
         self.assertEqual(seen, set(CALLERS) - missing)

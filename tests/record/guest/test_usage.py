@@ -11,7 +11,7 @@ class Usage(Recordings):
         # The recorder itself runs at the start. It may be preempted just then, but not in every scenario.
         for scenario in ("timed", "sudo", "hotplug"):
             trace = read_trace(self.folder / scenario)
-            found = trace.named("sched_task_cgroup", comm="recorder")[0]
+            found = trace.named("sched_task_cgroup", comm="timeslice-recor")[0]
             later = [event.name for event in trace.events if event.cpu == found.cpu and event.seconds > found.seconds]
             followers.add(next(name for name in later if not name.startswith(("sched_task_", "sched_cgroup_"))))
         self.assertNotEqual(followers, {"sched_switch"})
