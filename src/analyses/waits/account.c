@@ -236,6 +236,9 @@ static void split_lateness(Teller *teller, const TsWakeup *wakeup, const TsTimer
     const TsAccounts *accounts = teller->accounts;
     const TsSpans *owners = &accounts->schedule->cpus[late.cpu];
     const gint64 end = timer->interrupt == TS_NO_TIME ? timer->handler : timer->interrupt;
+    const gboolean is_in_interrupt =
+        timer->interrupt != TS_NO_TIME ||
+        ts_context_of_wakeup(accounts->interrupts, accounts->schedule, wakeup).kind == TS_CONTEXT_HARDIRQ;
     for (guint i = ts_spans_seek(owners, teller->told_until); i < owners->n && owners->times[i] < end; i++) {
         const TsSpanValue owner = owners->values[i];
         TsPart part = late;
@@ -243,11 +246,9 @@ static void split_lateness(Teller *teller, const TsWakeup *wakeup, const TsTimer
             part = with_cause(late, late.kind, owner.ref, accounts->schedule->tasks[owner.ref]->name);
             part.is_masked = end - timer->deadline >= TS_SHORTEST_HOLD_OFF_NS &&
                              owners->times[i] <= timer->deadline && owners->times[i + 1] >= end &&
-                             (timer->interrupt != TS_NO_TIME ||
-                              ts_context_of_wakeup(accounts->interrupts, accounts->schedule, wakeup).kind ==
-                                  TS_CONTEXT_HARDIRQ);
+                             is_in_interrupt;
         }
-        if (wakeup->flags & TS_WAKEUP_FOREIGN)
+        if (!is_in_interrupt || wakeup->flags & TS_WAKEUP_FOREIGN)
             tell_until(teller, part, MIN(owners->times[i + 1], end));
         else
             split_by_interrupts(teller, &part, MIN(owners->times[i + 1], end), 0, owners->times[i]);

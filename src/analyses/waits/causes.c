@@ -2,6 +2,7 @@
 
 #include "base/ordering.h"
 #include "base/units.h"
+#include "model/schedule/kernel-age.h"
 
 #define MOST_EVENTS_SEARCHED 256
 #define MOST_RUNS_SEARCHED 256
@@ -174,7 +175,7 @@ static gboolean is_run_by_fair_server(TsTrace *trace, const TsPart *part)
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsSpans *owners = &schedule->cpus[part->cpu];
     const guint run = find_real_time_run_before(schedule, owners, ts_spans_at(owners, part->range.begin));
-    if (run == TS_NO_SPAN)
+    if (run == TS_NO_SPAN || ts_kernel_age(ts_trace_store(trace), "6.12") != TS_KERNEL_SINCE)
         return FALSE;
     const gint64 time = owners->times[run + 1];
     const TsTask *displaced = schedule->tasks[owners->values[run].ref];

@@ -166,10 +166,19 @@ gboolean ts_timers_have_deadlines(const TsTimers *timers)
     return timers->has_deadlines;
 }
 
+/* Another scheduler has timers of its own. */
+static gboolean has_timers(const TsNeed *need, TsTrace *trace)
+{
+    return ts_store_has_event(ts_trace_store(trace), need->spellings) ||
+           (ts_trace_schedule(trace)->evidence & TS_HAS_FOREIGN_WAKEUPS &&
+            ts_timers_have_deadlines(ts_timers(trace, NULL)));
+}
+
 const TsNeed ts_need_timers = {
     .title = N_("Timers"),
     .events = "hrtimer_start, hrtimer_expire_entry, hrtimer_expire_exit",
     .spellings = "hrtimer_expire_entry|timer_hrtimer_expire_entry",
+    .is_met = has_timers,
     .gravity = TS_NEEDED_FOR_CAUSES,
     .recipes = &(const TsRecipe){.trace_cmd = " -e 'hrtimer_*'",
                                  .lttng = ",timer_hrtimer_*",

@@ -216,11 +216,11 @@ static void test_foreign(void)
         ts_test_int(ts_test_row_at(ts_test_report(trace, "latency --comm=rt --from=timer"), 0), "max_ns"), ==,
         90000);
     JsonObject *parts = ts_test_report(trace, "explain --comm=rt --from=timer");
-    g_assert_cmpint(ts_test_int(ts_test_row(parts, "cause=timer-late"), "ns"), ==, 80000);
+    g_assert_cmpint(ts_test_int(ts_test_row(parts, "cause=timer-late comm=a"), "ns"), ==, 80000);
     g_assert_cmpint(ts_test_int(ts_test_row(parts, "cause=timer-interrupt"), "ns"), ==, 3000);
     g_assert_cmpint(ts_test_int(ts_test_row(parts, "cause=timer-handler"), "ns"), ==, 1000);
     g_assert_cmpint(ts_test_int(ts_test_row(parts, "cause=interrupt"), "ns"), ==, 2000);
-    g_assert_cmpint(ts_test_int(ts_test_row(parts, "comm=a"), "ns"), ==, 4000);
+    g_assert_cmpint(ts_test_int(ts_test_row(parts, "cause=task comm=a"), "ns"), ==, 4000);
 }
 
 int main(int argc, char **argv)

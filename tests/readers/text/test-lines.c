@@ -120,7 +120,7 @@ static void test_payloads(void)
         {HEAD "workqueue_queue_work: work struct=00000000c41e07b2 function=f cpu=-1",
          "workqueue_queue_work work=0xc41e07b2 function='f' cpu=-1"},
         {HEAD "schedule <-do_wait", "function ip='schedule' parent_ip='do_wait'"},
-        {HEAD "sys_read(fd: 3, count: 10)", "sys_enter_read _text='fd: 3, count: 10'"},
+        {HEAD "sys_read(fd: 3, count: 10)", "sys_enter_read _text='fd: 3, count: 10' fd=3 count=16"},
         {HEAD "sys_read -> 0xfffffffffffffff5", "sys_exit_read ret=-11"},
         {HEAD "e: timer=(____ptrval____)([host timer/0]) value=31 mode=rel",
          "e timer='(____ptrval____)' timer_name='[host timer/0]' value=31 mode='rel'"},
