@@ -39,7 +39,7 @@ analyses = {
     'inheritance.c', 'latency-report.c', 'lock-waits.c',
     'priority-lanes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',
     'timers.c', 'unfinished.c', 'wait-findings.c', 'wait-selection.c', 'waits-report.c', 'waits.c', 'wake-context.c',
-    'wakeups-report.c', 'walk.c',
+    'wakeups-report.c', 'walk.c', 'yields.c',
   ],
   'wasted': ['episode-details.c', 'wasted-episode.c', 'wasted-lanes.c', 'wasted-report.c', 'wasted.c'],
 }

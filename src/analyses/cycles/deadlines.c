@@ -1,5 +1,6 @@
 #include "analyses/cycles/deadlines.h"
 
+#include "analyses/waits/yields.h"
 #include "base/error.h"
 #include "base/units.h"
 
@@ -30,12 +31,18 @@ TsTarget ts_cycle_target(const TsPeriodicThread *thread, const TsCycle *cycle)
 void ts_table_note_cycles(TsTable *table, const GPtrArray *threads, gint64 given_deadline)
 {
     guint n_by_wakeup = 0;
-    TS_FOR_EACH_POINTER (const TsPeriodicThread, thread, threads)
+    gboolean has_yielder = FALSE;
+    TS_FOR_EACH_POINTER (const TsPeriodicThread, thread, threads) {
         n_by_wakeup += !g_array_index(thread->cycles, TsCycle, thread->cycles->len / 2).is_due_known;
+        has_yielder |= thread->released_by == TS_RELEASED_BY_BUDGET;
+    }
     if (threads->len == 0)
         ts_table_add_note(table, _("No thread is set going at regular intervals."));
     else if (given_deadline == 0)
         ts_table_add_note(table, _("No deadline was given, so each thread’s period stands for it."));
+    if (has_yielder && !ts_has_yield_calls(ts_trace_store(ts_table_trace(table))))
+        ts_table_add_note(table, _("The trace lacks sys_enter_sched_yield, so whether a deadline thread "
+                                   "yielded or used up its budget is inferred from how it left its CPU."));
     if (n_by_wakeup > 0)
         ts_table_add_note(
             table,

@@ -169,7 +169,7 @@ static void gather_share(guint share, gpointer data)
     static const TsEventRule rules[] = {
         {"sched_wakeup|sched_wakeup_new", on_enqueue, {"tid|pid"}},
         {"sched_migrate_task", on_migration, {"tid|pid"}},
-        {"sys_enter_sched_yield|sys_sched_yield|syscall_entry_sched_yield", on_yield},
+        {TS_YIELD_EVENTS, on_yield},
         {"sys_enter", on_system_call, {"id"}},
         {"cpu_idle|power_cpu_idle", on_idle, {"state"}},
         {TS_EXPIRY_EVENTS, on_expiry, {"function"}},

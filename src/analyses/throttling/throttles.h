@@ -4,6 +4,9 @@
 #include "base/range.h"
 #include "model/trace.h"
 
+/* With this call, a deadline task waits for its next period of its own will. */
+#define TS_YIELD_EVENTS "sys_enter_sched_yield|sys_sched_yield|syscall_entry_sched_yield"
+
 typedef enum {
     TS_THROTTLE_QUOTA,
     TS_THROTTLE_REAL_TIME,

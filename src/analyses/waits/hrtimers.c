@@ -2,6 +2,7 @@
 #include "analyses/waits/armed-timers.h"
 #include "analyses/waits/timers.h"
 #include "analyses/waits/wake-context.h"
+#include "analyses/waits/yields.h"
 #include "model/function-name.h"
 #include "model/logger.h"
 #include "model/scan.h"
@@ -41,6 +42,7 @@ typedef struct {
     TsArmedTimers *armed;
     guint n_cpus;
     CpuState *cpus;
+    gboolean has_yield_calls;
     gboolean is_clock_ns;
     gboolean is_clock_monotonic;
 } Builder;
@@ -52,7 +54,6 @@ enum {
     FIELD_SOFT_EXPIRES
 };
 
-/* A deadline task's timer also starts when its budget runs out, but an interrupt notices that. */
 static TsTimedWaitKind classify_start(const Builder *builder, const TsEvent *event, guint index,
                                       const TsField *function)
 {
@@ -62,7 +63,7 @@ static TsTimedWaitKind classify_start(const Builder *builder, const TsEvent *eve
     const TsTask *task =
         ts_text_equals(name, "dl_task_timer") ? ts_schedule_logger(builder->schedule, event) : NULL;
     return task && ts_task_prio_at(task, event->time) == DEADLINE_PRIO &&
-                   ts_context_of_event(builder->interrupts, index).kind <= TS_CONTEXT_TASK
+                   ts_timer_start_is_yield(builder->interrupts, index, builder->has_yield_calls)
                ? TS_TIMED_YIELD
                : TS_TIMED_NONE;
 }
@@ -209,6 +210,7 @@ static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timer
         .armed = armed,
         .n_cpus = store->n_cpus,
         .cpus = cpus,
+        .has_yield_calls = ts_has_yield_calls(store),
         .is_clock_ns = !ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS),
         .is_clock_monotonic = g_strcmp0(ts_store_property(store, TS_PROPERTY_CLOCK), "mono") == 0,
     };

@@ -126,6 +126,12 @@ gboolean ts_left_as_zombie(const TsStateDialect *dialect, const TsEvent *event, 
     return !dialect->is_shifted && !dialect->is_before_4_14 && (state == STATE_ZOMBIE || state == INDEX_ZOMBIE);
 }
 
+gboolean ts_left_by_preemption(const TsEvent *event, const TsField *field)
+{
+    const gint64 state = read_number(event, field);
+    return state > 0 && !(state & STATE_NOT_RUNNABLE);
+}
+
 static gboolean is_before(const TsStore *store, const char *version)
 {
     return ts_kernel_age(store, version) == TS_KERNEL_BEFORE;

@@ -18,3 +18,6 @@ TsLeaveState ts_read_leave_state(const TsStateDialect *dialect, const TsEvent *e
 
 /* Whether a switch's prev_state is surely that of a zombie. */
 gboolean ts_left_as_zombie(const TsStateDialect *dialect, const TsEvent *event, const TsField *field);
+
+/* Whether it is "R+": the task did not call the scheduler itself. */
+gboolean ts_left_by_preemption(const TsEvent *event, const TsField *field);

@@ -116,6 +116,14 @@ static void test_throttled(void)
     ts_assert_near(ts_test_row_at(cycles, 0), "response_ns", 30330540, MARGIN);
 }
 
+static void test_catching_up_and_yielding(void)
+{
+    JsonObject *threads = ts_test_report(ts_test_load_fixture("realtime/loops.dat"), "periodic");
+    ts_assert_near(ts_test_row(threads, "comm=catcher cycles=200 misses=3"), "response_max_ns", 7051452,
+                   MARGIN);
+    ts_assert_near(ts_test_row(threads, "comm=yielder cycles=29 misses=2"), "period_ns", 20 * TS_MS, 1);
+}
+
 static void test_fair_server(void)
 {
     JsonObject *waits =
@@ -185,6 +193,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cycles/marker-units", test_marker_units);
     g_test_add_func("/cycles/starved-timer-thread", test_starved_timer_thread);
     g_test_add_func("/cycles/throttled", test_throttled);
+    g_test_add_func("/cycles/catching-up-and-yielding", test_catching_up_and_yielding);
     g_test_add_func("/cycles/fair-server", test_fair_server);
     g_test_add_func("/cycles/lane-and-chart", test_lane_and_chart);
     g_test_add_func("/cycles/compare", test_compare);

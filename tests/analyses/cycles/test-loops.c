@@ -202,20 +202,30 @@ static void test_few_wakeups(void)
     ts_assert_note(report(&loop), "No thread is set going at regular intervals");
 }
 
-/* The tick throttles the fifth cycle, so the refill after that releases none. */
-static void test_deadline_yield(void)
+/* The fifth cycle uses up its budget, so the refill after that releases none. */
+static JsonObject *report_yielder(const char *flags, const char *state, gboolean has_calls)
 {
     const Loop loop = begin_loop(-1, TRUE);
     for (int i = 1; i <= 10; i++) {
         const int us = (i - 1) * PERIOD + (i == 6 ? 300 : 100);
-        start_timer(&loop, us, i == 6 ? "d.h2." : "d..2.", "dl_task_timer", i * PERIOD);
-        switch_out(&loop, us + 2, "R");
+        if (has_calls && i != 6)
+            add(&loop, us - 3, LOOP, ".....", "sys_sched_yield()");
+        start_timer(&loop, us, i == 6 ? flags : "d..2.", "dl_task_timer", i * PERIOD);
+        switch_out(&loop, us + 2, i == 6 ? state : "R");
         expire(&loop, i * PERIOD + 4, IDLE, "dl_task_timer", FALSE);
         switch_in(&loop, i * PERIOD + 10);
     }
     JsonObject *cycles = report(&loop);
     g_assert_cmpuint(ts_test_n_rows(ts_test_where(cycles, "period_ns=1000000 start_latency_ns=10000")), ==, 9);
     ts_assert_row(cycles, "missed=true ts_ns=1005000000 response_ns=1100000");
+    return cycles;
+}
+
+static void test_deadline_yield(void)
+{
+    ts_assert_note(report_yielder("d.h2.", "R", FALSE), "is inferred");
+    ts_assert_note(report_yielder("d..2.", "R+", FALSE), "is inferred");
+    ts_assert_no_note(report_yielder("d..2.", "R", TRUE), "is inferred");
 }
 
 int main(int argc, char **argv)
