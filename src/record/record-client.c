@@ -15,7 +15,7 @@
 #define WAIT_FOR_STATUS_MS 15000
 
 typedef struct {
-    const TsRecordClient *client;
+    TsRecordClient *client;
     GSubprocess *process;
     TsReceiver receiver;
     GByteArray *request_frame; /* once it is being sent */
@@ -23,7 +23,6 @@ typedef struct {
     guint n_under_way;
     GPtrArray *sources;
     gboolean is_sending;
-    gboolean has_ended; /* the stream */
     gboolean is_over;
     GError *failure;
 } Run;
@@ -44,7 +43,7 @@ static void drop_source(gpointer source)
 /* The end of its input is what stops the recorder. */
 static void close_input_if_due(Run *run)
 {
-    if (!run->is_sending && (run->has_ended || g_cancellable_is_cancelled(run->client->stop)))
+    if (!run->is_sending && (run->client->has_ended || g_cancellable_is_cancelled(run->client->stop)))
         g_output_stream_close(g_subprocess_get_stdin_pipe(run->process), NULL, NULL);
 }
 
@@ -114,7 +113,7 @@ static void on_stream_read(GObject *pipe, GAsyncResult *result, gpointer data)
         read_more(run, G_INPUT_STREAM(pipe), on_stream_read);
         return;
     }
-    run->has_ended = TRUE;
+    run->client->has_ended = TRUE;
     g_input_stream_close(G_INPUT_STREAM(pipe), NULL, NULL);
     close_input_if_due(run);
     const gboolean needs_status = !run->receiver.is_greeted && !run->failure;
@@ -203,7 +202,7 @@ static TsReceived conclude(const Run *run, GError **error)
     return TS_RECEIVED_NOTHING;
 }
 
-TsReceived ts_record_client_run(const TsRecordClient *client, GError **error)
+TsReceived ts_record_client_run(TsRecordClient *client, GError **error)
 {
     /* As GLib does once it has made a socket. */
     signal(SIGPIPE, SIG_IGN);

@@ -12,6 +12,7 @@ typedef struct {
     GCancellable *abandon; /* does not wait for the rest */
     /* Gets what ssh, pkexec and the command print. With NULL they use our terminal, and may ask there. */
     void (*print)(TsRecordDestination *destination, TsText text);
+    gboolean has_ended; /* the stream; set by the run, which may then still wait for ssh */
 } TsRecordClient;
 
 typedef enum {
@@ -22,4 +23,4 @@ typedef enum {
 
 /* Iterates the thread's main context until the end. Unless all was received it sets `error`, which is
  * G_IO_ERROR_CANCELLED if the user gave up before the recording began. */
-TsReceived ts_record_client_run(const TsRecordClient *client, GError **error);
+TsReceived ts_record_client_run(TsRecordClient *client, GError **error);

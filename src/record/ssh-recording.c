@@ -18,7 +18,7 @@ typedef struct {
 static gboolean on_patience_ended(gpointer data)
 {
     Interrupts *interrupts = data;
-    if (!interrupts->may_abandon)
+    if (!interrupts->may_abandon && !interrupts->client.has_ended)
         g_printerr(_("Fetching the rest of the trace. Press Ctrl+C again to do without it.\n"));
     interrupts->may_abandon = TRUE;
     return G_SOURCE_CONTINUE;

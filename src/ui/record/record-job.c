@@ -117,11 +117,11 @@ static TsReceived record_into(TsRecordJob *self, char *path)
     self->listener.folder = folder;
     TsRecordRequest request = *self->request;
     request.folder = path;
-    const TsRecordClient client = {.request = &request,
-                                   .destination = &self->listener.destination,
-                                   .stop = self->stop,
-                                   .abandon = self->abandon,
-                                   .print = keep_output};
+    TsRecordClient client = {.request = &request,
+                             .destination = &self->listener.destination,
+                             .stop = self->stop,
+                             .abandon = self->abandon,
+                             .print = keep_output};
     g_autoptr(GMainContext) context = g_main_context_new();
     g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
     return ts_record_client_run(&client, &self->failure);
