@@ -1,5 +1,6 @@
 #include "record/capture.h"
 
+#include "base/containers.h"
 #include "base/error.h"
 
 #include <bpf/bpf.h>
@@ -16,7 +17,6 @@
 #define WAKE_AT_FRACTION 8
 
 #define MOST_WAITING_TASKS 16384
-#define WAITS_PER_BATCH 256
 
 typedef struct {
     TsCapture *capture;
@@ -32,7 +32,7 @@ struct TsCapture {
     int epoll;
     TsLiveState *live;
     guint turn_left;
-    int open_waits;
+    int look_at_waits;
     int long_waits;
 };
 
@@ -82,14 +82,16 @@ static gboolean load(TsCapture *capture, TsBpfObject *object)
     struct bpf_map *rings = bpf_object__find_map_by_name(object, "rings");
     struct bpf_map *open_waits = bpf_object__find_map_by_name(object, "open_waits");
     struct bpf_map *long_waits = bpf_object__find_map_by_name(object, "long_waits");
+    struct bpf_program *looker = bpf_object__find_program_by_name(object, "look_at_waits");
     if (settings.wait_limit_ns) {
+        bpf_program__set_autoload(looker, TRUE);
         bpf_map__set_max_entries(open_waits, MOST_WAITING_TASKS);
         bpf_map__set_max_entries(long_waits, MOST_WAITING_TASKS);
     }
     if (bpf_map__set_initial_value(constants, &settings, sizeof settings) != 0 ||
         bpf_map__set_inner_map_fd(rings, capture->rings[0].fd) != 0 || bpf_object__load(object) != 0)
         return FALSE;
-    capture->open_waits = bpf_map__fd(open_waits);
+    capture->look_at_waits = bpf_program__fd(looker);
     capture->long_waits = bpf_map__fd(long_waits);
     for (guint32 cpu = 0; cpu < capture->n_rings; cpu++)
         if (bpf_map_update_elem(bpf_map__fd(rings), &cpu, &capture->rings[cpu].fd, BPF_ANY) != 0)
@@ -132,8 +134,17 @@ void ts_capture_free(TsCapture *capture)
     g_free(capture);
 }
 
+static void look_at_waits(const TsCapture *capture)
+{
+    LIBBPF_OPTS(bpf_test_run_opts, options);
+    if (capture->setup.wait_limit_ns)
+        bpf_prog_test_run_opts(capture->look_at_waits, &options);
+}
+
 void ts_capture_set_recording(TsCapture *capture, gboolean recording)
 {
+    /* At the start, this tells the kernel half who the recorder is. At the end, it finds the last waits. */
+    look_at_waits(capture);
     g_atomic_int_set(&capture->live->recording, recording);
 }
 
@@ -154,27 +165,22 @@ gboolean ts_capture_read(TsCapture *capture)
     return more;
 }
 
-static void read_waits(int map, typeof(bpf_map_lookup_batch) *read_batch, guint64 begun_by, GArray *found)
+/* Reading the map as a batch would make the kernel skip our probes meanwhile. */
+void ts_capture_take_long_waits(TsCapture *capture, GArray *waits)
 {
-    gint32 pids[WAITS_PER_BATCH];
-    TsTaskWait waits[WAITS_PER_BATCH];
-    guint32 place;
-    int status = 0;
-    for (void *from = NULL; status == 0; from = &place) {
-        guint32 n = WAITS_PER_BATCH;
-        status = read_batch(map, from, &place, pids, waits, &n, NULL);
-        for (guint i = 0; (status == 0 || status == -ENOENT) && i < n; i++)
-            if (waits[i].begin <= begun_by)
-                g_array_append_val(found, waits[i]);
+    /* Once the recording has stopped, the kernel half no longer sees waits end. */
+    if (capture->live->recording)
+        look_at_waits(capture);
+    if (!g_atomic_int_and(&capture->live->has_long_waits, 0))
+        return;
+    g_autoptr(GArray) keys = TS_ARRAY_OF(gint32);
+    for (gint32 key; bpf_map_get_next_key(capture->long_waits, keys->len ? &key : NULL, &key) == 0;)
+        g_array_append_val(keys, key);
+    TS_FOR_EACH (const gint32, key, keys) {
+        TsTaskWait wait;
+        if (bpf_map_lookup_and_delete_elem(capture->long_waits, key, &wait) == 0)
+            g_array_append_val(waits, wait);
     }
-}
-
-void ts_capture_take_long_waits(TsCapture *capture, guint64 time, GArray *waits)
-{
-    /* In this order, a wait that ends meanwhile is found twice rather than never. */
-    if (time > capture->setup.wait_limit_ns)
-        read_waits(capture->open_waits, bpf_map_lookup_batch, time - capture->setup.wait_limit_ns, waits);
-    read_waits(capture->long_waits, bpf_map_lookup_and_delete_batch, G_MAXUINT64, waits);
 }
 
 const guint32 *ts_capture_lost(const TsCapture *capture)

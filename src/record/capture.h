@@ -32,9 +32,9 @@ int ts_capture_fd(const TsCapture *capture);
 /* Gives every ring a turn. Returns whether one of them has more. */
 gboolean ts_capture_read(TsCapture *capture);
 
-/* Appends TsTaskWaits that have reached the limit: those that last at `time`, which must have passed, and the
- * first that each task has ended since the last call. */
-void ts_capture_take_long_waits(TsCapture *capture, guint64 time, GArray *waits);
+/* Appends the TsTaskWaits that have reached the limit: those that last, and the first that each task has ended
+ * since the last call. The recorder's own are left out. */
+void ts_capture_take_long_waits(TsCapture *capture, GArray *waits);
 
 /* For each CPU, as in TsRecord. */
 const guint32 *ts_capture_lost(const TsCapture *capture);

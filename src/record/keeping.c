@@ -33,9 +33,9 @@ static guint64 memory_bytes(const TsRecordRequest *request)
 TsKeeping *ts_keeping_new(const TsRecordRequest *request, const TsRecordSchema *schema, TsRecordOutput *output,
                           guint64 begin)
 {
-    TsKeeping *keeping = TS_NEW(TsKeeping, .request = request, .output = output, .begin = begin,
-                                .trigger = {.request = request, .own_pid = getpid()},
-                                .judged = request->stop_wait_ns ? begin : G_MAXUINT64);
+    TsKeeping *keeping =
+        TS_NEW(TsKeeping, .request = request, .output = output, .begin = begin, .trigger = {.request = request},
+               .judged = request->stop_wait_ns ? begin : G_MAXUINT64);
     if (request->last_ns)
         keeping->ring = ts_flight_ring_new(schema, memory_bytes(request), begin);
     else

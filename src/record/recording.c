@@ -217,7 +217,7 @@ static void judge_waits(const Session *session, guint64 time)
     if (!session->request->stop_wait_ns)
         return;
     g_autoptr(GArray) waits = TS_ARRAY_OF(TsTaskWait);
-    ts_capture_take_long_waits(session->capture, time, waits);
+    ts_capture_take_long_waits(session->capture, waits);
     ts_keeping_judge_waits(session->keeping, waits, time);
 }
 
@@ -312,10 +312,9 @@ static void report(const Session *session, guint64 skipped_runs)
 static gboolean finish(Session *session, GError **error)
 {
     const guint64 skipped_runs = ts_hooks_write_skips(session->hooks, session->machine->n_cpus);
-    const guint64 last_watched = now();
     ts_capture_set_recording(session->capture, FALSE);
     const guint64 end = now();
-    judge_waits(session, last_watched);
+    judge_waits(session, end);
     if (session->command)
         ts_invoker_end(session->command);
     /* Detaching also lets the programs that were under way finish their records. */

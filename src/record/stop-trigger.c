@@ -2,14 +2,10 @@
 
 #include "base/text.h"
 
-/* Inside a pid namespace, the kernel knows the recorder by another number. */
-#define OWN_NAME "timeslice-recor"
-
 static gboolean is_watched(const TsStopTrigger *trigger, const TsTaskName *task)
 {
     g_autofree char *comm = g_strndup(task->comm.text, sizeof task->comm);
-    return task->tgid != trigger->own_pid && !g_str_equal(comm, OWN_NAME) &&
-           ts_record_request_chooses(trigger->request, task->pid, task->tgid, comm);
+    return ts_record_request_chooses(trigger->request, task->pid, task->tgid, comm);
 }
 
 void ts_stop_trigger_offer_wait(TsStopTrigger *trigger, const TsTaskWait *wait)

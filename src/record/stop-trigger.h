@@ -10,10 +10,9 @@
 /* How long it goes on at most for a wait to end, from the moment at which that reached the limit. */
 #define TS_WAIT_PATIENCE_NS 1000000000
 
-/* Zeroed but for its first two members at first. */
+/* Zeroed but for its request at first. */
 typedef struct {
     const TsRecordRequest *request;
-    int own_pid;
     guint64 time;      /* at which it fired, or 0 */
     guint64 stop_time; /* once it has fired */
     /* The event that notes it in the trace. Its own time is left to the writer. */

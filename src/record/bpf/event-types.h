@@ -179,13 +179,15 @@ typedef struct {
 /* Constant once loaded, so the verifier drops what is switched off. */
 typedef struct {
     __u64 wait_limit_ns; /* 0 if waits are not watched */
-    __u32 wake_bytes; /* a ring this full wakes the reader */
-    __u32 mask_bytes; /* of the kernel's CPU masks */
+    __u32 wake_bytes;    /* a ring this full wakes the reader */
+    __u32 mask_bytes;    /* of the kernel's CPU masks */
     __u32 stacks;
 } TsSettings;
 
 /* Mapped by both halves. */
 typedef struct {
     __u32 recording;
+    __u32 has_long_waits;
+    __s32 recorder_tgid; /* as the kernel counts, whatever the pid namespace */
     __u32 lost[TS_MAX_CPUS];
 } TsLiveState;

@@ -1,5 +1,5 @@
-/* For --stop-if-wait: which tasks wait for a CPU, and whose wait was too long. The reader looks at both maps,
- * so it also finds a wait that never ends, and one whose events found their ring full. */
+/* For --stop-if-wait: which tasks wait for a CPU, and whose wait was too long. The reader takes those from a
+ * map, so that it gets them even while the rings are full. */
 #pragma once
 
 #include "emit.h"
@@ -12,7 +12,8 @@ struct {
     __type(value, TsTaskWait);
 } open_waits SEC(".maps");
 
-/* The first of each task since the reader last emptied it. */
+/* Since the reader last emptied it: each task's first that ended, by its pid, and the one that lasts, by the
+ * negative of that. */
 struct {
     __uint(type, BPF_MAP_TYPE_HASH);
     __uint(max_entries, 1);
@@ -36,7 +37,7 @@ static __always_inline _Bool is_on_cpu(struct task_struct *task)
 static __noinline void begin_wait(struct task_struct *task)
 {
     const TsTaskWait wait = {{TYPED(task->pid), TYPED(task->tgid), typed_comm_of(task)}, bpf_ktime_get_ns()};
-    if (wait.task.pid != 0)
+    if (wait.task.pid != 0 && wait.task.tgid != live.recorder_tgid)
         bpf_map_update_elem(&open_waits, &wait.task.pid, &wait, BPF_NOEXIST);
 }
 
@@ -44,6 +45,14 @@ static __always_inline void drop_wait(struct task_struct *task)
 {
     const __s32 pid = TYPED(task->pid);
     bpf_map_delete_elem(&open_waits, &pid);
+}
+
+static __always_inline void note_if_long(const TsTaskWait *wait, __u64 time)
+{
+    const __s32 key = wait->end ? wait->task.pid : -wait->task.pid;
+    if ((__s64)(time - wait->begin) >= (__s64)settings.wait_limit_ns &&
+        bpf_map_update_elem(&long_waits, &key, wait, BPF_NOEXIST) == 0)
+        live.has_long_waits = 1;
 }
 
 static __noinline void end_wait(struct task_struct *task)
@@ -54,8 +63,7 @@ static __noinline void end_wait(struct task_struct *task)
         return;
     TsTaskWait wait = *open;
     wait.end = bpf_ktime_get_ns();
-    if ((__s64)(wait.end - wait.begin) >= (__s64)settings.wait_limit_ns)
-        bpf_map_update_elem(&long_waits, &pid, &wait, BPF_NOEXIST);
+    note_if_long(&wait, wait.end);
     bpf_map_delete_elem(&open_waits, &pid);
 }
 
@@ -74,4 +82,23 @@ static __always_inline void watch_wakeup(struct task_struct *task)
         drop_wait(task);
     else
         begin_wait(task);
+}
+
+static long look_at_wait(void *map, const __s32 *pid, const volatile TsTaskWait *open, const __u64 *time)
+{
+    const TsTaskWait wait = *open;
+    /* Another task may have been given the entry meanwhile. */
+    if (open->begin == wait.begin)
+        note_if_long(&wait, *time);
+    return 0;
+}
+
+/* The reader runs this to find a wait that may never end. Unlike a tracepoint's program, it can be preempted.
+ */
+SEC("syscall") int look_at_waits(void *context)
+{
+    __u64 time = bpf_ktime_get_ns();
+    live.recorder_tgid = bpf_get_current_pid_tgid() >> 32;
+    bpf_for_each_map_elem(&open_waits, look_at_wait, &time, 0);
+    return 0;
 }
