@@ -1,7 +1,5 @@
 #include "ctf-writer/ctf-stream.h"
 
-#include <string.h>
-
 #define MAGIC 0xc1fc1fc1U
 #define FULL_PACKET_BYTES (256 * 1024)
 
@@ -62,7 +60,7 @@ void ts_ctf_stream_begin_event(TsCtfStream *stream, guint8 id, guint64 time)
 {
     stream->time = MAX(stream->time, time);
     const EventHeader header = {.id = id, .timestamp = stream->time};
-    g_string_append_len(stream->packet, (const char *)&header, sizeof header);
+    ts_ctf_append(stream->packet, &header, sizeof header);
 }
 
 void ts_ctf_stream_end_event(TsCtfStream *stream)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* Where a stream's packets go. Each is whole, tells its CPU and can be read without the others. It lasts only
  * for the call. */
@@ -28,6 +29,17 @@ void ts_ctf_stream_begin(TsCtfStream *stream, guint64 time);
  * byte order, and strings with their NUL. */
 void ts_ctf_stream_begin_event(TsCtfStream *stream, guint8 id, guint64 time);
 void ts_ctf_stream_end_event(TsCtfStream *stream);
+
+/* As g_string_append_len(), at a fraction of its cost for a few bytes. */
+static inline void ts_ctf_append(GString *packet, const void *bytes, gsize size)
+{
+    if (G_UNLIKELY(packet->len + size >= packet->allocated_len)) {
+        g_string_append_len(packet, bytes, size);
+        return;
+    }
+    *(char *)mempcpy(packet->str + packet->len, bytes, size) = '\0';
+    packet->len += size;
+}
 
 /* Events were lost between the stream's latest time and `time`. */
 void ts_ctf_stream_add_loss(TsCtfStream *stream, guint64 count, guint64 time);

@@ -2,6 +2,7 @@
 
 #include "base/containers.h"
 #include "base/units.h"
+#include "ctf-writer/ctf-stream.h"
 
 /* The kernel's task states. The low bits are the ones that it reports, as the letters below. */
 #define STATE_REPORTED 0x7fU
@@ -82,6 +83,24 @@ static void add_fields(GArray *fields, const struct btf *types, guint32 struct_i
     }
 }
 
+static gboolean is_number(const TsRecordField *field)
+{
+    return field->kind == TS_RECORD_SIGNED || field->kind == TS_RECORD_UNSIGNED;
+}
+
+static GArray *join_numbers(const GArray *fields)
+{
+    GArray *pieces = TS_ARRAY_OF(TsRecordField);
+    TS_FOR_EACH (const TsRecordField, field, fields) {
+        TsRecordField *last = pieces->len > 0 ? &g_array_index(pieces, TsRecordField, pieces->len - 1) : NULL;
+        if (last && is_number(last) && is_number(field) && last->offset + last->size == field->offset)
+            last->size += field->size;
+        else
+            g_array_append_val(pieces, *field);
+    }
+    return pieces;
+}
+
 TsRecordSchema *ts_record_schema_new(const struct btf *types, const TsSymbols *symbols, guint n_cpus,
                                      gboolean stacks)
 {
@@ -94,27 +113,30 @@ TsRecordSchema *ts_record_schema_new(const struct btf *types, const TsSymbols *s
             .fields = TS_ARRAY_OF(TsRecordField),
         };
         add_fields(schema->classes[id].fields, types, events[id].type, 0);
+        schema->classes[id].pieces = join_numbers(schema->classes[id].fields);
     }
     return schema;
 }
 
 void ts_record_schema_free(TsRecordSchema *schema)
 {
-    for (TsEventId id = 0; id < TS_N_EVENTS; id++)
+    for (TsEventId id = 0; id < TS_N_EVENTS; id++) {
         g_array_unref(schema->classes[id].fields);
+        g_array_unref(schema->classes[id].pieces);
+    }
     g_free(schema);
 }
 
 static void append_state(GString *packet, TsTaskState state)
 {
     if (state == TS_STATE_PREEMPTED)
-        g_string_append(packet, "R+");
+        ts_ctf_append(packet, "R+", 2);
     else if ((state & STATE_IDLE) == STATE_IDLE)
         g_string_append_c(packet, 'I');
     else if (state & STATE_RTLOCK_WAIT_OR_FROZEN)
         g_string_append_c(packet, 'D');
     else
-        g_string_append_c(packet, "RSDTtXZP"[g_bit_nth_msf(state & STATE_REPORTED, -1) + 1]);
+        g_string_append_c(packet, "RSDTtXZP"[g_bit_storage((state & STATE_REPORTED) << 1) - 1]);
 }
 
 static void append_cpu_list(GString *packet, const TsCpuMask *mask, guint n_cpus)
@@ -155,10 +177,10 @@ static void append_field(GString *packet, const TsRecordSchema *schema, const Ts
     switch (field->kind) {
     case TS_RECORD_SIGNED:
     case TS_RECORD_UNSIGNED:
-        g_string_append_len(packet, value, field->size);
+        ts_ctf_append(packet, value, field->size);
         return;
     case TS_RECORD_TEXT:
-        g_string_append_len(packet, value, strnlen(value, field->size));
+        ts_ctf_append(packet, value, strnlen(value, field->size));
         break;
     case TS_RECORD_TASK_STATE:
         append_state(packet, *(const TsTaskState *)value);
@@ -191,6 +213,7 @@ void ts_record_schema_encode(const TsRecordSchema *schema, const TsRecord *recor
             append_stack(packet, schema->symbols, (const void *)((const char *)record + record->stack_offset));
         g_string_append_c(packet, '\0');
     }
-    TS_FOR_EACH (const TsRecordField, field, class->fields)
-        append_field(packet, schema, field, (const char *)(record + 1) + field->offset);
+    const TsRecordField *piece = (const TsRecordField *)class->pieces->data;
+    for (guint left = class->pieces->len; left > 0; left--, piece++)
+        append_field(packet, schema, piece, (const char *)(record + 1) + piece->offset);
 }

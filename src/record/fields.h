@@ -34,6 +34,7 @@ typedef struct {
     const char *name;
     gboolean has_stack;
     GArray *fields; /* TsRecordField */
+    GArray *pieces; /* the same, with each run of numbers as one, to be copied at once */
 } TsRecordClass;
 
 typedef struct {

@@ -81,7 +81,7 @@ gboolean ts_record_output_add(TsRecordOutput *output, guint cpu, const TsRecord 
         return FALSE;
     note_losses(&output->cpus[cpu], record->lost, record->time);
     ts_ctf_stream_begin_event(stream, record->id, record->time);
-    g_string_append_len(stream->packet, (const char *)&record->tid, sizeof record->tid);
+    ts_ctf_append(stream->packet, &record->tid, sizeof record->tid);
     ts_record_schema_encode(output->schema, record, stream->packet);
     ts_ctf_stream_end_event(stream);
     output->events++;
