@@ -51,6 +51,7 @@ foreach path : [
   'analyses/test-peers.c',
   'analyses/test-realtime.c',
   'analyses/throttling/test-throttles.c',
+  'analyses/trigger/test-trigger.c',
   'analyses/usage/test-groups.c',
   'analyses/usage/test-usage.c',
   'analyses/waits/test-account.c',

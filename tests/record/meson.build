@@ -6,6 +6,10 @@ test('record',
   executable('test-record', 'test-record.c', dependencies: record_writing_dep),
   env: test_env, protocol: 'tap', suite: 'record', depends: record_program, timeout: 300,
 )
+test('keeping',
+  executable('test-keeping', 'test-keeping.c', dependencies: record_writing_dep),
+  env: test_env, protocol: 'tap', suite: 'record', timeout: 300,
+)
 
 workload = executable('workload', 'workload.c', dependencies: gio_dep)
 
