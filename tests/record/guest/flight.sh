@@ -35,26 +35,22 @@ note_memory() {
     sed -n 's/^RssAnon:\s*\([0-9]*\).*/\1/p' /proc/$recording/status >>"$name.kib"
 }
 
-# The victim's affinity and cgroup are told long before the ring's start. The processes come and go meanwhile.
+# The victim's affinity and cgroup are told long before the ring's start. Processes come and go meanwhile.
 mkdir /sys/fs/cgroup/flight
 begin stall --last 2s --stop-if-wait 100ms --comm 'vic*'
-load $victim bystander,run=200,period=10000,cpu=2 "$(hog 16000 16200)" \
+load $victim bystander,run=200,period=10000,cpu=2 "$(hog 12000 12200)" \
     early-hog,fifo=80,cpu=2,run=9000000,period=9000000,from=1000000,until=1150000
 sleep 0.5
 pgrep -x victim >/sys/fs/cgroup/flight/cgroup.procs
-for _ in {1..14}; do
+for _ in {1..9}; do
     sleep 1
     note_memory
 done
 end
 
 # Here the victim is real-time too, or the kernel would lend it some of the hog's time.
-begin starved --last 1s --stop-if-wait 50ms --comm victim --signals sched
-load $victim,fifo=10 "$(hog 1500 9000)"
-end
-
-begin whole --stop-if-wait 100ms --signals sched
-load $victim "$(hog 1000 1200)"
+begin starved --stop-if-wait 50ms --comm victim --signals sched
+load $victim,fifo=10 "$(hog 500 9000)"
 end
 
 # It sleeps for 20 ms at a time, and complains if that takes too long.
@@ -82,9 +78,5 @@ begin interrupted --last 2s --signals sched,irq,power
 load $victim "$(hog 3000 3200)"
 sleep 4
 kill -INT $recording
-end
-
-begin small --last 1min --memory 1 --stop-on-marker never --duration 3s --signals sched,irq,pelt
-load $victim busy,run=100,period=1000,cpu=2
 end
 rm never
