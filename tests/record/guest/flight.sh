@@ -4,7 +4,9 @@
 
 # A load's tasks share a process group, so that they can be ended together.
 set -m
-victim=victim,run=200,period=10000,cpu=1
+
+# The victims are real-time. Under PREEMPT_RT, a normal task's timer would wait for the hog, and not the task.
+victim=victim,fifo=10,run=200,period=10000,cpu=1
 
 # hog FROM_MS UNTIL_MS
 hog() {
@@ -14,7 +16,7 @@ hog() {
 begin() {
     name=$1
     shift
-    "$recorder" -o "$name" "$@" 2>"$name.err" &
+    "$recorder" -o "$name" --duration 20s "$@" 2>"$name.err" &
     recording=$!
     until grep -qs ^Recording "$name.err" || ! kill -0 $recording; do sleep 0.1; done
 }
@@ -48,9 +50,8 @@ for _ in {1..9}; do
 done
 end
 
-# Here the victim is real-time too, or the kernel would lend it some of the hog's time.
 begin starved --stop-if-wait 50ms --comm victim --signals sched
-load $victim,fifo=10 "$(hog 500 9000)"
+load $victim "$(hog 500 9000)"
 end
 
 # It sleeps for 20 ms at a time, and complains if that takes too long.
@@ -67,7 +68,7 @@ complain() {
 }
 export -f complain
 begin marker --last 1s --stop-on-marker '*missed' --signals sched,irq
-taskset -c 1 bash -c complain &
+taskset -c 1 chrt -f 10 bash -c complain &
 complaining=$!
 load "$(hog 2000 2200)"
 end
