@@ -17,6 +17,7 @@ struct TsRecordOutput {
     Cpu *cpus;
     guint64 events;
     guint64 bytes;
+    guint64 skipped_runs;
     GError *failure; /* after which nothing more is written */
 };
 
@@ -85,6 +86,8 @@ gboolean ts_record_output_add(TsRecordOutput *output, guint cpu, const TsRecord 
     ts_record_schema_encode(output->schema, record, stream->packet);
     ts_ctf_stream_end_event(stream);
     output->events++;
+    if (record->id == TS_EVENT_hook_skipped)
+        output->skipped_runs += ((const TsPayload *)(record + 1))->hook_skipped.count;
     return !output->failure;
 }
 
@@ -111,4 +114,9 @@ TsRecordProgress ts_record_output_progress(const TsRecordOutput *output)
     for (guint cpu = 0; cpu < output->schema->n_cpus; cpu++)
         progress.lost += output->cpus[cpu].stream.lost;
     return progress;
+}
+
+guint64 ts_record_output_skipped_runs(const TsRecordOutput *output)
+{
+    return output->skipped_runs;
 }

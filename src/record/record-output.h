@@ -30,3 +30,6 @@ gboolean ts_record_output_end(TsRecordOutput *output, guint64 time, const guint3
 
 /* Only the counts are set. */
 TsRecordProgress ts_record_output_progress(const TsRecordOutput *output);
+
+/* The runs of hooks that the trace marks as skipped. */
+guint64 ts_record_output_skipped_runs(const TsRecordOutput *output);

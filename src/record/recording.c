@@ -292,8 +292,9 @@ static void read_until_stopped(Session *session)
     }
 }
 
-static void report(const Session *session, guint64 skipped_runs)
+static void report(const Session *session)
 {
+    const guint64 skipped_runs = ts_record_output_skipped_runs(session->output);
     TsRecordProgress progress = ts_record_output_progress(session->output);
     progress.state = TS_RECORDING_FINISHED;
     progress.elapsed_ns = now() - session->begin;
@@ -311,7 +312,7 @@ static void report(const Session *session, guint64 skipped_runs)
 
 static gboolean finish(Session *session, GError **error)
 {
-    const guint64 skipped_runs = ts_hooks_write_skips(session->hooks, session->machine->n_cpus);
+    ts_hooks_write_skips(session->hooks, session->machine->n_cpus);
     ts_capture_set_recording(session->capture, FALSE);
     const guint64 end = now();
     judge_waits(session, end);
@@ -324,7 +325,7 @@ static gboolean finish(Session *session, GError **error)
     ts_keeping_end(session->keeping, end, session->destination);
     if (!ts_record_output_end(session->output, end, ts_capture_lost(session->capture), error))
         return FALSE;
-    report(session, skipped_runs);
+    report(session);
     return TRUE;
 }
 
