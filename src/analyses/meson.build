@@ -32,6 +32,10 @@ analyses = {
     'quota-probes.c', 'stays.c', 'throttle-clues.c', 'throttle-inference.c', 'throttle-walk.c',
     'throttle-wording.c', 'throttles-report.c', 'throttles.c',
   ],
+  'tracers': [
+    'noise-cpus-report.c', 'noise-periods.c', 'noise-placing.c', 'noise-report.c', 'noise.c', 'timerlat-cpus-report.c',
+    'timerlat-report.c', 'timerlat.c', 'tracer-causes.c', 'tracer-details.c', 'tracer-findings.c', 'tracer-lanes.c',
+  ],
   'trigger': ['trigger-report.c', 'trigger-story.c', 'trigger.c'],
   'usage': ['cpus-report.c', 'migrations-report.c', 'task-cpus-report.c', 'task-totals.c', 'tasks-report.c'],
   'waits': [

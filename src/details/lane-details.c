@@ -3,6 +3,8 @@
 
 #include "analyses/markers/markers.h"
 #include "analyses/paths/path.h"
+#include "analyses/tracers/tracer-causes.h"
+#include "analyses/tracers/tracer-details.h"
 #include "analyses/waits/wait-selection.h"
 #include "base/ordering.h"
 #include "base/units.h"
@@ -82,6 +84,9 @@ static void tell_slice(TsInquiry *inquiry, const TsLane *lane, guint item)
                   g_strdup_printf(slice->is_unfinished ? _("%s, with no end in the trace") : _("%s, %s"),
                                   ts_labels_name(lane->slices->labels, slice->label), length),
                   ts_format_place(slice->begin, lane->owner.cpu));
+    g_autoptr(GArray) causes = ts_tracer_slice_causes(lane, item);
+    if (causes)
+        ts_tell_causes(inquiry, _("Why"), causes, ts_tracer_part_describe);
     /* What a marker's lane says of it are its event's fields, which follow anyway. */
     const TsMarkerTrack *track = find_marker_track(inquiry, lane);
     if (!track)

@@ -240,6 +240,12 @@ static char *word_note(TsTrace *trace, const TsGapNote *note, const TsGap *first
         word_skips(text, trace);
         break;
     case TS_GAP_UNMARKED:
+        if (ts_store_has_event(ts_trace_store(trace), "context_switch")) {
+            append_sentence(text, "%s",
+                            _("A wakeup tracer records only from a wake-up to its switch, so the time between "
+                              "those waits is unknown. “trace-cmd record -e sched” records all of it."));
+            break;
+        }
         append_sentence(
             text,
             ngettext("Events of CPU %s are missing for up to %s at a time, where the trace marks no loss.",

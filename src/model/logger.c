@@ -24,9 +24,27 @@ const TsTask *ts_schedule_logger(const TsSchedule *schedule, const TsEvent *even
     return ts_schedule_find_task(schedule, ts_event_tid(schedule, event), event->time);
 }
 
+static gpointer build_noted_names(TsTrace *trace, GCancellable *cancellable)
+{
+    const TsStore *store = ts_trace_store(trace);
+    GHashTable *names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (const TsTaskNote *note = store->task_notes; note && note < store->task_notes + store->n_task_notes;
+         note++)
+        if (*note->name && ts_is_global_pid(ts_trace_schedule(trace)->local_pids, note->tid))
+            g_hash_table_insert(names, GINT_TO_POINTER(note->tid), ts_text_dup(ts_text_of(note->name)));
+    return names;
+}
+
+/* For a thread that no scheduling event knows. */
+static const char *find_noted_name(TsTrace *trace, gint32 tid)
+{
+    static const TsLayerType layer = {.build = build_noted_names, .free = (GDestroyNotify)g_hash_table_unref};
+    return g_hash_table_lookup((GHashTable *)ts_trace_layer(trace, &layer, NULL), GINT_TO_POINTER(tid));
+}
+
 const char *ts_event_task_name(TsTrace *trace, const TsEvent *event)
 {
     const gint32 tid = ts_event_tid(ts_trace_schedule(trace), event);
     const TsTask *task = ts_schedule_find_task(ts_trace_schedule(trace), tid, event->time);
-    return task ? task->name : tid == 0 ? TS_IDLE_LOGGER : NULL;
+    return task ? task->name : tid == 0 ? TS_IDLE_LOGGER : find_noted_name(trace, tid);
 }

@@ -5,6 +5,7 @@ core_sources += files(
   'schedule/linux-events.c', 'schedule/one-process.c', 'schedule/overlay.c',
   'schedule/passes.c', 'schedule/replay-ends.c', 'schedule/replay-wakeups.c', 'schedule/replay.c',
   'schedule/roster.c', 'schedule/schedule.c', 'schedule/setprio.c', 'schedule/task-states.c', 'schedule/ticks.c',
+  'schedule/wakeup-tracer.c',
   'schedule/wakeup-log.c', 'state-walk.c', 'subject.c', 'summary.c', 'topology.c', 'trace.c', 'tracks/counter.c',
   'tracks/cpu-instants.c', 'tracks/instants.c', 'tracks/labels.c', 'tracks/shapes.c', 'tracks/slices.c',
   'tracks/spans.c', 'warnings.c',

@@ -1,5 +1,7 @@
 #include "query/needs.h"
 
+#include "model/latency-tracers.h"
+
 #include <glib/gi18n-lib.h>
 
 const TsRecipe ts_scheduler_recipe = {.trace_cmd = "", .lttng = "", .perf = "", .recorder = ""};
@@ -64,6 +66,9 @@ char *ts_need_command(TsTrace *trace, const TsNeed *need)
 {
     if (need->command)
         return g_strdup(need->command);
+    const char *rtla = ts_latency_tracer_command(ts_trace_store(trace));
+    if (rtla && need->recipes == &ts_scheduler_recipe)
+        return g_strconcat(rtla, " -e sched", NULL);
     const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
     const char *machine = ts_store_property(ts_trace_store(trace), TS_PROPERTY_MACHINE);
     const TsRecipe *recipe = need->recipes;

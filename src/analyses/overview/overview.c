@@ -3,6 +3,7 @@
 #include "base/ordering.h"
 #include "base/units.h"
 #include "model/gap-notes.h"
+#include "model/latency-tracers.h"
 
 /* Takes `value`. A NULL one is not listed. */
 static void add_fact(GArray *facts, const char *key, const char *label, char *value)
@@ -76,10 +77,10 @@ static void add_facts(GArray *facts, TsTrace *trace)
         add_schedule_facts(facts, trace);
 }
 
-static void add_needs(GPtrArray *needs, const TsNeed *const *declared)
+static void add_needs(GPtrArray *needs, const TsNeed *const *declared, TsGravity least)
 {
     for (guint i = 0; i < TS_MAX_NEEDS && declared[i]; i++)
-        if (!g_ptr_array_find(needs, declared[i], NULL))
+        if (declared[i]->gravity >= least && !g_ptr_array_find(needs, declared[i], NULL))
             g_ptr_array_add(needs, (gpointer)declared[i]);
 }
 
@@ -87,12 +88,15 @@ TS_DEFINE_POINTER_ORDER(compare_gravity, TsNeed, TS_COMPARE(b->gravity, a->gravi
 
 static void add_lacks(GArray *lacks, TsTrace *trace, GCancellable *cancellable)
 {
+    /* Whoever runs a latency tracer has one question, and no use for the other topics. */
+    const TsGravity least =
+        ts_latency_tracer_command(ts_trace_store(trace)) ? TS_NEEDED_FOR_MOST : TS_NEEDED_FOR_A_TOPIC;
     g_autoptr(GPtrArray) needs = g_ptr_array_new();
     for (const GSList *link = ts_reports(); link; link = link->next) {
         const TsReport *report = link->data;
         if (ts_report_applies(report, trace)) {
-            add_needs(needs, report->needs);
-            add_needs(needs, report->helped_by);
+            add_needs(needs, report->needs, least);
+            add_needs(needs, report->helped_by, least);
         }
     }
     g_ptr_array_sort(needs, compare_gravity);

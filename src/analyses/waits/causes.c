@@ -126,7 +126,7 @@ static int prio_of(TsTrace *trace, guint task, const TsPart *part)
 
 gboolean ts_part_keeps_out(TsTrace *trace, const TsPart *part, guint waiter)
 {
-    const int own = prio_of(trace, waiter, part);
+    const int own = waiter == TS_NO_TASK ? TS_NO_PRIO : prio_of(trace, waiter, part);
     if (part->kind != TS_CAUSE_TASK || part->culprit == TS_NO_TASK || !ts_is_real_time(own))
         return FALSE;
     /* A task that changes its priority while it runs shows that only when it leaves the CPU. */
@@ -141,7 +141,10 @@ gboolean ts_part_keeps_out(TsTrace *trace, const TsPart *part, guint waiter)
 /* The events that lead up to the part carry the kernel's request for a switch. */
 gboolean ts_part_holds_off_switch(TsTrace *trace, const TsPart *part)
 {
-    if (ts_range_length(part->range) < TS_SHORTEST_HOLD_OFF_NS || !ts_part_inverts_priority(trace, part))
+    /* A latency tracer names tasks also where no event tells their priorities. */
+    const gboolean is_only_named = part->kind == TS_CAUSE_TASK && part->name && part->culprit == TS_NO_TASK;
+    if (ts_range_length(part->range) < TS_SHORTEST_HOLD_OFF_NS ||
+        !(is_only_named || ts_part_inverts_priority(trace, part)))
         return FALSE;
     const TsStore *store = ts_trace_store(trace);
     const guint first = ts_store_find_time(store, part->range.begin);

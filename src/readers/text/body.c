@@ -155,6 +155,24 @@ static gboolean read_call(const Line *line, const TsGraphLine *call)
     return finish_event(line);
 }
 
+/* A wakeup tracer keeps a state's place among the letters. */
+static void restore_state_index(TsValue *state)
+{
+    static const char letters[] = "RSDTtXZPI";
+    const char *letter = state && state->type == TS_FIELD_TEXT && state->bytes.length == 1
+                             ? memchr(letters, state->bytes.bytes[0], strlen(letters))
+                             : NULL;
+    if (letter)
+        *state = (TsValue){state->name, TS_FIELD_SIGNED, .integer = letter - letters};
+}
+
+/* It keeps a priority in a byte, where the -1 of a deadline task is 255. */
+static void restore_priority(TsValue *prio)
+{
+    if (prio && prio->type == TS_FIELD_SIGNED && prio->integer == G_MAXUINT8)
+        prio->integer = -1;
+}
+
 /* What differs from the binary form though it has the same name. */
 static void restore_values(const Line *line, TsText name)
 {
@@ -164,6 +182,9 @@ static void restore_values(const Line *line, TsText name)
         value = ts_draft_find(line->draft, ts_text_of("prev_state"));
         if (value && value->type == TS_FIELD_TEXT && ts_text_equals(value->bytes, "W"))
             value->bytes = ts_text_of("I");
+    } else if (ts_text_equals(name, "context_switch") || ts_text_equals(name, "wakeup")) {
+        restore_state_index(ts_draft_find(line->draft, ts_text_of("prev_state")));
+        restore_state_index(ts_draft_find(line->draft, ts_text_of("next_state")));
     } else if (ts_ends_with(name, "_stack")) {
         /* `trace-cmd report -R` prints the addresses byte by byte. */
         const TsValue *size = ts_draft_find(line->draft, ts_text_of("size"));
@@ -239,18 +260,19 @@ static gboolean read_system_call(const Line *line, TsText call, TsText rest)
 /* A line that a tracer prints in a form of its own. */
 static gboolean read_tracer_line(const Line *line, TsText body)
 {
-    const TsDialect *dialect = line->reader->dialect;
-    /* Where the scheduler's own events are there too, one switch must not count twice. */
-    const char *const forms[][2] = {
-        {"context_switch", dialect->tracer_tells_switches ? "sched_switch" : "context_switch"},
-        {"wakeup", dialect->tracer_tells_wakeups ? "sched_wakeup" : "wakeup"},
-        {"timerlat", "timerlat"},
-        {"osnoise", "osnoise"},
-    };
-    for (guint i = 0; i < G_N_ELEMENTS(forms); i++) {
-        begin_event(line, ts_text_of(forms[i][1]));
-        if (ts_read_payload(ts_text_of(forms[i][0]), body, &line->reader->event) == TS_PAYLOAD_KNOWN)
-            return finish_event(line);
+    static const char *const names[] = {"timerlat", "osnoise", "wakeup", "context_switch"};
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        TsDraft *draft = line->draft;
+        begin_event(line, ts_text_of(names[i]));
+        if (ts_read_payload(draft->name, body, &line->reader->event) != TS_PAYLOAD_KNOWN)
+            continue;
+        if (line->reader->dialect->tracer_tells_switches && ts_text_equals(draft->name, "context_switch")) {
+            draft->name = ts_text_of("sched_switch");
+            restore_priority(ts_draft_find(draft, ts_text_of("prev_prio")));
+            restore_priority(ts_draft_find(draft, ts_text_of("next_prio")));
+        }
+        restore_values(line, draft->name);
+        return finish_event(line);
     }
     return FALSE;
 }

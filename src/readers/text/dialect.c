@@ -131,9 +131,7 @@ TsDialect ts_learn_dialect(const TsTextLayout *layout)
     TsText tracer = layout->preamble;
     dialect.has_tracer =
         !layout->is_page && ts_skip_past(&tracer, "# tracer: ") && !ts_starts_with(tracer, "nop");
-    if (dialect.has_tracer && (ts_starts_with(tracer, "wakeup") || ts_starts_with(tracer, "sched_switch"))) {
+    if (dialect.has_tracer && (ts_starts_with(tracer, "wakeup") || ts_starts_with(tracer, "sched_switch")))
         dialect.tracer_tells_switches = !ts_find(layout->events, ": sched_switch: ");
-        dialect.tracer_tells_wakeups = !ts_find(layout->events, ": sched_wak");
-    }
     return dialect;
 }

@@ -16,7 +16,6 @@ typedef struct {
     gboolean has_address_column;    /* perf's ip, sym and dso follow each payload */
     gboolean has_tracer;            /* one other than "nop", which prints lines with no event's name */
     gboolean tracer_tells_switches; /* a wakeup tracer's own lines are the only record of them */
-    gboolean tracer_tells_wakeups;
 } TsDialect;
 
 TsDialect ts_learn_dialect(const TsTextLayout *layout);

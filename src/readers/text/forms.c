@@ -74,14 +74,33 @@ static const Listing listings[] = {
       "func=%f calltime=%x rettime=%x overrun=%v depth=%d",
       "func=%f retval=%v depth=%d overrun=%v calltime=%x rettime=%x"}},
 
-    /* The lines of tracers, which have no event's name before them. */
+    {"thread_noise", {"%s{comm}:%d{pid} start %t{start} duration %v{duration} ns"}},
+    {"irq_noise", {"%s{desc}:%d{vector} start %t{start} duration %v{duration} ns"}},
+    {"softirq_noise", {"%w:%d{vector} start %t{start} duration %v{duration} ns"}},
+    {"nmi_noise", {"start %t{start} duration %v{duration} ns"}},
+    {"sample_threshold", {"start %t{start} duration %v{duration} ns interference %v{interference}"}},
+
+    /* The lines of tracers. The kernel prints no event's name before them; the last form is trace-cmd's. */
     {"context_switch",
-     {"%d{prev_pid}:%d{prev_prio}:%w{prev_state} ==> [%d] %d{next_pid}:%d{next_prio}:%w %s{next_comm}"}},
-    {"wakeup", {"%d:%d:%w   + [%d{target_cpu}] %d{pid}:%d{prio}:%w %s{comm}"}},
-    {"timerlat", {"#%d{seqnum}%_context%_%w{context} timer_latency%_%v{timer_latency} ns"}},
+     {"%d{prev_pid}:%d{prev_prio}:%w{prev_state} ==> [%d{next_cpu}] %d{next_pid}:%d{next_prio}:%w{next_state} "
+      "%s{next_comm}",
+      "%d{prev_pid}:%d{prev_prio}:%d{prev_state}  ==> %d{next_pid}:%d{next_prio}:%d{next_state} "
+      "[%d{next_cpu}]"}},
+    {"wakeup",
+     {"%d{prev_pid}:%d{prev_prio}:%w{prev_state}   + [%d{next_cpu}] %d{next_pid}:%d{next_prio}:%w{next_state} "
+      "%s{next_comm}",
+      "%d{prev_pid}:%d{prev_prio}:%d{prev_state}  ==+ %d{next_pid}:%d{next_prio}:%d{next_state} "
+      "[%d{next_cpu}]"}},
+    {"timerlat",
+     {"#%d{seqnum}%_context%_irq%0{context} timer_latency%_%v{timer_latency} ns",
+      "#%d{seqnum}%_context%_thread%1{context} timer_latency%_%v{timer_latency} ns",
+      "#%d{seqnum}%_context%_user-ret%2{context} timer_latency%_%v{timer_latency} ns",
+      "seq:%d{seqnum}\tcontext:%d{context}\ttimer_latency:%v{timer_latency}"}},
     {"osnoise",
-     {"%d{runtime}%d{noise}%_%w%d{max_sample}%d{hw_count}%d{nmi_count}%d{irq_count}%d{softirq_count}%d{thread_"
-      "count}"}},
+     {"%d{runtime}%d{noise}%_%w%d{max_sample}%d{hw_count}%d{nmi_count}%d{irq_count}%d{softirq_count}"
+      "%d{thread_count}",
+      "noise:%v{noise}\tmax_sample:%v{max_sample}\thw:%d{hw_count}\tnmi:%d{nmi_count}\tirq:%d{irq_count}\t"
+      "softirq:%d{softirq_count}\tthread:%d{thread_count}"}},
 
     /* Probes, which have any name. trace-cmd prints the two addresses in the opposite order to the kernel. */
     {"",

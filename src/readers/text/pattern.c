@@ -1,5 +1,8 @@
 #include "readers/text/pattern.h"
 
+#include "base/units.h"
+#include "readers/text/head.h"
+
 enum {
     MAX_INNER_TEXT = 256, /* bounds the backtracking */
 };
@@ -73,6 +76,16 @@ static inline gboolean take_int(TsText *text, guint64 *number)
     return TRUE;
 }
 
+static gboolean take_seconds(TsText *text, guint64 *number)
+{
+    gint64 ns;
+    gint64 resolution;
+    if (!ts_take_fixed_point(text, TS_NS_PER_SECOND, &ns, &resolution))
+        return FALSE;
+    *number = ns;
+    return TRUE;
+}
+
 static gboolean match(const TsPatternStep *step, TsText text, Capture *capture)
 {
     for (;; step++, capture++) {
@@ -90,6 +103,10 @@ static gboolean match(const TsPatternStep *step, TsText text, Capture *capture)
             if (!ts_take_hex(&text, &capture->number))
                 return FALSE;
             break;
+        case 't':
+            if (!take_seconds(&text, &capture->number))
+                return FALSE;
+            break;
         case 'v':
         case 'w':
             capture->text = take_word(step, &text);
@@ -102,6 +119,7 @@ static gboolean match(const TsPatternStep *step, TsText text, Capture *capture)
             break;
         case '0':
         case '1':
+        case '2':
             capture->number = step->conversion - '0';
             break;
         default:

@@ -3,7 +3,8 @@
  *
  *   %s  any text        %w  text without spaces     %f  a function, as an address or a name
  *   %d  an int          %x  a number in base 16     %v  a number if it is one, else text; without spaces
- *   %0  the constant 0  %1  the constant 1          %*  any further key=value pairs, at the end
+ *   %0  the constant 0, as %1 and %2 are theirs     %*  any further key=value pairs, at the end
+ *   %t  seconds with a decimal point, in nanoseconds
  *   %_  any padding     %+  all the rest as text, and its key=value pairs too
  */
 #pragma once
