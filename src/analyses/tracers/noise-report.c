@@ -11,12 +11,12 @@
 static const TsColumn columns[] = {
     {"kind", N_("Kind"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
     {"name", N_("Source"), TS_COLUMN_TEXT, TS_COLUMN_SUBJECT},
-    {"count", N_("Count"), TS_COLUMN_COUNT, TS_COLUMN_TOTAL | TS_COLUMN_SAMPLES},
+    {"count", N_("Count"), TS_COLUMN_COUNT, TS_COLUMN_SAMPLES},
     {"total_ns", N_("Total"), TS_COLUMN_DURATION, TS_COLUMN_TOTAL,
      N_("Without the noises that interrupted it")},
     {"share_pct", N_("Share"), TS_COLUMN_PERCENT},
     {"mean_ns", N_("Mean"), TS_COLUMN_DURATION},
-    {"max_ns", N_("Max"), TS_COLUMN_DURATION, TS_COLUMN_LEVEL},
+    {"max_ns", N_("Max"), TS_COLUMN_DURATION},
     {"number", N_("Number"), TS_COLUMN_ID, TS_COLUMN_DETAIL, N_("The TID or the vector of its longest noise")},
     {0},
 };
@@ -150,7 +150,9 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
             ts_cell_int(pool->longest->duration),
             ts_cell_int_if(source->number != TS_NO_NOISE_NUMBER, source->number),
         };
-        const TsTarget target = ts_noise_target(pool->cpu, pool->longest);
+        const TsNoise *detour =
+            ts_noise_around(&log->cpus[pool->cpu], pool->longest->range.begin, TS_NOISE_DETOUR);
+        const TsTarget target = ts_noise_target(pool->cpu, detour ? detour : pool->longest);
         ts_table_add_row(table, cells, &target);
     }
     note_periods(table, log, query);

@@ -48,6 +48,8 @@ static void add_row(TsTable *table, const GPtrArray *samples)
 static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
     const GPtrArray *rows = data;
+    if (row == TS_NO_ROW && rows->len < 2)
+        return;
     g_autoptr(GPtrArray) samples = g_ptr_array_new();
     for (guint i = 0; i < rows->len; i++)
         if (row == TS_NO_ROW || row == i)

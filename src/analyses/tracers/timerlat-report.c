@@ -91,13 +91,14 @@ static void free_rows(gpointer data)
 static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray *charts)
 {
     const Rows *rows = data;
-    if (row != TS_NO_ROW) {
-        g_autoptr(GArray) causes = ts_sample_causes(rows->trace, rows->samples->pdata[row]);
-        if (causes->len > 0)
-            g_ptr_array_add(charts, ts_causes_chart(rows->trace, causes, TS_CHART_BREAKDOWN,
-                                                    _("Why the sample was late"), ts_tracer_part_describe));
+    if (row == TS_NO_ROW) {
+        ts_samples_add_charts(rows->samples, charts);
+        return;
     }
-    ts_samples_add_charts(rows->samples, charts);
+    g_autoptr(GArray) causes = ts_sample_causes(rows->trace, rows->samples->pdata[row]);
+    if (causes->len > 0)
+        g_ptr_array_add(charts, ts_causes_chart(rows->trace, causes, TS_CHART_BREAKDOWN,
+                                                _("Why the sample was late"), ts_tracer_part_describe));
 }
 
 TS_DEFINE_POINTER_ORDER(compare_samples, TsTimerSample,

@@ -1,8 +1,6 @@
 /* The wake-up and the switch that the tracers wakeup, wakeup_rt and wakeup_dl log themselves. The scheduler's
  * own events of them may be in the trace or not, since what the tracer keeps starts and ends at these two. */
-#include "model/schedule/builder.h"
-
-#include "base/range.h"
+#include "model/schedule/builder-private.h"
 
 /* The function tracer may log between two probes of one tracepoint. */
 #define MOST_EVENTS_BETWEEN_TWINS 256
@@ -11,6 +9,7 @@ typedef struct {
     TsBuilder *builder;
     const TsStore *store;
     TsWakeSteps steps;
+    gboolean has_pauses;
 } Decoder;
 
 enum {
@@ -63,14 +62,31 @@ static gboolean has_twin(const TsStore *store, guint index, Twin twin, gint32 ti
     return finds_twin(store, index, -1, twin, tid) || finds_twin(store, index, 1, twin, tid);
 }
 
+/* After a pause, only the wake-up tells who has the CPU that the task waits for. */
+static void resume_cpu(const Decoder *decoder, const TsEvent *event, guint index, const TsThread *current)
+{
+    TsReplay *replay = &decoder->builder->replays[TS_SCHEDULER_LINUX];
+    if (event->cpu >= replay->n_cpus || current->tid == TS_NO_PID || !replay->cpus[event->cpu].has_switched ||
+        ts_replay_stretch_is_whole(replay, event->cpu, event->time))
+        return;
+    TsLife *life = ts_roster_find(&decoder->builder->roster, current->tid, event->time);
+    ts_life_describe(life, TS_SCHEDULER_LINUX, event->time, current);
+    const TsSwitch change = {
+        .time = event->time, .cpu = event->cpu, .event = index, .next = life, .knows_next = TRUE};
+    ts_replay_switch(replay, &change);
+}
+
 static void on_wakeup(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Decoder *decoder = state;
-    const TsThread thread = read_thread(event, fields);
+    const TsThread current = read_thread(event, fields);
+    const TsThread thread = read_thread(event, fields + N_THREAD_FIELDS);
+    const gint64 cpu = ts_event_int(event, fields[2 * N_THREAD_FIELDS], -1);
+    if (decoder->has_pauses && cpu == event->cpu)
+        resume_cpu(decoder, event, index, &current);
     if (!has_twin(decoder->store, index, (Twin){"sched_wakeup", "pid"}, thread.tid) &&
         !has_twin(decoder->store, index, (Twin){"sched_wakeup_new", "pid"}, thread.tid))
-        ts_builder_wake(decoder->builder, TS_SCHEDULER_LINUX, event, index, &thread, decoder->steps,
-                        ts_event_int(event, fields[N_THREAD_FIELDS], -1));
+        ts_builder_wake(decoder->builder, TS_SCHEDULER_LINUX, event, index, &thread, decoder->steps, cpu);
 }
 
 static void on_switch(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
@@ -88,7 +104,7 @@ static void on_switch(gpointer state, const TsEvent *event, guint index, const T
                           left < G_N_ELEMENTS(states) ? states[left] : TS_LEFT_UNKNOWN, &next);
 }
 
-#define NEXT "next_pid", "next_comm", "next_prio"
+#define THREADS "prev_pid", NULL, "prev_prio", "next_pid", "next_comm", "next_prio"
 
 typedef enum {
     WAKEUP,
@@ -97,8 +113,8 @@ typedef enum {
 } Rule;
 
 static const TsEventRule rules[N_RULES] = {
-    [WAKEUP] = {"wakeup", on_wakeup, {NEXT, "next_cpu"}},
-    [SWITCH] = {"context_switch", on_switch, {"prev_pid", NULL, "prev_prio", NEXT, "prev_state"}},
+    [WAKEUP] = {"wakeup", on_wakeup, {THREADS, "next_cpu"}},
+    [SWITCH] = {"context_switch", on_switch, {THREADS, "prev_state"}},
 };
 
 /* The names are common words, which other events may have too. */
@@ -128,10 +144,8 @@ static void begin_pause(gpointer state, const TsEvent *event, guint index, const
 static void end_pause(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     Pause *pause = state;
-    /* The two events are no part of it. */
     if (pause->since != TS_NO_TIME)
-        ts_builder_add_downtime(pause->builder, TS_NO_CPU, ts_time_add(pause->since, 1),
-                                ts_time_add(event->time, -1), TS_GAP_UNMARKED);
+        ts_builder_add_downtime(pause->builder, TS_NO_CPU, pause->since, event->time, TS_GAP_UNMARKED);
     pause->since = TS_NO_TIME;
 }
 
@@ -153,7 +167,8 @@ static gpointer attach(TsBuilder *builder, TsScan *scan, const TsStore *store)
         ts_builder_expect(builder, rules[WAKEUP].events, TS_HAS_WAKEUPS | TS_HAS_WAKEUP_TARGETS);
     if (bind_rule(scan, store, &rules[SWITCH], decoder)) {
         ts_builder_expect(builder, rules[SWITCH].events, TS_HAS_SWITCHES);
-        if (!ts_store_has_event(store, "sched_switch"))
+        decoder->has_pauses = !ts_store_has_event(store, "sched_switch");
+        if (decoder->has_pauses)
             add_pauses(builder, store);
     }
     return decoder;

@@ -212,10 +212,11 @@ static void test_wakeup_tracer(void)
     "cruncher-713       2d..3.  400us : __schedule\n"                                   \
     "cruncher-713       2d..3.  401us :      713:120:R ==> [002]     710: 19:R mixer\n"
     g_assert_cmpstr(list_events(read_string(WAKEUP_TRACE)), ==,
-                    "0 2 713 sched_wakeup target_cpu=2 pid=710 prio=19 comm='mixer'\n"
+                    "0 2 713 wakeup prev_pid=713 prev_prio=120 prev_state=0 next_cpu=2 next_pid=710 "
+                    "next_prio=19 next_state=0 next_comm='mixer'\n"
                     "400000 2 713 function ip='__schedule'\n"
-                    "401000 2 713 sched_switch prev_pid=713 prev_prio=120 prev_state='R' next_pid=710 "
-                    "next_prio=19 next_comm='mixer'\n");
+                    "401000 2 713 sched_switch prev_pid=713 prev_prio=120 prev_state='R' next_cpu=2 "
+                    "next_pid=710 next_prio=19 next_state='R' next_comm='mixer'\n");
     const TsStore *store = read_string(
         WAKEUP_TRACE
         "cruncher-713       2d..3.  402us : sched_switch: cruncher:713 [120] R ==> mixer:710 [19]\n");
