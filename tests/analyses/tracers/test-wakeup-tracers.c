@@ -14,12 +14,12 @@ static void test_worst_wait(void)
     ts_assert_has_text(first_finding(trace), "control waited 2.00 ms for CPU 0");
 }
 
-/* The kernel's text of this buffer has the worst wait, at 35,743 µs. */
+/* trace-cmd prints the worst wait from 129.596339 to 129.631668. */
 static void test_wait_after_wait(void)
 {
     TsTrace *trace = ts_test_load_fixture("realtime/wakeup-dl.dat");
     JsonObject *task = ts_test_row(ts_test_report(trace, "tasks"), "comm=sleep prio=-1 wakeups=116 run_ns=0");
-    ts_assert_near(task, "wait_max_ns", 35743 * TS_US, 500 * TS_US);
+    ts_assert_near(task, "wait_max_ns", 35329 * TS_US, TS_US);
     ts_assert_has_text(ts_trace_warnings(trace)[0], "records only from a wake-up to its switch");
     g_assert_null(ts_trace_warnings(trace)[1]);
 }
