@@ -11,7 +11,13 @@
 #define TS_TIMERLAT_COMMAND "sudo rtla timerlat top -a 100"
 #define TS_OSNOISE_COMMAND "sudo rtla osnoise top -s 100 -t"
 
-/* The command that records a trace like this one; NULL if it is of neither tracer. */
+/* One of those two, or a wakeup tracer. */
+static inline gboolean ts_is_of_latency_tracer(const TsStore *store)
+{
+    return ts_store_has_event(store, TS_TIMERLAT_EVENTS "|" TS_OSNOISE_EVENTS "|sample_threshold|wakeup");
+}
+
+/* The command that records a trace like this one; NULL unless it is of timerlat or osnoise. */
 static inline const char *ts_latency_tracer_command(const TsStore *store)
 {
     if (ts_store_has_event(store, TS_TIMERLAT_EVENTS))

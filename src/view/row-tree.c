@@ -2,6 +2,7 @@
 #include "view/view-private.h"
 
 #include "base/ordering.h"
+#include "model/latency-tracers.h"
 #include "view/row-heights.h"
 
 #include <glib/gi18n-lib.h>
@@ -116,6 +117,8 @@ static gboolean starts_open(const Tree *tree, const TsRow *owner)
 {
     /* Without switches, the lanes are all that a CPU has to show. */
     const gboolean has_runs = tree->schedule->evidence & TS_HAS_SWITCHES;
+    if (!has_runs && ts_is_of_latency_tracer(ts_trace_store(tree->state->trace)))
+        return TRUE;
     return owner->kind == TS_ROW_TASK || (tree->schedule->n_cpus <= TS_MOST_OPEN_CPUS &&
                                           (owner->owner.cpu < tree->layout->n_open_cpus || !has_runs));
 }

@@ -90,7 +90,7 @@ static void add_lacks(GArray *lacks, TsTrace *trace, GCancellable *cancellable)
 {
     /* Whoever runs a latency tracer has one question, and no use for the other topics. */
     const TsGravity least =
-        ts_latency_tracer_command(ts_trace_store(trace)) ? TS_NEEDED_FOR_MOST : TS_NEEDED_FOR_A_TOPIC;
+        ts_is_of_latency_tracer(ts_trace_store(trace)) ? TS_NEEDED_FOR_MOST : TS_NEEDED_FOR_A_TOPIC;
     g_autoptr(GPtrArray) needs = g_ptr_array_new();
     for (const GSList *link = ts_reports(); link; link = link->next) {
         const TsReport *report = link->data;

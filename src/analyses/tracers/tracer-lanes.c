@@ -1,7 +1,10 @@
-/* Under each CPU: the latencies of timerlat as curves and its samples as boxes, and the same for noise. */
+/* Under each CPU: the latencies of timerlat as curves and its samples as boxes, and the same for noise. Above
+ * many CPUs, the worst of them all. */
 #include "analyses/tracers/tracer-causes.h"
 #include "analyses/tracers/tracer-details.h"
+#include "base/ordering.h"
 #include "base/units.h"
+#include "model/latency-tracers.h"
 #include "query/durations.h"
 
 #include <math.h>
@@ -10,6 +13,7 @@
 
 /* A sample stands out if it is this many times the CPU's median. */
 #define LATE_FACTOR 4
+#define MOST_CPUS_IN_SIGHT 2
 
 static void free_counters(gpointer counters)
 {
@@ -191,9 +195,53 @@ static void list_noise(TsTrace *trace, TsSubject owner, const TsCpuNoise *noise,
     boxes->detail = ts_noise_detail;
 }
 
+TS_DEFINE_ORDER(compare_begins, TsRange, TS_COMPARE(a->begin, b->begin))
+
+/* A sample or a detour holds the curve until it ends or a longer one begins. */
+static gboolean load_worst(TsLane *lane, GCancellable *cancellable)
+{
+    const TsTimerSamples *samples = ts_timer_samples(lane->trace, cancellable);
+    if (!samples)
+        return FALSE;
+    g_autoptr(GArray) ranges = TS_ARRAY_OF(TsRange);
+    for (guint cpu = 0; cpu < samples->n_cpus; cpu++) {
+        TS_FOR_EACH (const TsTimerSample, sample, samples->cpus[cpu])
+            g_array_append_vals(ranges, (TsRange[]){ts_sample_range(sample)}, 1);
+        TS_FOR_EACH (const TsNoise, noise, ts_noise_log(lane->trace, NULL)->cpus[cpu].noises)
+            g_array_append_vals(ranges, &noise->range, ts_noise_is_detour(noise));
+    }
+    g_array_sort(ranges, compare_begins);
+    TsCounter *counter = add_curve(lane, lane->title, TS_CURVE_FILLED, 0);
+    const TsRange *shown = NULL;
+    TS_FOR_EACH (const TsRange, range, ranges) {
+        if (shown && range->begin < shown->end && ts_range_length(*range) <= ts_range_length(*shown))
+            continue;
+        if (shown && range->begin > shown->end)
+            ts_counter_append(counter, shown->end, 0);
+        ts_counter_append(counter, range->begin, (double)ts_range_length(*range));
+        shown = range;
+    }
+    ts_counter_close(counter, shown ? shown->end : ts_trace_schedule(lane->trace)->end);
+    return TRUE;
+}
+
+static void list_worst(TsTrace *trace, GPtrArray *lanes)
+{
+    if (ts_trace_schedule(trace)->n_cpus < 2 ||
+        !ts_store_has_event(ts_trace_store(trace), TS_TIMERLAT_EVENTS "|sample_threshold"))
+        return;
+    TsLane *lane = ts_list_lane(lanes, trace, TS_TRACE_SUBJECT, TS_LANE_CURVES, "worst_latency",
+                                _("Worst latency"), TOPIC);
+    lane->is_default = ts_trace_schedule(trace)->n_cpus > MOST_CPUS_IN_SIGHT;
+    lane->unit = TS_UNIT_NS;
+    lane->load = load_worst;
+}
+
 static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray *lanes,
                  GCancellable *cancellable)
 {
+    if (ts_subject_kind(owner) == TS_SUBJECT_TRACE)
+        list_worst(trace, lanes);
     const TsTimerSamples *samples =
         ts_subject_kind(owner) == TS_SUBJECT_CPU ? ts_timer_samples(trace, cancellable) : NULL;
     if (!samples || owner.cpu >= samples->n_cpus)

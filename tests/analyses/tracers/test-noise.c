@@ -53,6 +53,20 @@ static void test_text_agrees_with_dat(void)
                   (int)ts_test_sum(ts_test_report(dat, "noise-cpus"), "hw"));
 }
 
+static void test_worst_of_all_cpus(void)
+{
+    TsTrace *trace = ts_test_load_fixture("realtime/osnoise-two-cpus.dat");
+    const TsLane *lane = ts_test_lane(trace, TS_TRACE_SUBJECT, "worst_latency", NULL);
+    const TsCounter *counter = g_array_index(lane->curves, TsCurve, 0).counter;
+    const TsNoiseLog *log = ts_noise_log(trace, NULL);
+    TsCounterColumn whole;
+    ts_counter_columns(counter, (const gint64[]){log->begin, ts_trace_schedule(trace)->end}, 1, &whole);
+    JsonObject *cpus = ts_test_report(trace, "noise-cpus");
+    const gint64 longest = MAX(ts_test_int(ts_test_row(cpus, "cpu=0"), "max_single_ns"),
+                               ts_test_int(ts_test_row(cpus, "cpu=1"), "max_single_ns"));
+    g_assert_cmpfloat_with_epsilon(whole.max, (double)longest, TS_US);
+}
+
 static void test_hardware(void)
 {
     TsTrace *trace =
@@ -79,6 +93,7 @@ int main(int argc, char **argv)
     g_test_add_func("/noise/recording", test_recording);
     g_test_add_func("/noise/lanes", test_lanes);
     g_test_add_func("/noise/text-agrees-with-dat", test_text_agrees_with_dat);
+    g_test_add_func("/noise/worst-of-all-cpus", test_worst_of_all_cpus);
     g_test_add_func("/noise/hardware", test_hardware);
     g_test_add_func("/noise/periods-alone", test_periods_alone);
     return g_test_run();
