@@ -151,7 +151,7 @@ void ts_keeping_end(TsKeeping *keeping, guint64 time, TsRecordDestination *desti
         write_ring(keeping, time, destination);
     if (keeping->trigger.time) {
         keeping->trigger.note.record.time = time;
-        ts_record_output_add(keeping->output, 0, &keeping->trigger.note.record);
+        ts_record_output_add(keeping->output, keeping->trigger.cpu, &keeping->trigger.note.record);
     } else if (ts_record_request_has_trigger(request)) {
         ts_record_destination_warn(destination, _("The recording ended before its trigger fired."));
     }

@@ -18,6 +18,7 @@ void ts_stop_trigger_offer_wait(TsStopTrigger *trigger, const TsTaskWait *wait)
     if ((trigger->time && time >= trigger->time && !ends_noted_wait) || !is_watched(trigger, &wait->task))
         return;
     trigger->time = time;
+    trigger->cpu = wait->cpu;
     trigger->stop_time = wait->end ? wait->end + TS_AFTERMATH_NS : time + TS_WAIT_PATIENCE_NS;
     trigger->note.record = (TsRecord){.tid = -1, .id = TS_EVENT_stop_on_wait};
     trigger->note.payload.stop_on_wait = (TS_PAYLOAD(stop_on_wait)){
@@ -31,6 +32,7 @@ void ts_stop_trigger_offer_marker(TsStopTrigger *trigger, guint cpu, const TsRec
         !ts_glob_matches(trigger->request->stop_marker, text))
         return;
     trigger->time = marker->time;
+    trigger->cpu = cpu;
     trigger->stop_time = marker->time + TS_AFTERMATH_NS;
     trigger->note.record = (TsRecord){.tid = -1, .id = TS_EVENT_stop_on_marker};
     TS_PAYLOAD(stop_on_marker) *note = &trigger->note.payload.stop_on_marker;

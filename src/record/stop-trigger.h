@@ -20,6 +20,8 @@ typedef struct {
         TsRecord record;
         TsPayload payload;
     } note;
+    /* Where the note goes. It shows that a CPU was still recorded whose task has kept it silent. */
+    guint cpu;
 } TsStopTrigger;
 
 /* The earliest cause fires it, in whatever order they are offered. A wait may be offered again once it has

@@ -240,6 +240,24 @@ static void test_marker_outlasts_a_flood(Fixture *fixture, gconstpointer options
     ASSERT_LINES("stop_on_marker.*time_ns = 2000000000.*frame missed", 1);
 }
 
+static void test_trigger_without_ring(Fixture *fixture, gconstpointer options)
+{
+    ADD(0, 1100, softirq_entry, 1);
+    judge(fixture, 9000, (TsTaskWait){{5, 5, {"any"}}, 8000 * MS, .cpu = 1});
+    g_assert_true(ts_keeping_is_done(fixture->keeping, 9100 * MS));
+    end(fixture, 9100);
+    ASSERT_LINES("1.10+] softirq_entry", 1);
+    ASSERT_LINES("stop_on_wait.*cpu_id = 1 .*end_ns = 0", 1);
+}
+
+static void test_trigger_that_never_fires(Fixture *fixture, gconstpointer options)
+{
+    ADD(0, 1100, softirq_entry, 1);
+    end(fixture, 2000);
+    ASSERT_LINES("stop_on", 0);
+    g_assert_cmpstr(warnings->str, ==, "The recording ended before its trigger fired.");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -252,5 +270,9 @@ int main(int argc, char **argv)
                tear_down);
     g_test_add("/keeping/marker-outlasts-a-flood", Fixture, "--last=2s --memory=1 --stop-on-marker=*missed",
                set_up, test_marker_outlasts_a_flood, tear_down);
+    g_test_add("/keeping/trigger-without-ring", Fixture, "--stop-if-wait=100ms", set_up,
+               test_trigger_without_ring, tear_down);
+    g_test_add("/keeping/trigger-that-never-fires", Fixture, "--stop-if-wait=100ms", set_up,
+               test_trigger_that_never_fires, tear_down);
     return g_test_run();
 }

@@ -154,6 +154,13 @@ static __always_inline TsComm typed_comm_of(struct task_struct *task)
     return copy.comm;
 }
 
+static __always_inline int cpu_of(struct task_struct *task)
+{
+    if (bpf_core_field_exists(task->thread_info.cpu))
+        return TYPED(task->thread_info.cpu);
+    return TYPED(((struct task_struct___before_5_16 *)task)->cpu);
+}
+
 static __always_inline TsTaskName name_of(struct task_struct *task)
 {
     return (TsTaskName){FIELD(task, pid), FIELD(task, tgid), comm_of(task)};

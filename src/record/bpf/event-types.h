@@ -174,6 +174,7 @@ typedef struct {
     TsTaskName task;
     __u64 begin;
     __u64 end; /* 0 while it lasts */
+    __u64 cpu; /* where it began */
 } TsTaskWait;
 
 /* Constant once loaded, so the verifier drops what is switched off. */

@@ -22,13 +22,6 @@ struct {
     __type(value, Description);
 } descriptions SEC(".maps");
 
-static __always_inline int cpu_of(struct task_struct *task)
-{
-    if (bpf_core_field_exists(task->thread_info.cpu))
-        return TYPED(task->thread_info.cpu);
-    return TYPED(((struct task_struct___before_5_16 *)task)->cpu);
-}
-
 /* The same pointer as one that the verifier takes for a number, which can be hashed. */
 static __noinline struct task_struct *untyped(struct task_struct *task)
 {

@@ -36,7 +36,8 @@ static __always_inline _Bool is_on_cpu(struct task_struct *task)
 /* A task that already waits goes on with that wait. */
 static __noinline void begin_wait(struct task_struct *task)
 {
-    const TsTaskWait wait = {{TYPED(task->pid), TYPED(task->tgid), typed_comm_of(task)}, bpf_ktime_get_ns()};
+    const TsTaskWait wait = {
+        {TYPED(task->pid), TYPED(task->tgid), typed_comm_of(task)}, bpf_ktime_get_ns(), .cpu = cpu_of(task)};
     if (wait.task.pid != 0 && wait.task.tgid != live.recorder_tgid)
         bpf_map_update_elem(&open_waits, &wait.task.pid, &wait, BPF_NOEXIST);
 }

@@ -44,6 +44,19 @@ static void test_open_wait(void)
     ts_assert_note(result, "waited at least 290 ms");
 }
 
+static void test_hog_that_never_leaves(void)
+{
+    TsTrace *trace = ts_test_load_text(
+        TS_LINE(hog, 3, 1, 1.000000, "sched_task_cgroup: pid=3 tgid=3 comm=hog cgroup=1"),
+        TS_MS_SWITCH(010, 0, 5, S, 6), TS_HEAD("hog-3", 1, "d.h2.", 1.110000) TS_WAKES(sched_wakeup, t2, 2, 1),
+        TS_MS_SWITCH(300, 0, 6, S, 5),
+        TS_MS_LINE(400, 1,
+                   "stop_on_wait: pid=2 tgid=2 comm=t2 begin_ns=1110001000 end_ns=0 limit_ns=50000000"));
+    JsonObject *result = ts_test_report(trace, "trigger");
+    ts_assert_row(result, "open=true cause=task culprit_comm=hog cause_ns=290000000");
+    ts_assert_note(result, "inferred");
+}
+
 static void test_wait_that_the_trace_lacks(void)
 {
     TsTrace *trace = ts_test_load_text(STALL, STOP_ON_WAIT(9, 1110000000, 1200000000));
@@ -109,6 +122,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trigger/wait", test_wait);
     g_test_add_func("/trigger/open-wait", test_open_wait);
+    g_test_add_func("/trigger/hog-that-never-leaves", test_hog_that_never_leaves);
     g_test_add_func("/trigger/wait-that-the-trace-lacks", test_wait_that_the_trace_lacks);
     g_test_add_func("/trigger/marker-follows-the-path", test_marker_follows_the_path);
     g_test_add_func("/trigger/marker-of-a-watchdog", test_marker_of_a_watchdog);

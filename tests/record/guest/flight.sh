@@ -50,8 +50,9 @@ for _ in {1..9}; do
 done
 end
 
-begin starved --stop-if-wait 50ms --comm victim --signals sched
-load $victim "$(hog 500 9000)"
+# The hog has its CPU from before the ring's start, and never gives it up.
+begin starved --last 200ms --stop-if-wait 50ms --comm victim --signals sched
+load $victim,from=600000 "$(hog 200 9000)"
 end
 
 # It sleeps for 20 ms at a time, and complains if that takes too long.

@@ -44,9 +44,9 @@ class Flight(Recordings):
         self.assertEqual([row["comm"] for row in self.rows("tasks", "stall", "--cgroup", "/flight")], ["victim"])
         self.assertNotIn("early-hog", [row["comm"] for row in self.rows("tasks", "stall")])
 
-    def test_a_wait_that_never_ends_and_no_ring(self) -> None:
+    def test_a_wait_that_never_ends(self) -> None:
         self.outcome("starved", 0)
-        self.assert_whole("starved", 1.5, 2.2)
+        self.assert_whole("starved", 1.19, 1.5)
         self.assertRegex(self.first_finding("starved"), r"^The recording stopped.* victim waited at least .* hog")
 
     def test_a_marker_ends_the_recording(self) -> None:
