@@ -8,11 +8,14 @@
 #include "record/invoker.h"
 #include "record/keeping.h"
 
+#include <errno.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <linux/capability.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 
 #define MIB (1024U * 1024)
@@ -273,6 +276,27 @@ static gboolean start(Session *session, GError **error)
     return session->command != NULL;
 }
 
+static int poll_as_real_time(GPollFD *fds, guint n_fds, int timeout_ms)
+{
+    const gboolean is_raised = timeout_ms > 0 && sched_getscheduler(0) == SCHED_OTHER &&
+                               sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){1}) == 0;
+    const int result = g_poll(fds, n_fds, timeout_ms);
+    const int cause = errno;
+    if (is_raised)
+        sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    errno = cause;
+    return result;
+}
+
+/* Under PREEMPT_RT, a normal task's timer is run by a thread on its CPU, which the very hog that we look for
+ * would starve. So the recorder sleeps as a real-time task, and works as a normal one. */
+static void keep_timers_from_starving(void)
+{
+    struct utsname system;
+    if (uname(&system) == 0 && strstr(system.version, "PREEMPT_RT"))
+        g_main_context_set_poll_func(NULL, poll_as_real_time);
+}
+
 static void read_until_stopped(Session *session)
 {
     const gint64 duration_ns = session->request->duration_ns;
@@ -280,8 +304,10 @@ static void read_until_stopped(Session *session)
         g_timeout_add(MIN((duration_ns - 1) / 1000000 + 1, G_MAXUINT), on_stop, session);
     if (session->destination->interval_ms)
         g_timeout_add(session->destination->interval_ms, on_interval, session);
-    if (ts_record_request_has_trigger(session->request))
+    if (ts_record_request_has_trigger(session->request)) {
+        keep_timers_from_starving();
         g_timeout_add(TRIGGER_INTERVAL_MS, on_trigger_interval, session);
+    }
     g_unix_fd_add(ts_capture_fd(session->capture), G_IO_IN, on_ring_filling, session);
     while (!session->stopping) {
         g_main_context_iteration(NULL, !session->backlog);

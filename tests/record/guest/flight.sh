@@ -52,6 +52,8 @@ end
 
 # The hog has its CPU from before the ring's start, and never gives it up.
 begin starved --last 200ms --stop-if-wait 50ms --comm victim --signals sched
+# The recorder last ran on that CPU too.
+taskset -p 2 $recording >/dev/null && sleep 0.3 && taskset -p f $recording >/dev/null
 load $victim,from=600000 "$(hog 200 9000)"
 end
 

@@ -32,7 +32,8 @@ class Flight(Recordings):
     def test_memory_does_not_grow(self) -> None:
         kib = [int(line) for line in self.text("stall.kib").split()]
         print(f"KiB each second: {kib}")
-        self.assertLess(max(kib[5:]) - max(kib[2:5]), 256)
+        # Keeping everything would take about 1 MiB more each second.
+        self.assertLess(max(kib[6:]) - max(kib[2:6]), 1024)
 
     def test_values_are_whole_at_the_start(self) -> None:
         events = read_trace(self.folder / "stall").events
