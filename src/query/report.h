@@ -12,6 +12,9 @@
 
 #define TS_MAX_NEEDS 3
 
+/* The weight of the finding on what stopped the trace, which is what it was recorded for. */
+#define TS_WEIGHT_OF_STOP 0.98
+
 /* Something that the overview points at. */
 typedef struct {
     double weight; /* from 0 to 1; about 0.5 for "worth a look", above 0.8 for "this is what you came for" */
@@ -54,6 +57,9 @@ struct TsReport {
     const char *task_request; /* N_(): it is about one task, and without one asks in these words; or NULL */
     gboolean ignores_tasks;   /* its rows are no task's, so a filter of tasks does not apply */
     gboolean follows_moves;   /* with a filter of cgroups, it counts a task only while that is in one */
+    /* A finding that names it is one delay of a task, which the overview leaves out if a weightier one has it.
+     */
+    gboolean finds_delays;
     TsComparing comparing;
 
     /* The functions run in a worker, whether or not the needs are met. */

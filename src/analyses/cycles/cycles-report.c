@@ -255,6 +255,7 @@ static const TsReport cycles_report = {
     .options = options,
     .needs = {&ts_need_switches},
     .helped_by = {&ts_need_wakeups, &ts_need_interrupts, &ts_need_timers},
+    .finds_delays = TRUE,
     .run = run,
     .find = ts_find_late_cycles,
 };

@@ -8,9 +8,6 @@
 #include "base/units.h"
 #include "model/logger.h"
 
-/* It is what the trace was recorded for. */
-#define WEIGHT 0.98
-
 #define MARKER_PREFIX "hit latency threshold ("
 #define MARKER_FIGURES "\\(([0-9]{1,15}) > ([0-9]{1,15})\\)"
 
@@ -84,13 +81,14 @@ static const TsCycle *explain(TsTrace *trace, const Break *found, const TsTask *
                                          : (TsTarget){range, TS_NO_CPU, task->index, TS_NO_EVENT, TS_PATH_LANE};
     const TsCause *most = causes->len > 0 ? &g_array_index(causes, TsCause, 0) : NULL;
     if (!most || (!is_due_known && most->longest.range.end <= sleep.end)) {
-        ts_findings_add(findings, WEIGHT, TS_CYCLES_REPORT, target,
+        ts_findings_add(findings, TS_WEIGHT_OF_STOP, TS_CYCLES_REPORT, target,
                         _("%s. Most of that came before its wake-up; record timers to see why"), broke);
         return cycle;
     }
     g_autofree char *why = ts_blame_narrate(trace, task->index, &most->longest);
     g_autofree char *share = ts_format_duration((gint64)most->ns);
-    ts_findings_add(findings, WEIGHT, TS_CYCLES_REPORT, target, _("%s. %s, for %s"), broke, why, share);
+    ts_findings_add(findings, TS_WEIGHT_OF_STOP, TS_CYCLES_REPORT, target, _("%s. %s, for %s"), broke, why,
+                    share);
     return cycle;
 }
 
@@ -109,7 +107,7 @@ const TsCycle *ts_find_cyclictest_break(TsTrace *trace, GArray *findings, GCance
     const TsRange sleep = task ? find_last_sleep(task, event.time) : (TsRange){TS_NO_TIME, TS_NO_TIME};
     if (sleep.begin != TS_NO_TIME)
         return explain(trace, &found, task, sleep, findings);
-    ts_findings_add(findings, WEIGHT, TS_CYCLES_REPORT,
+    ts_findings_add(findings, TS_WEIGHT_OF_STOP, TS_CYCLES_REPORT,
                     (TsTarget){{event.time, event.time}, event.cpu, TS_NO_TASK, found.event},
                     _("cyclictest broke the trace with “%s”, but the trace does not show its last sleep"),
                     text);

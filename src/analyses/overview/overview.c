@@ -110,6 +110,37 @@ static void add_lacks(GArray *lacks, TsTrace *trace, GCancellable *cancellable)
 
 TS_DEFINE_ORDER(compare_findings, TsFinding, TS_COMPARE(b->weight, a->weight))
 
+/* What stopped the trace is about all that happened on its CPU meanwhile. */
+static gboolean covers(const TsFinding *weightier, const TsTarget *delay)
+{
+    const TsTarget *target = &weightier->target;
+    const gint64 middle = ts_range_at(delay->range, 0.5);
+    return (target->task == delay->task || (weightier->weight >= TS_WEIGHT_OF_STOP &&
+                                            target->cpu != TS_NO_CPU && target->cpu == delay->cpu)) &&
+           target->range.begin <= middle && middle <= target->range.end &&
+           ts_range_length(target->range) >= ts_range_length(delay->range) / 2;
+}
+
+static gboolean repeats_weightier(const GArray *findings, guint index)
+{
+    const TsFinding *own = &g_array_index(findings, TsFinding, index);
+    const TsReport *report = own->report ? ts_report_find(own->report) : NULL;
+    if (!report || !report->finds_delays || own->target.task == TS_NO_TASK)
+        return FALSE;
+    for (guint i = 0; i < index; i++)
+        if (covers(&g_array_index(findings, TsFinding, i), &own->target))
+            return TRUE;
+    return FALSE;
+}
+
+static void rank_findings(GArray *findings)
+{
+    g_array_sort(findings, compare_findings);
+    for (guint i = findings->len; i-- > 0;)
+        if (repeats_weightier(findings, i))
+            g_array_remove_index(findings, i);
+}
+
 static void clear_fact(gpointer fact)
 {
     g_free(((TsFact *)fact)->value);
@@ -150,7 +181,7 @@ TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
         if (g_cancellable_is_cancelled(cancellable))
             return NULL;
     }
-    g_array_sort(overview->findings, compare_findings);
+    rank_findings(overview->findings);
     return g_steal_pointer(&overview);
 }
 

@@ -194,7 +194,7 @@ static char *word_group(const TsSchedule *schedule, const Group *group)
 /* 10 ms is worth a look, and 200 ms is what the reader came for. */
 static double weigh(const Group *group)
 {
-    const double weight = CLAMP(0.6 + 0.2 * log10((double)group->ns / 1e7), 0.3, 0.98);
+    const double weight = CLAMP(0.6 + 0.2 * log10((double)group->ns / 1e7), 0.3, 0.955);
     /* Another scheduler's windows are a plan, and it has findings of its own for what goes wrong. */
     return group->longest->kind == TS_THROTTLE_PLUGIN ? MIN(weight, 0.5) : weight;
 }

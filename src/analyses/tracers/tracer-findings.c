@@ -6,8 +6,6 @@
 #include "base/units.h"
 #include "query/durations.h"
 
-/* The user set the limit, and so asked to be shown this. */
-#define STOP_WEIGHT 0.98
 /* Without a limit, the worst is still what the tracer was run for. */
 #define WORST_WEIGHT 0.96
 #define NOTABLE_NS 100000
@@ -27,7 +25,7 @@ typedef enum {
 
 static double weigh(Rank rank, gint64 ns)
 {
-    return rank == RANK_STOP    ? STOP_WEIGHT
+    return rank == RANK_STOP    ? TS_WEIGHT_OF_STOP
            : rank == RANK_FIRST ? WORST_WEIGHT
                                 : ts_duration_weight(ns, NOTABLE_NS);
 }

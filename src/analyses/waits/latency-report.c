@@ -244,6 +244,7 @@ static const TsReport latency_report = {
     .needs = {&ts_need_switches, &ts_need_wakeups},
     .helped_by = {&ts_need_interrupts, &ts_need_stacks, &ts_need_timers},
     .options = options,
+    .finds_delays = TRUE,
     .run = run,
 };
 TS_REGISTER(ts_report_register, latency_report)

@@ -73,7 +73,9 @@ static void add_finding(TsTrace *trace, const Candidate *candidate, GArray *find
     const TsTarget target = ts_wait_target(wait);
     if (most->longest.name && 2 * most->ns > ts_range_length(wait->range))
         ts_findings_add(findings, weight, report, target,
-                        ts_part_inverts_priority(trace, &most->longest)
+                        ts_part_holds_off_switch(trace, &most->longest)
+                            ? _("%s waited %s for CPU %u, mostly behind %s, which had preemption off")
+                        : ts_part_inverts_priority(trace, &most->longest)
                             ? _("%s waited %s for CPU %u, mostly behind the less urgent %s")
                             : _("%s waited %s for CPU %u, mostly behind %s"),
                         name, length, ts_wait_main_cpu(wait, causes), most->longest.name);

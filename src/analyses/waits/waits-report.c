@@ -140,6 +140,7 @@ static const TsReport waits_report = {
     .needs = {&ts_need_switches},
     .helped_by = {&ts_need_wakeups, &ts_need_interrupts},
     .options = options,
+    .finds_delays = TRUE,
     .run = run,
     .find = ts_find_harmful_waits,
 };
