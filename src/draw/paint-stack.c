@@ -66,12 +66,13 @@ static gboolean stands_out(const TsChart *chart, guint row)
 
 static cairo_rectangle_t box_of(const Layout *layout, const TsChartSegment *segment)
 {
-    const double pitch = fmin(layout->plot.height / layout->chart->n_rows, THICKEST_ROW);
+    const double pitch =
+        fmin(fmax(layout->plot.height - 2 * LATE_ROW, 1) / layout->chart->n_rows, THICKEST_ROW);
     const double top = floor(segment->row * pitch);
     const double own = floor((segment->row + 1) * pitch) - top - (pitch >= 2 * LATE_ROW);
     const double height = fmax(own, stands_out(layout->chart, segment->row) ? LATE_ROW : 1);
     const double left = x_of(layout, segment->begin);
-    return (cairo_rectangle_t){left, layout->plot.y + fmin(top, floor(layout->plot.height) - height),
+    return (cairo_rectangle_t){left, layout->plot.y + top,
                                fmax(x_of(layout, segment->end) - left, segment->begin == 0), height};
 }
 
