@@ -149,7 +149,7 @@ static TsRunDigest *new_empty(TsTrace *trace, const TsQuery *query, const TsTime
         .resolution_ns = MAX(resolution ? g_ascii_strtoll(resolution, NULL, 10) : 1, 1),
         .is_in_view = whole->is_in_view,
         .is_partly_traced = ts_is_partly_traced(trace),
-        .has_losses = ts_trace_has_losses(trace),
+        .has_losses = ts_may_have_lost_scheduling(trace),
         .has_foreign_clock = ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS) != NULL,
         .has_wakeups = whole->schedule->n_wakeups > 0,
         .has_waking = ts_store_has_event(store, "sched_waking"),

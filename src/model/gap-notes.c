@@ -82,6 +82,15 @@ gboolean ts_is_partly_traced(TsTrace *trace)
     return FALSE;
 }
 
+gboolean ts_may_have_lost_scheduling(TsTrace *trace)
+{
+    const GArray *notes = ts_trace_gap_notes(trace);
+    TS_FOR_EACH (const TsGapNote, note, notes)
+        if (note->cause == TS_GAP_LOST || (note->cause == TS_GAP_SKIPPED && !note->is_slight))
+            return TRUE;
+    return FALSE;
+}
+
 /* The option that gives the trace's own tracer more room. */
 static const char *buffer_option(const TsStore *store)
 {

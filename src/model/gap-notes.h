@@ -20,6 +20,9 @@ GArray *ts_list_gap_notes(TsTrace *trace);
 /* Whether more than a slight gap hides events, apart from those that were lost. */
 gboolean ts_is_partly_traced(TsTrace *trace);
 
+/* As ts_trace_has_losses(), but for skipped hooks that the schedule does not rest on. */
+gboolean ts_may_have_lost_scheduling(TsTrace *trace);
+
 /* "late-start": the same in every language. */
 const char *ts_gap_cause_name(TsGapCause cause);
 

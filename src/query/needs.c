@@ -62,14 +62,33 @@ gboolean ts_need_is_missing(TsTrace *trace, const TsNeed *need)
     return !silent && !ts_need_is_met(trace, need);
 }
 
+/* The groups that the recording has and those that it lacks. Without --signals, the recorder takes all. */
+static char *command_with_signals(const TsStore *store, const char *wanted)
+{
+    const char *had = ts_store_property(store, TS_PROPERTY_SIGNAL_GROUPS);
+    /* It is the trace's text, and people paste the command into a root shell. */
+    if (!had || !*had || had[strspn(had, G_CSET_a_2_z "-,")])
+        return g_strdup(TS_RECORD_COMMAND);
+    GString *command = g_string_new(TS_RECORD_COMMAND " --signals ");
+    g_string_append(command, had);
+    g_auto(GStrv) old_groups = g_strsplit(had, ",", -1);
+    g_auto(GStrv) new_groups = g_strsplit(wanted, ",", -1);
+    for (char **group = new_groups; *group; group++)
+        if (!g_strv_contains((const char *const *)old_groups, *group))
+            g_string_append_printf(command, ",%s", *group);
+    return g_string_free(command, FALSE);
+}
+
 char *ts_need_command(TsTrace *trace, const TsNeed *need)
 {
+    const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
+    if (g_strcmp0(tracer, "timeslice") == 0 && need->signals)
+        return command_with_signals(ts_trace_store(trace), need->signals);
     if (need->command)
         return g_strdup(need->command);
     const char *rtla = ts_latency_tracer_command(ts_trace_store(trace));
     if (rtla && need->recipes == &ts_scheduler_recipe)
         return g_strconcat(rtla, " -e sched", NULL);
-    const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
     const char *machine = ts_store_property(ts_trace_store(trace), TS_PROPERTY_MACHINE);
     const TsRecipe *recipe = need->recipes;
     while (recipe->machine && !(machine && ts_glob_matches(recipe->machine, machine)))

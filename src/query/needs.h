@@ -30,6 +30,7 @@ struct TsNeed {
     TsGravity gravity;
     const TsRecipe *recipes;
     const char *command; /* instead of recipes, if only one tracer will do */
+    const char *signals; /* the groups of our recorder that it takes, with commas */
 };
 
 extern const TsRecipe ts_scheduler_recipe;

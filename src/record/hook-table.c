@@ -148,3 +148,15 @@ const TsProbeHook ts_probe_hooks[] = {
      {"verdict", TS_EVENT_sched_balance_task}},
     {0},
 };
+
+TsSignalGroups ts_groups_of_events(const TsEventSet *events)
+{
+    TsSignalGroups groups = 0;
+    for (const TsTracepointHook *each = ts_tracepoint_hooks; each->group; each++)
+        groups |= events->has[each->event] ? each->group : 0;
+    for (const TsFunctionHook *each = ts_function_hooks; each->group; each++)
+        groups |= events->has[each->programs[0].event] ? each->group : 0;
+    for (const TsProbeHook *each = ts_probe_hooks; each->group; each++)
+        groups |= events->has[each->entry.program ? each->entry.event : each->exit.event] ? each->group : 0;
+    return groups;
+}

@@ -47,3 +47,6 @@ typedef struct {
 extern const TsTracepointHook ts_tracepoint_hooks[];
 extern const TsFunctionHook ts_function_hooks[];
 extern const TsProbeHook ts_probe_hooks[];
+
+/* The groups that any of the events are recorded by. */
+TsSignalGroups ts_groups_of_events(const TsEventSet *events);

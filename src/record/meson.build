@@ -45,7 +45,7 @@ bpf_resource = gnome.compile_resources('record-resources', 'record.gresource.xml
 # The half that never speaks to the kernel's eBPF, and so is tested without a guest.
 record_writing_deps = [gio_dep, math_dep, libbpf_dep]
 record_writing_lib = static_library('record-writing', bpf_resource, ctf_writer_sources, record_request_sources,
-  'fields.c', 'flight-ring.c', 'machine.c', 'object.c', 'record-metadata.c', 'record-output.c',
+  'fields.c', 'hook-table.c', 'flight-ring.c', 'machine.c', 'object.c', 'record-metadata.c', 'record-output.c',
   'keeping.c', 'standing-values.c', 'stop-trigger.c',
   '../base/error.c', '../base/files.c', '../base/paths.c', '../base/text.c', '../base/units.c', '../store/symbols.c',
   include_directories: includes,
@@ -57,6 +57,6 @@ record_writing_dep = declare_dependency(
   dependencies: record_writing_deps,
 )
 
-record_sources += files('capture.c', 'hook-table.c', 'hooks.c', 'record-main.c', 'recording.c')
+record_sources += files('capture.c', 'hooks.c', 'record-main.c', 'recording.c')
 record_sources += files('stream-service.c')
 record_deps += record_writing_dep

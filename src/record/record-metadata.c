@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "ctf-writer/ctf-metadata.h"
+#include "record/hook-table.h"
 
 #include <sys/utsname.h>
 
@@ -51,6 +52,7 @@ GString *ts_record_metadata(const TsRecordSchema *schema, TsEventSet enabled, co
     g_autofree char *clusters = list_per_cpu(machine, offsetof(TsMachineCpu, cluster));
     g_autofree char *nodes = list_per_cpu(machine, offsetof(TsMachineCpu, node));
     g_autofree char *enabled_events = list_events(schema, enabled);
+    g_autofree char *groups = ts_signal_groups_format(ts_groups_of_events(&enabled), ",");
     const TsCtfVariable environment[] = {
         {"tracer_version", TS_VERSION},
         {"hostname", system.nodename},
@@ -62,6 +64,7 @@ GString *ts_record_metadata(const TsRecordSchema *schema, TsEventSet enabled, co
         {"cpu_clusters", clusters},
         {"cpu_nodes", nodes},
         {"enabled_events", enabled_events},
+        {"signal_groups", groups},
         {NULL},
     };
     GString *metadata = ts_ctf_metadata_new("monotonic", TRUE, environment);

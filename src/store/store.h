@@ -20,6 +20,7 @@
 #define TS_PROPERTY_CPU_TOP_KHZ "cpu-top-khz"         /* likewise; 0 for a CPU without one */
 /* "a|b": the short names of the events that the tracer was told to record, whether or not they fired. */
 #define TS_PROPERTY_ENABLED_EVENTS "enabled-events"
+#define TS_PROPERTY_SIGNAL_GROUPS "signal-groups" /* of our recorder, as its --signals takes them */
 #define TS_BLOB_CHOSEN_FILE "chosen-file" /* the file that was read, relative to the folder that was given */
 #define TS_BLOB_KALLSYMS "kallsyms"       /* in the form of /proc/kallsyms */
 

@@ -122,6 +122,7 @@ static void finish_preempted(TsBalanceBuilder *builder, gint64 time, const TsPha
     /* Some of the migrations were an interrupt's, and it is too late to take them back. */
     if (facts->n_moves > edge->pulled)
         return;
+    builder->balance->tells_moves = TRUE;
     facts->was_preempted = TRUE;
     facts->duration = preempted->ran_ns + (time - preempted->running_since);
     builder->balance->cpus[pass.cpu].slices->items[pass.slice].is_unfinished = FALSE;
@@ -377,4 +378,5 @@ const TsNeed ts_need_balance = {
     .events = "sched_balance_entry, sched_balance_exit",
     .is_met = has_phases,
     .command = TS_RECORD_COMMAND,
+    .signals = "balance",
 };

@@ -119,4 +119,5 @@ const TsNeed ts_need_interrupts = {
     .is_met = has_interrupts,
     .gravity = TS_NEEDED_FOR_CAUSES,
     .recipes = recipes,
+    .signals = "irq",
 };

@@ -112,6 +112,7 @@ static const TsNeed need_ipis = {
     .spellings = "ipi_send_cpu|ipi_send_cpumask|ipi_raise",
     .is_met = has_ipis,
     .command = TS_RECORD_COMMAND,
+    .signals = "ipi",
 };
 
 static const TsReport ipis_report = {

@@ -385,6 +385,7 @@ const TsNeed ts_need_markers = {
     .events = "tracing_mark_write",
     .is_met = has_markers,
     .command = "sudo trace-cmd record -e sched -e irq -e timer -e block -e workqueue sleep 5",
+    .signals = "markers,irq,timers,block,workqueue",
 };
 
 const GPtrArray *ts_markers_of(const TsMarkers *markers, guint task)

@@ -65,4 +65,5 @@ const TsNeed ts_need_pelt = {
     .spellings = "sched_pelt_cfs|sched_pelt_se",
     .is_met = has_pelt,
     .command = TS_RECORD_COMMAND,
+    .signals = "pelt,task-pelt",
 };

@@ -265,10 +265,9 @@ const TsNeed ts_need_idle_states = {
     .title = N_("Idle states"),
     .events = "cpu_idle",
     .spellings = TS_IDLE_EVENTS,
-    .recipes = &(const TsRecipe){.trace_cmd = " -e cpu_idle",
-                                 .lttng = ",power_cpu_idle",
-                                 .perf = " -e power:cpu_idle",
-                                 .recorder = ""},
+    .recipes = &(
+        const TsRecipe){.trace_cmd = " -e cpu_idle", .lttng = ",power_cpu_idle", .perf = " -e power:cpu_idle"},
+    .signals = "power",
 };
 
 const TsNeed ts_need_frequencies = {
@@ -277,6 +276,6 @@ const TsNeed ts_need_frequencies = {
     .spellings = TS_FREQUENCY_EVENTS,
     .recipes = &(const TsRecipe){.trace_cmd = " -e cpu_frequency",
                                  .lttng = ",power_cpu_frequency",
-                                 .perf = " -e power:cpu_frequency",
-                                 .recorder = ""},
+                                 .perf = " -e power:cpu_frequency"},
+    .signals = "power",
 };

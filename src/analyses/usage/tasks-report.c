@@ -345,7 +345,7 @@ static void note_limits(TsTable *table, const TsQuery *query)
     else
         ts_table_add_note(table,
                           _("Without sched_waking or sched_wakeup, waiting cannot be told from sleeping."));
-    if (ts_is_partly_traced(trace) || ts_trace_has_losses(trace))
+    if (ts_is_partly_traced(trace) || ts_may_have_lost_scheduling(trace))
         ts_table_add_note(
             table, _("A task may have run in its unknown time, so its totals and usage are lower bounds."));
     if (query->cpus)

@@ -192,6 +192,13 @@ static void on_exit_event(gpointer data, const TsEvent *event, guint index, cons
     }
 }
 
+/* LTTng's clock is named as our recorder's, but has the time of day added. */
+static gboolean is_clock_monotonic(const TsStore *store)
+{
+    return g_strcmp0(ts_store_property(store, TS_PROPERTY_CLOCK), "mono") == 0 ||
+           g_strcmp0(ts_store_property(store, TS_PROPERTY_TRACER), "timeslice") == 0;
+}
+
 static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timers, GCancellable *cancellable)
 {
     static const TsEventRule rules[] = {
@@ -212,7 +219,7 @@ static void collect(const TsTimerSource *source, TsTrace *trace, TsTimers *timer
         .cpus = cpus,
         .has_yield_calls = ts_has_yield_calls(store),
         .is_clock_ns = !ts_store_property(store, TS_PROPERTY_CLOCK_IS_NOT_NS),
-        .is_clock_monotonic = g_strcmp0(ts_store_property(store, TS_PROPERTY_CLOCK), "mono") == 0,
+        .is_clock_monotonic = is_clock_monotonic(store),
     };
     g_autoptr(TsScan) scan = ts_scan_new(store);
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), &builder);

@@ -106,7 +106,8 @@ static const TsNeed need_boosts = {
     .title = N_("Priority inheritance"),
     .events = TS_INHERITANCE_EVENTS,
     .spellings = TS_INHERITANCE_EVENTS,
-    .recipes = &(const TsRecipe){.trace_cmd = "", .lttng = "", .perf = "", .recorder = ""},
+    .recipes = &(const TsRecipe){.trace_cmd = "", .lttng = "", .perf = ""},
+    .signals = "locks",
 };
 
 static const TsReport inheritance_report = {

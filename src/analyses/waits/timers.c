@@ -182,6 +182,6 @@ const TsNeed ts_need_timers = {
     .gravity = TS_NEEDED_FOR_CAUSES,
     .recipes = &(const TsRecipe){.trace_cmd = " -e 'hrtimer_*'",
                                  .lttng = ",timer_hrtimer_*",
-                                 .perf = " -e 'timer:hrtimer_*'",
-                                 .recorder = ""},
+                                 .perf = " -e 'timer:hrtimer_*'"},
+    .signals = "timers,irq",
 };

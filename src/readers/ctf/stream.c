@@ -88,7 +88,7 @@ static void describe_trace(TsCtfTree *tree, const bt_trace *trace, const bt_cloc
         {"kernel_release", TS_PROPERTY_KERNEL},   {"release", TS_PROPERTY_KERNEL},
         {"machine", TS_PROPERTY_MACHINE},         {"cpu_capacities", TS_PROPERTY_CPU_CAPACITIES},
         {"cpu_top_khz", TS_PROPERTY_CPU_TOP_KHZ}, {"cpu_clusters", TS_PROPERTY_CPU_CLUSTERS},
-        {"cpu_nodes", TS_PROPERTY_CPU_NODES},
+        {"cpu_nodes", TS_PROPERTY_CPU_NODES},     {"signal_groups", TS_PROPERTY_SIGNAL_GROUPS},
     };
     /* What a kernel trace tells outranks a user-space one. */
     if (is_user_space(trace) && tree->n_kernel_traces > 0)

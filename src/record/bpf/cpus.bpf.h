@@ -3,7 +3,7 @@
 
 #include "skips.bpf.h"
 
-TRACEPOINT(cpuhp_enter, unsigned int cpu, int target, int step)
+WATCHED_TRACEPOINT(cpuhp_enter, unsigned int cpu, int target, int step)
 {
     return EMIT(cpuhp_enter, cpu, target, step);
 }
@@ -42,7 +42,7 @@ NUMBERED_INTERRUPT(call_function)
 NUMBERED_INTERRUPT(call_function_single)
 NUMBERED_INTERRUPT(irq_work)
 
-TRACEPOINT(cpu_frequency, unsigned int khz, unsigned int cpu)
+WATCHED_TRACEPOINT(cpu_frequency, unsigned int khz, unsigned int cpu)
 {
     return EMIT(cpu_frequency, khz, cpu);
 }
@@ -57,16 +57,15 @@ TRACEPOINT(cpu_idle_miss, unsigned int cpu, unsigned int state, _Bool below)
     return EMIT(cpu_idle_miss, cpu, state, below);
 }
 
-TRACEPOINT(ipi_send_cpu, unsigned int cpu, TsCodeAddress callsite, TsCodeAddress callback)
+WATCHED_TRACEPOINT(ipi_send_cpu, unsigned int cpu, TsCodeAddress callsite, TsCodeAddress callback)
 {
-    return EMIT_WATCHED(ipi_send_cpu, cpu, callsite, callback);
+    return EMIT(ipi_send_cpu, cpu, callsite, callback);
 }
 
-TRACEPOINT(ipi_send_cpumask, const struct cpumask *targets, TsCodeAddress callsite, TsCodeAddress callback)
+WATCHED_TRACEPOINT(ipi_send_cpumask, const struct cpumask *targets, TsCodeAddress callsite,
+                   TsCodeAddress callback)
 {
     PAYLOAD(ipi_send_cpumask, .callsite = callsite, .callback = callback);
     read_mask(&payload.cpumask, targets);
-    note_skips(TS_EVENT_ipi_send_cpumask);
-    emit(TS_EVENT_ipi_send_cpumask, &payload, sizeof payload, NULL);
-    return note_skips(TS_EVENT_ipi_send_cpumask);
+    return emit(TS_EVENT_ipi_send_cpumask, &payload, sizeof payload, NULL);
 }

@@ -20,26 +20,26 @@ TRACEPOINT(hrtimer_cancel, struct hrtimer *timer)
     return EMIT(hrtimer_cancel, (__u64)timer);
 }
 
-TRACEPOINT(hrtimer_expire_entry, struct hrtimer *timer, __s64 time_or_pointer)
+WATCHED_TRACEPOINT(hrtimer_expire_entry, struct hrtimer *timer, __s64 time_or_pointer)
 {
     /* The newest kernels pass the time itself, which is no address of theirs. */
     __s64 now;
     if (bpf_probe_read_kernel(&now, sizeof now, (const void *)time_or_pointer) != 0)
         now = time_or_pointer;
-    return EMIT_WATCHED(hrtimer_expire_entry, (__u64)timer, now, FUNCTION(timer, function));
+    return EMIT(hrtimer_expire_entry, (__u64)timer, now, FUNCTION(timer, function));
 }
 
-TRACEPOINT(hrtimer_expire_exit, struct hrtimer *timer)
+WATCHED_TRACEPOINT(hrtimer_expire_exit, struct hrtimer *timer)
 {
-    return EMIT_WATCHED(hrtimer_expire_exit, (__u64)timer);
+    return EMIT(hrtimer_expire_exit, (__u64)timer);
 }
 
-TRACEPOINT(timer_expire_entry, struct timer_list *timer)
+WATCHED_TRACEPOINT(timer_expire_entry, struct timer_list *timer)
 {
     return EMIT(timer_expire_entry, (__u64)timer, FUNCTION(timer, function));
 }
 
-TRACEPOINT(timer_expire_exit, struct timer_list *timer)
+WATCHED_TRACEPOINT(timer_expire_exit, struct timer_list *timer)
 {
     return EMIT(timer_expire_exit, (__u64)timer);
 }
@@ -92,16 +92,16 @@ static __always_inline __u64 sector_of(struct request *request)
     return sector == (__u64)-1 ? 0 : sector;
 }
 
-TRACEPOINT(block_rq_issue, struct request *request)
+WATCHED_TRACEPOINT(block_rq_issue, struct request *request)
 {
-    return EMIT_WATCHED(block_rq_issue, sector_of(request), device_of(request),
-                        FIELD(request, __data_len) >> SECTOR_BITS, kind_of(request));
+    return EMIT(block_rq_issue, sector_of(request), device_of(request),
+                FIELD(request, __data_len) >> SECTOR_BITS, kind_of(request));
 }
 
-TRACEPOINT(block_rq_complete, struct request *request, int status, unsigned int bytes)
+WATCHED_TRACEPOINT(block_rq_complete, struct request *request, int status, unsigned int bytes)
 {
-    return EMIT_WATCHED(block_rq_complete, sector_of(request), device_of(request), bytes >> SECTOR_BITS,
-                        kind_of(request));
+    return EMIT(block_rq_complete, sector_of(request), device_of(request), bytes >> SECTOR_BITS,
+                kind_of(request));
 }
 
 TRACEPOINT(workqueue_queue_work, int cpu, void *queue, struct work_struct *work)
@@ -109,12 +109,12 @@ TRACEPOINT(workqueue_queue_work, int cpu, void *queue, struct work_struct *work)
     return EMIT(workqueue_queue_work, (__u64)work, FUNCTION(work, func));
 }
 
-TRACEPOINT(workqueue_execute_start, struct work_struct *work)
+WATCHED_TRACEPOINT(workqueue_execute_start, struct work_struct *work)
 {
     return EMIT(workqueue_execute_start, (__u64)work, FUNCTION(work, func));
 }
 
-TRACEPOINT(workqueue_execute_end, struct work_struct *work, TsCodeAddress function)
+WATCHED_TRACEPOINT(workqueue_execute_end, struct work_struct *work, TsCodeAddress function)
 {
     return EMIT(workqueue_execute_end, (__u64)work, function);
 }

@@ -69,13 +69,17 @@ __noinline int note_skips(__u32 id)
     return 0;
 }
 
-/* As EMIT, for a hook that runs with interrupts or preemption on. The first look narrows the second's range. */
-#define EMIT_WATCHED(name, ...)      \
-    ({                               \
-        note_skips(TS_EVENT_##name); \
-        EMIT(name, __VA_ARGS__);     \
-        note_skips(TS_EVENT_##name); \
-    })
+/* For a hook that runs with interrupts or preemption on. The first look narrows the range of the second. */
+#define WATCHED_TRACEPOINT(name, ...)                    \
+    static __always_inline int write_##name(__u64 *ctx); \
+    SEC("raw_tp") int on_##name(__u64 *context)          \
+    {                                                    \
+        note_skips(TS_EVENT_##name);                     \
+        write_##name(context);                           \
+        note_skips(TS_EVENT_##name);                     \
+        return 0;                                        \
+    }                                                    \
+    static __always_inline int BPF_PROG(write_##name, __VA_ARGS__)
 
 /* The recorder runs this itself, with an event and its own descriptor of the program that writes it. */
 SEC("raw_tp") int BPF_PROG(on_watch, __u32 id, __u32 descriptor)

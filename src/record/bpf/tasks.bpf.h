@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cgroups.bpf.h"
-#include "emit.h"
+#include "skips.bpf.h"
 #include "waits.bpf.h"
 
 #define DESCRIPTION_SLOTS (1 << 15)
@@ -106,8 +106,16 @@ TYPED_TRACEPOINT(sched_switch, _Bool preempted, struct task_struct *prev, struct
 #define TASK_FIELDS(task) comm_of(task), FIELD(task, pid), FIELD(task, prio)
 #define PLACED_TASK_FIELDS(task) typed_comm_of(task), TYPED(task->pid), TYPED(task->prio), cpu_of(task)
 
+/* Interrupts are off in a wake-up, unless the task wakes itself. */
+static __always_inline void note_skips_if_on_cpu(TsEventId id, struct task_struct *task)
+{
+    if (!bpf_core_field_exists(task->on_cpu) || TYPED(task->on_cpu))
+        note_skips(id);
+}
+
 TYPED_TRACEPOINT(sched_waking, struct task_struct *task)
 {
+    note_skips_if_on_cpu(TS_EVENT_sched_waking, task);
     describe_if_changed(task, 0);
     PAYLOAD(sched_waking, PLACED_TASK_FIELDS(task));
     if (settings.stacks)
@@ -115,13 +123,16 @@ TYPED_TRACEPOINT(sched_waking, struct task_struct *task)
     else
         emit(TS_EVENT_sched_waking, &payload, sizeof payload, NULL);
     watch_waking(task);
+    note_skips_if_on_cpu(TS_EVENT_sched_waking, task);
     return 0;
 }
 
 TYPED_TRACEPOINT(sched_wakeup, struct task_struct *task)
 {
+    note_skips_if_on_cpu(TS_EVENT_sched_wakeup, task);
     EMIT(sched_wakeup, PLACED_TASK_FIELDS(task));
     watch_wakeup(task);
+    note_skips_if_on_cpu(TS_EVENT_sched_wakeup, task);
     return 0;
 }
 
@@ -139,29 +150,29 @@ TYPED_TRACEPOINT(sched_migrate_task, struct task_struct *task, int destination)
     return 0;
 }
 
-TRACEPOINT(sched_process_fork, struct task_struct *parent, struct task_struct *child)
+WATCHED_TRACEPOINT(sched_process_fork, struct task_struct *parent, struct task_struct *child)
 {
     return EMIT(sched_process_fork, comm_of(parent), FIELD(parent, pid), comm_of(child), FIELD(child, pid));
 }
 
-TRACEPOINT(sched_process_exec, struct task_struct *task, int old_pid, struct linux_binprm *program)
+WATCHED_TRACEPOINT(sched_process_exec, struct task_struct *task, int old_pid, struct linux_binprm *program)
 {
     PAYLOAD(sched_process_exec, .pid = FIELD(task, pid), .old_pid = old_pid);
     bpf_probe_read_kernel_str(payload.filename, sizeof payload.filename, FIELD(program, filename));
     return emit(TS_EVENT_sched_process_exec, &payload, sizeof payload, NULL);
 }
 
-TRACEPOINT(sched_process_exit, struct task_struct *task)
+WATCHED_TRACEPOINT(sched_process_exit, struct task_struct *task)
 {
     return EMIT(sched_process_exit, TASK_FIELDS(task));
 }
 
-TRACEPOINT(sched_process_free, struct task_struct *task)
+WATCHED_TRACEPOINT(sched_process_free, struct task_struct *task)
 {
     return EMIT(sched_process_free, TASK_FIELDS(task));
 }
 
-TRACEPOINT(task_rename, struct task_struct *task, const char *comm)
+WATCHED_TRACEPOINT(task_rename, struct task_struct *task, const char *comm)
 {
     PAYLOAD(task_rename, FIELD(task, pid), comm_of(task));
     bpf_probe_read_kernel_str(&payload.newcomm, sizeof payload.newcomm, comm);

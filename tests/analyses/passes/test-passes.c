@@ -63,6 +63,56 @@ static void test_migrations_of_wakeups(void)
     ts_assert_row(rows, "ts_ns=1020000000 moved=0 outcome=skipped");
 }
 
+#define GROUP(ms, found) TS_MS_LINE(ms, 0, "sched_balance_group: found=" #found)
+#define VERDICT(ms, tid, verdict) \
+    TS_MS_LINE(ms, 0, "sched_balance_task: pid=" #tid " src_cpu=1 dst_cpu=0 verdict=" verdict)
+
+/* t2 and t3 wait behind t1 throughout, and may run anywhere. */
+static TsTrace *load_reasons(void)
+{
+    return ts_test_load_text(
+        TS_MS_SWITCH(000, 0, 9, S, 0), TS_MS_SWITCH(000, 1, 0, R, 1), TS_MS_WAKE(001, 1, 2),
+        TS_MS_WAKE(001, 1, 3), SEARCH(010), FINISH(012, 0), SEARCH(020), GROUP(021, 0), FINISH(022, 0),
+        SEARCH(030), GROUP(031, 1), FINISH(032, 0), SEARCH(040), GROUP(041, 1), VERDICT(041, 1, "running"),
+        FINISH(042, 0), SEARCH(050), GROUP(051, 1), VERDICT(051, 2, "affinity"), VERDICT(051, 3, "affinity"),
+        VERDICT(051, 2, "affinity"), VERDICT(051, 1, "running"), GROUP(051, 0), FINISH(052, 0), SEARCH(060),
+        GROUP(061, 1), VERDICT(061, 2, "affinity"), VERDICT(061, 3, "cache-hot"), FINISH(062, 0), SEARCH(070),
+        GROUP(071, 1), VERDICT(071, 2, "allowed"), VERDICT(071, 3, "cache-hot"), FINISH(072, 0), SEARCH(080),
+        GROUP(081, 1), VERDICT(081, 2, "throttled"), VERDICT(081, 3, "of-the-future"), FINISH(082, 0),
+        VERDICT(090, 2, "affinity"), TS_MS_TICK(100, 1));
+}
+
+static void test_recorded_reasons(void)
+{
+    JsonObject *rows = ts_test_report(load_reasons(), "passes --phase=rebalance_domains");
+    g_assert_cmpuint(ts_test_n_rows(rows), ==, 8);
+    ts_assert_row(rows, "ts_ns=1010000000 outcome=not-its-turn source=recorded refused_affinity=0");
+    ts_assert_row(rows, "ts_ns=1020000000 outcome=balanced source=recorded");
+    ts_assert_row(rows, "ts_ns=1030000000 outcome=no-candidate");
+    ts_assert_row(rows, "ts_ns=1040000000 outcome=running refused_running=1 summary=t1 is running");
+    ts_assert_row(rows, "ts_ns=1050000000 outcome=affinity refused_affinity=3 refused_running=1 "
+                        "summary=t2 and 1 more may not run here");
+    ts_assert_row(rows, "ts_ns=1060000000 outcome=cache-hot refused_cache_hot=1 summary=t3 is cache-hot");
+    ts_assert_row(rows, "ts_ns=1070000000 outcome=no-gain refused_other=0 summary=moving t2 would not help");
+    ts_assert_row(rows, "ts_ns=1080000000 outcome=refused refused_other=2 refused_affinity=0");
+
+    rows = ts_test_report(load_story(), "passes --phase=load_balance");
+    ts_assert_row(rows, "ts_ns=1200000000 outcome=pinned source=inferred refused_affinity=null");
+}
+
+/* Under PREEMPT_RT, t9 runs the softirq. What t8 asks meanwhile is not the pass's. */
+static void test_preempted(void)
+{
+    JsonObject *rows =
+        ts_test_report(ts_test_load_text(TS_MS_SWITCH(000, 0, 0, R, 9), TS_MS_SWITCH(000, 1, 0, R, 1),
+                                         SEARCH(010), GROUP(011, 1), TS_MS_SWITCH(012, 0, 9, R, 8),
+                                         VERDICT(020, 1, "cache-hot"), TS_MS_SWITCH(030, 0, 8, S, 9),
+                                         VERDICT(031, 1, "running"), FINISH(033, 0), TS_MS_TICK(040, 1)),
+                       "passes");
+    g_assert_cmpuint(ts_test_n_rows(rows), ==, 1);
+    ts_assert_row(rows, "phase=load_balance duration_ns=5000000 outcome=running refused_cache_hot=0");
+}
+
 #define LENGTH(ms, cpu, n) TS_MS_LINE(ms, cpu, "sched_update_nr_running: cpu=" #cpu " change=1 nr_running=" #n)
 
 /* Neither return values nor migrations, as from sched-analyzer. */
@@ -222,6 +272,8 @@ int main(int argc, char **argv)
                                            "sched-analyzer/funcgraph.perfetto-trace.xz"};
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/passes/outcomes", test_outcomes);
+    g_test_add_func("/passes/recorded-reasons", test_recorded_reasons);
+    g_test_add_func("/passes/preempted", test_preempted);
     g_test_add_func("/passes/filters", test_filters);
     g_test_add_func("/passes/migrations-of-wakeups", test_migrations_of_wakeups);
     g_test_add_func("/passes/untold-moves", test_untold_moves);

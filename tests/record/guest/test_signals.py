@@ -7,9 +7,9 @@ import sys
 from collections import defaultdict
 from typing import ClassVar, Optional
 
-from .recordings import Event, Recordings, Trace, read_trace
+from .recordings import Event, Guest, Recordings, Trace, read_trace
 
-CPUS = Recordings.guest.cpus
+CPUS = 4
 
 # Each phase, and the phases that it may be called from; None is the top.
 CALLERS: dict[str, set[Optional[str]]] = {
@@ -36,6 +36,7 @@ def time_average(samples: list[Event], field: str) -> float:
 
 
 class Signals(Recordings):
+    guest = Guest(cpus=CPUS, counts_instructions=True)
     main: ClassVar[Trace]
 
     @classmethod
