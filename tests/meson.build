@@ -48,6 +48,7 @@ foreach path : [
   'analyses/wasted/test-wasted.c',
   'analyses/test-every-report.c',
   'analyses/test-gaps.c',
+  'analyses/test-recordings.c',
   'analyses/test-peers.c',
   'analyses/test-realtime.c',
   'analyses/throttling/test-throttles.c',

@@ -15,6 +15,7 @@
 #include <semaphore.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -173,7 +174,8 @@ static void request(int marker, pthread_t indexer_thread, Cause planted)
     dprintf(marker, "B|%d|%s", getpid(), cause_names[cause]);
     send_bytes(to_front[1], 1);
     receive_byte(to_client[0]);
-    dprintf(marker, "E|%d", getpid());
+    const struct iovec parts[] = {{"E", 1}, {"answered", 8}};
+    g_assert_no_errno(writev(marker, parts, G_N_ELEMENTS(parts)));
     g_usleep(3000);
 }
 

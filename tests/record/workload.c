@@ -97,7 +97,8 @@ static void work(char **task, int number, gint64 end)
             else
                 spin_a_little();
         } while (cpu_time() < owed && elapsed() < until);
-        eventfd_write(calls[setting(task, "calls", 0)], 1);
+        if (setting(task, "calls", 0))
+            eventfd_write(calls[setting(task, "calls", 0)], 1);
         release += period;
         if (period && release > elapsed())
             sleep_until(MIN(release, until));

@@ -12,8 +12,9 @@ static const struct {
     [TS_OUTCOME_NOT_ITS_TURN] =
         {"not-its-turn", N_("Not its turn"),
          N_("One CPU balances this domain for its whole group, and the kernel left it to another.")},
-    [TS_OUTCOME_BALANCED] = {"balanced", N_("Balanced"),
-                             N_("The kernel found no group of CPUs that was enough busier to pull from.")},
+    [TS_OUTCOME_BALANCED] =
+        {"balanced", N_("Balanced"),
+         N_("Within this domain, the kernel found no group of CPUs busy enough to pull from.")},
     [TS_OUTCOME_NO_CANDIDATE] =
         {"no-candidate", N_("No task to take"),
          N_("The kernel found a busier group of CPUs, but no run queue there with a fair task to spare.")},
@@ -28,7 +29,7 @@ static const struct {
                               N_("The kernel found a busier CPU, but left tasks whose data is likely still in "
                                  "its cache. It takes them once several passes have failed.")},
     [TS_OUTCOME_NO_GAIN] =
-        {"no-gain", N_("Moving would not help"),
+        {"no-gain", N_("Would not help"),
          N_("A task was free to move, but the kernel left it, since that would not have evened out the load.")},
     [TS_OUTCOME_PINNED] = {"pinned", N_("Only pinned tasks waited"),
                            N_("Tasks waited on other CPUs, but their affinity excludes the balanced one.")},
@@ -85,13 +86,16 @@ static char *name_tasks(const TsSchedule *schedule, TsOutcome outcome)
 char *ts_outcome_label(const TsSchedule *schedule, TsOutcome outcome)
 {
     g_autofree char *tasks = outcome.n_tasks > 0 ? name_tasks(schedule, outcome) : NULL;
+    const gboolean is_for_another = outcome.cpu != TS_NO_CPU && !outcome.is_local;
     switch (outcome.kind) {
     case TS_OUTCOME_SKIPPED:
         return g_strdup(_("did not look"));
     case TS_OUTCOME_BALANCED:
-        return g_strdup(_("balanced"));
+        return is_for_another ? g_strdup_printf(_("balanced for CPU %u"), outcome.cpu)
+                              : g_strdup(_("balanced"));
     case TS_OUTCOME_NOT_ITS_TURN:
-        return g_strdup(_("not its turn"));
+        return is_for_another ? g_strdup_printf(_("not CPU %u’s turn"), outcome.cpu)
+                              : g_strdup(_("not its turn"));
     case TS_OUTCOME_NO_CANDIDATE:
         return g_strdup(_("no task to take"));
     case TS_OUTCOME_RUNNING:

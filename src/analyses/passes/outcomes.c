@@ -170,6 +170,12 @@ static TsOutcome judge_by_candidates(const TsBalance *balance, TsPassRef pass)
                        .answer = nearest->answer};
 }
 
+static TsOutcome about_balanced_cpu(const TsBalance *balance, TsPassRef pass, TsOutcomeKind kind)
+{
+    const guint cpu = find_balanced_cpu(balance, pass);
+    return (TsOutcome){.kind = kind, .task = TS_NO_TASK, .cpu = cpu, .is_local = cpu == pass.cpu};
+}
+
 /* Of a load_balance that moved nothing. What the kernel told outranks what the run queues suggest. */
 static TsOutcome find_reason(const TsOutcomes *outcomes, TsPassRef pass)
 {
@@ -178,7 +184,8 @@ static TsOutcome find_reason(const TsOutcomes *outcomes, TsPassRef pass)
     if (facts->n_candidates > 0)
         return judge_by_candidates(balance, pass);
     if (balance->tells_groups && !facts->has_found_group)
-        return plain(facts->has_searched ? TS_OUTCOME_BALANCED : TS_OUTCOME_NOT_ITS_TURN);
+        return about_balanced_cpu(balance, pass,
+                                  facts->has_searched ? TS_OUTCOME_BALANCED : TS_OUTCOME_NOT_ITS_TURN);
     if (balance->tells_groups && balance->tells_candidates)
         return plain(TS_OUTCOME_NO_CANDIDATE);
     TsOutcome outcome = judge_by_queues(outcomes, pass);

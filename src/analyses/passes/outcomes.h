@@ -29,7 +29,7 @@ typedef struct {
     TsOutcomeKind kind;
     guint task;        /* that it moved first, or one that was refused; else TS_NO_TASK */
     guint n_tasks;     /* of that sort */
-    guint cpu;         /* that they may not run on, or that was asked to push; else TS_NO_CPU */
+    guint cpu;         /* that was balanced, or that was asked to push; else TS_NO_CPU */
     gboolean is_local; /* that CPU is the one that did the work */
     gboolean is_inferred;
     TsAnswer answer; /* that the tasks got, if it is a recorded refusal */

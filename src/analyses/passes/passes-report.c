@@ -282,7 +282,7 @@ static const TsOptionSpec options[] = {
      "all|moved|active|not-moved|no-gain|cache-hot|affinity|pinned|refused|running|no-candidate|balanced|not-"
      "its-turn|"
      "skipped",
-     N_("All|Moved a task|Asked for a push|Moved nothing|Moving would not help|Refused: cache-hot|"
+     N_("All|Moved a task|Asked for a push|Moved nothing|Would not help|Refused: cache-hot|"
         "Refused: affinity|Only pinned tasks waited|Refused: other reasons|Refused: running|No task to take|"
         "Balanced|Not its turn|Did not look")},
     {0},

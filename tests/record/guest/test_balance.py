@@ -36,6 +36,10 @@ class Balance(Recordings):
         begin, end = self.marked_ns(f"after {run}-start"), self.marked_ns(f"before {run}-end")
         return [row for row in self.passes() if begin < row["ts_ns"] < end]
 
+    def unseen_passes(self) -> int:
+        """At most: a softirq may balance two levels of every CPU."""
+        return self.trace.skipped("sched_balance_entry") * 2 * self.guest.cpus
+
     def read_schedstat(self, name: str) -> "Counter[str]":
         sums: Counter[str] = Counter()
         self.assertRegex(self.text(f"{name}.schedstat"), r"^version 1[56]\n")
@@ -52,7 +56,8 @@ class Balance(Recordings):
             bounds.append(sum(amount for time, amount in amounts if begin < time < end))
         print(f"{field} {bounds[0]}≤{kernel}≤{bounds[1]}", end=" ", file=sys.stderr)
         # Each CPU may be within a pass at either end.
-        self.assertIn(kernel, range(bounds[0] - self.guest.cpus, bounds[1] + self.guest.cpus + 1), (run, field))
+        leeway = self.guest.cpus + self.unseen_passes()
+        self.assertIn(kernel, range(bounds[0] - leeway, bounds[1] + leeway + 1), (run, field))
 
     def test_counts_agree_with_schedstat(self) -> None:
         self.assertNotRegex(self.outcome("balance", 0), "can_migrate_task|find_busiest_group")
@@ -101,7 +106,7 @@ class Balance(Recordings):
                 ours = Counter(event.fields["verdict"] for event in events if event.seconds * 1e9 < read_ns)
                 for verdict, counter in (("affinity", "affine"), ("running", "running"), ("cache-hot", "hot")):
                     theirs = int(re.findall(rf"nr_failed_migrations_{counter} +: +(\d+)", counts)[0])
-                    self.assertEqual(ours[verdict], theirs, (run, tid, verdict, ours))
+                    self.assertIn(theirs - ours[verdict], range(self.unseen_passes() + 1), (run, tid, verdict, ours))
                 totals += ours
             print(dict(totals), end=" ", file=sys.stderr)
             self.assertLessEqual({"affinity"} if run == "pinned" else {"running", "cache-hot"}, set(totals))

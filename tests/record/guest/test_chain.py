@@ -39,6 +39,11 @@ class Chain(Recordings):
             planted = 42 * MS if row["name"] == "ack is delayed" else 20 * MS
             self.assertAlmostEqual(row["cause_ns"] / planted, 1, delta=0.2, msg=row["name"])
 
+    def test_each_part_of_a_writev_is_a_marker(self) -> None:
+        ours = [event.fields["buf"] for event in self.trace.named("tracing_mark_write")]
+        self.assertIn("answered", ours)
+        self.assertEqual(ours, re.findall(r"tracing_mark_write: (.*)", self.text("chain.ftrace")))
+
     def test_path_of_a_slice(self) -> None:
         largest = self.rows("path", "chain", "--slice", "disk is slow")[0]
         self.assertEqual((largest["path_comm"], largest["cause"]), ("helper", "disk"))

@@ -119,8 +119,9 @@ class Signals(Recordings):
                 self.assertEqual(before["nr_running"] + after["change"], after["nr_running"])
 
     def test_affinity(self) -> None:
-        self.assertEqual(self.main.named("sched_task_affinity", comm="half")[-1].fields["cpus"], "1")
-        self.assertEqual(self.main.named("sched_task_affinity", comm="burst")[-1].fields["cpus"], f"0-{CPUS - 1}")
+        for name, cpus in (("half", "1"), ("burst", f"0-{CPUS - 1}")):
+            pid = self.main.named("task_rename", newcomm=name)[0].fields["pid"]
+            self.assertEqual(self.main.named("sched_task_affinity", pid=pid)[-1].fields["cpus"], cpus)
 
     def test_every_task_has_a_cgroup_and_a_process(self) -> None:
         found = {event["pid"] for event in self.main.named("sched_task_cgroup")}
