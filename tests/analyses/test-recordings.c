@@ -58,6 +58,14 @@ static void test_command_adds_the_missing_group(void)
                     TS_RECORD_COMMAND " --signals sched,irq,markers,locks,balance,timers");
 }
 
+/* Before the first throttle, a slow wake-up looks like one. */
+static void test_probes_outrank_inference(void)
+{
+    JsonObject *rows = ts_test_report(ts_test_load_fixture("throttling/recorded-rt.tar.xz"), "throttles");
+    g_assert_cmpuint(ts_test_n_rows(rows), >, 10);
+    ts_assert_no_row(rows, "source=inferred");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -65,5 +73,6 @@ int main(int argc, char **argv)
     g_test_add_func("/recordings/first-release/has-no-reasons", test_first_release_has_no_reasons);
     g_test_add_func("/recordings/skip-is-a-gap-in-one-event", test_skip_is_a_gap_in_one_event);
     g_test_add_func("/recordings/command-adds-the-missing-group", test_command_adds_the_missing_group);
+    g_test_add_func("/recordings/probes-outrank-inference", test_probes_outrank_inference);
     return g_test_run();
 }

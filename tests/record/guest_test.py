@@ -55,7 +55,8 @@ def record(boot: Boot, programs: list[Path]) -> bool:
     script = ["bash", str(HERE / "guest" / "run-domains.sh"), " ".join(boot.domains), *map(str, programs)]
     start = time.monotonic()
     status = subprocess.call([str(GUEST_RUN), *options, str(boot.folder), *script])
-    print(f"Recorded {', '.join(boot.domains)} under {boot.kernel} in {time.monotonic() - start:.0f} s", file=sys.stderr)
+    seconds = time.monotonic() - start
+    print(f"Recorded {', '.join(boot.domains)} under {boot.kernel} in {seconds:.0f} s", file=sys.stderr)
     return status == 0
 
 

@@ -37,6 +37,7 @@ typedef struct {
     GPtrArray **queues;  /* for each CPU */
     GHashTable *members; /* from a task or a process to the Queue that showed its cgroup */
     TsRange probed;      /* from the first event to the last */
+    gboolean is_probed_throughout;
 } Probes;
 
 static gboolean is_usable(const TsClass *klass, const char *events)
@@ -265,6 +266,9 @@ static gboolean is_superseded(const Probes *probes, const TsThrottle *throttle, 
             g_array_index(queue->closures, Closure, place).range.begin < range.end)
             return FALSE;
     }
+    /* The end of a throttle would have fired one. */
+    if (probes->is_probed_throughout && !throttle->is_open)
+        return TRUE;
     return range.begin >= probes->probed.begin && range.end <= probes->probed.end;
 }
 
@@ -301,11 +305,13 @@ void ts_apply_quota_probes(TsTrace *trace, GArray *found, GCancellable *cancella
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
         queues[cpu] = g_ptr_array_new_with_free_func(free_queue);
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    const char *tracer = ts_store_property(ts_trace_store(trace), TS_PROPERTY_TRACER);
     Probes probes = {.schedule = schedule,
                      .cgroups = cgroups,
                      .queues = queues,
                      .members = members,
-                     .probed = {G_MAXINT64, G_MININT64}};
+                     .probed = {G_MAXINT64, G_MININT64},
+                     .is_probed_throughout = g_strcmp0(tracer, "timeslice") == 0};
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), &probes);
     g_autoptr(TsCoverage) coverage = ts_trace_coverage(trace, scan);

@@ -58,13 +58,16 @@ static __always_inline TsVerdict explain_refusal(const Question *question)
         return TS_VERDICT_CACHE_HOT;
     if (is_throttled_on(task, FIELD(balance, src_cpu)) || is_throttled_on(task, target))
         return TS_VERDICT_THROTTLED;
+    if (!failed_early && LINUX_KERNEL_VERSION < KERNEL_VERSION(6, 14, 0))
+        return TS_VERDICT_CACHE_HOT;
+
+    /* Newer kernels have two more tests. One at first keeps a task from a busy CPU where it would not be
+     * eligible. */
     if (bpf_core_field_exists(task->se.sched_delayed) && FIELD(task, se.sched_delayed) &&
         FIELD(balance, migration_type) != bpf_core_enum_value(enum migration_type, migrate_load))
         return TS_VERDICT_ASLEEP;
-    /* Newer kernels at first keep a task from a busy CPU on which it would not be eligible. */
-    const _Bool may_be_ineligible = LINUX_KERNEL_VERSION >= KERNEL_VERSION(6, 14, 0) &&
-                                    BPF_CORE_READ(balance, sd, nr_balance_failed) == 0 &&
-                                    BPF_CORE_READ(balance, dst_rq, nr_running) > 0;
+    const _Bool may_be_ineligible =
+        BPF_CORE_READ(balance, sd, nr_balance_failed) == 0 && BPF_CORE_READ(balance, dst_rq, nr_running) > 0;
     return failed_early || may_be_ineligible ? TS_VERDICT_OTHER : TS_VERDICT_CACHE_HOT;
 }
 

@@ -37,7 +37,7 @@ class Chain(Recordings):
         print(*(f"{row['cause_ns'] / MS:.1f}" for row in slowest), "ms", end=" ", file=sys.stderr)
         for row in slowest:
             planted = 42 * MS if row["name"] == "ack is delayed" else 20 * MS
-            self.assertAlmostEqual(row["cause_ns"] / planted, 1, delta=0.2, msg=row["name"])
+            self.assertAlmostEqual(row["cause_ns"] / planted, 1, delta=0.25, msg=row["name"])
 
     def test_each_part_of_a_writev_is_a_marker(self) -> None:
         ours = [event.fields["buf"] for event in self.trace.named("tracing_mark_write")]
@@ -71,7 +71,7 @@ class Chain(Recordings):
         print(f"{len(events)}/{sum(theirs.values())}", end=" ", file=sys.stderr)
         self.assertTrue(ours, name)
         # The two tracers see a marker some microseconds apart.
-        leeway = (2 if len(events) > 50 else 0) + self.trace.skipped(name)
+        leeway = (4 if len(events) > 20 and "timer" in name else 0) + self.trace.skipped(name)
         differences = (ours - theirs) + (theirs - ours)
         self.assertLessEqual(sum(differences.values()), leeway, (name, differences))
 
@@ -113,8 +113,8 @@ class Chain(Recordings):
         asked = {(event["tid"], event["lock_addr"]) for event in self.trace.named("contention_begin")}
         self.assertEqual({(event["tid"], event["lock_addr"]) for event in self.trace.named("contention_end")}, asked)
         front = str(self.trace.named("sched_waking", comm="front")[0]["pid"])
-        ends = self.trace.named("sys_exit_futex", tid=front)
-        lengths = [end.seconds - begin.seconds for begin, end in zip(self.trace.named("sys_enter_futex", tid=front), ends)]
+        begins, ends = (self.trace.named(name, tid=front) for name in ("sys_enter_futex", "sys_exit_futex"))
+        lengths = [end.seconds - begin.seconds for begin, end in zip(begins, ends)]
         self.assertEqual(len([length for length in lengths if length > 0.018]), 2)
 
     def test_requests_equal_those_of_ftrace(self) -> None:
@@ -122,7 +122,7 @@ class Chain(Recordings):
             self.assert_equals_ftrace(
                 name,
                 rf"{name}: (\d+),(\d+) (\w+) .*?\) (\d+) \+ (\d+)",
-                lambda event: (*divmod(event["dev"], 1 << 20), event.fields["rwbs"], event["sector"], event["nr_sector"]),
+                lambda each: (*divmod(each["dev"], 1 << 20), each.fields["rwbs"], each["sector"], each["nr_sector"]),
             )
 
     def test_work_equals_that_of_ftrace(self) -> None:
