@@ -164,8 +164,7 @@ static void check_window(gpointer window)
     for (guint i = 0; i < G_N_ELEMENTS(catalogues); i++) {
         g_autoptr(GHashTable) keys = new_keys();
         visit_all(window, check_mnemonics, &(Mnemonics){catalogues[i], keys});
-        /* A translation may lack the newest labels. */
-        g_assert_cmpuint(g_hash_table_size(keys), >, catalogues[i] ? 0 : 1);
+        g_assert_cmpuint(g_hash_table_size(keys), >, 1);
     }
 }
 
