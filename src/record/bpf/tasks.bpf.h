@@ -175,6 +175,11 @@ WATCHED_TRACEPOINT(sched_process_free, struct task_struct *task)
 WATCHED_TRACEPOINT(task_rename, struct task_struct *task, const char *comm)
 {
     PAYLOAD(task_rename, FIELD(task, pid), comm_of(task));
+    /* The task is described again, under its new name. */
+    const __u32 slot = (__u32)payload.pid % DESCRIPTION_SLOTS;
+    Description *last = bpf_map_lookup_elem(&descriptions, &slot);
+    if (last)
+        last->hash = 0;
     bpf_probe_read_kernel_str(&payload.newcomm, sizeof payload.newcomm, comm);
     return emit(TS_EVENT_task_rename, &payload, sizeof payload, NULL);
 }
