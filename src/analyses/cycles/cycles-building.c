@@ -2,6 +2,7 @@
 
 #include "analyses/cycles/periods.h"
 #include "analyses/waits/lock-waits.h"
+#include "analyses/waits/timers.h"
 #include "analyses/waits/waits.h"
 #include "analyses/waits/walk.h"
 #include "base/ordering.h"
@@ -14,6 +15,7 @@ struct TsCycles {
 typedef struct {
     const TsSchedule *schedule;
     const TsLockWaits *locks;
+    const TsTimers *timers;
     const TsWaits *waits;
     const TsWalk *walk;
     const TsTask *task;
@@ -56,15 +58,25 @@ static gboolean is_rest(const Cutter *cutter, guint span)
     return states->values[span].kind == TS_SPAN_SLEEP && (waker.kind != TS_WAKER_TASK || waker.is_inferred);
 }
 
+/* Like the other cycles, it ends as the thread starts the timer of the sleep that begins at `time`. */
+static gint64 find_work_end(const Cutter *cutter, gint64 awake_since, gint64 time)
+{
+    const gint64 started = ts_timers_last_sleep_start(cutter->timers, cutter->task->index, time);
+    return cutter->thread->released_by == TS_RELEASED_BY_TIMER && started > awake_since ? started : time;
+}
+
 /* No next release bounds it, and what follows its first rest may be the thread's shutdown. */
 static void end_last(const Cutter *cutter, TsCycle *cycle, guint span)
 {
     const TsSpans *states = &cutter->task->states;
+    gint64 awake_since = MAX(cycle->start, cycle->woken);
     for (; span < states->n && !may_hide_release(cutter, cycle, span); span++) {
         if (is_rest(cutter, span)) {
-            cycle->end = states->times[span];
+            cycle->end = find_work_end(cutter, awake_since, states->times[span]);
             return;
         }
+        if (ts_span_is_asleep(states->values[span]))
+            awake_since = states->times[span + 1];
         /* It has left its scheduler, or ended a wait that may have been one between cycles. */
         if (cutter->thread->released_by == TS_RELEASED_BY_TIMER && ts_span_is_asleep(states->values[span]) &&
             !is_lock_wait(cutter, span) &&
@@ -73,7 +85,7 @@ static void end_last(const Cutter *cutter, TsCycle *cycle, guint span)
     }
     if (span == states->n && cutter->task->death >= cutter->schedule->end &&
         cutter->thread->released_by != TS_RELEASED_BY_BUDGET) {
-        cycle->end = states->times[span];
+        cycle->end = find_work_end(cutter, awake_since, states->times[span]);
         cycle->is_open = TRUE;
     }
 }
@@ -171,6 +183,7 @@ static gpointer build_cycles(TsTrace *trace, GCancellable *cancellable)
         return NULL;
     Cutter cutter = {.schedule = ts_trace_schedule(trace),
                      .locks = locks,
+                     .timers = ts_timers(trace, NULL),
                      .waits = ts_waits(trace, NULL),
                      .walk = ts_walk(trace, NULL)};
     TsCycles *cycles = TS_NEW(TsCycles, .threads = TS_ARRAY_OF(TsPeriodicThread));

@@ -8,6 +8,10 @@
 #include "base/ordering.h"
 #include "base/parallel.h"
 
+/* The cycles of a loop that falls ever further behind overlap, so all their paths would take quadratic time. */
+#define DEEPEST_BACKLOG 100
+#define ALWAYS_EXPLAINED_ROWS 100
+
 enum {
     TIME,
     TID,
@@ -63,7 +67,7 @@ static const TsColumn columns[] = {
 
 typedef struct {
     const TsPeriodicThread *thread;
-    const TsUsualCycle *usual;
+    const TsUsualCycle *usual; /* only while the causes are found */
     const TsCycle *cycle;
     int gravity;   /* a real-time thread's miss, another's, or none */
     double excess; /* over the usual response, as a share of the deadline */
@@ -194,6 +198,12 @@ static void add_rows(Rows *rows, const TsPeriodicThread *thread, const TsUsualCy
     }
 }
 
+static gboolean is_deep_in_backlog(const Row *row)
+{
+    return row->cycle - (const TsCycle *)row->thread->cycles->data >= DEEPEST_BACKLOG &&
+           row->cycle[-DEEPEST_BACKLOG].woken > row->cycle->release;
+}
+
 static void find_causes(guint job, gpointer data)
 {
     Rows *rows = data;
@@ -202,10 +212,28 @@ static void find_causes(guint job, gpointer data)
     for (guint i = (guint64)rows->rows->len * job / rows->n_jobs;
          i < end && !g_cancellable_is_cancelled(rows->cancellable); i++) {
         Row *row = &g_array_index(rows->rows, Row, i);
-        row->cause = ts_cycle_cause(row->usual, row->cycle, &guesses);
-        row->usual = NULL;
+        if (!is_deep_in_backlog(row))
+            row->cause = ts_cycle_cause(row->usual, row->cycle, &guesses);
     }
     g_atomic_int_or(&rows->guesses, guesses);
+}
+
+/* The rows are sorted by now. */
+static void explain_worst_of_backlog(Rows *rows, TsTable *table)
+{
+    for (guint i = 0; i < rows->rows->len && !g_cancellable_is_cancelled(rows->cancellable); i++) {
+        Row *row = &g_array_index(rows->rows, Row, i);
+        if (!is_deep_in_backlog(row))
+            continue;
+        if (i >= ALWAYS_EXPLAINED_ROWS) {
+            ts_table_add_note(table,
+                              _("A cycle that was released behind more than %d earlier ones has its cause only "
+                                "in the first %d rows. Narrow the range to see the others."),
+                              DEEPEST_BACKLOG, ALWAYS_EXPLAINED_ROWS);
+            return;
+        }
+        row->cause = ts_cycle_cause(row->usual, row->cycle, &rows->guesses);
+    }
 }
 
 TS_DEFINE_ORDER(compare_rows, Row,
@@ -232,6 +260,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     }
     ts_parallel_for(rows->n_jobs, find_causes, rows);
     g_array_sort(rows->rows, compare_rows);
+    explain_worst_of_backlog(rows, table);
     ts_table_set_rows(table, rows->rows->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     TS_FOR_EACH (const Row, row, rows->rows)

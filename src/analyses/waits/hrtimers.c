@@ -88,6 +88,8 @@ static void on_start(gpointer data, const TsEvent *event, guint index, const TsF
         .awaited_as = task ? awaited_as : TS_TIMED_NONE,
     };
     ts_armed_timers_start(builder->armed, &timer);
+    if (timer.awaited_as == TS_TIMED_SLEEP)
+        ts_timers_add_sleep_start(builder->timers, timer.task, timer.started);
 }
 
 /* A batch's first event is the nearest to its reading of the clock. */

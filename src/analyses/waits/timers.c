@@ -1,6 +1,7 @@
 #include "analyses/waits/timers.h"
 
 #include "analyses/waits/wake-context.h"
+#include "base/ordering.h"
 #include "model/logger.h"
 
 #include <glib/gi18n-lib.h>
@@ -8,10 +9,11 @@
 struct TsTimers {
     const TsSchedule *schedule;
     const TsInterrupts *interrupts;
-    GArray *timers;          /* TsTimer */
-    guint32 *of_wakeup;      /* an index into them, plus one; NULL until there is a timer */
-    guint32 *of_task;        /* likewise, the last timer to wake each */
-    GHashTable *timed_waits; /* from a task to its GArray */
+    GArray *timers;           /* TsTimer */
+    guint32 *of_wakeup;       /* an index into them, plus one; NULL until there is a timer */
+    guint32 *of_task;         /* likewise, the last timer to wake each */
+    GHashTable *timed_waits;  /* from a task to its GArray */
+    GHashTable *sleep_starts; /* likewise, of times */
     gboolean has_deadlines;
 };
 
@@ -121,11 +123,26 @@ const GArray *ts_timers_timed_waits(const TsTimers *timers, guint task)
     return g_hash_table_lookup(timers->timed_waits, GUINT_TO_POINTER(task));
 }
 
+void ts_timers_add_sleep_start(TsTimers *timers, guint task, gint64 time)
+{
+    if (!g_hash_table_contains(timers->sleep_starts, GUINT_TO_POINTER(task)))
+        g_hash_table_insert(timers->sleep_starts, GUINT_TO_POINTER(task), TS_ARRAY_OF(gint64));
+    g_array_append_val(g_hash_table_lookup(timers->sleep_starts, GUINT_TO_POINTER(task)), time);
+}
+
+gint64 ts_timers_last_sleep_start(const TsTimers *timers, guint task, gint64 time)
+{
+    const GArray *starts = g_hash_table_lookup(timers->sleep_starts, GUINT_TO_POINTER(task));
+    const guint next = starts ? TS_BISECT(i, 0, starts->len, g_array_index(starts, gint64, i) <= time) : 0;
+    return next > 0 ? g_array_index(starts, gint64, next - 1) : TS_NO_TIME;
+}
+
 static void free_timers(gpointer data)
 {
     TsTimers *timers = data;
     g_array_unref(timers->timers);
     g_hash_table_unref(timers->timed_waits);
+    g_hash_table_unref(timers->sleep_starts);
     g_free(timers->of_wakeup);
     g_free(timers->of_task);
     g_free(timers);
@@ -138,7 +155,8 @@ static gpointer build_timers(TsTrace *trace, GCancellable *cancellable)
         return NULL;
     TsTimers *timers =
         TS_NEW(TsTimers, ts_trace_schedule(trace), interrupts, TS_ARRAY_OF(TsTimer),
-               .timed_waits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
+               .timed_waits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+               .sleep_starts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
     for (const GSList *link = sources; link; link = link->next) {
         const TsTimerSource *source = link->data;
         source->collect(source, trace, timers, cancellable);

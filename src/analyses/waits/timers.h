@@ -60,6 +60,9 @@ void ts_timers_add(TsTimers *timers, const TsTimerExpiry *expiry);
 /* A task's come in order of time. */
 void ts_timers_add_timed_wait(TsTimers *timers, guint task, const TsTimedWait *wait);
 
+/* The task started a timer in order to sleep, whether or not the trace shows it fire. In order of time. */
+void ts_timers_add_sleep_start(TsTimers *timers, guint task, gint64 time);
+
 /* The task that ts_timers_add() would give it first, or TS_NO_TASK. */
 guint ts_timers_first_woken(const TsTimers *timers, const TsTimerExpiry *expiry);
 
@@ -71,6 +74,9 @@ const TsTimer *ts_timers_find(const TsTimers *timers, const TsWakeup *wakeup);
 
 /* The task's TsTimedWaits by time, or NULL if it has none. */
 const GArray *ts_timers_timed_waits(const TsTimers *timers, guint task);
+
+/* The last of the task's sleep starts at or before `time`, or TS_NO_TIME. */
+gint64 ts_timers_last_sleep_start(const TsTimers *timers, guint task, gint64 time);
 
 /* Whether the deadline behind any wake-up is known. */
 gboolean ts_timers_have_deadlines(const TsTimers *timers);

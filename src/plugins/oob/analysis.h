@@ -209,6 +209,7 @@ void timers_switch(Cpu *cpu);
 typedef struct {
     const Thread *thread;
     TsPluginCycle own;
+    gboolean is_deep_in_backlog;
 } Cycle;
 
 /* Tells the host that a timer has set the thread going. `expiry` may be NULL. */

@@ -1,6 +1,13 @@
 /* Tells the host of releases, and lists the cycles that it finds from them. */
 #include "analysis.h"
 
+/* The cycles of a loop that falls ever further behind overlap, so all their obstacles would take quadratic
+ * time. */
+enum {
+    DEEPEST_BACKLOG = 100,
+    ALWAYS_EXPLAINED_ROWS = 100,
+};
+
 const TsPluginColumn oob_cycle_columns[] = {
     {"ts_ns", N_("Due"), TS_PLUGIN_COLUMN_TIME},
     {"tid", N_("TID"), TS_PLUGIN_COLUMN_ID},
@@ -57,6 +64,11 @@ void cycles_list(TsPluginTrace *trace, const Thread *thread, GArray *cycles)
 {
     Cycle cycle = {thread};
     for (size_t i = 0; host->cycle(trace, thread->tid, thread->met, i, &cycle.own); i++) {
+        TsPluginCycle earlier;
+        cycle.is_deep_in_backlog =
+            i >= DEEPEST_BACKLOG &&
+            host->cycle(trace, thread->tid, thread->met, i - DEEPEST_BACKLOG, &earlier) &&
+            earlier.start > cycle.own.release;
         const gint64 time = cycle.own.start != NO_TIME ? cycle.own.start : cycle.own.release;
         g_array_append_vals(cycles, &cycle,
                             time >= thread->met && (thread->gone == NO_TIME || time < thread->gone));
@@ -112,7 +124,7 @@ static int compare_cycles(gconstpointer a, gconstpointer b)
     return COMPARE(excess_of(b), excess_of(a));
 }
 
-static void add_row(const Analysis *analysis, TsPluginTable *table, const Cycle *cycle)
+static void add_row(const Analysis *analysis, TsPluginTable *table, const Cycle *cycle, guint row)
 {
     TsPluginTrace *trace = host->trace_of(table);
     const Thread *thread = cycle->thread;
@@ -120,7 +132,9 @@ static void add_row(const Analysis *analysis, TsPluginTable *table, const Cycle 
     const gboolean has_ended = own->end != NO_TIME;
     TsPluginPlace known = place_of(cycle);
     known.end = MAX(MAX(own->release, own->start), own->end);
-    const gint32 behind = host->longest_obstacle(trace, known);
+    const gint32 behind = cycle->is_deep_in_backlog && row >= ALWAYS_EXPLAINED_ROWS
+                              ? NO_ID
+                              : host->longest_obstacle(trace, known);
     const TsPluginCell cells[] = {
         ts_plugin_integer(own->release),
         ts_plugin_integer(thread->tid),
@@ -145,10 +159,10 @@ void oob_list_cycles(const void *state, TsPluginTable *table, int64_t begin, int
     const Analysis *analysis = state;
     g_autoptr(GArray) cycles = list_all(analysis, host->trace_of(table));
     g_array_sort(cycles, compare_cycles);
-    for (guint i = 0; i < cycles->len; i++) {
+    for (guint i = 0, n_rows = 0; i < cycles->len; i++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, i);
         if (wants(table, place_of(cycle)))
-            add_row(analysis, table, cycle);
+            add_row(analysis, table, cycle, n_rows++);
     }
     if (cycles->len == 0)
         host->add_note(table, _("No thread is woken by a timer at regular intervals, three times or more."));

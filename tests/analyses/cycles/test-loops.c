@@ -165,6 +165,32 @@ static void test_loss(void)
     ts_assert_row(cycles, "ts_ns=1012000000 response_ns=100000");
 }
 
+/* The trace does not show the last timer fire, which must not make that cycle longer than the others. */
+static void test_cut_in_sleep(void)
+{
+    const Loop loop = begin_loop(19, TRUE);
+    run_usual(&loop, 1, 5);
+    start_timer(&loop, 5100, "d..1.", "hrtimer_wakeup", 6000);
+    switch_out(&loop, 5120, "S");
+    add(&loop, 5900, IDLE, "d..2.", "cpu_idle: state=1 cpu_id=0");
+    ts_assert_row(report(&loop), "ts_ns=1005000000 response_ns=100000 open=false");
+}
+
+/* Each cycle takes two periods, so the paths of all of them would take quadratic time. */
+static void test_falling_behind(void)
+{
+    const Loop loop = begin_loop(19, TRUE);
+    for (int i = 1; i <= 400; i++) {
+        start_timer(&loop, 2 * i * PERIOD, "d..1.", "hrtimer_wakeup", i * PERIOD);
+        expire(&loop, 2 * i * PERIOD + 2, LOOP, "hrtimer_wakeup", FALSE);
+    }
+    JsonObject *cycles = report(&loop);
+    ts_assert_row(cycles, "ts_ns=1399000000 response_ns=401000000 cause=running cause_ns=401000000");
+    ts_assert_row(cycles, "ts_ns=1250000000 response_ns=252000000 missed=true cause=null");
+    ts_assert_row(cycles, "ts_ns=1050000000 response_ns=52000000 cause=running");
+    ts_assert_note(cycles, "earlier ones");
+}
+
 static void test_shutdown(void)
 {
     const Loop loop = begin_loop(19, TRUE);
@@ -235,6 +261,8 @@ int main(int argc, char **argv)
     g_test_add_func("/loops/sleep-within", test_sleep_within);
     g_test_add_func("/loops/pause", test_pause);
     g_test_add_func("/loops/loss", test_loss);
+    g_test_add_func("/loops/cut-in-sleep", test_cut_in_sleep);
+    g_test_add_func("/loops/falling-behind", test_falling_behind);
     g_test_add_func("/loops/shutdown", test_shutdown);
     g_test_add_func("/loops/wakeups-only", test_wakeups_only);
     g_test_add_func("/loops/few-wakeups", test_few_wakeups);
