@@ -92,6 +92,7 @@ typedef struct {
     Thread *acquirer;
     gint64 tick; /* the programmed one, or NO_TIME */
     gint64 tick_set;
+    gboolean has_tick_fired;
     gint64 first_date; /* of the timer that the tick was for, or NO_TIME */
     gint64 interrupt;  /* the entry of the open one, or NO_TIME */
     gint64 handler;    /* likewise */

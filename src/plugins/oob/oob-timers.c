@@ -37,6 +37,7 @@ void timers_program(const Analysis *analysis, const TsPluginEvent *event, gint64
         return;
     cpu->tick = tick;
     cpu->tick_set = event->time;
+    cpu->has_tick_fired = FALSE;
     cpu->first_date = NO_TIME;
     cpu->is_expiring = FALSE;
 }
@@ -113,6 +114,7 @@ void timers_expire(const Analysis *analysis, const TsPluginEvent *event, gint64 
     }
     const gboolean is_due_by_handler = cpu->handler != NO_TIME && expiry.deadline <= cpu->handler;
     expiry.handler_event = is_due_by_handler ? cpu->handler_event : event->index;
+    cpu->has_tick_fired |= cpu->tick <= event->time;
     cpu->expiry = expiry;
     cpu->is_expiring = expiry.kind != TIMER_HOST;
     cpu->expired[expiry.kind] = event->time;
@@ -134,6 +136,9 @@ gboolean timers_just_expired(const Cpu *cpu, TimerKind kind, gint64 time)
 
 static void leave_interrupt(Cpu *cpu)
 {
+    /* A tick serves one interrupt. If the trace lacks the next one, a timer must not seem a period late. */
+    if (cpu->has_tick_fired)
+        cpu->tick = NO_TIME;
     cpu->interrupt = cpu->handler = NO_TIME;
     cpu->is_expiring = FALSE;
 }

@@ -53,6 +53,20 @@ static void add_sleep(GString *text, const Generation *form, guint us, guint unt
     add_line(text, MAX(us, until_us + 10), "evl_oob_sysexit: result=0");
 }
 
+/* A filter or damage took the fourth shot, so the third must not count for that timer too. */
+static void test_missing_shot(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_line(text, 5, "evl_switch_context: { ROOT/0[0] prio=-1, state=0x1010 } => { loop[7] prio=80 }");
+    for (guint i = 0; i < 8; i++)
+        add_sleep(text, &generations[2], i * 1000 + 100, (i + 1) * 1000);
+    g_assert_cmpuint(g_string_replace(text, "evl_timer_shot: loop at 1.004000", "other: loop at 1.004000", 0),
+                     ==, 1);
+    JsonObject *cycles = ts_test_report(ts_test_load_text(text->str), "cycles");
+    ts_assert_no_row(cycles, "missed=true");
+    ts_assert_row(cycles, "ts_ns=1004004000 from_timer=false");
+}
+
 static void test_generations(void)
 {
     for (const Generation *form = generations; form < generations + G_N_ELEMENTS(generations); form++) {
@@ -188,6 +202,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     ts_plugins_load(NULL);
     g_test_add_func("/evl-forms/generations", test_generations);
+    g_test_add_func("/evl-forms/missing-shot", test_missing_shot);
     g_test_add_func("/evl-forms/fields", test_fields);
     g_test_add_func("/evl-forms/idle-wakeups", test_idle_wakeups);
     g_test_add_func("/evl-forms/signal-in-sleep", test_signal_in_sleep);
