@@ -22,5 +22,7 @@ void ts_period_totals_add(TsPeriodTotals *totals, const TsNoiseLog *log, guint c
 
 double ts_period_totals_available(const TsPeriodTotals *totals)
 {
-    return totals->runtime > 0 ? (double)(100 * (1 - totals->noise / totals->runtime)) : NAN;
+    return totals->runtime > 0 && totals->noise <= totals->runtime
+               ? (double)(100 * (1 - totals->noise / totals->runtime))
+               : NAN;
 }

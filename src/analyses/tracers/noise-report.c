@@ -118,7 +118,7 @@ static void note_periods(TsTable *table, const TsNoiseLog *log, const TsQuery *q
         return;
     g_autofree char *noise = ts_format_unit((double)totals.noise, TS_UNIT_NS);
     g_autofree char *runtime = ts_format_unit((double)totals.runtime, TS_UNIT_NS);
-    if (totals.runtime > 0)
+    if (ts_period_totals_available(&totals) >= 0)
         ts_table_add_note(table,
                           ngettext("%u whole period has %s of noise in %s, which leaves %.3f %% available.",
                                    "%u whole periods have %s of noise in %s, which leaves %.3f %% available.",

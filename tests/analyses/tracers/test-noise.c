@@ -87,6 +87,12 @@ static void test_periods_alone(void)
     g_assert_cmpstr(first_finding(trace), ==, "The trace stops after a period with 900 µs of noise on CPU 0");
 }
 
+static void test_more_noise_than_time(void)
+{
+    ts_assert_row(ts_test_report(ts_test_load_text(PERIOD(1.000000, 50, 100, 10)), "noise-cpus"),
+                  "periods=1 available_pct=null");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -96,5 +102,6 @@ int main(int argc, char **argv)
     g_test_add_func("/noise/worst-of-all-cpus", test_worst_of_all_cpus);
     g_test_add_func("/noise/hardware", test_hardware);
     g_test_add_func("/noise/periods-alone", test_periods_alone);
+    g_test_add_func("/noise/more-noise-than-time", test_more_noise_than_time);
     return g_test_run();
 }
