@@ -124,7 +124,8 @@ const Expiry *timers_cause(const Analysis *analysis, const TsPluginEvent *event)
 {
     const Cpu *cpu = cpu_of(analysis, event);
     if (!cpu || !cpu->is_expiring ||
-        (cpu->interrupt == NO_TIME && event->time - cpu->expiry.time > AFTERMATH_NS))
+        (cpu->interrupt == NO_TIME && event->time - cpu->expiry.time > AFTERMATH_NS) ||
+        host->has_loss(analysis->trace, event->cpu, cpu->expiry.time, event->time))
         return NULL;
     return &cpu->expiry;
 }
@@ -161,11 +162,13 @@ static void on_outer_entry(void *state, const TsPluginEvent *event)
 
 static void on_outer_exit(void *state, const TsPluginEvent *event)
 {
-    Cpu *cpu = cpu_of(state, event);
+    const Analysis *analysis = state;
+    Cpu *cpu = cpu_of(analysis, event);
     if (!cpu)
         return;
     const Thread *thread = find_thread(state, event->tid);
-    if (thread && cpu->interrupt != NO_TIME)
+    if (thread && cpu->interrupt != NO_TIME &&
+        !host->has_loss(analysis->trace, event->cpu, cpu->interrupt, event->time))
         g_array_append_vals(thread->interrupts,
                             &(TsPluginPlace){cpu->interrupt, event->time, thread->tid, event->cpu}, 1);
     leave_interrupt(cpu);

@@ -67,6 +67,24 @@ static void test_missing_shot(void)
     ts_assert_row(cycles, "ts_ns=1004004000 from_timer=false");
 }
 
+/* The wake-up after the loss is that of a later timer. */
+static void test_loss_in_interrupt(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_line(text, 5, "evl_switch_context: { ROOT/0[0] prio=-1, state=0x1010 } => { loop[7] prio=80 }");
+    for (guint i = 0; i < 12; i++)
+        add_sleep(text, &generations[2], i * 1000 + 100, (i + 1) * 1000);
+    g_string_replace(text,
+                     "1.004002: ", "1.004001: irq_pipeline_entry: irq=4356\n loop-7 [000] *.~2. 1.004002: ", 1);
+    const char *from = strstr(text->str, " loop-7 [000] *.~2. 1.004004");
+    const gssize place = from - text->str;
+    g_string_erase(text, place, strstr(from, " loop-7 [000] *.~2. 1.007004") - from);
+    g_string_insert(text, place, "CPU:0 [LOST 27 EVENTS]\n");
+    JsonObject *cycles = ts_test_report(ts_test_load_text(text->str), "cycles");
+    ts_assert_no_row(cycles, "missed=true");
+    ts_assert_row(cycles, "ts_ns=1008000000 response_ns=100000");
+}
+
 static void test_generations(void)
 {
     for (const Generation *form = generations; form < generations + G_N_ELEMENTS(generations); form++) {
@@ -203,6 +221,7 @@ int main(int argc, char **argv)
     ts_plugins_load(NULL);
     g_test_add_func("/evl-forms/generations", test_generations);
     g_test_add_func("/evl-forms/missing-shot", test_missing_shot);
+    g_test_add_func("/evl-forms/loss-in-interrupt", test_loss_in_interrupt);
     g_test_add_func("/evl-forms/fields", test_fields);
     g_test_add_func("/evl-forms/idle-wakeups", test_idle_wakeups);
     g_test_add_func("/evl-forms/signal-in-sleep", test_signal_in_sleep);
