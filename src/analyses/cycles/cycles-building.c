@@ -6,6 +6,7 @@
 #include "analyses/waits/waits.h"
 #include "analyses/waits/walk.h"
 #include "base/ordering.h"
+#include "model/housekeeping.h"
 #include "query/durations.h"
 
 struct TsCycles {
@@ -55,7 +56,10 @@ static gboolean is_rest(const Cutter *cutter, guint span)
         return TRUE;
     const TsWakeup *wakeup = ts_waits_wakeup_at(cutter->waits, cutter->task->index, states->times[span + 1]);
     const TsWaker waker = wakeup ? ts_walk_waker(cutter->walk, wakeup) : (TsWaker){TS_WAKER_UNKNOWN};
-    return states->values[span].kind == TS_SPAN_SLEEP && (waker.kind != TS_WAKER_TASK || waker.is_inferred);
+    /* A trace that ends within a timer's handler shows only the thread that runs it. */
+    return states->values[span].kind == TS_SPAN_SLEEP &&
+           (waker.kind != TS_WAKER_TASK || waker.is_inferred ||
+            (waker.task != TS_NO_TASK && ts_task_runs_softirqs(cutter->schedule->tasks[waker.task])));
 }
 
 /* Like the other cycles, it ends as the thread starts the timer of the sleep that begins at `time`. */
@@ -65,14 +69,22 @@ static gint64 find_work_end(const Cutter *cutter, gint64 awake_since, gint64 tim
     return cutter->thread->released_by == TS_RELEASED_BY_TIMER && started > awake_since ? started : time;
 }
 
+/* A loop that rests on its own timer, but sleeps without one at `time`, may be waiting within the cycle. */
+static gboolean lacks_usual_timer(const Cutter *cutter, const TsRelease *own, gint64 awake_since, gint64 time)
+{
+    return cutter->thread->released_by == TS_RELEASED_BY_TIMER && own->awaited != TS_NO_TIME &&
+           ts_timers_last_sleep_start(cutter->timers, cutter->task->index, time) < awake_since;
+}
+
 /* No next release bounds it, and what follows its first rest may be the thread's shutdown. */
-static void end_last(const Cutter *cutter, TsCycle *cycle, guint span)
+static void end_last(const Cutter *cutter, TsCycle *cycle, guint span, const TsRelease *own)
 {
     const TsSpans *states = &cutter->task->states;
     gint64 awake_since = MAX(cycle->start, cycle->woken);
     for (; span < states->n && !may_hide_release(cutter, cycle, span); span++) {
         if (is_rest(cutter, span)) {
-            cycle->end = find_work_end(cutter, awake_since, states->times[span]);
+            if (!lacks_usual_timer(cutter, own, awake_since, states->times[span]))
+                cycle->end = find_work_end(cutter, awake_since, states->times[span]);
             return;
         }
         if (ts_span_is_asleep(states->values[span]))
@@ -112,7 +124,7 @@ static void end_before(const Cutter *cutter, TsCycle *cycle, guint first, const 
         return;
     for (guint i = first; i < states->n && states->times[i] < next->woken; i++) {
         if (may_hide_release(cutter, cycle, i)) {
-            end_last(cutter, cycle, first);
+            end_last(cutter, cycle, first, own);
             return;
         }
         /* A loop that stops and later starts afresh is not late. */
@@ -140,7 +152,7 @@ static TsCycle cut_cycle(const Cutter *cutter, const TsRelease *own, const TsRel
     while (span < states->n && ts_span_is_runnable(states->values[span]))
         span++;
     if (span == states->n && !next)
-        end_last(cutter, &cycle, span);
+        end_last(cutter, &cycle, span, own);
     if (span >= states->n || !ts_span_is_running(states->values[span]))
         return cycle;
     cycle.start = MAX(states->times[span], own->woken);
@@ -148,7 +160,7 @@ static TsCycle cut_cycle(const Cutter *cutter, const TsRelease *own, const TsRel
     if (next)
         end_before(cutter, &cycle, span, own, next);
     else
-        end_last(cutter, &cycle, span);
+        end_last(cutter, &cycle, span, own);
     return cycle;
 }
 

@@ -55,9 +55,20 @@ static void add_wait(const Asking *asking, const TsTask *task, TsRange range)
     ts_lock_waits_add(asking->waits, &(TsLockWait){.range = range, .task = task->index, .holder = TS_NO_TASK});
 }
 
+/* `trace-cmd report` spells it out, as in "FUTEX_WAIT|FUTEX_PRIVATE_FLAG". */
+static gint64 read_operation(const TsEvent *event, const TsField *field)
+{
+    const TsText name = ts_event_text(event, field);
+    if (ts_text_equals(name, "FUTEX_WAIT") || ts_starts_with(name, "FUTEX_WAIT|"))
+        return FUTEX_WAIT;
+    if (ts_starts_with(name, "FUTEX_LOCK_PI"))
+        return FUTEX_LOCK_PI;
+    return ts_event_int(event, field, -1) & FUTEX_OPERATION_MASK;
+}
+
 static void on_futex(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
-    const gint64 operation = ts_event_int(event, fields[0], -1) & FUTEX_OPERATION_MASK;
+    const gint64 operation = read_operation(event, fields[0]);
     if (operation == FUTEX_LOCK_PI || operation == FUTEX_LOCK_PI2 ||
         (operation == FUTEX_WAIT && ts_event_int(event, fields[1], MUTEX_HAS_WAITERS) == MUTEX_HAS_WAITERS))
         begin_wait(state, event);

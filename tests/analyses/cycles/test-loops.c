@@ -176,6 +176,43 @@ static void test_cut_in_sleep(void)
     ts_assert_row(report(&loop), "ts_ns=1005000000 response_ns=100000 open=false");
 }
 
+static void test_cut_in_handler(void)
+{
+    const Loop loop = begin_loop(120, TRUE);
+    run_usual(&loop, 1, 5);
+    start_timer(&loop, 5100, "d..1.", "hrtimer_wakeup", 6000);
+    switch_out(&loop, 5102, "S");
+    add(&loop, 6020, IDLE, "d..2.",
+        "sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> "
+        "next_comm=ktimers/0 next_pid=8 next_prio=98");
+    wake(&loop, 6030, "ktimers/0-8", "d..2.");
+    add(&loop, 6031, "ktimers/0-8", "d..2.", "sched_wakeup: comm=loop pid=7 prio=120 target_cpu=000");
+    ts_assert_row(report(&loop), "ts_ns=1005000000 response_ns=100000 missed=false");
+}
+
+/* As `trace-cmd report` prints them. The trace ends within the wait, so only a lock keeps the cycle open. */
+static void test_spelt_futexes(void)
+{
+    static const struct {
+        const char *call;
+        const char *row;
+    } cases[] = {
+        {"FUTEX_WAIT|FUTEX_PRIVATE_FLAG uaddr=0x004bd400 val=0x00000002", "open=true"},
+        {"FUTEX_WAIT uaddr=0x004bd400 val=0x00000002", "open=true"},
+        {"FUTEX_LOCK_PI|FUTEX_PRIVATE_FLAG uaddr=0x004bd400", "open=true"},
+        {"FUTEX_WAIT_BITSET|FUTEX_PRIVATE_FLAG uaddr=0x004bd400 val=0x00000002", "open=false response_ns=null"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const Loop loop = begin_loop(19, TRUE);
+        run_usual(&loop, 1, 5);
+        add(&loop, 5050, LOOP, ".....", "sys_exit_futex: 0x0");
+        add(&loop, 5090, LOOP, ".....", "sys_enter_futex: op=%s utime=0x00000000", cases[i].call);
+        switch_out(&loop, 5100, "S");
+        add(&loop, 5900, IDLE, "d..2.", "cpu_idle: state=1 cpu_id=0");
+        ts_assert_row(ts_test_where(report(&loop), "ts_ns=1005000000"), "%s", cases[i].row);
+    }
+}
+
 /* Each cycle takes two periods, so the paths of all of them would take quadratic time. */
 static void test_falling_behind(void)
 {
@@ -262,6 +299,8 @@ int main(int argc, char **argv)
     g_test_add_func("/loops/pause", test_pause);
     g_test_add_func("/loops/loss", test_loss);
     g_test_add_func("/loops/cut-in-sleep", test_cut_in_sleep);
+    g_test_add_func("/loops/cut-in-handler", test_cut_in_handler);
+    g_test_add_func("/loops/spelt-futexes", test_spelt_futexes);
     g_test_add_func("/loops/falling-behind", test_falling_behind);
     g_test_add_func("/loops/shutdown", test_shutdown);
     g_test_add_func("/loops/wakeups-only", test_wakeups_only);
