@@ -71,13 +71,14 @@ class Balance(Recordings):
                 self.assert_agrees(run, field, amounts, amounts)
 
     def test_outcomes_agree_with_schedstat(self) -> None:
-        # The kernel counts a pass that met only pinned tasks as balanced, and some others as either.
+        # The kernel counts a pass that met only pinned tasks as balanced, unless it went on to a third CPU.
+        lowest = min(row["level"] for row in self.passes())
         balanced, failed, either = [], [], []
         for row in self.passes():
-            all_pinned = row["outcome"] == "affinity" and not row["refused_running"]
+            all_pinned = row["outcome"] == "affinity" and not row["refused_running"] and row["level"] == lowest
             if all_pinned or row["outcome"] in ("not-its-turn", "balanced"):
                 balanced.append((row["ts_ns"], 1))
-            elif row["outcome"] in ("no-candidate", "refused"):
+            elif row["outcome"] in ("no-candidate", "refused", "affinity"):
                 either.append((row["ts_ns"], 1))
             elif row["outcome"] != "moved":
                 failed.append((row["ts_ns"], 1))
