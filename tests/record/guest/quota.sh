@@ -19,7 +19,7 @@ run_under_quota() {
     echo "$moved" >"$box/new/cgroup.procs"
     echo 20000 >"$box/$limit"
     kill -CONT "$@"
-    sleep 1
+    sleep 0.6
     # Otherwise the kernel would count a queue that stays throttled after its task has ended.
     echo "$unlimited" >"$box/$limit"
     kill "$@"
@@ -27,11 +27,13 @@ run_under_quota() {
 }
 export -f run_under_quota
 
-# record_quota NAME HIERARCHY LIMIT_FILE UNLIMITED. The neighbours keep both CPUs from idling.
+# record_quota NAME HIERARCHY LIMIT_FILE UNLIMITED BUSY_CPU... puts a neighbour on each busy CPU.
 record_quota() {
-    local name=$1 top=$2 box=$2/box tasks=() spinner words
+    local name=$1 top=$2 box=$2/box tasks=() spinners spinner words cpu
     mkdir -p "$box"/{old,new}
-    for spinner in "moved 2 $top" "early 1 $box/old" "neighbour 1 $top" "neighbour 2 $top"; do
+    spinners=("moved 2 $top" "early 1 $box/old")
+    for cpu in "${@:5}"; do spinners+=("neighbour $cpu $top"); done
+    for spinner in "${spinners[@]}"; do
         read -ra words <<<"$spinner"
         spin "${words[@]}" &
         tasks+=($!)
@@ -45,7 +47,7 @@ record_quota() {
 
 unified=/sys/fs/cgroup
 echo +cpu >$unified/cgroup.subtree_control
-record_quota quota $unified cpu.max max
+record_quota quota $unified cpu.max max 0 1 2 3
 
 # The controller is free once the kernel has cleared the removed cgroups away.
 echo -cpu >$unified/cgroup.subtree_control

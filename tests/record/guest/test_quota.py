@@ -2,11 +2,15 @@
 
 import sys
 
-from .recordings import Recordings, read_trace
+from .recordings import Guest, Recordings, read_trace
 
 
 class Quota(Recordings):
-    def test_throttles_on_busy_cpus_agree_with_the_kernel(self) -> None:
+    """Every CPU is busy under cgroup v2, and none under v1."""
+
+    guest = Guest(cpus=4, counts_instructions=True)
+
+    def test_throttles_agree_with_the_kernel(self) -> None:
         for scenario, counter, unit_ns in (("quota", "throttled_usec", 1000), ("quota-v1", "throttled_time", 1)):
             self.assertNotIn("throttle_cfs_rq", self.outcome(scenario, 0))
             rows = [row for row in self.rows("throttles", scenario) if row["kind"] == "quota"]
