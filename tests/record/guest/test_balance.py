@@ -115,8 +115,15 @@ class Balance(Recordings):
             self.assertTrue(({"affinity"} if run == "pinned" else {"running", "cache-hot"}) & set(totals))
 
     def test_passes_hold_the_refusals(self) -> None:
-        stoppers = {each["pid"] for each in self.trace.named("sched_waking") if "migration/" in each.fields["comm"]}
-        for verdict, column in (("affinity", "affinity"), ("running", "running"), ("cache-hot", "cache_hot")):
-            events = self.trace.named("sched_balance_task", verdict=verdict)
-            events = [event for event in events if event["tid"] not in stoppers]
-            self.assertAlmostEqual(sum(row[f"refused_{column}"] for row in self.passes()), len(events), delta=4)
+        # A migration thread asks too, outside any pass.
+        balancing: dict[tuple[int, int], bool] = {}
+        verdicts: Counter[str] = Counter()
+        for event in self.trace.events:
+            if event.fields.get("phase") == "load_balance":
+                balancing[event.cpu, event["tid"]] = event.name == "sched_balance_entry"
+            elif event.name == "sched_balance_task" and balancing.get((event.cpu, event["tid"])):
+                verdicts[event.fields["verdict"]] += 1
+        for verdict in ("affinity", "running", "cache-hot"):
+            listed = sum(row[f"refused_{verdict.replace('-', '_')}"] for row in self.passes())
+            # The recording may end within a pass.
+            self.assertIn(verdicts[verdict] - listed, range(5), verdict)
