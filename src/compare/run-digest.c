@@ -1,10 +1,10 @@
 #include "compare/run-digest.h"
 
+#include "analyses/cycles/deadlines.h"
 #include "compare/distributions.h"
 #include "compare/measuring.h"
 #include "model/gap-notes.h"
 #include "query/lane.h"
-#include "analyses/cycles/deadlines.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 reader_sources += files(
-  'ctf-events.c', 'ctf-graph.c', 'ctf-reader.c', 'ctf-values.c', 'folders.c', 'recordings.c', 'repair.c',
+  'ctf-events.c', 'ctf-graph.c', 'ctf-reader.c', 'ctf-skips.c', 'ctf-values.c', 'folders.c', 'recordings.c', 'repair.c',
   'stream.c',
 )
 

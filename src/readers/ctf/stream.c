@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "readers/ctf/ctf-events.h"
+#include "readers/ctf/ctf-skips.h"
 #include "readers/ctf/ctf-values.h"
 #include "readers/progress.h"
 #include "store/store.h"
@@ -125,18 +126,6 @@ static guint find_buffer(const Trace *trace, const bt_stream_class *type)
     return buffer;
 }
 
-static const bt_event_class *find_skip_type(const bt_trace *trace, const bt_stream_class *type)
-{
-    if (g_strcmp0(environment(trace, "tracer_name"), "timeslice") != 0)
-        return NULL;
-    for (guint64 i = 0; i < bt_stream_class_get_event_class_count(type); i++) {
-        const bt_event_class *each = bt_stream_class_borrow_event_class_by_index_const(type, i);
-        if (g_strcmp0(bt_event_class_get_name(each), "hook_skipped") == 0)
-            return each;
-    }
-    return NULL;
-}
-
 static void begin_stream(Stream *stream, const bt_stream *source)
 {
     const bt_trace *trace = bt_stream_borrow_trace_const(source);
@@ -147,7 +136,9 @@ static void begin_stream(Stream *stream, const bt_stream *source)
     stream->is_of_lttng_kernel = g_strcmp0(environment(trace, "tracer_name"), "lttng-modules") == 0;
     stream->name = g_path_get_basename(bt_stream_get_name(source) ? bt_stream_get_name(source) : "stream");
     stream->buffer = find_buffer(stream->trace, stream->type);
-    stream->skip_type = find_skip_type(trace, stream->type);
+    stream->skip_type = g_strcmp0(environment(trace, "tracer_name"), "timeslice") == 0
+                            ? ts_ctf_find_skip_type(stream->type)
+                            : NULL;
 
     /* Names repeat between the traces of a tree, and in the store one name is one stream. */
     g_autofree char *unique =
@@ -221,32 +212,6 @@ static void end_packet(Stream *stream, const bt_message *message)
     }
 }
 
-/* NULL if it has none of that name and kind. */
-static const bt_field *find_field(const bt_event *event, const char *name, TsCtfKind kind)
-{
-    const bt_field *payload = bt_event_borrow_payload_field_const(event);
-    const bt_field *field =
-        payload ? bt_field_structure_borrow_member_field_by_name_const(payload, name) : NULL;
-    return field && ts_ctf_kind_of(bt_field_borrow_class_const(field)) == kind ? field : NULL;
-}
-
-static void read_skip(Stream *stream, const bt_event *event, gint64 time)
-{
-    const bt_field *since = find_field(event, "since", TS_CTF_UNSIGNED);
-    const bt_field *count = find_field(event, "count", TS_CTF_UNSIGNED);
-    const bt_field *name = find_field(event, "event", TS_CTF_STRING);
-    if (!since || !count || !name)
-        return;
-    const TsLoss loss = {
-        .begin = MIN((gint64)ts_ctf_integer(since, TS_CTF_UNSIGNED), time),
-        .end = time,
-        .count = MIN(ts_ctf_integer(count, TS_CTF_UNSIGNED), G_MAXUINT32),
-        .buffer = ts_buffer_of_class(bt_field_string_get_value(name)),
-        .cause = TS_GAP_SKIPPED,
-    };
-    g_array_append_val(stream->losses, loss);
-}
-
 static void read_event(Stream *stream, const bt_message *message)
 {
     const gint64 time = stream->has_clock
@@ -260,7 +225,7 @@ static void read_event(Stream *stream, const bt_message *message)
     stream->last_time = time;
     const bt_event *event = bt_message_event_borrow_event_const(message);
     if (stream->skip_type && bt_event_borrow_class_const(event) == stream->skip_type)
-        read_skip(stream, event, time);
+        ts_ctf_read_skip(event, time, stream->losses);
     ts_ctf_events_append(stream->events, event, time, stream->cpu);
 }
 
