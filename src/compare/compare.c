@@ -1,6 +1,6 @@
+#include "analyses/cycles/deadlines.h"
 #include "base/parallel.h"
 #include "compare/change.h"
-#include "analyses/cycles/deadlines.h"
 
 enum {
     MAX_EXPLAINED_ROWS = 100

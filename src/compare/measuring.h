@@ -11,7 +11,7 @@ typedef struct {
     guint n_windows; /* 0 without detail */
     const TsSubjectName *all_tasks;
     const TsSubjectName **task_names; /* by task; NULL for one that the query leaves out */
-    gint64 given_deadline; /* of cycles, or 0 */
+    gint64 given_deadline;            /* of cycles, or 0 */
     GCancellable *cancellable;
 } TsMeasuring;
 

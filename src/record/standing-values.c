@@ -148,7 +148,8 @@ static Key key_of(const Class *class, const TsRecord *record)
     Key key = {record->id};
     for (guint i = 0; i < MAX_KEY_FIELDS && class->key[i]; i++) {
         const void *field = (const char *)payload_of(record) + class->key[i]->offset;
-        key.subject[i] = class->key[i]->size == sizeof(guint64) ? *(const guint64 *)field : *(const guint32 *)field;
+        key.subject[i] =
+            class->key[i]->size == sizeof(guint64) ? *(const guint64 *)field : *(const guint32 *)field;
     }
     return key;
 }
@@ -292,7 +293,8 @@ static int find_cpu(const TsStandingValues *values, gint32 pid)
     return -1;
 }
 
-static void restate(const TsStandingValues *values, const Value *value, GHashTable *tasks, TsRecordOutput *output)
+static void restate(const TsStandingValues *values, const Value *value, GHashTable *tasks,
+                    TsRecordOutput *output)
 {
     const Class *class = &values->classes[value->record.id];
     const gint32 pid = class->is_about_task ? (gint32)value->key.subject[0] : -1;

@@ -135,7 +135,9 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 /* Many threads are periodic only now and then, and a note for each would hide the others. */
 static char *word_unrecorded(const char *thread, const char *lacking_side, guint n_threads)
 {
-    return n_threads > MOST_NAMED ? NULL : g_strdup_printf(_("Not compared: the cycles of %s, which has none in %s."), thread, lacking_side);
+    return n_threads > MOST_NAMED ? NULL
+                                  : g_strdup_printf(_("Not compared: the cycles of %s, which has none in %s."),
+                                                    thread, lacking_side);
 }
 
 static const TsOptionSpec options[] = {TS_DEADLINE_OPTION, {0}};
