@@ -9,6 +9,8 @@
 #include "model/housekeeping.h"
 #include "query/durations.h"
 
+#define LONGEST_HANDLER_NS 100000
+
 struct TsCycles {
     GArray *threads;
 };
@@ -56,9 +58,10 @@ static gboolean is_rest(const Cutter *cutter, guint span)
         return TRUE;
     const TsWakeup *wakeup = ts_waits_wakeup_at(cutter->waits, cutter->task->index, states->times[span + 1]);
     const TsWaker waker = wakeup ? ts_walk_waker(cutter->walk, wakeup) : (TsWaker){TS_WAKER_UNKNOWN};
-    /* A trace that ends within a timer's handler shows only the thread that runs it. */
+    /* A trace that ends within a timer's handler shows only the thread that runs it, or that it interrupted. */
     return states->values[span].kind == TS_SPAN_SLEEP &&
            (waker.kind != TS_WAKER_TASK || waker.is_inferred ||
+            cutter->schedule->end - states->times[span + 1] < LONGEST_HANDLER_NS ||
             (waker.task != TS_NO_TASK && ts_task_runs_softirqs(cutter->schedule->tasks[waker.task])));
 }
 

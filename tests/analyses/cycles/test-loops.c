@@ -176,7 +176,7 @@ static void test_cut_in_sleep(void)
     ts_assert_row(report(&loop), "ts_ns=1005000000 response_ns=100000 open=false");
 }
 
-static void test_cut_in_handler(void)
+static JsonObject *report_cut_in_handler(const char *name, int end)
 {
     const Loop loop = begin_loop(120, TRUE);
     run_usual(&loop, 1, 5);
@@ -184,10 +184,19 @@ static void test_cut_in_handler(void)
     switch_out(&loop, 5102, "S");
     add(&loop, 6020, IDLE, "d..2.",
         "sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> "
-        "next_comm=ktimers/0 next_pid=8 next_prio=98");
-    wake(&loop, 6030, "ktimers/0-8", "d..2.");
-    add(&loop, 6031, "ktimers/0-8", "d..2.", "sched_wakeup: comm=loop pid=7 prio=120 target_cpu=000");
-    ts_assert_row(report(&loop), "ts_ns=1005000000 response_ns=100000 missed=false");
+        "next_comm=%s next_pid=8 next_prio=98",
+        name);
+    g_autofree char *task = g_strconcat(name, "-8", NULL);
+    wake(&loop, 6030, task, "d..2.");
+    add(&loop, 6031, task, "d..2.", "sched_wakeup: comm=loop pid=7 prio=120 target_cpu=000");
+    add(&loop, end, task, "d..2.", "tick: n=1");
+    return report(&loop);
+}
+
+static void test_cut_in_handler(void)
+{
+    ts_assert_row(report_cut_in_handler("ktimers/0", 6500), "ts_ns=1005000000 response_ns=100000 missed=false");
+    ts_assert_row(report_cut_in_handler("other", 6035), "ts_ns=1005000000 response_ns=100000 missed=false");
 }
 
 /* As `trace-cmd report` prints them. The trace ends within the wait, so only a lock keeps the cycle open. */
