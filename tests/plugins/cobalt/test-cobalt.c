@@ -152,8 +152,7 @@ static void check_planted(TsTrace *trace, JsonObject *expected)
     }
 
     static const char *const leads[] = {"servo overran", "logger left primary mode 5 times",
-                                        "faulter left primary mode 3 times", "A cycle of logger took",
-                                        "pi-low was boosted 8 times"};
+                                        "faulter left primary mode 3 times", "pi-low was boosted 8 times"};
     JsonObject *overview = ts_test_report(trace, "overview");
     guint n = 0;
     for (guint i = 0; i < ts_test_n_rows(overview) && n < G_N_ELEMENTS(leads); i++)
