@@ -15,7 +15,7 @@
 #endif
 
 const TsTracepointHook ts_tracepoint_hooks[] = {
-    {TS_GROUP_ALWAYS, "sched_switch", TS_EVENT_sched_switch, .samples = {{TASK_SAMPLES}}},
+    {TS_GROUP_ALWAYS, "sched_switch", TS_EVENT_sched_switch, .samples = {{TASK_SAMPLES, HAS(sched_cpu_owner)}}},
     {TS_GROUP_ALWAYS, "sched_waking", TS_EVENT_sched_waking, .samples = {{TASK_SAMPLES}}},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup)},
     {TS_GROUP_ALWAYS, NAMESAKE(sched_wakeup_new)},

@@ -87,6 +87,7 @@ static void choose_programs(const TsHooks *hooks, const struct btf *kernel)
         }
     }
     want_program(hooks, "start");
+    want_program(hooks, "stop");
     want_program(hooks, "watch");
     want_program(hooks, "sweep");
 }
@@ -289,6 +290,11 @@ static guint64 run_on_each_cpu(const TsHooks *hooks, const char *name, guint n_c
 void ts_hooks_sample_running_tasks(const TsHooks *hooks, guint n_cpus)
 {
     run_on_each_cpu(hooks, "start", n_cpus);
+}
+
+void ts_hooks_write_owners(const TsHooks *hooks, guint n_cpus)
+{
+    run_on_each_cpu(hooks, "stop", n_cpus);
 }
 
 guint64 ts_hooks_write_skips(const TsHooks *hooks, guint n_cpus)

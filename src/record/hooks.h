@@ -27,6 +27,9 @@ TsEventSet ts_hooks_enabled(const TsHooks *hooks);
 /* The names of those that are wanted and not attached, with commas; empty for none. */
 const char *ts_hooks_missing(const TsHooks *hooks);
 
+/* Before the recording stops: writes which task has each CPU that is not idle. */
+void ts_hooks_write_owners(const TsHooks *hooks, guint n_cpus);
+
 /* Before the recording stops: writes the runs that the kernel skipped and that no program has noticed. Returns
  * how many it skipped in the whole recording. */
 guint64 ts_hooks_write_skips(const TsHooks *hooks, guint n_cpus);

@@ -338,6 +338,7 @@ static void report(const Session *session)
 
 static gboolean finish(Session *session, GError **error)
 {
+    ts_hooks_write_owners(session->hooks, session->machine->n_cpus);
     ts_hooks_write_skips(session->hooks, session->machine->n_cpus);
     ts_capture_set_recording(session->capture, FALSE);
     const guint64 end = now();

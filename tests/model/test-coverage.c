@@ -290,6 +290,43 @@ static void test_markers_keep_to_their_cpu(void)
     }
 }
 
+/* CPU 1 logs from 10 ms on, and never switches. */
+#define BEFORE_OWNER TS_MS_SWITCH(000, 0, 5, S, 6), TS_LINE(hog, 3, 1, 1.010000, "tick: n=1")
+#define OWNER TS_LINE(hog, 3, 1, 1.090000, "sched_cpu_owner: pid=3 tgid=2 comm=hog prio=19")
+#define AFTER_OWNER TS_MS_SWITCH(100, 0, 6, S, 5)
+
+static void test_owner(void)
+{
+    TsTrace *trace = ts_test_load_text(BEFORE_OWNER, OWNER, AFTER_OWNER);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_OPEN_RUN), ==, 90 * TS_MS);
+    ts_assert_row(ts_test_report(trace, "tasks --tid=3"),
+                  "comm=hog run_ns=0 open_run_ns=90000000 switch_ins=0");
+    g_assert_cmpint(ts_test_task(trace, "hog")->tgid, ==, 2);
+
+    /* A wake-up that finds it running begins no wait. */
+    trace = ts_test_load_text(BEFORE_OWNER, TS_MS_WAKE(050, 1, 3), OWNER, AFTER_OWNER);
+    g_assert_cmpint(ts_test_int(task_row(trace, "hog"), "open_run_ns"), ==, 90 * TS_MS);
+    g_assert_cmpint(ts_test_int(task_row(trace, "hog"), "wakeups"), ==, 0);
+
+    /* A switch that still follows ends the run, and does not make it complete. */
+    trace = ts_test_load_text(BEFORE_OWNER, OWNER, TS_MS_SWITCH(095, 1, 3, S, 0), AFTER_OWNER);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_OPEN_RUN), ==, 85 * TS_MS);
+    g_assert_cmpint(cpu_time(trace, 1, TS_SPAN_RUN), ==, 0);
+}
+
+static void test_owner_in_doubt(void)
+{
+    TsTrace *const traces[] = {
+        ts_test_load_text(BEFORE_OWNER, AFTER_OWNER),
+        ts_test_load_text(BEFORE_OWNER, "CPU:1 [LOST 2 EVENTS]\n", OWNER, AFTER_OWNER),
+        ts_test_load_text(BEFORE_OWNER, TS_MS_SWITCH(020, 0, 6, S, 3), TS_MS_SWITCH(030, 0, 3, R, 6), OWNER,
+                          AFTER_OWNER),
+        ts_test_load_text(TS_MS_TICK(010, 1), OWNER, TS_MS_TICK(100, 0)),
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(traces); i++)
+        g_assert_cmpint(cpu_time(traces[i], 1, TS_SPAN_OPEN_RUN), ==, 0);
+}
+
 static void test_tasks_on_some_cpus(void)
 {
     TsTrace *trace = ts_test_load_fixture("basic.dat");
@@ -344,6 +381,8 @@ int main(int argc, char **argv)
     g_test_add_func("/coverage/loss-on-own-cpu", test_loss_on_own_cpu);
     g_test_add_func("/coverage/open-waits", test_open_waits);
     g_test_add_func("/coverage/markers", test_markers_keep_to_their_cpu);
+    g_test_add_func("/coverage/owner", test_owner);
+    g_test_add_func("/coverage/owner-in-doubt", test_owner_in_doubt);
     g_test_add_func("/coverage/tasks-on-some-cpus", test_tasks_on_some_cpus);
     g_test_add_func("/coverage/commands", test_commands);
     return g_test_run();

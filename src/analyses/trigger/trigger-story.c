@@ -4,7 +4,6 @@
 #include "analyses/waits/explain.h"
 #include "analyses/waits/wait-selection.h"
 #include "base/units.h"
-#include "model/logger.h"
 
 /* A program tells of a delay soon after it, so a marker's cause is among what ended this shortly before. */
 #define LEAD_UP_NS TS_NS_PER_SECOND
@@ -40,42 +39,6 @@ static gboolean find_wait(TsTrace *trace, const TsTrigger *trigger, TsWait *foun
     return most > ts_range_length(trigger->wait) / 2;
 }
 
-/* The task that logged all the events of a CPU that never switched; or NULL. */
-static const TsTask *find_sole_owner(TsTrace *trace, guint cpu)
-{
-    const TsStore *store = ts_trace_store(trace);
-    const TsSchedule *schedule = ts_trace_schedule(trace);
-    if (cpu >= schedule->n_cpus ||
-        !ts_coverage_is_whole(schedule->coverage, cpu, schedule->begin, schedule->end))
-        return NULL;
-    const TsTask *owner = NULL;
-    for (guint index = 0; index < store->n_events; index++) {
-        if (ts_store_slot(store, index)->cpu != cpu)
-            continue;
-        const TsEvent event = ts_store_event(store, index);
-        if (ts_event_pid(&event) == TS_NO_PID || ts_class_matches(event.klass, TS_TRIGGER_EVENTS))
-            continue;
-        const TsTask *logger = ts_schedule_logger(schedule, &event);
-        if (!logger || (owner && logger != owner) || ts_class_matches(event.klass, "sched_switch"))
-            return NULL;
-        owner = logger;
-    }
-    return owner;
-}
-
-/* The schedule knows a CPU's task only from switches, but the worst hog causes none. Returns whether the causes
- * now name it. */
-static gboolean blame_sole_owner(TsTrace *trace, const TsWait *wait, GArray *causes)
-{
-    TsPart *part = causes->len > 0 ? &g_array_index(causes, TsCause, 0).longest : NULL;
-    const TsTask *owner = part && part->kind == TS_CAUSE_UNKNOWN ? find_sole_owner(trace, wait->cpu) : NULL;
-    if (!owner)
-        return FALSE;
-    *part = (TsPart){part->range,        part->task, wait->cpu, TS_CAUSE_TASK, .culprit = owner->index,
-                     .name = owner->name};
-    return TRUE;
-}
-
 static void tell_of_wait(TsTriggerStory *story, TsTrace *trace, GString *words)
 {
     const TsTrigger *trigger = &story->trigger;
@@ -98,14 +61,10 @@ static void tell_of_wait(TsTriggerStory *story, TsTrace *trace, GString *words)
     g_autofree char *limit = ts_format_duration(trigger->limit);
     g_string_printf(words, _("The recording stopped because %s waited %s for a CPU, with a limit of %s."), name,
                     length, limit);
-    if (!is_shown) {
+    if (is_shown)
+        append_largest_part(words, trace, story->causes, ts_part_describe);
+    else
         g_string_append_printf(words, " %s", _("The trace lacks the events that would tell why."));
-        return;
-    }
-    const gboolean is_inferred = blame_sole_owner(trace, &shown, story->causes);
-    append_largest_part(words, trace, story->causes, ts_part_describe);
-    if (is_inferred)
-        g_string_append_printf(words, " %s", _("That is inferred, since its CPU never switched tasks."));
 }
 
 /* Finds the longest stretch of a path in which its task neither ran nor was meant to sleep. */

@@ -208,6 +208,13 @@ void ts_builder_describe(TsBuilder *builder, TsScheduler scheduler, gint64 time,
         life->task->tgid = tgid;
 }
 
+void ts_builder_found_running(TsBuilder *builder, const TsEvent *event, const TsThread *thread)
+{
+    TsLife *life = meet(builder, TS_SCHEDULER_LINUX, event->time, thread);
+    if (event->cpu < builder->store->n_cpus && (builder->evidence & TS_HAS_SWITCHES))
+        builder->replays[TS_SCHEDULER_LINUX].cpus[event->cpu].found_running = life;
+}
+
 void ts_builder_found_asleep(TsBuilder *builder, gint64 time, gint32 tid)
 {
     TsLife *life = ts_roster_mention(&builder->roster, tid);

@@ -82,6 +82,9 @@ void ts_builder_found_zombie(TsBuilder *builder, gint32 tid);
 void ts_builder_describe(TsBuilder *builder, TsScheduler scheduler, gint64 time, const TsThread *thread,
                          gint32 tgid);
 
+/* A tracer that records all of Linux's switches found it on the event's CPU as it stopped. */
+void ts_builder_found_running(TsBuilder *builder, const TsEvent *event, const TsThread *thread);
+
 /* A state dump found it asleep. What switches have told outranks this. */
 void ts_builder_found_asleep(TsBuilder *builder, gint64 time, gint32 tid);
 

@@ -136,6 +136,15 @@ static void on_description(gpointer state, const TsEvent *event, guint index, co
         ts_builder_found_asleep(decoder->builder, event->time, thread.tid);
 }
 
+static void on_owner(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
+{
+    const Decoder *decoder = state;
+    const TsThread thread = read_thread(decoder, event, fields);
+    ts_builder_found_running(decoder->builder, event, &thread);
+    ts_builder_set_process(decoder->builder, thread.tid,
+                           ts_event_int(event, fields[N_THREAD_FIELDS], TS_NO_PID));
+}
+
 static void on_rename(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Decoder *decoder = state;
@@ -174,6 +183,7 @@ static const TsEventRule rules[] = {
     {"task_rename", on_rename, {"pid", "newcomm", NULL, "oldcomm"}},
     {"lttng_statedump_process_state", on_description, {"tid", "name", NULL, "pid", "status"}},
     {"sched_task_affinity|sched_task_cgroup", on_description, {"pid", "comm", NULL, "tgid"}},
+    {"sched_cpu_owner", on_owner, {THREAD, "tgid"}},
 };
 
 static gboolean is_from_lttng(const TsStore *store)

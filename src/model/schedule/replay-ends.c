@@ -18,9 +18,22 @@ static gint64 find_open_end(const TsReplay *replay, guint number)
     return ends_early ? last : end;
 }
 
+/* The task that is found on a CPU that never switched tells as much as if it had left it at the end. */
+static void infer_only_stretch(const TsReplay *replay, guint number)
+{
+    TsLife *owner = replay->cpus[number].found_running;
+    /* If it has a switch elsewhere, the one that brought it here is missing. */
+    if (owner && !owner->has_run && !owner->is_replaced)
+        ts_replay_infer_first_stretch(
+            replay,
+            &(TsSwitch){.time = replay->edges->kernel_end, .cpu = number, .prev = owner, .knows_prev = TRUE});
+}
+
 static void finish_cpu(const TsReplay *replay, guint number)
 {
     TsCpuReplay *cpu = &replay->cpus[number];
+    if (!cpu->has_switched)
+        infer_only_stretch(replay, number);
     const gint64 end = cpu->has_switched ? find_open_end(replay, number) : TS_NO_TIME;
     TsProgress *progress = cpu->current ? &cpu->current->under[replay->scheduler] : NULL;
     const gboolean is_last_state = progress && cpu->task_span == progress->states.n - 1;

@@ -8,6 +8,9 @@
 /* A task that has run so often on one CPU in a row is taken to be bound to it. */
 #define SETTLING_RUNS 16
 
+/* A CPU's first switch tells who ran since its first event. Sets the CPU's `current` if that is certain. */
+void ts_replay_infer_first_stretch(const TsReplay *replay, const TsSwitch *change);
+
 static inline TsSpanValue *last_value(TsSpans *spans)
 {
     return &spans->values[spans->n - 1];

@@ -21,8 +21,7 @@ static void review_first_queued(const TsReplay *replay, guint number)
     cpu->first_queued = NULL;
 }
 
-/* A CPU's first switch tells who ran since its first event. */
-static void infer_first_stretch(const TsReplay *replay, const TsSwitch *change)
+void ts_replay_infer_first_stretch(const TsReplay *replay, const TsSwitch *change)
 {
     TsCpuReplay *cpu = &replay->cpus[change->cpu];
     gint64 since = MIN(replay->edges->cpus[change->cpu].first, change->time);
@@ -176,7 +175,7 @@ void ts_replay_switch(TsReplay *replay, const TsSwitch *change)
     TsCpuReplay *cpu = &replay->cpus[change->cpu];
     TsLife *prev = change->prev;
     if (G_UNLIKELY(!cpu->has_switched)) {
-        infer_first_stretch(replay, change);
+        ts_replay_infer_first_stretch(replay, change);
     } else if (G_UNLIKELY(change->knows_prev && prev != cpu->current)) {
         note_contradiction(replay, change);
     } else if (ts_replay_stretch_is_whole(replay, change->cpu, change->time)) {

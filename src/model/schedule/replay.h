@@ -13,6 +13,7 @@ typedef struct {
     gint64 turned_idle;         /* last; or TS_NO_TIME */
     const TsLife *first_queued; /* the first task that it was given, if that was before its first switch */
     gint64 first_queued_at;
+    TsLife *found_running; /* as the trace ended; or NULL */
     gboolean has_switched;
     gboolean is_anonymous; /* the switch that began this stretch named nobody */
 } TsCpuReplay;

@@ -82,6 +82,7 @@ typedef struct {
     EVENT(task_rename, __s32 pid; TsComm oldcomm, newcomm;) \
     EVENT(sched_task_affinity, TsTaskName task; TsCpuMask cpus;) \
     EVENT(sched_task_cgroup, TsTaskName task; __u64 cgroup;) \
+    EVENT(sched_cpu_owner, TsTaskName task; __s32 prio;) \
     EVENT(sched_cgroup_move, __u64 cgroup; __s32 pid; __u32 threadgroup;) \
     EVENT(sched_cgroup_name, __u64 cgroup, parent; char name[256];) \
     EVENT(throttle_cfs_rq, __u64 cgroup; __u32 cpu, throttled;) \

@@ -103,6 +103,16 @@ TYPED_TRACEPOINT(sched_switch, _Bool preempted, struct task_struct *prev, struct
     return 0;
 }
 
+/* Run once on each CPU at the end, since no switch names a task that never left it. At a ring's start, its name
+ * and priority could only be copied from a switch of long ago. */
+SEC("raw_tp") int on_stop(void *context)
+{
+    struct task_struct *task = (struct task_struct *)bpf_get_current_task();
+    if (FIELD(task, pid) != 0)
+        EMIT(sched_cpu_owner, name_of(task), FIELD(task, prio));
+    return 0;
+}
+
 #define TASK_FIELDS(task) comm_of(task), FIELD(task, pid), FIELD(task, prio)
 #define PLACED_TASK_FIELDS(task) typed_comm_of(task), TYPED(task->pid), TYPED(task->prio), cpu_of(task)
 

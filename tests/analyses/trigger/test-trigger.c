@@ -50,11 +50,13 @@ static void test_hog_that_never_leaves(void)
         TS_LINE(hog, 3, 1, 1.000000, "sched_task_cgroup: pid=3 tgid=3 comm=hog cgroup=1"),
         TS_MS_SWITCH(010, 0, 5, S, 6), TS_HEAD("hog-3", 1, "d.h2.", 1.110000) TS_WAKES(sched_wakeup, t2, 2, 1),
         TS_MS_SWITCH(300, 0, 6, S, 5),
+        TS_LINE(hog, 3, 1, 1.399000, "sched_cpu_owner: pid=3 tgid=3 comm=hog prio=19"),
         TS_MS_LINE(400, 1,
                    "stop_on_wait: pid=2 tgid=2 comm=t2 begin_ns=1110001000 end_ns=0 limit_ns=50000000"));
     JsonObject *result = ts_test_report(trace, "trigger");
     ts_assert_row(result, "open=true cause=task culprit_comm=hog cause_ns=290000000");
-    ts_assert_note(result, "inferred");
+    ts_assert_note(result, "hog was running (real-time 80)");
+    ts_assert_row(ts_test_report(trace, "waits --tid=2"), "cause=task culprit_comm=hog");
 }
 
 static void test_wait_that_the_trace_lacks(void)

@@ -50,12 +50,15 @@ for _ in {1..9}; do
 done
 end
 
-# The hog has its CPU from before the ring's start, and never gives it up.
+# The hog has its CPU from before the ring's start, and never gives it up. The lockup watchdog would take it
+# for a moment every few seconds.
+echo 0 >/proc/sys/kernel/soft_watchdog
 begin starved --last 200ms --stop-if-wait 50ms --comm victim --signals sched
 # The recorder last ran on that CPU too.
 taskset -p 2 $recording >/dev/null && sleep 0.3 && taskset -p f $recording >/dev/null
 load $victim,from=600000 "$(hog 200 9000)"
 end
+echo 1 >/proc/sys/kernel/soft_watchdog
 
 # It sleeps for 20 ms at a time, and complains if that takes too long.
 complain() {

@@ -50,6 +50,15 @@ class Flight(Recordings):
         self.assert_whole("starved", 1.19, 1.5)
         self.assertRegex(self.first_finding("starved"), r"^The recording stopped.* victim waited at least .* hog")
 
+    def test_a_hog_that_never_switches_has_its_cpu(self) -> None:
+        (owner,) = read_trace(self.folder / "starved").named("sched_cpu_owner", comm="hog")
+        self.assertEqual(owner.cpu, 1)
+        wait = self.rows("waits", "starved", "--comm", "victim")[0]
+        self.assertEqual((wait["cause"], wait["culprit_comm"]), ("task", "hog"))
+        self.assertIn("hog was running (real-time 80)", self.first_finding("starved"))
+        (hog,) = self.rows("tasks", "starved", "--comm", "hog")
+        self.assertGreater(hog["run_ns"] + hog["open_run_ns"], 1100 * MS)
+
     def test_a_marker_ends_the_recording(self) -> None:
         self.outcome("marker", 0)
         self.assert_whole("marker", 1.09, 1.4)
