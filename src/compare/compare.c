@@ -9,8 +9,8 @@ enum {
 const TsOptionSpec ts_compare_options[] = {
     {TS_POOL_WORKERS_OPTION, TS_OPTION_FLAG, N_("Pool numbered workers"),
      N_("Take kworker/u8:2 and kworker/1:0 as one task")},
-    TS_DEADLINE_OPTION,
     {"all", TS_OPTION_FLAG, N_("Show unchanged"), N_("List what did not change significantly too")},
+    TS_DEADLINE_OPTION,
     {0},
 };
 
