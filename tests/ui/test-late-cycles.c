@@ -26,6 +26,8 @@ static void test_first_finding(Driver *driver, gconstpointer fixtures)
     WAIT_FOR(find_widget(driver->window, TS_TYPE_CHART_VIEW, NULL));
 
     driver_settle(driver);
+    g_assert_false(
+        TS_IS_CHART_VIEW(gtk_widget_get_next_sibling(find_widget(driver->window, TS_TYPE_CHART_VIEW, NULL))));
     click_widget(find_widget(find_widget(driver->window, TS_TYPE_OPTION_BAR, NULL), GTK_TYPE_ENTRY, NULL));
     xdotool("type 3ms");
     xdotool("key Return");

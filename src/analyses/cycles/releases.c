@@ -175,10 +175,10 @@ static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArr
 
 TS_DEFINE_ORDER(compare_releases, TsRelease, TS_COMPARE(a->woken, b->woken))
 
-GArray *ts_releases_list(const TsReleases *releases, guint index, TsReleaseKind kind)
+GArray *ts_releases_list(const TsReleases *releases, guint task_index, TsReleaseKind kind)
 {
-    const TsTask *task = releases->schedule->tasks[index];
-    const GArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(index));
+    const TsTask *task = releases->schedule->tasks[task_index];
+    const GArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(task_index));
     /* The tick wakes the kernel's housekeeping regularly, but nothing is due then. */
     if ((told != NULL) != (kind == TS_RELEASED_BY_SOURCE) || (!told && ts_task_keeps_house(task)))
         return NULL;

@@ -47,4 +47,4 @@ void ts_releases_free(TsReleases *releases);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsReleases, ts_releases_free)
 
 /* A task's TsReleases of one kind, by time; NULL if it has none. Free with g_array_unref(). */
-GArray *ts_releases_list(const TsReleases *releases, guint task, TsReleaseKind kind);
+GArray *ts_releases_list(const TsReleases *releases, guint task_index, TsReleaseKind kind);

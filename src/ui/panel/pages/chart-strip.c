@@ -17,22 +17,28 @@ struct _TsChartStrip {
 
 G_DEFINE_FINAL_TYPE(TsChartStrip, ts_chart_strip, GTK_TYPE_WIDGET)
 
-/* Views are reused, so that the pointer and the keyboard keep their place. Returns the next free position. */
-static guint fill_views(TsChartStrip *self, guint position, GPtrArray *charts)
+static gboolean have_one_title(gconstpointer a, gconstpointer b)
 {
-    for (guint i = 0; charts && i < charts->len; i++, position++) {
+    return g_strcmp0(((const TsChart *)a)->title, ((const TsChart *)b)->title) == 0;
+}
+
+static guint fill_views(TsChartStrip *self, guint position, GPtrArray *charts, GPtrArray *earlier)
+{
+    for (guint i = 0; charts && i < charts->len; i++) {
+        if (earlier && g_ptr_array_find_with_equal_func(earlier, charts->pdata[i], have_one_title, NULL))
+            continue;
         if (position == self->views->len) {
             g_ptr_array_add(self->views, g_object_new(TS_TYPE_CHART_VIEW, NULL));
             gtk_widget_insert_before(self->views->pdata[position], GTK_WIDGET(self), self->more);
         }
-        ts_chart_view_set_chart(self->views->pdata[position], charts, i);
+        ts_chart_view_set_chart(self->views->pdata[position++], charts, i);
     }
     return position;
 }
 
 guint ts_chart_strip_set_charts(TsChartStrip *self, GPtrArray *first, GPtrArray *second)
 {
-    g_ptr_array_set_size(self->views, fill_views(self, fill_views(self, 0, first), second));
+    g_ptr_array_set_size(self->views, fill_views(self, fill_views(self, 0, first, NULL), second, first));
     gtk_widget_queue_resize(GTK_WIDGET(self));
     return self->views->len;
 }
