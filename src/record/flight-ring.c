@@ -118,9 +118,9 @@ static void add_chunk(TsFlightRing *ring, Cpu *cpu)
     ring->n_chunks++;
 }
 
-gboolean ts_flight_ring_add(TsFlightRing *ring, guint number, const TsRecord *record, gsize size)
+gboolean ts_flight_ring_add(TsFlightRing *ring, guint cpu_number, const TsRecord *record, gsize size)
 {
-    Cpu *cpu = &ring->cpus[number];
+    Cpu *cpu = &ring->cpus[cpu_number];
     const guint64 entry_size = sizeof(guint64) + (size + 7) / 8 * 8;
     gboolean has_room = TRUE;
     if (!cpu->newest || cpu->newest->end + entry_size > CHUNK_ROOM) {

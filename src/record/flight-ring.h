@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsFlightRing, ts_flight_ring_free)
 
 /* Copies the record. If the memory is used up, the start moves on to make room. FALSE if that would pass the
  * pin: the record is then kept beyond the bound, and the recording has to end. */
-gboolean ts_flight_ring_add(TsFlightRing *ring, guint cpu, const TsRecord *record, gsize size);
+gboolean ts_flight_ring_add(TsFlightRing *ring, guint cpu_number, const TsRecord *record, gsize size);
 
 /* From now on, the start does not pass `time` to make room. */
 void ts_flight_ring_pin(TsFlightRing *ring, guint64 time);

@@ -160,7 +160,7 @@ static void restore_state_index(TsValue *state)
 {
     static const char letters[] = "RSDTtXZPI";
     const char *letter = state && state->type == TS_FIELD_TEXT && state->bytes.length == 1
-                             ? memchr(letters, state->bytes.bytes[0], strlen(letters))
+                             ? memchr(letters, state->bytes.bytes[0], sizeof letters - 1)
                              : NULL;
     if (letter)
         *state = (TsValue){state->name, TS_FIELD_SIGNED, .integer = letter - letters};

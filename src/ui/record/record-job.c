@@ -123,7 +123,7 @@ static TsReceived record_into(TsRecordJob *self, char *path)
                              .abandon = self->abandon,
                              .print = keep_output};
     g_autoptr(GMainContext) context = g_main_context_new();
-    g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
+    G_GNUC_UNUSED g_autoptr(GMainContextPusher) pusher = g_main_context_pusher_new(context);
     return ts_record_client_run(&client, &self->failure);
 }
 
