@@ -62,7 +62,7 @@ static void add_pixel(GString *out, const TsFrame *frame, const TsHit *hit, cons
     ts_spans_columns(spans, edges, 1, &sums);
     if (sums.first == TS_NO_SPAN || sums.last - sums.first < 3)
         return;
-    const gint64 run = sums.totals.ns[TS_SPAN_RUN] + sums.totals.ns[TS_SPAN_OPEN_RUN];
+    const gint64 run = ts_sum_running(sums.totals.ns);
     g_autofree char *length = ts_format_duration(edges[1] - edges[0]);
     add_line(out, _("This pixel holds several runs: %s, %.0f %% of it running"), length,
              100.0 * (double)run / (double)(edges[1] - edges[0]));

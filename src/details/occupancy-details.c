@@ -32,7 +32,7 @@ static void tell_runners(TsInquiry *inquiry, const char *heading, GArray *runner
 static gint64 running_ns(const TsSpans *spans, TsRange range)
 {
     const TsSpanTotals totals = ts_spans_totals(spans, range.begin, range.end);
-    return totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN];
+    return ts_sum_running(totals.ns);
 }
 
 static void tell_occupancy(TsInquiry *inquiry, const TsSpans *owners, TsRange range)

@@ -183,7 +183,7 @@ const char *ts_path_subject(TsView *view, TsSide side)
 static gboolean has_slices_in(const TsSlices *slices, guint depth, TsRange range)
 {
     const TsSpanTotals totals = ts_spans_totals(ts_slices_row(slices, depth), range.begin, range.end);
-    return totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN] > 0;
+    return ts_sum_running(totals.ns) > 0;
 }
 
 guint ts_row_count_depths(TsView *view, const TsRow *row)
@@ -222,5 +222,5 @@ double ts_row_usage(TsView *view, const TsRow *row)
     const TsSpanTotals totals = ts_spans_totals(ts_row_spans(view, row), range.begin, range.end);
     const gint64 known = ts_range_length(range) - (row->kind == TS_ROW_CPU ? totals.ns[TS_SPAN_UNKNOWN] : 0);
     const gboolean is_unknown = totals.ns[TS_SPAN_UNKNOWN] == ts_range_length(range);
-    return !is_unknown ? (double)(totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN]) / (double)known : NAN;
+    return !is_unknown ? (double)ts_sum_running(totals.ns) / (double)known : NAN;
 }

@@ -136,7 +136,7 @@ static inline void note_column(const Track *track, const TsSpanColumn *sums, dou
 {
     if (!track->plot->frame->legend)
         return;
-    const gint64 run = sums->totals.ns[TS_SPAN_RUN] + sums->totals.ns[TS_SPAN_OPEN_RUN];
+    const gint64 run = ts_sum_running(sums->totals.ns);
     if (run > 0 && sums->longest != TS_NO_SPAN)
         note_run(track, track->spans->values[sums->longest].ref, colour, (double)run / ns);
 }
@@ -175,7 +175,7 @@ static double paint_run_share(const Track *track, const TsSpanTotals *totals, do
                               int x0, int x1)
 {
     TsBoxes *boxes = &track->plot->boxes;
-    const gint64 run = totals->ns[TS_SPAN_RUN] + totals->ns[TS_SPAN_OPEN_RUN];
+    const gint64 run = ts_sum_running(totals->ns);
     const double top = track->band.bottom - height_of(track, run, ns);
     double bottom = track->band.bottom;
     if (totals->ns[TS_SPAN_OPEN_RUN] > totals->ns[TS_SPAN_RUN])
@@ -271,8 +271,7 @@ static void paint_culprit_column(const Track *track, const TsSpanColumn *sums, d
     if (sums->longest == TS_NO_SPAN)
         return;
     const double bottom = track->tops[x0] > 0 ? track->tops[x0] : track->band.bottom;
-    const double height =
-        height_of(track, sums->totals.ns[TS_SPAN_RUN] + sums->totals.ns[TS_SPAN_OPEN_RUN], ns);
+    const double height = height_of(track, ts_sum_running(sums->totals.ns), ns);
     const TsColour colour = cpu_colour(track, sums->longest, FALSE);
     ts_boxes_add(&track->plot->boxes, colour, x0, x1, MAX(bottom - height, track->band.top), bottom);
     note_column(track, sums, ns, colour);
@@ -474,7 +473,7 @@ static void paint_slice_box(const Track *track, guint span, int x0, int x1)
 static void paint_slice_column(const Track *track, const TsSpanColumn *sums, double ns, int x0, int x1)
 {
     static const double strengths = 4;
-    const gint64 inside = sums->totals.ns[TS_SPAN_RUN] + sums->totals.ns[TS_SPAN_OPEN_RUN];
+    const gint64 inside = ts_sum_running(sums->totals.ns);
     if (sums->longest == TS_NO_SPAN || inside <= 0)
         return;
     const gboolean is_named = track->lane->kind == TS_LANE_SLICES;

@@ -129,8 +129,7 @@ void ts_paint_overview(TsPainter *painter, cairo_t *cr, const TsFrame *frame)
         if (!ts_frame_shows(frame, side))
             continue;
         TsBand band = ts_band_part((TsBand){1, TS_OVERVIEW_HEIGHT - 1}, has_both ? side : 0, has_both ? 2 : 1);
-        g_autofree char *title =
-            g_strdup_printf("%c · %s", 'A' + side, ts_trace_title(ts_view_get_trace(frame->view, side)));
+        g_autofree char *title = ts_side_tag(side, ts_trace_title(ts_view_get_trace(frame->view, side)));
         const gboolean is_alone = ts_view_count_sides(frame->view) == 1;
         write_label(painter, cr, frame, is_alone ? _("Whole trace") : title,
                     is_alone || has_both ? TS_FONT_SMALL : TS_FONT_BOLD, (band.top + band.bottom) / 2);
@@ -178,7 +177,7 @@ static void write_origins(TsPainter *painter, cairo_t *cr, const TsFrame *frame,
         while (bases[side] % grain)
             grain /= 10;
         g_autofree char *origin = describe_origin(frame, bases[side], grain);
-        g_autofree char *tagged = g_strdup_printf("%c · %s", 'A' + side, origin);
+        g_autofree char *tagged = ts_side_tag(side, origin);
         write_label(painter, cr, frame, differ ? tagged : origin, differ ? TS_FONT_TINY : TS_FONT_SMALL,
                     side == TS_SIDE_A ? TICK_Y : BADGE_Y);
     }
@@ -313,7 +312,7 @@ static Badge make_badge(TsPainter *painter, const TsFrame *frame, TsSide side)
     g_autofree char *figure = emphasis.end > emphasis.begin ? ts_format_duration(ts_range_length(emphasis))
                                                             : ts_format_time(emphasis.begin);
     const gboolean is_highlight = ts_view_get_highlight(frame->view, side).begin != TS_NO_TIME;
-    Badge badge = {.text = is_tagged ? g_strdup_printf("%c · %s", 'A' + side, figure) : g_strdup(figure),
+    Badge badge = {.text = is_tagged ? ts_side_tag(side, figure) : g_strdup(figure),
                    .fill = is_highlight ? ts_painter_theme(painter)->border : ts_theme_get(FALSE)->accent};
     badge.width = ts_measure_text(painter, badge.text, TS_FONT_BOLD) + 14;
     badge.x =

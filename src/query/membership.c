@@ -60,7 +60,7 @@ char *ts_describe_unknown_members(TsTrace *trace, const TsQuery *query)
 static gint64 running_ns(const TsTask *task, TsRange range)
 {
     const TsSpanTotals totals = ts_spans_totals(&task->states, range.begin, range.end);
-    return totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN];
+    return ts_sum_running(totals.ns);
 }
 
 gboolean ts_query_has_moved_task(const TsQuery *query, const TsSchedule *schedule)

@@ -185,7 +185,7 @@ static void group_cgroups(TsOutline *outline, TsTrace *trace, const TsCgroups *c
             const TsSpanTotals totals = ts_spans_totals(&task->states, stay.begin, stay.end);
             TsGroup *cgroup = join_group(outline->cgroups, places, stays.items[i].path, task->index);
             cgroup->subject = ts_cgroup_subject(stays.items[i].path);
-            cgroup->run_ns += (double)(totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN]);
+            cgroup->run_ns += (double)ts_sum_running(totals.ns);
         }
     }
     g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
@@ -224,8 +224,8 @@ static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
         ts_spans_columns(&schedule->cpus[cpu], edges, TS_OVERVIEW_BUCKETS, columns);
         for (guint i = 0; i < TS_OVERVIEW_BUCKETS; i++) {
             const gint64 *ns = columns[i].totals.ns;
-            outline->busy[i] += (float)(ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN]) /
-                                (float)MAX(edges[i + 1] - edges[i], 1) / (float)schedule->n_cpus;
+            outline->busy[i] +=
+                (float)ts_sum_running(ns) / (float)MAX(edges[i + 1] - edges[i], 1) / (float)schedule->n_cpus;
         }
     }
 }

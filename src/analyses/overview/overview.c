@@ -40,7 +40,7 @@ static void add_schedule_facts(GArray *facts, TsTrace *trace)
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
         const TsSpans *owners = &schedule->cpus[cpu];
         const TsSpanTotals totals = ts_spans_totals(owners, schedule->begin, schedule->end);
-        busy += (totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN]) / schedule->n_cpus;
+        busy += ts_sum_running(totals.ns) / schedule->n_cpus;
         idle += totals.ns[TS_SPAN_NONE] / schedule->n_cpus;
         for (guint i = 0; i < owners->n; i++)
             switches += owners->values[i].switched_in;

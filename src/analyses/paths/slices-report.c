@@ -90,7 +90,7 @@ static TsCell state_cell(TsTrace *trace, const TsMarkerSlice *marked, guint colu
     const TsRange range = ts_marker_slice_range(marked);
     const TsSpanTotals totals =
         ts_spans_totals(&ts_trace_schedule(trace)->tasks[marked->task]->states, range.begin, range.end);
-    const gint64 run = totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN];
+    const gint64 run = ts_sum_running(totals.ns);
     const gint64 runnable = totals.ns[TS_SPAN_WAKING] + totals.ns[TS_SPAN_PREEMPTED];
     const gint64 sleep = totals.ns[TS_SPAN_SLEEP] + totals.ns[TS_SPAN_BLOCKED];
     if (column == RUN || column == UNKNOWN)

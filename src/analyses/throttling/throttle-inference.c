@@ -342,7 +342,7 @@ static gint64 count_interrupted(const Inference *inference, guint cpu, TsRange r
     if (!slices || slices->n_rows == 0)
         return 0;
     const TsSpanTotals totals = ts_spans_totals(ts_slices_row(slices, 0), range.begin, range.end);
-    return totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN];
+    return ts_sum_running(totals.ns);
 }
 
 /* For a task that was woken while throttled: its CPU makes no choice, but goes on as it was. */

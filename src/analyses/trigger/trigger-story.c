@@ -1,5 +1,6 @@
 #include "analyses/trigger/trigger.h"
 
+#include "analyses/paths/blame.h"
 #include "analyses/paths/path-causes.h"
 #include "analyses/waits/explain.h"
 #include "analyses/waits/wait-selection.h"
@@ -12,13 +13,15 @@
 #define DWARFING_FACTOR 10
 #define SHORTEST_OTHER_WAIT_NS 1000000
 
-static void append_largest_part(GString *words, TsTrace *trace, const GArray *causes, TsPartWording word)
+/* `waiter` is the task whose path the causes are; TS_NO_TASK for those of a wait. */
+static void append_largest_part(GString *words, TsTrace *trace, const GArray *causes, guint waiter)
 {
     if (causes->len == 0)
         return;
     const TsCause *most = &g_array_index(causes, TsCause, 0);
     g_autofree char *share = ts_format_duration((gint64)most->ns);
-    g_autofree char *why = word(trace, &most->longest);
+    g_autofree char *why = waiter == TS_NO_TASK ? ts_part_describe(trace, &most->longest)
+                                                : ts_blame_narrate(trace, waiter, &most->longest);
     g_string_append_c(words, ' ');
     g_string_append_printf(words, _("The largest part, %s: %s."), share, why);
 }
@@ -62,7 +65,7 @@ static void tell_of_wait(TsTriggerStory *story, TsTrace *trace, GString *words)
     g_string_printf(words, _("The recording stopped because %s waited %s for a CPU, with a limit of %s."), name,
                     length, limit);
     if (is_shown)
-        append_largest_part(words, trace, story->causes, ts_part_describe);
+        append_largest_part(words, trace, story->causes, TS_NO_TASK);
     else
         g_string_append_printf(words, " %s", _("The trace lacks the events that would tell why."));
 }
@@ -112,7 +115,7 @@ static void tell_of_hold_up(TsTriggerStory *story, TsTrace *trace, GString *word
     g_string_append_c(words, ' ');
     g_string_append_printf(words, _("%s earlier, %s had been held up for %s."), gap, trigger->task->name,
                            length);
-    append_largest_part(words, trace, story->causes, ts_part_narrate);
+    append_largest_part(words, trace, story->causes, hold_ups.task);
 }
 
 static void tell_of_other_wait(const TsTriggerStory *story, TsTrace *trace, GString *words,
@@ -132,7 +135,7 @@ static void tell_of_other_wait(const TsTriggerStory *story, TsTrace *trace, GStr
     g_string_append_c(words, ' ');
     g_string_append_printf(words, _("Around then, %s waited %s for a CPU."),
                            ts_trace_schedule(trace)->tasks[wait->task]->name, length);
-    append_largest_part(words, trace, causes, ts_part_describe);
+    append_largest_part(words, trace, causes, TS_NO_TASK);
 }
 
 static void tell_of_marker(TsTriggerStory *story, TsTrace *trace, GString *words, GCancellable *cancellable)

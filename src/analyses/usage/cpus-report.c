@@ -38,7 +38,7 @@ static void add_row(TsTable *table, const TsSchedule *schedule, guint cpu, const
     }
     const gboolean has_switches = ts_need_is_met(ts_table_trace(table), &ts_need_switches);
     const gboolean sees_idle = schedule->evidence & TS_HAS_SWITCHES;
-    const gint64 busy = ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN];
+    const gint64 busy = ts_sum_running(ns);
     const gint64 known = query->range.end - query->range.begin - ns[TS_SPAN_UNKNOWN];
     const TsCell cells[G_N_ELEMENTS(columns)] = {
         ts_cell_int(cpu),

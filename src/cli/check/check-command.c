@@ -80,7 +80,7 @@ static gboolean adds_up(const TsSpans *spans, gint64 length, guint64 *running)
     const TsSpanTotals totals = ts_spans_totals(spans, G_MININT64, G_MAXINT64);
     for (guint kind = 0; kind < TS_N_SPAN_KINDS; kind++)
         length -= totals.ns[kind];
-    *running += totals.ns[TS_SPAN_RUN] + totals.ns[TS_SPAN_OPEN_RUN];
+    *running += ts_sum_running(totals.ns);
     return length == 0;
 }
 

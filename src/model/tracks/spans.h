@@ -56,6 +56,12 @@ static inline gboolean ts_span_is_running(TsSpanValue value)
     return value.kind == TS_SPAN_RUN || value.kind == TS_SPAN_OPEN_RUN;
 }
 
+/* Of times by kind of span, those of the two running kinds. */
+static inline gint64 ts_sum_running(const gint64 ns[TS_N_SPAN_KINDS])
+{
+    return ns[TS_SPAN_RUN] + ns[TS_SPAN_OPEN_RUN];
+}
+
 static inline gboolean ts_span_is_runnable(TsSpanValue value)
 {
     return value.kind == TS_SPAN_WAKING || value.kind == TS_SPAN_PREEMPTED;

@@ -60,8 +60,7 @@ static void show_details(TsDetailsPane *self, const TsDetails *details)
 
     g_autofree char *name = NULL;
     if (details && ts_view_count_sides(self->view) > 1)
-        name = g_strdup_printf("%c · %s", 'A' + self->side,
-                               ts_trace_title(ts_view_get_trace(self->view, self->side)));
+        name = ts_side_tag(self->side, ts_trace_title(ts_view_get_trace(self->view, self->side)));
     gtk_label_set_text(self->trace_name, name ? name : _("Details"));
 }
 
