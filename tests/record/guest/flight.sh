@@ -38,9 +38,10 @@ note_memory() {
 }
 
 # The victim's affinity and cgroup are told long before the ring's start. Processes come and go meanwhile.
+# Only a normal task has PELT signals, so vicar is chosen too.
 mkdir /sys/fs/cgroup/flight
 begin stall --last 2s --stop-if-wait 100ms --comm 'vic*'
-load $victim bystander,run=200,period=10000,cpu=2 "$(hog 12000 12200)" \
+load $victim vicar,run=200,period=10000,cpu=3 bystander,run=200,period=10000,cpu=2 "$(hog 12000 12200)" \
     early-hog,fifo=80,cpu=2,run=9000000,period=9000000,from=1000000,until=1150000
 sleep 0.5
 pgrep -x victim >/sys/fs/cgroup/flight/cgroup.procs

@@ -40,7 +40,7 @@ class Flight(Recordings):
         first = [event for event in events if event.seconds == events[0].seconds]
         of_victim = {event.name: event for event in first if event.fields.get("comm") == "victim"}
         self.assertEqual(of_victim["sched_task_affinity"].fields["cpus"], "1")
-        self.assertIn("sched_pelt_se", of_victim)
+        self.assertEqual([event.fields["comm"] for event in first if event.name == "sched_pelt_se"].count("vicar"), 1)
         self.assertEqual({event["cpu"] for event in first if event.name == "sched_pelt_cfs"}, {0, 1, 2, 3})
         self.assertEqual([row["comm"] for row in self.rows("tasks", "stall", "--cgroup", "/flight")], ["victim"])
         self.assertNotIn("early-hog", [row["comm"] for row in self.rows("tasks", "stall")])
