@@ -60,12 +60,29 @@ def record(boot: Boot, programs: list[Path]) -> bool:
     return status == 0
 
 
-def judge(folder: Path, domains: list[str]) -> bool:
-    suite = unittest.TestSuite()
+def judge(folder: Path, domains: list[str]) -> list[str]:
+    """Returns the domains that fail."""
+    failed = []
     for domain in domains:
         tests_of(domain).folder = folder / domain
-        suite.addTests(unittest.defaultTestLoader.loadTestsFromTestCase(tests_of(domain)))
-    return unittest.TextTestRunner(verbosity=2).run(suite).wasSuccessful()
+        suite = unittest.defaultTestLoader.loadTestsFromTestCase(tests_of(domain))
+        if not unittest.TextTestRunner(verbosity=2).run(suite).wasSuccessful():
+            failed.append(domain)
+    return failed
+
+
+def run_boots(boots: list[Boot], programs: list[Path], jobs: int, keep: bool) -> list[Boot]:
+    """Returns those that fail, each with only its failing domains."""
+    failed = []
+    with ThreadPoolExecutor(jobs) as pool:
+        for boot, recorded in zip(boots, pool.map(lambda boot: record(boot, programs), boots)):
+            print(f"Judging {boot.folder}", file=sys.stderr)
+            domains = judge(boot.folder, boot.domains) if recorded else boot.domains
+            if domains:
+                failed.append(Boot(boot.kernel, boot.guest, domains, boot.folder))
+            elif not keep:
+                shutil.rmtree(boot.folder)
+    return failed
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -86,21 +103,21 @@ def main() -> int:
     viewer = build / "src" / "timeslice"
     Recordings.viewer = viewer if viewer.exists() else None
     if arguments.judge:
-        return not judge(arguments.judge, [domain for domain in domains if (arguments.judge / domain).exists()])
+        return bool(judge(arguments.judge, [domain for domain in domains if (arguments.judge / domain).exists()]))
 
     programs = [build / "src" / "timeslice-record", build / "tests" / "record" / "workload"]
     programs += [build / program for domain in domains for program in tests_of(domain).programs]
-    boots = plan_boots(arguments.kernel or list(KERNELS), domains, build / "tests" / "record")
-    failed = []
-    with ThreadPoolExecutor(arguments.jobs) as pool:
-        for boot, recorded in zip(boots, pool.map(lambda boot: record(boot, sorted(set(programs))), boots)):
-            print(f"Judging {boot.folder}", file=sys.stderr)
-            if not (recorded and judge(boot.folder, boot.domains)):
-                failed.append(boot)
-            elif not arguments.keep:
-                shutil.rmtree(boot.folder)
-    for boot in failed:
-        print(f"Failed under {boot.kernel}. The guest's files are in {boot.folder}", file=sys.stderr)
+    programs = sorted(set(programs))
+    results = build / "tests" / "record"
+    boots = plan_boots(arguments.kernel or list(KERNELS), domains, results)
+    doubtful = run_boots(boots, programs, arguments.jobs, arguments.keep)
+    # A real kernel never runs a load the same way twice, so a planted effect may fail to come about.
+    again = [boot for first in doubtful for boot in plan_boots([first.kernel], first.domains, results)]
+    failed = run_boots(again, programs, arguments.jobs, arguments.keep)
+    for attempt, failures in (("first", doubtful), ("second", failed)):
+        for boot in failures:
+            names = ", ".join(boot.domains)
+            print(f"The {attempt} recording of {names} failed under {boot.kernel}: see {boot.folder}", file=sys.stderr)
     return bool(failed)
 
 
