@@ -9,6 +9,7 @@
 /* A timer tells what the program meant. Wake-ups may be regular by chance, so they need more proof. */
 #define FEWEST_REGULAR_TIMERS 2
 #define FEWEST_REGULAR_WAKEUPS 9
+#define LONGEST_BURST_NS 10000000
 
 static gint64 time_of(const TsRelease *release)
 {
@@ -74,13 +75,18 @@ gint64 ts_find_period(const TsSchedule *schedule, GArray *releases, TsReleaseKin
     }
     if (intervals->len < fewest)
         return 0;
-    const gint64 period = ts_durations_summarise(intervals).p50;
+    const TsSummary summary = ts_durations_summarise(intervals);
+    const gint64 period = summary.p50;
     gsize n_regular = 0;
     TS_FOR_EACH (const gint64, interval, intervals)
         n_regular += is_regular(*interval, period);
     const gboolean is_usual = kind == TS_RELEASED_BY_WAKEUP ? 4 * n_regular >= 3 * (gsize)intervals->len
                                                             : 2 * n_regular > intervals->len;
-    if (n_regular < fewest || !is_usual)
+    /* Tasks that hand work back and forth do so regularly too, but only in bursts. */
+    const long double regular_ns = (long double)n_regular * period;
+    const gboolean is_burst =
+        kind == TS_RELEASED_BY_WAKEUP && regular_ns < MAX(summary.total / 4, LONGEST_BURST_NS);
+    if (n_regular < fewest || !is_usual || is_burst)
         return 0;
     drop_extras(releases, period);
     return period;

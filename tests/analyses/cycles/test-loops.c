@@ -274,6 +274,15 @@ static void test_few_wakeups(void)
     ts_assert_note(report(&loop), "No thread is set going at regular intervals");
 }
 
+static void test_bursts(void)
+{
+    const Loop loop = begin_loop(19, FALSE);
+    run_usual(&loop, 1, 12);
+    sleep_until(&loop, 12100, 500000);
+    run_usual(&loop, 501, 512);
+    ts_assert_note(report(&loop), "No thread is set going at regular intervals");
+}
+
 /* The fifth cycle uses up its budget, so the refill after that releases none. */
 static JsonObject *report_yielder(const char *flags, const char *state, gboolean has_calls)
 {
@@ -314,6 +323,7 @@ int main(int argc, char **argv)
     g_test_add_func("/loops/shutdown", test_shutdown);
     g_test_add_func("/loops/wakeups-only", test_wakeups_only);
     g_test_add_func("/loops/few-wakeups", test_few_wakeups);
+    g_test_add_func("/loops/bursts", test_bursts);
     g_test_add_func("/loops/deadline-yield", test_deadline_yield);
     return g_test_run();
 }
