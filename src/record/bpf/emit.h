@@ -18,7 +18,7 @@
 #define CONTAINER_OF(pointer, type, member) \
     ((type *)((char *)(pointer)-__builtin_preserve_field_info(((type *)0)->member, BPF_FIELD_BYTE_OFFSET)))
 
-/* For members that were ints and are now bools; the bit-field reader takes either. */
+/* For members that were ints and are now bytes, such as on_cpu; the bit-field reader takes either. */
 #define FLAG(pointer, member) (BPF_CORE_READ_BITFIELD_PROBED(pointer, member) != 0)
 
 /* hooks.c says where each program is attached. */

@@ -119,7 +119,7 @@ SEC("raw_tp") int on_stop(void *context)
 /* Interrupts are off in a wake-up, unless the task wakes itself. */
 static __always_inline void note_skips_if_on_cpu(TsEventId id, struct task_struct *task)
 {
-    if (!bpf_core_field_exists(task->on_cpu) || TYPED(task->on_cpu))
+    if (is_on_cpu(task))
         note_skips(id);
 }
 

@@ -48,7 +48,7 @@ static __always_inline TsVerdict explain_refusal(const Question *question)
     const __u32 target = FIELD(balance, dst_cpu);
     if (!has_cpu(&task->cpus_mask, target))
         return TS_VERDICT_AFFINITY;
-    if (FIELD(task, on_cpu))
+    if (FLAG(task, on_cpu))
         return TS_VERDICT_RUNNING;
     if (!has_cpu(FIELD(task, cpus_ptr), target))
         return TS_VERDICT_MIGRATION_DISABLED;
