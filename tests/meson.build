@@ -62,6 +62,7 @@ foreach path : [
   'analyses/waits/test-inheritance.c',
   'analyses/waits/test-sleeps.c',
   'analyses/waits/test-waits.c',
+  'base/test-bulk.c',
   'base/test-saving.c',
   'base/test-units.c',
   'cli/check/test-check.c',

@@ -25,6 +25,19 @@ void ts_remove_tree(const char *path)
     nftw(path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
 }
 
+/* Only an O_TMPFILE can be given a name later, but not every file system has them. */
+int ts_open_nameless(const char *folder)
+{
+    int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
+        return fd;
+    g_autofree char *path = g_build_filename(folder, "nameless-XXXXXX", NULL);
+    fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
+        unlink(path);
+    return fd;
+}
+
 gboolean ts_write_at(int fd, const void *data, gsize size, guint64 offset)
 {
     for (gsize done = 0; done < size;) {

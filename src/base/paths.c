@@ -45,3 +45,10 @@ void ts_init_locale(void)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 }
+
+char *ts_cache_folder(void)
+{
+    char *folder = g_build_filename(g_get_user_cache_dir(), "timeslice", NULL);
+    g_mkdir_with_parents(folder, 0700);
+    return folder;
+}

@@ -12,5 +12,8 @@ char *ts_data_path(const char *name);
 /* The manual's first page, likewise. */
 char *ts_manual_path(void);
 
+/* Our folder in the user's cache, made private to the user if it is new. Free with g_free(). */
+char *ts_cache_folder(void);
+
 /* Takes the user's language and binds our translations. Numbers keep the C locale. */
 void ts_init_locale(void);

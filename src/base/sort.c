@@ -1,5 +1,6 @@
 #include "base/sort.h"
 
+#include "base/bulk.h"
 #include "base/ordering.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 enum {
     RADIX_BITS = 11,
     RADIX = 1 << RADIX_BITS,
+    MOST_SORTED_ON_HEAP = 1 << 16,
 };
 
 static int compare_integers(const void *a, const void *b)
@@ -24,7 +26,7 @@ static void radix_sort(gint64 *values, gsize count)
         min = MIN(min, values[i]);
         max = MAX(max, values[i]);
     }
-    g_autofree gint64 *spare = g_new(gint64, count);
+    ts_autobulk gint64 *spare = ts_bulk_new(gint64, count);
     for (guint shift = 0; shift < 64 && ((guint64)max - min) >> shift; shift += RADIX_BITS) {
         gsize starts[RADIX + 1] = {0};
         for (gsize i = 0; i < count; i++)
@@ -43,4 +45,30 @@ void ts_sort_integers(gint64 *values, gsize count)
         radix_sort(values, count);
     else if (count > 1)
         qsort(values, count, sizeof *values, compare_integers);
+}
+
+void ts_sort_items(gpointer items, gsize count, gsize item_size, GCompareDataFunc compare, gpointer data)
+{
+    if (count <= MOST_SORTED_ON_HEAP) {
+        g_qsort_with_data(items, (gint)count, item_size, compare, data);
+        return;
+    }
+    char *out = items;
+    char *right = out + count / 2 * item_size;
+    const char *end = out + count * item_size;
+    ts_sort_items(out, count / 2, item_size, compare, data);
+    ts_sort_items(right, count - count / 2, item_size, compare, data);
+    if (compare(right - item_size, right, data) <= 0)
+        return;
+
+    ts_autobulk char *spare = memcpy(ts_bulk_resize(NULL, count / 2, item_size), out, right - out);
+    const char *left = spare;
+    const char *left_end = spare + (right - out);
+    for (; left < left_end && right < end; out += item_size) {
+        const gboolean takes_left = compare(left, right, data) <= 0;
+        memcpy(out, takes_left ? left : right, item_size);
+        left += takes_left ? item_size : 0;
+        right += takes_left ? 0 : item_size;
+    }
+    memcpy(out, left, left_end - left);
 }

@@ -15,7 +15,9 @@ gboolean ts_glob_matches(const char *glob, const char *name)
 
 char *ts_text_dup(TsText text)
 {
-    return text.length ? g_utf8_make_valid(text.bytes, text.length) : g_strdup("");
+    /* GLib reads the bytes twice, and those of a lent record may change between. */
+    g_autofree char *steady = g_memdup2(text.bytes, text.length);
+    return text.length ? g_utf8_make_valid(steady, text.length) : g_strdup("");
 }
 
 gboolean ts_is_control(gunichar character)

@@ -23,13 +23,6 @@ enum {
     CHECKSUM_BLOCK = 8 << 20,
 };
 
-char *ts_cache_folder(void)
-{
-    char *folder = g_build_filename(g_get_user_cache_dir(), "timeslice", NULL);
-    g_mkdir_with_parents(folder, 0700);
-    return folder;
-}
-
 static int compare_names(const FTSENT **a, const FTSENT **b)
 {
     return strcmp((*a)->fts_name, (*b)->fts_name);

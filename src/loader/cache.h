@@ -6,9 +6,6 @@
 
 #define TS_CACHE_LIMIT (G_GUINT64_CONSTANT(8) << 30)
 
-/* The folder, made private to the user if it is new. Free with g_free(). */
-char *ts_cache_folder(void);
-
 /* Changes with any file of the trace, with our reader, its declared forms and the language of its warnings.
  * NULL for what has no lasting identity, such as a pipe. Free with g_free(). */
 char *ts_cache_key(const char *path);

@@ -46,22 +46,11 @@ static gboolean make_scratch(TsWorkspace *self, const char *folder)
     return TRUE;
 }
 
-/* Only an O_TMPFILE can be kept later, but not every file system has them. */
-static gboolean make_store(TsWorkspace *self)
-{
-    self->store_fd = open(self->scratch, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    if (self->store_fd >= 0)
-        return TRUE;
-    g_autofree char *path = g_build_filename(self->scratch, "store", NULL);
-    self->store_fd = open(path, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
-    return self->store_fd >= 0 && unlink(path) == 0;
-}
-
 TsWorkspace *ts_workspace_new(const char *folder, GError **error)
 {
     g_autoptr(TsWorkspace) self = g_new(TsWorkspace, 1);
     *self = (TsWorkspace){.lock_fd = -1, .store_fd = -1};
-    if (make_scratch(self, folder) && make_store(self))
+    if (make_scratch(self, folder) && (self->store_fd = ts_open_nameless(self->scratch)) >= 0)
         return g_steal_pointer(&self);
     ts_fail(error, TS_ERROR_OUTPUT, _("cannot write the decoded events: %s"), g_strerror(errno));
     return NULL;

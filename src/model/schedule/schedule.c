@@ -1,3 +1,4 @@
+#include "base/bulk.h"
 #include "base/units.h"
 #include "model/schedule/builder.h"
 #include "model/tracks/search.h"
@@ -20,8 +21,8 @@ void ts_schedule_clear(TsSchedule *schedule)
     }
     g_free(schedule->cpus);
     g_free(schedule->tasks);
-    g_free(schedule->wakeups);
-    g_free(schedule->unfinished);
+    ts_bulk_free(schedule->wakeups);
+    ts_bulk_free(schedule->unfinished);
     g_clear_pointer(&schedule->local_pids, g_hash_table_unref);
     g_free(schedule->contradictions);
     g_clear_pointer(&schedule->gaps, g_array_unref);

@@ -1,5 +1,7 @@
 #include "model/schedule/wakeup-log.h"
 
+#include "base/bulk-array.h"
+
 /* How long the task is known to have waited from the wake-up on, and whether it does so to the end. */
 static void bound_latency(const TsSchedule *schedule, TsWakeup *wakeup)
 {
@@ -27,7 +29,7 @@ static gboolean spans_suspend(const TsSchedule *schedule, const TsWakeup *wakeup
 void ts_wakeup_log_finish(TsWakeupLog *log, TsSchedule *schedule)
 {
     const gboolean has_gaps = ts_coverage_gaps(schedule->coverage)->len > 0;
-    GArray *unfinished = TS_ARRAY_OF(TsWakeup);
+    TsBulkArray *unfinished = TS_BULK_ARRAY_OF(TsWakeup);
     for (guint i = 0; i < log->n; i++) {
         TsWakeup wakeup = log->items[i];
         if (wakeup.latency == TS_WAKEUP_CANCELLED)
@@ -39,12 +41,12 @@ void ts_wakeup_log_finish(TsWakeupLog *log, TsSchedule *schedule)
         if (G_UNLIKELY(wakeup.latency == TS_WAKEUP_UNFINISHED ||
                        (has_gaps && spans_suspend(schedule, &wakeup)))) {
             bound_latency(schedule, &wakeup);
-            g_array_append_val(unfinished, wakeup);
+            ts_bulk_array_append(unfinished, wakeup);
         } else {
             log->items[schedule->n_wakeups++] = wakeup;
         }
     }
-    schedule->wakeups = g_renew(TsWakeup, log->items, schedule->n_wakeups);
+    schedule->wakeups = ts_bulk_renew(TsWakeup, log->items, schedule->n_wakeups);
     schedule->n_unfinished = unfinished->len;
-    schedule->unfinished = (TsWakeup *)g_array_free(unfinished, FALSE);
+    schedule->unfinished = ts_bulk_array_unwrap(unfinished);
 }

@@ -1,6 +1,7 @@
 /* Wake-ups as they begin. Both schedulers add to one list, which so stays in time order. */
 #pragma once
 
+#include "base/bulk.h"
 #include "model/trace.h"
 #include "model/tracks/search.h"
 
@@ -24,7 +25,7 @@ static inline guint ts_wakeup_log_add(TsWakeupLog *log, const TsWakeup *wakeup, 
 {
     if (G_UNLIKELY(log->n == log->room)) {
         log->room = ts_more_room(log->room);
-        log->items = g_renew(TsWakeup, log->items, log->room);
+        log->items = ts_bulk_renew(TsWakeup, log->items, log->room);
     }
     log->items[log->n] = *wakeup;
     log->items[log->n].task = task;

@@ -1,5 +1,6 @@
 #include "model/tracks/counter.h"
 
+#include "base/bulk-array.h"
 #include "base/ordering.h"
 #include "model/tracks/peaks.h"
 #include "model/tracks/search.h"
@@ -29,21 +30,21 @@ void ts_counter_free(TsCounter *counter)
     if (!counter)
         return;
     if (counter->index) {
-        g_free(counter->index->highest.nodes);
-        g_free(counter->index->lowest.nodes);
-        g_free(counter->index->integrals);
+        ts_bulk_free(counter->index->highest.nodes);
+        ts_bulk_free(counter->index->lowest.nodes);
+        ts_bulk_free(counter->index->integrals);
         g_free(counter->index);
     }
-    g_free(counter->times);
-    g_free(counter->values);
+    ts_bulk_free(counter->times);
+    ts_bulk_free(counter->values);
     g_free(counter);
 }
 
 static void set_room(TsCounter *counter, guint room)
 {
     counter->room = room;
-    counter->times = g_renew(gint64, counter->times, room);
-    counter->values = g_renew(double, counter->values, room);
+    counter->times = ts_bulk_renew(gint64, counter->times, room);
+    counter->values = ts_bulk_renew(double, counter->values, room);
 }
 
 void ts_counter_append(TsCounter *counter, gint64 time, double value)
@@ -63,10 +64,11 @@ TS_DEFINE_ORDER(compare_samples, Sample, TS_COMPARE(a->time, b->time))
 
 static void sort_samples(TsCounter *counter)
 {
-    g_autoptr(GArray) samples = g_array_sized_new(FALSE, FALSE, sizeof(Sample), counter->n);
+    g_autoptr(TsBulkArray) samples = TS_BULK_ARRAY_OF(Sample);
+    ts_bulk_array_reserve(samples, counter->n);
     for (guint i = 0; i < counter->n; i++)
-        g_array_append_vals(samples, &(Sample){counter->times[i], counter->values[i]}, 1);
-    g_array_sort(samples, compare_samples);
+        ts_bulk_array_append_many(samples, &(Sample){counter->times[i], counter->values[i]}, 1);
+    ts_bulk_array_sort(samples, compare_samples);
     for (guint i = 0; i < counter->n; i++) {
         counter->times[i] = g_array_index(samples, Sample, i).time;
         counter->values[i] = g_array_index(samples, Sample, i).value;
@@ -176,7 +178,7 @@ static TsCounterIndex *build_index(const TsCounter *counter)
     TsCounterIndex *index = g_new(TsCounterIndex, 1);
     TsPeak *highest = ts_peaks_init(&index->highest, n_blocks);
     TsPeak *lowest = ts_peaks_init(&index->lowest, n_blocks);
-    Integral *integrals = index->integrals = g_new(Integral, 2 * (gsize)n_blocks + 1);
+    Integral *integrals = index->integrals = ts_bulk_new(Integral, 2 * (gsize)n_blocks + 1);
     for (guint block = 0; block < n_blocks; block++) {
         integrals[n_blocks + block] =
             integrate(counter, block * BLOCK, (block + 1) * BLOCK, G_MININT64, G_MAXINT64);

@@ -1,5 +1,6 @@
 #include "model/tracks/instants.h"
 
+#include "base/bulk.h"
 #include "base/containers.h"
 #include "model/tracks/search.h"
 
@@ -11,7 +12,7 @@ TsInstants *ts_instants_new(const TsLabels *labels)
 void ts_instants_free(TsInstants *instants)
 {
     if (instants)
-        g_free(instants->items);
+        ts_bulk_free(instants->items);
     g_free(instants);
 }
 
@@ -19,7 +20,7 @@ void ts_instants_append(TsInstants *instants, const TsInstant *instant)
 {
     if (instants->n == instants->room) {
         instants->room = ts_more_room(instants->room);
-        instants->items = g_renew(TsInstant, instants->items, instants->room);
+        instants->items = ts_bulk_renew(TsInstant, instants->items, instants->room);
     }
     instants->items[instants->n++] = *instant;
 }

@@ -1,6 +1,8 @@
 /* Finds the largest of any run of keys in logarithmic time. */
 #pragma once
 
+#include "base/bulk.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -14,7 +16,7 @@ typedef struct {
 /* A binary tree in an array, with leaf i at nodes[n + i]. */
 typedef struct {
     guint n;
-    TsPeak *nodes; /* free with g_free() */
+    TsPeak *nodes; /* free with ts_bulk_free() */
 } TsPeaks;
 
 static inline TsPeak ts_peak_max(TsPeak a, TsPeak b)
@@ -25,7 +27,7 @@ static inline TsPeak ts_peak_max(TsPeak a, TsPeak b)
 /* Returns the leaves, to fill before ts_peaks_build(). */
 static inline TsPeak *ts_peaks_init(TsPeaks *peaks, guint n)
 {
-    *peaks = (TsPeaks){n, g_new(TsPeak, 2 * (gsize)n + 1)};
+    *peaks = (TsPeaks){n, ts_bulk_new(TsPeak, 2 * (gsize)n + 1)};
     return peaks->nodes + n;
 }
 

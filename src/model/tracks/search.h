@@ -1,4 +1,4 @@
-/* Searching and growing the arrays that tracks are made of. */
+/* Searching the arrays that tracks are made of. */
 #pragma once
 
 #include "base/ordering.h"
@@ -27,10 +27,4 @@ static inline guint ts_seek_near(const gint64 *times, guint low, guint high, gui
         low += step;
     }
     return ts_seek_time(times, sizeof *times, low, high, time);
-}
-
-/* Half as much again: doubling would reserve too much of a limited address space. */
-static inline guint ts_more_room(guint room)
-{
-    return MIN((guint64)room + room / 2 + 4, G_MAXUINT - 1);
 }

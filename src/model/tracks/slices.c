@@ -1,5 +1,6 @@
 #include "model/tracks/slices.h"
 
+#include "base/bulk.h"
 #include "base/containers.h"
 #include "model/tracks/search.h"
 
@@ -23,7 +24,7 @@ void ts_slices_free(TsSlices *slices)
         ts_spans_clear(&slices->rows->spans[depth]);
     g_free(slices->rows->spans);
     g_free(slices->rows);
-    g_free(slices->items);
+    ts_bulk_free(slices->items);
     g_free(slices);
 }
 
@@ -34,7 +35,7 @@ void ts_slices_enter(TsSlices *slices, gint64 time, guint label, guint32 event, 
         ts_slices_leave(slices, time, TRUE);
     if (slices->n == rows->room) {
         rows->room = ts_more_room(rows->room);
-        slices->items = g_renew(TsSlice, slices->items, rows->room);
+        slices->items = ts_bulk_renew(TsSlice, slices->items, rows->room);
     }
     slices->items[slices->n] = (TsSlice){time, time, label, event, argument, rows->n_open, FALSE};
     rows->open[rows->n_open++] = slices->n++;
@@ -65,7 +66,7 @@ void ts_slices_close(TsSlices *slices, gint64 end)
     while (slices->rows->n_open > 0)
         ts_slices_leave(slices, end, TRUE);
     slices->rows->room = slices->n;
-    slices->items = g_renew(TsSlice, slices->items, slices->n);
+    slices->items = ts_bulk_renew(TsSlice, slices->items, slices->n);
 }
 
 guint ts_slices_seek(const TsSlices *slices, gint64 time)

@@ -1,5 +1,6 @@
 #include "model/tracks/spans.h"
 
+#include "base/bulk.h"
 #include "model/tracks/peaks.h"
 #include "model/tracks/search.h"
 
@@ -16,8 +17,8 @@ struct TsSpanIndex {
 void ts_spans_grow(TsSpans *spans)
 {
     spans->room = ts_more_room(spans->room);
-    spans->times = g_renew(gint64, spans->times, spans->room + 1);
-    spans->values = g_renew(TsSpanValue, spans->values, spans->room);
+    spans->times = ts_bulk_renew(gint64, spans->times, spans->room + 1);
+    spans->values = ts_bulk_renew(TsSpanValue, spans->values, spans->room);
 }
 
 void ts_spans_insert(TsSpans *spans, guint place, gint64 time, TsSpanValue value)
@@ -34,20 +35,20 @@ void ts_spans_insert(TsSpans *spans, guint place, gint64 time, TsSpanValue value
 void ts_spans_close(TsSpans *spans, gint64 end)
 {
     spans->room = spans->n;
-    spans->times = g_renew(gint64, spans->times, spans->n + 1);
-    spans->values = g_renew(TsSpanValue, spans->values, spans->n);
+    spans->times = ts_bulk_renew(gint64, spans->times, spans->n + 1);
+    spans->values = ts_bulk_renew(TsSpanValue, spans->values, spans->n);
     spans->times[spans->n] = spans->n ? MAX(end, spans->times[spans->n - 1]) : end;
 }
 
 void ts_spans_clear(TsSpans *spans)
 {
     if (spans->index) {
-        g_free(spans->index->before);
-        g_free(spans->index->longest.nodes);
+        ts_bulk_free(spans->index->before);
+        ts_bulk_free(spans->index->longest.nodes);
         g_free(spans->index);
     }
-    g_free(spans->times);
-    g_free(spans->values);
+    ts_bulk_free(spans->times);
+    ts_bulk_free(spans->values);
     *spans = (TsSpans){0};
 }
 
@@ -84,7 +85,7 @@ static TsSpanIndex *build_index(const TsSpans *spans)
     const guint n_blocks = spans->n / BLOCK;
     TsSpanIndex *index = g_new(TsSpanIndex, 1);
     TsPeak *leaves = ts_peaks_init(&index->longest, n_blocks);
-    index->before = g_new(TsSpanTotals, n_blocks + 1);
+    index->before = ts_bulk_new(TsSpanTotals, n_blocks + 1);
     index->before[0] = (TsSpanTotals){0};
     for (guint block = 0; block < n_blocks; block++) {
         index->before[block + 1] = index->before[block];
