@@ -47,7 +47,7 @@ subdir('plugins')
 subdir('cli')
 
 store_lib = static_library('store', base_sources,
-  'store/event.c', 'store/merge.c', 'store/store.c', 'store/symbols.c', 'store/writer.c',
+  'store/event.c', 'store/loan.c', 'store/merge.c', 'store/store.c', 'store/symbols.c', 'store/writer.c',
   include_directories: includes,
   dependencies: [gio_dep, math_dep],
   pic: true,

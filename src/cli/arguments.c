@@ -7,6 +7,10 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
+enum {
+    MOST_ROWS_HELD_BACK = 20000,
+};
+
 /* An option of a report or a lane provider. */
 typedef struct {
     const TsOptionSpec *spec;
@@ -23,6 +27,7 @@ struct TsArguments {
     GStrv operands;
     guint n_before_vs; /* 0 without --vs */
     TsOutput output;
+    gboolean may_lend;
     gboolean no_cache;
     gboolean json;
     gboolean csv;
@@ -82,6 +87,7 @@ TsArguments *ts_arguments_new(const TsCommand *command, TsArgumentGroups groups)
     g_autofree char *program = g_strconcat("timeslice ", command->name, NULL);
     g_set_prgname(program);
     self->command = command;
+    self->may_lend = groups & TS_ARGUMENTS_LOAN;
     self->context = g_option_context_new(command->arguments);
     self->own_options = g_ptr_array_new_with_free_func(free_own_option);
     self->options = ts_options_new();
@@ -250,6 +256,7 @@ TsTrace *ts_arguments_load(const TsArguments *arguments, const char *path, GErro
     const gboolean is_watched = isatty(STDERR_FILENO);
     g_autoptr(TsLoader) loader = ts_loader_new(path);
     ts_loader_set_use_cache(loader, !arguments->no_cache);
+    ts_loader_set_may_lend(loader, arguments->may_lend && !arguments->chart);
     if (is_watched)
         g_signal_connect(loader, "notify::fraction", G_CALLBACK(show_progress), NULL);
     TsTrace *trace = ts_loader_load(loader, NULL, error);
@@ -366,12 +373,32 @@ static gboolean print_charts(TsTable *table, guint limit, GError **error)
     return ts_output_finish(stdout, error);
 }
 
+/* Rows may be made from the records as they are written. A short table is therefore written to memory first,
+ * and is shown if the trace's file has not changed by then. */
+static gboolean write_table(const TsArguments *arguments, const TsTable *table, GError **error)
+{
+    TsTrace *trace = ts_table_trace(table);
+    if (!arguments->may_lend || MIN(ts_table_n_rows(table), arguments->output.limit) > MOST_ROWS_HELD_BACK)
+        return (!arguments->may_lend || ts_trace_end_loan(trace, NULL, error)) &&
+               ts_table_write(table, &arguments->output, stdout, error);
+
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    FILE *memory = open_memstream(&text, &length);
+    const gboolean is_written = ts_table_write(table, &arguments->output, memory, error);
+    fclose(memory);
+    if (!is_written || !ts_trace_check_loan(trace, error))
+        return FALSE;
+    fwrite(text, 1, length, stdout);
+    return ts_output_finish(stdout, error);
+}
+
 gboolean ts_arguments_print(const TsArguments *arguments, TsTable *table, GError **error)
 {
     g_autoptr(TsTable) sorted = sort_table(arguments, table, error);
     if (!sorted)
         return FALSE;
-    if (!ts_table_write(sorted, &arguments->output, stdout, error) ||
+    if (!write_table(arguments, sorted, error) ||
         (arguments->chart && !print_charts(sorted, arguments->output.limit, error)))
         return FALSE;
     if (ts_table_missing_events(table))

@@ -49,6 +49,7 @@ typedef enum {
     TS_ARGUMENTS_TABLE = 1 << 4,  /* --json --csv --markdown --sort --limit --all-columns */
     TS_ARGUMENTS_CHART = 1 << 5,  /* --chart */
     TS_ARGUMENTS_RUNS = 1 << 6,   /* --vs, which allows any number of operands */
+    TS_ARGUMENTS_LOAN = 1 << 7,   /* no option: only ts_arguments_print() shows the trace, so it may be lent */
 } TsArgumentGroups;
 
 typedef struct TsArguments TsArguments;

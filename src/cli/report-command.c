@@ -46,8 +46,8 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     const TsReport *named = find_named(argc, argv);
     g_autofree char *description = named ? g_strconcat(_(named->summary), "\n", NULL) : list_reports();
     g_autoptr(TsArguments) arguments =
-        ts_arguments_new(&report_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_RANGE | TS_ARGUMENTS_FILTER |
-                                              TS_ARGUMENTS_TABLE | TS_ARGUMENTS_CHART);
+        ts_arguments_new(&report_command, TS_ARGUMENTS_LOAD | TS_ARGUMENTS_LOAN | TS_ARGUMENTS_RANGE |
+                                              TS_ARGUMENTS_FILTER | TS_ARGUMENTS_TABLE | TS_ARGUMENTS_CHART);
     g_option_context_set_description(ts_arguments_context(arguments), description);
     ts_arguments_add_options(arguments, named ? named->options : NULL);
     return ts_arguments_parse(arguments, argc, argv, 2, 2, error) && run_report(arguments, error)

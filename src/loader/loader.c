@@ -16,13 +16,15 @@
 enum {
     STALL_MS = 20 * 1000,
     WORTH_KEEPING_US = G_USEC_PER_SEC,
-    DECODING_PERMILLE = 700, /* building the model is the rest */
+    WORTH_LENDING_EVENTS = 200000, /* fewer are copied in a few milliseconds */
+    DECODING_PERMILLE = 700,       /* building the model is the rest */
 };
 
 struct _TsLoader {
     GObject parent;
     char *path;
     gboolean use_cache;
+    gboolean may_lend;
     gint permille;
     gint is_notification_pending;
     GMainContext *context; /* of an asynchronous load */
@@ -69,6 +71,11 @@ TsLoader *ts_loader_new(const char *path)
 void ts_loader_set_use_cache(TsLoader *loader, gboolean use_cache)
 {
     loader->use_cache = use_cache;
+}
+
+void ts_loader_set_may_lend(TsLoader *loader, gboolean may_lend)
+{
+    loader->may_lend = may_lend;
 }
 
 double ts_loader_get_fraction(TsLoader *loader)
@@ -193,18 +200,43 @@ static TsTrace *load(TsLoader *self, GCancellable *cancellable, GError **error)
     return ts_trace_new(self->path, store, (TsGauge){on_building_progress, self}, cancellable, error);
 }
 
+/* Returns FALSE. */
+static gboolean fail_to_open(const char *path, const GError *cause, GCancellable *cancellable, GError **error)
+{
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        return FALSE;
+    g_autofree char *name = ts_text_printable(g_str_equal(path, "-") ? _("Standard input") : path);
+    return ts_fail(error, TS_ERROR_INPUT, _("Cannot open “%s”: %s"), name, cause->message);
+}
+
+gboolean ts_trace_end_loan(TsTrace *trace, GCancellable *cancellable, GError **error)
+{
+    TsLoan *loan = ts_trace_store(trace)->loan;
+    g_autoptr(GError) cause = NULL;
+    return !loan || ts_loan_end(loan, cancellable, &cause) ||
+           fail_to_open(ts_trace_path(trace), cause, cancellable, error);
+}
+
+gboolean ts_trace_check_loan(TsTrace *trace, GError **error)
+{
+    TsLoan *loan = ts_trace_store(trace)->loan;
+    g_autoptr(GError) cause = NULL;
+    return !loan || ts_loan_check(loan, &cause) || fail_to_open(ts_trace_path(trace), cause, NULL, error);
+}
+
 TsTrace *ts_loader_load(TsLoader *loader, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    TsTrace *trace = load(loader, cancellable, &cause);
-    if (trace) {
-        set_permille(loader, 1000);
-    } else if (!g_cancellable_set_error_if_cancelled(cancellable, error)) {
-        g_autofree char *name =
-            ts_text_printable(g_str_equal(loader->path, "-") ? _("Standard input") : loader->path);
-        ts_fail(error, TS_ERROR_INPUT, _("Cannot open “%s”: %s"), name, cause->message);
+    g_autoptr(TsTrace) trace = load(loader, cancellable, &cause);
+    if (!trace) {
+        fail_to_open(loader->path, cause, cancellable, error);
+        return NULL;
     }
-    return trace;
+    const gboolean lends = loader->may_lend && ts_trace_store(trace)->n_events >= WORTH_LENDING_EVENTS;
+    if (!(lends ? ts_trace_check_loan(trace, error) : ts_trace_end_loan(trace, cancellable, error)))
+        return NULL;
+    set_permille(loader, 1000);
+    return g_steal_pointer(&trace);
 }
 
 static void load_in_worker(GTask *task, gpointer loader, gpointer data, GCancellable *cancellable)

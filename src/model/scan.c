@@ -2,6 +2,7 @@
 
 enum {
     EVENTS_PER_BATCH = 1 << 16, /* between looks at the cancellable */
+    EVENTS_PER_SIFTING = 1 << 12,
     PREFETCH_DISTANCE = 16,
 };
 
@@ -74,23 +75,41 @@ void ts_scan_set_gauge(TsScan *scan, TsGauge gauge)
     scan->gauge = gauge;
 }
 
+/* Each event's slot, and then its record, is fetched from memory while earlier events are handled. */
+static void handle_events(const TsScan *scan, const guint *indexes, guint n)
+{
+    const TsStore *store = scan->store;
+    TsEvent events[PREFETCH_DISTANCE];
+    for (guint i = 0; i < n + PREFETCH_DISTANCE; i++) {
+        TsEvent *event = &events[i % PREFETCH_DISTANCE];
+        if (i >= PREFETCH_DISTANCE)
+            for (const Binding *binding = scan->by_class[event->klass->id]; binding; binding = binding->next)
+                binding->handle(binding->state, event, indexes[i - PREFETCH_DISTANCE], binding->fields);
+        if (i + PREFETCH_DISTANCE < n)
+            __builtin_prefetch(ts_store_slot(store, indexes[i + PREFETCH_DISTANCE]));
+        if (i < n) {
+            *event = ts_store_event(store, indexes[i]);
+            __builtin_prefetch(event->record);
+            __builtin_prefetch(event->record + event->size - 1);
+        }
+    }
+}
+
 /* Returns how many of the events were wanted. */
 static guint run_batch(const TsScan *scan, guint first, guint end)
 {
     const TsStore *store = scan->store;
     guint n_handled = 0;
-    for (guint index = first; index < end; index++) {
-        if (end - index > PREFETCH_DISTANCE)
-            __builtin_prefetch(ts_store_slot(store, index + PREFETCH_DISTANCE));
-        const Binding *binding = scan->by_class[ts_store_slot(store, index)->class_id];
-        if (!binding)
-            continue;
-        const TsEvent event = ts_store_event(store, index);
-        /* The next records of this CPU, which has its turn again soon. */
-        __builtin_prefetch(event.record + 192);
-        for (; binding; binding = binding->next)
-            binding->handle(binding->state, &event, index, binding->fields);
-        n_handled++;
+    while (first < end) {
+        /* Without a branch, which could not be foretold. */
+        guint wanted[EVENTS_PER_SIFTING];
+        guint n = 0;
+        for (const guint sifted = first + MIN(end - first, EVENTS_PER_SIFTING); first < sifted; first++) {
+            wanted[n] = first;
+            n += scan->by_class[store->class_ids[first]] != NULL;
+        }
+        handle_events(scan, wanted, n);
+        n_handled += n;
     }
     return n_handled;
 }

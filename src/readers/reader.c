@@ -1,6 +1,7 @@
 #include "readers/reader.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -82,6 +83,22 @@ static gboolean has_content(const char *path)
     return any;
 }
 
+/* A file that only grows, as one that is still being recorded does, keeps what has been read of it. */
+static gboolean read_open_file(TsSource *source, int fd, TsStoreWriter *writer, GError **error)
+{
+    const TsFileStamp before = ts_file_stamp(fd);
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, error);
+    if (!file)
+        return FALSE;
+    set_contents(source, file);
+    if (source->depth == 0)
+        source->stamp = before;
+    if (!ts_read_source(source, writer, error))
+        return FALSE;
+    const TsFileStamp after = ts_file_stamp(fd);
+    return after.modified_ns == before.modified_ns || after.size > before.size || ts_fail_as_changed(error);
+}
+
 gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStoreWriter *writer, GError **error)
 {
     TsSource source = {TS_SOURCE_PIPE, path, NULL, 0, scratch, depth};
@@ -103,9 +120,10 @@ gboolean ts_read_path(const char *path, const char *scratch, guint depth, TsStor
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
         return ts_read_source(&source, writer, error);
 
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-    if (!file)
-        return FALSE;
-    set_contents(&source, file);
-    return ts_read_source(&source, writer, error);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return ts_fail(error, TS_ERROR_INPUT, "%s", g_strerror(errno));
+    const gboolean was_read = read_open_file(&source, fd, writer, error);
+    close(fd);
+    return was_read;
 }

@@ -23,6 +23,7 @@ typedef struct {
     gsize size;
     const char *scratch; /* a folder to create at need, which is removed afterwards */
     guint depth;         /* how many containers lie around it */
+    TsFileStamp stamp;   /* of a TS_SOURCE_FILE that is the user's own; else zeros */
 } TsSource;
 
 /* How a file counts in the search of a folder or an archive. */

@@ -24,7 +24,10 @@ typedef struct {
 
 typedef struct {
     int fd;
-    guint64 order_offset;
+    const TsStoreHeader *header;
+    GMutex counting;
+    guint64 *class_counts;
+    guint n_classes;
     Run *runs; /* by first time */
     guint n_runs;
     guint n_slices;
@@ -72,19 +75,31 @@ static guint count_before(const Merge *merge, const Run *run, guint slice)
     return TS_BISECT(i, 0, run->entry->n_events, time_at(run, i) < time);
 }
 
+static void write_out(Merge *merge, guint64 first, const guint32 *order, const guint16 *classes, guint n)
+{
+    if (!ts_write_at(merge->fd, order, n * sizeof *order,
+                     merge->header->order_offset + first * sizeof *order) ||
+        !ts_write_at(merge->fd, classes, n * sizeof *classes,
+                     merge->header->classes_offset + first * sizeof *classes))
+        g_atomic_int_set(&merge->failure, errno);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merge->counting);
+    for (guint i = 0; i < n; i++)
+        merge->class_counts[classes[i]]++;
+}
+
 static void merge_slice(guint slice, gpointer data)
 {
     Merge *merge = data;
     g_autofree TsTimeEntry *starts = g_new(TsTimeEntry, merge->n_runs);
     g_autofree guint *ends = g_new(guint, merge->n_runs);
     guint n_starts = 0;
-    guint64 offset = merge->order_offset;
+    guint64 n_before = 0;
 
     for (guint i = 0; i < merge->n_runs; i++) {
         const Run *run = &merge->runs[i];
         const guint first = count_before(merge, run, slice);
         ends[i] = count_before(merge, run, slice + 1);
-        offset += first * sizeof(guint32);
+        n_before += first;
         if (first < ends[i])
             starts[n_starts++] =
                 (TsTimeEntry){.time = time_at(run, first), .turn = run->chunk, .track = i, .position = first};
@@ -94,6 +109,7 @@ static void merge_slice(guint slice, gpointer data)
      */
     g_autoptr(TsTimeHeap) heap = ts_time_heap_new(n_starts);
     g_autofree guint32 *output = g_new(guint32, OUTPUT_EVENTS);
+    g_autofree guint16 *classes = g_new(guint16, OUTPUT_EVENTS);
     guint joined = 0;
     guint filled = 0;
     while (heap->n > 0 || joined < n_starts) {
@@ -104,6 +120,7 @@ static void merge_slice(guint slice, gpointer data)
         }
         const TsTimeEntry first = heap->entries[0];
         const Run *run = &merge->runs[first.track];
+        classes[filled] = run->slots[slot_at(run, first.position)].class_id;
         output[filled++] = run->chunk << TS_CHUNK_BITS | slot_at(run, first.position);
         if (first.position + 1 < ends[first.track])
             ts_time_heap_advance(heap, time_at(run, first.position + 1));
@@ -111,9 +128,8 @@ static void merge_slice(guint slice, gpointer data)
             ts_time_heap_remove_first(heap);
 
         if (filled == OUTPUT_EVENTS || (heap->n == 0 && joined == n_starts)) {
-            if (!ts_write_at(merge->fd, output, filled * sizeof(guint32), offset))
-                g_atomic_int_set(&merge->failure, errno);
-            offset += filled * sizeof(guint32);
+            write_out(merge, n_before, output, classes, filled);
+            n_before += filled;
             filled = 0;
         }
     }
@@ -121,8 +137,10 @@ static void merge_slice(guint slice, gpointer data)
 
 TS_DEFINE_ORDER(compare_runs, Run, TS_COMPARE(a->entry->min_time, b->entry->min_time))
 
-gboolean ts_merge_chunks(int fd, const TsChunkEntry *chunks, guint n_chunks, guint64 order_offset)
+gboolean ts_merge_chunks(int fd, const TsStoreHeader *header, const TsChunkEntry *chunks, guint n_chunks,
+                         guint64 *class_counts, guint n_classes)
 {
+    const guint64 order_offset = header->order_offset;
     if (n_chunks == 0)
         return TRUE;
     guint8 *file = mmap(NULL, order_offset, PROT_READ, MAP_SHARED, fd, 0);
@@ -134,7 +152,13 @@ gboolean ts_merge_chunks(int fd, const TsChunkEntry *chunks, guint n_chunks, gui
         runs[i] = (Run){&chunks[i], (const TsSlot *)(file + chunks[i].offset), NULL, i};
     qsort(runs, n_chunks, sizeof *runs, compare_runs);
 
-    Merge merge = {fd, order_offset, runs, n_chunks, CLAMP(n_chunks / CHUNKS_PER_SLICE, 1, MAX_SLICES), 0};
+    Merge merge = {.fd = fd,
+                   .header = header,
+                   .n_classes = n_classes,
+                   .runs = runs,
+                   .n_runs = n_chunks,
+                   .n_slices = CLAMP(n_chunks / CHUNKS_PER_SLICE, 1, MAX_SLICES)};
+    merge.class_counts = class_counts;
     ts_parallel_for(n_chunks, sort_run, &merge);
     ts_parallel_for(merge.n_slices, merge_slice, &merge);
 

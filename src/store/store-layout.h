@@ -1,10 +1,11 @@
-/* The store's file: a header, chunks in the order they were finished, the merged order, the directory.
- * It is in this machine's byte order and is never exchanged. */
+/* The store's file: a header, chunks in the order they were finished, the merged order, its classes, the
+ * directory. It is in this machine's byte order and is never exchanged. */
 #pragma once
 
 #include "store/event.h"
+#include "store/loan.h"
 
-#define TS_STORE_MAGIC "TSSTORE1"
+#define TS_STORE_MAGIC "TSSTORE2"
 #define TS_CHUNK_BITS 13
 #define TS_CHUNK_EVENTS (1U << TS_CHUNK_BITS)
 #define TS_MAX_CHUNKS (1U << (32 - TS_CHUNK_BITS))
@@ -14,22 +15,32 @@
 typedef struct {
     char magic[8];
     guint64 n_events;
-    guint64 order_offset; /* of n_events values of chunk << TS_CHUNK_BITS | slot */
+    guint64 order_offset;   /* of n_events values of chunk << TS_CHUNK_BITS | slot */
+    guint64 classes_offset; /* of n_events class ids in that order */
     guint64 directory_offset;
     guint64 directory_size;
-    guint64 padding;
+    TsFileStamp lender; /* of the file that holds the lent records; zeros if there are none */
 } TsStoreHeader;
 
-/* A chunk is a slot per event, one more slot that holds the end of the last record, and then the records. */
+#define TS_OFFSET_BITS 21
+#define TS_SIZE_BITS 10
+
+/* The blob that holds the path of the file which lends records. */
+#define TS_PROPERTY_LENDER "lender"
+
+/* A chunk is a slot per event, and then the records that are not lent. */
 typedef struct {
     gint64 time;
-    guint32 record_offset;
+    guint32 offset : TS_OFFSET_BITS; /* from the chunk's first record of its kind */
+    guint32 is_lent : 1;
+    guint32 size : TS_SIZE_BITS; /* 0 if it is too large: then it stands in 32 bits before the record */
     guint16 class_id;
     guint16 cpu;
 } TsSlot;
 
 typedef struct {
     guint64 offset;
+    guint64 lent_offset; /* in the lender */
     gint64 min_time;
     gint64 max_time;
     guint32 n_events;

@@ -80,8 +80,13 @@ static void read_streams(TsStore *store, const guint8 *file)
     store->chunks = g_new(TsChunk, store->n_chunks);
     for (guint i = 0; i < store->n_chunks; i++) {
         const TsSlot *slots = (const TsSlot *)(file + entries[i].offset);
-        store->chunks[i] = (TsChunk){slots, (const guint8 *)(slots + entries[i].n_events + 1),
-                                     entries[i].n_events, entries[i].stream};
+        store->chunks[i] = (TsChunk){
+            .slots = slots,
+            .records = {(const guint8 *)(slots + entries[i].n_events),
+                        store->loan ? ts_loan_bytes(store->loan) + entries[i].lent_offset : NULL},
+            .n_events = entries[i].n_events,
+            .stream = entries[i].stream,
+        };
     }
     if (store->n_events > 0) {
         store->first_time = ts_store_slot(store, 0)->time;
@@ -111,7 +116,6 @@ static void read_notes(TsStore *store)
         g_variant_get_child(notes, i, "(ii&s)", &note->tid, &note->tgid, &note->name);
     }
     g_variant_get_child(store->directory, PART_WARNINGS, "^a&s", &store->warnings);
-    store->blobs = g_variant_get_child_value(store->directory, PART_BLOBS);
 }
 
 TsStore *ts_store_open(int fd, GError **error)
@@ -128,18 +132,23 @@ TsStore *ts_store_open(int fd, GError **error)
         return NULL;
     }
 
-    TsStore *store = g_new0(TsStore, 1);
+    g_autoptr(TsStore) store = g_new0(TsStore, 1);
     store->file = g_steal_pointer(&file);
     store->n_events = header->n_events;
     store->order = (const guint32 *)(bytes + header->order_offset);
+    store->class_ids = (const guint16 *)(bytes + header->classes_offset);
     store->directory = g_variant_ref_sink(g_variant_new_from_data(G_VARIANT_TYPE(TS_DIRECTORY_TYPE),
                                                                   bytes + header->directory_offset,
                                                                   header->directory_size, TRUE, NULL, NULL));
     g_variant_get_child(store->directory, PART_CPUS, "u", &store->n_cpus);
+    store->blobs = g_variant_get_child_value(store->directory, PART_BLOBS);
+    const char *lender = ts_store_property(store, TS_PROPERTY_LENDER);
+    if (lender && !(store->loan = ts_loan_new(lender, header->lender, error)))
+        return NULL;
     read_classes(store);
     read_streams(store, bytes);
     read_notes(store);
-    return store;
+    return g_steal_pointer(&store);
 }
 
 void ts_store_free(TsStore *store)
@@ -155,6 +164,7 @@ void ts_store_free(TsStore *store)
     g_variant_unref(store->blobs);
     g_variant_unref(store->directory);
     g_mapped_file_unref(store->file);
+    g_clear_pointer(&store->loan, ts_loan_free);
     g_free(store);
 }
 

@@ -26,7 +26,7 @@
 
 typedef struct {
     const TsSlot *slots;
-    const guint8 *records;
+    const guint8 *records[2]; /* by a slot's is_lent */
     guint n_events;
     guint stream;
 } TsChunk;
@@ -48,6 +48,7 @@ typedef struct {
     gint64 first_time; /* both 0 without events */
     gint64 last_time;
     const guint32 *order;
+    const guint16 *class_ids; /* of the events in time order: the cheapest way to pass over them */
     guint n_chunks;
     TsChunk *chunks; /* stream after stream, each in its file's order */
     guint n_streams;
@@ -60,6 +61,7 @@ typedef struct {
     TsTaskNote *task_notes;
     const char **warnings; /* ends with NULL */
 
+    TsLoan *loan; /* NULL if all records are in the store's own file */
     GMappedFile *file;
     GVariant *directory;
     GVariant *blobs;
@@ -91,8 +93,11 @@ guint ts_store_find_time(const TsStore *store, gint64 time);
 static inline TsEvent ts_chunk_event(const TsStore *store, const TsChunk *chunk, guint position)
 {
     const TsSlot *slot = &chunk->slots[position];
-    return (TsEvent){slot->time, &store->classes[slot->class_id], chunk->records + slot->record_offset,
-                     slot[1].record_offset - slot->record_offset, slot->cpu};
+    const guint8 *record = chunk->records[slot->is_lent] + slot->offset;
+    guint32 size = slot->size;
+    if (G_UNLIKELY(size == 0))
+        memcpy(&size, record - sizeof size, sizeof size);
+    return (TsEvent){slot->time, &store->classes[slot->class_id], record, size, slot->cpu};
 }
 
 /* `index` counts in time order, here and wherever an event is referred to. */
@@ -101,7 +106,7 @@ static inline const TsChunk *ts_store_chunk_of(const TsStore *store, guint index
     return &store->chunks[store->order[index] >> TS_CHUNK_BITS];
 }
 
-/* Time, class and CPU alone: the cheap way to pass over events. */
+/* Time, class and CPU alone, without touching the record. */
 static inline const TsSlot *ts_store_slot(const TsStore *store, guint index)
 {
     return &ts_store_chunk_of(store, index)->slots[store->order[index] & (TS_CHUNK_EVENTS - 1)];

@@ -12,7 +12,7 @@
 enum {
     FIRST_SLOT_ROOM = 256,
     FIRST_RECORD_ROOM = 16 << 10,
-    FULL_CHUNK_BYTES = 2 << 20,
+    FULL_CHUNK_BYTES = (1 << TS_OFFSET_BITS) - sizeof(guint32), /* no record may start past this */
     MAX_WARNINGS = 100,
 };
 
@@ -29,7 +29,6 @@ struct TsStoreWriter {
     guint n_cpus;
     GPtrArray *classes;    /* GVariant */
     GHashTable *class_ids; /* GBytes of that variant to its id */
-    guint64 *class_counts;
     GPtrArray *streams;
     GVariantBuilder stream_names;
     GHashTable *tasks; /* by tid */
@@ -38,6 +37,8 @@ struct TsStoreWriter {
     GPtrArray *warnings;
     GVariantDict *blobs;
     GString *enabled;
+    TsFileStamp lender;
+    const guint8 *lent_bytes;
 };
 
 static void free_stream(gpointer data)
@@ -60,7 +61,6 @@ TsStoreWriter *ts_store_writer_new(int fd)
     g_mutex_init(&writer->lock);
     writer->classes = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
     writer->class_ids = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    writer->class_counts = g_new0(guint64, TS_MAX_CLASSES + 1);
     writer->streams = g_ptr_array_new_with_free_func(free_stream);
     g_variant_builder_init(&writer->stream_names, G_VARIANT_TYPE(TS_STREAMS_TYPE));
     writer->tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
@@ -78,7 +78,6 @@ void ts_store_writer_free(TsStoreWriter *writer)
     g_clear_error(&writer->error);
     g_ptr_array_unref(writer->classes);
     g_hash_table_unref(writer->class_ids);
-    g_free(writer->class_counts);
     g_ptr_array_unref(writer->streams);
     g_variant_builder_clear(&writer->stream_names);
     g_hash_table_unref(writer->tasks);
@@ -154,27 +153,43 @@ static guint64 reserve(TsStoreWriter *writer, guint64 size)
     return offset;
 }
 
-/* Gives the chunk its place in the file and counts its events. FALSE if the store has already failed. */
+/* Gives the chunk its place in the file. FALSE if the store has already failed. */
 static gboolean enter_chunk(TsStreamWriter *stream, TsChunkEntry *chunk, gsize size)
 {
     TsStoreWriter *writer = stream->store;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 
-    if (writer->chunks->len == TS_MAX_CHUNKS)
+    if (writer->chunks->len == TS_MAX_CHUNKS - 1)
         ts_fail(first_error(writer), TS_ERROR_INPUT, _("it has more events than Timeslice can number"));
     if (writer->error)
         return FALSE;
-    for (const TsSlot *slot = stream->slots; slot < stream->slots + stream->n_slots; slot++) {
-        chunk->is_sorted &= slot->time >= chunk->max_time;
-        chunk->min_time = MIN(chunk->min_time, slot->time);
-        chunk->max_time = MAX(chunk->max_time, slot->time);
-        writer->class_counts[slot->class_id]++;
-        if (slot->cpu >= writer->n_cpus && slot->cpu != TS_NO_CPU)
-            writer->n_cpus = slot->cpu + 1;
-    }
     chunk->offset = reserve(writer, size);
     g_array_append_val(writer->chunks, *chunk);
     return TRUE;
+}
+
+static TsChunkEntry describe_chunk(TsStreamWriter *stream)
+{
+    gint64 min_time = G_MAXINT64;
+    gint64 max_time = G_MININT64;
+    gboolean is_sorted = TRUE;
+    guint16 n_cpus = 0; /* TS_NO_CPU wraps to 0 */
+    for (const TsSlot *slot = stream->slots; slot < stream->slots + stream->n_slots; slot++) {
+        is_sorted &= slot->time >= max_time;
+        min_time = MIN(min_time, slot->time);
+        max_time = MAX(max_time, slot->time);
+        n_cpus = MAX(n_cpus, (guint16)(slot->cpu + 1));
+    }
+    ts_store_writer_declare_cpus(stream->store, n_cpus);
+    return (TsChunkEntry){
+        .lent_offset = stream->first_lent ? stream->first_lent - stream->store->lent_bytes : 0,
+        .min_time = min_time,
+        .max_time = max_time,
+        .n_events = stream->n_slots,
+        .stream = stream->index,
+        .sequence = stream->n_chunks++,
+        .is_sorted = is_sorted,
+    };
 }
 
 static void write_chunk(TsStreamWriter *stream)
@@ -182,10 +197,8 @@ static void write_chunk(TsStreamWriter *stream)
     if (stream->n_slots == 0)
         return;
     TsStoreWriter *writer = stream->store;
-    const gsize slot_bytes = (stream->n_slots + 1) * sizeof(TsSlot);
-    TsChunkEntry chunk = {0, G_MAXINT64, G_MININT64, stream->n_slots, stream->index, stream->n_chunks++, TRUE};
-
-    stream->slots[stream->n_slots] = (TsSlot){.record_offset = stream->used};
+    const gsize slot_bytes = stream->n_slots * sizeof(TsSlot);
+    TsChunkEntry chunk = describe_chunk(stream);
     if (enter_chunk(stream, &chunk, slot_bytes + stream->used) &&
         !(ts_write_at(writer->fd, stream->slots, slot_bytes, chunk.offset) &&
           ts_write_at(writer->fd, stream->records, stream->used, chunk.offset + slot_bytes))) {
@@ -195,21 +208,52 @@ static void write_chunk(TsStreamWriter *stream)
     }
     stream->n_slots = 0;
     stream->used = 0;
+    stream->first_lent = NULL;
+    stream->room = MIN(stream->room, FULL_CHUNK_BYTES);
+}
+
+static void make_slot(TsStreamWriter *stream)
+{
+    if (stream->n_slots == TS_CHUNK_EVENTS)
+        write_chunk(stream);
+    if (stream->n_slots == stream->slot_room) {
+        stream->slot_room = MAX(stream->slot_room * 2, FIRST_SLOT_ROOM);
+        stream->slots = g_renew(TsSlot, stream->slots, stream->slot_room);
+    }
 }
 
 void ts_stream_writer_make_room(TsStreamWriter *stream, guint32 size)
 {
     g_assert(size >= sizeof(TsRecordHeader) && size <= TS_MAX_RECORD_SIZE);
-    if (stream->n_slots == TS_CHUNK_EVENTS || stream->used >= FULL_CHUNK_BYTES)
+    const guint32 wanted = size + sizeof size;
+    if (stream->used + wanted > FULL_CHUNK_BYTES)
         write_chunk(stream);
-    if (stream->n_slots == stream->slot_room) {
-        stream->slot_room = MAX(stream->slot_room * 2, FIRST_SLOT_ROOM);
-        stream->slots = g_renew(TsSlot, stream->slots, stream->slot_room + 1);
-    }
-    if (size > stream->room - stream->used) {
-        stream->room = MAX((stream->used + size) * 2, FIRST_RECORD_ROOM);
+    make_slot(stream);
+    /* The room ends where the chunk is full, so that the next record comes here. */
+    if (wanted > stream->room - stream->used) {
+        stream->room = MAX(CLAMP((stream->used + wanted) * 2, FIRST_RECORD_ROOM, FULL_CHUNK_BYTES), wanted);
         stream->records = g_realloc(stream->records, stream->room);
     }
+}
+
+gboolean ts_store_writer_borrow(TsStoreWriter *writer, const char *path, TsFileStamp stamp, const guint8 *bytes)
+{
+    g_autofree char *real_path = ts_file_stamp_has_settled(stamp) ? realpath(path, NULL) : NULL;
+    if (!real_path)
+        return FALSE;
+    writer->lender = stamp;
+    writer->lent_bytes = bytes;
+    ts_store_writer_set_blob(writer, TS_PROPERTY_LENDER, real_path, strlen(real_path) + 1);
+    return TRUE;
+}
+
+void ts_stream_writer_make_room_to_refer(TsStreamWriter *stream, const guint8 *record)
+{
+    if (stream->first_lent && (gsize)(record - stream->first_lent) >> TS_OFFSET_BITS)
+        write_chunk(stream);
+    make_slot(stream);
+    if (!stream->first_lent)
+        stream->first_lent = record;
 }
 
 void ts_stream_writer_flush(TsStreamWriter *stream)
@@ -304,7 +348,7 @@ static void describe_task(gpointer tid, gpointer data, gpointer notes)
     g_variant_builder_add(notes, "(iis)", GPOINTER_TO_INT(tid), task->tgid, task->name ? task->name : "");
 }
 
-static GVariant *describe_store(TsStoreWriter *writer)
+static GVariant *describe_store(TsStoreWriter *writer, const guint64 *class_counts)
 {
     GVariantBuilder task_notes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(TS_TASK_NOTES_TYPE));
     g_hash_table_foreach(writer->tasks, describe_task, &task_notes);
@@ -312,7 +356,7 @@ static GVariant *describe_store(TsStoreWriter *writer)
                                             writer->classes->len);
     return g_variant_ref_sink(
         g_variant_new("(u@*@*@*@*@*@*@*@*)", writer->n_cpus, classes,
-                      new_bytes(writer->class_counts, writer->classes->len * sizeof(guint64)),
+                      new_bytes(class_counts, writer->classes->len * sizeof(guint64)),
                       g_variant_builder_end(&writer->stream_names),
                       new_bytes(writer->chunks->data, writer->chunks->len * sizeof(TsChunkEntry)),
                       new_bytes(writer->losses->data, writer->losses->len * sizeof(TsLoss)),
@@ -337,18 +381,21 @@ gboolean ts_store_writer_finish(TsStoreWriter *writer, GError **error)
     g_array_sort(writer->chunks, compare_chunks);
     g_array_sort(writer->losses, compare_losses);
     const TsChunkEntry *chunks = (const TsChunkEntry *)writer->chunks->data;
-    TsStoreHeader header = {0};
+    TsStoreHeader header = {.lender = writer->lender};
     memcpy(header.magic, TS_STORE_MAGIC, sizeof header.magic);
     for (guint i = 0; i < writer->chunks->len; i++)
         header.n_events += chunks[i].n_events;
     header.order_offset = reserve(writer, header.n_events * sizeof(guint32));
+    header.classes_offset = reserve(writer, header.n_events * sizeof(guint16));
+    g_autofree guint64 *class_counts = g_new0(guint64, writer->classes->len + 1);
+    if (!ts_merge_chunks(writer->fd, &header, chunks, writer->chunks->len, class_counts, writer->classes->len))
+        return fail_to_write(error, errno);
 
-    g_autoptr(GVariant) directory = describe_store(writer);
+    g_autoptr(GVariant) directory = describe_store(writer, class_counts);
     header.directory_size = g_variant_get_size(directory);
     header.directory_offset = reserve(writer, header.directory_size);
     if (!ts_write_at(writer->fd, g_variant_get_data(directory), header.directory_size,
                      header.directory_offset) ||
-        !ts_merge_chunks(writer->fd, chunks, writer->chunks->len, header.order_offset) ||
         !ts_write_at(writer->fd, &header, sizeof header, 0))
         return fail_to_write(error, errno);
     return TRUE;

@@ -16,6 +16,7 @@ typedef struct {
     guint8 *records;
     guint32 used;
     guint32 room;
+    const guint8 *first_lent; /* of this chunk, or NULL */
 } TsStreamWriter;
 
 /* `fd` is an empty file open for reading and writing. It stays the caller's. */
@@ -38,11 +39,45 @@ void ts_stream_writer_make_room(TsStreamWriter *stream, guint32 size);
 static inline guint8 *ts_stream_writer_append(TsStreamWriter *stream, gint64 time, guint cpu, guint class_id,
                                               guint32 size)
 {
-    if (G_UNLIKELY(stream->n_slots == stream->slot_room || size > stream->room - stream->used))
+    if (G_UNLIKELY(stream->n_slots == stream->slot_room || size + sizeof size > stream->room - stream->used))
         ts_stream_writer_make_room(stream, size);
-    stream->slots[stream->n_slots++] = (TsSlot){time, stream->used, class_id, cpu};
+    const gboolean is_large = size >> TS_SIZE_BITS;
+    if (G_UNLIKELY(is_large)) {
+        memcpy(stream->records + stream->used, &size, sizeof size);
+        stream->used += sizeof size;
+    }
+    stream->slots[stream->n_slots++] = (TsSlot){
+        .time = time, .offset = stream->used, .size = is_large ? 0 : size, .class_id = class_id, .cpu = cpu};
     stream->used += size;
     return stream->records + stream->used - size;
+}
+
+/* Lets the store refer to records in the trace's own file, which is mapped at `bytes`, rather than copy them.
+ * Returns whether it will: a file that was written only just now is not trusted. Call before any stream is
+ * added.
+ */
+gboolean ts_store_writer_borrow(TsStoreWriter *writer, const char *path, TsFileStamp stamp,
+                                const guint8 *bytes);
+
+void ts_stream_writer_make_room_to_refer(TsStreamWriter *stream, const guint8 *record);
+
+/* Adds an event whose whole record lies in the file that was borrowed. */
+static inline void ts_stream_writer_refer(TsStreamWriter *stream, gint64 time, guint cpu, guint class_id,
+                                          const guint8 *record, guint32 size)
+{
+    if (G_UNLIKELY(size >> TS_SIZE_BITS)) {
+        memcpy(ts_stream_writer_append(stream, time, cpu, class_id, size), record, size);
+        return;
+    }
+    if (G_UNLIKELY(stream->n_slots == stream->slot_room || !stream->first_lent ||
+                   (gsize)(record - stream->first_lent) >> TS_OFFSET_BITS))
+        ts_stream_writer_make_room_to_refer(stream, record);
+    stream->slots[stream->n_slots++] = (TsSlot){.time = time,
+                                                .offset = record - stream->first_lent,
+                                                .is_lent = TRUE,
+                                                .size = size,
+                                                .class_id = class_id,
+                                                .cpu = cpu};
 }
 
 /* Writes what is buffered and frees the buffers. Appending may go on. */

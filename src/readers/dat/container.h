@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     TsStoreWriter *writer; /* takes the warnings */
     TsCursor whole;
+    gboolean is_lent; /* the store may refer to its records */
     guint version;
     gboolean is_big_endian;
     guint long_size; /* of the recording program; the kernel's may differ */

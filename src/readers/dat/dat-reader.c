@@ -154,6 +154,8 @@ static gboolean read_dat(const TsSource *source, TsStoreWriter *writer, GError *
     if (!classes)
         return FALSE;
     describe_trace(file, classes->long_size);
+    file->is_lent = file->compression == TS_DAT_PLAIN &&
+                    ts_store_writer_borrow(writer, source->path, source->stamp, source->bytes);
     return read_streams(file, classes, error);
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     TsStreamWriter *out;
     guint32 page_size;
     gboolean is_clock_raw;
+    gboolean is_lent;
     gint64 last_time;
     gboolean is_losing; /* until the next event */
     gint64 lost_count;
@@ -102,6 +103,8 @@ static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
         record.length = stack_length(walk, record, klass->callers_offset);
     if (G_UNLIKELY(klass->message_offset))
         ts_dat_classes_append_message(walk->classes, klass, record, time, cpu, walk->out);
+    else if (walk->is_lent)
+        ts_stream_writer_refer(walk->out, time, cpu, klass->id, (const guint8 *)record.bytes, record.length);
     else
         memcpy(ts_stream_writer_append(walk->out, time, cpu, klass->id, record.length), record.bytes,
                record.length);
@@ -229,6 +232,7 @@ void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDa
         .out = out,
         .page_size = buffer->page_size,
         .is_clock_raw = ts_dat_clock_is_raw(&file->clock),
+        .is_lent = file->is_lent && !buffer->is_packed,
         .last_time = G_MININT64,
     };
 
