@@ -35,6 +35,7 @@ typedef struct {
     gint64 birth;       /* its fork, or the trace's start */
     gint64 death;       /* its last switch-out, or the trace's end */
     guint earlier_life; /* of the same tid, or TS_NO_TASK */
+    guint far_life;     /* an earlier one to skip to in a search, or TS_NO_TASK */
     /* Its last, on the kernel's scale; or TS_NO_PRIO. It is another scheduler's if that ever gave it one above
      * 0. */
     gint16 prio;

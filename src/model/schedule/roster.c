@@ -133,6 +133,25 @@ static void share_processes(const TsRoster *roster)
     }
 }
 
+/* A life skips 1, 3, 7, 15... lives, as the digits of a skew binary number do, so a search takes a logarithmic
+ * number of steps. */
+static void link_far_lives(const TsSchedule *schedule)
+{
+    g_autofree guint *skipped = g_new0(guint, schedule->n_tasks);
+    for (guint i = 0; i < schedule->n_tasks; i++) {
+        TsTask *task = schedule->tasks[i];
+        const guint earlier = task->far_life = task->earlier_life;
+        if (earlier == TS_NO_TASK)
+            continue;
+        const guint far = schedule->tasks[earlier]->far_life;
+        skipped[i] = 1;
+        if (far != TS_NO_TASK && skipped[earlier] == skipped[far]) {
+            task->far_life = schedule->tasks[far]->far_life;
+            skipped[i] += 2 * skipped[earlier];
+        }
+    }
+}
+
 static void mark_leaders(const TsSchedule *schedule)
 {
     for (guint i = 0; i < schedule->n_tasks; i++) {
@@ -207,6 +226,7 @@ void ts_roster_finish(TsRoster *roster, TsSchedule *schedule)
         hand_over_tracks(life);
         g_hash_table_insert(schedule->newest_lives, GINT_TO_POINTER(task->tid), task);
     }
+    link_far_lives(schedule);
     mark_leaders(schedule);
     apply_given_names(roster);
     g_hash_table_unref(roster->newest);

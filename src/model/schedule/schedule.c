@@ -34,7 +34,8 @@ const TsTask *ts_schedule_find_task(const TsSchedule *schedule, gint32 tid, gint
 {
     const TsTask *task = g_hash_table_lookup(schedule->newest_lives, GINT_TO_POINTER(tid));
     while (task && time < task->birth && task->earlier_life != TS_NO_TASK) {
-        const TsTask *earlier = schedule->tasks[task->earlier_life];
+        const TsTask *far = schedule->tasks[task->far_life];
+        const TsTask *earlier = time < far->birth ? far : schedule->tasks[task->earlier_life];
         if (time > earlier->death && time - earlier->death > task->birth - time)
             break;
         task = earlier;

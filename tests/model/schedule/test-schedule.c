@@ -90,6 +90,36 @@ static void test_lives(void)
     g_assert_cmpuint(ts_trace_schedule(trace)->n_contradictions, ==, 0);
 }
 
+static void test_many_lives(void)
+{
+    enum {
+        N_LIVES = 200
+    };
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < N_LIVES; i++)
+        g_string_append_printf(
+            text,
+            " a-1 [000] 1.%03u000: sched_process_fork: comm=a pid=1 child_comm=b child_pid=7\n"
+            " a-1 [000] 1.%03u100: sched_switch: a:1 [120] R ==> b:7 [120]\n"
+            " b-7 [000] 1.%03u200: sched_switch: b:7 [120] X ==> a:1 [120]\n",
+            i, i, i);
+    const TsSchedule *schedule = ts_trace_schedule(ts_test_load_text(text->str));
+    g_assert_cmpuint(schedule->n_tasks, ==, N_LIVES + 1);
+    for (gint64 time = schedule->begin - 50 * TS_US; time < schedule->end + TS_MS; time += 50 * TS_US) {
+        const TsTask *nearest = NULL;
+        gint64 least = G_MAXINT64;
+        for (guint i = 0; i < schedule->n_tasks; i++) {
+            const TsTask *task = schedule->tasks[i];
+            const gint64 distance = MAX(task->birth - time, time - task->death);
+            if (task->tid == 7 && distance < least) {
+                nearest = task;
+                least = distance;
+            }
+        }
+        g_assert_true(ts_schedule_find_task(schedule, 7, time) == nearest);
+    }
+}
+
 static void test_lttng(void)
 {
     TsTrace *trace = ts_test_load_fixture("lttng-analyses");
@@ -227,6 +257,7 @@ int main(int argc, char **argv)
     g_test_add_func("/schedule/contradiction", test_contradiction);
     g_test_add_func("/schedule/wakeup-on-cpu", test_wakeup_on_cpu);
     g_test_add_func("/schedule/lives", test_lives);
+    g_test_add_func("/schedule/many-lives", test_many_lives);
     g_test_add_func("/schedule/lttng", test_lttng);
     g_test_add_func("/schedule/kernel-stops-first", test_kernel_stops_first);
     g_test_add_data_func("/schedule/ranges/dat", "basic.dat", test_real_ranges);
