@@ -1,5 +1,5 @@
-/* Merges many tracks by time. Each entry is a track and how far it has been read. It is all inline, since the
- * store passes every event through it. */
+/* Merges many tracks by time. Each entry is a track and how far it has been read. It is all inline, since
+ * millions of spans pass through it. */
 #pragma once
 
 #include <glib.h>

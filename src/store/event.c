@@ -64,12 +64,8 @@ double ts_event_real(const TsEvent *event, const TsField *field)
     return value;
 }
 
-TsText ts_event_bytes(const TsEvent *event, const TsField *field)
+TsText ts_event_locate(const TsEvent *event, const TsField *field)
 {
-    const TsText none = {"", 0};
-    if (!ts_event_holds(event, field))
-        return none;
-
     const guint8 *at = event->record + field->offset;
     const gboolean swapped = ts_event_is_swapped(event);
     guint64 offset = field->offset;
@@ -93,7 +89,7 @@ TsText ts_event_bytes(const TsEvent *event, const TsField *field)
         break;
     }
     if (offset > event->size)
-        return none;
+        return (TsText){"", 0};
     return (TsText){(const char *)event->record + offset, MIN(length, event->size - offset)};
 }
 

@@ -182,8 +182,17 @@ static inline gint64 ts_event_int(const TsEvent *event, const TsField *field, gi
 /* Any numeric field as a double, or NaN. */
 double ts_event_real(const TsEvent *event, const TsField *field);
 
+/* For ts_event_bytes(): those of a field that is not inline. */
+TsText ts_event_locate(const TsEvent *event, const TsField *field);
+
 /* All the bytes of a field, NULs included; none if `field` is NULL or points outside the record. */
-TsText ts_event_bytes(const TsEvent *event, const TsField *field);
+static inline TsText ts_event_bytes(const TsEvent *event, const TsField *field)
+{
+    if (!ts_event_holds(event, field))
+        return (TsText){"", 0};
+    return field->place == TS_PLACE_INLINE ? (TsText){(const char *)event->record + field->offset, field->size}
+                                           : ts_event_locate(event, field);
+}
 
 /* A text field; empty if `field` is NULL or of another type. */
 TsText ts_event_text(const TsEvent *event, const TsField *field);

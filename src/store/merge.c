@@ -1,18 +1,21 @@
 /* Each chunk is a sorted run. Time is cut into slices, and each slice is merged by one thread. */
 #include "store/merge.h"
 
+#include "base/bulk.h"
 #include "base/files.h"
 #include "base/ordering.h"
 #include "base/parallel.h"
-#include "base/time-heap.h"
 
 #include <errno.h>
 #include <sys/mman.h>
 
+#define NO_KEY G_MAXUINT64
+
 enum {
-    CHUNKS_PER_SLICE = 64,
+    CHUNKS_PER_SLICE = 32,
     MAX_SLICES = 256,
     OUTPUT_EVENTS = 1 << 16,
+    PREFETCH_DISTANCE = 16,
 };
 
 typedef struct {
@@ -25,18 +28,34 @@ typedef struct {
 typedef struct {
     int fd;
     const TsStoreHeader *header;
-    GMutex counting;
-    guint64 *class_counts;
-    guint n_classes;
     Run *runs; /* by first time */
     guint n_runs;
     guint n_slices;
+    GMutex counting;
+    guint64 *class_counts;
+    guint n_classes;
     gint failure; /* an errno */
 } Merge;
 
+/* What is left of a run in one slice. */
+typedef struct {
+    Run run;
+    guint position;
+    guint end;
+} Rest;
+
+typedef struct {
+    Merge *merge;
+    guint64 n_before; /* events of the whole order */
+    guint n;
+    guint32 order[OUTPUT_EVENTS];
+    guint16 classes[OUTPUT_EVENTS];
+    guint32 class_counts[];
+} Output;
+
 static inline guint slot_at(const Run *run, guint position)
 {
-    return run->sorted_slots ? run->sorted_slots[position] : position;
+    return G_UNLIKELY(run->sorted_slots) ? run->sorted_slots[position] : position;
 }
 
 static inline gint64 time_at(const Run *run, guint position)
@@ -55,7 +74,7 @@ static void sort_run(guint job, gpointer data)
     Run *run = &((Merge *)data)->runs[job];
     if (run->entry->is_sorted)
         return;
-    run->sorted_slots = g_new(guint16, run->entry->n_events);
+    run->sorted_slots = ts_bulk_new(guint16, run->entry->n_events);
     for (guint i = 0; i < run->entry->n_events; i++)
         run->sorted_slots[i] = i;
     g_qsort_with_data(run->sorted_slots, run->entry->n_events, sizeof(guint16), compare_slots,
@@ -75,64 +94,106 @@ static guint count_before(const Merge *merge, const Run *run, guint slice)
     return TS_BISECT(i, 0, run->entry->n_events, time_at(run, i) < time);
 }
 
-static void write_out(Merge *merge, guint64 first, const guint32 *order, const guint16 *classes, guint n)
+static void flush(Output *output)
 {
-    if (!ts_write_at(merge->fd, order, n * sizeof *order,
-                     merge->header->order_offset + first * sizeof *order) ||
-        !ts_write_at(merge->fd, classes, n * sizeof *classes,
-                     merge->header->classes_offset + first * sizeof *classes))
-        g_atomic_int_set(&merge->failure, errno);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merge->counting);
-    for (guint i = 0; i < n; i++)
-        merge->class_counts[classes[i]]++;
+    const TsStoreHeader *header = output->merge->header;
+    const int fd = output->merge->fd;
+    if (!ts_write_at(fd, output->order, output->n * sizeof(guint32),
+                     header->order_offset + output->n_before * sizeof(guint32)) ||
+        !ts_write_at(fd, output->classes, output->n * sizeof(guint16),
+                     header->classes_offset + output->n_before * sizeof(guint16)))
+        g_atomic_int_set(&output->merge->failure, errno);
+    output->n_before += output->n;
+    output->n = 0;
+}
+
+/* The next event of a run as one number: its time since `begin`, and then the run's rank. */
+static inline guint64 key_of(const Rest *rest, gint64 begin, guint64 length, guint rank_bits, guint rank)
+{
+    if (G_UNLIKELY(rest->position == rest->end))
+        return NO_KEY;
+    const guint64 since = (guint64)time_at(&rest->run, rest->position) - (guint64)begin;
+    return G_LIKELY(since <= length) ? since << rank_bits | rank : NO_KEY;
+}
+
+/* Puts out the events of `rests` up to the time `last`, or as far as a key reaches. The keys are the leaves of
+ * a tree in which each node is the least of its two. Unlike a heap, that has no branch to guess. */
+static void merge_until(Rest *rests, guint n, gint64 last, Output *output)
+{
+    gint64 begin = G_MAXINT64;
+    for (guint rank = 0; rank < n; rank++)
+        begin = MIN(begin, time_at(&rests[rank].run, rests[rank].position));
+    if (last < begin)
+        return;
+    const guint rank_bits = g_bit_storage(n - 1);
+    const gsize width = (gsize)1 << rank_bits;
+    const guint64 length = MIN((guint64)last - (guint64)begin, NO_KEY >> (rank_bits + 1));
+    g_autofree guint64 *tree = g_new(guint64, 2 * width);
+    for (guint rank = 0; rank < width; rank++)
+        tree[width + rank] = rank < n ? key_of(&rests[rank], begin, length, rank_bits, rank) : NO_KEY;
+    for (gsize node = width - 1; node > 0; node--)
+        tree[node] = MIN(tree[2 * node], tree[2 * node + 1]);
+
+    for (guint64 key = tree[1]; key != NO_KEY;) {
+        const guint rank = key & (width - 1);
+        Rest *rest = &rests[rank];
+        const guint slot = slot_at(&rest->run, rest->position++);
+        const guint16 class_id = rest->run.slots[slot].class_id;
+        __builtin_prefetch(&rest->run.slots[slot] + PREFETCH_DISTANCE);
+        key = key_of(rest, begin, length, rank_bits, rank);
+        for (gsize node = width + rank; node > 1; node /= 2) {
+            tree[node] = key;
+            key = MIN(key, tree[node ^ 1]);
+        }
+        output->class_counts[class_id]++;
+        output->classes[output->n] = class_id;
+        output->order[output->n++] = rest->run.chunk << TS_CHUNK_BITS | slot;
+        if (G_UNLIKELY(output->n == OUTPUT_EVENTS))
+            flush(output);
+    }
+}
+
+TS_DEFINE_ORDER(compare_chunks, Rest, TS_COMPARE(a->run.chunk, b->run.chunk))
+
+/* A run joins only when its time is near, which keeps the tree about as small as the CPU count. */
+static void merge_rests(Rest *rests, guint n_rests, Output *output)
+{
+    guint n_active = 0;
+    for (guint next = 0; n_active > 0 || next < n_rests;) {
+        for (const guint end = MIN(n_rests, next + 1 + n_active / 16); next < end; next++)
+            rests[n_active++] = rests[next];
+        /* Among equal times, the earlier chunk comes first. */
+        qsort(rests, n_active, sizeof *rests, compare_chunks);
+        if (next == n_rests)
+            merge_until(rests, n_active, G_MAXINT64, output);
+        else if (rests[next].run.entry->min_time > G_MININT64)
+            merge_until(rests, n_active, rests[next].run.entry->min_time - 1, output);
+        const guint n_before = n_active;
+        n_active = 0;
+        for (guint i = 0; i < n_before; i++)
+            if (rests[i].position < rests[i].end)
+                rests[n_active++] = rests[i];
+    }
 }
 
 static void merge_slice(guint slice, gpointer data)
 {
     Merge *merge = data;
-    g_autofree TsTimeEntry *starts = g_new(TsTimeEntry, merge->n_runs);
-    g_autofree guint *ends = g_new(guint, merge->n_runs);
-    guint n_starts = 0;
-    guint64 n_before = 0;
-
-    for (guint i = 0; i < merge->n_runs; i++) {
-        const Run *run = &merge->runs[i];
-        const guint first = count_before(merge, run, slice);
-        ends[i] = count_before(merge, run, slice + 1);
-        n_before += first;
-        if (first < ends[i])
-            starts[n_starts++] =
-                (TsTimeEntry){.time = time_at(run, first), .turn = run->chunk, .track = i, .position = first};
+    g_autofree Output *output = g_malloc0(sizeof(Output) + merge->n_classes * sizeof(guint32));
+    g_autoptr(GArray) rests = TS_ARRAY_OF(Rest);
+    output->merge = merge;
+    for (const Run *run = merge->runs; run < merge->runs + merge->n_runs; run++) {
+        const Rest rest = {*run, count_before(merge, run, slice), count_before(merge, run, slice + 1)};
+        output->n_before += rest.position;
+        if (rest.position < rest.end)
+            g_array_append_val(rests, rest);
     }
+    merge_rests((Rest *)rests->data, rests->len, output);
+    flush(output);
 
-    /* A run joins the heap only when its time has come, which keeps the heap about as small as the CPU count.
-     */
-    g_autoptr(TsTimeHeap) heap = ts_time_heap_new(n_starts);
-    g_autofree guint32 *output = g_new(guint32, OUTPUT_EVENTS);
-    g_autofree guint16 *classes = g_new(guint16, OUTPUT_EVENTS);
-    guint joined = 0;
-    guint filled = 0;
-    while (heap->n > 0 || joined < n_starts) {
-        if (joined < n_starts &&
-            merge->runs[starts[joined].track].entry->min_time <= ts_time_heap_earliest(heap)) {
-            ts_time_heap_push(heap, starts[joined++]);
-            continue;
-        }
-        const TsTimeEntry first = heap->entries[0];
-        const Run *run = &merge->runs[first.track];
-        classes[filled] = run->slots[slot_at(run, first.position)].class_id;
-        output[filled++] = run->chunk << TS_CHUNK_BITS | slot_at(run, first.position);
-        if (first.position + 1 < ends[first.track])
-            ts_time_heap_advance(heap, time_at(run, first.position + 1));
-        else
-            ts_time_heap_remove_first(heap);
-
-        if (filled == OUTPUT_EVENTS || (heap->n == 0 && joined == n_starts)) {
-            write_out(merge, n_before, output, classes, filled);
-            n_before += filled;
-            filled = 0;
-        }
-    }
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merge->counting);
+    for (guint id = 0; id < merge->n_classes; id++)
+        merge->class_counts[id] += output->class_counts[id];
 }
 
 TS_DEFINE_ORDER(compare_runs, Run, TS_COMPARE(a->entry->min_time, b->entry->min_time))
@@ -140,10 +201,9 @@ TS_DEFINE_ORDER(compare_runs, Run, TS_COMPARE(a->entry->min_time, b->entry->min_
 gboolean ts_merge_chunks(int fd, const TsStoreHeader *header, const TsChunkEntry *chunks, guint n_chunks,
                          guint64 *class_counts, guint n_classes)
 {
-    const guint64 order_offset = header->order_offset;
     if (n_chunks == 0)
         return TRUE;
-    guint8 *file = mmap(NULL, order_offset, PROT_READ, MAP_SHARED, fd, 0);
+    guint8 *file = mmap(NULL, header->order_offset, PROT_READ, MAP_SHARED, fd, 0);
     if (file == MAP_FAILED)
         return FALSE;
 
@@ -152,19 +212,23 @@ gboolean ts_merge_chunks(int fd, const TsStoreHeader *header, const TsChunkEntry
         runs[i] = (Run){&chunks[i], (const TsSlot *)(file + chunks[i].offset), NULL, i};
     qsort(runs, n_chunks, sizeof *runs, compare_runs);
 
-    Merge merge = {.fd = fd,
-                   .header = header,
-                   .n_classes = n_classes,
-                   .runs = runs,
-                   .n_runs = n_chunks,
-                   .n_slices = CLAMP(n_chunks / CHUNKS_PER_SLICE, 1, MAX_SLICES)};
+    Merge merge = {
+        .fd = fd,
+        .header = header,
+        .runs = runs,
+        .n_runs = n_chunks,
+        .n_slices = CLAMP(n_chunks / CHUNKS_PER_SLICE, 1, MAX_SLICES),
+        .n_classes = n_classes,
+    };
     merge.class_counts = class_counts;
+    g_mutex_init(&merge.counting);
     ts_parallel_for(n_chunks, sort_run, &merge);
     ts_parallel_for(merge.n_slices, merge_slice, &merge);
+    g_mutex_clear(&merge.counting);
 
     for (guint i = 0; i < n_chunks; i++)
-        g_free(runs[i].sorted_slots);
-    munmap(file, order_offset);
+        ts_bulk_free(runs[i].sorted_slots);
+    munmap(file, header->order_offset);
     errno = merge.failure;
     return merge.failure == 0;
 }

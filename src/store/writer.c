@@ -170,11 +170,16 @@ static gboolean enter_chunk(TsStreamWriter *stream, TsChunkEntry *chunk, gsize s
 
 static TsChunkEntry describe_chunk(TsStreamWriter *stream)
 {
-    gint64 min_time = G_MAXINT64;
-    gint64 max_time = G_MININT64;
+    const TsSlot *slot = stream->slots;
+    const TsSlot *end = slot + stream->n_slots;
+    gint64 min_time = slot->time;
+    /* Most chunks are one CPU's, in order. */
+    while (slot + 1 < end && slot[1].time >= slot->time && slot[1].cpu == slot->cpu)
+        slot++;
+    gint64 max_time = slot->time;
     gboolean is_sorted = TRUE;
     guint16 n_cpus = 0; /* TS_NO_CPU wraps to 0 */
-    for (const TsSlot *slot = stream->slots; slot < stream->slots + stream->n_slots; slot++) {
+    for (; slot < end; slot++) {
         is_sorted &= slot->time >= max_time;
         min_time = MIN(min_time, slot->time);
         max_time = MAX(max_time, slot->time);

@@ -80,6 +80,42 @@ static inline void ts_stream_writer_refer(TsStreamWriter *stream, gint64 time, g
                                                 .cpu = cpu};
 }
 
+/* The same for a loop that cannot spare a test for each event: it may add until `next` reaches `end`. */
+typedef struct {
+    TsSlot *next;
+    const TsSlot *end;
+    const guint8 *first_lent;
+    guint cpu;
+} TsReferences;
+
+/* The records lie after those of the stream so far and before `limit`, and each size fits TS_SIZE_BITS. There
+ * may be room for none; ts_stream_writer_refer() makes more. */
+static inline TsReferences ts_stream_writer_begin_references(const TsStreamWriter *stream, guint cpu,
+                                                             const guint8 *limit)
+{
+    if (!stream->first_lent || (gsize)(limit - stream->first_lent) >> TS_OFFSET_BITS)
+        return (TsReferences){0};
+    return (TsReferences){stream->slots + stream->n_slots, stream->slots + stream->slot_room,
+                          stream->first_lent, cpu};
+}
+
+static inline void ts_references_add(TsReferences *references, gint64 time, guint class_id,
+                                     const guint8 *record, guint32 size)
+{
+    *references->next++ = (TsSlot){.time = time,
+                                   .offset = record - references->first_lent,
+                                   .is_lent = TRUE,
+                                   .size = size,
+                                   .class_id = class_id,
+                                   .cpu = references->cpu};
+}
+
+static inline void ts_stream_writer_end_references(TsStreamWriter *stream, const TsReferences *references)
+{
+    if (references->next)
+        stream->n_slots = references->next - stream->slots;
+}
+
 /* Writes what is buffered and frees the buffers. Appending may go on. */
 void ts_stream_writer_flush(TsStreamWriter *stream);
 

@@ -51,11 +51,15 @@ void ts_builder_add_downtime(TsBuilder *builder, guint cpu, gint64 begin, gint64
 /* The event is stamped with an id that may be of a pid namespace. Switches need not be told. */
 void ts_builder_check_logger(TsBuilder *builder, const TsEvent *event);
 
-/* The global tid of the thread that logged the event, or TS_NO_PID. */
+/* The global tid of the thread that logged the event, or TS_NO_PID. If the event does not tell, this waits
+ * until all facts so far have been applied. */
 gint32 ts_builder_logger(TsBuilder *builder, const TsEvent *event);
 
 void ts_builder_switch(TsBuilder *builder, TsScheduler scheduler, const TsEvent *event, guint index,
                        const TsThread *prev, TsLeaveState state, const TsThread *next);
+
+/* The thread has the event's CPU. That counts only if the CPU has been out of view since its last switch. */
+void ts_builder_resume(TsBuilder *builder, const TsEvent *event, guint index, const TsThread *thread);
 
 /* `cpu` is the run queue of one that completes, and else where the thread last was; or -1. */
 void ts_builder_wake(TsBuilder *builder, TsScheduler scheduler, const TsEvent *event, guint index,

@@ -190,7 +190,9 @@ static gboolean run_pass(Build *build, TsSchedule *schedule, gboolean is_first)
 
     start(builder);
     ts_scan_set_gauge(scan, is_first ? build->gauge : (TsGauge){0});
+    ts_builder_open(builder);
     const gboolean is_whole = ts_scan_run(scan, build->cancellable);
+    ts_builder_close(builder);
     if (is_first)
         look_back(builder, &build->hindsight);
     finish(builder, schedule);

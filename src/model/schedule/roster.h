@@ -83,7 +83,7 @@ static inline void ts_life_describe(TsLife *life, TsScheduler scheduler, gint64 
 {
     if (!life)
         return;
-    if (thread->name.length > 0 && thread->name.bytes[0]) {
+    if (thread->name.length > 0) {
         life->name = thread->name;
         life->name_given.length = 0;
     }

@@ -148,7 +148,7 @@ static gboolean is_shifted(const TsStore *store)
             fields[2 * i + 1] = ts_class_find_field(&store->classes[i], "prev_tid|prev_pid");
         }
     for (guint index = 0; index < store->n_events; index++) {
-        const TsField *const *own = &fields[2 * ts_store_slot(store, index)->class_id];
+        const TsField *const *own = &fields[2 * store->class_ids[index]];
         if (!own[0])
             continue;
         const TsEvent event = ts_store_event(store, index);

@@ -1,6 +1,6 @@
 /* The wake-up and the switch that the tracers wakeup, wakeup_rt and wakeup_dl log themselves. The scheduler's
  * own events of them may be in the trace or not, since what the tracer keeps starts and ends at these two. */
-#include "model/schedule/builder-private.h"
+#include "model/schedule/builder.h"
 
 /* The function tracer may log between two probes of one tracepoint. */
 #define MOST_EVENTS_BETWEEN_TWINS 256
@@ -62,28 +62,15 @@ static gboolean has_twin(const TsStore *store, guint index, Twin twin, gint32 ti
     return finds_twin(store, index, -1, twin, tid) || finds_twin(store, index, 1, twin, tid);
 }
 
-/* After a pause, only the wake-up tells who has the CPU that the task waits for. */
-static void resume_cpu(const Decoder *decoder, const TsEvent *event, guint index, const TsThread *current)
-{
-    TsReplay *replay = &decoder->builder->replays[TS_SCHEDULER_LINUX];
-    if (event->cpu >= replay->n_cpus || current->tid == TS_NO_PID || !replay->cpus[event->cpu].has_switched ||
-        ts_replay_stretch_is_whole(replay, event->cpu, event->time))
-        return;
-    TsLife *life = ts_roster_find(&decoder->builder->roster, current->tid, event->time);
-    ts_life_describe(life, TS_SCHEDULER_LINUX, event->time, current);
-    const TsSwitch change = {
-        .time = event->time, .cpu = event->cpu, .event = index, .next = life, .knows_next = TRUE};
-    ts_replay_switch(replay, &change);
-}
-
 static void on_wakeup(gpointer state, const TsEvent *event, guint index, const TsField *const *fields)
 {
     const Decoder *decoder = state;
     const TsThread current = read_thread(event, fields);
     const TsThread thread = read_thread(event, fields + N_THREAD_FIELDS);
     const gint64 cpu = ts_event_int(event, fields[2 * N_THREAD_FIELDS], -1);
+    /* After a pause, only the wake-up tells who has the CPU that the task waits for. */
     if (decoder->has_pauses && cpu == event->cpu)
-        resume_cpu(decoder, event, index, &current);
+        ts_builder_resume(decoder->builder, event, index, &current);
     if (!has_twin(decoder->store, index, (Twin){"sched_wakeup", "pid"}, thread.tid) &&
         !has_twin(decoder->store, index, (Twin){"sched_wakeup_new", "pid"}, thread.tid))
         ts_builder_wake(decoder->builder, TS_SCHEDULER_LINUX, event, index, &thread, decoder->steps, cpu);

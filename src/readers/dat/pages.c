@@ -37,6 +37,7 @@ typedef struct {
     guint32 page_size;
     gboolean is_clock_raw;
     gboolean is_lent;
+    gboolean is_usual; /* both, and little-endian like this machine */
     gint64 last_time;
     gboolean is_losing; /* until the next event */
     gint64 lost_count;
@@ -110,6 +111,34 @@ static inline void append_record(Walk *walk, guint64 raw_time, TsText record)
                record.length);
 }
 
+/* Nearly all entries of nearly all files are short records that need nothing but a slot. This takes as many of
+ * those as there are in a row, and leaves the first of any other kind. */
+static inline const char *refer_to_usual(Walk *walk, const char *at, const char *end, guint64 *time)
+{
+    TsReferences references =
+        ts_stream_writer_begin_references(walk->out, walk->stream->cpu, (const guint8 *)end);
+    TsDatClass **table = walk->classes->table;
+    const char *first = at;
+    guint64 now = *time;
+    while (references.next < references.end && end - at >= 2 * WORD) {
+        const guint32 head = ts_load_integer((const guint8 *)at, WORD, FALSE, FALSE);
+        const guint32 size = (head & ((1U << TYPE_BITS) - 1)) * WORD;
+        const TsDatClass *klass = g_atomic_pointer_get(
+            &table[ts_load_integer((const guint8 *)at + WORD, sizeof(guint16), FALSE, FALSE)]);
+        if (size < sizeof(TsRecordHeader) || size >= TYPE_PADDING * WORD || size > end - at - WORD || !klass ||
+            (klass->callers_offset | klass->message_offset))
+            break;
+        __builtin_prefetch(at + PREFETCH_DISTANCE);
+        now += head >> TYPE_BITS;
+        ts_references_add(&references, (gint64)now, klass->id, (const guint8 *)at + WORD, size);
+        at += WORD + size;
+    }
+    ts_stream_writer_end_references(walk->out, &references);
+    if (at != first)
+        walk->last_time = (gint64)(*time = now);
+    return at;
+}
+
 /* An entry starts with a word of type and time since the last one. A type up to 28 is the record's length in
  * words; with the others a second word follows. libtraceevent's kbuffer does this too, but it follows a damaged
  * length out of the page, and it takes a fifth of the time of reading a file. */
@@ -119,6 +148,11 @@ static gboolean read_entries(Walk *walk, TsText entries, guint64 time)
     const char *end = entries.bytes + entries.length;
 
     for (const char *at = entries.bytes; end - at >= 2 * WORD;) {
+        if (walk->is_usual && !walk->is_losing && time < MAX_RAW_TIME / 2) {
+            at = refer_to_usual(walk, at, end, &time);
+            if (end - at < 2 * WORD)
+                break;
+        }
         const guint32 head = word_at(walk, at);
         const guint type = is_big_endian ? head >> DELTA_BITS : head & ((1U << TYPE_BITS) - 1);
         const guint64 delta = is_big_endian ? head & ((1U << DELTA_BITS) - 1) : head >> TYPE_BITS;
@@ -235,6 +269,7 @@ void ts_dat_read_stream(const TsDatFile *file, TsDatClasses *classes, const TsDa
         .is_lent = file->is_lent && !buffer->is_packed,
         .last_time = G_MININT64,
     };
+    walk.is_usual = walk.is_lent && walk.is_clock_raw && !file->is_big_endian && !file->whole.swapped;
 
     if (!(buffer->is_packed ? read_packed : read_plain)(&walk, &data)) {
         if (walk.last_time == G_MININT64)
