@@ -1,17 +1,21 @@
 #include "model/layers.h"
 
 #include "base/containers.h"
+#include "base/holder.h"
 
 #define CANCEL_POLL_US (20 * G_TIME_SPAN_MILLISECOND)
 
+/* Counted, since a holder may outlast the trace. */
 typedef struct {
     gconstpointer type;
     char *key;
     GDestroyNotify free;
-    gpointer data; /* NULL until it is built */
+    gpointer data;      /* NULL until it is built */
+    TsHolder *borrowed; /* the layers that it got while it was built */
     gboolean is_building;
     gboolean is_latest; /* of its type, to be asked for */
-    GSList *holders;    /* NULL among them stands for the trace */
+    gboolean is_held_by_trace;
+    gint n_holders; /* atomic; it rises only under the lock */
 } Layer;
 
 struct TsLayers {
@@ -22,15 +26,16 @@ struct TsLayers {
 
 struct TsLayerHolder {
     TsTrace *trace;
+    TsHolder *holder;
 };
 
 static void free_layer(gpointer data)
 {
     Layer *layer = data;
     g_clear_pointer(&layer->data, layer->free);
-    g_slist_free(layer->holders);
+    ts_holder_unref(layer->borrowed);
     g_free(layer->key);
-    g_free(layer);
+    g_atomic_rc_box_release(layer);
 }
 
 TsLayers *ts_layers_new(void)
@@ -59,39 +64,72 @@ static Layer *find(const TsLayers *layers, gconstpointer type, const char *key)
     return NULL;
 }
 
-/* Frees them after it has unlocked, so that nobody waits for that. */
-static void unlock_and_drop_unused(TsLayers *layers)
+static gboolean is_idle(const Layer *layer)
 {
-    GSList *unused = NULL;
+    return !layer->is_held_by_trace && g_atomic_int_get(&layer->n_holders) == 0;
+}
+
+static gboolean is_superseded(const Layer *layer)
+{
+    return !layer->is_latest && is_idle(layer);
+}
+
+/* Frees them after it has unlocked, so that nobody waits for that. Returns whether there were any. */
+static gboolean unlock_and_drop(TsLayers *layers, gboolean (*is_unwanted)(const Layer *layer))
+{
+    GSList *unwanted = NULL;
     for (GSList *link = layers->all, *next; link; link = next) {
-        const Layer *layer = link->data;
         next = link->next;
-        if (!layer->holders && !layer->is_latest) {
+        if (is_unwanted(link->data)) {
             layers->all = g_slist_remove_link(layers->all, link);
-            unused = g_slist_concat(unused, link);
+            unwanted = g_slist_concat(unwanted, link);
         }
     }
     g_mutex_unlock(&layers->lock);
-    g_slist_free_full(unused, free_layer);
+    const gboolean has_dropped = unwanted != NULL;
+    g_slist_free_full(unwanted, free_layer);
+    return has_dropped;
+}
+
+static void let_go(gpointer layer)
+{
+    g_atomic_int_add(&((Layer *)layer)->n_holders, -1);
+    g_atomic_rc_box_release(layer);
+}
+
+static void give_to(TsHolder *holder, Layer *layer)
+{
+    if (holder && ts_holder_add(holder, layer, let_go))
+        g_atomic_int_inc(&((Layer *)g_atomic_rc_box_acquire(layer))->n_holders);
+}
+
+/* `named` may be NULL. */
+static void lend(Layer *layer, const TsLayerHolder *named)
+{
+    give_to(ts_holder_current(), layer);
+    if (named)
+        give_to(named->holder, layer);
+    else if (!ts_holder_current())
+        layer->is_held_by_trace = TRUE;
 }
 
 /* A layer is held before it is built, so it cannot be dropped under those who build it or wait for it. */
-static Layer *hold(TsLayers *layers, gconstpointer type, const char *key, TsLayerHolder *holder)
+static Layer *hold(TsLayers *layers, gconstpointer type, const char *key, const TsLayerHolder *holder)
 {
     g_mutex_lock(&layers->lock);
     Layer *layer = find(layers, type, key);
     if (!layer) {
-        layer = TS_NEW(Layer, .type = type, .key = g_strdup(key));
+        layer = g_atomic_rc_box_new(Layer);
+        *layer = (Layer){.type = type, .key = g_strdup(key)};
         layers->all = g_slist_prepend(layers->all, layer);
     }
-    if (!g_slist_find(layer->holders, holder))
-        layer->holders = g_slist_prepend(layer->holders, holder);
+    lend(layer, holder);
     for (const GSList *link = layers->all; link; link = link->next) {
         Layer *other = link->data;
         if (other->type == type)
             other->is_latest = other == layer;
     }
-    unlock_and_drop_unused(layers);
+    unlock_and_drop(layers, is_superseded);
     return layer;
 }
 
@@ -107,12 +145,16 @@ static gconstpointer build_once(TsTrace *trace, Layer *layer, const TsKeyedLayer
 
     layer->is_building = TRUE;
     g_mutex_unlock(&layers->lock);
+    g_autoptr(TsHolder) borrowed = ts_holder_new();
+    TsHolder *outer = ts_holder_swap(borrowed);
     gpointer data = type->build(trace, settings, cancellable);
+    ts_holder_swap(outer);
     if (g_cancellable_is_cancelled(cancellable))
         g_clear_pointer(&data, type->free);
     g_mutex_lock(&layers->lock);
     layer->is_building = FALSE;
     layer->data = data;
+    layer->borrowed = data ? g_steal_pointer(&borrowed) : NULL;
     layer->free = type->free;
     layers->all = g_slist_prepend(g_slist_remove(layers->all, layer), layer);
     g_cond_broadcast(&layers->build_ended);
@@ -140,24 +182,43 @@ gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type)
 {
     TsLayers *layers = ts_trace_layers(trace);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&layers->lock);
-    const Layer *layer = find(layers, type, NULL);
-    return layer ? layer->data : NULL;
+    Layer *layer = find(layers, type, NULL);
+    if (!layer || !layer->data)
+        return NULL;
+    lend(layer, NULL);
+    return layer->data;
+}
+
+gboolean ts_trace_has_idle_layers(TsTrace *trace)
+{
+    TsLayers *layers = ts_trace_layers(trace);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&layers->lock);
+    for (const GSList *link = layers->all; link; link = link->next)
+        if (((const Layer *)link->data)->data && is_idle(link->data))
+            return TRUE;
+    return FALSE;
+}
+
+/* Each round lets go of what its layers had borrowed. */
+void ts_trace_drop_idle_layers(TsTrace *trace)
+{
+    TsLayers *layers = ts_trace_layers(trace);
+    do
+        g_mutex_lock(&layers->lock);
+    while (unlock_and_drop(layers, is_idle));
 }
 
 TsLayerHolder *ts_layer_holder_new(TsTrace *trace)
 {
-    return TS_NEW(TsLayerHolder, .trace = g_object_ref(trace));
+    return TS_NEW(TsLayerHolder, .trace = g_object_ref(trace), .holder = ts_holder_new());
 }
 
 void ts_layer_holder_free(TsLayerHolder *holder)
 {
     TsLayers *layers = ts_trace_layers(holder->trace);
+    ts_holder_unref(holder->holder);
     g_mutex_lock(&layers->lock);
-    for (const GSList *link = layers->all; link; link = link->next) {
-        Layer *layer = link->data;
-        layer->holders = g_slist_remove(layer->holders, holder);
-    }
-    unlock_and_drop_unused(layers);
+    unlock_and_drop(layers, is_superseded);
     g_object_unref(holder->trace);
     g_free(holder);
 }

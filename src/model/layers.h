@@ -1,12 +1,15 @@
 /* A layer is what an analysis builds from a trace when it is first wanted, such as interrupts or PELT curves.
- * It is built once, however many threads ask. */
+ * It is built once, however many threads ask.
+ *
+ * A layer that a thread gets lasts as long as that thread's current holder (base/holder.h), and with none, as
+ * long as the trace. One that is got while another layer is built lasts as long as that layer. */
 #pragma once
 
 #include <gio/gio.h>
 
 typedef struct _TsTrace TsTrace;
 
-/* A layer that depends on the trace alone, and lasts as long. */
+/* A layer that depends on the trace alone. */
 typedef struct {
     /* May want other layers. It must not keep a reference to the trace. Once cancelled it may return NULL or
      * half a layer, which is freed. */
@@ -19,6 +22,12 @@ gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellab
 
 /* The layer if it is built already, else NULL. Never waits. */
 gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type);
+
+/* Whether some layer is built, and nothing holds it. Quick. */
+gboolean ts_trace_has_idle_layers(TsTrace *trace);
+
+/* Frees those layers, which are built again when they are next wanted. Call it in a worker. */
+void ts_trace_drop_idle_layers(TsTrace *trace);
 
 /* A layer that depends on settings too, so that a trace may have several of one type. */
 typedef struct {
@@ -35,8 +44,8 @@ TsLayerHolder *ts_layer_holder_new(TsTrace *trace);
  * is, since the next question usually has the same settings. */
 void ts_layer_holder_free(TsLayerHolder *holder);
 
-/* `key` stands for all of `settings`. The layer lasts as long as `holder`; as long as the trace, for NULL. Slow
- * at first: call it in a worker. NULL only if cancelled. */
+/* `key` stands for all of `settings`. If `holder` is not NULL, it takes the trace's place in holding the
+ * layer. Slow at first: call it in a worker. NULL only if cancelled. */
 gconstpointer ts_trace_keyed_layer(TsTrace *trace, const TsKeyedLayerType *type, const char *key,
                                    gconstpointer settings, TsLayerHolder *holder, GCancellable *cancellable);
 

@@ -1,4 +1,6 @@
 /* Layers: built once for each key, and dropped when nothing holds them. */
+#include "base/holder.h"
+#include "loader/loader.h"
 #include "support/traces.h"
 
 #define N_THREADS 8
@@ -136,6 +138,106 @@ static void test_cancelled(void)
     g_assert_cmpstr(ts_trace_layer(trace, &plain, NULL), ==, "plain");
 }
 
+static gconstpointer get_for(TsHolder *holder, TsTrace *trace, const TsLayerType *type)
+{
+    TsHolder *before = ts_holder_swap(holder);
+    gconstpointer layer = ts_trace_layer(trace, type, NULL);
+    ts_holder_swap(before);
+    return layer;
+}
+
+static int count_after_dropping(TsTrace *trace)
+{
+    ts_trace_drop_idle_layers(trace);
+    g_assert_false(ts_trace_has_idle_layers(trace));
+    return n_alive;
+}
+
+static void test_idle(void)
+{
+    TsTrace *trace = open_trace();
+    TsHolder *holder = ts_holder_new();
+    get_for(holder, trace, &plain);
+    g_assert_cmpint(count_after_dropping(trace), ==, 1);
+    ts_holder_unref(holder);
+    g_assert_true(ts_trace_has_idle_layers(trace));
+    g_assert_cmpint(count_after_dropping(trace), ==, 0);
+    g_assert_null(ts_trace_peek_layer(trace, &plain));
+
+    g_assert_cmpstr(get_for(NULL, trace, &plain), ==, "plain");
+    g_assert_cmpint(n_built, ==, 2);
+    g_assert_cmpint(count_after_dropping(trace), ==, 1);
+}
+
+static void test_peek_holds(void)
+{
+    TsTrace *trace = open_trace();
+    TsHolder *holder = ts_holder_new();
+    get_for(holder, trace, &plain);
+    const char *peeked = ts_trace_peek_layer(trace, &plain);
+    ts_holder_unref(holder);
+    g_assert_cmpint(count_after_dropping(trace), ==, 1);
+    g_assert_cmpstr(peeked, ==, "plain");
+}
+
+static gpointer build_borrower(TsTrace *trace, GCancellable *cancellable)
+{
+    gconstpointer lent = ts_trace_layer(trace, &plain, cancellable);
+    return g_memdup2((gconstpointer)&lent, sizeof lent);
+}
+
+static void free_borrower(gpointer lent)
+{
+    g_assert_cmpstr(*(const char **)lent, ==, "plain");
+    g_free(lent);
+}
+
+static const TsLayerType borrower = {build_borrower, free_borrower};
+
+static void test_borrowed(void)
+{
+    TsTrace *trace = open_trace();
+    TsHolder *first = ts_holder_new();
+    TsHolder *second = ts_holder_new();
+    get_for(first, trace, &borrower);
+    get_for(second, trace, &borrower);
+    ts_holder_unref(first);
+    g_assert_cmpint(count_after_dropping(trace), ==, 1);
+    ts_holder_unref(second);
+    g_assert_cmpint(count_after_dropping(trace), ==, 0);
+}
+
+static void test_holder_outlasts_trace(void)
+{
+    TsTrace *trace = open_trace();
+    g_autoptr(TsLoader) loader = ts_loader_new(ts_trace_path(trace));
+    TsTrace *own = ts_loader_load(loader, NULL, NULL);
+    g_autoptr(TsHolder) holder = ts_holder_new();
+    get_for(holder, own, &borrower);
+    g_object_unref(own);
+    g_assert_cmpint(n_alive, ==, 0);
+}
+
+static gpointer keep_borrowing_and_dropping(gpointer trace)
+{
+    for (guint i = 0; i < 50; i++) {
+        TsHolder *holder = ts_holder_new();
+        const char *const *lent = get_for(holder, trace, &borrower);
+        ts_trace_drop_idle_layers(trace);
+        g_assert_cmpstr(*lent, ==, "plain");
+        ts_holder_unref(holder);
+        ts_trace_drop_idle_layers(trace);
+    }
+    return NULL;
+}
+
+static void test_idle_among_threads(void)
+{
+    TsTrace *trace = open_trace();
+    run_threads(keep_borrowing_and_dropping, trace);
+    g_assert_cmpint(count_after_dropping(trace), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -144,5 +246,10 @@ int main(int argc, char **argv)
     g_test_add_func("/layers/held", test_held);
     g_test_add_func("/layers/dropped-among-threads", test_dropped_among_threads);
     g_test_add_func("/layers/cancelled", test_cancelled);
+    g_test_add_func("/layers/idle", test_idle);
+    g_test_add_func("/layers/peek-holds", test_peek_holds);
+    g_test_add_func("/layers/borrowed", test_borrowed);
+    g_test_add_func("/layers/holder-outlasts-trace", test_holder_outlasts_trace);
+    g_test_add_func("/layers/idle-among-threads", test_idle_among_threads);
     return g_test_run();
 }
