@@ -114,7 +114,7 @@ static void tell_enclosing_slice(TsInquiry *inquiry, const TsTask *task, gint64 
         const guint span = ts_spans_at(row, time);
         if (span == TS_NO_SPAN || !ts_span_is_running(row->values[span]))
             continue;
-        const TsSlice *slice = &track->slices->items[row->values[span].ref];
+        const TsSlice *slice = &track->slices->items[ts_slices_index_of(row, span)];
         const TsTarget link = {{slice->begin, slice->end}, TS_NO_CPU, task->index, slice->event, TS_PATH_LANE};
         /* Translators: a task, and the marker slice that it was in. */
         char *text =

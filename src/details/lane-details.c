@@ -199,7 +199,7 @@ static guint find_slice_around(const TsSlices *slices, TsRange range)
         const TsSpans *row = ts_slices_row(slices, depth);
         const guint span = ts_spans_at(row, range.begin);
         if (span != TS_NO_SPAN && ts_span_is_running(row->values[span]) && row->times[span + 1] >= range.end)
-            found = row->values[span].ref;
+            found = ts_slices_index_of(row, span);
     }
     return found;
 }

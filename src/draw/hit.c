@@ -51,7 +51,7 @@ static gboolean hit_slice(TsHit *hit, const TsSlices *slices, guint depth, const
     const guint span = find_span(spans, hit->time, near);
     if (span == TS_NO_SPAN)
         return FALSE;
-    take_slice(hit, slices, spans->values[span].ref);
+    take_slice(hit, slices, ts_slices_index_of(spans, span));
     return TRUE;
 }
 

@@ -118,18 +118,23 @@ static gboolean is_dimmed(const Track *track, guint span)
            ts_run_is_dimmed(plot->side, plot->row->owner.cpu, span);
 }
 
-/* `ref` is a span's, in the track. */
-static void note_run(const Track *track, guint ref, TsColour colour, double area)
+static guint slice_label(const Track *track, guint span)
+{
+    return track->lane->slices->items[ts_slices_index_of(track->spans, span)].label;
+}
+
+static void note_run(const Track *track, guint span, TsColour colour, double area)
 {
     const TsPlot *plot = track->plot;
     if (!plot->frame->legend)
         return;
     if (track->lane)
-        ts_plot_note_label(plot,
-                           ts_labels_name(track->lane->slices->labels, track->lane->slices->items[ref].label),
-                           colour, area);
+        ts_plot_note_label(plot, ts_labels_name(track->lane->slices->labels, slice_label(track, span)), colour,
+                           area);
     else
-        ts_plot_note_task(plot, plot->row->kind == TS_ROW_TASK ? plot->row->owner.task : ref, colour, area);
+        ts_plot_note_task(
+            plot, plot->row->kind == TS_ROW_TASK ? plot->row->owner.task : track->spans->values[span].ref,
+            colour, area);
 }
 
 static inline void note_column(const Track *track, const TsSpanColumn *sums, double ns, TsColour colour)
@@ -138,7 +143,7 @@ static inline void note_column(const Track *track, const TsSpanColumn *sums, dou
         return;
     const gint64 run = ts_sum_running(sums->totals.ns);
     if (run > 0 && sums->longest != TS_NO_SPAN)
-        note_run(track, track->spans->values[sums->longest].ref, colour, (double)run / ns);
+        note_run(track, sums->longest, colour, (double)run / ns);
 }
 
 static void paint_unknown_box(const Track *track, int x0, int x1)
@@ -157,7 +162,7 @@ static void paint_run_box(const Track *track, guint span, TsColour colour, const
         colour = faded(track, colour, TS_OPEN_RUN_FADE);
         ts_frame_note_mark(plot->frame, TS_MARK_INFERRED, colour);
     }
-    note_run(track, value.ref, colour, x1 - x0);
+    note_run(track, span, colour, x1 - x0);
     if (value.foreign) {
         ts_frame_note_mark(plot->frame, TS_MARK_FOREIGN, plot->theme->foreign);
         band.bottom -= ceil((band.bottom - band.top) / FOOT_PARTS);
@@ -454,11 +459,6 @@ TsColour ts_slice_colour(const TsTheme *theme, const TsLane *lane, guint label)
         return ts_colour_mix(theme->neutral, theme->background, 0.72);
     return lane->shades ? ts_colour_mix(theme->shades[0], theme->shades[1], lane->shades[label])
                         : ts_label_colour(ts_labels_name(lane->slices->labels, label));
-}
-
-static guint slice_label(const Track *track, guint span)
-{
-    return track->lane->slices->items[track->spans->values[span].ref].label;
 }
 
 static void paint_slice_box(const Track *track, guint span, int x0, int x1)

@@ -52,3 +52,6 @@ guint ts_slices_seek(const TsSlices *slices, gint64 time);
 /* The slices of one depth as TS_SPAN_RUN (TS_SPAN_OPEN_RUN if unfinished), with TS_SPAN_NONE between. All rows
  * are built at the first call. Thread-safe. */
 const TsSpans *ts_slices_row(const TsSlices *slices, guint depth);
+
+/* Which slice a running span of such a row is. */
+guint ts_slices_index_of(const TsSpans *row, guint span);

@@ -14,11 +14,16 @@ struct TsSpanIndex {
     TsPeaks longest;
 };
 
+void ts_spans_reserve(TsSpans *spans, guint count)
+{
+    spans->room = MAX(count, spans->room);
+    spans->times = ts_bulk_renew(gint64, spans->times, (gsize)spans->room + 1);
+    spans->values = ts_bulk_renew(TsSpanValue, spans->values, spans->room);
+}
+
 void ts_spans_grow(TsSpans *spans)
 {
-    spans->room = ts_more_room(spans->room);
-    spans->times = ts_bulk_renew(gint64, spans->times, spans->room + 1);
-    spans->values = ts_bulk_renew(TsSpanValue, spans->values, spans->room);
+    ts_spans_reserve(spans, ts_more_room(spans->room));
 }
 
 void ts_spans_insert(TsSpans *spans, guint place, gint64 time, TsSpanValue value)

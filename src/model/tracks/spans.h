@@ -23,8 +23,8 @@ typedef struct {
     guint32 foreign : 1;     /* under another scheduler than Linux's */
     guint32 switched_in : 1; /* it starts with a switch, even if the rest of it is unknown */
     guint32 migrated : 1;    /* on a task: that switch was on another CPU than its last */
-    /* On a CPU, the task's index. On a task, the CPU that it runs on, waits for or last left. In a row of
-     * slices, the slice's index. Else TS_NO_REF. */
+    /* On a CPU, the task's index. On a task, the CPU that it runs on, waits for or last left. Else
+     * TS_NO_REF. It is too narrow for anything that grows with the number of events. */
     guint32 ref : 26;
 } TsSpanValue;
 
@@ -93,6 +93,8 @@ static inline gint64 ts_spans_overlap(const TsSpans *spans, guint i, gint64 begi
     return to > from ? to - from : 0;
 }
 
+/* Makes room for `count` spans in all. Knowing that beforehand spares the copies of growing. */
+void ts_spans_reserve(TsSpans *spans, guint count);
 void ts_spans_grow(TsSpans *spans);
 
 /* Starts a span, which ends the one before. Times never go back. */

@@ -120,11 +120,30 @@ static void test_slices(void)
     g_assert_cmpint(ts_spans_totals(ts_slices_row(slices, 1), 0, 99).ns[TS_SPAN_RUN], ==, 3);
 }
 
+static void test_every_slice_is_in_its_row(void)
+{
+    g_autoptr(TsLabels) labels = ts_labels_new();
+    g_autoptr(TsSlices) slices = ts_slices_new(labels);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (gint64 time = 0; time < 5000; time++) {
+        if (g_rand_boolean(random))
+            ts_slices_enter(slices, time, 0, TS_NO_EVENT, 0);
+        else
+            ts_slices_leave(slices, time, FALSE);
+    }
+    ts_slices_close(slices, 5000);
+    for (guint i = 0; i < slices->n; i++) {
+        const TsSpans *row = ts_slices_row(slices, slices->items[i].depth);
+        g_assert_cmpuint(ts_slices_index_of(row, ts_spans_at(row, slices->items[i].begin)), ==, i);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/tracks/spans", test_spans);
     g_test_add_func("/tracks/counter", test_counter);
     g_test_add_func("/tracks/slices", test_slices);
+    g_test_add_func("/tracks/every-slice-is-in-its-row", test_every_slice_is_in_its_row);
     return g_test_run();
 }
