@@ -42,4 +42,5 @@ if record_sources.length() > 0
   )
 endif
 
+executable('window-time', '../benchmark/window-time.c', link_with: driver_lib, dependencies: driver_deps)
 executable('frame-benchmark', 'frame-benchmark.c', link_with: driver_lib, dependencies: driver_deps)
