@@ -103,17 +103,25 @@ static void flush(Output *output)
         !ts_write_at(fd, output->classes, output->n * sizeof(guint16),
                      header->classes_offset + output->n_before * sizeof(guint16)))
         g_atomic_int_set(&output->merge->failure, errno);
+    for (guint i = 0; i < output->n; i++)
+        output->class_counts[output->classes[i]]++;
     output->n_before += output->n;
     output->n = 0;
 }
 
-/* The next event of a run as one number: its time since `begin`, and then the run's rank. */
-static inline guint64 key_of(const Rest *rest, gint64 begin, guint64 length, guint rank_bits, guint rank)
+/* A key is an event as one number: its time since `begin`, and then the rank of its run. */
+typedef struct {
+    gint64 begin;
+    guint64 length;
+    guint rank_bits;
+} Keying;
+
+static inline guint64 key_at(const Keying *keying, const Rest *rest, guint position, guint rank)
 {
-    if (G_UNLIKELY(rest->position == rest->end))
+    if (G_UNLIKELY(position >= rest->end))
         return NO_KEY;
-    const guint64 since = (guint64)time_at(&rest->run, rest->position) - (guint64)begin;
-    return G_LIKELY(since <= length) ? since << rank_bits | rank : NO_KEY;
+    const guint64 since = (guint64)time_at(&rest->run, position) - (guint64)keying->begin;
+    return G_LIKELY(since <= keying->length) ? since << keying->rank_bits | rank : NO_KEY;
 }
 
 /* Puts out the events of `rests` up to the time `last`, or as far as a key reaches. The keys are the leaves of
@@ -127,30 +135,43 @@ static void merge_until(Rest *rests, guint n, gint64 last, Output *output)
         return;
     const guint rank_bits = g_bit_storage(n - 1);
     const gsize width = (gsize)1 << rank_bits;
-    const guint64 length = MIN((guint64)last - (guint64)begin, NO_KEY >> (rank_bits + 1));
-    g_autofree guint64 *tree = g_new(guint64, 2 * width);
-    for (guint rank = 0; rank < width; rank++)
-        tree[width + rank] = rank < n ? key_of(&rests[rank], begin, length, rank_bits, rank) : NO_KEY;
+    const Keying keying = {begin, MIN((guint64)last - (guint64)begin, NO_KEY >> (rank_bits + 1)), rank_bits};
+    g_autofree guint64 *tree = g_new(guint64, 3 * width);
+    /* Each run's key after that in the tree is ready, so that the next step need not wait for its slot. */
+    guint64 *upcoming = tree + 2 * width;
+    for (guint rank = 0; rank < width; rank++) {
+        tree[width + rank] = rank < n ? key_at(&keying, &rests[rank], rests[rank].position, rank) : NO_KEY;
+        upcoming[rank] = rank < n ? key_at(&keying, &rests[rank], rests[rank].position + 1, rank) : NO_KEY;
+    }
     for (gsize node = width - 1; node > 0; node--)
         tree[node] = MIN(tree[2 * node], tree[2 * node + 1]);
 
+    guint n_out = output->n;
     for (guint64 key = tree[1]; key != NO_KEY;) {
         const guint rank = key & (width - 1);
         Rest *rest = &rests[rank];
-        const guint slot = slot_at(&rest->run, rest->position++);
+        const guint position = rest->position;
+        const guint slot = slot_at(&rest->run, position);
         const guint16 class_id = rest->run.slots[slot].class_id;
+        const guint32 place = rest->run.chunk << TS_CHUNK_BITS | slot;
+        const guint64 later = key_at(&keying, rest, position + 2, rank);
         __builtin_prefetch(&rest->run.slots[slot] + PREFETCH_DISTANCE);
-        key = key_of(rest, begin, length, rank_bits, rank);
+        key = upcoming[rank];
         for (gsize node = width + rank; node > 1; node /= 2) {
             tree[node] = key;
             key = MIN(key, tree[node ^ 1]);
         }
-        output->class_counts[class_id]++;
-        output->classes[output->n] = class_id;
-        output->order[output->n++] = rest->run.chunk << TS_CHUNK_BITS | slot;
-        if (G_UNLIKELY(output->n == OUTPUT_EVENTS))
+        upcoming[rank] = later;
+        rest->position = position + 1;
+        output->classes[n_out] = class_id;
+        output->order[n_out++] = place;
+        if (G_UNLIKELY(n_out == OUTPUT_EVENTS)) {
+            output->n = n_out;
             flush(output);
+            n_out = 0;
+        }
     }
+    output->n = n_out;
 }
 
 TS_DEFINE_ORDER(compare_chunks, Rest, TS_COMPARE(a->run.chunk, b->run.chunk))

@@ -6,6 +6,8 @@
 /* For fewer, a thread is not worth starting. */
 #define EVENTS_WORTH_A_THREAD 20000
 
+#define PREFETCH_DISTANCE 12
+
 typedef struct Fact Fact;
 typedef void (*ApplyFunc)(TsBuilder *builder, const Fact *fact);
 
@@ -35,7 +37,8 @@ struct Fact {
 static void apply_facts(gconstpointer items, guint n, gpointer builder)
 {
     for (const Fact *fact = items; fact < (const Fact *)items + n; fact++) {
-        __builtin_prefetch(fact + 8);
+        __builtin_prefetch(fact + PREFETCH_DISTANCE);
+        __builtin_prefetch(&fact[PREFETCH_DISTANCE].other);
         fact->apply(builder, fact);
     }
 }
@@ -63,7 +66,8 @@ static inline Fact *note(TsBuilder *builder, ApplyFunc apply, TsScheduler schedu
                          const TsThread *thread)
 {
     Fact *fact = ts_relay_add(builder->facts);
-    __builtin_prefetch(fact + 8, TRUE);
+    __builtin_prefetch(fact + PREFETCH_DISTANCE, TRUE);
+    __builtin_prefetch(&fact[PREFETCH_DISTANCE].other, TRUE);
     fact->apply = apply;
     fact->time = time;
     fact->scheduler = scheduler;

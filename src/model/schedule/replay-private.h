@@ -39,11 +39,16 @@ static inline TsProgress *progress_of(const TsReplay *replay, TsLife *life)
     return progress;
 }
 
-static inline void set_state(TsProgress *progress, gint64 time, TsSpanKind kind, guint cpu)
+static inline void begin_state(TsProgress *progress, gint64 time, TsSpanValue state)
 {
-    ts_spans_append(&progress->states, time, (TsSpanValue){.kind = kind, .ref = ref_of(cpu)});
+    ts_spans_append(&progress->states, time, state);
     progress->seen_at = time;
     progress->is_guess = FALSE;
+}
+
+static inline void set_state(TsProgress *progress, gint64 time, TsSpanKind kind, guint cpu)
+{
+    begin_state(progress, time, (TsSpanValue){.kind = kind, .ref = ref_of(cpu)});
 }
 
 /* The pending wake-up, if any, stays unfinished. */
@@ -110,9 +115,10 @@ static inline void note_unannounced(TsReplay *replay, TsLife *life, gint64 time)
 
 static inline void confirm_stretch(const TsReplay *replay, TsCpuReplay *cpu, TsSpanKind kind)
 {
-    last_value(&cpu->spans)->kind = cpu->current ? kind : TS_SPAN_NONE;
-    if (cpu->current) {
-        last_value(&cpu->spans)->ref = cpu->current->task->index;
+    TsSpanValue *owner = last_value(&cpu->spans);
+    *owner = (TsSpanValue){.kind = cpu->current ? kind : TS_SPAN_NONE,
+                           .switched_in = owner->switched_in,
+                           .ref = cpu->current ? cpu->current->task->index : owner->ref};
+    if (cpu->current)
         cpu->current->under[replay->scheduler].states.values[cpu->task_span].kind = kind;
-    }
 }

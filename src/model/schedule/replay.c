@@ -156,12 +156,13 @@ static inline void switch_in(TsReplay *replay, TsLife *life, const TsSwitch *cha
     if (waited->kind == TS_SPAN_WAKING && waited->ref == TS_NO_REF)
         waited->ref = change->cpu;
 
-    set_state(progress, change->time, TS_SPAN_UNKNOWN, change->cpu);
-    last_value(&progress->states)->switched_in = change->is_real;
-    last_value(&progress->states)->migrated =
-        progress->last_cpu != TS_NO_CPU && progress->last_cpu != change->cpu;
-    life->unsettled_runs =
-        last_value(&progress->states)->migrated ? SETTLING_RUNS : MAX(life->unsettled_runs, 1) - 1;
+    const gboolean has_moved = progress->last_cpu != TS_NO_CPU && progress->last_cpu != change->cpu;
+    begin_state(progress, change->time,
+                (TsSpanValue){.kind = TS_SPAN_UNKNOWN,
+                              .switched_in = change->is_real,
+                              .migrated = has_moved,
+                              .ref = change->cpu});
+    life->unsettled_runs = has_moved ? SETTLING_RUNS : MAX(life->unsettled_runs, 1) - 1;
     replay->cpus[change->cpu].task_span = progress->states.n - 1;
     progress->running_on = progress->place = progress->last_cpu = change->cpu;
     drop_wakeup(progress);
