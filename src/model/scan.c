@@ -1,5 +1,7 @@
 #include "model/scan.h"
 
+#include "base/ordering.h"
+
 enum {
     EVENTS_PER_BATCH = 1 << 16, /* between looks at the cancellable */
     EVENTS_PER_SIFTING = 1 << 12,
@@ -19,6 +21,7 @@ struct TsScan {
     Binding **by_class;
     guint64 n_wanted;
     TsGauge gauge;
+    guint last_end; /* of a run between two times */
 };
 
 TsScan *ts_scan_new(const TsStore *store)
@@ -127,10 +130,24 @@ gboolean ts_scan_run(TsScan *scan, GCancellable *cancellable)
     return TRUE;
 }
 
+/* As ts_store_find_time(), and quicker if the answer is soon after `near`. */
+static guint find_time_from(const TsStore *store, guint near, gint64 time)
+{
+    if (near > 0 && ts_store_slot(store, near - 1)->time >= time)
+        return ts_store_find_time(store, time);
+    guint64 step = 1;
+    for (; step <= store->n_events - near && ts_store_slot(store, near + step - 1)->time < time; step *= 2)
+        near += step;
+    return TS_BISECT(i, near, MIN(near + step - 1, store->n_events), ts_store_slot(store, i)->time < time);
+}
+
 gboolean ts_scan_run_between(TsScan *scan, gint64 begin, gint64 end, GCancellable *cancellable)
 {
-    const guint end_index = scan->n_wanted > 0 ? ts_store_find_time(scan->store, end + 1) : 0;
-    for (guint64 first = ts_store_find_time(scan->store, begin); first < end_index; first += EVENTS_PER_BATCH) {
+    if (scan->n_wanted == 0)
+        return TRUE;
+    const guint begin_index = find_time_from(scan->store, scan->last_end, begin);
+    const guint end_index = scan->last_end = find_time_from(scan->store, begin_index, end + 1);
+    for (guint64 first = begin_index; first < end_index; first += EVENTS_PER_BATCH) {
         if (g_cancellable_is_cancelled(cancellable))
             return FALSE;
         run_batch(scan, first, MIN(first + EVENTS_PER_BATCH, end_index));

@@ -11,6 +11,7 @@ foreach path, dependency : {
   'ctf/test-ctf-limits.c': support_dep,
   'dat/test-dat.c': dat_support_dep,
   'dat/test-dat-damage.c': dat_support_dep,
+  'dat/test-dat-loan.c': dat_support_dep,
   'packed/test-packed.c': reader_support_dep,
   'perfetto/test-perfetto.c': declare_dependency(sources: 'perfetto/wire.c', dependencies: reader_support_dep),
   'text/test-dialects.c': reader_support_dep,

@@ -56,6 +56,39 @@ static void test_order_is_by_time_then_stream_then_appending(void)
     g_assert_cmpint(ts_event_int(&first, &store->classes[0].fields[1], -7), ==, -7);
 }
 
+/* The merge packs a time into fewer than 64 bits, and a slot an offset and a size. */
+static void test_far_times_and_large_records(void)
+{
+    static const guint32 sizes[] = {12, 1023, 1024, 70000, (1 << TS_OFFSET_BITS) - 9, 3 << 20};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    const int fd = memfd_create("store", 0);
+    g_autoptr(TsStoreWriter) writer = ts_store_writer_new(fd);
+    const guint class_id = ts_store_writer_add_class(writer, &numbered);
+    for (guint cpu = 0; cpu < 70; cpu++) {
+        TsStreamWriter *stream = ts_store_writer_add_stream(writer, "stream", 0);
+        for (guint i = 0; i < 50; i++) {
+            const guint32 size = sizes[g_rand_int_range(random, 0, cpu == 0 ? G_N_ELEMENTS(sizes) : 3)];
+            const gint64 far = (gint64)((guint64)g_rand_int(random) << 32);
+            const gint64 time = i == 7   ? G_MININT64
+                                : i == 9 ? G_MAXINT64
+                                         : far >> g_rand_int_range(random, 0, 64);
+            guint8 *record = memset(ts_stream_writer_append(stream, time, cpu, class_id, size), (int)cpu, size);
+            memcpy(record + 8, &size, sizeof size);
+        }
+    }
+    g_autoptr(TsStore) store = finish(writer, fd);
+    g_assert_cmpuint(store->n_events, ==, 70 * 50);
+    guint per_cpu[70] = {0};
+    for (guint i = 0; i < store->n_events; i++) {
+        const TsEvent event = ts_store_event(store, i);
+        const TsSlot *before = ts_store_slot(store, i ? i - 1 : 0);
+        g_assert_true(before->time < event.time || (before->time == event.time && before->cpu <= event.cpu));
+        g_assert_cmpint(ts_event_int(&event, &event.klass->fields[0], 0), ==, event.size);
+        g_assert_cmpuint(event.record[event.size == 12 ? 0 : event.size - 1], ==, event.cpu);
+        g_assert_cmpuint(++per_cpu[event.cpu], <=, 50);
+    }
+}
+
 static void test_notes_survive(void)
 {
     const int fd = memfd_create("store", 0);
@@ -99,6 +132,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/store/order", test_order_is_by_time_then_stream_then_appending);
+    g_test_add_func("/store/far-times-and-large-records", test_far_times_and_large_records);
     g_test_add_func("/store/notes", test_notes_survive);
     g_test_add_func("/store/full-disk", test_full_disk_is_named);
     g_test_add_func("/store/symbols", test_symbols);

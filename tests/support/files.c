@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 
+#include <utime.h>
+
 const char *ts_test_fixture(const char *format, ...)
 {
     va_list arguments;
@@ -65,4 +67,11 @@ int ts_test_run_with_own_cache(void)
     const int status = g_test_run();
     ts_remove_tree(folder);
     return status;
+}
+
+const char *ts_test_backdate(const char *path)
+{
+    const time_t then = time(NULL) - 3600;
+    g_assert_no_errno(utime(path, &(struct utimbuf){then, then}));
+    return path;
 }

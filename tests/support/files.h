@@ -26,5 +26,8 @@ const char *ts_test_unpack(const char *fixture);
 /* Writes `size` bytes (-1: a string) to a new file, removed when the test ends. */
 const char *ts_test_file(const char *name, const void *bytes, gssize size);
 
+/* Makes the file look as if it was written an hour ago, and returns `path`. */
+const char *ts_test_backdate(const char *path);
+
 /* g_test_run() with an empty cache folder that no other test program shares. */
 int ts_test_run_with_own_cache(void);

@@ -40,3 +40,19 @@ const char *ts_test_enabled(const TsStore *store)
     g_test_queue_free(list);
     return list;
 }
+
+void ts_test_assert_same_events(const TsStore *a, const TsStore *b)
+{
+    g_assert_cmpuint(a->n_events, ==, b->n_events);
+    for (guint i = 0; i < a->n_events; i++) {
+        const TsEvent first = ts_store_event(a, i);
+        const TsEvent second = ts_store_event(b, i);
+        g_assert_cmpint(first.time, ==, second.time);
+        g_assert_cmpuint(first.cpu, ==, second.cpu);
+        g_assert_cmpstr(first.klass->name, ==, second.klass->name);
+        g_assert_cmpmem(first.record, first.size, second.record, second.size);
+    }
+    g_assert_cmpuint(a->n_losses, ==, b->n_losses);
+    for (guint i = 0; i < a->n_losses; i++)
+        g_assert_cmpmem(&a->losses[i], offsetof(TsLoss, cause), &b->losses[i], offsetof(TsLoss, cause));
+}

@@ -11,3 +11,6 @@ const char *ts_test_enabled(const TsStore *store);
 
 /* Events whose short name is `name`. */
 guint64 ts_test_count(const TsStore *store, const char *name);
+
+/* Asserts that both have the same events, byte for byte, and the same losses. */
+void ts_test_assert_same_events(const TsStore *a, const TsStore *b);

@@ -117,7 +117,12 @@ static void test_random_damage(gconstpointer form)
         const gsize size = round % 4 ? whole->len : (gsize)g_rand_int_range(random, 1, whole->len);
 
         g_autoptr(GError) error = NULL;
-        g_autoptr(TsStore) store = ts_test_read(ts_test_file("trace.dat", bytes, size), &error);
+        const char *path = ts_test_file("trace.dat", bytes, size);
+        g_autoptr(TsStore) store = ts_test_read(path, &error);
+        g_autoptr(TsStore) lent = ts_test_read(ts_test_backdate(path), NULL);
+        g_assert_true(!store == !lent);
+        if (store)
+            ts_test_assert_same_events(store, lent);
         g_autoptr(GString) text = g_string_new("");
         g_assert_true(!store != !error);
         n_opened += store != NULL;
