@@ -4,14 +4,13 @@
 
 enum {
     VALUE_SIZE = 8, /* of an integer, a real and a TsLocator alike */
-    RECENT_BITS = 8,
 };
 
 G_STATIC_ASSERT(sizeof(TsLocator) == VALUE_SIZE);
 G_STATIC_ASSERT((TS_DRAFT_MAX_VALUES + 1) * (TS_DRAFT_MAX_TEXT + VALUE_SIZE) <= TS_MAX_RECORD_SIZE);
 
 /* What decides a class. Only the names and types of the values count. */
-typedef struct {
+typedef struct TsShape {
     TsText name;
     TsClassFlags flags;
     guint n_values;
@@ -23,7 +22,7 @@ struct TsDraftWriter {
     TsStoreWriter *store;
     GHashTable *shapes;
     GStringChunk *names;
-    const Shape *recent[1 << RECENT_BITS]; /* spares most events the hashing of their names */
+    TsRecentShapes recent;
 };
 
 guint ts_text_hash(TsText text)
@@ -117,22 +116,35 @@ static const Shape *add_shape(TsDraftWriter *writer, const Shape *wanted)
     return shape;
 }
 
-static guint find_class(TsDraftWriter *writer, const TsDraft *draft)
+static Shape shape_of(const TsDraft *draft)
 {
-    const Shape wanted = {draft->name, draft->flags, draft->n_values, draft->values};
+    return (Shape){
+        .name = draft->name, .flags = draft->flags, .n_values = draft->n_values, .values = draft->values};
+}
+
+static guint recent_slot_of(const TsDraft *draft)
+{
+    const guint64 golden_ratio = 0x9e3779b97f4a7c15;
     const gsize length = draft->name.length;
     const guint8 *name = (const guint8 *)draft->name.bytes;
-    const guint32 sample = length ? name[0] << 8 | name[length / 2] << 16 | (guint32)name[length - 1] << 24 : 0;
-    const guint32 golden_ratio = 0x9e3779b1;
-    const Shape **recent =
-        &writer
-             ->recent[(guint32)((sample + length * 8 + draft->n_values) * golden_ratio) >> (32 - RECENT_BITS)];
+    guint64 sample = draft->shape_key;
+    if (!sample && length)
+        sample = (name[0] << 8 | name[length / 2] << 16 | (guint32)name[length - 1] << 24) + length * 8 +
+                 draft->n_values;
+    return sample * golden_ratio >> (64 - TS_RECENT_SHAPE_BITS);
+}
 
-    if (!*recent || !shapes_equal(*recent, &wanted))
-        *recent = g_hash_table_lookup(writer->shapes, &wanted);
-    if (!*recent)
-        *recent = add_shape(writer, &wanted);
-    return (*recent)->class_id;
+/* NULL if it is new. */
+static inline const Shape *find_shape(const TsDraftWriter *writer, TsRecentShapes *recent, const TsDraft *draft)
+{
+    struct TsRecentShape *slot = &recent->slots[recent_slot_of(draft)];
+    if (slot->shape && draft->shape_key && slot->key == draft->shape_key)
+        return slot->shape;
+    const Shape wanted = shape_of(draft);
+    if (!slot->shape || !shapes_equal(slot->shape, &wanted))
+        slot->shape = g_hash_table_lookup(writer->shapes, &wanted);
+    slot->key = draft->shape_key;
+    return slot->shape;
 }
 
 static void warn_of_limits(const TsDraftWriter *writer, const TsDraft *draft)
@@ -146,17 +158,24 @@ static void warn_of_limits(const TsDraftWriter *writer, const TsDraft *draft)
                                  TS_DRAFT_MAX_TEXT >> 10);
 }
 
-void ts_draft_writer_append(TsDraftWriter *writer, TsStreamWriter *stream, const TsDraft *draft)
+static inline guint32 record_size_of(const TsDraft *draft)
+{
+    guint32 size = sizeof(TsRecordHeader) + draft->n_values * VALUE_SIZE;
+    for (const TsValue *value = draft->values; value < draft->values + draft->n_values; value++)
+        size += has_bytes(value) ? MIN(value->bytes.length, TS_DRAFT_MAX_TEXT) : 0;
+    return size;
+}
+
+static gboolean may_pass_limits(const TsDraft *draft, guint32 size)
+{
+    return G_UNLIKELY(size > TS_DRAFT_MAX_TEXT || draft->n_values == TS_DRAFT_MAX_VALUES);
+}
+
+static inline void write_record(TsStreamWriter *stream, const TsDraft *draft, const Shape *shape, guint32 size)
 {
     const TsValue *end = draft->values + draft->n_values;
     TsLocator tail = {sizeof(TsRecordHeader) + draft->n_values * VALUE_SIZE, 0};
-    guint32 size = tail.offset;
-    for (const TsValue *value = draft->values; value < end; value++)
-        size += has_bytes(value) ? MIN(value->bytes.length, TS_DRAFT_MAX_TEXT) : 0;
-    if (G_UNLIKELY(size > TS_DRAFT_MAX_TEXT || draft->n_values == TS_DRAFT_MAX_VALUES))
-        warn_of_limits(writer, draft);
-
-    guint8 *record = ts_stream_writer_append(stream, draft->time, draft->cpu, find_class(writer, draft), size);
+    guint8 *record = ts_stream_writer_append(stream, draft->time, draft->cpu, shape->class_id, size);
     guint8 *at = mempcpy(record, &draft->header, sizeof draft->header);
     for (const TsValue *value = draft->values; value < end; value++) {
         if (!has_bytes(value)) {
@@ -168,4 +187,27 @@ void ts_draft_writer_append(TsDraftWriter *writer, TsStreamWriter *stream, const
         if (tail.length)
             memcpy(record + tail.offset, value->bytes.bytes, tail.length);
     }
+}
+
+void ts_draft_writer_append(TsDraftWriter *writer, TsStreamWriter *stream, const TsDraft *draft)
+{
+    const guint32 size = record_size_of(draft);
+    if (may_pass_limits(draft, size))
+        warn_of_limits(writer, draft);
+    const Shape *shape = find_shape(writer, &writer->recent, draft);
+    if (!shape) {
+        const Shape wanted = shape_of(draft);
+        shape = add_shape(writer, &wanted);
+    }
+    write_record(stream, draft, shape, size);
+}
+
+gboolean ts_draft_writer_append_known(const TsDraftWriter *writer, TsRecentShapes *recent,
+                                      TsStreamWriter *stream, const TsDraft *draft)
+{
+    const guint32 size = record_size_of(draft);
+    const Shape *shape = may_pass_limits(draft, size) ? NULL : find_shape(writer, recent, draft);
+    if (shape)
+        write_record(stream, draft, shape, size);
+    return shape != NULL;
 }

@@ -26,6 +26,7 @@ typedef struct {
     TsRecordHeader header;
     gint64 time;
     guint cpu;
+    guint64 shape_key; /* Drafts of one key have one class, which spares comparing their names. 0 is no key. */
     guint n_values;
     TsValue values[TS_DRAFT_MAX_VALUES + 1]; /* the last takes what does not fit */
 } TsDraft;
@@ -69,11 +70,27 @@ guint ts_text_hash(TsText text);
 /* The first value of this name, or NULL. */
 TsValue *ts_draft_find(TsDraft *draft, TsText name);
 
-/* Remembers the classes of the drafts it has written. It belongs to one thread at a time. */
+/* Remembers the classes of the drafts it has written. */
 typedef struct TsDraftWriter TsDraftWriter;
 
 TsDraftWriter *ts_draft_writer_new(TsStoreWriter *store);
 void ts_draft_writer_free(TsDraftWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsDraftWriter, ts_draft_writer_free)
 
+/* No other thread may use the writer meanwhile. */
 void ts_draft_writer_append(TsDraftWriter *writer, TsStreamWriter *stream, const TsDraft *draft);
+
+#define TS_RECENT_SHAPE_BITS 8
+
+/* Spares most events the hashing of their names. It starts as zeros, and serves one writer. */
+typedef struct {
+    struct TsRecentShape {
+        guint64 key;
+        const struct TsShape *shape;
+    } slots[1 << TS_RECENT_SHAPE_BITS];
+} TsRecentShapes;
+
+/* Several threads may call this at once, each with its own `recent`. It refuses a draft that would add a class
+ * or a warning to the store, so that the order of those is not left to chance. */
+gboolean ts_draft_writer_append_known(const TsDraftWriter *writer, TsRecentShapes *recent,
+                                      TsStreamWriter *stream, const TsDraft *draft);

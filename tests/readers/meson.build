@@ -3,6 +3,7 @@ dat_support_dep = declare_dependency(
   link_with: static_library('dat-support', 'dat/dat-builder.c', 'dat/oracle.c', dependencies: reader_support_dep),
   dependencies: reader_support_dep,
 )
+perfetto_support_dep = declare_dependency(sources: files('perfetto/wire.c'), dependencies: reader_support_dep)
 
 foreach path, dependency : {
   'test-folders.c': ctf_support_dep,
@@ -13,7 +14,8 @@ foreach path, dependency : {
   'dat/test-dat-damage.c': dat_support_dep,
   'dat/test-dat-loan.c': dat_support_dep,
   'packed/test-packed.c': reader_support_dep,
-  'perfetto/test-perfetto.c': declare_dependency(sources: 'perfetto/wire.c', dependencies: reader_support_dep),
+  'perfetto/test-perfetto.c': perfetto_support_dep,
+  'perfetto/test-perfetto-threads.c': perfetto_support_dep,
   'text/test-dialects.c': reader_support_dep,
   'text/test-files.c': reader_support_dep,
   'text/test-lines.c': reader_support_dep,

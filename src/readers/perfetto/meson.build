@@ -1,5 +1,6 @@
 reader_sources += files(
-  'clocks.c', 'enabled.c', 'ftrace.c', 'packets.c', 'payloads.c', 'perfetto-reader.c', 'sequence.c', 'tracks.c',
+  'arena.c', 'bundles.c', 'clocks.c', 'cpu-stream.c', 'enabled.c', 'ftrace.c', 'packet-walk.c', 'packets.c',
+  'payload-layouts.c', 'payloads.c', 'perfetto-reader.c', 'sequence.c', 'tracks.c',
 )
 reader_sources += custom_target('perfetto-messages',
   input: 'messages.proto',

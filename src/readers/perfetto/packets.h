@@ -1,22 +1,15 @@
 /* The container: a run of length-prefixed packets, some of which hold more of them compressed. */
 #pragma once
 
-#include "base/text.h"
-#include "src/readers/perfetto/messages.pb-c.h"
+#include "readers/perfetto/bundles.h"
 
 #define TS_MAX_PACKET_SIZE (32 << 20)
 
-/* Memory for one packet's messages, all given back at once. */
-typedef struct TsArena TsArena;
-
-/* NULL if the bytes are no such message, or need too much memory. */
-gpointer ts_arena_unpack(TsArena *arena, const ProtobufCMessageDescriptor *descriptor, TsText bytes);
-
-/* Empty if there is no room. */
-TsText ts_arena_printf(TsArena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* `packet` is NULL in place of one that is damaged. Returns FALSE to stop. */
-typedef gboolean (*TsPacketFunc)(const Pf__Packet *packet, TsArena *arena, gsize offset, gpointer data);
+typedef struct {
+    const Pf__Packet *message; /* NULL if the packet is damaged */
+    TsBundle bundle;           /* if the message has ftrace events */
+    gsize offset;              /* in the file, of this packet or the one that holds it */
+} TsPacket;
 
 typedef enum {
     TS_PACKETS_ENDED, /* or were stopped */
@@ -25,12 +18,28 @@ typedef enum {
     TS_PACKETS_TOO_LARGE,
 } TsPacketsEnd;
 
-/* `end_offset` receives where in `file` the first packet that was not read starts. */
-TsPacketsEnd ts_walk_packets(TsText file, TsPacketFunc func, gpointer data, gsize *end_offset);
+/* Returns TS_PACKETS_ENDED if it took one. `bytes` is not empty. */
+TsPacketsEnd ts_take_packet(TsText *bytes, TsText *packet);
 
-gboolean ts_take_varint(TsText *bytes, guint64 *number);
+/* Returns FALSE to stop. */
+typedef gboolean (*TsPacketFunc)(const TsPacket *packet, gpointer data);
 
-static inline TsText ts_text_of_bytes(ProtobufCBinaryData bytes)
-{
-    return (TsText){bytes.len ? (const char *)bytes.data : "", bytes.len};
-}
+/* It belongs to one thread at a time. */
+typedef struct {
+    TsArena arena; /* which its user resets */
+    gsize max_inflated_size;
+    guint8 *inflated; /* made at need */
+} TsUnpacker;
+
+void ts_unpacker_clear(TsUnpacker *unpacker);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsUnpacker, ts_unpacker_clear)
+
+typedef enum {
+    TS_UNPACKING_DONE,
+    TS_UNPACKING_STOPPED,
+    TS_UNPACKING_TOO_LARGE, /* it inflates to more than the unpacker allows */
+} TsUnpackingEnd;
+
+/* Hands over the packet, or each of those that it holds. They last until the arena is reset. */
+TsUnpackingEnd ts_unpack_packet(TsUnpacker *unpacker, TsText bytes, gsize offset, TsPacketFunc func,
+                                gpointer data);

@@ -1,5 +1,8 @@
 #include "readers/perfetto/payloads.h"
 
+#include "readers/perfetto/payload-layouts.h"
+#include "readers/perfetto/shape-keys.h"
+
 enum {
     PROTOBUF_TYPE_INT64 = 3,
     MAX_SYMBOL_IID = 1 << 24, /* no kernel address is this low */
@@ -26,14 +29,9 @@ static void free_description(gpointer data)
     g_free(description);
 }
 
-void ts_payloads_init(TsPayloads *payloads)
+TsDescriptions *ts_descriptions_new(void)
 {
-    *payloads = (TsPayloads){g_hash_table_new_full(NULL, NULL, NULL, free_description)};
-}
-
-void ts_payloads_clear(TsPayloads *payloads)
-{
-    g_hash_table_unref(payloads->descriptions);
+    return g_hash_table_new_full(NULL, NULL, NULL, free_description);
 }
 
 static Description *new_description(const Pf__MessageDescription *message)
@@ -50,64 +48,71 @@ static Description *new_description(const Pf__MessageDescription *message)
     return description;
 }
 
-void ts_payloads_begin_bundle(TsPayloads *payloads, const Pf__Bundle *bundle, const TsSequence *sequence,
-                              TsArena *arena)
+static gboolean descriptions_equal(const Description *a, const Description *b)
 {
-    payloads->sequence = sequence;
-    payloads->arena = arena;
+    if (a->n_fields != b->n_fields || !g_str_equal(a->name, b->name))
+        return FALSE;
+    for (const FieldDescription *x = a->fields, *y = b->fields; x < a->fields + a->n_fields; x++, y++)
+        if (x->number != y->number || x->is_signed != y->is_signed || !g_str_equal(x->name, y->name))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean is_known(TsDescriptions *descriptions, const Pf__EventDescriptor *descriptor)
+{
+    const Description *known = g_hash_table_lookup(descriptions, GUINT_TO_POINTER(descriptor->payload_number));
+    Description *offered = new_description(descriptor->message);
+    const gboolean is_same = known && descriptions_equal(known, offered);
+    free_description(offered);
+    return is_same;
+}
+
+gboolean ts_descriptions_cover(TsDescriptions *descriptions, const Pf__Bundle *bundle)
+{
+    for (gsize i = 0; i < bundle->n_event_descriptors; i++)
+        if (bundle->event_descriptors[i]->message && !is_known(descriptions, bundle->event_descriptors[i]))
+            return FALSE;
+    return TRUE;
+}
+
+void ts_descriptions_add(TsDescriptions *descriptions, const Pf__Bundle *bundle)
+{
     for (gsize i = 0; i < bundle->n_event_descriptors; i++) {
         const Pf__EventDescriptor *descriptor = bundle->event_descriptors[i];
         if (descriptor->message)
-            g_hash_table_insert(payloads->descriptions, GUINT_TO_POINTER(descriptor->payload_number),
+            g_hash_table_insert(descriptions, GUINT_TO_POINTER(descriptor->payload_number),
                                 new_description(descriptor->message));
     }
 }
 
-static gboolean is_code_address(const TsDraft *draft, TsText name)
-{
-    if (ts_text_equals(name, "func"))
-        return ts_text_equals(draft->name, "funcgraph_entry") || ts_text_equals(draft->name, "funcgraph_exit");
-    return ts_text_equals(name, "callsite") || ts_text_equals(name, "callback") ||
-           ts_text_equals(name, "caller") || ts_text_equals(name, "call_site") ||
-           ts_text_equals(name, "function") || ts_text_equals(name, "fun");
-}
-
 /* In place of a code address the file has the id of a symbol, which means nothing without the symbol. */
-static void add_unsigned(const TsPayloads *payloads, TsDraft *draft, TsText name, guint64 number)
+static void add_unsigned(const TsPayloadContext *context, TsDraft *draft, TsText name, TsFieldContent content,
+                         guint64 number)
 {
-    if (!is_code_address(draft, name)) {
-        const gboolean is_pointer =
-            ts_text_equals(name, "hrtimer") || ts_text_equals(name, "timer") || ts_text_equals(name, "work");
-        ts_draft_add_unsigned(draft, name, number)->flags = is_pointer ? TS_FIELD_HEX : 0;
+    if (content != TS_HOLDS_CODE_ADDRESS) {
+        ts_draft_add_unsigned(draft, name, number)->flags = content == TS_HOLDS_POINTER ? TS_FIELD_HEX : 0;
         return;
     }
-    const TsText symbol = ts_sequence_look_up(payloads->sequence, TS_INTERNED_KERNEL_SYMBOL, number);
+    const TsText symbol = ts_interned_texts_look_up(&context->symbols, number);
     if (symbol.length)
         ts_draft_add_text(draft, name, symbol);
     else if (number >= MAX_SYMBOL_IID)
         ts_draft_add_unsigned(draft, name, number)->flags = TS_FIELD_HEX;
 }
 
-static void add_declared_fields(const TsPayloads *payloads, const ProtobufCMessage *message, TsDraft *draft)
+static void add_declared(const TsPayloadContext *context, TsDraft *draft, const TsFieldLayout *layout,
+                         const TsWireField *field)
 {
-    const ProtobufCMessageDescriptor *descriptor = message->descriptor;
-    for (guint i = 0; i < descriptor->n_fields; i++) {
-        const ProtobufCFieldDescriptor *field = &descriptor->fields[i];
-        const TsText name = ts_text_of(field->name);
-        gconstpointer member = G_STRUCT_MEMBER_P(message, field->offset);
-        if (!G_STRUCT_MEMBER(protobuf_c_boolean, message, field->quantifier_offset))
-            continue;
-        if (field->type == PROTOBUF_C_TYPE_BYTES)
-            ts_draft_add_text(draft, name, ts_text_of_bytes(*(const ProtobufCBinaryData *)member));
-        else if (field->type == PROTOBUF_C_TYPE_INT32)
-            ts_draft_add_integer(draft, name, *(const gint32 *)member);
-        else if (field->type == PROTOBUF_C_TYPE_INT64)
-            ts_draft_add_integer(draft, name, *(const gint64 *)member);
-        else if (field->type == PROTOBUF_C_TYPE_UINT32)
-            ts_draft_add_unsigned(draft, name, *(const guint32 *)member);
-        else
-            add_unsigned(payloads, draft, name, *(const guint64 *)member);
-    }
+    if (layout->type == PROTOBUF_C_TYPE_BYTES)
+        ts_draft_add_text(draft, layout->name, field->bytes);
+    else if (layout->type == PROTOBUF_C_TYPE_INT32)
+        ts_draft_add_integer(draft, layout->name, (gint32)field->value);
+    else if (layout->type == PROTOBUF_C_TYPE_INT64)
+        ts_draft_add_integer(draft, layout->name, (gint64)field->value);
+    else if (layout->type == PROTOBUF_C_TYPE_UINT32)
+        ts_draft_add_unsigned(draft, layout->name, (guint32)field->value);
+    else
+        add_unsigned(context, draft, layout->name, layout->content, field->value);
 }
 
 static const FieldDescription *find_field(const Description *description, guint number)
@@ -118,41 +123,34 @@ static const FieldDescription *find_field(const Description *description, guint 
     return NULL;
 }
 
-/* `number` is the field's value, or the length of the bytes that are returned. */
-static TsText read_wire_value(const ProtobufCMessageUnknownField *field, guint64 *number)
+static void add_undeclared_fields(const TsPayloadContext *context, TsText payload,
+                                  const TsPayloadLayout *layout, const Description *description, TsDraft *draft)
 {
-    TsText bytes = {(const char *)field->data, field->len};
-    ts_take_varint(&bytes, number);
-    return bytes;
-}
-
-static void add_undeclared_fields(const TsPayloads *payloads, const ProtobufCMessage *message,
-                                  const Description *description, TsDraft *draft)
-{
+    guint32 last_number = 0;
     guint n_repeats = 0;
-    for (guint i = 0; i < message->n_unknown_fields && draft->n_values < TS_DRAFT_MAX_VALUES; i++) {
-        const ProtobufCMessageUnknownField *field = &message->unknown_fields[i];
-        const FieldDescription *described = find_field(description, field->tag);
+    for (TsWireField field; draft->n_values < TS_DRAFT_MAX_VALUES && ts_take_wire_field(&payload, &field);) {
+        if (ts_find_field_layout(layout, field.number))
+            continue;
+        const FieldDescription *described = find_field(description, field.number);
         TsText name =
-            described ? ts_text_of(described->name) : ts_arena_printf(payloads->arena, "field_%u", field->tag);
-        guint64 number;
-        const TsText bytes = read_wire_value(field, &number);
+            described ? ts_text_of(described->name) : ts_arena_printf(context->names, "field_%u", field.number);
         /* A field that comes again is the next element of an array, such as a system call's arguments. */
-        n_repeats = i > 0 && field[-1].tag == field->tag ? n_repeats + 1 : 0;
+        n_repeats = field.number == last_number ? n_repeats + 1 : 0;
+        last_number = field.number;
         if (n_repeats)
-            name = ts_arena_printf(payloads->arena, "%.*s_%u", (int)name.length, name.bytes, n_repeats);
+            name = ts_arena_printf(context->names, "%.*s_%u", (int)name.length, name.bytes, n_repeats);
         if (ts_draft_find(draft, name))
             continue;
-        if (field->wire_type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)
-            ts_draft_add_text(draft, name, bytes);
-        else if (field->wire_type == PROTOBUF_C_WIRE_TYPE_VARINT && (!described || described->is_signed))
-            ts_draft_add_integer(draft, name, (gint64)number);
-        else if (field->wire_type == PROTOBUF_C_WIRE_TYPE_VARINT)
-            add_unsigned(payloads, draft, name, number);
+        if (field.type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)
+            ts_draft_add_text(draft, name, field.bytes);
+        else if (field.type == PROTOBUF_C_WIRE_TYPE_VARINT && (!described || described->is_signed))
+            ts_draft_add_integer(draft, name, (gint64)field.value);
+        else if (field.type == PROTOBUF_C_WIRE_TYPE_VARINT)
+            add_unsigned(context, draft, name, ts_field_content(draft->name, name), field.value);
     }
 }
 
-static void read_named(const TsPayloads *payloads, const Pf__NamedEvent *event, TsDraft *draft)
+static void read_named(const TsPayloadContext *context, const Pf__NamedEvent *event, TsDraft *draft)
 {
     draft->name = ts_text_of_bytes(event->name);
     for (gsize i = 0; i < event->n_fields; i++) {
@@ -163,45 +161,65 @@ static void read_named(const TsPayloads *payloads, const Pf__NamedEvent *event, 
         else if (field->has_int_value)
             ts_draft_add_integer(draft, name, field->int_value);
         else if (field->has_uint_value)
-            add_unsigned(payloads, draft, name, field->uint_value);
+            add_unsigned(context, draft, name, ts_field_content(draft->name, name), field->uint_value);
     }
 }
 
-static gboolean read_undeclared(const TsPayloads *payloads, const ProtobufCMessageUnknownField *payload,
-                                TsDraft *draft)
+static TsText payload_of(const TsFtraceEvent *event)
 {
-    guint64 length;
+    return (TsText){event->payload, event->payload_length};
+}
+
+static void read_undeclared(const TsPayloadContext *context, const TsFtraceEvent *event, TsDraft *draft)
+{
     const Description *description =
-        g_hash_table_lookup(payloads->descriptions, GUINT_TO_POINTER(payload->tag));
-    const ProtobufCMessage *message =
-        payload->wire_type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED
-            ? ts_arena_unpack(payloads->arena, &pf__unnamed__descriptor, read_wire_value(payload, &length))
-            : NULL;
-    if (!message)
-        return FALSE;
+        g_hash_table_lookup(context->descriptions, GUINT_TO_POINTER(event->payload_number));
+    ts_arena_reset(context->names, TS_MADE_UP_NAMES_MEMORY);
     draft->name = description ? ts_text_of(description->name)
-                              : ts_arena_printf(payloads->arena, "perfetto_event_%u", payload->tag);
-    add_undeclared_fields(payloads, message, description, draft);
-    return TRUE;
+                              : ts_arena_printf(context->names, "perfetto_event_%u", event->payload_number);
+    add_undeclared_fields(context, payload_of(event), NULL, description, draft);
 }
 
-gboolean ts_payloads_read(const TsPayloads *payloads, const Pf__FtraceEvent *event, TsDraft *draft)
+/* Declared fields come first and by number, in whatever order the file has them. */
+static void read_typed(const TsPayloadContext *context, const TsFtraceEvent *event,
+                       const TsPayloadLayout *layout, TsDraft *draft)
 {
-    if (event->payload_case == PF__FTRACE_EVENT__PAYLOAD_GENERIC) {
-        read_named(payloads, event->generic, draft);
-        return TRUE;
+    TsWireField fields[TS_MAX_DECLARED_FIELD + 1];
+    guint32 present = 0; /* a bit for each number */
+    gboolean has_undeclared = FALSE;
+    gboolean has_code_address = FALSE;
+
+    TsText rest = payload_of(event);
+    for (TsWireField field; ts_take_wire_field(&rest, &field);) {
+        if (ts_find_field_layout(layout, field.number)) {
+            fields[field.number] = field;
+            present |= 1U << field.number;
+        } else {
+            has_undeclared = TRUE;
+        }
     }
-    if (event->payload_case == PF__FTRACE_EVENT__PAYLOAD__NOT_SET) {
-        for (guint i = 0; i < event->base.n_unknown_fields; i++)
-            if (read_undeclared(payloads, &event->base.unknown_fields[i], draft))
-                return TRUE;
-        return FALSE;
+    draft->name = layout->name;
+    for (guint32 left = present; left; left &= left - 1) {
+        const guint number = __builtin_ctz(left);
+        add_declared(context, draft, &layout->fields[number], &fields[number]);
+        has_code_address |= layout->fields[number].content == TS_HOLDS_CODE_ADDRESS;
     }
-    const ProtobufCFieldDescriptor *field =
-        protobuf_c_message_descriptor_get_field(&pf__ftrace_event__descriptor, event->payload_case);
-    const ProtobufCMessage *message = G_STRUCT_MEMBER(const ProtobufCMessage *, event, field->offset);
-    draft->name = ts_text_of(field->name);
-    add_declared_fields(payloads, message, draft);
-    add_undeclared_fields(payloads, message, NULL, draft);
-    return TRUE;
+    if (has_undeclared) {
+        ts_arena_reset(context->names, TS_MADE_UP_NAMES_MEMORY);
+        add_undeclared_fields(context, payload_of(event), layout, NULL, draft);
+    } else if (!has_code_address) {
+        draft->shape_key = ts_key_of_typed_event(event->payload_number, present, event->has_flags);
+    }
+}
+
+gboolean ts_draft_ftrace_payload(const TsPayloadContext *context, const TsFtraceEvent *event, TsDraft *draft)
+{
+    const TsPayloadLayout *layout = ts_find_payload_layout(event->payload_number);
+    if (layout)
+        read_typed(context, event, layout, draft);
+    else if (event->payload_number == TS_PAYLOAD_NAMED)
+        read_named(context, event->named, draft);
+    else if (event->payload_number != TS_PAYLOAD_NONE)
+        read_undeclared(context, event, draft);
+    return event->payload_number != TS_PAYLOAD_NONE;
 }

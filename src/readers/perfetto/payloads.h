@@ -4,18 +4,22 @@
 #include "readers/draft.h"
 #include "readers/perfetto/sequence.h"
 
+/* Of self-describing payloads, by number. */
+typedef GHashTable TsDescriptions;
+
+TsDescriptions *ts_descriptions_new(void);
+
+/* Whether the bundle's descriptors only repeat what is known. */
+gboolean ts_descriptions_cover(TsDescriptions *descriptions, const Pf__Bundle *bundle);
+
+void ts_descriptions_add(TsDescriptions *descriptions, const Pf__Bundle *bundle);
+
+/* What a payload may refer to. */
 typedef struct {
-    GHashTable *descriptions; /* of self-describing payloads, by number */
-    const TsSequence *sequence;
-    TsArena *arena;
-} TsPayloads;
-
-void ts_payloads_init(TsPayloads *payloads);
-void ts_payloads_clear(TsPayloads *payloads);
-
-/* Call before the bundle's events are read. */
-void ts_payloads_begin_bundle(TsPayloads *payloads, const Pf__Bundle *bundle, const TsSequence *sequence,
-                              TsArena *arena);
+    TsDescriptions *descriptions;
+    TsInternedTexts symbols;
+    TsArena *names; /* for those that are made up. They last until the next payload is read. */
+} TsPayloadContext;
 
 /* Names the draft and adds its fields. FALSE if the event has no payload. */
-gboolean ts_payloads_read(const TsPayloads *payloads, const Pf__FtraceEvent *event, TsDraft *draft);
+gboolean ts_draft_ftrace_payload(const TsPayloadContext *context, const TsFtraceEvent *event, TsDraft *draft);

@@ -1,8 +1,10 @@
 /* The reader of Perfetto's protobuf traces: hands each packet's contents to the part that knows them. */
+#include "readers/perfetto/perfetto-reader.h"
+
 #include "readers/perfetto/enabled.h"
 #include "readers/perfetto/ftrace.h"
+#include "readers/perfetto/packet-walk.h"
 #include "readers/perfetto/tracks.h"
-#include "readers/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +19,9 @@ typedef struct {
     TsClocks clocks;
     TsFtrace *ftrace;
     TsTracks *tracks;
+    TsDraftWriter *drafts;
+    TsStreamWriter *track_events; /* made at need */
+    TsRecentShapes recent;
     gsize reported;
     unsigned long long n_damaged;
     unsigned long long first_damage;
@@ -107,8 +112,25 @@ static TsSequence *get_sequence(Reading *self, guint id)
     return sequence;
 }
 
+/* FALSE if the event is of a kind that is not read. */
+static gboolean add_track_event(Reading *self, const Pf__TrackEvent *event, gint64 time,
+                                const TsSequence *sequence)
+{
+    const TsDraft *draft = ts_tracks_draft_event(self->tracks, event, time, sequence);
+    if (!draft)
+        return FALSE;
+    if (!self->track_events)
+        self->track_events = ts_store_writer_add_stream(self->store, "track events", 0);
+    if (!ts_draft_writer_append_known(self->drafts, &self->recent, self->track_events, draft)) {
+        /* The classes of earlier bundles come first. */
+        ts_ftrace_write_bundles(self->ftrace);
+        ts_draft_writer_append(self->drafts, self->track_events, draft);
+    }
+    return TRUE;
+}
+
 /* FALSE if the packet is damaged. */
-static gboolean read_contents(Reading *self, const Pf__Packet *packet, TsArena *arena)
+static gboolean read_contents(Reading *self, const Pf__Packet *packet, const TsBundle *bundle)
 {
     TsSequence *sequence = get_sequence(self, packet->sequence_id);
     guint64 time = 0;
@@ -132,26 +154,31 @@ static gboolean read_contents(Reading *self, const Pf__Packet *packet, TsArena *
         ts_tracks_describe(self->tracks, packet->track_descriptor);
     if (packet->track_event) {
         self->has_dropped_events |= sequence->n_drops > 0;
-        self->n_unusable_events +=
-            !has_time || time > G_MAXINT64 || ts_sequence_lacks_state(sequence, packet) ||
-            !ts_tracks_add_event(self->tracks, packet->track_event, time, sequence, arena);
+        self->n_unusable_events += !has_time || time > G_MAXINT64 ||
+                                   ts_sequence_lacks_state(sequence, packet) ||
+                                   !add_track_event(self, packet->track_event, time, sequence);
     }
-    return !packet->ftrace_events || ts_ftrace_add_bundle(self->ftrace, packet->ftrace_events, sequence, arena);
+    return !packet->has_ftrace_events || ts_ftrace_add_bundle(self->ftrace, bundle, sequence);
 }
 
-static gboolean read_packet(const Pf__Packet *packet, TsArena *arena, gsize offset, gpointer data)
+static gboolean read_packet(const TsPacket *packet, gpointer data)
 {
     Reading *self = data;
-    ts_progress_add(offset - self->reported);
-    self->reported = offset;
-    if (packet && packet->machine_id) {
+    ts_progress_add(packet->offset - self->reported);
+    self->reported = packet->offset;
+    if (packet->message && packet->message->machine_id) {
         self->has_other_machines = TRUE;
-    } else if (!packet || !read_contents(self, packet, arena)) {
+    } else if (!packet->message || !read_contents(self, packet->message, &packet->bundle)) {
         if (self->n_damaged++ == 0)
-            self->first_damage = offset;
+            self->first_damage = packet->offset;
         ts_ftrace_add_gap(self->ftrace);
     }
     return !ts_store_writer_has_failed(self->store);
+}
+
+static void write_bundles(gpointer data)
+{
+    ts_ftrace_write_bundles(((Reading *)data)->ftrace);
 }
 
 static void warn(const Reading *self, TsPacketsEnd end, unsigned long long end_offset)
@@ -181,21 +208,22 @@ static void warn(const Reading *self, TsPacketsEnd end, unsigned long long end_o
         ts_store_writer_warn(store, _("The file holds several machines. Only the host is shown."));
 }
 
-static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+gboolean ts_read_perfetto(TsText file, gsize batch_size, TsStoreWriter *writer, GError **error)
 {
-    const TsText file = ts_source_text(source);
     g_autoptr(GHashTable) sequences = g_hash_table_new_full(NULL, NULL, NULL, ts_sequence_free);
     g_autoptr(TsDraftWriter) drafts = ts_draft_writer_new(writer);
     g_autoptr(GHashTable) enabled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reading self = {.store = writer, .sequences = sequences, .enabled.names = enabled};
+    Reading self = {.store = writer, .sequences = sequences, .enabled.names = enabled, .drafts = drafts};
     g_autoptr(TsFtrace) ftrace = ts_ftrace_new(writer, drafts, &self.clocks);
-    g_autoptr(TsTracks) tracks = ts_tracks_new(writer, drafts, file);
+    g_autoptr(TsTracks) tracks = ts_tracks_new(file, batch_size);
+    const TsPacketWalk walk = {
+        .batch_size = batch_size, .take = read_packet, .let_go = write_bundles, .data = &self};
     gsize end_offset;
 
     self.ftrace = ftrace;
     self.tracks = tracks;
     ts_progress_begin(file.length);
-    const TsPacketsEnd end = ts_walk_packets(file, read_packet, &self, &end_offset);
+    const TsPacketsEnd end = ts_walk_packets(file, &walk, &end_offset);
     ts_clocks_clear(&self.clocks);
     if (end == TS_PACKETS_TOO_LARGE)
         return ts_fail(error, TS_ERROR_INPUT, _("its packet at byte %llu is larger than %d MiB"),
@@ -212,21 +240,26 @@ static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GErro
     return TRUE;
 }
 
+static gboolean read_source(const TsSource *source, TsStoreWriter *writer, GError **error)
+{
+    return ts_read_perfetto(ts_source_text(source), TS_PERFETTO_BATCH_SIZE, writer, error);
+}
+
 /* `n_sound` becomes 0 at the first damage. */
-static gboolean count_sound(const Pf__Packet *packet, TsArena *arena, gsize offset, gpointer data)
+static gboolean count_sound(const TsPacket *packet, gpointer data)
 {
     guint *n_sound = data;
-    *n_sound = packet ? *n_sound + 1 : 0;
-    return packet && *n_sound < PACKETS_TO_RECOGNISE;
+    *n_sound = packet->message ? *n_sound + 1 : 0;
+    return packet->message && *n_sound < PACKETS_TO_RECOGNISE;
 }
 
 /* There is no magic number, and a packet's tag is also a newline. */
 static gboolean recognises(const TsSource *source)
 {
     guint n_sound = 0;
+    const TsPacketWalk walk = {.batch_size = TS_NO_BATCHES, .take = count_sound, .data = &n_sound};
     gsize end_offset;
-    return ts_walk_packets(ts_source_text(source), count_sound, &n_sound, &end_offset) != TS_PACKETS_BROKEN &&
-           n_sound > 0;
+    return ts_walk_packets(ts_source_text(source), &walk, &end_offset) != TS_PACKETS_BROKEN && n_sound > 0;
 }
 
 static const TsReader perfetto_reader = {

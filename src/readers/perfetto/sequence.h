@@ -12,6 +12,12 @@ typedef enum {
     TS_N_INTERNED_KINDS,
 } TsInternedKind;
 
+/* A sequence's texts of one kind, as they were at one of its packets. */
+typedef struct {
+    GHashTable *entries; /* or NULL */
+    guint64 n_packets;
+} TsInternedTexts;
+
 typedef struct {
     GHashTable *interned[TS_N_INTERNED_KINDS]; /* each made at need */
     GArray *clocks;                            /* for clocks.c; made at need */
@@ -32,3 +38,11 @@ gboolean ts_sequence_lacks_state(const TsSequence *sequence, const Pf__Packet *p
 
 /* Empty if there is none. */
 TsText ts_sequence_look_up(const TsSequence *sequence, TsInternedKind kind, guint64 iid);
+
+/* Later packets do not change the result. Other threads may look into it between two updates of the sequence.
+ */
+TsInternedTexts ts_sequence_keep_symbols(const TsSequence *sequence);
+void ts_interned_texts_clear(TsInternedTexts *texts);
+
+/* Empty if there is none. */
+TsText ts_interned_texts_look_up(const TsInternedTexts *texts, guint64 iid);

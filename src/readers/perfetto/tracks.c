@@ -1,5 +1,7 @@
 #include "readers/perfetto/tracks.h"
 
+#include "readers/perfetto/packet-walk.h"
+#include "readers/perfetto/shape-keys.h"
 #include "readers/progress.h"
 
 enum {
@@ -19,13 +21,12 @@ typedef struct {
 } Track;
 
 struct TsTracks {
-    TsStoreWriter *store;
-    TsDraftWriter *writer;
     TsText file;
+    gsize batch_size;
     gboolean has_searched;
-    TsStreamWriter *stream; /* made at need */
     GHashTable *by_uuid;
     TsDraft draft;
+    TsArena names; /* those that are made up for it */
 };
 
 static void free_track(gpointer data)
@@ -34,15 +35,16 @@ static void free_track(gpointer data)
     g_free(data);
 }
 
-TsTracks *ts_tracks_new(TsStoreWriter *store, TsDraftWriter *writer, TsText file)
+TsTracks *ts_tracks_new(TsText file, gsize batch_size)
 {
-    return TS_NEW(TsTracks, .store = store, .writer = writer, .file = file,
+    return TS_NEW(TsTracks, .file = file, .batch_size = batch_size,
                   .by_uuid = g_hash_table_new_full(g_int64_hash, g_int64_equal, free_track, NULL));
 }
 
 void ts_tracks_free(TsTracks *tracks)
 {
     g_hash_table_unref(tracks->by_uuid);
+    ts_arena_clear(&tracks->names);
     g_free(tracks);
 }
 
@@ -82,13 +84,13 @@ void ts_tracks_describe(TsTracks *tracks, const Pf__TrackDescriptor *descriptor)
     }
 }
 
-static gboolean describe_if_new(const Pf__Packet *packet, TsArena *arena, gsize offset, gpointer data)
+static gboolean describe_if_new(const TsPacket *packet, gpointer data)
 {
     TsTracks *tracks = data;
+    const Pf__TrackDescriptor *descriptor = packet->message ? packet->message->track_descriptor : NULL;
     ts_progress_add(0);
-    if (packet && packet->track_descriptor &&
-        !g_hash_table_contains(tracks->by_uuid, &packet->track_descriptor->uuid))
-        ts_tracks_describe(tracks, packet->track_descriptor);
+    if (descriptor && !g_hash_table_contains(tracks->by_uuid, &descriptor->uuid))
+        ts_tracks_describe(tracks, descriptor);
     return TRUE;
 }
 
@@ -97,7 +99,8 @@ static Track *find_track(TsTracks *tracks, guint64 uuid)
     gsize end;
     if (uuid && !tracks->has_searched && !g_hash_table_contains(tracks->by_uuid, &uuid)) {
         tracks->has_searched = TRUE;
-        ts_walk_packets(tracks->file, describe_if_new, tracks, &end);
+        const TsPacketWalk walk = {.batch_size = tracks->batch_size, .take = describe_if_new, .data = tracks};
+        ts_walk_packets(tracks->file, &walk, &end);
     }
     return get_track(tracks, uuid);
 }
@@ -159,13 +162,13 @@ static double take_sample(Track *track, const Pf__TrackEvent *event)
     return track->sum;
 }
 
-gboolean ts_tracks_add_event(TsTracks *tracks, const Pf__TrackEvent *event, gint64 time,
-                             const TsSequence *sequence, TsArena *arena)
+const TsDraft *ts_tracks_draft_event(TsTracks *tracks, const Pf__TrackEvent *event, gint64 time,
+                                     const TsSequence *sequence)
 {
     static const char *const names[] = {NULL, "track_event:begin", "track_event:end", "track_event:instant",
                                         "track_event:counter"};
     if (event->type == 0 || event->type >= G_N_ELEMENTS(names))
-        return FALSE;
+        return NULL;
     Track *track = find_track(tracks, event->has_track_uuid ? event->track_uuid : sequence->default_track);
     const Track *owner = find_owner(tracks, track);
 
@@ -175,7 +178,9 @@ gboolean ts_tracks_add_event(TsTracks *tracks, const Pf__TrackEvent *event, gint
     draft->header.pid = owner->tid;
     draft->time = time;
     draft->cpu = TS_NO_CPU;
+    draft->shape_key = event->n_annotations ? 0 : TS_KEY_OF_TRACK_EVENT + event->type;
     draft->n_values = 0;
+    ts_arena_reset(&tracks->names, TS_MADE_UP_NAMES_MEMORY);
     ts_draft_add_unsigned(draft, ts_text_of("track"), track->uuid)->flags = TS_FIELD_HEX;
     ts_draft_add_unsigned(draft, ts_text_of("parent_track"), track->parent)->flags = TS_FIELD_HEX;
     ts_draft_add_text(draft, ts_text_of("track_name"), ts_text_of(track->name ? track->name : ""));
@@ -185,10 +190,6 @@ gboolean ts_tracks_add_event(TsTracks *tracks, const Pf__TrackEvent *event, gint
     if (event->type == TYPE_COUNTER)
         ts_draft_add(draft, ts_text_of("value"), TS_FIELD_REAL)->real = take_sample(track, event);
     for (gsize i = 0; i < event->n_annotations && draft->n_values < TS_DRAFT_MAX_VALUES; i++)
-        add_annotation(draft, event->annotations[i], sequence, arena);
-
-    if (!tracks->stream)
-        tracks->stream = ts_store_writer_add_stream(tracks->store, "track events", 0);
-    ts_draft_writer_append(tracks->writer, tracks->stream, draft);
-    return TRUE;
+        add_annotation(draft, event->annotations[i], sequence, &tracks->names);
+    return draft;
 }
