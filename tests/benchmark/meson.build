@@ -6,3 +6,4 @@ endif
 executable('paint-time', 'paint-time.c', dependencies: core_dep)
 executable('path-time', 'path-time.c', dependencies: core_dep)
 executable('report-time', 'report-time.c', dependencies: core_dep)
+executable('perfetto-of', 'perfetto-of.c', dependencies: [gio_dep, dependency('zlib')])
