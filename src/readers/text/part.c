@@ -295,20 +295,23 @@ static void add_losses(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
         ts_store_writer_add_loss(writer, &(TsLoss){G_MININT64, G_MININT64, n_overwritten, TS_NO_CPU});
 }
 
-/* The parts give their notes in turn, so that the last line to tell of a task decides. */
 static void add_task(gpointer tid, gpointer data, gpointer writer)
 {
     const Task *task = data;
     ts_store_writer_note_task(writer, GPOINTER_TO_INT(tid), task->tgid, task->comm);
 }
 
+void ts_text_part_give_tasks(TsTextPart *part)
+{
+    g_hash_table_foreach(part->tasks, add_task, part->stream->store);
+    g_clear_pointer(&part->tasks, g_hash_table_unref);
+}
+
 void ts_text_parts_finish(TsTextPart *parts, guint n_parts, TsStoreWriter *writer)
 {
     add_losses(parts, n_parts, writer);
     for (TsTextPart *part = parts; part < parts + n_parts; part++) {
-        g_hash_table_foreach(part->tasks, add_task, writer);
         g_array_unref(part->cpus);
         g_array_unref(part->losses);
-        g_hash_table_unref(part->tasks);
     }
 }

@@ -33,9 +33,14 @@ typedef struct {
     GArray *cpus;
     GArray *losses;
     GHashTable *tasks;
+    gboolean is_read;
 } TsTextPart;
 
 void ts_text_part_read(TsTextPart *part);
 
-/* Gives the store the losses and tasks of all parts, and frees what they hold. */
+/* Gives the store the part's tasks, and frees them. Parts do so in turn, so that the last line to tell of a
+ * task decides. */
+void ts_text_part_give_tasks(TsTextPart *part);
+
+/* Gives the store the losses of all parts, and frees what they hold. */
 void ts_text_parts_finish(TsTextPart *parts, guint n_parts, TsStoreWriter *writer);

@@ -13,6 +13,13 @@ enum {
     RATED_EVENTS = 50,
 };
 
+typedef struct {
+    TsTextPart *parts;
+    guint n_parts;
+    GMutex lock;
+    guint n_given; /* the parts that have given their tasks */
+} Reading;
+
 /* The first `size` bytes, and as many more as keep the last event whole. */
 static TsText take_part(TsText *text, gsize size)
 {
@@ -51,9 +58,24 @@ static GArray *split(TsTextLayout block, const TsDialect *dialect, gsize part_si
     return parts;
 }
 
-static void read_part(guint job, gpointer parts)
+/* Tasks are given as soon as their turn comes. Kept to the end, those of all parts would grow with the file. */
+static void read_part(guint job, gpointer data)
 {
-    ts_text_part_read((TsTextPart *)parts + job);
+    Reading *reading = data;
+    ts_text_part_read(&reading->parts[job]);
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reading->lock);
+    reading->parts[job].is_read = TRUE;
+    while (reading->n_given < reading->n_parts && reading->parts[reading->n_given].is_read)
+        ts_text_part_give_tasks(&reading->parts[reading->n_given++]);
+}
+
+static void read_parts(TsTextPart *parts, guint n_parts)
+{
+    Reading reading = {.parts = parts, .n_parts = n_parts};
+    g_mutex_init(&reading.lock);
+    ts_parallel_for(n_parts, read_part, &reading);
+    g_mutex_clear(&reading.lock);
 }
 
 /* The figures of all parts, as if they were one. */
@@ -178,7 +200,7 @@ gboolean ts_read_text(TsText file, gsize part_size, TsStoreWriter *writer, GErro
     TsTextPart *parts = (TsTextPart *)array->data;
 
     ts_progress_begin(file.length);
-    ts_parallel_for(array->len, read_part, parts);
+    read_parts(parts, array->len);
     ts_text_parts_finish(parts, array->len, writer);
 
     const TsTextPart sum = sum_up(parts, array->len);
