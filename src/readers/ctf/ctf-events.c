@@ -8,6 +8,10 @@
 #define PERF_CONTEXT_KERNEL ((guint64)-128)
 #define PERF_CONTEXT_MAX ((guint64)-4095)
 
+enum {
+    RECENT_BITS = 8
+};
+
 typedef enum {
     ROOT_PAYLOAD,
     ROOT_SPECIFIC_CONTEXT,
@@ -45,6 +49,7 @@ typedef enum {
 } Role;
 
 typedef struct {
+    const bt_event_class *source;
     guint class_id;
     guint32 fixed_size;
     GArray *steps;
@@ -56,6 +61,7 @@ struct TsCtfEvents {
     TsStreamWriter *out;
     TsClassFlags flags;
     GHashTable *plans; /* by bt_event_class */
+    const Plan *recent[1 << RECENT_BITS];
     GString *record;
 };
 
@@ -68,9 +74,8 @@ static void free_plan(gpointer data)
 
 TsCtfEvents *ts_ctf_events_new(TsStreamWriter *out, TsClassFlags flags)
 {
-    const TsCtfEvents events = {out, flags, g_hash_table_new_full(NULL, NULL, NULL, free_plan),
-                                g_string_new("")};
-    return g_memdup2(&events, sizeof events);
+    return TS_NEW(TsCtfEvents, .out = out, .flags = flags,
+                  .plans = g_hash_table_new_full(NULL, NULL, NULL, free_plan), .record = g_string_new(""));
 }
 
 void ts_ctf_events_free(TsCtfEvents *events)
@@ -206,6 +211,7 @@ static Plan *make_plan(const TsCtfEvents *events, const bt_event_class *source)
     g_autoptr(GArray) contexts = TS_ARRAY_OF(Step);
     Plan *plan = g_new0(Plan, 1);
 
+    plan->source = source;
     plan->steps = TS_ARRAY_OF(Step);
     for (Root root = 0; root < N_ROOTS; root++)
         plan_members(roots[root], root, plan->steps, contexts);
@@ -226,12 +232,41 @@ static Plan *make_plan(const TsCtfEvents *events, const bt_event_class *source)
     return plan;
 }
 
+static inline const Plan *get_plan(TsCtfEvents *events, const bt_event_class *source)
+{
+    const guint64 golden_ratio = 0x9e3779b97f4a7c15;
+    const Plan **recent = &events->recent[(guintptr)source * golden_ratio >> (64 - RECENT_BITS)];
+    if (G_LIKELY(*recent && (*recent)->source == source))
+        return *recent;
+    if (!g_hash_table_contains(events->plans, source))
+        g_hash_table_insert(events->plans, (gpointer)source, make_plan(events, source));
+    return *recent = g_hash_table_lookup(events->plans, source);
+}
+
+/* As g_string_set_size(), but with no call while there is room, and no terminator. */
+static inline void resize(GString *record, gsize length)
+{
+    if (G_LIKELY(length < record->allocated_len))
+        record->len = length;
+    else
+        g_string_set_size(record, length);
+}
+
+/* Returns the new bytes. */
+static inline char *extend(GString *record, gsize n_bytes)
+{
+    resize(record, record->len + n_bytes);
+    return record->str + record->len - n_bytes;
+}
+
 /* Stores the low `size` bytes of `value`. */
 static inline void store_integer(char *at, guint64 value, guint size)
 {
     const char *low = (const char *)&value + (G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof value - size : 0);
     if (size == sizeof(guint32))
         memcpy(at, low, sizeof(guint32));
+    else if (size == sizeof(guint64))
+        memcpy(at, low, sizeof(guint64));
     else
         memcpy(at, low, size);
 }
@@ -247,10 +282,16 @@ static void append_integers(const Step *step, const bt_field *array, GString *re
         if (step->method == COPY_KERNEL_CALLS && value >= PERF_CONTEXT_MAX) {
             is_wanted = value == PERF_CONTEXT_KERNEL;
         } else if (is_wanted) {
-            g_string_set_size(record, record->len + size);
-            store_integer(record->str + record->len - size, value, size);
+            store_integer(extend(record, size), value, size);
         }
     }
+}
+
+static inline void append_string(const bt_field *string, GString *record)
+{
+    const gsize length = bt_field_string_get_length(string);
+    if (length)
+        memcpy(extend(record, length), bt_field_string_get_value(string), length);
 }
 
 static inline void copy_member(const Step *step, const bt_field *member, GString *record)
@@ -265,7 +306,7 @@ static inline void copy_member(const Step *step, const bt_field *member, GString
         memcpy(record->str + step->field.offset, &(double){ts_ctf_real(member, step->kind)}, sizeof(double));
         return;
     case COPY_STRING:
-        g_string_append_len(record, bt_field_string_get_value(member), bt_field_string_get_length(member));
+        append_string(member, record);
         break;
     case COPY_LABELS:
         ts_ctf_append_labels(member, step->kind, record);
@@ -304,19 +345,14 @@ guint ts_ctf_check_cpu(TsStoreWriter *writer, guint64 cpu)
 
 void ts_ctf_events_append(TsCtfEvents *events, const bt_event *event, gint64 time, guint packet_cpu)
 {
-    const bt_event_class *source = bt_event_borrow_class_const(event);
-    Plan *plan = g_hash_table_lookup(events->plans, source);
-    if (G_UNLIKELY(!plan)) {
-        plan = make_plan(events, source);
-        g_hash_table_insert(events->plans, (gpointer)source, plan);
-    }
-
+    const Plan *plan = get_plan(events, bt_event_borrow_class_const(event));
     const bt_field *const roots[N_ROOTS] = {
         bt_event_borrow_payload_field_const(event),
         plan->has_contexts ? bt_event_borrow_specific_context_field_const(event) : NULL,
         plan->has_contexts ? bt_event_borrow_common_context_field_const(event) : NULL,
     };
-    GString *record = g_string_set_size(events->record, plan->fixed_size);
+    GString *record = events->record;
+    resize(record, plan->fixed_size);
     TS_FOR_EACH (const Step, step, plan->steps)
         copy_member(step,
                     bt_field_structure_borrow_member_field_by_index_const(roots[step->root], step->member),
