@@ -76,7 +76,7 @@ static bt_component_class_sink_consume_method_status consume(bt_self_component_s
 {
     TsCtfGraph *graph = bt_self_component_get_data(bt_self_component_sink_as_self_component(sink));
     graph->func(graph, graph->data);
-    return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_END;
+    return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
 }
 
 static const bt_component_source *add_source(TsCtfGraph *graph, char *const *folders, guint n_folders)
@@ -151,7 +151,7 @@ void ts_ctf_graph_run(TsCtfGraph *graph, TsCtfGraphFunc func, gpointer data)
     graph->func = func;
     graph->data = data;
     if (graph->ports->len > 0)
-        bt_graph_run(graph->graph);
+        bt_graph_run_once(graph->graph);
     bt_current_thread_clear_error();
 }
 

@@ -1,5 +1,5 @@
 /* libbabeltrace2's source of CTF messages, with a sink that hands out one stream at a time. The library's
- * reference counts are not atomic: make and free graphs on one thread, and run each on one thread. */
+ * reference counts are not atomic: make and free graphs on one thread, and run each on one thread at a time. */
 #pragma once
 
 #include <babeltrace2/babeltrace.h>
@@ -27,7 +27,7 @@ const GPtrArray *ts_ctf_graph_ports(const TsCtfGraph *graph);
 
 typedef void (*TsCtfGraphFunc)(TsCtfGraph *graph, gpointer data);
 
-/* Calls `func`, unless there is no stream. A graph runs once. */
+/* Calls `func`, unless there is no stream. An iterator lasts from one run to the next. */
 void ts_ctf_graph_run(TsCtfGraph *graph, TsCtfGraphFunc func, gpointer data);
 
 /* From within a TsCtfGraphFunc. NULL on failure. Free with bt_message_iterator_put_ref(). */

@@ -12,8 +12,9 @@
 #include <glib/gstdio.h>
 
 enum {
-    /* Each thread parses the metadata again, which a small trace does not repay. */
-    MIN_BYTES_PER_THREAD = 2 << 20,
+    /* Each graph parses the metadata again, which a small trace does not repay. */
+    MIN_BYTES_PER_GRAPH = 2 << 20,
+    MIN_BYTES_FOR_SPARE_GRAPH = 32 << 20,
 };
 
 /* A logical trace: one folder, or the rotated chunks or snapshots of one recording. */
@@ -125,6 +126,13 @@ static void repair_group(Reading *reading, Group *group)
     }
 }
 
+/* With a graph more than threads, no thread idles while another reads the last stream. */
+static guint count_graphs(const Group *group, guint n_ports)
+{
+    const guint wanted = ts_parallel_width() + (group->n_bytes >= MIN_BYTES_FOR_SPARE_GRAPH);
+    return MIN(MIN(wanted, n_ports), group->n_bytes / MIN_BYTES_PER_GRAPH);
+}
+
 static void read_group(Reading *reading, Group *group)
 {
     const gboolean is_suspect =
@@ -143,11 +151,10 @@ static void read_group(Reading *reading, Group *group)
     }
 
     g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)ts_ctf_graph_free);
-    const guint n_ports = ts_ctf_graph_ports(graph)->len;
-    const guint n_threads = MIN(MIN(ts_parallel_width(), n_ports), group->n_bytes / MIN_BYTES_PER_THREAD);
+    const guint n_graphs = count_graphs(group, ts_ctf_graph_ports(graph)->len);
     do
         g_ptr_array_add(graphs, graph);
-    while (graphs->len < n_threads && (graph = open_group(group)));
+    while (graphs->len < n_graphs && (graph = open_group(group)));
 
     const struct rlimit usual_limit = ts_ctf_limit_memory();
     ts_ctf_read_streams(&reading->tree, group->name, graphs, group->n_bytes);

@@ -11,6 +11,7 @@
 
 enum {
     BATCHES_PER_REPORT = 256,
+    BATCHES_PER_TURN = 2048,
     /* The library does not tell how far it has read, so progress within a stream is an estimate. */
     USUAL_EVENT_BYTES = 28,
     /* How far outside its packet's times an event may lie before that counts as damage. */
@@ -20,9 +21,11 @@ enum {
 typedef struct {
     TsCtfTree *tree;
     const char *group;
-    GPtrArray *graphs;
+    struct Decoder *decoders;
+    guint n_decoders;
     guint64 bytes_per_port;
-    GMutex lock; /* held from taking a port until its stream is in the store, which fixes their order */
+    GMutex choosing; /* of a decoder */
+    GMutex lock;     /* held from taking a port until its stream is in the store, which fixes their order */
     guint next_port;
     gboolean is_described;
     GArray *starts; /* TsLoss: up to the first packet of each of LTTng's kernel streams */
@@ -51,6 +54,18 @@ typedef struct {
     guint64 n_events;
     guint64 bytes_reported;
 } Stream;
+
+/* A graph, with the port that it is reading. Threads take turns at decoders. */
+typedef struct Decoder {
+    Trace *trace;
+    TsCtfGraph *graph;
+    const char *port; /* NULL between two */
+    guint
+        round; /* of that port. The last ports, one for each decoder, are round 0, and earlier ones count up. */
+    Stream stream;
+    gboolean is_taken;
+    gboolean has_work;
+} Decoder;
 
 static const char *environment(const bt_trace *trace, const char *key)
 {
@@ -365,46 +380,81 @@ static void end_stream(Stream *stream, const char *port)
 }
 
 /* FALSE if every port has been taken. */
-static gboolean read_next_port(Trace *trace, TsCtfGraph *graph)
+static gboolean take_port(Decoder *decoder, gboolean *has_more)
 {
-    const GPtrArray *ports = ts_ctf_graph_ports(graph);
+    Trace *trace = decoder->trace;
+    const GPtrArray *ports = ts_ctf_graph_ports(decoder->graph);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
     if (trace->next_port >= ports->len)
         return FALSE;
 
-    const char *port = ports->pdata[trace->next_port++];
-    Stream stream = {
+    decoder->port = ports->pdata[trace->next_port++];
+    decoder->round = (ports->len - trace->next_port) / trace->n_decoders;
+    decoder->stream = (Stream){
         .trace = trace,
         .writer = trace->tree->writer,
-        .iterator = ts_ctf_graph_open_port(graph, port),
+        .iterator = ts_ctf_graph_open_port(decoder->graph, decoder->port),
         .losses = TS_ARRAY_OF(TsLoss),
         .cpu = TS_NO_CPU,
         .first_packet_time = G_MININT64,
         .packet_time = G_MININT64,
         .last_time = G_MININT64,
     };
-    gboolean has_more = read_batch(&stream);
-    g_clear_pointer(&locker, g_mutex_locker_free);
-
-    for (guint n_batches = 1; has_more; n_batches++) {
-        has_more = read_batch(&stream) && !ts_store_writer_has_failed(stream.writer);
-        if (n_batches % BATCHES_PER_REPORT == 0)
-            report_progress(&stream, stream.n_events * USUAL_EVENT_BYTES);
-    }
-    end_stream(&stream, port);
+    *has_more = read_batch(&decoder->stream);
     return TRUE;
 }
 
-static void read_ports(TsCtfGraph *graph, gpointer trace)
+static void take_turn(TsCtfGraph *graph, gpointer data)
 {
-    while (read_next_port(trace, graph))
-        continue;
+    Decoder *decoder = data;
+    gboolean has_more = TRUE;
+    decoder->has_work = decoder->port || take_port(decoder, &has_more);
+    if (!decoder->has_work)
+        return;
+
+    /* Neighbouring decoders share cache lines. */
+    Stream stream = decoder->stream;
+    for (guint i = 0; has_more && i < BATCHES_PER_TURN; i++) {
+        has_more = read_batch(&stream) && !ts_store_writer_has_failed(stream.writer);
+        if (i % BATCHES_PER_REPORT == 0)
+            report_progress(&stream, stream.n_events * USUAL_EVENT_BYTES);
+    }
+    if (!has_more)
+        end_stream(&stream, g_steal_pointer(&decoder->port));
+    decoder->stream = stream;
 }
 
-static void run_graph(guint job, gpointer data)
+/* A CPU's stream spans the whole trace, so streams that keep abreast in time end together. */
+static gboolean is_further_behind(const Decoder *a, const Decoder *b)
 {
-    Trace *trace = data;
-    ts_ctf_graph_run(trace->graphs->pdata[job], read_ports, trace);
+    if (!a->port || !b->port)
+        return !a->port;
+    return a->round != b->round ? a->round > b->round : a->stream.last_time < b->stream.last_time;
+}
+
+/* Gives up `last`, which may be NULL. Returns NULL if other threads have all the work that is left. */
+static Decoder *change_decoder(Trace *trace, Decoder *last)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->choosing);
+    Decoder *chosen = NULL;
+
+    if (last)
+        last->is_taken = FALSE;
+    for (Decoder *decoder = trace->decoders; decoder < trace->decoders + trace->n_decoders; decoder++)
+        if (!decoder->is_taken && decoder->has_work && (!chosen || is_further_behind(decoder, chosen)))
+            chosen = decoder;
+    if (chosen)
+        chosen->is_taken = TRUE;
+    return chosen;
+}
+
+static void take_turns(guint job, gpointer trace)
+{
+    for (Decoder *decoder = change_decoder(trace, NULL); decoder; decoder = change_decoder(trace, decoder)) {
+        /* A graph that cannot run has no work. */
+        decoder->has_work = FALSE;
+        ts_ctf_graph_run(decoder->graph, take_turn, decoder);
+    }
 }
 
 /* A snapshot keeps each CPU's last packets. The gaps begin with this trace, since another may come before it.
@@ -423,12 +473,21 @@ static void add_late_starts(const Trace *trace)
 void ts_ctf_read_streams(TsCtfTree *tree, const char *group, GPtrArray *graphs, guint64 n_bytes)
 {
     const guint n_ports = ts_ctf_graph_ports(graphs->pdata[0])->len;
-    Trace trace = {tree, group, graphs, n_bytes / MAX(n_ports, 1)};
+    g_autofree Decoder *decoders = g_new(Decoder, graphs->len);
+    Trace trace = {.tree = tree,
+                   .group = group,
+                   .decoders = decoders,
+                   .n_decoders = graphs->len,
+                   .bytes_per_port = n_bytes / MAX(n_ports, 1),
+                   .starts = TS_ARRAY_OF(TsLoss)};
 
-    trace.starts = TS_ARRAY_OF(TsLoss);
+    for (guint i = 0; i < graphs->len; i++)
+        decoders[i] = (Decoder){.trace = &trace, .graph = graphs->pdata[i], .has_work = TRUE};
+    g_mutex_init(&trace.choosing);
     g_mutex_init(&trace.lock);
-    ts_parallel_for(graphs->len, run_graph, &trace);
+    ts_parallel_for(graphs->len, take_turns, &trace);
     g_mutex_clear(&trace.lock);
+    g_mutex_clear(&trace.choosing);
     add_late_starts(&trace);
     g_array_unref(trace.starts);
 }

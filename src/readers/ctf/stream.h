@@ -12,5 +12,6 @@ typedef struct {
     guint n_kernel_traces;
 } TsCtfTree;
 
-/* `graphs` are of the same folders, and each gets a thread. `n_bytes` is their share of the progress. */
+/* `graphs` are of the same folders, and threads take turns at them. `n_bytes` is their share of the progress.
+ */
 void ts_ctf_read_streams(TsCtfTree *tree, const char *group, GPtrArray *graphs, guint64 n_bytes);

@@ -1,7 +1,10 @@
 #include "traces.h"
 
 #include "base/files.h"
+#include "readers/ctf/stream.h"
+#include "readers/text/listing.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define EVENT_LINE "^\\[(\\d+)\\.(\\d+)\\] (\\S+): (?:\\{ cpu_id = (\\d+) \\})?(.*)$"
@@ -321,6 +324,34 @@ static void test_enabled_events(void)
     g_assert_null(strstr(ts_test_enabled(store), "power_cpu_idle"));
 }
 
+static const char *list_with_graphs(const char *folder, guint n_graphs)
+{
+    const int fd = memfd_create("store", MFD_CLOEXEC);
+    g_autoptr(TsStoreWriter) writer = ts_store_writer_new(fd);
+    g_autoptr(GHashTable) cut_ports = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) channels = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)ts_ctf_graph_free);
+    TsCtfTree tree = {.writer = writer, .cut_ports = cut_ports, .channels = channels};
+
+    g_assert_true(ts_ctf_load_plugin(NULL));
+    while (graphs->len < n_graphs)
+        g_ptr_array_add(graphs, ts_ctf_graph_new((char **)&folder, 1));
+    ts_ctf_read_streams(&tree, folder, graphs, 0);
+    g_assert_true(ts_store_writer_finish(writer, NULL));
+    g_autoptr(TsStore) store = ts_store_open(fd, NULL);
+    close(fd);
+    g_assert_cmpuint(store->n_events, ==, TS_TEST_LTTNG_EVENTS);
+    return list_events(store);
+}
+
+static void test_graphs_change_nothing(void)
+{
+    const char *folder = ts_test_fixture("lttng-analyses/kernel");
+    const char *expected = list_with_graphs(folder, 1);
+    g_assert_cmpstr(list_with_graphs(folder, 3), ==, expected);
+    g_assert_cmpstr(list_with_graphs(folder, 5), ==, expected);
+}
+
 int main(int argc, char **argv)
 {
     static const char *const recordings[] = {
@@ -332,6 +363,7 @@ int main(int argc, char **argv)
 
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/ctf/fixture", test_fixture);
+    g_test_add_func("/ctf/graphs-change-nothing", test_graphs_change_nothing);
     g_test_add_func("/ctf/paths", test_paths);
     g_test_add_func("/ctf/overlapping-snapshots", test_overlapping_snapshots);
     g_test_add_func("/ctf/field-types", test_field_types);
