@@ -27,7 +27,7 @@ analyses = {
     'signals-lane.c', 'signals-report.c', 'simulation.c', 'speeds.c', 'spellings.c', 'suspends.c', 'top-frequencies.c',
   ],
   'power': ['idle-misses.c', 'power-lanes.c', 'power.c', 'residency-reports.c'],
-  'run-queues': ['affinity.c', 'delayed-dequeue.c', 'run-queues.c'],
+  'run-queues': ['affinity.c', 'delayed-dequeue.c', 'queue-waits.c', 'run-queues.c'],
   'throttling': [
     'quota-probes.c', 'stays.c', 'throttle-clues.c', 'throttle-inference.c', 'throttle-walk.c',
     'throttle-wording.c', 'throttles-report.c', 'throttles.c',
@@ -45,7 +45,7 @@ analyses = {
     'timers.c', 'unfinished.c', 'wait-findings.c', 'wait-selection.c', 'waits-report.c', 'waits.c', 'wake-context.c',
     'wakeups-report.c', 'walk.c', 'yields.c',
   ],
-  'wasted': ['episode-details.c', 'wasted-episode.c', 'wasted-lanes.c', 'wasted-report.c', 'wasted.c'],
+  'wasted': ['episode-details.c', 'waiting-tasks.c', 'wasted-episode.c', 'wasted-lanes.c', 'wasted-report.c', 'wasted.c'],
 }
 
 foreach folder, names : analyses

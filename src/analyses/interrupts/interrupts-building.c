@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     gint64 last_time;             /* of its last entry, exit or switch */
+    gint64 whole_until;           /* no gap begins before this, from `last_time` on */
     gboolean is_in_step;          /* whether an exit should have its entry in the trace */
     guint32 raises[MAX_SOFTIRQS]; /* the event of each pending raise, plus one */
     GHashTable *switched_out;     /* by tid, the softirq that a task left the CPU in: a TsSplitRun's argument */
@@ -22,13 +23,20 @@ typedef struct {
     gboolean is_tid_seen;         /* so that only a task's first softirq after a switch costs a look-up */
 } CpuState;
 
+/* Most classes have one source, or the same many times in a row. */
+typedef struct {
+    TsInterruptEvent meaning;
+    SourceKey last_key; /* of an entry; its kind is 0 before the first */
+    guint last_label;
+} ClassState;
+
 typedef struct {
     TsInterrupts *interrupts;
     const TsSchedule *schedule;
     const TsCoverage *coverage;
     CpuState *cpus;
-    GHashTable *labels;       /* by SourceKey */
-    TsInterruptEvent *events; /* by class */
+    GHashTable *labels; /* by SourceKey */
+    ClassState *classes;
 } Builder;
 
 enum {
@@ -52,7 +60,8 @@ static gboolean keys_equal(gconstpointer first, gconstpointer second)
     const SourceKey *a = first;
     const SourceKey *b = second;
     return a->kind == b->kind && a->number == b->number && a->name.length == b->name.length &&
-           (a->name.length == 0 || memcmp(a->name.bytes, b->name.bytes, a->name.length) == 0);
+           (a->name.length == 0 || a->name.bytes == b->name.bytes ||
+            memcmp(a->name.bytes, b->name.bytes, a->name.length) == 0);
 }
 
 static SourceKey key_of(const TsInterruptEvent *meaning, const TsEvent *event, const TsField *const *fields)
@@ -101,14 +110,17 @@ static guint add_source(TsInterrupts *interrupts, const SourceKey *key)
     return label;
 }
 
-static guint label_of(Builder *builder, const SourceKey *key)
+static guint label_of(Builder *builder, ClassState *klass, const SourceKey *key)
 {
+    if (keys_equal(key, &klass->last_key))
+        return klass->last_label;
     gpointer label;
     if (!g_hash_table_lookup_extended(builder->labels, key, NULL, &label)) {
         label = GUINT_TO_POINTER(add_source(builder->interrupts, key));
         g_hash_table_insert(builder->labels, g_memdup2(key, sizeof *key), label);
     }
-    return GPOINTER_TO_UINT(label);
+    klass->last_key = *key;
+    return klass->last_label = GPOINTER_TO_UINT(label);
 }
 
 static void count_unpaired(TsUnpaired *unpaired, guint32 event)
@@ -121,7 +133,7 @@ static void open_slice(Builder *builder, const TsEvent *event, guint index, guin
 {
     const guint32 no_end = TS_NO_EVENT;
     ts_slices_enter(builder->interrupts->cpus[event->cpu], event->time, label, index, argument);
-    g_array_append_val(builder->interrupts->end_events[event->cpu], no_end);
+    ts_bulk_array_append(builder->interrupts->end_events[event->cpu], no_end);
 }
 
 /* Ends the innermost slice at an exit or a switch, and returns it. */
@@ -164,10 +176,15 @@ static void forget_cpu(Builder *builder, guint cpu)
 }
 
 /* Forgets what a gap since the CPU's last event has put in doubt. */
-static void pass_gaps(Builder *builder, guint cpu, gint64 time)
+static inline void pass_gaps(Builder *builder, guint cpu, gint64 time)
 {
-    if (!ts_coverage_is_whole(builder->coverage, cpu, builder->cpus[cpu].last_time, time))
+    CpuState *state = &builder->cpus[cpu];
+    if (G_LIKELY(time < state->whole_until))
+        return;
+    if (!ts_coverage_is_whole(builder->coverage, cpu, state->last_time, time))
         forget_cpu(builder, cpu);
+    const gint64 gap = ts_coverage_first_gap(builder->coverage, cpu, time, G_MAXINT64);
+    state->whole_until = gap == TS_NO_TIME ? G_MAXINT64 : gap;
 }
 
 /* The depth of the outermost open slice that is of one of these kinds; else the number that are open. */
@@ -222,7 +239,7 @@ static void enter(Builder *builder, const TsEvent *event, guint index, const Sou
 {
     TsSlices *slices = builder->interrupts->cpus[event->cpu];
     CpuState *state = &builder->cpus[event->cpu];
-    const guint label = label_of(builder, key);
+    const guint label = label_of(builder, &builder->classes[event->klass->id], key);
     gint32 raise = 0;
     if (key->kind == TS_INTERRUPT_SOFT) {
         /* A softirq runs inside nothing. */
@@ -253,7 +270,7 @@ static void leave(Builder *builder, const TsEvent *event, guint index, const Sou
     TsSlices *slices = interrupts->cpus[event->cpu];
     for (guint open = ts_slices_open_count(slices); open > 0; open--) {
         if (!is_exit_of(ts_interrupts_source(interrupts, ts_slices_open_at(slices, open - 1)->label), key,
-                        builder->events[event->klass->id].kind))
+                        builder->classes[event->klass->id].meaning.kind))
             continue;
         abandon(builder, event->cpu, open);
         const TsSlice *slice = close_slice(builder, event, index);
@@ -279,7 +296,7 @@ static void on_edge(gpointer data, const TsEvent *event, guint index, const TsFi
     Builder *builder = data;
     if (event->cpu >= builder->interrupts->n_cpus)
         return;
-    const TsInterruptEvent *meaning = &builder->events[event->klass->id];
+    const TsInterruptEvent *meaning = &builder->classes[event->klass->id].meaning;
     const SourceKey key = key_of(meaning, event, fields);
     pass_gaps(builder, event->cpu, event->time);
     if (meaning->is_exit)
@@ -313,7 +330,8 @@ static void switch_out(Builder *builder, const TsEvent *event, guint index, gint
     } else {
         TsSplitRun split = {.run = ts_interrupts_run(interrupts, slice), .label = slice->label};
         split.run.is_unfinished = TRUE;
-        slice->argument = -(gint32)g_array_append_val(interrupts->split_runs, split)->len;
+        ts_bulk_array_append(interrupts->split_runs, split);
+        slice->argument = -(gint32)interrupts->split_runs->len;
     }
     ts_interrupts_split_run(interrupts, slice->argument)->run.n_preemptions++;
     if (!state->switched_out)
@@ -361,8 +379,8 @@ static void bind_rules(Builder *builder, TsScan *scan)
     };
     const TsStore *store = builder->interrupts->store;
     for (guint i = 0; i < store->n_classes; i++) {
-        builder->events[i] = ts_interrupt_event_of(&store->classes[i]);
-        if (builder->events[i].kind != TS_INTERRUPT_EVENT_NONE)
+        builder->classes[i].meaning = ts_interrupt_event_of(&store->classes[i]);
+        if (builder->classes[i].meaning.kind != TS_INTERRUPT_EVENT_NONE)
             ts_scan_bind(scan, &store->classes[i], &edge, builder);
     }
     ts_scan_add_rules(scan, others, G_N_ELEMENTS(others), builder);
@@ -383,14 +401,14 @@ void ts_interrupts_decode(TsInterrupts *interrupts, TsTrace *trace, GCancellable
     const TsStore *store = interrupts->store;
     g_autoptr(GHashTable) labels = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
     g_autofree CpuState *cpus = g_new(CpuState, interrupts->n_cpus);
-    g_autofree TsInterruptEvent *events = g_new(TsInterruptEvent, store->n_classes);
+    g_autofree ClassState *classes = g_new0(ClassState, store->n_classes);
     Builder builder = {.interrupts = interrupts,
                        .schedule = ts_trace_schedule(trace),
                        .cpus = cpus,
                        .labels = labels,
-                       .events = events};
+                       .classes = classes};
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++)
-        cpus[cpu] = (CpuState){.last_time = store->first_time, .tid = TS_NO_PID};
+        cpus[cpu] = (CpuState){.last_time = store->first_time, .whole_until = G_MININT64, .tid = TS_NO_PID};
 
     g_autoptr(TsScan) scan = ts_scan_new(store);
     bind_rules(&builder, scan);

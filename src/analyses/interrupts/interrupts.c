@@ -10,13 +10,13 @@ static void free_interrupts(gpointer data)
     TsInterrupts *interrupts = data;
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
         ts_slices_free(interrupts->cpus[cpu]);
-        g_array_unref(interrupts->end_events[cpu]);
+        ts_bulk_array_free(interrupts->end_events[cpu]);
     }
     for (guint i = 0; i < interrupts->sources->len; i++)
         g_free(ts_interrupts_source(interrupts, i)->name);
     g_array_unref(interrupts->sources);
     ts_labels_free(interrupts->labels);
-    g_array_unref(interrupts->split_runs);
+    ts_bulk_array_free(interrupts->split_runs);
     g_free(interrupts->end_events);
     g_free(interrupts->cpus);
     g_free(interrupts);
@@ -29,11 +29,11 @@ static gpointer build_interrupts(TsTrace *trace, GCancellable *cancellable)
         TS_NEW(TsInterrupts, .store = ts_trace_store(trace), .n_cpus = schedule->n_cpus,
                .cpus = g_new(TsSlices *, schedule->n_cpus), .labels = ts_labels_new(),
                .sources = TS_ARRAY_OF(TsInterruptSource), .unpaired_entries = {0, TS_NO_EVENT},
-               .unpaired_exits = {0, TS_NO_EVENT}, .end_events = g_new(GArray *, schedule->n_cpus),
-               .split_runs = TS_ARRAY_OF(TsSplitRun));
+               .unpaired_exits = {0, TS_NO_EVENT}, .end_events = g_new(TsBulkArray *, schedule->n_cpus),
+               .split_runs = TS_BULK_ARRAY_OF(TsSplitRun));
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
         interrupts->cpus[cpu] = ts_slices_new(interrupts->labels);
-        interrupts->end_events[cpu] = TS_ARRAY_OF(guint32);
+        interrupts->end_events[cpu] = TS_BULK_ARRAY_OF(guint32);
     }
     if (ts_need_is_met(trace, &ts_need_interrupts))
         ts_interrupts_decode(interrupts, trace, cancellable);
@@ -62,24 +62,6 @@ static gboolean has_interrupts(const TsNeed *need, TsTrace *trace)
 const char *ts_interrupt_kind_name(TsInterruptKind kind)
 {
     return kind == TS_INTERRUPT_HARD ? "hard" : kind == TS_INTERRUPT_SOFT ? "soft" : "vector";
-}
-
-TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, const TsSlice *slice)
-{
-    if (slice->argument < 0)
-        return ts_interrupts_split_run(interrupts, slice->argument)->run;
-    return (TsInterruptRun){
-        .begin = slice->begin,
-        .end = slice->end,
-        .duration = slice->end - slice->begin,
-        .raise_delay =
-            slice->argument == 0
-                ? -1
-                : slice->begin - ts_store_slot(interrupts->store, slice->event - slice->argument)->time,
-        .raise_event = slice->argument == 0 ? TS_NO_EVENT : slice->event - slice->argument,
-        .event = slice->event,
-        .is_unfinished = slice->is_unfinished,
-    };
 }
 
 const TsSlice *ts_interrupts_around(const TsInterrupts *interrupts, guint32 event, TsInterruptKind kinds)

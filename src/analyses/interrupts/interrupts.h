@@ -2,6 +2,7 @@
  * time on the CPU, so a softirq that was preempted has several. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "model/tracks/slices.h"
 #include "query/needs.h"
 
@@ -40,6 +41,12 @@ typedef struct {
     gboolean is_unfinished;
 } TsInterruptRun;
 
+/* A softirq that was switched out. Each stretch that it had on the CPU is a slice. */
+typedef struct {
+    TsInterruptRun run;
+    guint label;
+} TsSplitRun;
+
 typedef struct {
     const TsStore *store;
     guint n_cpus;
@@ -48,8 +55,8 @@ typedef struct {
     GArray *sources;  /* TsInterruptSource */
     TsUnpaired unpaired_entries;
     TsUnpaired unpaired_exits;
-    GArray **end_events; /* for each slice of each CPU, the exit or the switch that ended it */
-    GArray *split_runs;  /* see ts_interrupts_run() */
+    TsBulkArray **end_events; /* for each slice of each CPU, the exit or the switch that ended it */
+    TsBulkArray *split_runs;  /* TsSplitRun */
 } TsInterrupts;
 
 /* The layer, which is empty without such events. Slow at first: call it in a worker. NULL only if cancelled. */
@@ -63,8 +70,31 @@ static inline const TsInterruptSource *ts_interrupts_source(const TsInterrupts *
 /* "hard", "soft" or "vector". */
 const char *ts_interrupt_kind_name(TsInterruptKind kind);
 
+/* A slice's argument is negative if it is a stretch of a split run. Else it is the distance in events to its
+ * raise, or 0. */
+static inline TsSplitRun *ts_interrupts_split_run(const TsInterrupts *interrupts, gint32 argument)
+{
+    return &g_array_index(interrupts->split_runs, TsSplitRun, -argument - 1);
+}
+
 /* The run that a slice is, or is a stretch of. */
-TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, const TsSlice *slice);
+static inline TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, const TsSlice *slice)
+{
+    if (slice->argument < 0)
+        return ts_interrupts_split_run(interrupts, slice->argument)->run;
+    return (TsInterruptRun){
+        .begin = slice->begin,
+        .end = slice->end,
+        .duration = slice->end - slice->begin,
+        .raise_delay =
+            slice->argument == 0
+                ? -1
+                : slice->begin - ts_store_slot(interrupts->store, slice->event - slice->argument)->time,
+        .raise_event = slice->argument == 0 ? TS_NO_EVENT : slice->event - slice->argument,
+        .event = slice->event,
+        .is_unfinished = slice->is_unfinished,
+    };
+}
 
 /* The innermost interrupt of one of these kinds in which an event was logged, or NULL. An exit is in the
  * interrupt that it ends. */

@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     const TsInterrupts *interrupts;
-    GArray *entries;
+    TsBulkArray *entries;
 } Log;
 
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
@@ -76,7 +76,7 @@ static TsTarget get_target(gconstpointer data, guint row)
 static void free_log(gpointer data)
 {
     Log *log = data;
-    g_array_unref(log->entries);
+    ts_bulk_array_free(log->entries);
     g_free(log);
 }
 
@@ -93,7 +93,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
                                          : NULL;
     if (!interrupts)
         return FALSE;
-    g_autoptr(GArray) entries = TS_ARRAY_OF(Entry);
+    g_autoptr(TsBulkArray) entries = TS_BULK_ARRAY_OF(Entry);
     for (guint cpu = 0; cpu < interrupts->n_cpus; cpu++) {
         const TsSlices *slices = interrupts->cpus[cpu];
         if (!ts_query_has_cpu(query, cpu))
@@ -105,12 +105,12 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
                 return FALSE;
             const TsInterruptRun whole = ts_interrupts_run(interrupts, slice);
             if (whole.event == slice->event && whole.duration >= min && whole.duration <= max)
-                g_array_append_vals(entries, &(Entry){slice->event, cpu, slice}, 1);
+                ts_bulk_array_append_many(entries, &(Entry){slice->event, cpu, slice}, 1);
         }
     }
-    g_array_sort(entries, compare_entries);
-    Log *log = TS_NEW(Log, interrupts, g_array_ref(entries));
-    ts_table_set_rows(table, entries->len, &source, log);
+    ts_bulk_array_sort(entries, compare_entries);
+    Log *log = TS_NEW(Log, .interrupts = interrupts, .entries = g_steal_pointer(&entries));
+    ts_table_set_rows(table, log->entries->len, &source, log);
     return TRUE;
 }
 

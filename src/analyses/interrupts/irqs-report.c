@@ -29,6 +29,7 @@ typedef struct {
     guint label;
     GArray *durations;
     GArray *raise_delays;
+    guint count;
     long double total;
     gint64 max;
     TsTarget longest;
@@ -42,24 +43,27 @@ static void clear_row(gpointer data)
 }
 
 TS_DEFINE_ORDER(compare_rows, Row,
-                a->total != b->total ? TS_COMPARE(b->total, a->total)
-                                     : TS_COMPARE(b->durations->len, a->durations->len))
+                a->total != b->total ? TS_COMPARE(b->total, a->total) : TS_COMPARE(b->count, a->count))
 
 static void count_run(Row *row, guint cpu, const TsInterruptRun *run)
 {
-    if (row->durations->len == 0 || run->duration > row->max) {
+    if (row->count++ == 0 || run->duration > row->max) {
         row->max = run->duration;
         row->longest = (TsTarget){{run->begin, run->end}, cpu, TS_NO_TASK, run->event};
     }
     row->total += run->duration;
+}
+
+static void keep_durations(Row *row, const TsInterruptRun *run)
+{
     g_array_append_val(row->durations, run->duration);
     if (run->raise_delay >= 0)
         g_array_append_val(row->raise_delays, run->raise_delay);
 }
 
-/* A Row for each source, the costliest first. NULL only if cancelled. */
-static GArray *count_sources(const TsInterrupts *interrupts, const TsQuery *query, guint *n_unfinished,
-                             GCancellable *cancellable)
+/* A Row for each source, the costliest first. A finding wants no durations. NULL only if cancelled. */
+static GArray *count_sources(const TsInterrupts *interrupts, const TsQuery *query, gboolean wants_durations,
+                             guint *n_unfinished, GCancellable *cancellable)
 {
     g_autoptr(GArray) rows = TS_ARRAY_OF(Row);
     g_array_set_clear_func(rows, clear_row);
@@ -77,10 +81,14 @@ static GArray *count_sources(const TsInterrupts *interrupts, const TsQuery *quer
             const TsInterruptRun run = ts_interrupts_run(interrupts, slice);
             if (run.event != slice->event)
                 continue;
-            if (run.is_unfinished)
+            if (run.is_unfinished) {
                 ++*n_unfinished;
-            else
-                count_run(&g_array_index(rows, Row, slice->label), cpu, &run);
+                continue;
+            }
+            Row *row = &g_array_index(rows, Row, slice->label);
+            count_run(row, cpu, &run);
+            if (wants_durations)
+                keep_durations(row, &run);
         }
     }
     g_array_sort(rows, compare_rows);
@@ -133,7 +141,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 {
     guint n_unfinished = 0;
     const TsInterrupts *interrupts = ts_interrupts(ts_table_trace(table), cancellable);
-    GArray *rows = interrupts ? count_sources(interrupts, query, &n_unfinished, cancellable) : NULL;
+    GArray *rows = interrupts ? count_sources(interrupts, query, TRUE, &n_unfinished, cancellable) : NULL;
     if (!rows)
         return FALSE;
     ts_table_set_charts(table, add_charts, rows, (GDestroyNotify)g_array_unref);
@@ -157,7 +165,8 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
     guint n_unfinished = 0;
     g_autoptr(TsQuery) query = ts_query_new(trace);
     const TsInterrupts *interrupts = ts_interrupts(trace, cancellable);
-    g_autoptr(GArray) rows = interrupts ? count_sources(interrupts, query, &n_unfinished, cancellable) : NULL;
+    g_autoptr(GArray) rows =
+        interrupts ? count_sources(interrupts, query, FALSE, &n_unfinished, cancellable) : NULL;
     double most = 0.3;
     const Row *worst = NULL;
     for (guint i = 0; rows && i < rows->len; i++) {

@@ -1,6 +1,9 @@
 #include "analyses/overview/overview.h"
 
+#include "analyses/interrupts/interrupts.h"
+#include "analyses/wasted/wasted.h"
 #include "base/ordering.h"
+#include "base/parallel.h"
 #include "base/units.h"
 #include "model/gap-notes.h"
 #include "model/latency-tracers.h"
@@ -163,24 +166,78 @@ static GArray *new_array(guint item_size, GDestroyNotify clear)
     return array;
 }
 
-TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
+/* A job that wants a layer while another builds it leaves its core idle. So the two long chains of layers,
+ * which need nothing of each other, start first, and the jobs that only look at layers come last. */
+typedef enum {
+    JOB_INTERRUPTS,
+    JOB_WASTED,
+    JOB_FACTS,
+    FIRST_FINDER_JOB,
+} Job;
+
+typedef struct {
+    const TsReport *report;
+    GArray *findings;
+} Finder;
+
+typedef struct {
+    TsTrace *trace;
+    TsOverview *overview;
+    GArray *finders; /* in the order of the reports */
+    GCancellable *cancellable;
+} Survey;
+
+static void clear_finder(gpointer finder)
 {
-    g_autoptr(TsOverview) overview = g_new(TsOverview, 1);
-    *overview =
-        (TsOverview){new_array(sizeof(TsFact), clear_fact), ts_list_all_warnings(trace, cancellable),
-                     new_array(sizeof(TsLack), clear_lack), new_array(sizeof(TsFinding), clear_finding)};
-    add_facts(overview->facts, trace);
-    add_lacks(overview->lacks, trace, cancellable);
+    g_array_unref(((Finder *)finder)->findings);
+}
+
+static GArray *list_finders(TsTrace *trace)
+{
+    GArray *finders = new_array(sizeof(Finder), clear_finder);
     /* Findings are weighed and worded as times. */
     if (ts_store_property(ts_trace_store(trace), TS_PROPERTY_CLOCK_IS_NOT_NS))
-        return g_steal_pointer(&overview);
+        return finders;
     for (const GSList *link = ts_reports(); link; link = link->next) {
         const TsReport *report = link->data;
         if (report->find && ts_report_applies(report, trace))
-            report->find(report, trace, overview->findings, cancellable);
-        if (g_cancellable_is_cancelled(cancellable))
-            return NULL;
+            g_array_append_vals(finders, &(Finder){.report = report, .findings = TS_ARRAY_OF(TsFinding)}, 1);
     }
+    return finders;
+}
+
+static void do_job(guint job, gpointer data)
+{
+    const Survey *survey = data;
+    if (g_cancellable_is_cancelled(survey->cancellable) || (job < JOB_FACTS && survey->finders->len == 0))
+        return;
+    if (job == JOB_INTERRUPTS) {
+        ts_interrupts(survey->trace, survey->cancellable);
+    } else if (job == JOB_WASTED) {
+        ts_wasted(survey->trace, survey->cancellable);
+    } else if (job == JOB_FACTS) {
+        add_facts(survey->overview->facts, survey->trace);
+    } else if (job - FIRST_FINDER_JOB < survey->finders->len) {
+        const Finder *finder = &g_array_index(survey->finders, Finder, job - FIRST_FINDER_JOB);
+        finder->report->find(finder->report, survey->trace, finder->findings, survey->cancellable);
+    } else {
+        survey->overview->warnings = ts_list_all_warnings(survey->trace, survey->cancellable);
+        add_lacks(survey->overview->lacks, survey->trace, survey->cancellable);
+    }
+}
+
+TsOverview *ts_overview_new(TsTrace *trace, GCancellable *cancellable)
+{
+    g_autoptr(TsOverview) overview = TS_NEW(TsOverview, .facts = new_array(sizeof(TsFact), clear_fact),
+                                            .lacks = new_array(sizeof(TsLack), clear_lack),
+                                            .findings = new_array(sizeof(TsFinding), clear_finding));
+    g_autoptr(GArray) finders = list_finders(trace);
+    Survey survey = {.trace = trace, .overview = overview, .finders = finders, .cancellable = cancellable};
+    ts_parallel_for(FIRST_FINDER_JOB + finders->len + 1, do_job, &survey);
+    TS_FOR_EACH (const Finder, finder, finders)
+        g_array_append_vals(overview->findings, finder->findings->data, finder->findings->len);
+    if (g_cancellable_is_cancelled(cancellable))
+        return NULL;
     rank_findings(overview->findings);
     return g_steal_pointer(&overview);
 }

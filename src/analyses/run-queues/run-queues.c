@@ -2,14 +2,10 @@
 
 #include "analyses/pelt/recorded.h"
 #include "analyses/run-queues/delayed-dequeue.h"
-#include "analyses/throttling/throttle-walk.h"
-#include "base/ordering.h"
 #include "base/parallel.h"
-#include "base/sort.h"
+#include "base/time-heap.h"
 
 #include <math.h>
-
-#define NO_WAIT G_MAXUINT32
 
 /* Each is as large as the CPU's own track, so only the one that is wanted is made. */
 typedef enum {
@@ -30,6 +26,7 @@ typedef struct {
     const TsRunQueues *queues;
     Quantity quantity;
     Measures *cpus;
+    GCancellable *cancellable;
 } Survey;
 
 static guint count_scheduled(const TsSchedule *schedule)
@@ -37,64 +34,43 @@ static guint count_scheduled(const TsSchedule *schedule)
     return schedule->evidence & TS_HAS_SWITCHES ? schedule->n_cpus : 0;
 }
 
-/* A later value at the same time replaces the earlier, and a repeat is left out. */
-static void set_value(TsCounter *counter, gint64 time, double value)
+/* A repeat is left out. */
+static inline void set_value(TsCounter *counter, gint64 time, double value)
 {
-    if (counter->n > 0 && counter->times[counter->n - 1] == time)
-        counter->n--;
     const double last = counter->n > 0 ? counter->values[counter->n - 1] : NAN;
     if (value != last && !(isnan(value) && isnan(last)))
         ts_counter_append(counter, time, value);
 }
 
-static void add_wait(GArray *waits, gint64 begin, gint64 end, guint task)
-{
-    TsQueueWait wait = {begin, end, task, waits->len - 1};
-    while (wait.outlasted_by != NO_WAIT && g_array_index(waits, TsQueueWait, wait.outlasted_by).end <= end)
-        wait.outlasted_by = g_array_index(waits, TsQueueWait, wait.outlasted_by).outlasted_by;
-    g_array_append_val(waits, wait);
-}
-
+/* Counts a CPU's waits forwards. */
 typedef struct {
-    const TsRunQueues *queues;
-    const TsThrottles *throttles;
-} Gathering;
+    const TsBulkArray *waits;
+    guint n_begun;
+    TsTimeHeap *ends; /* of those that are under way after `next_change` */
+    guint count;      /* before `next_change` */
+    gint64 next_change;
+} WaitCount;
 
-/* A throttled task is on no run queue. */
-static void change_state(gpointer state, const TsTask *task, guint span, gint64 time)
+static inline gint64 next_begin(const WaitCount *waiting)
 {
-    const Gathering *gathering = state;
-    const TsRunQueues *queues = gathering->queues;
-    const TsSpans *states = &task->states;
-    if (span == states->n || states->times[span + 1] == time)
-        return;
-    const TsSpanValue value = states->values[span];
-    if (!ts_span_is_runnable(value) || value.foreign || value.ref >= queues->n_cpus)
-        return;
-    const gint64 end =
-        ts_unthrottled_until(gathering->throttles, task->index, (TsRange){time, states->times[span + 1]});
-    if (end > time)
-        add_wait(queues->cpus[value.ref].waits, time, end, task->index);
+    return waiting->n_begun < waiting->waits->len
+               ? g_array_index(waiting->waits, TsQueueWait, waiting->n_begun).begin
+               : G_MAXINT64;
 }
 
-static TsCounter *count_waiting(const GArray *waits)
+static void pass_change(WaitCount *waiting)
 {
-    const TsQueueWait *items = (const TsQueueWait *)waits->data;
-    g_autofree gint64 *ends = g_new(gint64, waits->len);
-    for (guint i = 0; i < waits->len; i++)
-        ends[i] = items[i].end;
-    ts_sort_integers(ends, waits->len);
-
-    TsCounter *waiting = ts_counter_new();
-    for (guint n_begun = 0, n_ended = 0; n_ended < waits->len;) {
-        const gint64 end = ends[n_ended];
-        const gboolean begins = n_begun < waits->len && items[n_begun].begin < end;
-        const gint64 time = begins ? items[n_begun].begin : end;
-        n_begun += begins;
-        n_ended += !begins;
-        set_value(waiting, time, n_begun - n_ended);
-    }
-    return waiting;
+    TsTimeHeap *ends = waiting->ends;
+    waiting->count = ends->n;
+    do {
+        const gint64 time = waiting->next_change = MIN(next_begin(waiting), ts_time_heap_earliest(ends));
+        if (time == G_MAXINT64)
+            return;
+        while (ts_time_heap_earliest(ends) == time)
+            ts_time_heap_remove_first(ends);
+        while (next_begin(waiting) == time)
+            ts_time_heap_add(ends, g_array_index(waiting->waits, TsQueueWait, waiting->n_begun++).end, 0);
+    } while (ends->n == waiting->count);
 }
 
 /* Reads a counter forwards. */
@@ -165,24 +141,29 @@ static double leave_out_sleepers(const Moment *moment, double n_arrivals)
     return MIN(moment->recorded, MAX(moment->busy + MAX(moment->waiting, n_arrivals), 1));
 }
 
-static void merge_sources(const Survey *survey, Measures *measures, guint cpu, Cursor waiting, Cursor recorded)
+static void merge_sources(const Survey *survey, Measures *measures, guint cpu, WaitCount waiting,
+                          Cursor recorded)
 {
     static const TsSpans no_owners;
     const TsSchedule *schedule = survey->schedule;
     const TsSpans *owners = cpu < count_scheduled(schedule) ? &schedule->cpus[cpu] : &no_owners;
     guint span = 0;
+    guint step = 0;
     double n_arrivals = 0;
     for (gint64 time = schedule->begin, next; time < schedule->end; time = next) {
+        if (ts_is_cancelled_at(step++, survey->cancellable))
+            break;
         const double length_before = recorded.value;
         const guint span_before = span;
-        const gint64 next_wait = move_cursor(&waiting, time);
+        while (waiting.next_change <= time)
+            pass_change(&waiting);
         const gint64 next_sample = move_cursor(&recorded, time);
-        next = MIN(schedule->end, MIN(next_wait, next_sample));
+        next = MIN(schedule->end, MIN(waiting.next_change, next_sample));
         while (span < owners->n && owners->times[span + 1] <= time)
             span++;
         Moment moment = {.recorded = recorded.value,
                          .busy = NAN,
-                         .waiting = waiting.value,
+                         .waiting = waiting.count,
                          .has_lost_record = recorded.next > 0 && isnan(recorded.value)};
         if (span < owners->n && time < schedule->kernel_end) {
             next = MIN(next, MIN(owners->times[span + 1], schedule->kernel_end));
@@ -207,18 +188,25 @@ static void measure_cpu(guint cpu, gpointer data)
 {
     const Survey *survey = data;
     const TsSignal *signal = ts_signal_set_find(survey->recorded, ts_cpu_subject(cpu), "nr_running");
-    g_autoptr(TsCounter) waiting = count_waiting(survey->queues->cpus[cpu].waits);
+    const TsBulkArray *waits = survey->queues->cpus[cpu].waits;
+    /* A task has one wait at a time. */
+    g_autoptr(TsTimeHeap) ends = ts_time_heap_new(MIN(waits->len, survey->schedule->n_tasks));
     Measures measures = {ts_counter_new()};
-    merge_sources(survey, &measures, cpu, (Cursor){waiting, 0, 0},
+    merge_sources(survey, &measures, cpu, (WaitCount){.waits = waits, .ends = ends, .next_change = G_MININT64},
                   (Cursor){signal ? signal->counter : NULL, 0, NAN});
     survey->cpus[cpu] = measures;
 }
 
 /* The caller takes the counters, and frees the array with g_free(). */
-static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, Quantity quantity)
+static Measures *measure_cpus(TsTrace *trace, const TsRunQueues *queues, Quantity quantity,
+                              GCancellable *cancellable)
 {
-    Survey survey = {ts_trace_schedule(trace), ts_recorded_signals(trace, NULL, NULL), queues, quantity,
-                     g_new(Measures, queues->n_cpus)};
+    Survey survey = {ts_trace_schedule(trace),
+                     ts_recorded_signals(trace, NULL, NULL),
+                     queues,
+                     quantity,
+                     g_new(Measures, queues->n_cpus),
+                     cancellable};
     ts_parallel_for(queues->n_cpus, measure_cpu, &survey);
     return survey.cpus;
 }
@@ -238,7 +226,7 @@ static void free_queues(gpointer data)
     TsRunQueues *queues = data;
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
         ts_counter_free(queues->cpus[cpu].surplus);
-        g_array_unref(queues->cpus[cpu].waits);
+        ts_bulk_array_free(queues->cpus[cpu].waits);
     }
     g_free(queues->cpus);
     g_free(queues);
@@ -258,14 +246,15 @@ static gpointer build_queues(TsTrace *trace, GCancellable *cancellable)
     queues->is_recorded = n_recorded > 0;
     queues->counts_sleepers = queues->is_recorded && ts_has_delayed_dequeue(trace, recorded);
     queues->has_waits = n_scheduled > 0 && schedule->evidence & TS_HAS_WAKEUPS;
-    for (guint cpu = 0; cpu < queues->n_cpus; cpu++)
-        queues->cpus[cpu] = (TsRunQueue){NULL, TS_ARRAY_OF(TsQueueWait)};
-    Gathering gathering = {.queues = queues, .throttles = throttles};
-    if (n_scheduled > 0 &&
-        !ts_walk_states_and_throttles(schedule, throttles, change_state, &gathering, cancellable))
+    g_autofree TsBulkArray **waits = g_new(TsBulkArray *, queues->n_cpus);
+    for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
+        waits[cpu] = TS_BULK_ARRAY_OF(TsQueueWait);
+        queues->cpus[cpu] = (TsRunQueue){.waits = waits[cpu]};
+    }
+    if (n_scheduled > 0 && !ts_queue_waits_gather(schedule, throttles, waits, queues->n_cpus, cancellable))
         return queues;
 
-    g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_SURPLUS);
+    g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_SURPLUS, cancellable);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
         queues->cpus[cpu].surplus = measures[cpu].counter;
         queues->compared_ns += measures[cpu].compared_ns;
@@ -294,7 +283,7 @@ static gpointer build_lengths(TsTrace *trace, GCancellable *cancellable)
         return NULL;
     TsQueueLengths *lengths =
         TS_NEW(TsQueueLengths, .cpus = g_ptr_array_new_with_free_func((GDestroyNotify)ts_counter_free));
-    g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_LENGTH);
+    g_autofree Measures *measures = measure_cpus(trace, queues, QUANTITY_LENGTH, cancellable);
     for (guint cpu = 0; cpu < queues->n_cpus; cpu++) {
         TsCounter *length = measures[cpu].counter;
         g_ptr_array_add(lengths->cpus, length);
@@ -321,24 +310,4 @@ gboolean ts_derived_lengths_are_bounds(TsTrace *trace)
     const TsSchedule *schedule = ts_trace_schedule(trace);
     return ts_coverage_first_unseen(schedule->coverage, TS_NO_CPU, schedule->begin, schedule->end) !=
            TS_NO_TIME;
-}
-
-TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end)
-{
-    const guint low =
-        TS_BISECT(i, 0, queue->waits->len, g_array_index(queue->waits, TsQueueWait, i).begin < end);
-    return (TsWaitIter){queue->waits, begin, low - 1};
-}
-
-const TsQueueWait *ts_wait_iter_next(TsWaitIter *iter)
-{
-    while (iter->next != NO_WAIT) {
-        const TsQueueWait *wait = &g_array_index(iter->waits, TsQueueWait, iter->next);
-        if (wait->end > iter->begin) {
-            iter->next--;
-            return wait;
-        }
-        iter->next = wait->outlasted_by;
-    }
-    return NULL;
 }

@@ -1,22 +1,14 @@
 /* How many tasks each CPU had, and who waited for it. */
 #pragma once
 
-#include "model/trace.h"
+#include "analyses/run-queues/queue-waits.h"
 
 /* The value of `surplus` while a CPU is idle. */
 #define TS_IDLE_SURPLUS (-1.0)
 
-/* A task that is runnable, and neither running nor throttled. */
-typedef struct {
-    gint64 begin;
-    gint64 end;
-    guint32 task;
-    guint32 outlasted_by; /* the last earlier wait that ends later, or G_MAXUINT32 */
-} TsQueueWait;
-
 typedef struct {
     TsCounter *surplus; /* the tasks that wait while the CPU is busy, or TS_IDLE_SURPLUS; NaN if not known */
-    GArray *waits;      /* TsQueueWait, by begin */
+    TsBulkArray *waits; /* TsQueueWait, by begin */
 } TsRunQueue;
 
 typedef struct {
@@ -47,14 +39,7 @@ gboolean ts_has_recorded_lengths(TsTrace *trace, GCancellable *cancellable);
 /* Whether a CPU that the trace did not always see may have woken tasks that derived lengths miss. Quick. */
 gboolean ts_derived_lengths_are_bounds(TsTrace *trace);
 
-/* The waits that reach into a range, latest first. */
-typedef struct {
-    const GArray *waits;
-    gint64 begin;
-    guint32 next;
-} TsWaitIter;
-
-TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end);
-
-/* NULL after the last. */
-const TsQueueWait *ts_wait_iter_next(TsWaitIter *iter);
+static inline TsWaitIter ts_run_queue_waits(const TsRunQueue *queue, gint64 begin, gint64 end)
+{
+    return ts_queue_waits_in(queue->waits, begin, end);
+}

@@ -100,26 +100,35 @@ static TsPart with_cause(TsPart part, TsCauseKind kind, guint culprit, const cha
     return part;
 }
 
-/* Gives each moment to its innermost interrupt, and the rest to `part`. An interrupt that began before the
- * CPU's owner came (`since`) has itself lost the CPU, to another scheduler. */
-static void split_by_interrupts(Teller *teller, const TsPart *part, gint64 end, guint depth, gint64 since)
+/* Tells of the slices at one depth from `i` on, and returns the first that it did not pass. */
+static guint split_by_nested(Teller *teller, const TsPart *part, gint64 end, guint i, guint depth, gint64 since)
 {
     const TsInterrupts *interrupts = teller->accounts->interrupts;
     const TsSlices *slices = interrupts->cpus[part->cpu];
-    const TsSpans *row = depth < slices->n_rows ? ts_slices_row(slices, depth) : NULL;
-    for (guint i = row ? ts_spans_seek(row, teller->told_until) : 0; row && i < row->n && row->times[i] < end;
-         i++) {
-        if (row->values[i].kind == TS_SPAN_NONE || ts_spans_overlap(row, i, teller->told_until, end) == 0)
+    while (i < slices->n && slices->items[i].depth >= depth && slices->items[i].begin < end) {
+        const TsSlice *slice = &slices->items[i++];
+        if (slice->depth > depth || MIN(slice->end, end) <= MAX(slice->begin, teller->told_until))
             continue;
-        const TsSlice *slice = &slices->items[row->values[i].ref];
         const TsPart inner = slice->begin >= since && !slice->is_unfinished
                                  ? with_cause(*part, TS_CAUSE_INTERRUPT, TS_NO_TASK,
                                               ts_labels_name(interrupts->labels, slice->label))
                                  : *part;
-        tell_until(teller, *part, row->times[i]);
-        split_by_interrupts(teller, &inner, MIN(row->times[i + 1], end), depth + 1, since);
+        tell_until(teller, *part, slice->begin);
+        i = split_by_nested(teller, &inner, MIN(slice->end, end), i, depth + 1, since);
     }
     tell_until(teller, *part, end);
+    return i;
+}
+
+/* Gives each moment to its innermost interrupt, and the rest to `part`. An interrupt that began before the
+ * CPU's owner came (`since`) has itself lost the CPU, to another scheduler. */
+static void split_by_interrupts(Teller *teller, const TsPart *part, gint64 end, gint64 since)
+{
+    const TsSlices *slices = teller->accounts->interrupts->cpus[part->cpu];
+    guint outermost = MAX(ts_slices_seek(slices, teller->told_until), 1) - 1;
+    while (outermost > 0 && slices->items[outermost].depth > 0)
+        outermost--;
+    split_by_nested(teller, part, end, outermost, 0, since);
 }
 
 static TsPart behind(const Teller *teller, TsPart part, guint owner)
@@ -145,7 +154,7 @@ static void split_by_owners(Teller *teller, TsPart waiting, gint64 end)
             part.kind = TS_CAUSE_SWITCH_OUT;
         else if (ts_span_is_running(owner))
             part = behind(teller, part, owner.ref);
-        split_by_interrupts(teller, &part, MIN(owners->times[i + 1], end), 0, owners->times[i]);
+        split_by_interrupts(teller, &part, MIN(owners->times[i + 1], end), owners->times[i]);
     }
     tell_until(teller, waiting, end);
 }
@@ -193,7 +202,7 @@ void ts_account(const TsAccounts *accounts, guint task, TsRange range, TsPartSin
         tell_until(&teller, unknown, states->times[i]);
         if (ts_span_is_running(state)) {
             const TsPart run = with_cause(unknown_part(task, state.ref), TS_CAUSE_RUNNING, TS_NO_TASK, NULL);
-            split_by_interrupts(&teller, &run, end, 0, states->times[i]);
+            split_by_interrupts(&teller, &run, end, states->times[i]);
         } else if (ts_span_is_runnable(state)) {
             if (i >= stretch_end) {
                 const TsRunnableStretch stretch = ts_runnable_stretch(states, i);
@@ -224,7 +233,7 @@ static void split_handler(Teller *teller, const TsWakeup *wakeup, TsPart handler
             continue;
         const TsPart part = with_cause(handler, TS_CAUSE_TASK, owner.ref, schedule->tasks[owner.ref]->name);
         tell_until(teller, handler, owners->times[i]);
-        split_by_interrupts(teller, &part, MIN(owners->times[i + 1], wakeup->time), 0, owners->times[i]);
+        split_by_interrupts(teller, &part, MIN(owners->times[i + 1], wakeup->time), owners->times[i]);
     }
     tell_until(teller, handler, wakeup->time);
 }
@@ -251,7 +260,7 @@ static void split_lateness(Teller *teller, const TsWakeup *wakeup, const TsTimer
         if (!is_in_interrupt || wakeup->flags & TS_WAKEUP_FOREIGN)
             tell_until(teller, part, MIN(owners->times[i + 1], end));
         else
-            split_by_interrupts(teller, &part, MIN(owners->times[i + 1], end), 0, owners->times[i]);
+            split_by_interrupts(teller, &part, MIN(owners->times[i + 1], end), owners->times[i]);
     }
     tell_until(teller, late, end);
 }

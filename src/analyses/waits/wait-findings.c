@@ -90,27 +90,42 @@ TS_DEFINE_ORDER(compare_candidates, Candidate,
                 weight_of(a) != weight_of(b) ? TS_COMPARE(weight_of(b), weight_of(a))
                                              : TS_COMPARE(b->harm, a->harm))
 
+typedef struct {
+    const TsThrottles *throttles;
+    const TsTask *task;
+    gboolean keeps_house;
+    Candidate *worst; /* of the task's name */
+} Search;
+
+static void keep_worst(gpointer state, const TsWait *wait)
+{
+    const Search *search = state;
+    /* Most waits would be too short by even the strictest measure. */
+    if ((double)ts_range_length(wait->range) * (REAL_TIME_STRICTNESS + 1) <
+        search->worst->harm * NOTABLE_AFTER_WAKEUP_NS)
+        return;
+    const Candidate candidate = judge(search->task, wait, search->keeps_house);
+    if (candidate.harm > search->worst->harm && !is_mostly_throttled(search->throttles, wait))
+        *search->worst = candidate;
+}
+
 /* The worst wait of each name, the most harmful first. NULL only if cancelled. */
 static GArray *list_candidates(TsTrace *trace, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsWaits *all = ts_waits(trace, cancellable);
     const TsThrottles *throttles = ts_throttles(trace, cancellable);
-    if (!all || !throttles || !ts_accounts(trace, cancellable))
+    if (!all || !throttles)
         return NULL;
     g_autoptr(TsQuery) query = ts_query_new(trace);
     g_autoptr(TsTaskSet) names = ts_query_tasks(query, schedule, TRUE);
-    g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
     GArray *worst = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Candidate)), schedule->n_tasks);
     for (guint i = 0; i < schedule->n_tasks && !g_cancellable_is_cancelled(cancellable); i++) {
-        const gboolean keeps_house = ts_task_keeps_house(schedule->tasks[i]);
-        Candidate *best = &g_array_index(worst, Candidate, names->stand_ins[i]);
-        ts_waits_list(all, i, query->range, g_array_set_size(waits, 0));
-        TS_FOR_EACH (const TsWait, wait, waits) {
-            const Candidate candidate = judge(schedule->tasks[i], wait, keeps_house);
-            if (candidate.harm > best->harm && !is_mostly_throttled(throttles, wait))
-                *best = candidate;
-        }
+        Search search = {.throttles = throttles,
+                         .task = schedule->tasks[i],
+                         .keeps_house = ts_task_keeps_house(schedule->tasks[i]),
+                         .worst = &g_array_index(worst, Candidate, names->stand_ins[i])};
+        ts_waits_visit(all, i, query->range, (TsWaitSink){.add = keep_worst, .state = &search});
     }
     g_array_sort(worst, compare_candidates);
     return worst;
@@ -119,9 +134,11 @@ static GArray *list_candidates(TsTrace *trace, GCancellable *cancellable)
 void ts_find_harmful_waits(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
 {
     g_autoptr(GArray) candidates = list_candidates(trace, cancellable);
+    if (!candidates || !ts_accounts(trace, cancellable))
+        return;
     guint n_found = 0;
     gboolean has_class[] = {FALSE, FALSE}; /* by whether it is real-time */
-    for (guint i = 0; candidates && i < candidates->len; i++) {
+    for (guint i = 0; i < candidates->len; i++) {
         const Candidate *candidate = &g_array_index(candidates, Candidate, i);
         if (ts_range_length(candidate->wait.range) < (i == 0 ? 1 : SHORTEST_MENTIONED_NS) ||
             (n_found >= N_FINDINGS && (candidate->is_housekeeping || has_class[candidate->is_real_time])))

@@ -1,5 +1,6 @@
 #include "analyses/waits/waits.h"
 
+#include "base/bulk.h"
 #include "base/ordering.h"
 
 /* A task's wake-ups lie far apart among everybody's, so they are fetched this many ahead. */
@@ -15,7 +16,7 @@ static gpointer build_waits(TsTrace *trace, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     TsWaits *waits = TS_NEW(TsWaits, .schedule = schedule, .starts = g_new0(guint32, schedule->n_tasks + 1),
-                            .wakeups = g_new0(guint32, schedule->n_wakeups + PREFETCH_DISTANCE));
+                            .wakeups = ts_bulk_new0(guint32, schedule->n_wakeups + PREFETCH_DISTANCE));
     for (guint i = 0; i < schedule->n_wakeups; i++)
         waits->starts[schedule->wakeups[i].task]++;
     for (guint task = 1; task <= schedule->n_tasks; task++)
@@ -29,7 +30,7 @@ static void free_waits(gpointer data)
 {
     TsWaits *waits = data;
     g_free(waits->starts);
-    g_free(waits->wakeups);
+    ts_bulk_free(waits->wakeups);
     g_free(waits);
 }
 
@@ -102,7 +103,7 @@ typedef struct {
     const TsWaits *waits;
     const TsTask *task;
     TsRange range;
-    GArray *out;
+    TsWaitSink sink;
     guint next_wakeup;
     gint64 listed_until;
 } Listing;
@@ -111,7 +112,7 @@ static void add_wait(Listing *listing, TsWait wait)
 {
     listing->listed_until = MAX(listing->listed_until, wait.range.end);
     if (wait.range.begin <= listing->range.end && wait.range.end >= listing->range.begin)
-        g_array_append_val(listing->out, wait);
+        listing->sink.add(listing->sink.state, &wait);
 }
 
 /* The next wake-up, if it starts before `time`. */
@@ -147,7 +148,7 @@ static void add_rest(Listing *listing, TsRunnableStretch stretch, gint64 end)
                      is_woken ? find_unfinished(listing->waits->schedule, listing->task->index, begin) : NULL});
 }
 
-void ts_waits_list(const TsWaits *waits, guint task, TsRange range, GArray *out)
+void ts_waits_visit(const TsWaits *waits, guint task, TsRange range, TsWaitSink sink)
 {
     const TsTask *life = waits->schedule->tasks[task];
     const TsSpans *states = &life->states;
@@ -159,7 +160,7 @@ void ts_waits_list(const TsWaits *waits, guint task, TsRange range, GArray *out)
     Listing listing = {.waits = waits,
                        .task = life,
                        .range = range,
-                       .out = out,
+                       .sink = sink,
                        .next_wakeup = seek(waits, task, states->times[span], 0),
                        .listed_until = G_MININT64};
     /* A task may be woken while it still runs, and under two schedulers at once. */
@@ -186,4 +187,14 @@ void ts_waits_list(const TsWaits *waits, guint task, TsRange range, GArray *out)
     }
     for (const TsWakeup *wakeup; (wakeup = take_wakeup(&listing, ts_time_add(range.end, 1)));)
         add_wait(&listing, ts_wait_of_wakeup(wakeup));
+}
+
+static void append_wait(gpointer out, const TsWait *wait)
+{
+    g_array_append_vals(out, wait, 1);
+}
+
+void ts_waits_list(const TsWaits *waits, guint task, TsRange range, GArray *out)
+{
+    ts_waits_visit(waits, task, range, (TsWaitSink){.add = append_wait, .state = out});
 }

@@ -27,7 +27,15 @@ const TsWaits *ts_waits(TsTrace *trace, GCancellable *cancellable);
 /* Of one of the schedule's finished wake-ups. */
 TsWait ts_wait_of_wakeup(const TsWakeup *wakeup);
 
-/* Appends the task's TsWaits that touch `range`, by time and not clipped. */
+typedef struct {
+    void (*add)(gpointer state, const TsWait *wait);
+    gpointer state;
+} TsWaitSink;
+
+/* Hands over the task's waits that touch `range`, by time and not clipped. */
+void ts_waits_visit(const TsWaits *waits, guint task, TsRange range, TsWaitSink sink);
+
+/* Appends the same to an array on the heap, so it is for a short range. */
 void ts_waits_list(const TsWaits *waits, guint task, TsRange range, GArray *out);
 
 /* The task's last finished wake-up before a time or, at that time, before an event; or NULL. */

@@ -1,7 +1,7 @@
 /* One episode of wasted cores, in pictures. */
 #pragma once
 
-#include "analyses/wasted/wasted.h"
+#include "analyses/wasted/waiting-tasks.h"
 
 /* Its waiting tasks, idle and crowded CPUs, and the balance passes that ran meanwhile. Slow. */
 void ts_episode_add_charts(TsTrace *trace, const TsWasted *wasted, gint64 begin, gint64 end, GPtrArray *charts);

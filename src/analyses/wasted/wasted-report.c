@@ -52,15 +52,15 @@ typedef struct {
 typedef struct {
     const TsWasted *wasted;
     const TsBalance *balance;
-    GArray *episodes; /* the largest first */
-    guint *clusters;  /* these two may be NULL */
+    TsBulkArray *episodes; /* the largest first */
+    guint *clusters;       /* these two may be NULL */
     guint *nodes;
 } Rows;
 
 static void free_rows(gpointer data)
 {
     Rows *rows = data;
-    g_array_unref(rows->episodes);
+    ts_bulk_array_free(rows->episodes);
     g_free(rows->clusters);
     g_free(rows->nodes);
     g_free(rows);
@@ -153,7 +153,7 @@ static TsTarget target(gconstpointer data, guint row)
     return target_of(&g_array_index(((const Rows *)data)->episodes, Episode, row));
 }
 
-static TsChart *chart_lengths(const GArray *episodes)
+static TsChart *chart_lengths(const TsBulkArray *episodes)
 {
     const Episode *items = (const Episode *)episodes->data;
     gint64 shortest = G_MAXINT64;
@@ -191,39 +191,36 @@ static gboolean has_cpu(const TsQuery *query, GArray *taken)
     return FALSE;
 }
 
-static gboolean is_wanted(const TsWasted *wasted, const TsQuery *query, const TsTaskSet *wanted_tasks,
+static gboolean is_wanted(const TsWasted *wasted, const TsQuery *query, const TsChosenWaits *chosen,
                           Episode episode)
 {
     if (query->cpus && !has_cpu(query, ts_wasted_idle_cpus(wasted, episode.begin, episode.end)) &&
         !has_cpu(query, ts_wasted_crowded_cpus(wasted, episode.begin, episode.end)))
         return FALSE;
-    if (!ts_query_filters_tasks(query))
-        return TRUE;
-    g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, episode.begin, episode.end);
-    for (guint i = 0; tasks && i < tasks->len; i++) {
-        if (ts_task_set_has(wanted_tasks, g_array_index(tasks, TsShare, i).index))
-            return TRUE;
-    }
-    return FALSE;
+    return !chosen || ts_chosen_waits_meet(chosen, episode.begin, episode.end);
 }
 
 TS_DEFINE_ORDER(compare_waste, Episode, TS_COMPARE(b->wasted_ns, a->wasted_ns))
 
-static GArray *rank_episodes(const TsWasted *wasted, const TsQuery *query)
+static TsBulkArray *rank_episodes(const TsWasted *wasted, const TsQuery *query, GCancellable *cancellable)
 {
-    g_autoptr(TsTaskSet) wanted_tasks = ts_query_tasks(query, wasted->schedule, FALSE);
-    GArray *episodes = TS_ARRAY_OF(Episode);
+    g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, wasted->schedule, FALSE);
+    g_autoptr(TsChosenWaits) chosen =
+        ts_query_filters_tasks(query) ? ts_chosen_waits_new(wasted, tasks, query->range, cancellable) : NULL;
+    TsBulkArray *episodes = TS_BULK_ARRAY_OF(Episode);
     const TsSlices *all = wasted->episodes;
     const guint next = ts_slices_seek(all, query->range.begin);
     for (guint i = next ? next - 1 : 0; i < all->n && all->items[i].begin < query->range.end; i++) {
+        if (ts_is_cancelled_at(i, cancellable))
+            return episodes;
         Episode episode = {MAX(all->items[i].begin, query->range.begin),
                            MIN(all->items[i].end, query->range.end), .whole = &all->items[i]};
-        if (episode.end <= episode.begin || !is_wanted(wasted, query, wanted_tasks, episode))
+        if (episode.end <= episode.begin || !is_wanted(wasted, query, chosen, episode))
             continue;
         episode.wasted_ns = ts_wasted_ns(wasted, episode.begin, episode.end);
-        g_array_append_val(episodes, episode);
+        ts_bulk_array_append(episodes, episode);
     }
-    g_array_sort(episodes, compare_waste);
+    ts_bulk_array_sort(episodes, compare_waste);
     return episodes;
 }
 
@@ -304,13 +301,13 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     const TsBalance *balance = ts_balance(trace, cancellable);
     if (!wasted || !balance)
         return FALSE;
-    Rows *rows = TS_NEW(Rows, wasted, balance, rank_episodes(wasted, query),
+    Rows *rows = TS_NEW(Rows, wasted, balance, rank_episodes(wasted, query, cancellable),
                         ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_CLUSTERS),
                         ts_trace_cpu_numbers(trace, TS_PROPERTY_CPU_NODES));
     ts_table_set_rows(table, rows->episodes->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     add_notes(table, wasted);
-    return TRUE;
+    return !g_cancellable_is_cancelled(cancellable);
 }
 
 static gboolean all_seem_pinned(const TsWasted *wasted, const Episode *episode)

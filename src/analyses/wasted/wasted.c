@@ -1,7 +1,7 @@
 #include "analyses/wasted/wasted.h"
 
-#include "base/ordering.h"
 #include "base/time-heap.h"
+#include "model/tracks/search.h"
 #include "model/tracks/shapes.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,6 +14,7 @@ typedef struct {
     gint64 n_waiting;
     guint8 *is_wanted; /* of each CPU: it is idle, and a waiting task may use it */
     gint64 n_cores;
+    TsTimeHeap *crowding; /* for each CPU, a sample of its surplus that is above 0 */
 } Sweep;
 
 /* Marks the idle CPUs in `mask`, NULL being all, and tells whether there was one. */
@@ -85,13 +86,53 @@ static gboolean track_time(const TsRunQueues *queues, guint track, guint positio
     return TRUE;
 }
 
+static guint seek_crowded(const TsCounter *surplus, guint from)
+{
+    while (from < surplus->n && !(surplus->values[from] > 0))
+        from++;
+    return from;
+}
+
+/* The first time from `time` on at which any CPU's surplus has a sample above 0; else G_MAXINT64. */
+static gint64 find_next_crowding(const Sweep *sweep, gint64 time)
+{
+    TsTimeHeap *heap = sweep->crowding;
+    while (ts_time_heap_earliest(heap) < time) {
+        TsTimeEntry entry = heap->entries[0];
+        const TsCounter *surplus = sweep->wasted->queues->cpus[entry.track].surplus;
+        entry.position =
+            seek_crowded(surplus, ts_seek_near(surplus->times, entry.position, surplus->n, 0, time));
+        if (entry.position == surplus->n) {
+            ts_time_heap_remove_first(heap);
+        } else {
+            entry.time = surplus->times[entry.position];
+            ts_time_heap_replace_first(heap, entry);
+        }
+    }
+    return ts_time_heap_earliest(heap);
+}
+
+/* While nobody waits, a CPU's samples do not matter until somebody does. Returns the last of those. */
+static guint skip_calm(const Sweep *sweep, TsTimeEntry entry)
+{
+    if (sweep->n_waiting > 0 || sweep->n_cores > 0)
+        return entry.position;
+    const TsCounter *surplus = sweep->wasted->queues->cpus[entry.track].surplus;
+    return ts_seek_near(surplus->times, entry.position + 1, surplus->n, 0,
+                        find_next_crowding(sweep, entry.time)) -
+           1;
+}
+
 static void find_episodes(TsWasted *wasted, GCancellable *cancellable)
 {
     const TsRunQueues *queues = wasted->queues;
     const guint n_tracks = wasted->affinities ? 2 * queues->n_cpus : queues->n_cpus;
     g_autofree gint64 *surplus = g_new0(gint64, queues->n_cpus);
     g_autofree guint8 *is_wanted = g_malloc(queues->n_cpus);
-    Sweep sweep = {wasted, surplus, .is_wanted = is_wanted};
+    g_autoptr(TsTimeHeap) crowding = ts_time_heap_new(queues->n_cpus);
+    for (guint cpu = 0; cpu < queues->n_cpus; cpu++)
+        ts_time_heap_add(crowding, G_MININT64, cpu);
+    Sweep sweep = {.wasted = wasted, .surplus = surplus, .is_wanted = is_wanted, .crowding = crowding};
     g_autoptr(TsTimeHeap) heap = ts_time_heap_new(n_tracks);
     gint64 time;
     for (guint track = 0; track < n_tracks; track++) {
@@ -102,9 +143,11 @@ static void find_episodes(TsWasted *wasted, GCancellable *cancellable)
     for (guint step = 0; heap->n > 0; step++) {
         if (ts_is_cancelled_at(step, cancellable))
             return;
-        const TsTimeEntry first = heap->entries[0];
-        if (first.track < queues->n_cpus)
+        TsTimeEntry first = heap->entries[0];
+        if (first.track < queues->n_cpus) {
+            first.position = heap->entries[0].position = skip_calm(&sweep, first);
             set_surplus(&sweep, first.track, queues->cpus[first.track].surplus->values[first.position]);
+        }
         if (track_time(queues, first.track, first.position + 1, &time))
             ts_time_heap_advance(heap, time);
         else
@@ -200,51 +243,4 @@ GArray *ts_wasted_idle_cpus(const TsWasted *wasted, gint64 begin, gint64 end)
 GArray *ts_wasted_crowded_cpus(const TsWasted *wasted, gint64 begin, gint64 end)
 {
     return share_cpus(wasted, begin, end, 0, INFINITY);
-}
-
-static gboolean may_use_any(const guint8 *mask, const GArray *idle_cpus, guint own_cpu, guint n_cpus)
-{
-    for (guint i = 0; mask && i < idle_cpus->len; i++) {
-        const guint cpu = g_array_index(idle_cpus, TsShare, i).index;
-        if (cpu != own_cpu && cpu < n_cpus && mask[cpu])
-            return TRUE;
-    }
-    return !mask;
-}
-
-TS_DEFINE_ORDER(compare_indexes, TsShare, TS_COMPARE(a->index, b->index))
-
-static void pool_shares(GArray *shares)
-{
-    g_array_sort(shares, compare_indexes);
-    TsShare *items = (TsShare *)shares->data;
-    guint kept = 0;
-    for (guint i = 0; i < shares->len; i++) {
-        if (kept > 0 && items[kept - 1].index == items[i].index)
-            items[kept - 1].ns += items[i].ns;
-        else
-            items[kept++] = items[i];
-    }
-    g_array_set_size(shares, kept);
-}
-
-GArray *ts_wasted_waiting_tasks(const TsWasted *wasted, gint64 begin, gint64 end)
-{
-    if (!wasted->queues->has_waits)
-        return NULL;
-    g_autoptr(GArray) idle_cpus = wasted->affinities ? ts_wasted_idle_cpus(wasted, begin, end) : NULL;
-    GArray *shares = TS_ARRAY_OF(TsShare);
-    for (guint cpu = 0; cpu < wasted->queues->n_cpus; cpu++) {
-        const TsRunQueue *queue = &wasted->queues->cpus[cpu];
-        TsWaitIter iter = ts_run_queue_waits(queue, begin, end);
-        for (const TsQueueWait *wait; (wait = ts_wait_iter_next(&iter));) {
-            const gint64 from = MAX(wait->begin, begin);
-            const TsShare share = {wait->task, integrate(queue->surplus, from, MIN(wait->end, end), 0, 1)};
-            if (share.ns > 0 && (!idle_cpus || may_use_any(ts_affinity_at(wasted->affinities, wait->task, from),
-                                                           idle_cpus, cpu, wasted->schedule->n_cpus)))
-                g_array_append_val(shares, share);
-        }
-    }
-    pool_shares(shares);
-    return shares;
 }

@@ -27,9 +27,7 @@ const TsWasted *ts_wasted(TsTrace *trace, GCancellable *cancellable);
 /* The CPU time that went unused in a range. */
 double ts_wasted_ns(const TsWasted *wasted, gint64 begin, gint64 end);
 
-/* These give an array of TsShare, by index, for a range within an episode. The CPUs that were idle, the CPUs
- * that had tasks waiting (with the sum of their waits), and those tasks; NULL if the trace does not name them.
- */
+/* These give an array of TsShare, by index, for a range within an episode. The CPUs that were idle, and the
+ * CPUs that had tasks waiting (with the sum of their waits). */
 GArray *ts_wasted_idle_cpus(const TsWasted *wasted, gint64 begin, gint64 end);
 GArray *ts_wasted_crowded_cpus(const TsWasted *wasted, gint64 begin, gint64 end);
-GArray *ts_wasted_waiting_tasks(const TsWasted *wasted, gint64 begin, gint64 end);

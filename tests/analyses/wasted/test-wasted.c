@@ -1,7 +1,7 @@
 #include "support/lines.h"
 #include "support/reports.h"
 
-#include "analyses/wasted/wasted.h"
+#include "analyses/wasted/waiting-tasks.h"
 
 #define LENGTH(ms, cpu, n) TS_MS_LINE(ms, cpu, "sched_update_nr_running: cpu=" #cpu " change=1 nr_running=" #n)
 
