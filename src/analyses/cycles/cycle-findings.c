@@ -30,16 +30,11 @@ typedef struct {
     double harm; /* the worst cycle's time beyond the usual, as a share of the period */
 } Candidate;
 
-static gint64 length_of(const TsCycle *cycle)
-{
-    return ts_range_length(ts_cycle_range(cycle));
-}
-
 static double weigh(TsTrace *trace, const Candidate *candidate)
 {
     const TsPeriodicThread *thread = candidate->thread;
     const gboolean is_meant = thread->released_by != TS_RELEASED_BY_WAKEUP;
-    const gint64 length = length_of(candidate->worst);
+    const gint64 length = ts_cycle_length(candidate->worst);
     if (!ts_cycle_is_real_time(trace, thread, candidate->worst))
         return candidate->n_misses > 0 && is_meant && thread->cycles->len >= FEWEST_NORMAL_CYCLES
                    ? WEIGHT_OF_NORMAL_MISS
@@ -57,10 +52,11 @@ static Candidate judge(TsTrace *trace, const TsPeriodicThread *thread)
     Candidate candidate = {.thread = thread, .worst = (const TsCycle *)thread->cycles->data};
     TS_FOR_EACH (const TsCycle, cycle, thread->cycles) {
         candidate.n_misses += ts_cycle_punctuality(cycle, thread->period) == TS_CYCLE_LATE;
-        if (length_of(cycle) > length_of(candidate.worst))
+        if (ts_cycle_length(cycle) > ts_cycle_length(candidate.worst))
             candidate.worst = cycle;
     }
-    candidate.harm = (double)(length_of(candidate.worst) - thread->usual_response) / (double)thread->period;
+    candidate.harm =
+        (double)(ts_cycle_length(candidate.worst) - thread->usual_response) / (double)thread->period;
     candidate.weight = weigh(trace, &candidate);
     return candidate;
 }
@@ -70,7 +66,7 @@ static char *word_lateness(TsTrace *trace, const Candidate *candidate)
     const TsPeriodicThread *thread = candidate->thread;
     const TsCycle *worst = candidate->worst;
     const char *name = ts_trace_schedule(trace)->tasks[thread->task]->name;
-    g_autofree char *exact = ts_format_duration(length_of(worst));
+    g_autofree char *exact = ts_format_duration(ts_cycle_length(worst));
     g_autofree char *length =
         g_strdup_printf(worst->is_open || worst->end == TS_NO_TIME ? _("at least %s") : "%s", exact);
     g_autofree char *period = ts_format_duration(thread->period);

@@ -167,18 +167,19 @@ static TsCycle cut_cycle(const Cutter *cutter, const TsRelease *own, const TsRel
     return cycle;
 }
 
-static void cut_cycles(Cutter *cutter, TsPeriodicThread *thread, const GArray *releases)
+static void cut_cycles(Cutter *cutter, TsPeriodicThread *thread, const TsBulkArray *releases)
 {
     const TsRelease *items = (const TsRelease *)releases->data;
     g_autoptr(GArray) responses = ts_durations_new();
     cutter->thread = thread;
-    thread->cycles = g_array_sized_new(FALSE, FALSE, sizeof(TsCycle), releases->len);
+    thread->cycles = TS_BULK_ARRAY_OF(TsCycle);
+    ts_bulk_array_reserve(thread->cycles, releases->len);
     gint64 earliest = cutter->task->birth;
     for (guint i = 0; i < releases->len; i++) {
         const TsCycle cycle =
             cut_cycle(cutter, &items[i], i + 1 < releases->len ? &items[i + 1] : NULL, earliest);
         const gint64 response = ts_cycle_response(&cycle);
-        g_array_append_val(thread->cycles, cycle);
+        ts_bulk_array_append(thread->cycles, cycle);
         g_array_append_vals(responses, &response, response >= 0 && !cycle.is_open);
         earliest = cycle.release;
     }
@@ -187,7 +188,7 @@ static void cut_cycles(Cutter *cutter, TsPeriodicThread *thread, const GArray *r
 
 static void clear_thread(gpointer thread)
 {
-    g_array_unref(((TsPeriodicThread *)thread)->cycles);
+    ts_bulk_array_free(((TsPeriodicThread *)thread)->cycles);
 }
 
 static gpointer build_cycles(TsTrace *trace, GCancellable *cancellable)
@@ -206,7 +207,7 @@ static gpointer build_cycles(TsTrace *trace, GCancellable *cancellable)
     for (guint task = 0; task < cutter.schedule->n_tasks && !g_cancellable_is_cancelled(cancellable); task++) {
         cutter.task = cutter.schedule->tasks[task];
         for (TsReleaseKind kind = 0; kind < TS_N_RELEASE_KINDS; kind++) {
-            g_autoptr(GArray) list = ts_releases_list(releases, task, kind);
+            g_autoptr(TsBulkArray) list = ts_releases_list(releases, task, kind);
             TsPeriodicThread thread = {.task = task,
                                        .released_by = kind,
                                        .period = list ? ts_find_period(cutter.schedule, list, kind) : 0};

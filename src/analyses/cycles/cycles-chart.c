@@ -9,21 +9,27 @@
 /* A cycle of very many parts is drawn in about this many. */
 #define FINEST_DIVISION 1000
 
-static gint64 length_of(const TsCycle *cycle)
+static guint count_cycles(const TsPeriodicThread *thread, const TsQuery *query)
 {
-    return ts_range_length(ts_cycle_range(cycle));
+    guint n_cycles = 0;
+    TS_FOR_EACH (const TsCycle, cycle, thread->cycles)
+        n_cycles += ts_query_has_cycle(query, cycle);
+    return n_cycles;
 }
 
-/* Of each run of neighbours, the longest. */
-static GPtrArray *choose_rows(const GPtrArray *cycles, const TsCycle *picked)
+/* Of each run of neighbours among the `n_cycles` that the query keeps, the longest. */
+static GPtrArray *choose_rows(const TsPeriodicThread *thread, const TsQuery *query, guint n_cycles,
+                              const TsCycle *picked)
 {
-    const guint n_rows = MIN(cycles->len, MOST_ROWS);
+    const guint n_rows = MIN(n_cycles, MOST_ROWS);
     GPtrArray *rows = g_ptr_array_new();
     g_ptr_array_set_size(rows, (int)n_rows);
-    for (guint i = 0; i < cycles->len; i++) {
-        const TsCycle *cycle = cycles->pdata[i];
-        gpointer *row = &rows->pdata[(guint64)i * n_rows / cycles->len];
-        if (!*row || cycle == picked || (*row != picked && length_of(cycle) > length_of(*row)))
+    guint64 n_passed = 0;
+    TS_FOR_EACH (const TsCycle, cycle, thread->cycles) {
+        if (!ts_query_has_cycle(query, cycle))
+            continue;
+        gpointer *row = &rows->pdata[n_passed++ * n_rows / n_cycles];
+        if (!*row || cycle == picked || (*row != picked && ts_cycle_length(cycle) > ts_cycle_length(*row)))
             *row = (gpointer)cycle;
     }
     return rows;
@@ -87,7 +93,8 @@ static void add_part(gpointer state, const TsPart *part)
                                ? &g_array_index(chart->segments, TsChartSegment, chart->segments->len - 1)
                                : NULL;
     if (last && last->row == segment.row &&
-        (last->column == column || ts_range_length(part->range) < length_of(stacking->cycle) / FINEST_DIVISION))
+        (last->column == column ||
+         ts_range_length(part->range) < ts_cycle_length(stacking->cycle) / FINEST_DIVISION))
         last->end = segment.end;
     else
         g_array_append_val(chart->segments, segment);
@@ -108,14 +115,11 @@ static TsChart *new_stack(TsTrace *trace, const TsPeriodicThread *thread, guint 
 void ts_cycles_add_stack(TsTrace *trace, const TsPeriodicThread *thread, const TsQuery *query, gint64 deadline,
                          const TsCycle *picked, GPtrArray *charts)
 {
-    g_autoptr(GPtrArray) cycles = g_ptr_array_new();
-    TS_FOR_EACH (const TsCycle, cycle, thread->cycles)
-        if (ts_query_has_cycle(query, cycle))
-            g_ptr_array_add(cycles, (gpointer)cycle);
-    if (cycles->len == 0)
+    const guint n_cycles = count_cycles(thread, query);
+    if (n_cycles == 0)
         return;
     const TsPaths *paths = ts_paths(trace, NULL);
-    g_autoptr(GPtrArray) rows = choose_rows(cycles, picked);
+    g_autoptr(GPtrArray) rows = choose_rows(thread, query, n_cycles, picked);
     g_autoptr(GArray) named = choose_causes(paths, rows);
     g_array_sort_with_data(named, compare_causes, GUINT_TO_POINTER(thread->task));
     g_array_set_size(named, MIN(named->len, MOST_NAMED_CAUSES));
@@ -123,8 +127,8 @@ void ts_cycles_add_stack(TsTrace *trace, const TsPeriodicThread *thread, const T
     TsChart *chart = new_stack(trace, thread, rows->len, named);
     chart->limit = (double)deadline;
     chart->column_title = g_strdup(_("deadline"));
-    if (rows->len < cycles->len) {
-        g_autofree char *count = ts_format_count(cycles->len);
+    if (rows->len < n_cycles) {
+        g_autofree char *count = ts_format_count(n_cycles);
         chart->note = g_strdup_printf(_("Of %s cycles, each line is the longest among its neighbours."), count);
     }
     for (guint row = 0; row < rows->len; row++) {

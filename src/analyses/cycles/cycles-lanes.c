@@ -58,7 +58,7 @@ static gboolean load(TsLane *lane, GCancellable *cancellable)
 static char *remark(const TsLane *lane, guint item)
 {
     const TsCycle *cycle = cycle_of(lane, item);
-    const gint64 beyond = ts_range_length(ts_cycle_range(cycle)) - ((const Tracks *)lane->data)->deadline;
+    const gint64 beyond = ts_cycle_length(cycle) - ((const Tracks *)lane->data)->deadline;
     g_autofree char *length = ts_format_duration(beyond);
     if (beyond <= 0)
         return NULL;
@@ -101,7 +101,7 @@ static void tell_cause(const TsLane *lane, const TsCycle *cycle, TsDetails *deta
     const Tracks *tracks = lane->data;
     g_autoptr(TsUsualCycle) usual = ts_usual_cycle_new(lane->trace, tracks->thread, cancellable);
     const TsCycleCause cause = usual ? ts_cycle_cause(usual, cycle, NULL) : (TsCycleCause){0};
-    if (cause.excess <= 0 || ts_range_length(ts_cycle_range(cycle)) <= tracks->thread->usual_response)
+    if (cause.excess <= 0 || ts_cycle_length(cycle) <= tracks->thread->usual_response)
         return;
     g_autofree char *why = ts_blame_narrate(lane->trace, cycle->task, &cause.part);
     g_autofree char *excess = ts_format_duration(cause.excess);

@@ -78,7 +78,7 @@ typedef struct {
     TsTrace *trace;
     TsQuery *query;
     gint64 given_deadline;
-    GArray *rows;
+    TsBulkArray *rows;
     /* While the causes are found. */
     TsPathGuesses guesses;
     guint n_jobs;
@@ -89,7 +89,7 @@ static void free_rows(gpointer data)
 {
     Rows *rows = data;
     ts_query_free(rows->query);
-    g_array_unref(rows->rows);
+    ts_bulk_array_free(rows->rows);
     g_free(rows);
 }
 
@@ -191,10 +191,9 @@ static void add_rows(Rows *rows, const TsPeriodicThread *thread, const TsUsualCy
             .gravity = ts_cycle_punctuality(cycle, deadline) == TS_CYCLE_LATE
                            ? 1 + ts_cycle_is_real_time(rows->trace, thread, cycle)
                            : 0,
-            .excess = (double)(ts_range_length(ts_cycle_range(cycle)) - MAX(thread->usual_response, 0)) /
-                      (double)deadline,
+            .excess = (double)(ts_cycle_length(cycle) - MAX(thread->usual_response, 0)) / (double)deadline,
         };
-        g_array_append_val(rows->rows, row);
+        ts_bulk_array_append(rows->rows, row);
     }
 }
 
@@ -251,15 +250,16 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     g_autoptr(GPtrArray) threads = ts_select_periodic_threads(trace, query, cancellable);
     if (!threads || !ts_paths(trace, cancellable))
         return FALSE;
-    Rows *rows = TS_NEW(Rows, .trace = trace, .query = ts_query_copy(query), .given_deadline = deadline,
-                        .rows = TS_ARRAY_OF(Row), .n_jobs = ts_parallel_width(), .cancellable = cancellable);
+    Rows *rows =
+        TS_NEW(Rows, .trace = trace, .query = ts_query_copy(query), .given_deadline = deadline,
+               .rows = TS_BULK_ARRAY_OF(Row), .n_jobs = ts_parallel_width(), .cancellable = cancellable);
     g_autoptr(GPtrArray) usuals = g_ptr_array_new_with_free_func((GDestroyNotify)ts_usual_cycle_free);
     TS_FOR_EACH_POINTER (const TsPeriodicThread, thread, threads) {
         g_ptr_array_add(usuals, ts_usual_cycle_new(trace, thread, NULL));
         add_rows(rows, thread, usuals->pdata[usuals->len - 1]);
     }
     ts_parallel_for(rows->n_jobs, find_causes, rows);
-    g_array_sort(rows->rows, compare_rows);
+    ts_bulk_array_sort(rows->rows, compare_rows);
     explain_worst_of_backlog(rows, table);
     ts_table_set_rows(table, rows->rows->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);

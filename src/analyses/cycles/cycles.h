@@ -24,7 +24,7 @@ typedef struct {
     TsReleaseKind released_by;
     gint64 period;
     gint64 usual_response; /* the median, or -1 if no cycle has an end */
-    GArray *cycles;        /* TsCycle, by time */
+    TsBulkArray *cycles;   /* TsCycle, by time */
 } TsPeriodicThread;
 
 typedef struct TsCycles TsCycles;
@@ -54,4 +54,9 @@ static inline gint64 ts_cycle_start_latency(const TsCycle *cycle)
 static inline TsRange ts_cycle_range(const TsCycle *cycle)
 {
     return (TsRange){cycle->release, MAX(MAX(cycle->woken, cycle->start), cycle->end)};
+}
+
+static inline gint64 ts_cycle_length(const TsCycle *cycle)
+{
+    return ts_range_length(ts_cycle_range(cycle));
 }

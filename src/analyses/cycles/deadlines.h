@@ -32,7 +32,7 @@ typedef enum {
 /* One whose end is not known has missed if it had not even started by the deadline. */
 static inline TsPunctuality ts_cycle_punctuality(const TsCycle *cycle, gint64 deadline)
 {
-    if (ts_range_length(ts_cycle_range(cycle)) > deadline)
+    if (ts_cycle_length(cycle) > deadline)
         return TS_CYCLE_LATE;
     return cycle->end == TS_NO_TIME || cycle->is_open ? TS_CYCLE_UNJUDGED : TS_CYCLE_ON_TIME;
 }

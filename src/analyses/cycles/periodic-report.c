@@ -59,7 +59,7 @@ static Totals sum_up(const TsPeriodicThread *thread, const TsQuery *query, gint6
             continue;
         const gint64 start = ts_cycle_start_latency(cycle);
         const gint64 response = ts_cycle_response(cycle);
-        const double harm = (double)ts_range_length(ts_cycle_range(cycle)) / (double)deadline;
+        const double harm = (double)ts_cycle_length(cycle) / (double)deadline;
         g_array_append_vals(starts, &start, start >= 0);
         g_array_append_vals(responses, &response, response >= 0 && !cycle->is_open);
         totals.n_cycles++;

@@ -35,7 +35,7 @@ gboolean ts_releases_keep_step(const TsRelease *earlier, const TsRelease *later,
     return interval > period / 2 && MIN(beyond, period - beyond) <= period / TOLERANCE_PARTS;
 }
 
-static void drop_extras(GArray *releases, gint64 period)
+static void drop_extras(TsBulkArray *releases, gint64 period)
 {
     TsRelease *items = (TsRelease *)releases->data;
     guint n = 1;
@@ -48,7 +48,7 @@ static void drop_extras(GArray *releases, gint64 period)
             i = on_time;
         items[n++] = items[i];
     }
-    g_array_set_size(releases, n);
+    releases->len = n;
 }
 
 /* Whether the CPU that the task was woken for may have had releases that the trace lacks. */
@@ -61,7 +61,7 @@ static gboolean spans_gap(const TsSchedule *schedule, const TsRelease *earlier, 
            ts_coverage_first_unseen(schedule->coverage, cpu, earlier->woken, later->woken) != TS_NO_TIME;
 }
 
-gint64 ts_find_period(const TsSchedule *schedule, GArray *releases, TsReleaseKind kind)
+gint64 ts_find_period(const TsSchedule *schedule, TsBulkArray *releases, TsReleaseKind kind)
 {
     const guint fewest = kind == TS_RELEASED_BY_WAKEUP ? FEWEST_REGULAR_WAKEUPS : FEWEST_REGULAR_TIMERS;
     if (releases->len <= fewest)

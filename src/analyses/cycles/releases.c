@@ -15,7 +15,7 @@ struct TsReleases {
     const TsTimers *timers;
     const TsWaits *waits;
     const TsWalk *walk;
-    GHashTable *told; /* from a task to a GArray of the TsReleases that sources told */
+    GHashTable *told; /* from a task to a TsBulkArray of the TsReleases that sources told */
 };
 
 static GSList *sources;
@@ -29,12 +29,12 @@ void ts_releases_add(TsReleases *releases, const TsRelease *release)
 {
     if (release->task >= releases->schedule->n_tasks || release->woken == TS_NO_TIME)
         return;
-    GArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(release->task));
+    TsBulkArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(release->task));
     if (!told) {
-        told = TS_ARRAY_OF(TsRelease);
+        told = TS_BULK_ARRAY_OF(TsRelease);
         g_hash_table_insert(releases->told, GUINT_TO_POINTER(release->task), told);
     }
-    g_array_append_vals(told, release, 1);
+    ts_bulk_array_append_many(told, release, 1);
 }
 
 TsReleases *ts_releases_new(TsTrace *trace, GCancellable *cancellable)
@@ -45,7 +45,7 @@ TsReleases *ts_releases_new(TsTrace *trace, GCancellable *cancellable)
     TsReleases *releases =
         TS_NEW(TsReleases, .schedule = ts_trace_schedule(trace), .timers = ts_timers(trace, NULL),
                .waits = ts_waits(trace, NULL), .walk = walk,
-               .told = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
+               .told = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ts_bulk_array_free));
     for (const GSList *link = sources; link; link = link->next) {
         const TsReleaseSource *source = link->data;
         source->collect(source, trace, releases, cancellable);
@@ -67,9 +67,10 @@ static gint64 find_waking(const TsTask *task, gint64 fired)
                                                                               : fired;
 }
 
-static void list_timed_waits(const TsReleases *releases, const TsTask *task, TsTimedWaitKind kind, GArray *out)
+static void list_timed_waits(const TsReleases *releases, const TsTask *task, TsTimedWaitKind kind,
+                             TsBulkArray *out)
 {
-    const GArray *waits = ts_timers_timed_waits(releases->timers, task->index);
+    const TsBulkArray *waits = ts_timers_timed_waits(releases->timers, task->index);
     if (!waits)
         return;
     TS_FOR_EACH (const TsTimedWait, wait, waits) {
@@ -80,7 +81,7 @@ static void list_timed_waits(const TsReleases *releases, const TsTask *task, TsT
                                    .awaited = wait->began};
         /* A deadline task that sleeps may have its budget refilled meanwhile, which sets nothing going. */
         if (wait->kind == kind && (kind == TS_TIMED_SLEEP || release.woken == wait->fired))
-            g_array_append_val(out, release);
+            ts_bulk_array_append(out, release);
     }
 }
 
@@ -104,7 +105,7 @@ static const TsWakeup *wakeup_of_span(const TsReleases *releases, const TsTask *
     return wakeup && !(wakeup->flags & TS_WAKEUP_NEW_TASK) ? wakeup : NULL;
 }
 
-static void list_by_timers(const TsReleases *releases, const TsTask *task, GArray *out)
+static void list_by_timers(const TsReleases *releases, const TsTask *task, TsBulkArray *out)
 {
     list_timed_waits(releases, task, TS_TIMED_SLEEP, out);
     const guint n_sleeps = out->len;
@@ -121,7 +122,7 @@ static void list_by_timers(const TsReleases *releases, const TsTask *task, GArra
         TsRelease release = release_at(wakeup);
         release.due = timer->deadline;
         release.date = timer->date;
-        g_array_append_val(out, release);
+        ts_bulk_array_append(out, release);
     }
 }
 
@@ -134,9 +135,9 @@ static guint find_waker(const TsReleases *releases, const TsWakeup *wakeup)
 
 /* Those of the waker that made most. The others end waits within a cycle, as for a lock. */
 static void list_wakeups_between(const TsReleases *releases, const TsTask *task, guint first, guint end,
-                                 GArray *out)
+                                 TsBulkArray *out)
 {
-    g_autoptr(GArray) wakers = TS_ARRAY_OF(guint);
+    g_autoptr(TsBulkArray) wakers = TS_BULK_ARRAY_OF(guint);
     guint leader = TS_NO_TASK;
     guint lead = 0;
     for (guint span = first; span < end; span++) {
@@ -145,8 +146,8 @@ static void list_wakeups_between(const TsReleases *releases, const TsTask *task,
             continue;
         const guint waker = find_waker(releases, wakeup);
         const TsRelease release = release_at(wakeup);
-        g_array_append_val(wakers, waker);
-        g_array_append_val(out, release);
+        ts_bulk_array_append(wakers, waker);
+        ts_bulk_array_append(out, release);
         /* Boyer and Moore's vote, which finds a majority if there is one. */
         leader = lead == 0 ? waker : leader;
         lead = waker == leader ? lead + 1 : lead - 1;
@@ -155,11 +156,11 @@ static void list_wakeups_between(const TsReleases *releases, const TsTask *task,
     for (guint i = 0; i < wakers->len; i++)
         if (g_array_index(wakers, guint, i) == leader)
             g_array_index(out, TsRelease, n++) = g_array_index(out, TsRelease, i);
-    g_array_set_size(out, 2 * n >= wakers->len ? n : 0);
+    out->len = 2 * n >= wakers->len ? n : 0;
 }
 
 /* Most busy tasks are not periodic, and a few samples show that at far less cost than all their wake-ups. */
-static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArray *out)
+static void list_by_wakeups(const TsReleases *releases, const TsTask *task, TsBulkArray *out)
 {
     const guint n = task->states.n;
     gboolean may_be_periodic = n <= 2 * N_SAMPLES * SPANS_IN_SAMPLE;
@@ -167,7 +168,7 @@ static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArr
         const guint first = n / N_SAMPLES * i + n / N_SAMPLES / 2;
         list_wakeups_between(releases, task, first, first + SPANS_IN_SAMPLE, out);
         may_be_periodic = ts_find_period(releases->schedule, out, TS_RELEASED_BY_WAKEUP) > 0;
-        g_array_set_size(out, 0);
+        out->len = 0;
     }
     if (may_be_periodic)
         list_wakeups_between(releases, task, 0, n, out);
@@ -175,16 +176,16 @@ static void list_by_wakeups(const TsReleases *releases, const TsTask *task, GArr
 
 TS_DEFINE_ORDER(compare_releases, TsRelease, TS_COMPARE(a->woken, b->woken))
 
-GArray *ts_releases_list(const TsReleases *releases, guint task_index, TsReleaseKind kind)
+TsBulkArray *ts_releases_list(const TsReleases *releases, guint task_index, TsReleaseKind kind)
 {
     const TsTask *task = releases->schedule->tasks[task_index];
-    const GArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(task_index));
+    const TsBulkArray *told = g_hash_table_lookup(releases->told, GUINT_TO_POINTER(task_index));
     /* The tick wakes the kernel's housekeeping regularly, but nothing is due then. */
     if ((told != NULL) != (kind == TS_RELEASED_BY_SOURCE) || (!told && ts_task_keeps_house(task)))
         return NULL;
-    g_autoptr(GArray) list = TS_ARRAY_OF(TsRelease);
+    g_autoptr(TsBulkArray) list = TS_BULK_ARRAY_OF(TsRelease);
     if (told)
-        g_array_append_vals(list, told->data, told->len);
+        ts_bulk_array_append_many(list, told->data, told->len);
     else if (kind == TS_RELEASED_BY_TIMER)
         list_by_timers(releases, task, list);
     else if (kind == TS_RELEASED_BY_BUDGET)
@@ -192,6 +193,6 @@ GArray *ts_releases_list(const TsReleases *releases, guint task_index, TsRelease
     else
         list_by_wakeups(releases, task, list);
     if (kind != TS_RELEASED_BY_WAKEUP)
-        g_array_sort(list, compare_releases);
+        ts_bulk_array_sort(list, compare_releases);
     return list->len > 0 ? g_steal_pointer(&list) : NULL;
 }

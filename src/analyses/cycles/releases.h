@@ -4,6 +4,7 @@
  * scheduler registers a TsReleaseSource, and what that tells of a thread is all that counts for it. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "base/registry.h"
 #include "model/trace.h"
 
@@ -46,5 +47,5 @@ TsReleases *ts_releases_new(TsTrace *trace, GCancellable *cancellable);
 void ts_releases_free(TsReleases *releases);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsReleases, ts_releases_free)
 
-/* A task's TsReleases of one kind, by time; NULL if it has none. Free with g_array_unref(). */
-GArray *ts_releases_list(const TsReleases *releases, guint task_index, TsReleaseKind kind);
+/* A task's TsReleases of one kind, by time; NULL if it has none. Free with ts_bulk_array_free(). */
+TsBulkArray *ts_releases_list(const TsReleases *releases, guint task_index, TsReleaseKind kind);

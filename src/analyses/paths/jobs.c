@@ -1,5 +1,6 @@
 #include "analyses/paths/jobs.h"
 
+#include "base/bulk-array.h"
 #include "base/ordering.h"
 #include "model/function-name.h"
 #include "model/logger.h"
@@ -8,7 +9,7 @@
 /* Of the kernel's own dev_t. */
 #define MINOR_BITS 20
 
-/* Each maps a CPU or a task to a GArray of TsJob, by first event. */
+/* Each maps a CPU or a task to a TsBulkArray of TsJob, by first event. */
 struct TsJobs {
     GHashTable *timers;
     GHashTable *requests;
@@ -24,7 +25,7 @@ typedef struct {
     GHashTable *queued;   /* from a work item's address to its event */
 } Builder;
 
-static GArray *list_of(GHashTable *lists, guint owner)
+static TsBulkArray *list_of(GHashTable *lists, guint owner)
 {
     return g_hash_table_lookup(lists, GUINT_TO_POINTER(owner));
 }
@@ -33,9 +34,11 @@ static GArray *list_of(GHashTable *lists, guint owner)
 static guint32 begin_job(GHashTable *lists, guint owner, TsJob job)
 {
     if (!list_of(lists, owner))
-        g_hash_table_insert(lists, GUINT_TO_POINTER(owner), TS_ARRAY_OF(TsJob));
+        g_hash_table_insert(lists, GUINT_TO_POINTER(owner), TS_BULK_ARRAY_OF(TsJob));
     job.last_event = job.first_event;
-    return g_array_append_val(list_of(lists, owner), job)->len;
+    TsBulkArray *list = list_of(lists, owner);
+    ts_bulk_array_append(list, job);
+    return list->len;
 }
 
 static const char *intern(const Builder *builder, TsText name)
@@ -114,7 +117,7 @@ static void on_work_end(gpointer state, const TsEvent *event, guint index, const
 {
     const Builder *builder = state;
     const TsTask *worker = ts_schedule_logger(ts_trace_schedule(builder->trace), event);
-    GArray *works = worker ? list_of(builder->jobs->works, worker->index) : NULL;
+    TsBulkArray *works = worker ? list_of(builder->jobs->works, worker->index) : NULL;
     TsJob *job = works ? &g_array_index(works, TsJob, works->len - 1) : NULL;
     if (job && job->last_event == job->first_event &&
         ts_task_first_unseen(worker, builder->coverage, time_of(builder, job->first_event), event->time) ==
@@ -124,7 +127,7 @@ static void on_work_end(gpointer state, const TsEvent *event, guint index, const
 
 static GHashTable *new_lists(void)
 {
-    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ts_bulk_array_free);
 }
 
 static gpointer build_jobs(TsTrace *trace, GCancellable *cancellable)
@@ -166,7 +169,7 @@ const TsJobs *ts_jobs(TsTrace *trace, GCancellable *cancellable)
     return ts_trace_layer(trace, &layer, cancellable);
 }
 
-static const TsJob *last_begun(const GArray *list, guint32 event)
+static const TsJob *last_begun(const TsBulkArray *list, guint32 event)
 {
     const guint next = list ? TS_BISECT(i, 0, list->len, g_array_index(list, TsJob, i).first_event < event) : 0;
     return next > 0 ? &g_array_index(list, TsJob, next - 1) : NULL;
@@ -174,7 +177,7 @@ static const TsJob *last_begun(const GArray *list, guint32 event)
 
 const TsJob *ts_jobs_timer_at(const TsJobs *jobs, guint cpu, guint32 event)
 {
-    const GArray *timers = list_of(jobs->timers, cpu);
+    const TsBulkArray *timers = list_of(jobs->timers, cpu);
     const TsJob *job = last_begun(timers, event);
     if (job && job->last_event < event && job->outer > 0)
         job = &g_array_index(timers, TsJob, job->outer - 1);

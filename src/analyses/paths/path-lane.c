@@ -9,7 +9,7 @@
 
 typedef struct {
     TsPathLane *lane;
-    GArray *stretches; /* those before `n_settled` will not grow, and are in the lane's `causes` */
+    TsBulkArray *stretches; /* those before `n_settled` will not grow, and are in the lane's `causes` */
     guint n_settled;
 } Builder;
 
@@ -39,7 +39,7 @@ static gboolean extend(Builder *builder, const TsPart *part)
         return FALSE;
     open->part.range.end = part->range.end;
     open->interrupted_ns += between;
-    g_array_set_size(builder->stretches, builder->n_settled + 1);
+    builder->stretches->len = builder->n_settled + 1;
     return TRUE;
 }
 
@@ -53,7 +53,7 @@ static void add_cause(Builder *builder, const TsPart *part)
         ts_spans_append(&builder->lane->causes, part->range.begin,
                         (TsSpanValue){.kind = TS_SPAN_NONE, .ref = TS_NO_REF});
     else
-        g_array_append_vals(builder->stretches, &(TsPathStretch){.part = *part}, 1);
+        ts_bulk_array_append_many(builder->stretches, &(TsPathStretch){.part = *part}, 1);
 }
 
 static void add_part(gpointer state, const TsPart *part)
@@ -89,7 +89,7 @@ TsPathLane *ts_path_lane_new(TsTrace *trace, guint task, TsRange range, TsOption
         return NULL;
     g_autoptr(TsPathLane) lane = g_atomic_rc_box_new0(TsPathLane);
     lane->slice_name = find_slice_name(markers, task, range);
-    lane->stretches = TS_ARRAY_OF(TsPathStretch);
+    lane->stretches = TS_BULK_ARRAY_OF(TsPathStretch);
     Builder builder = {.lane = lane, .stretches = lane->stretches};
     lane->guesses = ts_path(paths, task, range, (TsPartSink){add_part, &builder}, cancellable);
     if (g_cancellable_is_cancelled(cancellable))
@@ -113,7 +113,7 @@ static void clear_lane(gpointer data)
     g_free(lane->slice_name);
     ts_spans_clear(&lane->owners);
     ts_spans_clear(&lane->causes);
-    g_array_unref(lane->stretches);
+    ts_bulk_array_free(lane->stretches);
 }
 
 void ts_path_lane_unref(TsPathLane *lane)

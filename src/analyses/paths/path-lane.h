@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/paths/path.h"
+#include "base/bulk-array.h"
 #include "base/options.h"
 
 /* Neighbouring parts with one cause, and the short interrupts between them. */
@@ -14,9 +15,9 @@ typedef struct {
 typedef struct {
     char *slice_name; /* of the task's marker slice that has exactly this range, or NULL */
     TsPathGuesses guesses;
-    TsSpans owners;    /* `ref` is the task */
-    TsSpans causes;    /* `ref` is the stretch; TS_SPAN_NONE where the task simply ran */
-    GArray *stretches; /* TsPathStretch */
+    TsSpans owners;         /* `ref` is the task */
+    TsSpans causes;         /* `ref` is the stretch; TS_SPAN_NONE where the task simply ran */
+    TsBulkArray *stretches; /* TsPathStretch */
 } TsPathLane;
 
 /* `options` are those of the markers. Slow: call it in a worker. NULL only if cancelled. */

@@ -3,6 +3,7 @@
 #include "analyses/paths/path-causes.h"
 #include "analyses/paths/slice-selection.h"
 #include "analyses/waits/timers.h"
+#include "base/bulk-array.h"
 #include "base/units.h"
 
 enum {
@@ -31,7 +32,7 @@ typedef struct {
     guint task; /* or TS_NO_TASK */
     TsRange range;
     const char *name;
-    GArray *causes;
+    TsBulkArray *causes;
 } Path;
 
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
@@ -66,7 +67,7 @@ static TsTarget get_target(gconstpointer data, guint row)
 static void free_path(gpointer data)
 {
     Path *path = data;
-    g_array_unref(path->causes);
+    ts_bulk_array_free(path->causes);
     g_free(path);
 }
 
@@ -79,13 +80,14 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
 
 static void add_segment(gpointer state, const TsPart *part)
 {
-    GArray *segments = state;
+    TsBulkArray *segments = state;
     TsCause *last = segments->len > 0 ? &g_array_index(segments, TsCause, segments->len - 1) : NULL;
     if (last && ts_parts_share_cause(&last->longest, part) && last->longest.cpu == part->cpu) {
         last->longest.range.end = part->range.end;
         last->ns += ts_range_length(part->range);
     } else {
-        g_array_append_vals(segments, &(TsCause){.longest = *part, .ns = ts_range_length(part->range)}, 1);
+        ts_bulk_array_append_many(segments, &(TsCause){.longest = *part, .ns = ts_range_length(part->range)},
+                                  1);
     }
 }
 
@@ -148,9 +150,13 @@ static void add_notes(TsTable *table, const Path *path)
     else
         ts_table_add_note(table, _("The path of “%s” in %s (%d), for %s from %s."), path->name, task->name,
                           task->tid, length, begin);
-    g_autofree char *evidence = ts_causes_describe_throttling(path->causes);
-    if (evidence)
+    TS_FOR_EACH (const TsCause, cause, path->causes) {
+        if (!cause->longest.throttle)
+            continue;
+        g_autofree char *evidence = ts_throttle_describe_evidence(cause->longest.throttle);
         ts_table_add_note(table, "%s", evidence);
+        return;
+    }
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
@@ -167,12 +173,13 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         return paths != NULL;
 
     TsPathGuesses guesses = 0;
+    path.causes = TS_BULK_ARRAY_OF(TsCause);
     if (ts_options_get(query->options, "segments", NULL)) {
-        path.causes = TS_ARRAY_OF(TsCause);
         guesses = ts_path(paths, path.task, path.range, (TsPartSink){add_segment, path.causes}, cancellable);
         ts_table_show_column(table, TIME);
     } else {
-        path.causes = ts_path_causes(paths, path.task, path.range, &guesses, cancellable);
+        g_autoptr(GArray) sums = ts_path_causes(paths, path.task, path.range, &guesses, cancellable);
+        ts_bulk_array_append_many(path.causes, sums->data, sums->len);
     }
     Path *kept = g_memdup2(&path, sizeof path);
     ts_table_set_rows(table, path.causes->len, &source, kept);

@@ -3,6 +3,7 @@
 #include "analyses/paths/slice-findings.h"
 #include "analyses/paths/slice-pools.h"
 #include "analyses/waits/timers.h"
+#include "base/bulk.h"
 #include "base/parallel.h"
 
 #include <math.h>
@@ -141,7 +142,7 @@ static void free_slices(gpointer data)
 {
     Slices *rows = data;
     g_array_unref(rows->slices);
-    g_free(rows->largest);
+    ts_bulk_free(rows->largest);
     g_free(rows);
 }
 
@@ -168,10 +169,10 @@ static TsPathGuesses list_slices(TsTable *table, GArray *slices, GCancellable *c
 {
     static const TsRowSource source = {get_cell, get_target, free_slices};
     TsTrace *trace = ts_table_trace(table);
-    Slices *rows =
-        TS_NEW(Slices, .trace = trace, .slices = g_array_ref(slices), .largest = g_new0(TsCause, slices->len),
-               .paths = slices->len > 0 && ts_has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
-               .n_jobs = ts_parallel_width(), .cancellable = cancellable);
+    Slices *rows = TS_NEW(Slices, .trace = trace, .slices = g_array_ref(slices),
+                          .largest = ts_bulk_new0(TsCause, slices->len),
+                          .paths = slices->len > 0 && ts_has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
+                          .n_jobs = ts_parallel_width(), .cancellable = cancellable);
     if (rows->paths)
         ts_parallel_for(rows->n_jobs, follow_paths, rows);
     ts_table_set_rows(table, slices->len, &source, rows);

@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     guint64 cgroup;
     guint cpu;
-    GArray *closures; /* by time */
-    Closure pending;  /* its begin is TS_NO_TIME if there is none */
+    TsBulkArray *closures; /* by time */
+    Closure pending;       /* its begin is TS_NO_TIME if there is none */
     gboolean is_pending_sure;
     gint64 last_seen; /* its last event */
 } Queue;
@@ -66,7 +66,7 @@ gboolean ts_has_quota_probes(const TsStore *store)
 
 static void free_queue(gpointer queue)
 {
-    g_array_unref(((Queue *)queue)->closures);
+    ts_bulk_array_free(((Queue *)queue)->closures);
     g_free(queue);
 }
 
@@ -80,7 +80,7 @@ static Queue *find_queue(Probes *probes, const TsEvent *event, const TsField *co
     TS_FOR_EACH_POINTER (Queue, queue, probes->queues[cpu])
         if (queue->cgroup == cgroup)
             return queue;
-    Queue *queue = TS_NEW(Queue, .cgroup = cgroup, .cpu = cpu, .closures = TS_ARRAY_OF(Closure),
+    Queue *queue = TS_NEW(Queue, .cgroup = cgroup, .cpu = cpu, .closures = TS_BULK_ARRAY_OF(Closure),
                           .pending.range.begin = TS_NO_TIME, .last_seen = TS_NO_TIME);
     g_ptr_array_add(probes->queues[cpu], queue);
     return queue;
@@ -97,7 +97,7 @@ static void end_pending(const Probes *probes, Queue *queue, gint64 time, gboolea
     closure.range.end = gap == TS_NO_TIME ? time : gap;
     closure.is_open = gap != TS_NO_TIME || !sees_end;
     if (closure.range.end > closure.range.begin && (queue->is_pending_sure || !closure.is_open))
-        g_array_append_val(queue->closures, closure);
+        ts_bulk_array_append(queue->closures, closure);
 }
 
 /* The function may return without throttling. Without its result, the last call before an unthrottle did. */
@@ -133,7 +133,7 @@ static void on_unthrottle(gpointer state, const TsEvent *event, guint index, con
     } else if (queue->pending.range.begin == TS_NO_TIME && last && last->range.end == queue->last_seen) {
         /* The call before returned without unthrottling. */
         queue->pending = *last;
-        g_array_set_size(queue->closures, queue->closures->len - 1);
+        queue->closures->len = queue->closures->len - 1;
     }
     end_pending(probes, queue, event->time, TRUE);
     queue->last_seen = event->time;
@@ -214,7 +214,7 @@ static gboolean is_member(const Probes *probes, const Queue *queue, const TsStay
     return learnt && learnt->cgroup == queue->cgroup;
 }
 
-static void add_recorded(const Probes *probes, const TsStay *stay, GArray *recorded)
+static void add_recorded(const Probes *probes, const TsStay *stay, TsBulkArray *recorded)
 {
     TS_FOR_EACH_POINTER (const Queue, queue, probes->queues[stay->cpu]) {
         for (guint i = seek_closure(queue, stay->range.begin); i < queue->closures->len; i++) {
@@ -227,15 +227,15 @@ static void add_recorded(const Probes *probes, const TsStay *stay, GArray *recor
             throttle.is_open |= closure->is_open && range.end == closure->range.end;
             throttle.cgroup = ts_cgroup_of_id(probes->cgroups, queue->cgroup);
             throttle.cgroup_id = queue->cgroup;
-            g_array_append_val(recorded, throttle);
+            ts_bulk_array_append(recorded, throttle);
         }
     }
 }
 
 /* By task. */
-static GArray *list_recorded(const Probes *probes, GCancellable *cancellable)
+static TsBulkArray *list_recorded(const Probes *probes, GCancellable *cancellable)
 {
-    GArray *recorded = TS_ARRAY_OF(TsThrottle);
+    TsBulkArray *recorded = TS_BULK_ARRAY_OF(TsThrottle);
     for (guint i = 0; i < probes->schedule->n_tasks && !g_cancellable_is_cancelled(cancellable); i++) {
         const TsTask *task = probes->schedule->tasks[i];
         TsStay stay;
@@ -247,7 +247,7 @@ static GArray *list_recorded(const Probes *probes, GCancellable *cancellable)
 }
 
 /* Whether the probes tell what happened to the task in an inferred throttle. */
-static gboolean is_superseded(const Probes *probes, const TsThrottle *throttle, const GArray *recorded)
+static gboolean is_superseded(const Probes *probes, const TsThrottle *throttle, const TsBulkArray *recorded)
 {
     const TsRange range = throttle->range;
     if (throttle->kind != TS_THROTTLE_QUOTA ||
@@ -272,7 +272,7 @@ static gboolean is_superseded(const Probes *probes, const TsThrottle *throttle, 
     return range.begin >= probes->probed.begin && range.end <= probes->probed.end;
 }
 
-static void replace_inferred(const Probes *probes, GArray *found, GCancellable *cancellable)
+static void replace_inferred(const Probes *probes, TsBulkArray *found, GCancellable *cancellable)
 {
     for (guint cpu = 0; cpu < probes->schedule->n_cpus; cpu++)
         TS_FOR_EACH_POINTER (Queue, queue, probes->queues[cpu]) {
@@ -281,16 +281,16 @@ static void replace_inferred(const Probes *probes, GArray *found, GCancellable *
         }
     TS_FOR_EACH (const TsThrottle, throttle, found)
         learn_from_inference(probes, throttle);
-    g_autoptr(GArray) recorded = list_recorded(probes, cancellable);
+    g_autoptr(TsBulkArray) recorded = list_recorded(probes, cancellable);
     guint n_kept = 0;
     TS_FOR_EACH (const TsThrottle, throttle, found)
         if (!is_superseded(probes, throttle, recorded))
             g_array_index(found, TsThrottle, n_kept++) = *throttle;
-    g_array_set_size(found, n_kept);
-    g_array_append_vals(found, recorded->data, recorded->len);
+    found->len = n_kept;
+    ts_bulk_array_append_many(found, recorded->data, recorded->len);
 }
 
-void ts_apply_quota_probes(TsTrace *trace, GArray *found, GCancellable *cancellable)
+void ts_apply_quota_probes(TsTrace *trace, TsBulkArray *found, GCancellable *cancellable)
 {
     static const TsEventRule rules[] = {
         {THROTTLE_EVENTS, on_throttle, {"cpu", "cgroup", "throttled|ret"}},

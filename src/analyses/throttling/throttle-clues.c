@@ -23,25 +23,26 @@ typedef struct {
 
 struct TsClues {
     TsTrace *trace;
-    GArray *kinds[N_CLUE_KINDS]; /* Clue, by subject and then by time */
+    TsBulkArray *kinds[N_CLUE_KINDS]; /* Clue, by subject and then by time */
     TsCoverage *coverage;
     gint64 yield_call; /* the system call's number, or -1 */
     gboolean names_timers;
     /* While scanning: the suspect TsStay that ends last, by tid and by CPU. Other clues are not kept. */
     GHashTable *watched_tids;
-    GHashTable *watched_cpus;
+    const TsStay **watched_cpus;
 };
 
 static void add_clue(TsClues *clues, ClueKind kind, gint64 subject, const TsEvent *event)
 {
     if (kind != CLUE_REFILL) {
-        const TsStay *watched = g_hash_table_lookup(
-            kind == CLUE_IDLE_ENTRY ? clues->watched_cpus : clues->watched_tids, GINT_TO_POINTER(subject));
+        const TsStay *watched = kind == CLUE_IDLE_ENTRY
+                                    ? clues->watched_cpus[subject]
+                                    : g_hash_table_lookup(clues->watched_tids, GINT_TO_POINTER(subject));
         if (!watched || watched->range.end < event->time)
             return;
     }
     const Clue clue = {.subject = subject, .time = event->time};
-    g_array_append_val(clues->kinds[kind], clue);
+    ts_bulk_array_append(clues->kinds[kind], clue);
 }
 
 static gint64 find_last(const TsClues *clues, ClueKind kind, gint64 subject, TsRange range)
@@ -79,7 +80,7 @@ static void on_system_call(gpointer state, const TsEvent *event, guint index, co
 
 static void on_idle(gpointer clues, const TsEvent *event, guint index, const TsField *const *fields)
 {
-    if ((guint32)ts_event_int(event, fields[0], IDLE_EXIT) != IDLE_EXIT)
+    if (event->cpu < TS_MAX_CPUS && (guint32)ts_event_int(event, fields[0], IDLE_EXIT) != IDLE_EXIT)
         add_clue(clues, CLUE_IDLE_ENTRY, event->cpu, event);
 }
 
@@ -129,25 +130,29 @@ TS_DEFINE_POINTER_ORDER(by_first_moment, TsStay, TS_COMPARE(first_moment(a), fir
 TS_DEFINE_ORDER(by_subject_and_time, Clue,
                 a->subject != b->subject ? TS_COMPARE(a->subject, b->subject) : TS_COMPARE(a->time, b->time))
 
-static void watch(GHashTable *watched, gint32 subject, const TsStay *stay)
+static const TsStay *pick_later(const TsStay *watched, const TsStay *stay)
 {
-    const TsStay *other = g_hash_table_lookup(watched, GINT_TO_POINTER(subject));
-    if (!other || other->range.end < stay->range.end)
-        g_hash_table_insert(watched, GINT_TO_POINTER(subject), (gpointer)stay);
+    return !watched || watched->range.end < stay->range.end ? stay : watched;
+}
+
+static void watch(TsClues *clues, const TsStay *stay)
+{
+    gpointer tid = GINT_TO_POINTER(stay->task->tid);
+    g_hash_table_insert(clues->watched_tids, tid,
+                        (gpointer)pick_later(g_hash_table_lookup(clues->watched_tids, tid), stay));
+    clues->watched_cpus[stay->cpu] = pick_later(clues->watched_cpus[stay->cpu], stay);
 }
 
 static void scan_around(TsClues *clues, TsScan *scan, const TsStay *const *stays, guint n,
                         GCancellable *cancellable)
 {
-    g_autoptr(GHashTable) tids = clues->watched_tids = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) cpus = clues->watched_cpus = g_hash_table_new(NULL, NULL);
+    G_GNUC_UNUSED g_autoptr(GHashTable) tids = clues->watched_tids = g_hash_table_new(NULL, NULL);
+    G_GNUC_UNUSED g_autofree const TsStay **cpus = clues->watched_cpus = g_new0(const TsStay *, TS_MAX_CPUS);
     gint64 scanned = TS_NO_TIME;
     for (guint i = 0, n_watched = 0; i < n; i++) {
         const gint64 end = stays[i]->range.end;
-        for (; n_watched < n && first_moment(stays[n_watched]) <= end; n_watched++) {
-            watch(tids, stays[n_watched]->task->tid, stays[n_watched]);
-            watch(cpus, stays[n_watched]->cpu, stays[n_watched]);
-        }
+        for (; n_watched < n && first_moment(stays[n_watched]) <= end; n_watched++)
+            watch(clues, stays[n_watched]);
         if (end > scanned &&
             !ts_scan_run_between(scan, MAX(first_moment(stays[i]), scanned + 1), end, cancellable))
             return;
@@ -158,7 +163,7 @@ static void scan_around(TsClues *clues, TsScan *scan, const TsStay *const *stays
 /* The stays are shared out by time. A clue that two shares find does no harm. */
 typedef struct {
     TsTrace *trace;
-    GPtrArray *stays; /* by their first moment */
+    const TsBulkArray *stays; /* pointers, by their first moment */
     TsClues **shares;
     guint n_shares;
     GCancellable *cancellable;
@@ -179,26 +184,27 @@ static void gather_share(guint share, gpointer data)
     TsClues *clues = all->shares[share] =
         TS_NEW(TsClues, .trace = all->trace, .yield_call = number_yield_call(store));
     for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
-        clues->kinds[kind] = TS_ARRAY_OF(Clue);
+        clues->kinds[kind] = TS_BULK_ARRAY_OF(Clue);
     g_autoptr(TsScan) scan = ts_scan_new(store);
     ts_scan_add_rules(scan, rules, G_N_ELEMENTS(rules), clues);
     clues->coverage = ts_trace_coverage(all->trace, scan);
     const guint first = (guint64)all->stays->len * share / all->n_shares;
     const guint end = (guint64)all->stays->len * (share + 1) / all->n_shares;
-    scan_around(clues, scan, (const TsStay *const *)all->stays->pdata + first, end - first, all->cancellable);
+    scan_around(clues, scan, (const TsStay *const *)all->stays->data + first, end - first, all->cancellable);
 }
 
 static void sort_kind(guint kind, gpointer clues)
 {
-    g_array_sort(((TsClues *)clues)->kinds[kind], by_subject_and_time);
+    ts_bulk_array_sort(((TsClues *)clues)->kinds[kind], by_subject_and_time);
 }
 
-TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancellable)
+TsClues *ts_clues_new(TsTrace *trace, const TsBulkArray *stays, GCancellable *cancellable)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(stays->len + 1);
+    g_autoptr(TsBulkArray) sorted = TS_BULK_ARRAY_OF(const TsStay *);
+    ts_bulk_array_reserve(sorted, stays->len + 1);
     TS_FOR_EACH (TsStay, stay, stays)
-        g_ptr_array_add(sorted, stay);
-    g_ptr_array_sort(sorted, by_first_moment);
+        ts_bulk_array_append_many(sorted, &stay, 1);
+    ts_bulk_array_sort(sorted, by_first_moment);
     const guint n_shares = ts_parallel_width();
     g_autofree TsClues **shares = g_new(TsClues *, n_shares);
     ts_parallel_for(n_shares, gather_share, &(Gathering){trace, sorted, shares, n_shares, cancellable});
@@ -206,7 +212,8 @@ TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancell
     TsClues *clues = shares[0];
     for (guint i = 1; i < n_shares; i++) {
         for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
-            g_array_append_vals(clues->kinds[kind], shares[i]->kinds[kind]->data, shares[i]->kinds[kind]->len);
+            ts_bulk_array_append_many(clues->kinds[kind], shares[i]->kinds[kind]->data,
+                                      shares[i]->kinds[kind]->len);
         clues->names_timers |= shares[i]->names_timers;
         ts_clues_free(shares[i]);
     }
@@ -217,7 +224,7 @@ TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancell
 void ts_clues_free(TsClues *clues)
 {
     for (ClueKind kind = 0; kind < N_CLUE_KINDS; kind++)
-        g_array_unref(clues->kinds[kind]);
+        ts_bulk_array_free(clues->kinds[kind]);
     ts_coverage_free(clues->coverage);
     g_free(clues);
 }
@@ -266,6 +273,11 @@ gint64 ts_clues_last_idle_entry(const TsClues *clues, guint cpu, TsRange range)
 gint64 ts_clues_last_refill(const TsClues *clues, TsThrottleKind limit, TsRange range)
 {
     return find_last(clues, CLUE_REFILL, limit, range);
+}
+
+gboolean ts_clues_have_refills(const TsClues *clues)
+{
+    return clues->kinds[CLUE_REFILL]->len > 0;
 }
 
 gboolean ts_clues_see_refills(const TsClues *clues, TsRange range)

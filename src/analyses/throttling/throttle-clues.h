@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/throttling/stays.h"
+#include "base/bulk-array.h"
 
 /* What the scheduler does in answer to an event, it does within this time. */
 #define TS_PROMPTLY_NS 1000000
@@ -11,7 +12,7 @@
 typedef struct TsClues TsClues;
 
 /* Reads only the events in the TsStays, and just before a deadline task's, so ask only about those. */
-TsClues *ts_clues_new(TsTrace *trace, const GArray *stays, GCancellable *cancellable);
+TsClues *ts_clues_new(TsTrace *trace, const TsBulkArray *stays, GCancellable *cancellable);
 void ts_clues_free(TsClues *clues);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsClues, ts_clues_free)
 
@@ -29,6 +30,8 @@ gint64 ts_clues_last_idle_entry(const TsClues *clues, guint cpu, TsRange range);
 
 /* The last time in a range that a timer refilled any budget of that kind, or TS_NO_TIME. */
 gint64 ts_clues_last_refill(const TsClues *clues, TsThrottleKind limit, TsRange range);
+
+gboolean ts_clues_have_refills(const TsClues *clues);
 
 /* Whether the trace would show every refill in a range. */
 gboolean ts_clues_see_refills(const TsClues *clues, TsRange range);

@@ -15,17 +15,19 @@
 /* The clocks of two CPUs may differ by this much. */
 #define CLOCK_SKEW_NS 20000
 
+#define SPANS_IN_BLOCK 64
+
 typedef struct {
     TsTrace *trace;
     const TsSchedule *schedule;
     GCancellable *cancellable;
-    GArray **idle_spans;   /* for each CPU, the indexes of its idle spans; made when first wanted */
+    guint **next_idle;     /* for each block of each CPU's spans, the first idle one from its start on */
     gint64 least_spare_ns; /* less than this cannot be told from a stall */
     const TsClues *clues;
     const TsCgroups *cgroups;
-    GArray *proven_stays; /* TsStay, by task and then by time */
-    GArray *proven;       /* TsThrottle, by end */
-    GArray *found;
+    TsBulkArray *proven_stays; /* TsStay, by task and then by time */
+    TsBulkArray *proven;       /* TsThrottle, by end */
+    TsBulkArray *found;
 } Inference;
 
 /* What a CPU did in a part of a stay. */
@@ -35,39 +37,43 @@ typedef struct {
     gint64 spare_ns; /* in which it had nothing as urgent to do */
 } Conduct;
 
-static const GArray *idle_spans_of(const Inference *inference, guint cpu)
+/* The first idle span from `span` on, else the number of all. It reads `next_idle` only of later blocks. */
+static guint seek_idle(const TsSpans *owners, const guint *next_idle, guint span)
 {
-    if (g_once_init_enter(&inference->idle_spans[cpu])) {
-        const TsSpans *owners = &inference->schedule->cpus[cpu];
-        GArray *spans = TS_ARRAY_OF(guint);
-        for (guint i = 0; i < owners->n; i++)
-            if (owners->values[i].kind == TS_SPAN_NONE)
-                g_array_append_val(spans, i);
-        g_once_init_leave(&inference->idle_spans[cpu], spans);
-    }
-    return inference->idle_spans[cpu];
+    for (; span < owners->n && owners->values[span].kind != TS_SPAN_NONE; span++)
+        if ((span + 1) % SPANS_IN_BLOCK == 0)
+            return next_idle[(span + 1) / SPANS_IN_BLOCK];
+    return span;
+}
+
+static guint *index_idle_spans(const TsSpans *owners)
+{
+    const guint n_blocks = owners->n / SPANS_IN_BLOCK + 1;
+    guint *next_idle = ts_bulk_new(guint, n_blocks);
+    for (guint block = n_blocks; block-- > 0;)
+        next_idle[block] = seek_idle(owners, next_idle, block * SPANS_IN_BLOCK);
+    return next_idle;
 }
 
 /* Whether the CPU turned idle well before the stay's end, or was idle for longer than a stall explains. */
 static gboolean meets_idle(const Inference *inference, const TsStay *stay)
 {
     const TsSpans *owners = &inference->schedule->cpus[stay->cpu];
-    const GArray *idle = idle_spans_of(inference, stay->cpu);
-    const guint *spans = (const guint *)idle->data;
-    const guint next = TS_BISECT(i, 0, idle->len, owners->times[spans[i] + 1] <= stay->range.begin);
-    for (guint i = next; i < idle->len && owners->times[spans[i]] < stay->range.end; i++) {
-        const gint64 since = owners->times[spans[i]];
+    const guint *next_idle = inference->next_idle[stay->cpu];
+    for (guint i = seek_idle(owners, next_idle, ts_spans_seek(owners, stay->range.begin + 1));
+         i < owners->n && owners->times[i] < stay->range.end; i = seek_idle(owners, next_idle, i + 1)) {
+        const gint64 since = owners->times[i];
         if ((since >= stay->range.begin && since <= stay->range.end - TS_PROMPTLY_NS) ||
-            ts_spans_overlap(owners, spans[i], stay->range.begin, stay->range.end) > inference->least_spare_ns)
+            ts_spans_overlap(owners, i, stay->range.begin, stay->range.end) > inference->least_spare_ns)
             return TRUE;
     }
     return FALSE;
 }
 
-static gboolean is_long_stay(const Inference *inference, const TsTask *task, guint span, TsStay *stay)
+static inline gboolean is_long_stay(const Inference *inference, const TsTask *task, guint span, TsStay *stay)
 {
     return task->states.times[span + 1] - task->states.times[span] > TS_PROMPTLY_NS &&
-           ts_stay_at(inference->schedule, task, span, stay);
+           ts_span_is_runnable(task->states.values[span]) && ts_stay_at(inference->schedule, task, span, stay);
 }
 
 /* NULL for idle, and for another scheduler's. */
@@ -115,7 +121,7 @@ static gboolean is_suspect(const Inference *inference, const TsStay *stay)
 
 typedef struct {
     const Inference *inference;
-    GArray **of_task; /* TsStay, or NULL */
+    TsBulkArray **of_task; /* TsStay, or NULL */
 } SuspectSearch;
 
 static void search_task(guint index, gpointer data)
@@ -128,21 +134,21 @@ static void search_task(guint index, gpointer data)
         if (!is_long_stay(search->inference, task, span, &stay) || !is_suspect(search->inference, &stay))
             continue;
         if (!search->of_task[index])
-            search->of_task[index] = TS_ARRAY_OF(TsStay);
-        g_array_append_val(search->of_task[index], stay);
+            search->of_task[index] = TS_BULK_ARRAY_OF(TsStay);
+        ts_bulk_array_append(search->of_task[index], stay);
     }
 }
 
 /* By task and then by time. */
-static GArray *list_suspects(const Inference *inference)
+static TsBulkArray *list_suspects(const Inference *inference)
 {
-    g_autofree GArray **of_task = g_new0(GArray *, inference->schedule->n_tasks);
+    g_autofree TsBulkArray **of_task = g_new0(TsBulkArray *, inference->schedule->n_tasks);
     ts_parallel_for(inference->schedule->n_tasks, search_task, &(SuspectSearch){inference, of_task});
-    GArray *suspects = TS_ARRAY_OF(TsStay);
+    TsBulkArray *suspects = TS_BULK_ARRAY_OF(TsStay);
     for (guint i = 0; i < inference->schedule->n_tasks; i++) {
-        g_autoptr(GArray) own = of_task[i];
+        g_autoptr(TsBulkArray) own = of_task[i];
         if (own)
-            g_array_append_vals(suspects, own->data, own->len);
+            ts_bulk_array_append_many(suspects, own->data, own->len);
     }
     return suspects;
 }
@@ -279,13 +285,13 @@ static gboolean next_part(const Inference *inference, const TsStay *stay, gint64
 }
 
 static void add_throttle(const Inference *inference, const TsStay *stay, TsRange range,
-                         TsThrottleEvidence evidence, GArray *throttles)
+                         TsThrottleEvidence evidence, TsBulkArray *throttles)
 {
     TsThrottle throttle = ts_stay_throttle(stay, range, evidence);
     if (stay->limit == TS_THROTTLE_QUOTA)
         throttle.cgroup = cgroup_of(inference, stay->task, range.begin);
     if (range.end > range.begin)
-        g_array_append_val(throttles, throttle);
+        ts_bulk_array_append(throttles, throttle);
 }
 
 /* Up to the refill that let the task go, if the trace has it. */
@@ -402,7 +408,7 @@ static void add_companions(const Inference *inference)
 
 TS_DEFINE_ORDER(by_end, TsThrottle, TS_COMPARE(a->range.end, b->range.end))
 
-static void judge_suspects(const Inference *inference, GArray *suspects)
+static void judge_suspects(const Inference *inference, TsBulkArray *suspects)
 {
     guint n_kept = 0;
     TS_FOR_EACH (const TsStay, stay, suspects) {
@@ -412,38 +418,42 @@ static void judge_suspects(const Inference *inference, GArray *suspects)
         if (stay->limit == TS_THROTTLE_DEADLINE && ts_clues_has_yielded(inference->clues, stay))
             continue;
         if (is_proven(inference, stay))
-            g_array_append_val(inference->proven_stays, *stay);
+            ts_bulk_array_append(inference->proven_stays, *stay);
         g_array_index(suspects, TsStay, n_kept++) = *stay;
     }
-    g_array_set_size(suspects, n_kept);
+    suspects->len = n_kept;
+    if (inference->proven_stays->len == 0 && !ts_clues_have_refills(inference->clues))
+        return;
     TS_FOR_EACH (const TsStay, stay, inference->proven_stays)
         add_proven_parts(inference, stay);
-    g_array_sort(inference->proven, by_end);
+    ts_bulk_array_sort(inference->proven, by_end);
     TS_FOR_EACH (const TsStay, stay, suspects)
         add_likely_parts(inference, stay);
     if (inference->proven->len > 0)
         add_companions(inference);
-    g_array_append_vals(inference->found, inference->proven->data, inference->proven->len);
+    ts_bulk_array_append_many(inference->found, inference->proven->data, inference->proven->len);
 }
 
-void ts_infer_throttles(TsTrace *trace, GArray *found, GCancellable *cancellable)
+void ts_infer_throttles(TsTrace *trace, TsBulkArray *found, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
-    g_autofree GArray **idle_spans = g_new0(GArray *, schedule->n_cpus);
-    g_autoptr(GArray) proven_stays = TS_ARRAY_OF(TsStay);
-    g_autoptr(GArray) proven = TS_ARRAY_OF(TsThrottle);
+    g_autofree guint **next_idle = g_new(guint *, schedule->n_cpus);
+    for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
+        next_idle[cpu] = index_idle_spans(&schedule->cpus[cpu]);
+    g_autoptr(TsBulkArray) proven_stays = TS_BULK_ARRAY_OF(TsStay);
+    g_autoptr(TsBulkArray) proven = TS_BULK_ARRAY_OF(TsThrottle);
     Inference inference = {
         .trace = trace,
         .schedule = schedule,
         .cancellable = cancellable,
-        .idle_spans = idle_spans,
+        .next_idle = next_idle,
         .least_spare_ns =
             ts_store_has_event(ts_trace_store(trace), TS_EXPIRY_EVENTS) ? TS_PROMPTLY_NS : LONGEST_STALL_NS,
         .proven_stays = proven_stays,
         .proven = proven,
         .found = found,
     };
-    g_autoptr(GArray) suspects = list_suspects(&inference);
+    g_autoptr(TsBulkArray) suspects = list_suspects(&inference);
     inference.cgroups = suspects->len > 0 ? ts_cgroups(trace, cancellable) : NULL;
     if (inference.cgroups) {
         g_autoptr(TsClues) clues = ts_clues_new(trace, suspects, cancellable);
@@ -451,5 +461,5 @@ void ts_infer_throttles(TsTrace *trace, GArray *found, GCancellable *cancellable
         judge_suspects(&inference, suspects);
     }
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++)
-        g_clear_pointer(&idle_spans[cpu], g_array_unref);
+        ts_bulk_free(next_idle[cpu]);
 }

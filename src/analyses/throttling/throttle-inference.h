@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/throttling/throttles.h"
+#include "base/bulk-array.h"
 
 /* Appends TsThrottles to `found`. */
-void ts_infer_throttles(TsTrace *trace, GArray *found, GCancellable *cancellable);
+void ts_infer_throttles(TsTrace *trace, TsBulkArray *found, GCancellable *cancellable);

@@ -1,5 +1,6 @@
 #include "analyses/throttling/throttle-walk.h"
 
+#include "base/bulk-array.h"
 #include "base/ordering.h"
 
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
 } Edge;
 
 typedef struct {
-    const GArray *edges; /* by time */
+    const TsBulkArray *edges; /* by time */
     guint next;
     TsStateHandler handle;
     gpointer state;
@@ -17,12 +18,12 @@ typedef struct {
 
 TS_DEFINE_ORDER(by_time, Edge, TS_COMPARE(a->time, b->time))
 
-static void add_edge(GArray *edges, const TsTask *task, gint64 time)
+static void add_edge(TsBulkArray *edges, const TsTask *task, gint64 time)
 {
     const Edge edge = {.time = time, .task = task, .span = ts_spans_at(&task->states, time)};
     if (edge.span != TS_NO_SPAN && task->states.times[edge.span] < time &&
         time < task->states.times[edge.span + 1])
-        g_array_append_val(edges, edge);
+        ts_bulk_array_append(edges, edge);
 }
 
 /* An edge lies within a span, so the end of that span comes after it. */
@@ -42,12 +43,12 @@ gboolean ts_walk_states_and_throttles(const TsSchedule *schedule, const TsThrott
                                       TsStateHandler handle, gpointer state, GCancellable *cancellable)
 {
     const TsThrottleList all = ts_throttles_all(throttles);
-    g_autoptr(GArray) edges = TS_ARRAY_OF(Edge);
+    g_autoptr(TsBulkArray) edges = TS_BULK_ARRAY_OF(Edge);
     for (guint i = 0; i < all.n; i++) {
         add_edge(edges, schedule->tasks[all.items[i].task], all.items[i].range.begin);
         add_edge(edges, schedule->tasks[all.items[i].task], all.items[i].range.end);
     }
-    g_array_sort(edges, by_time);
+    ts_bulk_array_sort(edges, by_time);
     Walk walk = {.edges = edges, .handle = handle, .state = state};
     return ts_walk_task_states(schedule, pass_edges_first, &walk, cancellable);
 }

@@ -1,6 +1,7 @@
 /* `throttles`: each stretch in which a task was runnable but held back. */
 #include "analyses/throttling/quota-probes.h"
 #include "analyses/throttling/throttle-wording.h"
+#include "base/bulk-array.h"
 #include "base/ordering.h"
 #include "base/units.h"
 #include "query/report.h"
@@ -48,23 +49,36 @@ static TsTarget target_of(const TsThrottle *throttle)
 TS_DEFINE_POINTER_ORDER(longest_first, TsThrottle,
                         TS_COMPARE(ts_range_length(b->range), ts_range_length(a->range)))
 
-static GPtrArray *select_throttles(const TsSchedule *schedule, TsThrottleList all, const TsQuery *query)
+/* Pointers to them. */
+static TsBulkArray *select_throttles(const TsSchedule *schedule, TsThrottleList all, const TsQuery *query)
 {
     g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, schedule, FALSE);
-    GPtrArray *selected = g_ptr_array_new();
+    TsBulkArray *selected = TS_BULK_ARRAY_OF(const TsThrottle *);
     for (guint i = 0; i < all.n; i++) {
         const TsThrottle *throttle = &all.items[i];
         if (ts_task_set_has(tasks, throttle->task) && ts_query_has_cpu(query, throttle->cpu) &&
             ts_query_meets(query, throttle->range.begin, throttle->range.end))
-            g_ptr_array_add(selected, (gpointer)throttle);
+            ts_bulk_array_append_many(selected, &throttle, 1);
     }
-    g_ptr_array_sort(selected, longest_first);
+    ts_bulk_array_sort(selected, longest_first);
     return selected;
 }
 
-static void add_row(TsTable *table, const TsThrottle *throttle)
+typedef struct {
+    const TsSchedule *schedule;
+    TsBulkArray *selected;
+} Rows;
+
+static const TsThrottle *throttle_at(const Rows *rows, guint row)
 {
-    const TsTask *task = ts_trace_schedule(ts_table_trace(table))->tasks[throttle->task];
+    return g_array_index(rows->selected, const TsThrottle *, row);
+}
+
+static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
+{
+    const Rows *rows = data;
+    const TsThrottle *throttle = throttle_at(rows, row);
+    const TsTask *task = rows->schedule->tasks[throttle->task];
     const TsCell cells[] = {
         [COLUMN_TIME] = ts_cell_int(throttle->range.begin),
         [COLUMN_TID] = ts_cell_int(task->tid),
@@ -76,17 +90,29 @@ static void add_row(TsTable *table, const TsThrottle *throttle)
         [COLUMN_CPU] = ts_cell_int_if(throttle->cpu != TS_NO_CPU, throttle->cpu),
         [COLUMN_OPEN] = ts_cell_int(throttle->is_open),
     };
-    const TsTarget target = target_of(throttle);
-    ts_table_add_row(table, cells, &target);
-    if (throttle->is_open)
-        ts_table_show_column(table, COLUMN_OPEN);
+    return cells[column];
 }
 
-static void add_notes(TsTable *table, const GPtrArray *selected)
+static TsTarget get_target(gconstpointer data, guint row)
+{
+    return target_of(throttle_at(data, row));
+}
+
+static void free_rows(gpointer data)
+{
+    Rows *rows = data;
+    ts_bulk_array_free(rows->selected);
+    g_free(rows);
+}
+
+static void add_notes(TsTable *table, const Rows *rows)
 {
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     gboolean may_be_yield = FALSE;
-    TS_FOR_EACH_POINTER (const TsThrottle, throttle, selected) {
+    for (guint row = 0; row < rows->selected->len; row++) {
+        const TsThrottle *throttle = throttle_at(rows, row);
+        if (throttle->is_open)
+            ts_table_show_column(table, COLUMN_OPEN);
         char *evidence = ts_throttle_describe_evidence(throttle);
         if (g_hash_table_add(said, evidence))
             ts_table_add_note(table, "%s", evidence);
@@ -107,11 +133,12 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     const TsThrottles *throttles = ts_throttles(trace, cancellable);
     if (!throttles)
         return FALSE;
-    g_autoptr(GPtrArray) selected =
-        select_throttles(ts_trace_schedule(trace), ts_throttles_all(throttles), query);
-    TS_FOR_EACH_POINTER (const TsThrottle, throttle, selected)
-        add_row(table, throttle);
-    add_notes(table, selected);
+    static const TsRowSource source = {get_cell, get_target, free_rows};
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    Rows *rows = TS_NEW(Rows, .schedule = schedule,
+                        .selected = select_throttles(schedule, ts_throttles_all(throttles), query));
+    ts_table_set_rows(table, rows->selected->len, &source, rows);
+    add_notes(table, rows);
     return TRUE;
 }
 

@@ -5,7 +5,7 @@
 #include "base/ordering.h"
 
 struct TsThrottles {
-    GArray *items; /* TsThrottle, by task and then by time */
+    TsBulkArray *items; /* TsThrottle, by task and then by time */
 };
 
 static GSList *sources;
@@ -18,7 +18,7 @@ void ts_throttle_source_register(const TsThrottleSource *source)
     sources = g_slist_append(sources, (gpointer)source);
 }
 
-static void add_runnable_parts(const TsSchedule *schedule, const TsThrottle *told, GArray *found)
+static void add_runnable_parts(const TsSchedule *schedule, const TsThrottle *told, TsBulkArray *found)
 {
     const TsSpans *states = &schedule->tasks[told->task]->states;
     for (guint i = ts_spans_seek(states, told->range.begin);
@@ -29,14 +29,14 @@ static void add_runnable_parts(const TsSchedule *schedule, const TsThrottle *tol
         part.range =
             (TsRange){MAX(told->range.begin, states->times[i]), MIN(told->range.end, states->times[i + 1])};
         part.is_open = part.range.end == states->times[i + 1] && ts_spans_lacks_end(states, i);
-        g_array_append_val(found, part);
+        ts_bulk_array_append(found, part);
         /* Its end was not told, so it says nothing of later stretches. */
         if (told->is_open && part.range.end > part.range.begin)
             return;
     }
 }
 
-static void collect_foreign(TsTrace *trace, GArray *found, GCancellable *cancellable)
+static void collect_foreign(TsTrace *trace, TsBulkArray *found, GCancellable *cancellable)
 {
     g_autoptr(GArray) told = TS_ARRAY_OF(TsThrottle);
     for (const GSList *link = sources; link; link = link->next)
@@ -46,7 +46,7 @@ static void collect_foreign(TsTrace *trace, GArray *found, GCancellable *cancell
 }
 
 /* Where two limits held a task at once, the time goes to the one that came first. */
-static void remove_overlaps(GArray *throttles)
+static void remove_overlaps(TsBulkArray *throttles)
 {
     TsThrottle *items = (TsThrottle *)throttles->data;
     guint n_kept = 0;
@@ -57,16 +57,16 @@ static void remove_overlaps(GArray *throttles)
         if (throttle.range.end > throttle.range.begin)
             items[n_kept++] = throttle;
     }
-    g_array_set_size(throttles, n_kept);
+    throttles->len = n_kept;
 }
 
 static gpointer build_throttles(TsTrace *trace, GCancellable *cancellable)
 {
-    TsThrottles *throttles = TS_NEW(TsThrottles, .items = TS_ARRAY_OF(TsThrottle));
+    TsThrottles *throttles = TS_NEW(TsThrottles, .items = TS_BULK_ARRAY_OF(TsThrottle));
     ts_infer_throttles(trace, throttles->items, cancellable);
     ts_apply_quota_probes(trace, throttles->items, cancellable);
     collect_foreign(trace, throttles->items, cancellable);
-    g_array_sort(throttles->items, by_task_and_time);
+    ts_bulk_array_sort(throttles->items, by_task_and_time);
     remove_overlaps(throttles->items);
     return throttles;
 }
@@ -74,7 +74,7 @@ static gpointer build_throttles(TsTrace *trace, GCancellable *cancellable)
 static void free_throttles(gpointer data)
 {
     TsThrottles *throttles = data;
-    g_array_unref(throttles->items);
+    ts_bulk_array_free(throttles->items);
     g_free(throttles);
 }
 

@@ -26,17 +26,23 @@ static guint64 distance(const TsWait *wait, gint64 time)
     return time < range.begin ? (guint64)range.begin - time : time > range.end ? (guint64)time - range.end : 0;
 }
 
+typedef struct {
+    gint64 at;
+    TsWait best; /* its task is TS_NO_TASK while there is none */
+} Choice;
+
 /* The longest; or the nearest to `at`, and the later of two that touch there. */
-static const TsWait *choose(const GArray *waits, gint64 at)
+static void choose(gpointer state, const TsWait *wait)
 {
-    const TsWait *best = NULL;
-    TS_FOR_EACH (const TsWait, wait, waits)
-        if (!best || (at == TS_NO_TIME ? ts_range_length(wait->range) > ts_range_length(best->range)
-                                       : distance(wait, at) < distance(best, at) ||
-                                             (distance(wait, at) == distance(best, at) &&
-                                              wait->range.begin >= best->range.begin)))
-            best = wait;
-    return best;
+    Choice *choice = state;
+    const TsWait *best = &choice->best;
+    const gint64 at = choice->at;
+    if (best->task == TS_NO_TASK ||
+        (at == TS_NO_TIME
+             ? ts_range_length(wait->range) > ts_range_length(best->range)
+             : distance(wait, at) < distance(best, at) ||
+                   (distance(wait, at) == distance(best, at) && wait->range.begin >= best->range.begin)))
+        choice->best = *wait;
 }
 
 static void add_cause(TsTable *table, const TsCause *cause, gint64 total)
@@ -88,16 +94,20 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (*at_text && !ts_parse_time(at_text, ts_trace_schedule(trace)->begin, &at, error))
         return FALSE;
     const gboolean from_timer = ts_query_is_from_timer(query);
-    g_autoptr(GArray) waits = (from_timer ? ts_select_waits : ts_select_all_waits)(trace, query, cancellable);
-    const TsAccounts *accounts = waits ? ts_accounts(trace, cancellable) : NULL;
+    const TsWaitSelector select = from_timer ? ts_select_wakeup_waits : ts_select_every_wait;
+    Choice choice = {.at = at, .best.task = TS_NO_TASK};
+    const TsAccounts *accounts =
+        select(trace, query, (TsWaitSink){.add = choose, .state = &choice}, cancellable)
+            ? ts_accounts(trace, cancellable)
+            : NULL;
     if (!accounts)
         return FALSE;
 
     if (!ts_need_is_met(trace, &ts_need_switches) ||
         (from_timer && !(ts_table_require(table, &ts_need_wakeups) && ts_table_note_waits(table, query))))
         return TRUE;
-    const TsWait *wait = choose(waits, at);
-    if (!wait) {
+    const TsWait *wait = &choice.best;
+    if (wait->task == TS_NO_TASK) {
         if (ts_table_require(table, &ts_need_wakeups))
             ts_table_add_note(table, _("No wait of this task is in the range."));
         return TRUE;

@@ -21,6 +21,7 @@ static const TsColumn columns[] = {
 typedef struct {
     const TsTask *task;
     const TsBoost *boost;
+    const TsTask *waiter; /* or NULL */
 } Row;
 
 static gint64 length_of(const Row *row)
@@ -40,66 +41,74 @@ static int compare_rows(gconstpointer a, gconstpointer b)
 }
 
 /* The longest first. NULL only if cancelled. */
-static GArray *select_boosts(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
+static TsBulkArray *select_boosts(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsInheritance *inheritance = ts_inheritance(trace, cancellable);
     if (!inheritance)
         return NULL;
-    GArray *rows = TS_ARRAY_OF(Row);
+    TsBulkArray *rows = TS_BULK_ARRAY_OF(Row);
     for (guint task = 0; task < schedule->n_tasks; task++) {
-        const GArray *boosts = ts_inheritance_boosts(inheritance, task);
+        const TsBulkArray *boosts = ts_inheritance_boosts(inheritance, task);
         if (!boosts || !ts_query_has_task(query, schedule->tasks[task]))
             continue;
         for (guint i = 0; i < boosts->len; i++) {
-            const Row row = {schedule->tasks[task], &g_array_index(boosts, TsBoost, i)};
+            const TsBoost *boost = &g_array_index(boosts, TsBoost, i);
+            const Row row = {.task = schedule->tasks[task],
+                             .boost = boost,
+                             .waiter = boost->waiter == TS_NO_TASK ? NULL : schedule->tasks[boost->waiter]};
             if (ts_query_has_time(query, row.boost->begin) &&
                 ts_query_has_cpu(query, ts_store_slot(ts_trace_store(trace), row.boost->event)->cpu))
-                g_array_append_val(rows, row);
+                ts_bulk_array_append(rows, row);
         }
     }
-    g_array_sort(rows, compare_rows);
+    ts_bulk_array_sort(rows, compare_rows);
     return rows;
+}
+
+static TsCell get_cell(gconstpointer data, guint index, guint column, GString *scratch)
+{
+    const Row *row = &g_array_index((const TsBulkArray *)data, Row, index);
+    const TsBoost *boost = row->boost;
+    const TsCell cells[] = {
+        ts_cell_int(boost->begin),
+        ts_cell_int(row->task->tid),
+        ts_cell_text(row->task->name),
+        ts_cell_int_if(!boost->is_unfinished, length_of(row)),
+        ts_cell_int(boost->own_prio),
+        ts_cell_int(boost->prio),
+        row->waiter ? ts_cell_int(row->waiter->tid) : ts_cell_null(),
+        ts_cell_text(row->waiter ? row->waiter->name : NULL),
+    };
+    return cells[column];
+}
+
+static TsTarget get_target(gconstpointer data, guint index)
+{
+    return target_of(&g_array_index((const TsBulkArray *)data, Row, index));
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,
                     GError **error)
 {
-    TsTrace *trace = ts_table_trace(table);
-    g_autoptr(GArray) rows = select_boosts(trace, query, cancellable);
-    if (!rows)
-        return FALSE;
-    TS_FOR_EACH (const Row, row, rows) {
-        const TsBoost *boost = row->boost;
-        const TsTask *waiter =
-            boost->waiter == TS_NO_TASK ? NULL : ts_trace_schedule(trace)->tasks[boost->waiter];
-        const TsCell cells[] = {
-            ts_cell_int(boost->begin),
-            ts_cell_int(row->task->tid),
-            ts_cell_text(row->task->name),
-            ts_cell_int_if(!boost->is_unfinished, length_of(row)),
-            ts_cell_int(boost->own_prio),
-            ts_cell_int(boost->prio),
-            waiter ? ts_cell_int(waiter->tid) : ts_cell_null(),
-            ts_cell_text(waiter ? waiter->name : NULL),
-        };
-        const TsTarget target = target_of(row);
-        ts_table_add_row(table, cells, &target);
-    }
-    return TRUE;
+    static const TsRowSource source = {get_cell, get_target, (GDestroyNotify)ts_bulk_array_free};
+    TsBulkArray *rows = select_boosts(ts_table_trace(table), query, cancellable);
+    if (rows)
+        ts_table_set_rows(table, rows->len, &source, rows);
+    return rows != NULL;
 }
 
 static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
 {
     g_autoptr(TsQuery) query = ts_query_new(trace);
-    g_autoptr(GArray) rows = select_boosts(trace, query, cancellable);
+    g_autoptr(TsBulkArray) rows = select_boosts(trace, query, cancellable);
     const Row *row = rows && rows->len > 0 ? &g_array_index(rows, Row, 0) : NULL;
-    if (!row || row->boost->waiter == TS_NO_TASK || length_of(row) < NOTABLE_BOOST_NS / 10)
+    if (!row || !row->waiter || length_of(row) < NOTABLE_BOOST_NS / 10)
         return;
     g_autofree char *duration = ts_format_duration(length_of(row));
     ts_findings_add(findings, ts_duration_weight(length_of(row), NOTABLE_BOOST_NS), report->name,
                     target_of(row), _("%s held a lock for %s with the priority of %s"), row->task->name,
-                    duration, ts_trace_schedule(trace)->tasks[row->boost->waiter]->name);
+                    duration, row->waiter->name);
 }
 
 static const TsNeed need_boosts = {

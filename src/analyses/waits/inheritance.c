@@ -3,7 +3,7 @@
 #include "model/logger.h"
 
 struct TsInheritance {
-    GHashTable *boosts; /* a GArray for each task's index */
+    GHashTable *boosts; /* a TsBulkArray for each task's index */
 };
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     TsSetprioReader *reader;
 } Builder;
 
-static TsBoost *find_open(GArray *boosts)
+static TsBoost *find_open(TsBulkArray *boosts)
 {
     TsBoost *last = boosts ? &g_array_index(boosts, TsBoost, boosts->len - 1) : NULL;
     return last && last->end == TS_NO_TIME ? last : NULL;
@@ -52,7 +52,7 @@ static void on_setprio(gpointer data, const TsEvent *event, guint index, const T
     if (running && running != task && boost.prio < boost.own_prio)
         boost.waiter = running->index;
 
-    GArray *boosts = g_hash_table_lookup(builder->inheritance->boosts, GUINT_TO_POINTER(task->index));
+    TsBulkArray *boosts = g_hash_table_lookup(builder->inheritance->boosts, GUINT_TO_POINTER(task->index));
     TsBoost *open = find_open(boosts);
     if (open) {
         end_boost(builder, task, open, event->time, open->prio != boost.own_prio);
@@ -62,10 +62,10 @@ static void on_setprio(gpointer data, const TsEvent *event, guint index, const T
     if (boost.prio == TS_NO_PRIO || boost.prio >= boost.own_prio)
         return;
     if (!boosts) {
-        boosts = TS_ARRAY_OF(TsBoost);
+        boosts = TS_BULK_ARRAY_OF(TsBoost);
         g_hash_table_insert(builder->inheritance->boosts, GUINT_TO_POINTER(task->index), boosts);
     }
-    g_array_append_val(boosts, boost);
+    ts_bulk_array_append(boosts, boost);
 }
 
 static void end_open_boost(gpointer task, gpointer boosts, gpointer data)
@@ -87,8 +87,8 @@ static void free_inheritance(gpointer data)
 static gpointer build_inheritance(TsTrace *trace, GCancellable *cancellable)
 {
     static const TsEventRule rule = {TS_INHERITANCE_EVENTS, on_setprio, {TS_SETPRIO_FIELDS}};
-    TsInheritance *inheritance =
-        TS_NEW(TsInheritance, .boosts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
+    TsInheritance *inheritance = TS_NEW(
+        TsInheritance, .boosts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ts_bulk_array_free));
     g_autoptr(TsScan) scan = ts_scan_new(ts_trace_store(trace));
     g_autoptr(TsSetprioReader) reader = ts_setprio_reader_new(ts_trace_store(trace));
     Builder builder = {.store = ts_trace_store(trace),
@@ -109,7 +109,7 @@ const TsInheritance *ts_inheritance(TsTrace *trace, GCancellable *cancellable)
     return ts_trace_layer(trace, &type, cancellable);
 }
 
-const GArray *ts_inheritance_boosts(const TsInheritance *inheritance, guint task)
+const TsBulkArray *ts_inheritance_boosts(const TsInheritance *inheritance, guint task)
 {
     return g_hash_table_lookup(inheritance->boosts, GUINT_TO_POINTER(task));
 }

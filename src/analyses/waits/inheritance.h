@@ -1,6 +1,7 @@
 /* Priority inheritance, from sched_pi_setprio. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "model/schedule/setprio.h"
 
 /* A stretch in which a task ran at one priority that was not its own. */
@@ -20,4 +21,4 @@ typedef struct TsInheritance TsInheritance;
 const TsInheritance *ts_inheritance(TsTrace *trace, GCancellable *cancellable);
 
 /* The task's TsBoosts by time, or NULL if it has none. */
-const GArray *ts_inheritance_boosts(const TsInheritance *inheritance, guint task);
+const TsBulkArray *ts_inheritance_boosts(const TsInheritance *inheritance, guint task);

@@ -91,27 +91,38 @@ static gpointer key_of(const TsWakeup *wakeup, Grouping by, const TsTaskSet *tas
     return GINT_TO_POINTER(keys[by]);
 }
 
+typedef struct {
+    Grouping by;
+    const TsTaskSet *tasks;
+    GHashTable *by_key;
+    GPtrArray *groups;
+} Sorter;
+
+static void add_to_group(gpointer state, const TsWait *wait)
+{
+    const Sorter *sorter = state;
+    gpointer key = key_of(wait->wakeup, sorter->by, sorter->tasks);
+    Group *group = g_hash_table_lookup(sorter->by_key, key);
+    if (!group) {
+        group = TS_NEW(Group, .durations = ts_durations_new(), .worst = *wait);
+        g_hash_table_insert(sorter->by_key, key, group);
+        g_ptr_array_add(sorter->groups, group);
+    }
+    const gint64 ns = ts_range_length(wait->range);
+    g_array_append_val(group->durations, ns);
+    if (ns > ts_range_length(group->worst.range))
+        group->worst = *wait;
+}
+
 /* NULL only if cancelled. */
 static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by, GCancellable *cancellable)
 {
-    g_autoptr(GArray) waits = ts_select_waits(trace, query, cancellable);
-    if (!waits)
-        return NULL;
     g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, ts_trace_schedule(trace), by == BY_COMM);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
-    GPtrArray *groups = g_ptr_array_new_with_free_func(free_group);
-    TS_FOR_EACH (const TsWait, wait, waits) {
-        Group *group = g_hash_table_lookup(by_key, key_of(wait->wakeup, by, tasks));
-        if (!group) {
-            group = TS_NEW(Group, .durations = ts_durations_new(), .worst = *wait);
-            g_hash_table_insert(by_key, key_of(wait->wakeup, by, tasks), group);
-            g_ptr_array_add(groups, group);
-        }
-        const gint64 ns = ts_range_length(wait->range);
-        g_array_append_val(group->durations, ns);
-        if (ns > ts_range_length(group->worst.range))
-            group->worst = *wait;
-    }
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(free_group);
+    Sorter sorter = {.by = by, .tasks = tasks, .by_key = by_key, .groups = groups};
+    if (!ts_select_wakeup_waits(trace, query, (TsWaitSink){.add = add_to_group, .state = &sorter}, cancellable))
+        return NULL;
     g_autoptr(GPtrArray) unfinished = ts_select_unfinished(ts_trace_schedule(trace), query);
     for (guint i = 0; i < unfinished->len; i++) {
         Group *group = g_hash_table_lookup(by_key, key_of(unfinished->pdata[i], by, tasks));
@@ -119,7 +130,7 @@ static GPtrArray *group_waits(TsTrace *trace, const TsQuery *query, Grouping by,
             ts_unfinished_add(&group->unfinished, unfinished->pdata[i]);
     }
     g_ptr_array_sort(groups, compare_groups);
-    return groups;
+    return g_steal_pointer(&groups);
 }
 
 static void add_row(TsTable *table, Grouping by, const Group *group)
@@ -181,6 +192,13 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
     ts_explain_add_chart(ts_table_trace(table), &group->worst, charts);
 }
 
+static void keep_longest(gpointer state, const TsWait *wait)
+{
+    TsWait *longest = state;
+    if (!longest->wakeup || ts_range_length(wait->range) > ts_range_length(longest->range))
+        *longest = *wait;
+}
+
 /* A program measures from its timer's deadline, so the figures from the wake-up may look far too good. */
 static void point_to_timers(TsTable *table, const TsQuery *query, GCancellable *cancellable)
 {
@@ -190,18 +208,17 @@ static void point_to_timers(TsTable *table, const TsQuery *query, GCancellable *
         return;
     g_autoptr(TsQuery) from_timer = ts_query_copy(query);
     ts_options_set(from_timer->options, "from", "timer");
-    g_autoptr(GArray) waits = ts_select_waits(trace, from_timer, cancellable);
-    if (!waits || waits->len == 0)
+    TsWait worst = {0};
+    if (!ts_select_wakeup_waits(trace, from_timer, (TsWaitSink){.add = keep_longest, .state = &worst},
+                                cancellable) ||
+        !worst.wakeup)
         return;
-    const TsWait *worst = (const TsWait *)waits->data;
-    TS_FOR_EACH (const TsWait, wait, waits)
-        worst = ts_range_length(wait->range) > ts_range_length(worst->range) ? wait : worst;
-    g_autofree char *length = ts_wait_format_length(worst);
+    g_autofree char *length = ts_wait_format_length(&worst);
     ts_table_add_note(
         table,
         _("These count from the wake-up. From its timer’s deadline, as cyclictest measures, the worst "
           "is %s, for %s. See those with --from timer, or “From: Timer” in the window."),
-        length, ts_trace_schedule(trace)->tasks[worst->task]->name);
+        length, ts_trace_schedule(trace)->tasks[worst.task]->name);
 }
 
 static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query, GCancellable *cancellable,

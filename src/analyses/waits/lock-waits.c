@@ -12,7 +12,7 @@
 #define MUTEX_HAS_WAITERS 2
 
 struct TsLockWaits {
-    GArray *waits; /* TsLockWait, by task and then by time; those of one task do not overlap */
+    TsBulkArray *waits; /* TsLockWait, by task and then by time; those of one task do not overlap */
     gint64 trace_end;
 };
 
@@ -29,7 +29,7 @@ void ts_lock_waits_add(TsLockWaits *waits, const TsLockWait *wait)
     if (added.range.end == TS_NO_TIME)
         added.range.end = waits->trace_end;
     if (added.task != TS_NO_TASK && added.range.begin != TS_NO_TIME && added.range.begin <= added.range.end)
-        g_array_append_val(waits->waits, added);
+        ts_bulk_array_append(waits->waits, added);
 }
 
 typedef struct {
@@ -115,7 +115,7 @@ static void collect_boosts(TsTrace *trace, TsLockWaits *waits, GCancellable *can
 {
     const TsInheritance *inheritance = ts_inheritance(trace, cancellable);
     for (guint holder = 0; inheritance && holder < ts_trace_schedule(trace)->n_tasks; holder++) {
-        const GArray *boosts = ts_inheritance_boosts(inheritance, holder);
+        const TsBulkArray *boosts = ts_inheritance_boosts(inheritance, holder);
         if (!boosts)
             continue;
         TS_FOR_EACH (const TsBoost, boost, boosts)
@@ -129,9 +129,9 @@ TS_DEFINE_ORDER(compare_waits, TsLockWait,
                 a->task != b->task ? TS_COMPARE(a->task, b->task) : TS_COMPARE(a->range.begin, b->range.begin))
 
 /* Several events may tell of one wait. */
-static void merge_overlapping(GArray *waits)
+static void merge_overlapping(TsBulkArray *waits)
 {
-    g_array_sort(waits, compare_waits);
+    ts_bulk_array_sort(waits, compare_waits);
     TsLockWait *items = (TsLockWait *)waits->data;
     guint n = 0;
     for (guint i = 0; i < waits->len; i++) {
@@ -144,7 +144,7 @@ static void merge_overlapping(GArray *waits)
         if (last->holder == TS_NO_TASK)
             last->holder = items[i].holder;
     }
-    g_array_set_size(waits, n);
+    waits->len = n;
 }
 
 static gpointer build_lock_waits(TsTrace *trace, GCancellable *cancellable)
@@ -155,7 +155,7 @@ static gpointer build_lock_waits(TsTrace *trace, GCancellable *cancellable)
     };
     static const TsEventRule kernel_locks[] = {{"contention_begin", on_contention}, {"contention_end", on_end}};
     TsLockWaits *waits =
-        TS_NEW(TsLockWaits, .waits = TS_ARRAY_OF(TsLockWait), .trace_end = ts_trace_schedule(trace)->end);
+        TS_NEW(TsLockWaits, .waits = TS_BULK_ARRAY_OF(TsLockWait), .trace_end = ts_trace_schedule(trace)->end);
     collect_pairs(trace, waits, futexes, cancellable);
     collect_pairs(trace, waits, kernel_locks, cancellable);
     collect_boosts(trace, waits, cancellable);
@@ -170,7 +170,7 @@ static gpointer build_lock_waits(TsTrace *trace, GCancellable *cancellable)
 static void free_lock_waits(gpointer data)
 {
     TsLockWaits *waits = data;
-    g_array_unref(waits->waits);
+    ts_bulk_array_free(waits->waits);
     g_free(waits);
 }
 

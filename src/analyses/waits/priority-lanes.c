@@ -5,7 +5,7 @@
 
 static void describe_boost(const TsLane *lane, guint item, GString *out)
 {
-    const GArray *boosts = ts_inheritance_boosts(ts_inheritance(lane->trace, NULL), lane->owner.task);
+    const TsBulkArray *boosts = ts_inheritance_boosts(ts_inheritance(lane->trace, NULL), lane->owner.task);
     const TsBoost *boost = &g_array_index(boosts, TsBoost, item);
     g_autofree char *own = ts_format_priority(boost->own_prio);
     if (boost->waiter == TS_NO_TASK) {
@@ -17,7 +17,7 @@ static void describe_boost(const TsLane *lane, guint item, GString *out)
                            waiter->tid);
 }
 
-static void list_inheritance(GPtrArray *lanes, TsTrace *trace, TsSubject owner, const GArray *boosts)
+static void list_inheritance(GPtrArray *lanes, TsTrace *trace, TsSubject owner, const TsBulkArray *boosts)
 {
     TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_SLICES, "inheritance", _("Inherited priority"),
                                 N_("Priority"));
@@ -48,7 +48,7 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
         ts_lane_add_curve(lane, task->prios, _("Priority"), TS_CURVE_LINE);
     }
     const TsInheritance *inheritance = ts_inheritance(trace, cancellable);
-    const GArray *boosts = inheritance ? ts_inheritance_boosts(inheritance, owner.task) : NULL;
+    const TsBulkArray *boosts = inheritance ? ts_inheritance_boosts(inheritance, owner.task) : NULL;
     if (boosts)
         list_inheritance(lanes, trace, owner, boosts);
 }

@@ -52,6 +52,7 @@ typedef struct {
     TsStackNames *names;
     GHashTable *row_set;
     GPtrArray *rows;
+    const TsWalk *walk; /* only for wakers */
     gboolean has_inferred_waker;
 } Tally;
 
@@ -206,11 +207,14 @@ static gint64 find_sleep(const TsTask *task, const TsWakeup *wakeup)
     return i < states->n && ts_span_is_running(states->values[i]) ? wakeup->time : TS_NO_TIME;
 }
 
-static void count_wakeup(Tally *tally, const TsWalk *walk, const TsWakeup *wakeup)
+static void count_wakeup(gpointer state, const TsWait *wait)
 {
+    Tally *tally = state;
+    const TsWakeup *wakeup = wait->wakeup;
     const guint32 stack = ts_stack_names_of_event(tally->names, wakeup->event);
-    Row key = {tally->tasks->stand_ins[wakeup->task], stack,
-               ts_waker_refine(ts_walk_waker(walk, wakeup), ts_stack_names_waker_kind(tally->names, stack))};
+    Row key = {
+        tally->tasks->stand_ins[wakeup->task], stack,
+        ts_waker_refine(ts_walk_waker(tally->walk, wakeup), ts_stack_names_waker_kind(tally->names, stack))};
     tally->has_inferred_waker |= key.waker.is_inferred;
     if (tally->by_name)
         key.waker.task = TS_NO_TASK;
@@ -245,15 +249,10 @@ static gboolean run_wakers(const TsReport *report, TsTable *table, const TsQuery
 {
     TsTrace *trace = ts_table_trace(table);
     g_auto(Tally) tally = start_tally(trace, query, cancellable, error);
-    const TsWalk *walk = tally.names ? ts_walk(trace, cancellable) : NULL;
-    g_autoptr(GArray) waits = walk ? ts_select_waits(trace, query, cancellable) : NULL;
-    if (!waits)
+    tally.walk = tally.names ? ts_walk(trace, cancellable) : NULL;
+    if (!tally.walk ||
+        !ts_select_wakeup_waits(trace, query, (TsWaitSink){.add = count_wakeup, .state = &tally}, cancellable))
         return FALSE;
-    for (guint i = 0; i < waits->len; i++) {
-        if (ts_is_cancelled_at(i, cancellable))
-            return FALSE;
-        count_wakeup(&tally, walk, g_array_index(waits, TsWait, i).wakeup);
-    }
     show_any_stacks(table, query);
     if (!ts_table_note_waits(table, query))
         return TRUE;

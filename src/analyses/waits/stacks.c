@@ -1,5 +1,6 @@
 #include "analyses/waits/stacks.h"
 
+#include "base/bulk-array.h"
 #include "base/ordering.h"
 #include "model/tracks/slices.h"
 
@@ -30,7 +31,7 @@ struct TsStacks {
     const TsStore *store;
     ClassRole *roles;
     GPtrArray *stacks;
-    GArray *uses; /* by event */
+    TsBulkArray *uses; /* by event */
 };
 
 static ClassRole role_of(const TsClass *klass)
@@ -89,7 +90,7 @@ static void add_use(TsStacks *stacks, GHashTable *numbers, guint32 holder, guint
         g_ptr_array_add(stacks->stacks, copy);
         g_hash_table_insert(numbers, copy, number);
     }
-    g_array_append_vals(stacks->uses, &(Use){user, GPOINTER_TO_UINT(number)}, 1);
+    ts_bulk_array_append_many(stacks->uses, &(Use){user, GPOINTER_TO_UINT(number)}, 1);
 }
 
 TS_DEFINE_ORDER(compare_uses, Use, TS_COMPARE(a->event, b->event))
@@ -118,14 +119,14 @@ static void decode(TsTrace *trace, TsStacks *stacks, GCancellable *cancellable)
                                                 slot->time) == TS_NO_TIME))
             add_use(stacks, numbers, i, user);
     }
-    g_array_sort(stacks->uses, compare_uses);
+    ts_bulk_array_sort(stacks->uses, compare_uses);
 }
 
 static void free_stacks(gpointer data)
 {
     TsStacks *stacks = data;
     g_ptr_array_unref(stacks->stacks);
-    g_array_unref(stacks->uses);
+    ts_bulk_array_free(stacks->uses);
     g_free(stacks->roles);
     g_free(stacks);
 }
@@ -134,7 +135,7 @@ static gpointer build_stacks(TsTrace *trace, GCancellable *cancellable)
 {
     const TsStore *store = ts_trace_store(trace);
     TsStacks *stacks = TS_NEW(TsStacks, store, g_new(ClassRole, store->n_classes),
-                              g_ptr_array_new_with_free_func(g_free), TS_ARRAY_OF(Use));
+                              g_ptr_array_new_with_free_func(g_free), TS_BULK_ARRAY_OF(Use));
     for (guint i = 0; i < store->n_classes; i++)
         stacks->roles[i] = role_of(&store->classes[i]);
     if (ts_need_is_met(trace, &ts_need_stacks))
@@ -155,10 +156,9 @@ guint ts_stacks_count(const TsStacks *stacks)
 
 guint32 ts_stacks_of_event(const TsStacks *stacks, guint32 event)
 {
-    guint found;
-    if (!g_array_binary_search(stacks->uses, &(Use){event}, compare_uses, &found))
-        return TS_NO_STACK;
-    return g_array_index(stacks->uses, Use, found).stack;
+    const Use *uses = (const Use *)stacks->uses->data;
+    const guint found = TS_BISECT(i, 0, stacks->uses->len, uses[i].event < event);
+    return found < stacks->uses->len && uses[found].event == event ? uses[found].stack : TS_NO_STACK;
 }
 
 guint32 ts_stacks_of_switch_out(const TsStacks *stacks, gint32 tid, gint64 time)

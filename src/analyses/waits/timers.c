@@ -9,10 +9,10 @@
 struct TsTimers {
     const TsSchedule *schedule;
     const TsInterrupts *interrupts;
-    GArray *timers;           /* TsTimer */
+    TsBulkArray *timers;      /* TsTimer */
     guint32 *of_wakeup;       /* an index into them, plus one; NULL until there is a timer */
     guint32 *of_task;         /* likewise, the last timer to wake each */
-    GHashTable *timed_waits;  /* from a task to its GArray */
+    GHashTable *timed_waits;  /* from a task to its TsBulkArray */
     GHashTable *sleep_starts; /* likewise, of times */
     gboolean has_deadlines;
 };
@@ -97,12 +97,13 @@ void ts_timers_add(TsTimers *timers, const TsTimerExpiry *expiry)
     if (first == schedule->n_wakeups)
         return;
     if (!timers->of_wakeup) {
-        timers->of_wakeup = g_new0(guint32, schedule->n_wakeups);
+        timers->of_wakeup = ts_bulk_new0(guint32, schedule->n_wakeups);
         timers->of_task = g_new0(guint32, schedule->n_tasks);
     }
     const TsTimer timer =
         settle_times(timers, expiry, ts_store_slot(timers->interrupts->store, expiry->first_event)->time);
-    const guint32 number = g_array_append_val(timers->timers, timer)->len;
+    ts_bulk_array_append(timers->timers, timer);
+    const guint32 number = timers->timers->len;
     timers->has_deadlines |= timer.deadline != TS_NO_TIME;
     for (guint i = first; i < schedule->n_wakeups; i = find_made(timers, expiry, i + 1)) {
         guint32 *last = &timers->of_task[schedule->wakeups[i].task];
@@ -114,11 +115,11 @@ void ts_timers_add(TsTimers *timers, const TsTimerExpiry *expiry)
 void ts_timers_add_timed_wait(TsTimers *timers, guint task, const TsTimedWait *wait)
 {
     if (!ts_timers_timed_waits(timers, task))
-        g_hash_table_insert(timers->timed_waits, GUINT_TO_POINTER(task), TS_ARRAY_OF(TsTimedWait));
-    g_array_append_vals(g_hash_table_lookup(timers->timed_waits, GUINT_TO_POINTER(task)), wait, 1);
+        g_hash_table_insert(timers->timed_waits, GUINT_TO_POINTER(task), TS_BULK_ARRAY_OF(TsTimedWait));
+    ts_bulk_array_append_many(g_hash_table_lookup(timers->timed_waits, GUINT_TO_POINTER(task)), wait, 1);
 }
 
-const GArray *ts_timers_timed_waits(const TsTimers *timers, guint task)
+const TsBulkArray *ts_timers_timed_waits(const TsTimers *timers, guint task)
 {
     return g_hash_table_lookup(timers->timed_waits, GUINT_TO_POINTER(task));
 }
@@ -126,13 +127,13 @@ const GArray *ts_timers_timed_waits(const TsTimers *timers, guint task)
 void ts_timers_add_sleep_start(TsTimers *timers, guint task, gint64 time)
 {
     if (!g_hash_table_contains(timers->sleep_starts, GUINT_TO_POINTER(task)))
-        g_hash_table_insert(timers->sleep_starts, GUINT_TO_POINTER(task), TS_ARRAY_OF(gint64));
-    g_array_append_val(g_hash_table_lookup(timers->sleep_starts, GUINT_TO_POINTER(task)), time);
+        g_hash_table_insert(timers->sleep_starts, GUINT_TO_POINTER(task), TS_BULK_ARRAY_OF(gint64));
+    ts_bulk_array_append(g_hash_table_lookup(timers->sleep_starts, GUINT_TO_POINTER(task)), time);
 }
 
 gint64 ts_timers_last_sleep_start(const TsTimers *timers, guint task, gint64 time)
 {
-    const GArray *starts = g_hash_table_lookup(timers->sleep_starts, GUINT_TO_POINTER(task));
+    const TsBulkArray *starts = g_hash_table_lookup(timers->sleep_starts, GUINT_TO_POINTER(task));
     const guint next = starts ? TS_BISECT(i, 0, starts->len, g_array_index(starts, gint64, i) <= time) : 0;
     return next > 0 ? g_array_index(starts, gint64, next - 1) : TS_NO_TIME;
 }
@@ -140,10 +141,10 @@ gint64 ts_timers_last_sleep_start(const TsTimers *timers, guint task, gint64 tim
 static void free_timers(gpointer data)
 {
     TsTimers *timers = data;
-    g_array_unref(timers->timers);
+    ts_bulk_array_free(timers->timers);
     g_hash_table_unref(timers->timed_waits);
     g_hash_table_unref(timers->sleep_starts);
-    g_free(timers->of_wakeup);
+    ts_bulk_free(timers->of_wakeup);
     g_free(timers->of_task);
     g_free(timers);
 }
@@ -154,9 +155,9 @@ static gpointer build_timers(TsTrace *trace, GCancellable *cancellable)
     if (!interrupts)
         return NULL;
     TsTimers *timers =
-        TS_NEW(TsTimers, ts_trace_schedule(trace), interrupts, TS_ARRAY_OF(TsTimer),
-               .timed_waits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-               .sleep_starts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref));
+        TS_NEW(TsTimers, ts_trace_schedule(trace), interrupts, TS_BULK_ARRAY_OF(TsTimer),
+               .timed_waits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ts_bulk_array_free),
+               .sleep_starts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ts_bulk_array_free));
     for (const GSList *link = sources; link; link = link->next) {
         const TsTimerSource *source = link->data;
         source->collect(source, trace, timers, cancellable);

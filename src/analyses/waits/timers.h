@@ -5,6 +5,7 @@
  * ts_timers_add() for each expiry. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "base/registry.h"
 #include "query/needs.h"
 
@@ -73,7 +74,7 @@ const TsTimers *ts_timers(TsTrace *trace, GCancellable *cancellable);
 const TsTimer *ts_timers_find(const TsTimers *timers, const TsWakeup *wakeup);
 
 /* The task's TsTimedWaits by time, or NULL if it has none. */
-const GArray *ts_timers_timed_waits(const TsTimers *timers, guint task);
+const TsBulkArray *ts_timers_timed_waits(const TsTimers *timers, guint task);
 
 /* The last of the task's sleep starts at or before `time`, or TS_NO_TIME. */
 gint64 ts_timers_last_sleep_start(const TsTimers *timers, guint task, gint64 time);

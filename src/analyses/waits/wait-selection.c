@@ -10,21 +10,21 @@ gboolean ts_query_is_from_timer(const TsQuery *query)
     return g_str_equal(ts_options_get(query->options, "from", "wakeup"), "timer");
 }
 
-GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
+gboolean ts_select_wakeup_waits(TsTrace *trace, const TsQuery *query, TsWaitSink sink,
+                                GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsTimers *timers = NULL;
     if (ts_query_is_from_timer(query)) {
         timers = ts_timers(trace, cancellable);
         if (!timers)
-            return NULL;
+            return FALSE;
     }
     g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, schedule, FALSE);
-    g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
     for (guint i = ts_schedule_seek_wakeup(schedule, query->range.begin);
          i < schedule->n_wakeups && ts_query_has_time(query, schedule->wakeups[i].time); i++) {
         if (ts_is_cancelled_at(i, cancellable))
-            return NULL;
+            return FALSE;
         TsWait wait = ts_wait_of_wakeup(&schedule->wakeups[i]);
         if (!ts_task_set_has(tasks, wait.wakeup->task) || !ts_query_has_cpu(query, wait.wakeup->cpu))
             continue;
@@ -34,29 +34,46 @@ GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *canc
                 continue;
             wait.range.begin = timer->deadline;
         }
-        g_array_append_val(waits, wait);
+        sink.add(sink.state, &wait);
     }
-    return g_steal_pointer(&waits);
+    return TRUE;
 }
 
-GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
+typedef struct {
+    const TsQuery *query;
+    TsWaitSink sink;
+} Filter;
+
+static void pass_wanted(gpointer state, const TsWait *wait)
+{
+    const Filter *filter = state;
+    if (ts_query_has_wait(filter->query, wait))
+        filter->sink.add(filter->sink.state, wait);
+}
+
+gboolean ts_select_every_wait(TsTrace *trace, const TsQuery *query, TsWaitSink sink, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     const TsWaits *all = ts_waits(trace, cancellable);
     g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, schedule, FALSE);
-    g_autoptr(GArray) own = TS_ARRAY_OF(TsWait);
+    Filter filter = {.query = query, .sink = sink};
+    for (guint task = 0; task < schedule->n_tasks && !g_cancellable_is_cancelled(cancellable); task++)
+        if (ts_task_set_has(tasks, task))
+            ts_waits_visit(all, task, query->range, (TsWaitSink){.add = pass_wanted, .state = &filter});
+    return !g_cancellable_is_cancelled(cancellable);
+}
+
+static void append_wait(gpointer out, const TsWait *wait)
+{
+    g_array_append_vals(out, wait, 1);
+}
+
+GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
+{
     g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
-    for (guint task = 0; task < schedule->n_tasks; task++) {
-        if (g_cancellable_is_cancelled(cancellable))
-            return NULL;
-        if (!ts_task_set_has(tasks, task))
-            continue;
-        ts_waits_list(all, task, query->range, g_array_set_size(own, 0));
-        TS_FOR_EACH (const TsWait, wait, own)
-            if (ts_query_has_wait(query, wait))
-                g_array_append_vals(waits, wait, 1);
-    }
-    return g_steal_pointer(&waits);
+    return ts_select_every_wait(trace, query, (TsWaitSink){append_wait, waits}, cancellable)
+               ? g_steal_pointer(&waits)
+               : NULL;
 }
 
 typedef struct {
@@ -65,6 +82,43 @@ typedef struct {
 } Rank;
 
 TS_DEFINE_ORDER(compare_ranks, Rank, TS_COMPARE(b->ns, a->ns))
+
+typedef struct {
+    gint64 min;
+    gint64 max;
+    TsBulkArray *waits;
+} Collection;
+
+static void collect_wait(gpointer state, const TsWait *wait)
+{
+    const Collection *collection = state;
+    if (ts_range_length(wait->range) >= collection->min && ts_range_length(wait->range) <= collection->max)
+        ts_bulk_array_append(collection->waits, *wait);
+}
+
+TsBulkArray *ts_longest_waits(TsWaitSelector select, TsTrace *trace, const TsQuery *query, gint64 min,
+                              gint64 max, GCancellable *cancellable)
+{
+    g_autoptr(TsBulkArray) waits = TS_BULK_ARRAY_OF(TsWait);
+    Collection collection = {.min = min, .max = max, .waits = waits};
+    if (!select(trace, query, (TsWaitSink){.add = collect_wait, .state = &collection}, cancellable))
+        return NULL;
+    /* There may be millions, and small keys sort much faster than the waits themselves. */
+    g_autoptr(TsBulkArray) ranks = TS_BULK_ARRAY_OF(Rank);
+    ts_bulk_array_reserve(ranks, waits->len);
+    TS_FOR_EACH (const TsWait, wait, waits) {
+        const Rank rank = {.ns = ts_range_length(wait->range), .wait = wait};
+        ts_bulk_array_append(ranks, rank);
+    }
+    ts_bulk_array_sort(ranks, compare_ranks);
+    if (g_cancellable_is_cancelled(cancellable))
+        return NULL;
+    TsBulkArray *ranked = TS_BULK_ARRAY_OF(TsWait);
+    ts_bulk_array_reserve(ranked, ranks->len);
+    TS_FOR_EACH (const Rank, rank, ranks)
+        ts_bulk_array_append(ranked, *rank->wait);
+    return ranked;
+}
 
 GArray *ts_rank_waits(const GArray *waits, gint64 min, gint64 max)
 {

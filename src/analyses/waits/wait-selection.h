@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/waits/waits.h"
+#include "base/bulk-array.h"
 #include "query/report.h"
 
 #define TS_FROM_OPTION                                                                         \
@@ -13,9 +14,14 @@
 
 gboolean ts_query_is_from_timer(const TsQuery *query);
 
-/* The TsWaits of the finished wake-ups that start in the range, by time. With --from timer, those with a known
- * deadline, counted from it. NULL only if cancelled. */
-GArray *ts_select_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
+/* Hands over some of the waits that a query asks about. FALSE if cancelled. */
+typedef gboolean (*TsWaitSelector)(TsTrace *trace, const TsQuery *query, TsWaitSink sink,
+                                   GCancellable *cancellable);
+
+/* Those of the finished wake-ups that start in the range, by time. With --from timer, those with a known
+ * deadline, counted from it. */
+gboolean ts_select_wakeup_waits(TsTrace *trace, const TsQuery *query, TsWaitSink sink,
+                                GCancellable *cancellable);
 
 /* Whether it starts in the range or reaches into it, on a chosen CPU. One whose CPU is unknown may be any
  * CPU's. */
@@ -25,14 +31,21 @@ static inline gboolean ts_query_has_wait(const TsQuery *query, const TsWait *wai
            (wait->cpu == TS_NO_CPU || ts_query_has_cpu(query, wait->cpu));
 }
 
-/* Those of any kind, task after task. NULL only if cancelled. */
+/* Those of any kind, task after task. */
+gboolean ts_select_every_wait(TsTrace *trace, const TsQuery *query, TsWaitSink sink, GCancellable *cancellable);
+
+/* The selected TsWaits from `min` to `max` long, the longest first. NULL only if cancelled. */
+TsBulkArray *ts_longest_waits(TsWaitSelector select, TsTrace *trace, const TsQuery *query, gint64 min,
+                              gint64 max, GCancellable *cancellable);
+
+/* As ts_select_every_wait(), on the heap. NULL only if cancelled. */
 GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
 
 /* Those from `min` to `max` long, the longest first. */
 GArray *ts_rank_waits(const GArray *waits, gint64 min, gint64 max);
 
-/* Says on the table which wake-ups ts_select_waits() left out, and what --from timer lacks. Call it after that.
- * FALSE if the trace can have no such waits. */
+/* Says on the table which wake-ups ts_select_wakeup_waits() left out, and what --from timer lacks. Call it
+ * after that. FALSE if the trace can have no such waits. */
 gboolean ts_table_note_waits(TsTable *table, const TsQuery *query);
 
 /* For a table in which a TsWaker is inferred. */

@@ -38,7 +38,7 @@ static const TsColumn columns[] = {
 typedef struct {
     TsTrace *trace;
     const TsAccounts *accounts;
-    GArray *waits;
+    TsBulkArray *waits;
 } Rows;
 
 static TsCell cause_cell(const Rows *rows, const TsWait *wait, guint column, GString *scratch)
@@ -89,7 +89,7 @@ static TsTarget get_target(gconstpointer data, guint row)
 static void free_rows(gpointer data)
 {
     Rows *rows = data;
-    g_array_unref(rows->waits);
+    ts_bulk_array_free(rows->waits);
     g_free(rows);
 }
 
@@ -109,10 +109,10 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     gint64 max;
     const TsAccounts *accounts =
         ts_select_durations(query, &min, &max, error) ? ts_accounts(trace, cancellable) : NULL;
-    g_autoptr(GArray) selected = accounts ? ts_select_all_waits(trace, query, cancellable) : NULL;
-    if (!selected)
+    TsBulkArray *waits =
+        accounts ? ts_longest_waits(ts_select_every_wait, trace, query, min, max, cancellable) : NULL;
+    if (!waits)
         return FALSE;
-    GArray *waits = ts_rank_waits(selected, min, max);
     Rows *rows = TS_NEW(Rows, .trace = trace, .accounts = accounts, .waits = waits);
     ts_table_set_rows(table, waits->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);

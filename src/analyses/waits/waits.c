@@ -86,7 +86,7 @@ const TsWakeup *ts_waits_wakeup_at(const TsWaits *waits, guint task, gint64 time
                : find_unfinished(waits->schedule, task, time);
 }
 
-TsRunnableStretch ts_runnable_stretch(const TsSpans *states, guint span)
+inline TsRunnableStretch ts_runnable_stretch(const TsSpans *states, guint span)
 {
     TsRunnableStretch stretch = {.first = span, .last = span};
     while (stretch.first > 0 && ts_span_is_runnable(states->values[stretch.first - 1]))
@@ -108,7 +108,7 @@ typedef struct {
     gint64 listed_until;
 } Listing;
 
-static void add_wait(Listing *listing, TsWait wait)
+static inline void add_wait(Listing *listing, TsWait wait)
 {
     listing->listed_until = MAX(listing->listed_until, wait.range.end);
     if (wait.range.begin <= listing->range.end && wait.range.end >= listing->range.begin)
@@ -116,7 +116,7 @@ static void add_wait(Listing *listing, TsWait wait)
 }
 
 /* The next wake-up, if it starts before `time`. */
-static const TsWakeup *take_wakeup(Listing *listing, gint64 time)
+static inline const TsWakeup *take_wakeup(Listing *listing, gint64 time)
 {
     const TsWaits *waits = listing->waits;
     if (listing->next_wakeup == waits->starts[listing->task->index + 1] ||
@@ -126,13 +126,9 @@ static const TsWakeup *take_wakeup(Listing *listing, gint64 time)
     return nth(waits, listing->next_wakeup++);
 }
 
-/* What no finished wake-up accounts for, up to `end`. */
-static void add_rest(Listing *listing, TsRunnableStretch stretch, gint64 end)
+static void add_part(Listing *listing, TsRunnableStretch stretch, gint64 begin, gint64 end)
 {
     const TsSpans *states = &listing->task->states;
-    const gint64 begin = MAX(states->times[stretch.first], listing->listed_until);
-    if (begin >= end)
-        return;
     guint span = stretch.first;
     while (states->times[span + 1] <= begin)
         span++;
@@ -146,6 +142,14 @@ static void add_rest(Listing *listing, TsRunnableStretch stretch, gint64 end)
                  .is_open = end == states->times[stretch.last + 1] && ts_spans_lacks_end(states, stretch.last),
                  .wakeup =
                      is_woken ? find_unfinished(listing->waits->schedule, listing->task->index, begin) : NULL});
+}
+
+/* What no finished wake-up accounts for, up to `end`. */
+static inline void add_rest(Listing *listing, TsRunnableStretch stretch, gint64 end)
+{
+    const gint64 begin = MAX(listing->task->states.times[stretch.first], listing->listed_until);
+    if (begin < end)
+        add_part(listing, stretch, begin, end);
 }
 
 void ts_waits_visit(const TsWaits *waits, guint task, TsRange range, TsWaitSink sink)

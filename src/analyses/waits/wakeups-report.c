@@ -45,7 +45,7 @@ typedef struct {
     const TsSchedule *schedule;
     const TsWalk *walk;
     const TsTimers *timers;
-    GArray *waits;
+    TsBulkArray *waits;
 } Log;
 
 static TsCell waker_cell(const Log *log, const TsWakeup *wakeup, guint column)
@@ -98,7 +98,7 @@ static TsTarget get_target(gconstpointer data, guint row)
 static void free_log(gpointer data)
 {
     Log *log = data;
-    g_array_unref(log->waits);
+    ts_bulk_array_free(log->waits);
     g_free(log);
 }
 
@@ -131,10 +131,10 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (!ts_select_durations(query, &min, &max, error))
         return FALSE;
     const TsWalk *walk = ts_walk(trace, cancellable);
-    g_autoptr(GArray) selected = walk ? ts_select_waits(trace, query, cancellable) : NULL;
-    if (!selected)
+    TsBulkArray *waits =
+        walk ? ts_longest_waits(ts_select_wakeup_waits, trace, query, min, max, cancellable) : NULL;
+    if (!waits)
         return FALSE;
-    GArray *waits = ts_rank_waits(selected, min, max);
 
     Log *log = TS_NEW(Log, ts_trace_schedule(trace), walk, ts_timers(trace, NULL), waits);
     ts_table_set_rows(table, waits->len, &source, log);
