@@ -208,7 +208,7 @@ static TsTarget find_slice(TsView *view, TsSide side, const char *glob)
     const TsRange visible = ts_view_get_range(view, side);
     g_autoptr(TsQuery) query = ts_view_new_query(view, side);
     ts_query_set_range(query, trace, visible.begin, visible.end);
-    g_autoptr(GArray) slices = ts_select_slices(trace, query, glob, NULL);
+    g_autoptr(TsBulkArray) slices = ts_select_slices(trace, query, glob, NULL);
     const TsMarkerSlice *longest = ts_first_slice_with_path(slices);
     return longest ? ts_marker_slice_target(longest) : TS_NO_TARGET;
 }

@@ -29,36 +29,36 @@ struct TsDistribution {
     const TsPopulation *population;
     const TsSubjectName *subject;
     TsDoubts doubts;
-    GArray *places; /* guint32, in the samples */
+    TsBulkArray *places; /* guint32, in the samples */
 };
 
 struct TsPopulation {
     TsTrace *trace;
     TsMetricFamily family;
-    GArray *samples;
-    GArray *slices;      /* TsMarkerSlice, or NULL */
-    GArray *cycles;      /* Cycle, or NULL */
+    TsBulkArray *samples;
+    TsBulkArray *slices; /* TsMarkerSlice, or NULL */
+    TsBulkArray *cycles; /* Cycle, or NULL */
     GPtrArray *pools;    /* TsDistribution */
     GHashTable *numbers; /* from a subject to its pool's number, plus one */
 };
 
 static void free_pool(gpointer pool)
 {
-    g_array_unref(((TsDistribution *)pool)->places);
+    ts_bulk_array_free(((TsDistribution *)pool)->places);
     g_free(pool);
 }
 
 static TsPopulation *new_population(TsTrace *trace, TsMetricFamily family)
 {
-    return TS_NEW(TsPopulation, .trace = trace, .family = family, .samples = TS_ARRAY_OF(Sample),
+    return TS_NEW(TsPopulation, .trace = trace, .family = family, .samples = TS_BULK_ARRAY_OF(Sample),
                   .pools = g_ptr_array_new_with_free_func(free_pool), .numbers = g_hash_table_new(NULL, NULL));
 }
 
 void ts_population_free(TsPopulation *population)
 {
-    g_array_unref(population->samples);
-    g_clear_pointer(&population->slices, g_array_unref);
-    g_clear_pointer(&population->cycles, g_array_unref);
+    ts_bulk_array_free(population->samples);
+    ts_bulk_array_free(population->slices);
+    ts_bulk_array_free(population->cycles);
     g_ptr_array_unref(population->pools);
     g_hash_table_unref(population->numbers);
     g_free(population);
@@ -69,7 +69,7 @@ static guint want_pool(TsPopulation *population, const TsSubjectName *subject, T
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(population->numbers, subject));
     if (number == 0) {
         g_ptr_array_add(population->pools, TS_NEW(TsDistribution, .population = population, .subject = subject,
-                                                  .places = TS_ARRAY_OF(guint32)));
+                                                  .places = TS_BULK_ARRAY_OF(guint32)));
         number = population->pools->len;
         g_hash_table_insert(population->numbers, (gpointer)subject, GUINT_TO_POINTER(number));
     }
@@ -187,7 +187,7 @@ static void drop_short_open(TsDistribution *pool)
     for (guint i = 0; i < pool->places->len; i++)
         if (n_kept > rank_among(n_finished, OPEN_PERMILLE) || !is_open(pool->population, sample_at(pool, i)))
             g_array_index(pool->places, guint32, n_kept++) = g_array_index(pool->places, guint32, i);
-    g_array_set_size(pool->places, n_kept);
+    pool->places->len = n_kept;
 }
 
 static void put_quantiles(TsMeasuring *measuring, const TsDistribution *pool)
@@ -213,12 +213,12 @@ TS_DEFINE_ORDER(compare_samples, Sample, TS_COMPARE(a->ns, b->ns))
 /* Takes `population`. Sorting all samples once leaves every pool sorted. `everyone` may be NULL. */
 static void put_population(TsMeasuring *measuring, TsPopulation *population, TsDistribution *everyone)
 {
-    g_array_sort(population->samples, compare_samples);
+    ts_bulk_array_sort(population->samples, compare_samples);
     for (guint32 i = 0; i < population->samples->len; i++) {
         TsDistribution *pool = population->pools->pdata[g_array_index(population->samples, Sample, i).pool];
-        g_array_append_val(pool->places, i);
+        ts_bulk_array_append(pool->places, i);
         if (everyone && everyone != pool)
-            g_array_append_val(everyone->places, i);
+            ts_bulk_array_append(everyone->places, i);
     }
     TS_FOR_EACH_POINTER (TsDistribution, pool, population->pools) {
         drop_short_open(pool);
@@ -262,7 +262,7 @@ static void add_unfinished(const TsMeasuring *measuring, TsPopulation *populatio
         const Sample sample = {wakeup->latency, schedule->n_wakeups + (wakeup - schedule->unfinished),
                                pools[wakeup->task]};
         if (wakeup->latency > 0 && (!timers || is_from_timer(measuring, wakeup, timers)))
-            g_array_append_val(population->samples, sample);
+            ts_bulk_array_append(population->samples, sample);
     }
 }
 
@@ -288,14 +288,14 @@ static void measure_latencies(TsMeasuring *measuring, TsMetricFamily family, con
             continue;
         const Sample sample = {latency_of(wakeup, timers), i, pools[wakeup->task]};
         if (sample.ns >= 0)
-            g_array_append_val(population->samples, sample);
+            ts_bulk_array_append(population->samples, sample);
     }
     add_unfinished(measuring, population, pools, timers);
     put_population(measuring, population, population->pools->pdata[everyone]);
 }
 
 /* Takes `slices`. */
-static void measure_slices(TsMeasuring *measuring, GArray *slices)
+static void measure_slices(TsMeasuring *measuring, TsBulkArray *slices)
 {
     const TsTimeWindow *whole = &measuring->windows[TS_WHOLE_RUN];
     TsPopulation *population = new_population(measuring->trace, TS_METRICS_OF_SLICES);
@@ -320,7 +320,7 @@ static void measure_slices(TsMeasuring *measuring, GArray *slices)
             .pool = want_pool(population, g_hash_table_lookup(subjects, marked->name),
                               GPOINTER_TO_UINT(g_hash_table_lookup(doubts, task))),
         };
-        g_array_append_val(population->samples, sample);
+        ts_bulk_array_append(population->samples, sample);
     }
     put_population(measuring, population, NULL);
 }
@@ -329,7 +329,7 @@ static void measure_cycles(TsMeasuring *measuring, const GPtrArray *threads)
 {
     const TsTimeWindow *whole = &measuring->windows[TS_WHOLE_RUN];
     TsPopulation *population = new_population(measuring->trace, TS_METRICS_OF_CYCLES);
-    population->cycles = TS_ARRAY_OF(Cycle);
+    population->cycles = TS_BULK_ARRAY_OF(Cycle);
     TS_FOR_EACH_POINTER (const TsPeriodicThread, thread, threads) {
         const guint pool =
             want_pool(population, measuring->task_names[thread->task],
@@ -343,8 +343,8 @@ static void measure_cycles(TsMeasuring *measuring, const GPtrArray *threads)
             const Cycle own = {thread, cycle,
                                ts_cycle_punctuality(cycle, deadline) == TS_CYCLE_LATE &&
                                    ts_cycle_is_real_time(measuring->trace, thread, cycle)};
-            g_array_append_val(population->samples, sample);
-            g_array_append_val(population->cycles, own);
+            ts_bulk_array_append(population->samples, sample);
+            ts_bulk_array_append(population->cycles, own);
         }
     }
     put_population(measuring, population, NULL);
@@ -354,7 +354,7 @@ void ts_measure_distributions(TsMeasuring *measuring)
 {
     TsTrace *trace = measuring->trace;
     const TsTimers *timers = ts_timers(trace, measuring->cancellable);
-    g_autoptr(GArray) slices = ts_select_slices(trace, measuring->query, NULL, measuring->cancellable);
+    g_autoptr(TsBulkArray) slices = ts_select_slices(trace, measuring->query, NULL, measuring->cancellable);
     if (!timers || !slices)
         return;
     const char *lack = !ts_need_is_met(trace, &ts_need_switches)  ? ts_need_switches.events

@@ -6,9 +6,9 @@
 
 #include <math.h>
 
-GArray *ts_durations_new(void)
+TsBulkArray *ts_durations_new(void)
 {
-    return TS_ARRAY_OF(gint64);
+    return TS_BULK_ARRAY_OF(gint64);
 }
 
 /* By nearest rank. 990 is the 99th percentile. */
@@ -18,7 +18,7 @@ static gint64 percentile(const gint64 *sorted, gsize count, guint permille)
     return sorted[MAX(rank, 1) - 1];
 }
 
-TsSummary ts_durations_summarise(GArray *durations)
+TsSummary ts_durations_summarise(TsBulkArray *durations)
 {
     gint64 *values = (gint64 *)durations->data;
     const gsize count = durations->len;
@@ -50,7 +50,7 @@ TsCell ts_durations_stdev_cell(const TsSummary *summary)
     return summary->count > 1 ? ts_cell_int(llround(summary->stdev)) : ts_cell_null();
 }
 
-void ts_durations_add_chart(const GArray *durations, const char *title, GPtrArray *charts)
+void ts_durations_add_chart(const TsBulkArray *durations, const char *title, GPtrArray *charts)
 {
     if (durations->len == 0)
         return;

@@ -1,6 +1,7 @@
-/* A set of durations, as a GArray of gint64. */
+/* A set of durations, as a TsBulkArray of gint64. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "query/report.h"
 
 typedef struct {
@@ -14,16 +15,16 @@ typedef struct {
     double stdev; /* of the sample; NaN below two values */
 } TsSummary;
 
-GArray *ts_durations_new(void);
+TsBulkArray *ts_durations_new(void);
 
 /* Sorts them. */
-TsSummary ts_durations_summarise(GArray *durations);
+TsSummary ts_durations_summarise(TsBulkArray *durations);
 
 /* In whole nanoseconds; null below two values. */
 TsCell ts_durations_stdev_cell(const TsSummary *summary);
 
 /* Adds their log-scale histogram, if there are any. */
-void ts_durations_add_chart(const GArray *durations, const char *title, GPtrArray *charts);
+void ts_durations_add_chart(const TsBulkArray *durations, const char *title, GPtrArray *charts);
 
 /* The weight of a finding: 0.5 for a harm of 1, which is notable, and 0.25 more for each factor of ten. */
 double ts_harm_weight(double harm);

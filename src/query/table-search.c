@@ -1,8 +1,6 @@
 #include "query/table-search.h"
 
-#include "base/parallel.h"
-
-#define ROWS_PER_JOB (1 << 16)
+#include "query/row-picking.h"
 
 typedef struct {
     const TsTable *table;
@@ -10,8 +8,6 @@ typedef struct {
     gboolean is_number;
     gint64 cpu; /* that the text names, or -1 */
     GArray *columns;
-    GArray **found; /* by job */
-    GCancellable *cancellable;
 } Search;
 
 static gint64 read_cpu(const char *text)
@@ -62,43 +58,27 @@ static gboolean row_matches(const Search *search, guint row, GString *scratch)
     return FALSE;
 }
 
-static void run_job(guint job, gpointer data)
+static guint pick_matching(gconstpointer search, guint first, guint end, guint *picked)
 {
-    const Search *search = data;
-    const guint first = job * ROWS_PER_JOB;
-    const guint end = first + MIN(ts_table_n_rows(search->table) - first, ROWS_PER_JOB);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    search->found[job] = TS_ARRAY_OF(guint);
-    if (g_cancellable_is_cancelled(search->cancellable))
-        return;
+    guint n_picked = 0;
     for (guint row = first; row < end; row++)
         if (row_matches(search, row, scratch))
-            g_array_append_val(search->found[job], row);
+            picked[n_picked++] = row;
+    return n_picked;
 }
 
 TsTable *ts_table_search(TsTable *table, const char *text, gboolean with_details, GCancellable *cancellable)
 {
-    const guint n_jobs = ((guint64)ts_table_n_rows(table) + ROWS_PER_JOB - 1) / ROWS_PER_JOB;
     g_autoptr(GArray) columns = TS_ARRAY_OF(guint);
-    g_autofree GArray **found = g_new(GArray *, n_jobs);
-    Search search = {.table = table,
-                     .text = text,
-                     .is_number = !text[strspn(text, G_CSET_DIGITS)],
-                     .cpu = read_cpu(text),
-                     .columns = columns,
-                     .found = found,
-                     .cancellable = cancellable};
+    const Search search = {.table = table,
+                           .text = text,
+                           .is_number = !text[strspn(text, G_CSET_DIGITS)],
+                           .cpu = read_cpu(text),
+                           .columns = columns};
     for (guint column = 0; column < ts_table_n_columns(table); column++)
         if (is_searched(&search, ts_table_column(table, column), with_details))
             g_array_append_val(columns, column);
-    ts_parallel_for(n_jobs, run_job, &search);
-
-    g_autoptr(GArray) rows = TS_ARRAY_OF(guint);
-    for (guint job = 0; job < n_jobs; job++) {
-        g_array_append_vals(rows, found[job]->data, found[job]->len);
-        g_array_unref(found[job]);
-    }
-    return g_cancellable_is_cancelled(cancellable)
-               ? NULL
-               : ts_table_subset(table, (const guint *)rows->data, rows->len);
+    g_autoptr(TsBulkArray) rows = ts_pick_rows(0, ts_table_n_rows(table), pick_matching, &search, cancellable);
+    return rows ? ts_table_subset(table, (const guint *)rows->data, rows->len) : NULL;
 }

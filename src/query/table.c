@@ -1,17 +1,18 @@
 #include "query/table.h"
 
+#include "base/bulk-array.h"
 #include "base/ordering.h"
 #include "base/sort.h"
+#include "query/cell-arena.h"
 
 #include <wchar.h>
 
 /* The rows from ts_table_add_row(). */
 typedef struct {
     guint n_columns;
-    GArray *cells;
-    GArray *targets;
-    GStringChunk *texts;
-    GPtrArray *lists;
+    TsBulkArray *cells; /* an item is those of a whole row */
+    TsBulkArray *targets;
+    TsCellArena *arena;
 } StoredRows;
 
 struct TsTable {
@@ -49,17 +50,16 @@ static TsTarget stored_target(gconstpointer data, guint row)
 static void free_stored(gpointer data)
 {
     StoredRows *rows = data;
-    g_array_unref(rows->cells);
-    g_array_unref(rows->targets);
-    g_string_chunk_free(rows->texts);
-    g_ptr_array_unref(rows->lists);
+    ts_bulk_array_free(rows->cells);
+    ts_bulk_array_free(rows->targets);
+    ts_cell_arena_free(rows->arena);
     g_free(rows);
 }
 
 TsTable *ts_table_new(TsTrace *trace, const TsColumn *columns, guint n_columns)
 {
-    StoredRows *rows = TS_NEW(StoredRows, n_columns, TS_ARRAY_OF(TsCell), TS_ARRAY_OF(TsTarget),
-                              g_string_chunk_new(4096), g_ptr_array_new_with_free_func(g_free));
+    StoredRows *rows = TS_NEW(StoredRows, n_columns, ts_bulk_array_new(n_columns * sizeof(TsCell)),
+                              TS_BULK_ARRAY_OF(TsTarget), ts_cell_arena_new());
     TsTable *table = g_atomic_rc_box_new(TsTable);
     *table = (TsTable){
         .trace = trace ? g_object_ref(trace) : NULL,
@@ -96,7 +96,7 @@ static void clear_table(gpointer data)
 {
     TsTable *table = data;
     if (table->original) {
-        g_free(table->order);
+        ts_bulk_free(table->order);
         ts_table_unref(table->original);
         return;
     }
@@ -117,28 +117,14 @@ void ts_table_unref(TsTable *table)
         g_atomic_rc_box_release_full(table, clear_table);
 }
 
-static TsCell copy_cell(StoredRows *rows, TsCell cell)
-{
-    if (cell.kind == TS_CELL_TEXT)
-        cell.text = g_string_chunk_insert_const(rows->texts, cell.text);
-    if (cell.kind == TS_CELL_LIST) {
-        TsCell *items = g_new(TsCell, cell.n_items);
-        for (guint i = 0; i < cell.n_items; i++)
-            items[i] = copy_cell(rows, cell.items[i]);
-        g_ptr_array_add(rows->lists, items);
-        cell.items = items;
-    }
-    return cell;
-}
-
 void ts_table_add_row(TsTable *table, const TsCell *cells, const TsTarget *target)
 {
     StoredRows *rows = table->data;
-    for (guint column = 0; column < table->n_columns; column++) {
-        const TsCell cell = copy_cell(rows, cells[column]);
-        g_array_append_val(rows->cells, cell);
-    }
-    g_array_append_vals(rows->targets, target ? target : &TS_NO_TARGET, 1);
+    ts_bulk_array_append_many(rows->cells, cells, 1);
+    TsCell *kept = &g_array_index(rows->cells, TsCell, (gsize)table->n_rows * table->n_columns);
+    for (guint column = 0; column < table->n_columns; column++)
+        kept[column] = ts_cell_arena_keep(rows->arena, cells[column]);
+    ts_bulk_array_append_many(rows->targets, target ? target : &TS_NO_TARGET, 1);
     table->n_rows++;
 }
 
@@ -341,21 +327,20 @@ static int compare_keys(gconstpointer a, gconstpointer b, gpointer descending)
 
 static guint *sort_rows(const TsTable *table, guint column, gboolean descending)
 {
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
+    g_autoptr(TsCellArena) texts = ts_cell_arena_new();
     g_autoptr(GString) scratch = g_string_new(NULL);
-    g_autofree SortKey *keys = g_new(SortKey, table->n_rows);
+    ts_autobulk SortKey *keys = ts_bulk_new(SortKey, table->n_rows);
     for (guint row = 0; row < table->n_rows; row++) {
         if (row % TS_PREFETCH_ROWS == 0 && table->columns[column].type == TS_COLUMN_TEXT)
             ts_table_prefetch(table, row, TS_PREFETCH_ROWS);
-        TsCell cell = ts_table_cell(table, row, column, scratch);
+        const TsCell cell = ts_table_cell(table, row, column, scratch);
         g_autofree char *joined = cell.kind == TS_CELL_LIST ? ts_cell_format(cell, TS_COLUMN_LIST) : NULL;
-        if (joined || cell.kind == TS_CELL_TEXT)
-            cell = ts_cell_text(g_string_chunk_insert_const(texts, joined ? joined : cell.text));
-        keys[row] = (SortKey){cell, original_row(table, row)};
+        keys[row] = (SortKey){ts_cell_arena_keep(texts, joined ? ts_cell_text(joined) : cell),
+                              original_row(table, row)};
     }
     if (table->n_rows > 1)
-        g_qsort_with_data(keys, table->n_rows, sizeof *keys, compare_keys, GINT_TO_POINTER(descending));
-    guint *order = g_new(guint, table->n_rows);
+        ts_sort_items(keys, table->n_rows, sizeof *keys, compare_keys, GINT_TO_POINTER(descending));
+    guint *order = ts_bulk_new(guint, table->n_rows);
     for (guint row = 0; row < table->n_rows; row++)
         order[row] = keys[row].row;
     return order;
@@ -366,7 +351,7 @@ static guint *sort_rows_by_rank(const TsTable *table, guint column, gboolean des
 {
     if (!table->source.rank)
         return NULL;
-    g_autofree guint *order = g_new(guint, table->n_rows);
+    ts_autobulk guint *order = ts_bulk_new(guint, table->n_rows);
     for (guint row = 0; row < table->n_rows; row++)
         order[row] = original_row(table, row);
     if (!table->source.rank(table->data, column, order, table->n_rows))
@@ -374,7 +359,7 @@ static guint *sort_rows_by_rank(const TsTable *table, guint column, gboolean des
     guint highest = 0;
     for (guint row = 0; row < table->n_rows; row++)
         highest = order[row] == TS_NO_ROW ? highest : MAX(highest, order[row]);
-    g_autofree gint64 *keys = g_new(gint64, table->n_rows);
+    ts_autobulk gint64 *keys = ts_bulk_new(gint64, table->n_rows);
     for (guint row = 0; row < table->n_rows; row++) {
         const guint rank = descending ? highest - order[row] : order[row];
         keys[row] = (order[row] == TS_NO_ROW ? highest + 1 : rank) * (gint64)table->n_rows + row;
@@ -403,7 +388,7 @@ TsTable *ts_table_sorted(TsTable *table, guint column, gboolean descending)
 
 TsTable *ts_table_subset(TsTable *table, const guint *rows, guint n_rows)
 {
-    guint *order = g_new(guint, n_rows);
+    guint *order = ts_bulk_new(guint, n_rows);
     for (guint i = 0; i < n_rows; i++)
         order[i] = original_row(table, rows[i]);
     return reordered(table, order, n_rows);

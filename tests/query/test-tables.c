@@ -61,7 +61,8 @@ static void test_sorting(void)
 static void test_statistics(void)
 {
     gint64 few[] = {40, 10, 30, 20};
-    g_autoptr(GArray) durations = g_array_append_vals(ts_durations_new(), few, G_N_ELEMENTS(few));
+    g_autoptr(TsBulkArray) durations = ts_durations_new();
+    ts_bulk_array_append_many(durations, few, G_N_ELEMENTS(few));
     const TsSummary summary = ts_durations_summarise(durations);
     g_assert_cmpint(summary.p50, ==, 20);
     g_assert_cmpint(summary.p99, ==, 40);

@@ -59,7 +59,7 @@ static void read_task(gpointer state, const TsEvent *event, guint index, const T
         .to_cpu = read_cpu(event, fields[TO]),
         .answer = parse_answer(ts_event_text(event, fields[VERDICT])),
     };
-    g_array_append_val(builder->balance->cpus[pass.cpu].candidates, candidate);
+    ts_bulk_array_append(builder->balance->cpus[pass.cpu].candidates, candidate);
     ts_balance_edit_pass(builder, pass)->n_candidates++;
 }
 

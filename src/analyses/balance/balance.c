@@ -45,9 +45,9 @@ static TsCpuBalance *find_cpu(TsBalanceBuilder *builder, guint cpu)
         g_array_set_size(builder->last_times, cpu + 1);
         g_array_set_size(builder->preempted, cpu + 1);
         for (; balance->n_cpus <= cpu; balance->n_cpus++)
-            balance->cpus[balance->n_cpus] =
-                (TsCpuBalance){ts_slices_new(balance->labels), TS_ARRAY_OF(TsPass), TS_ARRAY_OF(TsMove),
-                               TS_ARRAY_OF(TsCandidate),       TS_ARRAY_OF(guint),  TS_ARRAY_OF(guint)};
+            balance->cpus[balance->n_cpus] = (TsCpuBalance){
+                ts_slices_new(balance->labels), TS_BULK_ARRAY_OF(TsPass), TS_BULK_ARRAY_OF(TsMove),
+                TS_BULK_ARRAY_OF(TsCandidate),  TS_ARRAY_OF(guint),       TS_ARRAY_OF(guint)};
     }
     return &balance->cpus[cpu];
 }
@@ -174,7 +174,7 @@ void ts_balance_enter(TsBalanceBuilder *builder, gint64 time, guint32 event, con
                          cpu->moves->len,
                          .first_candidate = cpu->candidates->len};
     ts_slices_enter(cpu->slices, time, edge->phase, event, cpu->passes->len);
-    g_array_append_val(cpu->passes, pass);
+    ts_bulk_array_append(cpu->passes, pass);
     g_array_index(builder->last_times, gint64, edge->cpu) = time;
     builder->balance->traced_phases |= 1U << edge->phase;
 }
@@ -207,7 +207,7 @@ void ts_balance_leave(TsBalanceBuilder *builder, gint64 time, const TsPhaseEdge 
         builder->balance->tells_moves = TRUE;
         /* If it pulled none, the migrations during it were an interrupt's. */
         const guint n_others = edge->pulled == 0 ? open_pass(cpu, depth - 1)->n_moves : 0;
-        g_array_set_size(cpu->moves, cpu->moves->len - n_others);
+        cpu->moves->len -= n_others;
         for (guint i = 0; i < depth; i++) {
             open_pass(cpu, i)->n_pulled += edge->pulled;
             open_pass(cpu, i)->n_moves -= n_others;
@@ -259,7 +259,7 @@ static void read_migration(gpointer state, const TsEvent *event, guint index, co
     const TsMove move = {event->time, task ? task->index : TS_NO_TASK, tid,
                          ts_event_int(event, fields[FROM], TS_NOT_TOLD),
                          ts_event_int(event, fields[TO], TS_NOT_TOLD)};
-    g_array_append_val(cpu->moves, move);
+    ts_bulk_array_append(cpu->moves, move);
     for (guint i = 0; i < depth; i++)
         open_pass(cpu, i)->n_moves++;
 }
@@ -292,9 +292,9 @@ static void free_balance(gpointer data)
     TsBalance *balance = data;
     for (guint cpu = 0; cpu < balance->n_cpus; cpu++) {
         ts_slices_free(balance->cpus[cpu].slices);
-        g_array_unref(balance->cpus[cpu].passes);
-        g_array_unref(balance->cpus[cpu].moves);
-        g_array_unref(balance->cpus[cpu].candidates);
+        ts_bulk_array_free(balance->cpus[cpu].passes);
+        ts_bulk_array_free(balance->cpus[cpu].moves);
+        ts_bulk_array_free(balance->cpus[cpu].candidates);
         g_array_unref(balance->cpus[cpu].searches);
         g_array_unref(balance->cpus[cpu].movers);
     }

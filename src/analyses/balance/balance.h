@@ -1,6 +1,7 @@
 /* The load balancer's phases, as nested slices on the CPU that did the work. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "model/tracks/slices.h"
 #include "query/needs.h"
 #include "query/table.h"
@@ -68,11 +69,11 @@ typedef struct {
 
 typedef struct {
     TsSlices *slices;
-    GArray *passes;     /* a TsPass for each slice */
-    GArray *moves;      /* TsMove */
-    GArray *candidates; /* TsCandidate */
-    GArray *searches;   /* guint: the slices of depth 0 that looked for a task to pull, or may have */
-    GArray *movers;     /* those of them that moved one */
+    TsBulkArray *passes;     /* a TsPass for each slice */
+    TsBulkArray *moves;      /* TsMove */
+    TsBulkArray *candidates; /* TsCandidate */
+    GArray *searches;        /* guint: the slices of depth 0 that looked for a task to pull, or may have */
+    GArray *movers;          /* those of them that moved one */
 } TsCpuBalance;
 
 typedef struct {

@@ -170,7 +170,7 @@ static TsCycle cut_cycle(const Cutter *cutter, const TsRelease *own, const TsRel
 static void cut_cycles(Cutter *cutter, TsPeriodicThread *thread, const TsBulkArray *releases)
 {
     const TsRelease *items = (const TsRelease *)releases->data;
-    g_autoptr(GArray) responses = ts_durations_new();
+    g_autoptr(TsBulkArray) responses = ts_durations_new();
     cutter->thread = thread;
     thread->cycles = TS_BULK_ARRAY_OF(TsCycle);
     ts_bulk_array_reserve(thread->cycles, releases->len);
@@ -180,7 +180,7 @@ static void cut_cycles(Cutter *cutter, TsPeriodicThread *thread, const TsBulkArr
             cut_cycle(cutter, &items[i], i + 1 < releases->len ? &items[i + 1] : NULL, earliest);
         const gint64 response = ts_cycle_response(&cycle);
         ts_bulk_array_append(thread->cycles, cycle);
-        g_array_append_vals(responses, &response, response >= 0 && !cycle.is_open);
+        ts_bulk_array_append_many(responses, &response, response >= 0 && !cycle.is_open);
         earliest = cycle.release;
     }
     thread->usual_response = responses->len > 0 ? ts_durations_summarise(responses).p50 : -1;

@@ -51,8 +51,8 @@ static void free_threads(gpointer data)
 
 static Totals sum_up(const TsPeriodicThread *thread, const TsQuery *query, gint64 deadline)
 {
-    g_autoptr(GArray) starts = ts_durations_new();
-    g_autoptr(GArray) responses = ts_durations_new();
+    g_autoptr(TsBulkArray) starts = ts_durations_new();
+    g_autoptr(TsBulkArray) responses = ts_durations_new();
     Totals totals = {.thread = thread};
     TS_FOR_EACH (const TsCycle, cycle, thread->cycles) {
         if (!ts_query_has_cycle(query, cycle))
@@ -60,8 +60,8 @@ static Totals sum_up(const TsPeriodicThread *thread, const TsQuery *query, gint6
         const gint64 start = ts_cycle_start_latency(cycle);
         const gint64 response = ts_cycle_response(cycle);
         const double harm = (double)ts_cycle_length(cycle) / (double)deadline;
-        g_array_append_vals(starts, &start, start >= 0);
-        g_array_append_vals(responses, &response, response >= 0 && !cycle->is_open);
+        ts_bulk_array_append_many(starts, &start, start >= 0);
+        ts_bulk_array_append_many(responses, &response, response >= 0 && !cycle->is_open);
         totals.n_cycles++;
         totals.n_misses += ts_cycle_punctuality(cycle, deadline) == TS_CYCLE_LATE;
         if (!totals.worst || harm > totals.harm) {

@@ -67,11 +67,11 @@ gint64 ts_find_period(const TsSchedule *schedule, TsBulkArray *releases, TsRelea
     if (releases->len <= fewest)
         return 0;
     const TsRelease *items = (const TsRelease *)releases->data;
-    g_autoptr(GArray) intervals = ts_durations_new();
+    g_autoptr(TsBulkArray) intervals = ts_durations_new();
     for (guint i = 1; i < releases->len; i++) {
         const gint64 interval = MAX(interval_of(&items[i - 1], &items[i]), 0);
         if (!spans_gap(schedule, &items[i - 1], &items[i]))
-            g_array_append_val(intervals, interval);
+            ts_bulk_array_append(intervals, interval);
     }
     if (intervals->len < fewest)
         return 0;

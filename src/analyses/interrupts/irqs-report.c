@@ -27,8 +27,8 @@ static const TsColumn columns[] = {
 
 typedef struct {
     guint label;
-    GArray *durations;
-    GArray *raise_delays;
+    TsBulkArray *durations;
+    TsBulkArray *raise_delays;
     guint count;
     long double total;
     gint64 max;
@@ -38,8 +38,8 @@ typedef struct {
 static void clear_row(gpointer data)
 {
     Row *row = data;
-    g_array_unref(row->durations);
-    g_array_unref(row->raise_delays);
+    ts_bulk_array_free(row->durations);
+    ts_bulk_array_free(row->raise_delays);
 }
 
 TS_DEFINE_ORDER(compare_rows, Row,
@@ -56,9 +56,9 @@ static void count_run(Row *row, guint cpu, const TsInterruptRun *run)
 
 static void keep_durations(Row *row, const TsInterruptRun *run)
 {
-    g_array_append_val(row->durations, run->duration);
+    ts_bulk_array_append(row->durations, run->duration);
     if (run->raise_delay >= 0)
-        g_array_append_val(row->raise_delays, run->raise_delay);
+        ts_bulk_array_append(row->raise_delays, run->raise_delay);
 }
 
 /* A Row for each source, the costliest first. A finding wants no durations. NULL only if cancelled. */
@@ -120,10 +120,10 @@ static void add_charts(TsTable *table, guint index, gconstpointer data, GPtrArra
 {
     const GArray *rows = data;
     if (index == TS_NO_ROW) {
-        g_autoptr(GArray) all = ts_durations_new();
+        g_autoptr(TsBulkArray) all = ts_durations_new();
         for (guint i = 0; i < rows->len; i++) {
-            const GArray *durations = g_array_index(rows, Row, i).durations;
-            g_array_append_vals(all, durations->data, durations->len);
+            const TsBulkArray *durations = g_array_index(rows, Row, i).durations;
+            ts_bulk_array_append_many(all, durations->data, durations->len);
         }
         ts_durations_add_chart(all, _("Duration of all interrupts"), charts);
         return;

@@ -54,13 +54,13 @@ typedef struct {
 
 typedef struct {
     const TsOutcomes *outcomes;
-    GArray *rows; /* by time */
+    TsBulkArray *rows; /* by time */
 } Rows;
 
 static void free_rows(gpointer data)
 {
     Rows *rows = data;
-    g_array_unref(rows->rows);
+    ts_bulk_array_free(rows->rows);
     g_free(rows);
 }
 
@@ -152,21 +152,21 @@ static TsTarget target(gconstpointer data, guint row)
 }
 
 /* A pass within another of the rows is counted with that one. */
-static GArray *list_outermost(const Rows *rows)
+static TsBulkArray *list_outermost(const Rows *rows)
 {
     const TsBalance *balance = rows->outcomes->balance;
     g_autofree guint *counted_until = g_new0(guint, balance->n_cpus);
-    GArray *passes = TS_ARRAY_OF(TsPassRef);
+    TsBulkArray *passes = TS_BULK_ARRAY_OF(TsPassRef);
     TS_FOR_EACH (const Row, row, rows->rows) {
         if (row->pass.slice >= counted_until[row->pass.cpu]) {
             counted_until[row->pass.cpu] = ts_pass_end_of_calls(balance, row->pass);
-            g_array_append_val(passes, row->pass);
+            ts_bulk_array_append(passes, row->pass);
         }
     }
     return passes;
 }
 
-static TsChart *chart_outcomes(const TsOutcomes *outcomes, const GArray *passes)
+static TsChart *chart_outcomes(const TsOutcomes *outcomes, const TsBulkArray *passes)
 {
     guint counts[TS_N_OUTCOMES] = {0};
     guint n_kinds = 0;
@@ -188,11 +188,11 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
     const Rows *rows = data;
     if (row != TS_NO_ROW || rows->rows->len == 0)
         return;
-    g_autoptr(GArray) passes = list_outermost(rows);
+    g_autoptr(TsBulkArray) passes = list_outermost(rows);
     g_ptr_array_add(charts, chart_outcomes(rows->outcomes, passes));
-    g_autoptr(GArray) durations = ts_durations_new();
+    g_autoptr(TsBulkArray) durations = ts_durations_new();
     TS_FOR_EACH (const TsPassRef, pass, passes)
-        g_array_append_vals(durations, &ts_pass_facts(rows->outcomes->balance, *pass)->duration, 1);
+        ts_bulk_array_append_many(durations, &ts_pass_facts(rows->outcomes->balance, *pass)->duration, 1);
     ts_durations_add_chart(durations, _("Duration of the passes"), charts);
 }
 
@@ -224,7 +224,7 @@ static gboolean is_selected(const Selection *selection, TsPassRef pass)
 }
 
 /* Returns how many it left out as unfinished. */
-static guint select_on(const Selection *selection, guint cpu, GArray *rows)
+static guint select_on(const Selection *selection, guint cpu, TsBulkArray *rows)
 {
     const TsSlices *slices = selection->outcomes->balance->cpus[cpu].slices;
     guint n_unfinished = 0;
@@ -236,7 +236,7 @@ static guint select_on(const Selection *selection, guint cpu, GArray *rows)
         if (slices->items[i].is_unfinished)
             n_unfinished++;
         else
-            g_array_append_val(rows, row);
+            ts_bulk_array_append(rows, row);
     }
     return n_unfinished;
 }
@@ -259,12 +259,12 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
         .phase = ts_phase_of_function(ts_text_of(ts_options_get(query->options, "phase", "all"))),
         .outcome = g_str_equal(outcome, "all") ? NULL : outcome,
         .tasks = tasks};
-    Rows *rows = TS_NEW(Rows, outcomes, TS_ARRAY_OF(Row));
+    Rows *rows = TS_NEW(Rows, outcomes, TS_BULK_ARRAY_OF(Row));
     guint n_unfinished = 0;
     for (guint cpu = 0; cpu < outcomes->balance->n_cpus && !g_cancellable_is_cancelled(cancellable); cpu++)
         if (ts_query_has_cpu(query, cpu))
             n_unfinished += select_on(&selection, cpu, rows->rows);
-    g_array_sort(rows->rows, compare_rows);
+    ts_bulk_array_sort(rows->rows, compare_rows);
     ts_table_set_rows(table, rows->rows->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
     ts_table_add_pass_notes(table, outcomes->balance, n_unfinished);

@@ -95,7 +95,7 @@ static void add_segment(gpointer state, const TsPart *part)
 static gboolean choose_slice(TsTable *table, const TsQuery *query, const char *glob, Path *path,
                              GCancellable *cancellable)
 {
-    g_autoptr(GArray) slices = ts_select_slices(path->trace, query, glob, cancellable);
+    g_autoptr(TsBulkArray) slices = ts_select_slices(path->trace, query, glob, cancellable);
     const TsMarkerSlice *marked = slices ? ts_first_slice_with_path(slices) : NULL;
     if (!marked) {
         ts_table_add_note(table, _("No thread has a slice that matches “%s” in the range."), glob);

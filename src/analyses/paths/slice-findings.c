@@ -47,7 +47,8 @@ static gboolean repeats_earlier(const GArray *outliers, guint index)
 void ts_find_slow_slices(const TsReport *report, TsTrace *trace, GArray *findings, GCancellable *cancellable)
 {
     g_autoptr(TsQuery) query = ts_query_new(trace);
-    g_autoptr(GArray) slices = ts_has_paths(trace) ? ts_select_slices(trace, query, NULL, cancellable) : NULL;
+    g_autoptr(TsBulkArray) slices =
+        ts_has_paths(trace) ? ts_select_slices(trace, query, NULL, cancellable) : NULL;
     if (!slices)
         return;
     g_autoptr(GPtrArray) pools = ts_pool_slices(slices);

@@ -21,15 +21,15 @@ char *ts_slice_pool_name(const char *name)
 static void free_pool(gpointer data)
 {
     TsSlicePool *pool = data;
-    g_array_unref(pool->slices);
-    g_array_unref(pool->lengths);
+    ts_bulk_array_free(pool->slices);
+    ts_bulk_array_free(pool->lengths);
     g_free(pool->name);
     g_free(pool);
 }
 
 TS_DEFINE_POINTER_ORDER(compare_pools, TsSlicePool, TS_COMPARE(b->summary.total, a->summary.total))
 
-GPtrArray *ts_pool_slices(const GArray *slices)
+GPtrArray *ts_pool_slices(const TsBulkArray *slices)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) by_label = g_hash_table_new(NULL, NULL);
@@ -41,15 +41,15 @@ GPtrArray *ts_pool_slices(const GArray *slices)
         g_autofree char *name = pool ? NULL : ts_slice_pool_name(marked->name);
         pool = pool ? pool : g_hash_table_lookup(by_name, name);
         if (!pool) {
-            pool = TS_NEW(TsSlicePool, .name = g_strdup(name), .slices = TS_ARRAY_OF(TsMarkerSlice),
+            pool = TS_NEW(TsSlicePool, .name = g_strdup(name), .slices = TS_BULK_ARRAY_OF(TsMarkerSlice),
                           .lengths = ts_durations_new());
             g_hash_table_insert(by_name, pool->name, pool);
             g_ptr_array_add(pools, pool);
         }
         g_hash_table_insert(by_label, (gpointer)marked->name, pool);
         const gint64 ns = ts_range_length(ts_marker_slice_range(marked));
-        g_array_append_vals(pool->slices, marked, 1);
-        g_array_append_val(pool->lengths, ns);
+        ts_bulk_array_append_many(pool->slices, marked, 1);
+        ts_bulk_array_append(pool->lengths, ns);
     }
     TS_FOR_EACH_POINTER (TsSlicePool, pool, pools) {
         pool->summary = ts_durations_summarise(pool->lengths);

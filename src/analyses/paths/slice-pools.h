@@ -7,9 +7,9 @@
 #include "query/durations.h"
 
 typedef struct {
-    char *name;      /* "request", of "request 12" */
-    GArray *slices;  /* TsMarkerSlice: the finished ones, the longest first */
-    GArray *lengths; /* theirs, the shortest first */
+    char *name;           /* "request", of "request 12" */
+    TsBulkArray *slices;  /* TsMarkerSlice: the finished ones, the longest first */
+    TsBulkArray *lengths; /* theirs, the shortest first */
     TsSummary summary;
     guint n_slow; /* the first few, which took over twice the median */
 } TsSlicePool;
@@ -18,7 +18,7 @@ typedef struct {
 char *ts_slice_pool_name(const char *name);
 
 /* Pools TsMarkerSlices that come longest first. The pool with the largest total comes first. */
-GPtrArray *ts_pool_slices(const GArray *slices);
+GPtrArray *ts_pool_slices(const TsBulkArray *slices);
 
 /* TsCauses whose `ns` is the mean of a slow slice less that of a usual one, the largest first and all above 0.
  * Tasks count by name, since each slice may have a new one. It follows every slice's path. */

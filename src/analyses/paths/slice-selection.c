@@ -13,7 +13,7 @@ TS_DEFINE_ORDER(compare_slices, TsMarkerSlice,
                                              : TS_COMPARE(a->slice->event, b->slice->event))
 
 static void add_track(TsTrace *trace, const TsQuery *query, const char *glob, const TsMarkerTrack *track,
-                      GArray *selected)
+                      TsBulkArray *selected)
 {
     const TsSlices *slices = track->slices;
     for (guint i = 0; i < slices->n && slices->items[i].begin <= query->range.end; i++) {
@@ -24,17 +24,17 @@ static void add_track(TsTrace *trace, const TsQuery *query, const char *glob, co
                                       .has_path = track->is_of_thread};
         if (ts_query_meets(query, slice->begin, slice->end) && (!glob || ts_glob_matches(glob, marked.name)) &&
             ts_query_has_cpu(query, ts_store_slot(ts_trace_store(trace), slice->event)->cpu))
-            g_array_append_val(selected, marked);
+            ts_bulk_array_append(selected, marked);
     }
 }
 
-GArray *ts_select_slices(TsTrace *trace, const TsQuery *query, const char *glob, GCancellable *cancellable)
+TsBulkArray *ts_select_slices(TsTrace *trace, const TsQuery *query, const char *glob, GCancellable *cancellable)
 {
     const TsMarkers *markers = ts_markers(trace, query->options, cancellable);
     if (!markers)
         return NULL;
     g_autoptr(TsTaskSet) tasks = ts_query_tasks(query, ts_trace_schedule(trace), FALSE);
-    GArray *selected = TS_ARRAY_OF(TsMarkerSlice);
+    TsBulkArray *selected = TS_BULK_ARRAY_OF(TsMarkerSlice);
     GHashTableIter iter;
     g_hash_table_iter_init(&iter, markers->tracks);
     for (gpointer key; g_hash_table_iter_next(&iter, &key, NULL);) {
@@ -42,11 +42,11 @@ GArray *ts_select_slices(TsTrace *trace, const TsQuery *query, const char *glob,
         if (track->slices && (!ts_query_filters_tasks(query) || ts_task_set_has(tasks, track->task)))
             add_track(trace, query, glob, track, selected);
     }
-    g_array_sort(selected, compare_slices);
+    ts_bulk_array_sort(selected, compare_slices);
     return selected;
 }
 
-const TsMarkerSlice *ts_first_slice_with_path(const GArray *slices)
+const TsMarkerSlice *ts_first_slice_with_path(const TsBulkArray *slices)
 {
     TS_FOR_EACH (const TsMarkerSlice, marked, slices)
         if (marked->has_path)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/markers/markers.h"
+#include "base/bulk-array.h"
 #include "query/needs.h"
 #include "query/query.h"
 
@@ -19,10 +20,11 @@ static inline TsRange ts_marker_slice_range(const TsMarkerSlice *marked)
 
 /* The TsMarkerSlices that start in the range or reach into it, the longest first. `glob` is for their names, or
  * NULL. Slow at first: call it in a worker. NULL only if cancelled. */
-GArray *ts_select_slices(TsTrace *trace, const TsQuery *query, const char *glob, GCancellable *cancellable);
+TsBulkArray *ts_select_slices(TsTrace *trace, const TsQuery *query, const char *glob,
+                              GCancellable *cancellable);
 
 /* The longest that has a path, or NULL. */
-const TsMarkerSlice *ts_first_slice_with_path(const GArray *slices);
+const TsMarkerSlice *ts_first_slice_with_path(const TsBulkArray *slices);
 
 /* Its path, or else its place. */
 TsTarget ts_marker_slice_target(const TsMarkerSlice *marked);

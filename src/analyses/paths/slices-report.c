@@ -59,7 +59,7 @@ static const TsColumn pool_columns[] = {
 
 typedef struct {
     TsTrace *trace;
-    GArray *slices;
+    TsBulkArray *slices;
     TsCause *largest; /* of each one's path; zeroed if it has none */
     TsPathGuesses guesses;
     const TsPaths *paths;
@@ -141,7 +141,7 @@ static TsTarget get_target(gconstpointer data, guint row)
 static void free_slices(gpointer data)
 {
     Slices *rows = data;
-    g_array_unref(rows->slices);
+    ts_bulk_array_free(rows->slices);
     ts_bulk_free(rows->largest);
     g_free(rows);
 }
@@ -165,11 +165,12 @@ static void chart_slice(TsTable *table, guint row, gconstpointer data, GPtrArray
     }
 }
 
-static TsPathGuesses list_slices(TsTable *table, GArray *slices, GCancellable *cancellable)
+/* Takes `slices`. */
+static TsPathGuesses list_slices(TsTable *table, TsBulkArray *slices, GCancellable *cancellable)
 {
     static const TsRowSource source = {get_cell, get_target, free_slices};
     TsTrace *trace = ts_table_trace(table);
-    Slices *rows = TS_NEW(Slices, .trace = trace, .slices = g_array_ref(slices),
+    Slices *rows = TS_NEW(Slices, .trace = trace, .slices = slices,
                           .largest = ts_bulk_new0(TsCause, slices->len),
                           .paths = slices->len > 0 && ts_has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
                           .n_jobs = ts_parallel_width(), .cancellable = cancellable);
@@ -198,7 +199,7 @@ static void chart_pool(TsTable *table, guint row, gconstpointer data, GPtrArray 
     add_histogram(pool, charts);
 }
 
-static TsPathGuesses list_pools(TsTable *table, const GArray *slices, GCancellable *cancellable)
+static TsPathGuesses list_pools(TsTable *table, const TsBulkArray *slices, GCancellable *cancellable)
 {
     TsTrace *trace = ts_table_trace(table);
     GPtrArray *pools = ts_pool_slices(slices);
@@ -249,16 +250,17 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 {
     TsTrace *trace = ts_table_trace(table);
     const char *glob = ts_options_get(query->options, "slice", "");
-    g_autoptr(GArray) slices = ts_select_slices(trace, query, *glob ? glob : NULL, cancellable);
+    g_autoptr(TsBulkArray) slices = ts_select_slices(trace, query, *glob ? glob : NULL, cancellable);
     if (!slices)
         return FALSE;
+    const gboolean has_slices = slices->len > 0;
     ts_table_note_path_guesses(table, choose_columns(query->options) == pool_columns
                                           ? list_pools(table, slices, cancellable)
-                                          : list_slices(table, slices, cancellable));
+                                          : list_slices(table, g_steal_pointer(&slices), cancellable));
     g_autofree char *lack = ts_describe_lack_of_slices(trace, query->options);
-    if (slices->len == 0 && lack)
+    if (!has_slices && lack)
         ts_table_add_note(table, "%s", lack);
-    if (slices->len > 0 && !ts_has_paths(trace))
+    if (has_slices && !ts_has_paths(trace))
         ts_table_add_note(
             table, _("Without sched_switch and wake-ups, the trace does not tell why a slice took its time."));
     return TRUE;

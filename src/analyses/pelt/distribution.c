@@ -37,7 +37,7 @@ TsDistribution ts_distribution_of(const TsSelection *selection)
     distribution.n_bins =
         MIN(floor((summary.max - distribution.first) / distribution.width) + 1, TS_MAX_VALUE_BINS);
 
-    g_autoptr(GArray) samples = ts_selection_samples(selection);
+    g_autoptr(TsBulkArray) samples = ts_selection_samples(selection);
     for (guint i = 0; i < samples->len; i++)
         distribution.samples[find_bin(&distribution,
                                       selection->whole.counter->values[g_array_index(samples, guint, i)])]++;

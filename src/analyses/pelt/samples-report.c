@@ -32,7 +32,7 @@ typedef struct {
     char *name;
     TsSelection selection;
     TsTarget target;
-    GArray *samples; /* guint; NULL if the rows are steps */
+    TsBulkArray *samples; /* guint; NULL if the rows are steps */
     gint64 first_step;
     gint64 step;
 } Curve;
@@ -42,7 +42,7 @@ static void free_curve(gpointer data)
     Curve *curve = data;
     ts_selection_clear(&curve->selection);
     g_clear_pointer(&curve->difference, ts_counter_free);
-    g_clear_pointer(&curve->samples, g_array_unref);
+    ts_bulk_array_free(curve->samples);
     ts_signal_settings_unref(curve->settings);
     g_free(curve->name);
     g_free(curve);

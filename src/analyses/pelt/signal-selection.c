@@ -57,15 +57,15 @@ static gboolean is_running_at(const TsSpans *spans, gint64 time)
     return span != TS_NO_SPAN && ts_span_is_running(spans->values[span]);
 }
 
-GArray *ts_selection_samples(const TsSelection *selection)
+TsBulkArray *ts_selection_samples(const TsSelection *selection)
 {
     const TsCounter *counter = selection->whole.counter;
-    GArray *indexes = TS_ARRAY_OF(guint);
+    TsBulkArray *indexes = TS_BULK_ARRAY_OF(guint);
     for (guint i = ts_counter_seek(counter, selection->begin);
          i < counter->n && counter->times[i] <= selection->last; i++) {
         if (!isnan(counter->values[i]) &&
             (!selection->running || is_running_at(selection->running, counter->times[i])))
-            g_array_append_val(indexes, i);
+            ts_bulk_array_append(indexes, i);
     }
     return indexes;
 }

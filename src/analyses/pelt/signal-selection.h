@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/pelt/signal-settings.h"
+#include "base/bulk-array.h"
 #include "model/tracks/shapes.h"
 #include "query/report.h"
 
@@ -34,7 +35,7 @@ void ts_selection_clear(TsSelection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsSelection, ts_selection_clear)
 
 /* The guint indexes, in the whole curve, of the samples that are selected. */
-GArray *ts_selection_samples(const TsSelection *selection);
+TsBulkArray *ts_selection_samples(const TsSelection *selection);
 
 /* Where a row about a signal leads. */
 TsTarget ts_signal_target(TsTrace *trace, const TsSignal *signal);

@@ -49,7 +49,7 @@ static double find_error(TsTable *table, const Rows *rows, const TsSignal *simul
     g_auto(TsSelection) selection;
     const TsShape held = {recorded->counter};
     ts_selection_init(&selection, ts_table_trace(table), rows->query, recorded->subject, held, held);
-    g_autoptr(GArray) samples = ts_selection_samples(&selection);
+    g_autoptr(TsBulkArray) samples = ts_selection_samples(&selection);
     double sum = 0;
     guint count = 0;
     for (guint i = 0; i < samples->len; i++) {
@@ -71,7 +71,7 @@ static void add_row(TsTable *table, Rows *rows, const TsSignal *signal, const Ts
         ts_shape_summarise(selection.shape, selection.begin, selection.last, selection.end);
     if (isnan(summary.min))
         return;
-    g_autoptr(GArray) samples = ts_selection_samples(&selection);
+    g_autoptr(TsBulkArray) samples = ts_selection_samples(&selection);
     const TsSubject subject = signal->subject;
     const TsSignal *truth = signal->is_simulated ? ts_signal_set_find(recorded, subject, signal->name) : NULL;
     const TsCell cells[] = {

@@ -12,7 +12,7 @@ static gint64 lag_of(const TsLoggedNoise *noise)
     return ts_time_add(noise->time, -ts_time_add(noise->start, noise->duration));
 }
 
-static gint64 find_least_lag(const GArray *logged)
+static gint64 find_least_lag(const TsBulkArray *logged)
 {
     gint64 least = TS_TIME_LIMIT;
     TS_FOR_EACH (const TsLoggedNoise, noise, logged)
@@ -26,30 +26,31 @@ static gboolean tells_whole_length(TsNoiseKind kind)
 }
 
 /* Takes the noises that interrupted this one off `outermost`, and returns their length. */
-static gint64 take_interruptions(GPtrArray *outermost, const TsNoise *noise)
+static gint64 take_interruptions(TsBulkArray *outermost, const TsNoise *noise)
 {
     gint64 ns = 0;
     while (outermost->len > 0) {
-        const TsNoise *inner = outermost->pdata[outermost->len - 1];
+        const TsNoise *inner = g_array_index(outermost, const TsNoise *, outermost->len - 1);
         if (inner->range.begin < noise->range.begin || inner->source->kind <= noise->source->kind)
             break;
         ns = ts_time_add(ns, ts_range_length(inner->range));
-        g_ptr_array_set_size(outermost, (gint)outermost->len - 1);
+        outermost->len--;
     }
     return ns;
 }
 
 /* The start is always on the kernel's local clock. Another trace clock drifts from it, so the latest noise of a
  * known length then tells the difference. */
-static void find_ranges(GArray *noises, const GArray *logged, TsRange trace)
+static void find_ranges(TsBulkArray *noises, const TsBulkArray *logged, TsRange trace)
 {
     const gint64 least_lag = find_least_lag(logged);
     const gboolean is_one_clock = least_lag >= EARLIEST_EVENT_NS && least_lag <= LATEST_EVENT_NS;
     gint64 shift = is_one_clock ? 0 : least_lag;
     gint64 timerlat_end = TS_NO_TIME;
-    g_autoptr(GPtrArray) outermost = g_ptr_array_new();
+    g_autoptr(TsBulkArray) outermost = TS_BULK_ARRAY_OF(const TsNoise *);
 
-    g_array_set_size(noises, logged->len);
+    ts_bulk_array_reserve(noises, logged->len);
+    noises->len = logged->len;
     for (guint i = 0; i < logged->len; i++) {
         const TsLoggedNoise *entry = &g_array_index(logged, TsLoggedNoise, i);
         const TsNoiseKind kind = entry->source->kind;
@@ -69,7 +70,7 @@ static void find_ranges(GArray *noises, const GArray *logged, TsRange trace)
         noise->range.begin = MIN(noise->range.begin, noise->range.end);
         if (entry->ran_timerlat)
             timerlat_end = noise->range.end;
-        g_ptr_array_add(outermost, noise);
+        ts_bulk_array_append_many(outermost, &noise, 1);
     }
 }
 
@@ -93,10 +94,10 @@ static void leave_slices(TsCpuNoise *cpu, const TsNoise *next)
     }
 }
 
-void ts_place_noises(TsCpuNoise *cpu, const GArray *logged, TsRange trace)
+void ts_place_noises(TsCpuNoise *cpu, const TsBulkArray *logged, TsRange trace)
 {
     find_ranges(cpu->noises, logged, trace);
-    g_array_sort(cpu->noises, compare_noises);
+    ts_bulk_array_sort(cpu->noises, compare_noises);
     for (guint i = 0; i < cpu->noises->len; i++) {
         TsNoise *noise = &g_array_index(cpu->noises, TsNoise, i);
         leave_slices(cpu, noise);

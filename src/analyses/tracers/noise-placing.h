@@ -14,4 +14,4 @@ typedef struct {
 } TsLoggedNoise;
 
 /* Fills `noises` and `slices` from one CPU's TsLoggedNoises, which are in the order of their events. */
-void ts_place_noises(TsCpuNoise *cpu, const GArray *logged, TsRange trace);
+void ts_place_noises(TsCpuNoise *cpu, const TsBulkArray *logged, TsRange trace);

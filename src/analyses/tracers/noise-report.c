@@ -22,7 +22,7 @@ static const TsColumn columns[] = {
 };
 
 typedef struct {
-    GArray *durations;
+    TsBulkArray *durations;
     long double total;
     const TsNoise *longest;
     guint cpu; /* of that */
@@ -30,7 +30,7 @@ typedef struct {
 
 static void free_pool(gpointer data)
 {
-    g_array_unref(((Pool *)data)->durations);
+    ts_bulk_array_free(((Pool *)data)->durations);
     g_free(data);
 }
 
@@ -65,7 +65,7 @@ static GPtrArray *pool_noises(const TsNoiseLog *log, const TsQuery *query)
                 g_hash_table_insert(by_source, (gpointer)noise->source, pool);
                 g_ptr_array_add(pools, pool);
             }
-            g_array_append_vals(pool->durations, &noise->duration, 1);
+            ts_bulk_array_append_many(pool->durations, &noise->duration, 1);
             pool->total += noise->duration;
             if (!pool->longest || noise->duration > pool->longest->duration) {
                 pool->longest = noise;

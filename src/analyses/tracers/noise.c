@@ -11,7 +11,7 @@
 #define MAX_NAME_LENGTH 127
 
 typedef struct {
-    GArray *logged;          /* TsLoggedNoise */
+    TsBulkArray *logged;     /* TsLoggedNoise */
     gboolean is_in_timerlat; /* it has taken a sample, and that interrupt has yet to end */
 } Cpu;
 
@@ -97,7 +97,7 @@ static void add_noise(Reader *reader, const TsEvent *event, guint index, const T
         return;
     noise.ran_timerlat = kind == TS_NOISE_IRQ && cpu->is_in_timerlat;
     cpu->is_in_timerlat &= kind == TS_NOISE_NMI;
-    g_array_append_val(cpu->logged, noise);
+    ts_bulk_array_append(cpu->logged, noise);
 }
 
 static void on_thread(gpointer reader, const TsEvent *event, guint index, const TsField *const *fields)
@@ -157,12 +157,12 @@ static void on_period(gpointer state, const TsEvent *event, guint index, const T
         return;
     for (TsNoiseKind kind = TS_NOISE_THREAD; kind <= TS_NOISE_HARDWARE; kind++)
         period.counts[kind] = (guint32)ts_event_int(event, fields[kind], 0);
-    GArray *periods = reader->log->cpus[event->cpu].periods;
+    TsBulkArray *periods = reader->log->cpus[event->cpu].periods;
     const TsNoisePeriod *last =
         periods->len > 0 ? &g_array_index(periods, TsNoisePeriod, periods->len - 1) : NULL;
     /* Two periods cannot overlap, so that is another instance's copy. */
     if (!last || period.end - last->end >= period.runtime / 2)
-        g_array_append_val(periods, period);
+        ts_bulk_array_append(periods, period);
 }
 
 const char *ts_timerlat_events(const TsStore *store)
@@ -191,9 +191,9 @@ static gpointer build_log(TsTrace *trace, GCancellable *cancellable)
                .sources = g_hash_table_new_full(hash_source, sources_equal, free_source, NULL));
     g_autofree Cpu *cpus = g_new0(Cpu, log->n_cpus);
     for (guint cpu = 0; cpu < log->n_cpus; cpu++) {
-        log->cpus[cpu] =
-            (TsCpuNoise){TS_ARRAY_OF(TsNoise), ts_slices_new(log->labels), TS_ARRAY_OF(TsNoisePeriod)};
-        cpus[cpu].logged = TS_ARRAY_OF(TsLoggedNoise);
+        log->cpus[cpu] = (TsCpuNoise){TS_BULK_ARRAY_OF(TsNoise), ts_slices_new(log->labels),
+                                      TS_BULK_ARRAY_OF(TsNoisePeriod)};
+        cpus[cpu].logged = TS_BULK_ARRAY_OF(TsLoggedNoise);
     }
     Reader reader = {log, cpus};
     g_autoptr(TsScan) scan = ts_scan_new(store);
@@ -201,7 +201,7 @@ static gpointer build_log(TsTrace *trace, GCancellable *cancellable)
     ts_scan_run(scan, cancellable);
     for (guint cpu = 0; cpu < log->n_cpus; cpu++) {
         ts_place_noises(&log->cpus[cpu], cpus[cpu].logged, (TsRange){schedule->begin, schedule->end});
-        g_array_unref(cpus[cpu].logged);
+        ts_bulk_array_free(cpus[cpu].logged);
     }
     return log;
 }
@@ -210,9 +210,9 @@ static void free_log(gpointer data)
 {
     TsNoiseLog *log = data;
     for (guint cpu = 0; cpu < log->n_cpus; cpu++) {
-        g_array_unref(log->cpus[cpu].noises);
+        ts_bulk_array_free(log->cpus[cpu].noises);
         ts_slices_free(log->cpus[cpu].slices);
-        g_array_unref(log->cpus[cpu].periods);
+        ts_bulk_array_free(log->cpus[cpu].periods);
     }
     g_free(log->cpus);
     ts_labels_free(log->labels);

@@ -1,6 +1,7 @@
 /* What the kernel measures of everything that takes a CPU from the osnoise or the timerlat tracer. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "base/range.h"
 #include "model/tracks/slices.h"
 #include "query/needs.h"
@@ -46,9 +47,9 @@ typedef struct {
 } TsNoisePeriod;
 
 typedef struct {
-    GArray *noises;   /* TsNoise, by begin, outer before inner */
-    TsSlices *slices; /* one for each */
-    GArray *periods;  /* TsNoisePeriod, by end */
+    TsBulkArray *noises;  /* TsNoise, by begin, outer before inner */
+    TsSlices *slices;     /* one for each */
+    TsBulkArray *periods; /* TsNoisePeriod, by end */
 } TsCpuNoise;
 
 typedef struct {

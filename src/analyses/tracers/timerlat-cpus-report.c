@@ -25,14 +25,15 @@ static const TsColumn columns[] = {
     {0},
 };
 
-static void add_row(TsTable *table, const GPtrArray *samples)
+static void add_row(TsTable *table, const TsBulkArray *samples)
 {
-    const TsTimerSample *worst = samples->pdata[0];
-    TS_FOR_EACH_POINTER (const TsTimerSample, sample, samples)
-        worst = ts_sample_latency(sample) > ts_sample_latency(worst) ? sample : worst;
+    const TsTimerSample *worst = ts_samples_at(samples, 0);
+    for (guint i = 1; i < samples->len; i++)
+        if (ts_sample_latency(ts_samples_at(samples, i)) > ts_sample_latency(worst))
+            worst = ts_samples_at(samples, i);
     TsCell cells[N_COLUMNS] = {[CPU] = ts_cell_int(worst->cpu), [COUNT] = ts_cell_int(samples->len)};
     for (TsSampleStage stage = 0; stage < TS_N_STAGES; stage++) {
-        g_autoptr(GArray) latencies = ts_samples_list_latencies(samples, stage);
+        g_autoptr(TsBulkArray) latencies = ts_samples_list_latencies(samples, stage);
         const TsSummary summary = ts_durations_summarise(latencies);
         const gint64 figures[N_FIGURES] = {summary.min, summary.mean, summary.max};
         for (guint i = 0; summary.count > 0 && i < N_FIGURES; i++) {
@@ -50,10 +51,12 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
     const GPtrArray *rows = data;
     if (row == TS_NO_ROW && rows->len < 2)
         return;
-    g_autoptr(GPtrArray) samples = g_ptr_array_new();
-    for (guint i = 0; i < rows->len; i++)
+    g_autoptr(TsBulkArray) samples = ts_samples_new();
+    for (guint i = 0; i < rows->len; i++) {
+        const TsBulkArray *own = rows->pdata[i];
         if (row == TS_NO_ROW || row == i)
-            g_ptr_array_extend(samples, rows->pdata[i], NULL, NULL);
+            ts_bulk_array_append_many(samples, own->data, own->len);
+    }
     ts_samples_add_charts(samples, charts);
 }
 
@@ -63,13 +66,13 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     const TsTimerSamples *all = ts_timer_samples(ts_table_trace(table), cancellable);
     if (!all)
         return FALSE;
-    GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)ts_bulk_array_free);
     ts_table_set_charts(table, add_charts, rows, (GDestroyNotify)g_ptr_array_unref);
     for (guint cpu = 0; cpu < all->n_cpus; cpu++) {
-        g_autoptr(GPtrArray) samples = g_ptr_array_new();
+        g_autoptr(TsBulkArray) samples = ts_samples_new();
         TS_FOR_EACH (TsTimerSample, sample, all->cpus[cpu])
             if (ts_query_has_sample(query, sample))
-                g_ptr_array_add(samples, sample);
+                ts_bulk_array_append_many(samples, &sample, 1);
         if (samples->len == 0)
             continue;
         add_row(table, samples);

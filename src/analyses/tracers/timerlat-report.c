@@ -35,7 +35,7 @@ static const TsColumn columns[] = {
 
 typedef struct {
     TsTrace *trace;
-    GPtrArray *samples;
+    TsBulkArray *samples;
 } Rows;
 
 static TsCell cause_cell(TsTrace *trace, const TsTimerSample *sample, guint column, GString *scratch)
@@ -54,7 +54,7 @@ static TsCell cause_cell(TsTrace *trace, const TsTimerSample *sample, guint colu
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
 {
     const Rows *rows = data;
-    const TsTimerSample *sample = rows->samples->pdata[row];
+    const TsTimerSample *sample = ts_samples_at(rows->samples, row);
     if (column >= LATENCIES && column < LATENCIES + TS_N_STAGES)
         return ts_cell_int_if(sample->latencies[column - LATENCIES] >= 0,
                               sample->latencies[column - LATENCIES]);
@@ -78,13 +78,13 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
 
 static TsTarget get_target(gconstpointer data, guint row)
 {
-    return ts_sample_target(((const Rows *)data)->samples->pdata[row]);
+    return ts_sample_target(ts_samples_at(((const Rows *)data)->samples, row));
 }
 
 static void free_rows(gpointer data)
 {
     Rows *rows = data;
-    g_ptr_array_unref(rows->samples);
+    ts_bulk_array_free(rows->samples);
     g_free(rows);
 }
 
@@ -95,7 +95,7 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
         ts_samples_add_charts(rows->samples, charts);
         return;
     }
-    g_autoptr(GArray) causes = ts_sample_causes(rows->trace, rows->samples->pdata[row]);
+    g_autoptr(GArray) causes = ts_sample_causes(rows->trace, ts_samples_at(rows->samples, row));
     if (causes->len > 0)
         g_ptr_array_add(charts, ts_causes_chart(rows->trace, causes, TS_CHART_BREAKDOWN,
                                                 _("Why the sample was late"), ts_tracer_part_describe));
@@ -120,17 +120,17 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (!ts_tracer_causes_prepare(trace, cancellable))
         return FALSE;
     const TsTimerSamples *all = ts_timer_samples(trace, NULL);
-    Rows *rows = TS_NEW(Rows, .trace = trace, .samples = g_ptr_array_new());
+    Rows *rows = TS_NEW(Rows, .trace = trace, .samples = ts_samples_new());
     for (guint cpu = 0; cpu < all->n_cpus; cpu++)
         TS_FOR_EACH (TsTimerSample, sample, all->cpus[cpu]) {
             if (!ts_query_has_sample(query, sample) || ts_sample_latency(sample) < min ||
                 ts_sample_latency(sample) > max)
                 continue;
-            g_ptr_array_add(rows->samples, sample);
+            ts_bulk_array_append_many(rows->samples, &sample, 1);
             if (sample->latencies[TS_STAGE_USER] >= 0)
                 ts_table_show_column(table, LATENCIES + TS_STAGE_USER);
         }
-    g_ptr_array_sort(rows->samples, compare_samples);
+    ts_bulk_array_sort(rows->samples, compare_samples);
     ts_table_set_rows(table, rows->samples->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
 

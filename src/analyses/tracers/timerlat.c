@@ -18,14 +18,14 @@ static void on_sample(gpointer state, const TsEvent *event, guint index, const T
     if (event->cpu >= samples->n_cpus || stage < 0 || stage >= TS_N_STAGES || latency < 0 ||
         latency > TS_TIME_LIMIT)
         return;
-    GArray *list = samples->cpus[event->cpu];
+    TsBulkArray *list = samples->cpus[event->cpu];
     if (list->len == 0 || g_array_index(list, TsTimerSample, list->len - 1).number != number) {
         const TsTimerSample first = {.due = ts_time_add(event->time, -latency),
                                      .latencies = {-1, -1, -1},
                                      .events = {TS_NO_EVENT, TS_NO_EVENT, TS_NO_EVENT},
                                      .number = number,
                                      .cpu = event->cpu};
-        g_array_append_val(list, first);
+        ts_bulk_array_append(list, first);
     }
     /* Each instance of the tracer logs it. */
     TsTimerSample *sample = &g_array_index(list, TsTimerSample, list->len - 1);
@@ -65,9 +65,9 @@ static gpointer build_samples(TsTrace *trace, GCancellable *cancellable)
     if (!noise)
         return NULL;
     TsTimerSamples *samples =
-        TS_NEW(TsTimerSamples, .n_cpus = noise->n_cpus, .cpus = g_new(GArray *, noise->n_cpus));
+        TS_NEW(TsTimerSamples, .n_cpus = noise->n_cpus, .cpus = g_new(TsBulkArray *, noise->n_cpus));
     for (guint cpu = 0; cpu < samples->n_cpus; cpu++)
-        samples->cpus[cpu] = TS_ARRAY_OF(TsTimerSample);
+        samples->cpus[cpu] = TS_BULK_ARRAY_OF(TsTimerSample);
     g_autoptr(TsScan) scan = ts_scan_new(store);
     ts_scan_add_rules(scan, &rule, 1, samples);
     samples->coverage = ts_trace_coverage(trace, scan);
@@ -82,7 +82,7 @@ static void free_samples(gpointer data)
 {
     TsTimerSamples *samples = data;
     for (guint cpu = 0; cpu < samples->n_cpus; cpu++)
-        g_array_unref(samples->cpus[cpu]);
+        ts_bulk_array_free(samples->cpus[cpu]);
     g_free(samples->cpus);
     ts_coverage_free(samples->coverage);
     g_free(samples);
@@ -121,18 +121,21 @@ const char *ts_sample_stage_title(TsSampleStage stage)
     return _(titles[stage]);
 }
 
-GArray *ts_samples_list_latencies(const GPtrArray *samples, TsSampleStage stage)
+TsBulkArray *ts_samples_list_latencies(const TsBulkArray *samples, TsSampleStage stage)
 {
-    GArray *latencies = ts_durations_new();
-    TS_FOR_EACH_POINTER (const TsTimerSample, sample, samples)
-        g_array_append_vals(latencies, &sample->latencies[stage], sample->latencies[stage] >= 0);
+    TsBulkArray *latencies = ts_durations_new();
+    for (guint i = 0; i < samples->len; i++) {
+        const gint64 latency = ts_samples_at(samples, i)->latencies[stage];
+        if (latency >= 0)
+            ts_bulk_array_append(latencies, latency);
+    }
     return latencies;
 }
 
-void ts_samples_add_charts(const GPtrArray *samples, GPtrArray *charts)
+void ts_samples_add_charts(const TsBulkArray *samples, GPtrArray *charts)
 {
-    g_autoptr(GArray) threads = ts_samples_list_latencies(samples, TS_STAGE_THREAD);
-    g_autoptr(GArray) interrupts = ts_samples_list_latencies(samples, TS_STAGE_IRQ);
+    g_autoptr(TsBulkArray) threads = ts_samples_list_latencies(samples, TS_STAGE_THREAD);
+    g_autoptr(TsBulkArray) interrupts = ts_samples_list_latencies(samples, TS_STAGE_IRQ);
     ts_durations_add_chart(threads, _("Latency of the thread"), charts);
     ts_durations_add_chart(interrupts, _("Latency of the interrupt"), charts);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/tracers/noise.h"
+#include "base/bulk-array.h"
 #include "query/query.h"
 
 #define TS_TIMERLAT_LANE "timerlat"
@@ -24,7 +25,7 @@ typedef struct {
 
 typedef struct {
     guint n_cpus;
-    GArray **cpus; /* TsTimerSample, in the order that they were taken */
+    TsBulkArray **cpus; /* TsTimerSample, in the order that they were taken */
     TsCoverage *coverage;
 } TsTimerSamples;
 
@@ -52,10 +53,21 @@ TsTarget ts_sample_target(const TsTimerSample *sample);
 /* Translated: "Interrupt", "Thread" or "User space". */
 const char *ts_sample_stage_title(TsSampleStage stage);
 
+/* A selection of samples is an array of pointers to them. */
+static inline TsBulkArray *ts_samples_new(void)
+{
+    return TS_BULK_ARRAY_OF(const TsTimerSample *);
+}
+
+static inline const TsTimerSample *ts_samples_at(const TsBulkArray *samples, guint place)
+{
+    return g_array_index(samples, const TsTimerSample *, place);
+}
+
 /* The latencies that some TsTimerSamples have at a stage, as query/durations.h takes them. */
-GArray *ts_samples_list_latencies(const GPtrArray *samples, TsSampleStage stage);
+TsBulkArray *ts_samples_list_latencies(const TsBulkArray *samples, TsSampleStage stage);
 
 /* Adds their histograms. */
-void ts_samples_add_charts(const GPtrArray *samples, GPtrArray *charts);
+void ts_samples_add_charts(const TsBulkArray *samples, GPtrArray *charts);
 
 extern const TsNeed ts_need_timerlat;

@@ -53,7 +53,7 @@ static void add_finding(GArray *findings, const TsReport *report, double weight,
 
 static gboolean is_last_of_its_cpu(const TsTimerSamples *samples, const TsTimerSample *sample)
 {
-    const GArray *list = samples->cpus[sample->cpu];
+    const TsBulkArray *list = samples->cpus[sample->cpu];
     return sample == &g_array_index(list, TsTimerSample, list->len - 1);
 }
 

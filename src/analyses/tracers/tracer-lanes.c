@@ -73,11 +73,11 @@ static void free_boxes(gpointer data)
     g_free(boxes);
 }
 
-static gint64 find_median(const GArray *samples)
+static gint64 find_median(const TsBulkArray *samples)
 {
-    g_autoptr(GArray) latencies = ts_durations_new();
+    g_autoptr(TsBulkArray) latencies = ts_durations_new();
     TS_FOR_EACH (const TsTimerSample, sample, samples)
-        g_array_append_vals(latencies, &(gint64){ts_sample_latency(sample)}, 1);
+        ts_bulk_array_append_many(latencies, &(gint64){ts_sample_latency(sample)}, 1);
     return ts_durations_summarise(latencies).p50;
 }
 
@@ -85,7 +85,7 @@ static gboolean load_samples(TsLane *lane, GCancellable *cancellable)
 {
     if (!ts_tracer_causes_prepare(lane->trace, cancellable))
         return FALSE;
-    const GArray *samples = ts_timer_samples(lane->trace, NULL)->cpus[lane->owner.cpu];
+    const TsBulkArray *samples = ts_timer_samples(lane->trace, NULL)->cpus[lane->owner.cpu];
     Boxes *boxes =
         TS_NEW(Boxes, .labels = ts_labels_new(), .late = TS_ARRAY_OF(guint), .quiet_labels = {_("Sample")});
     boxes->slices = ts_slices_new(boxes->labels);
@@ -203,14 +203,14 @@ static gboolean load_worst(TsLane *lane, GCancellable *cancellable)
     const TsTimerSamples *samples = ts_timer_samples(lane->trace, cancellable);
     if (!samples)
         return FALSE;
-    g_autoptr(GArray) ranges = TS_ARRAY_OF(TsRange);
+    g_autoptr(TsBulkArray) ranges = TS_BULK_ARRAY_OF(TsRange);
     for (guint cpu = 0; cpu < samples->n_cpus; cpu++) {
         TS_FOR_EACH (const TsTimerSample, sample, samples->cpus[cpu])
-            g_array_append_vals(ranges, (TsRange[]){ts_sample_range(sample)}, 1);
+            ts_bulk_array_append_many(ranges, (TsRange[]){ts_sample_range(sample)}, 1);
         TS_FOR_EACH (const TsNoise, noise, ts_noise_log(lane->trace, NULL)->cpus[cpu].noises)
-            g_array_append_vals(ranges, &noise->range, ts_noise_is_detour(noise));
+            ts_bulk_array_append_many(ranges, &noise->range, ts_noise_is_detour(noise));
     }
-    g_array_sort(ranges, compare_begins);
+    ts_bulk_array_sort(ranges, compare_begins);
     TsCounter *counter = add_curve(lane, lane->title, TS_CURVE_FILLED, 0);
     const TsRange *shown = NULL;
     TS_FOR_EACH (const TsRange, range, ranges) {

@@ -49,7 +49,7 @@ static const TsColumn columns[] = {
 };
 
 typedef struct {
-    GArray *durations;
+    TsBulkArray *durations;
     TsWait worst;
     TsUnfinished unfinished;
 } Group;
@@ -62,7 +62,7 @@ typedef struct {
 static void free_group(gpointer data)
 {
     Group *group = data;
-    g_array_unref(group->durations);
+    ts_bulk_array_free(group->durations);
     g_free(group);
 }
 
@@ -109,7 +109,7 @@ static void add_to_group(gpointer state, const TsWait *wait)
         g_ptr_array_add(sorter->groups, group);
     }
     const gint64 ns = ts_range_length(wait->range);
-    g_array_append_val(group->durations, ns);
+    ts_bulk_array_append(group->durations, ns);
     if (ns > ts_range_length(group->worst.range))
         group->worst = *wait;
 }
@@ -175,10 +175,10 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
 {
     const Latencies *latencies = data;
     if (row == TS_NO_ROW) {
-        g_autoptr(GArray) all = ts_durations_new();
+        g_autoptr(TsBulkArray) all = ts_durations_new();
         for (guint i = 0; latencies->groups->len > 1 && i < latencies->groups->len; i++) {
-            const GArray *durations = ((const Group *)latencies->groups->pdata[i])->durations;
-            g_array_append_vals(all, durations->data, durations->len);
+            const TsBulkArray *durations = ((const Group *)latencies->groups->pdata[i])->durations;
+            ts_bulk_array_append_many(all, durations->data, durations->len);
         }
         if (latencies->groups->len == 1)
             add_charts(table, 0, data, charts);

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "base/text-forms.h"
 #include "base/units.h"
+#include "loader/code-stamp.h"
 #include "plugins/host/hosting.h"
 
 #include <gmodule.h>
@@ -112,6 +113,7 @@ static void load(TsModule *module, const char *path)
         start_hosting();
     if (plugin->start)
         plugin->start(&host);
+    ts_code_stamp_add(plugin);
     hosted = g_slist_append(hosted, (gpointer)plugin);
     ts_register_plugin_reports(plugin);
     for (const TsPluginTextForm *each = text_forms_of(plugin); each->event; each++)
