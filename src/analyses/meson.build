@@ -8,6 +8,7 @@ analyses = {
   ],
   'events': [
     'event-picks.c', 'events-table.c', 'filter-binding.c', 'filter-completion.c', 'filter-parser.c', 'filter.c',
+    'matches.c',
     'plot-lanes.c',
   ],
   'interrupts': [

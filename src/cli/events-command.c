@@ -46,7 +46,7 @@ static TsExitStatus run(int argc, char **argv, GError **error)
     if (!filter)
         return TS_EXIT_UNUSABLE;
     ts_warn_of_unknown_members(trace, query);
-    g_autoptr(GArray) matches = ts_filter_run(filter, query, NULL);
+    g_autoptr(TsMatches) matches = ts_filter_run(filter, query, NULL);
     g_autoptr(TsTable) table = ts_events_table(trace, matches);
     return ts_arguments_print(arguments, table, error) ? TS_EXIT_DONE : TS_EXIT_UNUSABLE;
 }

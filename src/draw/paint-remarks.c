@@ -17,7 +17,7 @@ static TsColour flag_colour(const TsPlot *plot)
     return plot->row->lane->alarm_label ? plot->theme->warning : plot->theme->series[2];
 }
 
-static const TsSlice *slice_at(const TsPlot *plot, const GArray *items, guint i)
+static const TsSlice *slice_at(const TsPlot *plot, const TsBulkArray *items, guint i)
 {
     return &plot->row->lane->slices->items[g_array_index(items, guint, i)];
 }
@@ -28,13 +28,13 @@ static double x_of(const TsPlot *plot, gint64 time)
     return fmin(ts_range_share_of(plot->side->range, time), 1) * ts_frame_plot_width(plot->frame);
 }
 
-static guint first_ending_from(const TsLane *lane, const GArray *items, guint low, gint64 time)
+static guint first_ending_from(const TsLane *lane, const TsBulkArray *items, guint low, gint64 time)
 {
     return TS_BISECT(i, low, items->len, lane->slices->items[g_array_index(items, guint, i)].end < time);
 }
 
 /* The first of `items` from `low` on that ends at or right of `x`. */
-static guint seek(const TsPlot *plot, const GArray *items, guint low, double x)
+static guint seek(const TsPlot *plot, const TsBulkArray *items, guint low, double x)
 {
     const gint64 time = ts_range_at(plot->side->range, x / ts_frame_plot_width(plot->frame));
     return first_ending_from(plot->row->lane, items, low, time);
@@ -47,14 +47,14 @@ static double mark_x(const TsPlot *plot, double x)
            round(fmin(x + FLAG_GAP + FLAG_WIDTH / 2.0, ts_frame_plot_width(plot->frame) - FLAG_WIDTH / 2.0));
 }
 
-static gboolean is_in_sight(const TsPlot *plot, const GArray *items, guint i)
+static gboolean is_in_sight(const TsPlot *plot, const TsBulkArray *items, guint i)
 {
     return i < items->len && slice_at(plot, items, i)->end <= plot->side->range.end;
 }
 
 static void paint_flags(TsPlot *plot, double y)
 {
-    const GArray *flagged = plot->row->lane->flagged;
+    const TsBulkArray *flagged = plot->row->lane->flagged;
     for (guint i = seek(plot, flagged, 0, 0); is_in_sight(plot, flagged, i);) {
         const double x = x_of(plot, slice_at(plot, flagged, i)->end);
         cairo_move_to(plot->cr, mark_x(plot, x), y - FLAG_WIDTH / 2.0);
@@ -97,7 +97,7 @@ static void paint_remark(TsPlot *plot, guint item, double x, double limit, doubl
 /* Of the slices that end within a remark's width of each other, only the last can have room. */
 static void paint_remarks(TsPlot *plot, double y)
 {
-    const GArray *items = plot->row->lane->remarked;
+    const TsBulkArray *items = plot->row->lane->remarked;
     for (guint i = seek(plot, items, 0, 0); is_in_sight(plot, items, i);) {
         const double x = x_of(plot, slice_at(plot, items, i)->end);
         const double limit =

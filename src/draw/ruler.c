@@ -44,7 +44,7 @@ static void write_label(TsPainter *painter, cairo_t *cr, const TsFrame *frame, c
 static void paint_matches(const TsTheme *theme, cairo_t *cr, const TsFrame *frame, TsSide side, TsRange range,
                           TsBand band)
 {
-    const GArray *matches = ts_view_get_matches(frame->view, side);
+    const TsMatches *matches = ts_view_get_matches(frame->view, side);
     if (!matches)
         return;
     const TsStore *store = ts_trace_store(ts_view_get_trace(frame->view, side));

@@ -26,6 +26,7 @@ extern "C" {
 #define TS_PLUGIN_NO_TIME INT64_MIN
 #define TS_PLUGIN_NO_ID (-1) /* of a thread or a CPU */
 #define TS_PLUGIN_MAX_FIELDS 12
+#define TS_PLUGIN_TOP_WEIGHT 1.0 /* of a finding on what stopped the trace */
 
 /* A trace, during the one callback that is given it. */
 typedef struct TsPluginTrace TsPluginTrace;

@@ -2,6 +2,7 @@
  * each by its kind and knows nothing else of it. */
 #pragma once
 
+#include "base/bulk-array.h"
 #include "base/options.h"
 #include "base/registry.h"
 #include "model/subject.h"
@@ -76,12 +77,12 @@ struct TsLane {
     const double
         *shades; /* if not NULL, slices are all of one hue, each label as strong as this says, 0 to 1 */
     const char *const *quiet_labels; /* of the slices that show the usual state, and are drawn pale; or NULL */
-    const GArray *remarked;          /* with `remark`: the guint indexes of some slices of depth 0, rising */
-    const GArray *flagged;           /* those of them that get a flag, at any zoom */
+    const TsBulkArray *remarked;     /* with `remark`: the guint indexes of some slices of depth 0, rising */
+    const TsBulkArray *flagged;      /* those of them that get a flag, at any zoom */
     const char *flag_title;          /* translated: what a flag means */
     const char
         *alarm_label; /* of the slices that went wrong, which like the flags get the warning colour; or NULL */
-    const GArray *
+    const TsBulkArray *
         releases; /* with slices: rising gint64 times that get a mark, as does `deadline` after each; or NULL */
     gint64 deadline;
     const TsInstants *instants;

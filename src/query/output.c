@@ -12,14 +12,14 @@ typedef struct {
     guint n_columns;
     guint *columns;
     guint *widths; /* of text */
+    GStrv leads;   /* of JSON: what stands before each value */
     GString *scratch;
     GString *out;
 } Writer;
 
-void ts_json_append_string(GString *out, const char *text)
+static void append_json_escaped(GString *out, const char *text)
 {
     g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
-    g_string_append_c(out, '"');
     for (const char *at = mended ? mended : text; *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
         if (character == '"' || character == '\\')
@@ -31,20 +31,47 @@ void ts_json_append_string(GString *out, const char *text)
         else
             g_string_append_unichar(out, character);
     }
+}
+
+void ts_json_append_string(GString *out, const char *text)
+{
+    const char *rest = text;
+    while (g_ascii_isprint(*rest) && *rest != '"' && *rest != '\\')
+        rest++;
     g_string_append_c(out, '"');
+    g_string_append_len(out, text, rest - text);
+    if (*rest)
+        append_json_escaped(out, rest);
+    g_string_append_c(out, '"');
+}
+
+/* printf() would take most of the time of a long table. */
+static void append_integer(GString *out, gint64 value)
+{
+    char digits[sizeof "-9223372036854775808"];
+    char *first = digits + sizeof digits;
+    guint64 rest = value < 0 ? -(guint64)value : (guint64)value;
+    do {
+        *--first = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0)
+        *--first = '-';
+    g_string_append_len(out, first, digits + sizeof digits - first);
 }
 
 static void append_number(GString *out, TsCell cell, TsColumnType type)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     if (type == TS_COLUMN_BOOLEAN)
-        g_strlcpy(digits, cell.integer ? "true" : "false", sizeof digits);
+        g_string_append(out, cell.integer ? "true" : "false");
     else if (cell.kind == TS_CELL_INTEGER)
-        g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, cell.integer);
+        append_integer(out, cell.integer);
     else
-        g_ascii_formatd(digits, sizeof digits,
-                        type == TS_COLUMN_DURATION && fabs(cell.real) < 0x1p63 ? "%.0f" : "%.15g", cell.real);
-    g_string_append(out, digits);
+        g_string_append(
+            out, g_ascii_formatd(digits, sizeof digits,
+                                 type == TS_COLUMN_DURATION && fabs(cell.real) < 0x1p63 ? "%.0f" : "%.15g",
+                                 cell.real));
 }
 
 static void append_json(GString *out, TsCell cell, TsColumnType type)
@@ -136,9 +163,7 @@ static void append_row(const Writer *writer, guint row)
         const TsColumn *column = ts_table_column(writer->table, writer->columns[i]);
         const TsCell cell = ts_table_cell(writer->table, row, writer->columns[i], writer->scratch);
         if (writer->format == TS_OUTPUT_JSON) {
-            g_string_append(out, i ? ", " : "");
-            ts_json_append_string(out, column->key);
-            g_string_append(out, ": ");
+            g_string_append(out, writer->leads[i]);
             if (column->flags & TS_COLUMN_JSON)
                 g_string_append(out, cell.text);
             else
@@ -208,6 +233,17 @@ static void append_heading(const Writer *writer, guint n_rows)
         append_markdown_rule(writer);
 }
 
+static GStrv list_json_leads(const Writer *writer)
+{
+    GStrv leads = g_new0(char *, writer->n_columns + 1);
+    for (guint i = 0; i < writer->n_columns; i++) {
+        GString *lead = g_string_new(i ? ", " : "");
+        ts_json_append_string(lead, ts_table_column(writer->table, writer->columns[i])->key);
+        leads[i] = g_string_free(g_string_append(lead, ": "), FALSE);
+    }
+    return leads;
+}
+
 static gboolean is_shown(const TsColumn *column, const TsOutput *output)
 {
     if (column->flags & TS_COLUMN_JSON)
@@ -222,10 +258,16 @@ gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file
     g_autofree guint *widths = g_new(guint, ts_table_n_columns(table));
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) out = g_string_new(NULL);
-    Writer writer = {table, output->format, 0, columns, widths, scratch, out};
+    Writer writer = {.table = table,
+                     .format = output->format,
+                     .columns = columns,
+                     .widths = widths,
+                     .scratch = scratch,
+                     .out = out};
     for (guint column = 0; column < ts_table_n_columns(table); column++)
         if (is_shown(ts_table_column(table, column), output))
             columns[writer.n_columns++] = column;
+    g_auto(GStrv) leads = writer.leads = list_json_leads(&writer);
 
     const guint n_rows = MIN(ts_table_n_rows(table), output->limit);
     ts_table_prefetch(table, 0, n_rows);

@@ -12,7 +12,8 @@
 
 #define TS_MAX_NEEDS 3
 
-/* The weight of the finding on what stopped the trace, which is what it was recorded for. */
+/* The weight of the finding on what stopped the trace, which is what it was recorded for. No finding weighs
+ * more. */
 #define TS_WEIGHT_OF_STOP 0.98
 
 /* Something that the overview points at. */

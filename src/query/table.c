@@ -17,6 +17,7 @@ typedef struct {
 
 struct TsTable {
     TsTrace *trace;
+    TsHolder *holder;
     TsColumn *columns;
     guint n_columns;
     guint n_rows;
@@ -63,6 +64,7 @@ TsTable *ts_table_new(TsTrace *trace, const TsColumn *columns, guint n_columns)
     TsTable *table = g_atomic_rc_box_new(TsTable);
     *table = (TsTable){
         .trace = trace ? g_object_ref(trace) : NULL,
+        .holder = ts_holder_ref(ts_holder_current()),
         .columns = g_memdup2(columns, n_columns * sizeof *columns),
         .n_columns = n_columns,
         .source = {stored_cell, stored_target, free_stored},
@@ -108,6 +110,7 @@ static void clear_table(gpointer data)
     g_free(table->columns);
     g_free(table->missing_events);
     g_free(table->missing_command);
+    ts_holder_unref(table->holder);
     g_clear_object(&table->trace);
 }
 
@@ -177,6 +180,11 @@ void ts_table_set_missing(TsTable *table, const char *events, const char *comman
 TsTrace *ts_table_trace(const TsTable *table)
 {
     return table->trace;
+}
+
+TsHolder *ts_table_holder(const TsTable *table)
+{
+    return table->holder;
 }
 
 guint ts_table_n_rows(const TsTable *table)

@@ -3,6 +3,7 @@
  * it. */
 #pragma once
 
+#include "base/holder.h"
 #include "base/range.h"
 #include "model/subject.h"
 #include "model/tracks/slices.h"
@@ -191,6 +192,9 @@ guint ts_table_n_warnings(const TsTable *table);
 /* Says which events the trace lacks for this report, and the command that records them; NULL if they were
  * enabled, and so are not missing. Copies both. */
 void ts_table_set_missing(TsTable *table, const char *events, const char *command);
+
+/* Of the layers that it borrows: the one that was current when it was made, or NULL. */
+TsHolder *ts_table_holder(const TsTable *table);
 
 TsTrace *ts_table_trace(const TsTable *table);
 guint ts_table_n_rows(const TsTable *table);

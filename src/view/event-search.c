@@ -4,22 +4,22 @@
 #include "base/work.h"
 #include "view/view-private.h"
 
-static void set_matches(TsView *view, TsSide side, GArray *events)
+static void set_matches(TsView *view, TsSide side, TsMatches *events)
 {
-    g_autoptr(GArray) before = view->sides[side].matches;
-    view->sides[side].matches = events ? g_array_ref(events) : NULL;
+    g_autoptr(TsMatches) before = view->sides[side].matches;
+    view->sides[side].matches = events ? ts_matches_ref(events) : NULL;
     if (before != events)
         ts_view_emit(view, TS_CHANGED_MATCHES);
 }
 
-GArray *ts_view_get_matches(TsView *view, TsSide side)
+TsMatches *ts_view_get_matches(TsView *view, TsSide side)
 {
     return view->sides[side].matches;
 }
 
 guint ts_view_seek_match(TsView *view, TsSide side, gint64 time)
 {
-    const GArray *matches = view->sides[side].matches;
+    const TsMatches *matches = view->sides[side].matches;
     const guint event = ts_store_find_time(ts_trace_store(view->sides[side].trace), time);
     return matches ? TS_BISECT(i, 0, matches->len, g_array_index(matches, guint32, i) < event) : event;
 }
@@ -41,10 +41,10 @@ typedef struct {
     GStrv picks[TS_N_PICK_KINDS];
     TsTrace *traces[TS_N_SIDES];
     TsFilter *filters[TS_N_SIDES];
-    GArray *matches[TS_N_SIDES];
+    TsMatches *matches[TS_N_SIDES];
 } Search;
 
-static GArray *find_matches(const Search *search, TsSide side, GCancellable *cancellable)
+static TsMatches *find_matches(const Search *search, TsSide side, GCancellable *cancellable)
 {
     const char *const *const *picks = (const char *const *const *)search->picks;
     g_autoptr(TsQuery) query = ts_query_new(search->traces[side]);
@@ -79,7 +79,7 @@ static void search_clear(gpointer data)
 {
     Search *search = data;
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
-        g_clear_pointer(&search->matches[side], g_array_unref);
+        g_clear_pointer(&search->matches[side], ts_matches_unref);
         g_clear_pointer(&search->filters[side], ts_filter_free);
         g_clear_object(&search->traces[side]);
     }

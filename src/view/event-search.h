@@ -22,7 +22,7 @@ gboolean ts_view_is_searching(TsView *view);
 const TsFilterProblem *ts_view_get_filter_problem(TsView *view, TsSide side);
 
 /* Rising guint32 event indexes, or NULL with neither a filter nor picks. */
-GArray *ts_view_get_matches(TsView *view, TsSide side);
+TsMatches *ts_view_get_matches(TsView *view, TsSide side);
 
 /* The place among the matches, or without a filter among all events, of the first at or after `time`. */
 guint ts_view_seek_match(TsView *view, TsSide side, gint64 time);

@@ -35,7 +35,7 @@ typedef struct {
     TsShownPath path;
     TsPathLane *path_lane; /* NULL until loaded */
     GArray *markers;
-    GArray *matches;
+    TsMatches *matches;
     TsFilterProblem problem;
 } TsViewSide;
 

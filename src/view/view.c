@@ -35,7 +35,7 @@ static void clear_side(TsViewSide *side)
     g_clear_pointer(&side->runs, g_ptr_array_unref);
     g_clear_pointer(&side->tints, g_array_unref);
     g_clear_pointer(&side->markers, g_array_unref);
-    g_clear_pointer(&side->matches, g_array_unref);
+    g_clear_pointer(&side->matches, ts_matches_unref);
     g_clear_error(&side->problem.error);
 }
 
@@ -129,7 +129,7 @@ static void copy_side(TsViewSide *copy, const TsViewSide *side)
     copy->culprit_runs = side->culprit_runs ? ts_task_runs_ref(side->culprit_runs) : NULL;
     copy->path_lane = side->path_lane ? ts_path_lane_ref(side->path_lane) : NULL;
     copy->tints = g_array_ref(side->tints);
-    copy->matches = side->matches ? g_array_ref(side->matches) : NULL;
+    copy->matches = side->matches ? ts_matches_ref(side->matches) : NULL;
     copy->problem.error = NULL;
     copy->markers = g_array_append_vals(markers, side->markers->data, side->markers->len);
     for (guint i = 0; i < markers->len; i++)

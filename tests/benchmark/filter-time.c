@@ -19,7 +19,7 @@ int main(int argc, char **argv)
         g_printerr("%s\n", error->message);
         return EXIT_FAILURE;
     }
-    g_autoptr(GArray) matches = ts_filter_run(filter, NULL, NULL);
+    g_autoptr(TsMatches) matches = ts_filter_run(filter, NULL, NULL);
     g_print("%.6f\n", g_timer_elapsed(timer, NULL));
     return matches->len > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

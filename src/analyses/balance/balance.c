@@ -47,7 +47,7 @@ static TsCpuBalance *find_cpu(TsBalanceBuilder *builder, guint cpu)
         for (; balance->n_cpus <= cpu; balance->n_cpus++)
             balance->cpus[balance->n_cpus] = (TsCpuBalance){
                 ts_slices_new(balance->labels), TS_BULK_ARRAY_OF(TsPass), TS_BULK_ARRAY_OF(TsMove),
-                TS_BULK_ARRAY_OF(TsCandidate),  TS_ARRAY_OF(guint),       TS_ARRAY_OF(guint)};
+                TS_BULK_ARRAY_OF(TsCandidate),  TS_BULK_ARRAY_OF(guint),  TS_BULK_ARRAY_OF(guint)};
     }
     return &balance->cpus[cpu];
 }
@@ -295,8 +295,8 @@ static void free_balance(gpointer data)
         ts_bulk_array_free(balance->cpus[cpu].passes);
         ts_bulk_array_free(balance->cpus[cpu].moves);
         ts_bulk_array_free(balance->cpus[cpu].candidates);
-        g_array_unref(balance->cpus[cpu].searches);
-        g_array_unref(balance->cpus[cpu].movers);
+        ts_bulk_array_free(balance->cpus[cpu].searches);
+        ts_bulk_array_free(balance->cpus[cpu].movers);
     }
     ts_labels_free(balance->labels);
     g_free(balance->cpus);
@@ -313,9 +313,9 @@ static void find_searches(const TsBalance *balance, guint number)
         for (guint i = first; i < end; i++)
             has_looked |= cpu->slices->items[i].label == TS_PHASE_LOAD_BALANCE;
         if (has_looked)
-            g_array_append_val(cpu->searches, first);
+            ts_bulk_array_append(cpu->searches, first);
         if (has_moved)
-            g_array_append_val(cpu->movers, first);
+            ts_bulk_array_append(cpu->movers, first);
     }
 }
 

@@ -72,8 +72,8 @@ typedef struct {
     TsBulkArray *passes;     /* a TsPass for each slice */
     TsBulkArray *moves;      /* TsMove */
     TsBulkArray *candidates; /* TsCandidate */
-    GArray *searches;        /* guint: the slices of depth 0 that looked for a task to pull, or may have */
-    GArray *movers;          /* those of them that moved one */
+    TsBulkArray *searches;   /* guint: the slices of depth 0 that looked for a task to pull, or may have */
+    TsBulkArray *movers;     /* those of them that moved one */
 } TsCpuBalance;
 
 typedef struct {

@@ -11,9 +11,9 @@ typedef struct {
     const char *quiet_labels[2];
     TsLabels *labels;
     TsSlices *slices; /* one for each cycle */
-    GArray *releases;
-    GArray *indexes; /* of them all, so that a remark leaves room for the next cycle */
-    GArray *misses;
+    TsBulkArray *releases;
+    TsBulkArray *indexes; /* of them all, so that a remark leaves room for the next cycle */
+    TsBulkArray *misses;
 } Tracks;
 
 static void free_tracks(gpointer data)
@@ -21,9 +21,9 @@ static void free_tracks(gpointer data)
     Tracks *tracks = data;
     ts_slices_free(tracks->slices);
     ts_labels_free(tracks->labels);
-    g_array_unref(tracks->releases);
-    g_array_unref(tracks->indexes);
-    g_array_unref(tracks->misses);
+    ts_bulk_array_free(tracks->releases);
+    ts_bulk_array_free(tracks->indexes);
+    ts_bulk_array_free(tracks->misses);
     g_free(tracks);
 }
 
@@ -45,9 +45,9 @@ static gboolean load(TsLane *lane, GCancellable *cancellable)
         ts_slices_enter(tracks->slices, MAX(time, range.begin), has_missed ? late : usual, TS_NO_EVENT, 0);
         time = MAX(time, range.end);
         ts_slices_leave(tracks->slices, time, cycle->is_open || cycle->end == TS_NO_TIME);
-        g_array_append_vals(tracks->releases, &cycle->release, 1);
-        g_array_append_val(tracks->indexes, i);
-        g_array_append_vals(tracks->misses, &i, has_missed);
+        ts_bulk_array_append_many(tracks->releases, &cycle->release, 1);
+        ts_bulk_array_append(tracks->indexes, i);
+        ts_bulk_array_append_many(tracks->misses, &i, has_missed);
     }
     ts_slices_close(tracks->slices, ts_trace_schedule(lane->trace)->end);
     lane->slices = tracks->slices;
@@ -150,8 +150,8 @@ static void list(TsTrace *trace, TsSubject owner, TsOptions *options, GPtrArray 
         return;
     Tracks *tracks =
         TS_NEW(Tracks, .thread = thread, .deadline = ts_deadline_of(thread, deadline),
-               .quiet_labels = {_("Cycle")}, .labels = ts_labels_new(), .releases = TS_ARRAY_OF(gint64),
-               .indexes = TS_ARRAY_OF(guint), .misses = TS_ARRAY_OF(guint));
+               .quiet_labels = {_("Cycle")}, .labels = ts_labels_new(), .releases = TS_BULK_ARRAY_OF(gint64),
+               .indexes = TS_BULK_ARRAY_OF(guint), .misses = TS_BULK_ARRAY_OF(guint));
     tracks->slices = ts_slices_new(tracks->labels);
     TsLane *lane = ts_list_lane(lanes, trace, owner, TS_LANE_SLICES, TS_CYCLES_LANE, _("Cycles"), N_("Cycles"));
     lane->is_default = TRUE;

@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     TsTrace *trace;
-    GArray *matches;
+    TsMatches *matches;
     TsPrinter *printer;
     Printed *printed;
 } Rows;
@@ -233,18 +233,18 @@ static void free_rows(gpointer data)
 {
     Rows *rows = data;
     ts_printer_free(rows->printer);
-    g_clear_pointer(&rows->matches, g_array_unref);
+    g_clear_pointer(&rows->matches, ts_matches_unref);
     g_hash_table_unref(rows->printed->texts);
     g_mutex_clear(&rows->printed->lock);
     g_free(rows->printed);
     g_free(rows);
 }
 
-TsTable *ts_events_table(TsTrace *trace, GArray *matches)
+TsTable *ts_events_table(TsTrace *trace, TsMatches *matches)
 {
     const TsStore *store = ts_trace_store(trace);
     Rows *rows =
-        TS_NEW(Rows, trace, matches ? g_array_ref(matches) : NULL, ts_printer_new(store), g_new(Printed, 1));
+        TS_NEW(Rows, trace, matches ? ts_matches_ref(matches) : NULL, ts_printer_new(store), g_new(Printed, 1));
     g_mutex_init(&rows->printed->lock);
     rows->printed->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     TsTable *table = ts_table_new(trace, columns, G_N_ELEMENTS(columns));

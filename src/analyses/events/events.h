@@ -1,6 +1,7 @@
 /* Every event as a table row, and the filter that picks among them. docs/events.md has the filter's syntax. */
 #pragma once
 
+#include "analyses/events/matches.h"
 #include "query/query.h"
 #include "query/table.h"
 
@@ -23,12 +24,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsFilter, ts_filter_free)
 /* Narrows it to the events of these names, as ts_class_short_name() gives them. */
 void ts_filter_keep_events(TsFilter *filter, const char *const *names);
 
-/* The guint32 indices of the matching events, ascending, within `query` (NULL: the whole trace). Slow: call it
+/* The matching events within `query` (NULL: the whole trace). Slow: call it
  * in a worker. NULL if cancelled. */
-GArray *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable *cancellable);
+TsMatches *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable *cancellable);
 
 /* Quick. The events of `matches`, which it keeps a reference to, or all for NULL. Its "text" column is slow. */
-TsTable *ts_events_table(TsTrace *trace, GArray *matches);
+TsTable *ts_events_table(TsTrace *trace, TsMatches *matches);
 
 /* The fields of one event that can be plotted, each as "EVENT.FIELD". Free with g_strfreev(). */
 GStrv ts_events_plottable_fields(TsTrace *trace, guint index);

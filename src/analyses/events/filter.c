@@ -1,14 +1,10 @@
 /* Runs a parsed filter over the events. */
 #include "analyses/events/filter-tree.h"
 #include "base/ordering.h"
-#include "base/parallel.h"
 #include "model/logger.h"
+#include "query/row-picking.h"
 
 #include <math.h>
-
-enum {
-    EVENTS_PER_JOB = 1 << 17
-};
 
 typedef struct {
     TsTrace *trace;
@@ -144,48 +140,31 @@ static gboolean is_in_query(const TsQuery *query, const Candidate *candidate)
 typedef struct {
     const TsFilter *filter;
     const TsQuery *query;
-    GCancellable *cancellable;
-    guint first;
-    guint end;
-    GArray **found; /* by job */
 } Run;
 
-static void run_job(guint job, gpointer data)
+static guint pick_matching(gconstpointer data, guint first, guint end, guint *picked)
 {
     const Run *run = data;
     const TsStore *store = ts_trace_store(run->filter->trace);
-    const guint first = run->first + job * EVENTS_PER_JOB;
-    const guint end = first + MIN(run->end - first, EVENTS_PER_JOB);
     g_autoptr(GString) scratch = g_string_new(NULL);
     Candidate candidate = {run->filter->trace, .scratch = scratch};
-    run->found[job] = TS_ARRAY_OF(guint32);
-    if (g_cancellable_is_cancelled(run->cancellable))
-        return;
-    for (guint32 index = first; index < end; index++) {
-        if (!run->filter->may_match[ts_store_slot(store, index)->class_id])
+    guint n_picked = 0;
+    for (guint index = first; index < end; index++) {
+        if (!run->filter->may_match[store->class_ids[index]])
             continue;
         candidate.event = ts_store_event(store, index);
         if (holds(run->filter->root, &candidate) && (!run->query || is_in_query(run->query, &candidate)))
-            g_array_append_val(run->found[job], index);
+            picked[n_picked++] = index;
     }
+    return n_picked;
 }
 
-GArray *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable *cancellable)
+TsMatches *ts_filter_run(const TsFilter *filter, const TsQuery *query, GCancellable *cancellable)
 {
     const TsStore *store = ts_trace_store(filter->trace);
-    Run run = {filter, query, cancellable, 0, store->n_events};
-    if (query) {
-        run.first = ts_store_find_time(store, query->range.begin);
-        run.end = ts_store_find_time(store, query->range.end + (query->includes_end != FALSE));
-    }
-    const guint n_jobs = ((guint64)run.end - run.first + EVENTS_PER_JOB - 1) / EVENTS_PER_JOB;
-    g_autofree GArray **found = run.found = g_new(GArray *, n_jobs);
-    ts_parallel_for(n_jobs, run_job, &run);
-
-    g_autoptr(GArray) matches = TS_ARRAY_OF(guint32);
-    for (guint job = 0; job < n_jobs; job++) {
-        g_array_append_vals(matches, found[job]->data, found[job]->len);
-        g_array_unref(found[job]);
-    }
-    return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&matches);
+    const guint first = query ? ts_store_find_time(store, query->range.begin) : 0;
+    const guint end =
+        query ? ts_store_find_time(store, query->range.end + (query->includes_end != FALSE)) : store->n_events;
+    TsBulkArray *indexes = ts_pick_rows(first, end, pick_matching, &(Run){filter, query}, cancellable);
+    return indexes ? ts_matches_new(indexes) : NULL;
 }

@@ -233,8 +233,8 @@ const TsNoise *ts_noise_around(const TsCpuNoise *cpu, gint64 time, TsNoiseKind k
         const TsSpans *row = ts_slices_row(cpu->slices, depth);
         const guint span = ts_spans_at(row, time);
         if (span != TS_NO_SPAN && ts_span_is_running(row->values[span]) &&
-            ts_noise_at(cpu, row->values[span].ref)->source->kind == kind)
-            return ts_noise_at(cpu, row->values[span].ref);
+            ts_noise_at(cpu, ts_slices_index_of(row, span))->source->kind == kind)
+            return ts_noise_at(cpu, ts_slices_index_of(row, span));
     }
     return NULL;
 }

@@ -104,7 +104,8 @@ static void split_by_noise(Teller *teller, const TsPart *part, gint64 end, guint
          i++) {
         if (row->values[i].kind == TS_SPAN_NONE || ts_spans_overlap(row, i, teller->told_until, end) == 0)
             continue;
-        const TsPart inner = part_of_noise(teller, ts_noise_at(teller->noise, row->values[i].ref), part);
+        const TsPart inner =
+            part_of_noise(teller, ts_noise_at(teller->noise, ts_slices_index_of(row, i)), part);
         tell_until(teller, *part, row->times[i]);
         split_by_noise(teller, &inner, MIN(row->times[i + 1], end), depth + 1);
     }

@@ -60,7 +60,7 @@ static gboolean load_latencies(TsLane *lane, GCancellable *cancellable)
 typedef struct {
     TsLabels *labels;
     TsSlices *slices; /* one for each sample */
-    GArray *late;
+    TsBulkArray *late;
     const char *quiet_labels[2];
 } Boxes;
 
@@ -69,7 +69,7 @@ static void free_boxes(gpointer data)
     Boxes *boxes = data;
     ts_slices_free(boxes->slices);
     ts_labels_free(boxes->labels);
-    g_array_unref(boxes->late);
+    ts_bulk_array_free(boxes->late);
     g_free(boxes);
 }
 
@@ -86,8 +86,8 @@ static gboolean load_samples(TsLane *lane, GCancellable *cancellable)
     if (!ts_tracer_causes_prepare(lane->trace, cancellable))
         return FALSE;
     const TsBulkArray *samples = ts_timer_samples(lane->trace, NULL)->cpus[lane->owner.cpu];
-    Boxes *boxes =
-        TS_NEW(Boxes, .labels = ts_labels_new(), .late = TS_ARRAY_OF(guint), .quiet_labels = {_("Sample")});
+    Boxes *boxes = TS_NEW(Boxes, .labels = ts_labels_new(), .late = TS_BULK_ARRAY_OF(guint),
+                          .quiet_labels = {_("Sample")});
     boxes->slices = ts_slices_new(boxes->labels);
     lane->alarm_label = _("Slow sample");
     const guint usual = ts_labels_add(boxes->labels, ts_text_of(boxes->quiet_labels[0]));
@@ -101,7 +101,7 @@ static gboolean load_samples(TsLane *lane, GCancellable *cancellable)
         ts_slices_enter(boxes->slices, MAX(time, target.range.begin), is_late ? late : usual, target.event, 0);
         time = MAX(time, target.range.end);
         ts_slices_leave(boxes->slices, time, FALSE);
-        g_array_append_vals(boxes->late, &i, is_late);
+        ts_bulk_array_append_many(boxes->late, &i, is_late);
     }
     ts_slices_close(boxes->slices, time);
     lane->data = boxes;

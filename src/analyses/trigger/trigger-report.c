@@ -1,8 +1,5 @@
 #include "analyses/trigger/trigger.h"
 
-/* Above anything that an analysis finds by itself, since the user asked to be shown this. */
-#define WEIGHT 0.99
-
 static const TsColumn columns[] = {
     {"ts_ns", N_("Time"), TS_COLUMN_TIME},
     {"trigger", N_("Trigger"), TS_COLUMN_TEXT},
@@ -57,7 +54,7 @@ static void find(const TsReport *report, TsTrace *trace, GArray *findings, GCanc
 {
     const TsTriggerStory *story = ts_trigger_story(trace, cancellable);
     if (story)
-        ts_findings_add(findings, WEIGHT, report->name, story->target, "%s", story->words);
+        ts_findings_add(findings, TS_WEIGHT_OF_STOP, report->name, story->target, "%s", story->words);
 }
 
 static const TsNeed need_trigger = {

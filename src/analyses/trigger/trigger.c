@@ -43,7 +43,7 @@ gboolean ts_trigger_read(TsTrace *trace, TsTrigger *trigger)
         is_note[i] = ts_class_matches(&store->classes[i], TS_TRIGGER_EVENTS);
     /* The recorder writes it last. */
     for (guint index = store->n_events; index-- > 0;) {
-        if (!is_note[ts_store_slot(store, index)->class_id])
+        if (!is_note[store->class_ids[index]])
             continue;
         const TsEvent event = ts_store_event(store, index);
         *trigger = ts_class_matches(event.klass, "stop_on_wait") ? read_wait(&event) : read_marker(&event);

@@ -2,8 +2,6 @@
  * a thread reads the clock, so a preemption after the thread's switch-in still counts. */
 #include "evl.h"
 
-#define PEAK_WEIGHT 0.99
-
 enum {
     COMM_LENGTH = 15,
     ROUNDING_NS = 2000,
@@ -297,5 +295,5 @@ void report_latency_peak(TsPluginTrace *trace)
         cause ? g_strdup_printf(_("latmus’s worst sample took %s on CPU %d: %s"), length.text, peak.cpu, cause)
               : g_strdup_printf(_("latmus’s worst sample took %s on CPU %d, and the trace does not show why"),
                                 length.text, peak.cpu);
-    host->add_finding(trace, &dialect.reports.threads, sample, PEAK_WEIGHT, text);
+    host->add_finding(trace, &dialect.reports.threads, sample, TS_PLUGIN_TOP_WEIGHT, text);
 }

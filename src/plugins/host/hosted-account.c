@@ -64,7 +64,7 @@ void ts_register_plugin_sources(void)
 static void add_timer(TsPluginTrace *trace, TsPluginTimer timer)
 {
     if (trace->analysis)
-        g_array_append_val(trace->analysis->timers, timer);
+        ts_bulk_array_append(trace->analysis->timers, timer);
 }
 
 static void add_throttle(TsPluginTrace *trace, TsPluginPlace place, const char *kind, bool is_inferred)
@@ -83,7 +83,7 @@ static void add_throttle(TsPluginTrace *trace, TsPluginPlace place, const char *
         .is_open = place.end == TS_PLUGIN_NO_TIME,
         .evidence = TS_THROTTLE_BY_PLUGIN,
     };
-    g_array_append_val(trace->analysis->throttles, throttle);
+    ts_bulk_array_append(trace->analysis->throttles, throttle);
 }
 
 static void add_lock_wait(TsPluginTrace *trace, TsPluginPlace place, int32_t holder)
@@ -94,7 +94,7 @@ static void add_lock_wait(TsPluginTrace *trace, TsPluginPlace place, int32_t hol
     const TsTask *task = holder == place.tid ? NULL : ts_plugin_find_task(trace, holder, place.begin);
     const TsLockWait wait = {
         .range = target.range, .task = target.task, .holder = task ? task->index : TS_NO_TASK};
-    g_array_append_val(trace->analysis->lock_waits, wait);
+    ts_bulk_array_append(trace->analysis->lock_waits, wait);
 }
 
 static gint64 time_within(gint64 time, gint64 least, gint64 most)
@@ -114,7 +114,7 @@ static void add_release(TsPluginTrace *trace, TsPluginRelease told)
         .woken = told.woken,
         .awaited = time_within(told.awaited, trace->facts.begin, told.woken),
     };
-    g_array_append_val(trace->analysis->releases, release);
+    ts_bulk_array_append(trace->analysis->releases, release);
 }
 
 static bool cycle(TsPluginTrace *trace, int32_t tid, int64_t time, size_t index, TsPluginCycle *out)

@@ -14,10 +14,10 @@ static void free_analysis(gpointer data)
     TsAnalysis *analysis = data;
     if (analysis->state && analysis->plugin->free_analysis)
         analysis->plugin->free_analysis(analysis->state);
-    g_array_unref(analysis->timers);
-    g_array_unref(analysis->throttles);
-    g_array_unref(analysis->lock_waits);
-    g_array_unref(analysis->releases);
+    ts_bulk_array_free(analysis->timers);
+    ts_bulk_array_free(analysis->throttles);
+    ts_bulk_array_free(analysis->lock_waits);
+    ts_bulk_array_free(analysis->releases);
     g_hash_table_unref(analysis->runs);
     g_array_unref(analysis->findings);
     g_hash_table_unref(analysis->tracks);
@@ -37,10 +37,10 @@ static TsPluginTrace begin_stage(TsTrace *trace, const TsPlugin *plugin, GCancel
     TsPluginTrace handle = ts_plugin_trace_of(ts_trace_store(trace), cancellable);
     handle.trace = trace;
     handle.analysis =
-        TS_NEW(TsAnalysis, .plugin = plugin, .timers = TS_ARRAY_OF(TsPluginTimer),
-               .throttles = TS_ARRAY_OF(TsThrottle), .lock_waits = TS_ARRAY_OF(TsLockWait),
-               .releases = TS_ARRAY_OF(TsRelease),
-               .runs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+        TS_NEW(TsAnalysis, .plugin = plugin, .timers = TS_BULK_ARRAY_OF(TsPluginTimer),
+               .throttles = TS_BULK_ARRAY_OF(TsThrottle), .lock_waits = TS_BULK_ARRAY_OF(TsLockWait),
+               .releases = TS_BULK_ARRAY_OF(TsRelease),
+               .runs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ts_bulk_array_free),
                .findings = TS_ARRAY_OF(TsFinding), .labels = ts_labels_new(), .tracks = ts_plugin_tracks_new());
     g_array_set_clear_func(handle.analysis->findings, clear_finding);
     return handle;
@@ -146,8 +146,8 @@ static void add_finding(TsPluginTrace *trace, const TsPluginReport *report, TsPl
 {
     if (!trace->analysis)
         return;
-    const TsFinding finding = {weight > 0 ? MIN(weight, 1) : 0, g_utf8_make_valid(text, -1), report->name,
-                               ts_target_of_place(trace->trace, place)};
+    const TsFinding finding = {weight > 0 ? MIN(weight, TS_WEIGHT_OF_STOP) : 0, g_utf8_make_valid(text, -1),
+                               report->name, ts_target_of_place(trace->trace, place)};
     g_array_append_val(trace->analysis->findings, finding);
 }
 

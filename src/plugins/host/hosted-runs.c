@@ -13,10 +13,10 @@ static gint64 find_woken(const TsWaits *waits, const TsTask *task, guint i)
                : TS_PLUGIN_NO_TIME;
 }
 
-static GArray *list_runs(const TsWaits *waits, const TsTask *task)
+static TsBulkArray *list_runs(const TsWaits *waits, const TsTask *task)
 {
     const TsSpans *states = &task->foreign->states;
-    GArray *runs = TS_ARRAY_OF(TsPluginRun);
+    TsBulkArray *runs = TS_BULK_ARRAY_OF(TsPluginRun);
     for (guint i = 0; i < states->n; i++) {
         const TsSpanValue value = states->values[i];
         const TsSpanKind next = i + 1 < states->n ? states->values[i + 1].kind : TS_SPAN_UNKNOWN;
@@ -33,7 +33,7 @@ static GArray *list_runs(const TsWaits *waits, const TsTask *task)
             .cpu = value.ref == TS_NO_REF ? TS_PLUGIN_NO_ID : (gint32)value.ref,
             .is_left_ready = next == TS_SPAN_PREEMPTED,
         };
-        g_array_append_vals(runs, &run, value.switched_in || has_left);
+        ts_bulk_array_append_many(runs, &run, value.switched_in || has_left);
     }
     return runs;
 }
@@ -44,7 +44,7 @@ static const TsPluginRun *runs(TsPluginTrace *trace, int32_t tid, int64_t time, 
     *n_runs = 0;
     if (!task || !task->foreign)
         return NULL;
-    GArray *list = g_hash_table_lookup(trace->analysis->runs, task);
+    TsBulkArray *list = g_hash_table_lookup(trace->analysis->runs, task);
     if (!list) {
         list = list_runs(ts_waits(trace->trace, NULL), task);
         g_hash_table_insert(trace->analysis->runs, (gpointer)task, list);

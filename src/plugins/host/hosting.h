@@ -13,12 +13,12 @@
 typedef struct {
     const TsPlugin *plugin;
     gpointer state;
-    GArray *timers;     /* TsPluginTimer */
-    GArray *throttles;  /* TsThrottle */
-    GArray *lock_waits; /* TsLockWait */
-    GArray *releases;   /* TsRelease */
-    GHashTable *runs;   /* from a task to the GArray of TsPluginRun that the plugin was lent */
-    GArray *findings;   /* TsFinding */
+    TsBulkArray *timers;     /* TsPluginTimer */
+    TsBulkArray *throttles;  /* TsThrottle */
+    TsBulkArray *lock_waits; /* TsLockWait */
+    TsBulkArray *releases;   /* TsRelease */
+    GHashTable *runs;        /* from a task to the TsBulkArray of TsPluginRun that the plugin was lent */
+    GArray *findings;        /* TsFinding */
     TsLabels *labels;
     GHashTable *tracks; /* from an owner's key to a GPtrArray of its tracks */
 } TsAnalysis;

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
     TsFilterSpot spot;
     g_autoptr(TsFilter) filter = ts_filter_new(trace, text, &spot, NULL);
     if (filter)
-        g_array_unref(ts_filter_run(filter, NULL, NULL));
+        ts_matches_unref(ts_filter_run(filter, NULL, NULL));
     else
         g_assert_cmpuint(spot.offset + spot.length, <=, strlen(text));
     for (gsize cursor = 0; cursor <= strlen(text); cursor += 1 + strlen(text) / 4) {

@@ -19,7 +19,7 @@ static void assert_matches(TsTrace *trace, const char *expression, const char *e
     g_autoptr(GError) error = NULL;
     g_autoptr(TsFilter) filter = ts_filter_new(trace, expression, NULL, &error);
     g_assert_no_error(error);
-    g_autoptr(GArray) matches = ts_filter_run(filter, NULL, NULL);
+    g_autoptr(TsMatches) matches = ts_filter_run(filter, NULL, NULL);
     g_autoptr(GString) found = g_string_new(NULL);
     for (guint i = 0; i < matches->len; i++)
         g_string_append_printf(found, "%u", g_array_index(matches, guint32, i));

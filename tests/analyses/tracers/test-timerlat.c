@@ -7,7 +7,7 @@
 static const TsTimerSample *last_sample(TsTrace *trace)
 {
     g_assert_true(ts_tracer_causes_prepare(trace, NULL));
-    const GArray *samples = ts_timer_samples(trace, NULL)->cpus[0];
+    const TsBulkArray *samples = ts_timer_samples(trace, NULL)->cpus[0];
     return &g_array_index(samples, TsTimerSample, samples->len - 1);
 }
 

@@ -49,7 +49,7 @@ static guint find_row(TsEventsPage *self, guint32 event)
     TsTable *table = current_table(self);
     if (!ts_table_view_is_sorted(self->table))
         return TS_BISECT(row, 0, ts_table_n_rows(table) - 1, ts_table_target(table, row).event < event);
-    const GArray *matches = ts_view_get_matches(ts_page_view(self), ts_page_side(self));
+    const TsMatches *matches = ts_view_get_matches(ts_page_view(self), ts_page_side(self));
     return ts_table_place_of(
         table, matches ? TS_BISECT(i, 0, matches->len, g_array_index(matches, guint32, i) < event) : event);
 }
@@ -116,7 +116,7 @@ static void on_row_picked(TsEventsPage *self, TsTableGrid *grid)
 
 static char *describe_count(TsEventsPage *self)
 {
-    const GArray *matches = ts_view_get_matches(ts_page_view(self), ts_page_side(self));
+    const TsMatches *matches = ts_view_get_matches(ts_page_view(self), ts_page_side(self));
     if (ts_view_is_searching(ts_page_view(self)))
         return g_strdup(_("Searching…"));
     guint count = matches ? matches->len : ts_trace_store(ts_page_trace(self))->n_events;
