@@ -170,10 +170,10 @@ static TsPathGuesses list_slices(TsTable *table, TsBulkArray *slices, GCancellab
 {
     static const TsRowSource source = {get_cell, get_target, free_slices};
     TsTrace *trace = ts_table_trace(table);
-    Slices *rows = TS_NEW(Slices, .trace = trace, .slices = slices,
-                          .largest = ts_bulk_new0(TsCause, slices->len),
-                          .paths = slices->len > 0 && ts_has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
-                          .n_jobs = ts_parallel_width(), .cancellable = cancellable);
+    Slices *rows =
+        TS_NEW(Slices, .trace = trace, .slices = slices, .largest = ts_bulk_new0(TsCause, slices->len),
+               .paths = slices->len > 0 && ts_has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
+               .n_jobs = ts_parallel_width(), .cancellable = cancellable);
     if (rows->paths)
         ts_parallel_for(rows->n_jobs, follow_paths, rows);
     ts_table_set_rows(table, slices->len, &source, rows);

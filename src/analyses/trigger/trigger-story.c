@@ -123,11 +123,9 @@ static void tell_of_other_wait(const TsTriggerStory *story, TsTrace *trace, GStr
 {
     g_autoptr(TsQuery) query = ts_query_new(trace);
     query->range = (TsRange){story->trigger.time - LEAD_UP_NS, story->trigger.time};
-    g_autoptr(GArray) waits = ts_select_all_waits(trace, query, cancellable);
-    if (!waits)
-        return;
-    g_autoptr(GArray) ranked = ts_rank_waits(waits, SHORTEST_OTHER_WAIT_NS, G_MAXINT64);
-    const TsWait *wait = ranked->len > 0 ? &g_array_index(ranked, TsWait, 0) : NULL;
+    g_autoptr(TsBulkArray) ranked =
+        ts_longest_waits(ts_select_every_wait, trace, query, SHORTEST_OTHER_WAIT_NS, G_MAXINT64, cancellable);
+    const TsWait *wait = ranked && ranked->len > 0 ? &g_array_index(ranked, TsWait, 0) : NULL;
     if (!wait || ts_range_length(wait->range) / DWARFING_FACTOR < ts_range_length(story->delay))
         return;
     g_autoptr(GArray) causes = ts_wait_causes(ts_accounts(trace, NULL), wait);
