@@ -86,6 +86,7 @@ foreach path : [
   'draw/test-path-lane.c',
   'draw/test-ruler.c',
   'draw/test-task-colours.c',
+  'loader/test-kept-model.c',
   'loader/test-loader.c',
   'loader/test-robustness.c',
   'model/schedule/test-identities.c',

@@ -1,168 +1,219 @@
 #include "loader/cache.h"
 
+#include "base/containers.h"
 #include "base/files.h"
-#include "base/inputs.h"
 #include "base/ordering.h"
-#include "base/parallel.h"
 #include "base/paths.h"
-#include "base/text-forms.h"
-#include "config.h"
-#include "store/store.h"
+#include "loader/cache-key.h"
+#include "loader/code-stamp.h"
+#include "loader/seal.h"
+#include "loader/trace-loan.h"
+#include "loader/workspace.h"
+#include "model/image.h"
 
 #include <fcntl.h>
-#include <fts.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #define STORE_SUFFIX ".store"
+#define MODEL_SUFFIX ".model"
 
 enum {
-    MAX_TRACE_FILES = 100000,
-    CHECKSUM_BLOCK = 8 << 20,
+    WRITTEN_AT_ONCE = 2 << 20 /* the page cache then has large pages, which are quick to map */
 };
 
-static int compare_names(const FTSENT **a, const FTSENT **b)
+TsCacheEntry *ts_cache_entry_new(const char *trace)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    char *key = ts_cache_key(trace);
+    return key ? TS_NEW(TsCacheEntry, .trace = g_strdup(trace), .key = key, .limit = TS_CACHE_LIMIT) : NULL;
 }
 
-static gboolean describe_tree(const char *path, GString *identity)
+void ts_cache_entry_free(TsCacheEntry *entry)
 {
-    FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
-    gboolean is_lasting = tree != NULL;
-    guint n_files = 0;
-    for (const FTSENT *entry; is_lasting && (entry = fts_read(tree));) {
-        const struct stat *status = entry->fts_statp;
-        is_lasting = ++n_files <= MAX_TRACE_FILES &&
-                     (entry->fts_info == FTS_D || entry->fts_info == FTS_DP ||
-                      (entry->fts_info == FTS_F && (entry->fts_level || status->st_size)));
-        if (is_lasting)
-            g_string_append_printf(
-                identity, "%s %ju %ju %jd %jd.%ld %jd.%ld\n", entry->fts_path, (uintmax_t)status->st_dev,
-                (uintmax_t)status->st_ino, (intmax_t)status->st_size, (intmax_t)status->st_mtim.tv_sec,
-                status->st_mtim.tv_nsec, (intmax_t)status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
-    }
-    if (tree)
-        fts_close(tree);
-    return is_lasting;
+    g_free(entry->trace);
+    g_free(entry->key);
+    g_free(entry);
 }
 
-char *ts_cache_key(const char *path)
+static char *path_of(const char *key, const char *suffix)
 {
-    if (g_str_equal(path, "-"))
+    g_autofree char *folder = ts_cache_folder();
+    return g_strconcat(folder, "/", key, suffix, NULL);
+}
+
+static int open_part(const char *key, const char *suffix)
+{
+    g_autofree char *path = path_of(key, suffix);
+    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+static void remove_part(const char *key, const char *suffix)
+{
+    g_autofree char *path = path_of(key, suffix);
+    unlink(path);
+}
+
+static void remove_entry(const char *key)
+{
+    remove_part(key, MODEL_SUFFIX);
+    remove_part(key, STORE_SUFFIX);
+}
+
+/* Zeros if it is not there. */
+static struct stat status_of_part(const char *key, const char *suffix)
+{
+    g_autofree char *path = path_of(key, suffix);
+    struct stat status;
+    return stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+static TsSeal store_seal(const TsCacheEntry *entry)
+{
+    return (TsSeal){.origin = XXH3_64bits(entry->key, strlen(entry->key))};
+}
+
+static TsSeal model_seal(const TsCacheEntry *entry)
+{
+    const guint64 sources[] = {store_seal(entry).origin, entry->store_sum, ts_code_stamp()};
+    return (TsSeal){.origin = XXH3_64bits(sources, sizeof sources)};
+}
+
+TsStore *ts_cache_find_store(TsCacheEntry *entry, GCancellable *cancellable)
+{
+    const int fd = open_part(entry->key, STORE_SUFFIX);
+    if (fd < 0)
         return NULL;
-    g_autofree char *reader = ts_private_path("timeslice-reader");
-    g_autofree char *source = ts_input_root(path);
-    g_autoptr(GString) identity = g_string_new(TS_VERSION);
-    g_string_append(identity, g_get_language_names()[0]);
-    g_string_append(identity, ts_declared_text_forms());
-    /* A file beside a CTF trace may also be a trace of its own. */
-    g_autofree char *real_path = realpath(path, NULL);
-    g_autofree char *real_source = realpath(source, NULL);
-    if (!real_path || !real_source)
+    TsSeal seal = store_seal(entry);
+    g_autoptr(GMappedFile) checked = ts_seal_check(fd, &seal, cancellable);
+    TsStore *store = checked ? ts_store_open(fd, NULL) : NULL;
+    entry->store_sum = seal.sum;
+    if (store)
+        futimens(fd, NULL);
+    else if (!g_cancellable_is_cancelled(cancellable))
+        remove_entry(entry->key);
+    close(fd);
+    return store;
+}
+
+GMappedFile *ts_cache_find_model(const TsCacheEntry *entry, GCancellable *cancellable)
+{
+    const int fd = open_part(entry->key, MODEL_SUFFIX);
+    if (fd < 0)
         return NULL;
-    g_string_append(identity, real_path);
-    if (!describe_tree(reader, identity) || !describe_tree(real_source, identity))
-        return NULL;
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, identity->len);
+    TsSeal seal = model_seal(entry);
+    GMappedFile *image = ts_seal_check(fd, &seal, cancellable);
+    close(fd);
+    return image;
 }
 
 typedef struct {
-    const char *bytes;
-    gsize size;
-    guint64 *sums;
-} Blocks;
+    char *key;
+    guint64 size;
+    struct timespec used;
+} Tenant;
 
-static void sum_block(guint block, gpointer data)
+TS_DEFINE_ORDER(compare_newest_first, Tenant,
+                a->used.tv_sec != b->used.tv_sec ? TS_COMPARE(b->used.tv_sec, a->used.tv_sec) : TS_COMPARE(b->used.tv_nsec, a->used.tv_nsec))
+
+static void clear_tenant(gpointer tenant)
 {
-    const Blocks *blocks = data;
-    const gsize offset = (gsize)block * CHECKSUM_BLOCK;
-    blocks->sums[block] = XXH3_64bits(blocks->bytes + offset, MIN(blocks->size - offset, CHECKSUM_BLOCK));
+    g_free(((Tenant *)tenant)->key);
 }
 
-/* A kept store ends with this, taken over all that comes before. */
-static guint64 checksum(const char *key, const char *bytes, gsize size)
+/* The entries but for one, the last used first. A model that has lost its store is removed on the way. */
+static GArray *list_others(const char *folder, const char *own_key)
 {
-    const guint n_blocks = (size + CHECKSUM_BLOCK - 1) / CHECKSUM_BLOCK;
-    g_autofree guint64 *sums = g_new(guint64, n_blocks + 1);
-    ts_parallel_for(n_blocks, sum_block, &(Blocks){bytes, size, sums});
-    sums[n_blocks] = XXH3_64bits(key, strlen(key));
-    return XXH3_64bits(sums, (n_blocks + 1) * sizeof *sums);
-}
-
-static gboolean is_undamaged(const char *key, int fd)
-{
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
-    if (!file || g_mapped_file_get_length(file) <= sizeof(guint64))
-        return FALSE;
-    const char *bytes = g_mapped_file_get_contents(file);
-    const gsize size = g_mapped_file_get_length(file) - sizeof(guint64);
-    const guint64 sum = checksum(key, bytes, size);
-    return memcmp(&sum, bytes + size, sizeof sum) == 0;
-}
-
-static char *store_path(const char *key)
-{
-    g_autofree char *folder = ts_cache_folder();
-    return g_strconcat(folder, "/", key, STORE_SUFFIX, NULL);
-}
-
-int ts_cache_find(const char *key)
-{
-    g_autofree char *path = store_path(key);
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return -1;
-    if (is_undamaged(key, fd)) {
-        futimens(fd, NULL);
-        return fd;
+    GArray *others = TS_ARRAY_OF(Tenant);
+    g_array_set_clear_func(others, clear_tenant);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        const gboolean is_store = g_str_has_suffix(name, STORE_SUFFIX);
+        if ((!is_store && !g_str_has_suffix(name, MODEL_SUFFIX)) || g_str_has_prefix(name, own_key))
+            continue;
+        g_autofree char *key = g_strndup(name, strrchr(name, '.') - name);
+        const struct stat store = status_of_part(key, STORE_SUFFIX);
+        if (!S_ISREG(store.st_mode)) {
+            remove_part(key, MODEL_SUFFIX);
+        } else if (is_store) {
+            const guint64 size = store.st_size + status_of_part(key, MODEL_SUFFIX).st_size;
+            g_array_append_vals(others, &(Tenant){.key = g_steal_pointer(&key), .size = size, .used = store.st_mtim}, 1);
+        }
     }
-    close(fd);
-    unlink(path);
-    return -1;
+    g_array_sort(others, compare_newest_first);
+    return others;
 }
 
-static int compare_newest_first(const FTSENT **a, const FTSENT **b)
-{
-    const struct timespec x = (*a)->fts_statp->st_mtim;
-    const struct timespec y = (*b)->fts_statp->st_mtim;
-    return x.tv_sec != y.tv_sec ? TS_COMPARE(y.tv_sec, x.tv_sec) : TS_COMPARE(y.tv_nsec, x.tv_nsec);
-}
-
-static void drop_oldest(guint64 limit)
+/* For an entry that has `written` bytes on the disk, and is to have `more`. The cache leaves as much of the disk
+ * free as it takes, since open traces need that too. FALSE, and no entry goes, if this one cannot fit. */
+static gboolean make_room(const TsCacheEntry *entry, guint64 written, guint64 more)
 {
     g_autofree char *folder = ts_cache_folder();
-    FTS *tree =
-        fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_newest_first);
-    guint64 total = 0;
-    for (const FTSENT *entry; tree && (entry = fts_read(tree));)
-        if (entry->fts_level == 1 && entry->fts_info == FTS_F &&
-            g_str_has_suffix(entry->fts_name, STORE_SUFFIX) && (total += entry->fts_statp->st_size) > limit)
-            unlink(entry->fts_path);
-    if (tree)
-        fts_close(tree);
+    g_autoptr(GArray) others = list_others(folder, entry->key);
+    guint64 available = ts_free_bytes(folder) + written;
+    TS_FOR_EACH (const Tenant, other, others)
+        available += other->size;
+    const guint64 limit = MIN(entry->limit, available / 2);
+    guint64 total = written + more;
+    if (total > limit)
+        return FALSE;
+    TS_FOR_EACH (const Tenant, other, others)
+        if ((total += other->size) > limit)
+            remove_entry(other->key);
+    return TRUE;
+}
+
+/* A file gets its name only when it is whole. Of two processes that race, the first wins. */
+static gboolean publish(int fd, TsSeal *seal, const char *key, const char *suffix)
+{
+    g_autofree char *nameless = g_strdup_printf("/proc/self/fd/%d", fd);
+    g_autofree char *path = path_of(key, suffix);
+    return ts_seal_append(fd, seal) && linkat(AT_FDCWD, nameless, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 /* A reader warns of whatever it leaves out, and cannot tell damage from a cause that passes, such as an I/O
  * error or a want of memory. */
-static gboolean is_whole_trace(const char *trace, const char *key, int fd)
+static gboolean is_whole_trace(const TsCacheEntry *entry, const TsStore *store)
 {
-    g_autoptr(TsStore) store = ts_store_open(fd, NULL);
-    g_autofree char *key_now = ts_cache_key(trace);
-    return store && !store->warnings[0] && g_strcmp0(key, key_now) == 0;
+    g_autofree char *key_now = ts_cache_key(entry->trace);
+    return !store->warnings[0] && g_strcmp0(entry->key, key_now) == 0;
 }
 
-void ts_cache_keep(const char *trace, const char *key, int fd, guint64 limit)
+gboolean ts_cache_keep_store(TsCacheEntry *entry, int fd)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
-    if (!file || g_mapped_file_get_length(file) > limit || !is_whole_trace(trace, key, fd))
+    g_autoptr(TsStore) store = ts_store_open(fd, NULL);
+    TsSeal seal = store_seal(entry);
+    if (!store || !is_whole_trace(entry, store) || !make_room(entry, g_mapped_file_get_length(store->file), sizeof seal) ||
+        !publish(fd, &seal, entry->key, STORE_SUFFIX))
+        return FALSE;
+    entry->store_sum = seal.sum;
+    return TRUE;
+}
+
+void ts_cache_keep_model(const TsCacheEntry *entry, TsTrace *trace)
+{
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    const TsRanking *ranking = ts_trace_ranking(trace);
+    const guint64 store_size = status_of_part(entry->key, STORE_SUFFIX).st_size;
+    TsSeal seal = model_seal(entry);
+    remove_part(entry->key, MODEL_SUFFIX);
+    if (store_size == 0 || !ts_trace_check_loan(trace, NULL) ||
+        !make_room(entry, store_size, ts_image_size(schedule, ranking) + sizeof seal))
         return;
-    const guint64 sum = checksum(key, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-    g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
-    g_autofree char *path = store_path(key);
-    if (ts_write_at(fd, &sum, sizeof sum, g_mapped_file_get_length(file)) &&
-        linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0)
-        drop_oldest(limit);
+    g_autofree char *folder = ts_cache_folder();
+    const int fd = ts_open_nameless(folder);
+    if (fd < 0)
+        return;
+    FILE *file = fdopen(fd, "w");
+    if (!file) {
+        close(fd);
+        return;
+    }
+    g_autofree char *buffer = g_try_malloc(WRITTEN_AT_ONCE);
+    setvbuf(file, buffer, _IOFBF, WRITTEN_AT_ONCE);
+    ts_image_write(schedule, ranking, file);
+    if (fflush(file) == 0 && !ferror(file))
+        publish(fd, &seal, entry->key, MODEL_SUFFIX);
+    fclose(file);
 }

@@ -5,17 +5,21 @@
 #include "loader/cache.h"
 #include "loader/decoding.h"
 #include "loader/workspace.h"
+#include "loader/keeper.h"
+#include "loader/open-error.h"
+#include "model/image.h"
 
 #include <glib/gi18n-lib.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define PLENTY_OF_ROOM (G_GUINT64_CONSTANT(8) << 30)
 
 enum {
     STALL_MS = 20 * 1000,
-    WORTH_KEEPING_US = G_USEC_PER_SEC,
+    WORTH_KEEPING_US = G_USEC_PER_SEC, /* that opening again would save */
+    READ_BACK_BYTES_PER_US = 2000, /* a good disk's pace */
+    FIRST_PICTURE_US = 2 * G_USEC_PER_SEC, /* in which the window has the processors to itself */
     WORTH_LENDING_EVENTS = 200000, /* fewer are copied in a few milliseconds */
     DECODING_PERMILLE = 700,       /* building the model is the rest */
 };
@@ -25,6 +29,8 @@ struct _TsLoader {
     char *path;
     gboolean use_cache;
     gboolean may_lend;
+    TsCacheEntry *entry; /* NULL if there is nothing to find or to keep */
+    int new_store_fd; /* of a store that was decoded in the cache folder; else -1 */
     gint permille;
     gint is_notification_pending;
     GMainContext *context; /* of an asynchronous load */
@@ -59,6 +65,7 @@ static void ts_loader_class_init(TsLoaderClass *klass)
 static void ts_loader_init(TsLoader *self)
 {
     self->use_cache = TRUE;
+    self->new_store_fd = -1;
 }
 
 TsLoader *ts_loader_new(const char *path)
@@ -115,7 +122,14 @@ static void on_building_progress(double fraction, gpointer data)
     set_permille(data, DECODING_PERMILLE + fraction * (1000 - DECODING_PERMILLE));
 }
 
-static TsStore *decode_in(TsLoader *self, const char *folder, const char *key, GCancellable *cancellable,
+static void forget_cache(TsLoader *self)
+{
+    g_clear_pointer(&self->entry, ts_cache_entry_free);
+    if (self->new_store_fd >= 0)
+        close(g_steal_fd(&self->new_store_fd));
+}
+
+static TsStore *decode_in(TsLoader *self, const char *folder, GCancellable *cancellable,
                           GError **error)
 {
     g_autoptr(TsWorkspace) workspace = ts_workspace_new(folder, error);
@@ -130,12 +144,10 @@ static TsStore *decode_in(TsLoader *self, const char *folder, const char *key, G
         .stall_ms = STALL_MS,
         .gauge = {on_decoding_progress, self},
     };
-    const gint64 started = g_get_monotonic_time();
-    if (!ts_decode(&decoding, cancellable, error))
-        return NULL;
-    if (key && g_get_monotonic_time() - started >= WORTH_KEEPING_US)
-        ts_cache_keep(self->path, key, workspace->store_fd, TS_CACHE_LIMIT);
-    return ts_store_open(workspace->store_fd, error);
+    TsStore *store = ts_decode(&decoding, cancellable, error) ? ts_store_open(workspace->store_fd, error) : NULL;
+    if (store && self->entry)
+        self->new_store_fd = g_steal_fd(&workspace->store_fd);
+    return store;
 }
 
 /* Files in tracefs state a size of 0, and reading may empty them. */
@@ -146,28 +158,21 @@ static gboolean is_read_once(const char *path)
                                       !(S_ISREG(status.st_mode) && status.st_size > 0));
 }
 
-static guint64 free_bytes(const char *folder)
-{
-    struct statvfs system;
-    return access(folder, W_OK | X_OK) == 0 && statvfs(folder, &system) == 0
-               ? (guint64)system.f_bavail * system.f_frsize
-               : 0;
-}
-
 /* The cache folder comes first, since the temporary one may be memory. What can be read only once has a single
  * try, and so goes to the roomier of the two unless the cache folder has plenty. */
-static TsStore *decode(TsLoader *self, const char *key, GCancellable *cancellable, GError **error)
+static TsStore *decode(TsLoader *self, GCancellable *cancellable, GError **error)
 {
     g_autofree char *cache = ts_cache_folder();
     const char *temporary = g_get_tmp_dir();
     const gboolean has_one_try = is_read_once(self->path);
     const char *folder =
-        has_one_try && free_bytes(cache) < MIN(free_bytes(temporary), PLENTY_OF_ROOM) ? temporary : cache;
+        has_one_try && ts_free_bytes(cache) < MIN(ts_free_bytes(temporary), PLENTY_OF_ROOM) ? temporary : cache;
     g_autoptr(GError) cause = NULL;
-    TsStore *store = decode_in(self, folder, key, cancellable, &cause);
+    TsStore *store = decode_in(self, folder, cancellable, &cause);
     if (!has_one_try && g_error_matches(cause, TS_ERROR, TS_ERROR_OUTPUT)) {
         g_clear_error(&cause);
-        store = decode_in(self, temporary, NULL, cancellable, &cause);
+        forget_cache(self);
+        store = decode_in(self, temporary, cancellable, &cause);
     }
     if (g_error_matches(cause, TS_ERROR, TS_ERROR_OUTPUT))
         ts_fail(error, TS_ERROR_OUTPUT, _("%s; it needs room in “%s” or in “%s”"), cause->message, cache,
@@ -177,63 +182,50 @@ static TsStore *decode(TsLoader *self, const char *key, GCancellable *cancellabl
     return store;
 }
 
-static TsStore *open_store(TsLoader *self, GCancellable *cancellable, GError **error)
-{
-    g_autofree char *key = self->use_cache ? ts_cache_key(self->path) : NULL;
-    const int kept = key ? ts_cache_find(key) : -1;
-    if (kept < 0)
-        return decode(self, key, cancellable, error);
-    TsStore *store = ts_store_open(kept, error);
-    close(kept);
-    return store;
-}
-
 static TsTrace *load(TsLoader *self, GCancellable *cancellable, GError **error)
 {
     g_autofree char *cache = ts_cache_folder();
     ts_workspace_sweep(cache);
     ts_workspace_sweep(g_get_tmp_dir());
-    TsStore *store = open_store(self, cancellable, error);
-    if (!store)
+    self->entry = self->use_cache ? ts_cache_entry_new(self->path) : NULL;
+    TsStore *store = self->entry ? ts_cache_find_store(self->entry, cancellable) : NULL;
+    GMappedFile *image = store ? ts_cache_find_model(self->entry, cancellable) : NULL;
+    if (image) {
+        forget_cache(self);
+        return ts_trace_new_from_image(self->path, store, image);
+    }
+    if (!store && !(store = decode(self, cancellable, error)))
         return NULL;
     set_permille(self, DECODING_PERMILLE);
     return ts_trace_new(self->path, store, (TsGauge){on_building_progress, self}, cancellable, error);
 }
 
-/* Returns FALSE. */
-static gboolean fail_to_open(const char *path, const GError *cause, GCancellable *cancellable, GError **error)
+/* A store that is in the cache has shown its worth already. */
+static gboolean is_worth_keeping(const TsLoader *self, TsTrace *trace, gint64 spent_us)
 {
-    if (g_cancellable_set_error_if_cancelled(cancellable, error))
-        return FALSE;
-    g_autofree char *name = ts_text_printable(g_str_equal(path, "-") ? _("Standard input") : path);
-    return ts_fail(error, TS_ERROR_INPUT, _("Cannot open “%s”: %s"), name, cause->message);
+    if (self->new_store_fd < 0)
+        return TRUE;
+    const guint64 size = g_mapped_file_get_length(ts_trace_store(trace)->file) + ts_image_size(ts_trace_schedule(trace), ts_trace_ranking(trace));
+    return spent_us - (gint64)(size / READ_BACK_BYTES_PER_US) >= WORTH_KEEPING_US;
 }
 
-gboolean ts_trace_end_loan(TsTrace *trace, GCancellable *cancellable, GError **error)
+static gboolean settle_loan(const TsLoader *self, TsTrace *trace, GCancellable *cancellable, GError **error)
 {
-    TsLoan *loan = ts_trace_store(trace)->loan;
-    g_autoptr(GError) cause = NULL;
-    return !loan || ts_loan_end(loan, cancellable, &cause) ||
-           fail_to_open(ts_trace_path(trace), cause, cancellable, error);
-}
-
-gboolean ts_trace_check_loan(TsTrace *trace, GError **error)
-{
-    TsLoan *loan = ts_trace_store(trace)->loan;
-    g_autoptr(GError) cause = NULL;
-    return !loan || ts_loan_check(loan, &cause) || fail_to_open(ts_trace_path(trace), cause, NULL, error);
+    const gboolean lends = self->may_lend && ts_trace_store(trace)->n_events >= WORTH_LENDING_EVENTS;
+    return lends ? ts_trace_check_loan(trace, error) : ts_trace_end_loan(trace, cancellable, error);
 }
 
 TsTrace *ts_loader_load(TsLoader *loader, GCancellable *cancellable, GError **error)
 {
+    const gint64 started = g_get_monotonic_time();
     g_autoptr(GError) cause = NULL;
     g_autoptr(TsTrace) trace = load(loader, cancellable, &cause);
-    if (!trace) {
-        fail_to_open(loader->path, cause, cancellable, error);
-        return NULL;
-    }
-    const gboolean lends = loader->may_lend && ts_trace_store(trace)->n_events >= WORTH_LENDING_EVENTS;
-    if (!(lends ? ts_trace_check_loan(trace, error) : ts_trace_end_loan(trace, cancellable, error)))
+    const gint64 spent_us = g_get_monotonic_time() - started;
+    const gboolean is_open = trace ? settle_loan(loader, trace, cancellable, error) : ts_fail_to_open(loader->path, cause, cancellable, error);
+    if (is_open && loader->entry && is_worth_keeping(loader, trace, spent_us))
+        ts_keeper_start(g_steal_pointer(&loader->entry), g_steal_fd(&loader->new_store_fd), trace, loader->context ? FIRST_PICTURE_US : 0);
+    forget_cache(loader);
+    if (!is_open)
         return NULL;
     set_permille(loader, 1000);
     return g_steal_pointer(&trace);

@@ -1,6 +1,7 @@
 /* Opens a trace: a helper process decodes it into a store, and a worker builds the model. */
 #pragma once
 
+#include "loader/trace-loan.h"
 #include "model/trace.h"
 
 #define TS_TYPE_LOADER (ts_loader_get_type())
@@ -9,19 +10,13 @@ G_DECLARE_FINAL_TYPE(TsLoader, ts_loader, TS, LOADER, GObject)
 /* `path` is a file, a folder, or "-" for standard input. A loader loads once. */
 TsLoader *ts_loader_new(const char *path);
 
-/* Whether a store may be taken from the cache, or kept in it. On unless turned off before loading. */
+/* Whether a store and its model may be taken from the cache, or kept in it. On unless turned off before loading. */
 void ts_loader_set_use_cache(TsLoader *loader, gboolean use_cache);
 
 /* Whether the trace may come with its records still in its own file, which is sooner. The caller then has to
  * use ts_trace_end_loan(), or ts_trace_check_loan() before it shows a result. Off unless turned on before
  * loading. */
 void ts_loader_set_may_lend(TsLoader *loader, gboolean may_lend);
-
-/* Both fail if the trace's file has changed under it, and then nothing may be shown of the trace. The first is
- * slow, and makes the trace independent of its file. The second is quick, and vouches for what has been worked
- * out so far. An error is as the loader's. */
-gboolean ts_trace_end_loan(TsTrace *trace, GCancellable *cancellable, GError **error);
-gboolean ts_trace_check_loan(TsTrace *trace, GError **error);
 
 /* From 0 to 1. Thread-safe; "notify::fraction" comes on the context that started the load. */
 double ts_loader_get_fraction(TsLoader *loader);

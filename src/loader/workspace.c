@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define SCRATCH_PREFIX "timeslice-"
@@ -84,4 +85,12 @@ void ts_workspace_sweep(const char *folder)
         g_autofree char *scratch = g_build_filename(folder, name, NULL);
         remove_if_abandoned(scratch);
     }
+}
+
+guint64 ts_free_bytes(const char *folder)
+{
+    struct statvfs system;
+    return access(folder, W_OK | X_OK) == 0 && statvfs(folder, &system) == 0
+               ? (guint64)system.f_bavail * system.f_frsize
+               : 0;
 }

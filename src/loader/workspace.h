@@ -18,3 +18,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsWorkspace, ts_workspace_free)
 
 /* Removes the scratch folders in `folder` whose process is gone. */
 void ts_workspace_sweep(const char *folder);
+
+/* What may still be written in `folder`. */
+guint64 ts_free_bytes(const char *folder);

@@ -1,5 +1,5 @@
 core_sources += files(
-  'cgroups.c', 'processes.c', 'task-ranking.c',
+  'cgroups.c', 'image.c', 'processes.c', 'task-ranking.c',
   'coverage.c', 'cpu-mask.c', 'function-name.c', 'gap-notes.c', 'layers.c', 'housekeeping.c', 'logger.c', 'printk-events.c', 'scan.c', 'sched-analyzer.c',
   'schedule/builder.c', 'schedule/doubt.c', 'schedule/downtime.c', 'schedule/edges.c', 'schedule/kernel-age.c',
   'schedule/linux-events.c', 'schedule/one-process.c', 'schedule/overlay.c',

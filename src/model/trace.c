@@ -5,6 +5,7 @@
 #include "model/schedule/builder.h"
 #include "model/task-ranking.h"
 #include "model/warnings.h"
+#include "model/image.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -18,6 +19,7 @@ struct _TsTrace {
     TsStore *store;
     TsSchedule schedule;
     TsRanking ranking;
+    GMappedFile *image; /* that the two point into; NULL if they were built */
     GArray *gap_notes;
     GStrv warnings;
     TsSymbols *symbols;
@@ -33,8 +35,11 @@ static void ts_trace_finalize(GObject *object)
     g_clear_pointer(&self->symbols, ts_symbols_free);
     g_strfreev(self->warnings);
     g_clear_pointer(&self->gap_notes, g_array_unref);
+    if (self->image)
+        ts_image_detach(&self->schedule, &self->ranking);
     ts_ranking_clear(&self->ranking);
     ts_schedule_clear(&self->schedule);
+    g_clear_pointer(&self->image, g_mapped_file_unref);
     ts_store_free(self->store);
     g_free(self->title);
     g_free(self->path);
@@ -68,13 +73,25 @@ static char *make_title(const char *path)
     }
 }
 
-TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancellable *cancellable,
-                      GError **error)
+static TsTrace *new_without_model(const char *path, TsStore *store)
 {
-    g_autoptr(TsTrace) self = g_object_new(TS_TYPE_TRACE, NULL);
+    TsTrace *self = g_object_new(TS_TYPE_TRACE, NULL);
     self->path = g_strdup(path);
     self->title = make_title(path);
     self->store = store;
+    return self;
+}
+
+static void word_notes(TsTrace *self)
+{
+    self->gap_notes = ts_list_gap_notes(self);
+    self->warnings = ts_list_warnings(self);
+}
+
+TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancellable *cancellable,
+                      GError **error)
+{
+    g_autoptr(TsTrace) self = new_without_model(path, store);
     if (store->first_time < -MAX_TIME || store->last_time > MAX_TIME) {
         ts_fail(error, TS_ERROR_INPUT, _("a timestamp lies more than 146 years from the clock’s origin"));
         return NULL;
@@ -83,9 +100,17 @@ TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancella
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     self->ranking = ts_rank_tasks(&self->schedule);
-    self->gap_notes = ts_list_gap_notes(self);
-    self->warnings = ts_list_warnings(self);
+    word_notes(self);
     return g_steal_pointer(&self);
+}
+
+TsTrace *ts_trace_new_from_image(const char *path, TsStore *store, GMappedFile *image)
+{
+    TsTrace *self = new_without_model(path, store);
+    self->image = image;
+    ts_image_attach(&self->schedule, &self->ranking, store, g_mapped_file_get_contents(image));
+    word_notes(self);
+    return self;
 }
 
 const char *ts_trace_path(TsTrace *trace)

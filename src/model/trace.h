@@ -122,6 +122,9 @@ G_DECLARE_FINAL_TYPE(TsTrace, ts_trace, TS, TRACE, GObject)
 TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancellable *cancellable,
                       GError **error);
 
+/* Takes `store` and the image of its model (model/image.h), and builds nothing. */
+TsTrace *ts_trace_new_from_image(const char *path, TsStore *store, GMappedFile *image);
+
 /* As it was opened, and a short UTF-8 name for titles ("ab-after" for ab-after/trace.dat). */
 const char *ts_trace_path(TsTrace *trace);
 const char *ts_trace_title(TsTrace *trace);

@@ -7,6 +7,8 @@
 #include "loader/workspace.h"
 #include "support/lines.h"
 #include "support/programs.h"
+#include "loader/cache-key.h"
+#include "loader/keeper.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -53,12 +55,13 @@ static char *plant(const char *path, const char *content, guint64 limit)
 {
     g_autofree char *folder = ts_cache_folder();
     g_autofree char *helper = ts_private_path("timeslice-reader");
-    g_autofree char *key = ts_cache_key(path);
+    g_autoptr(TsCacheEntry) entry = ts_cache_entry_new(path);
+    entry->limit = limit;
     const int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
     g_assert_true(ts_decode(&(TsDecoding){helper, content, ts_test_folder(), fd, 60000}, NULL, NULL));
-    ts_cache_keep(path, key, fd, limit);
+    ts_cache_keep_store(entry, fd);
     close(fd);
-    return g_strconcat(folder, "/", key, ".store", NULL);
+    return g_strconcat(folder, "/", entry->key, ".store", NULL);
 }
 
 static guint count_events(const char *path, gboolean use_cache)
@@ -66,6 +69,7 @@ static guint count_events(const char *path, gboolean use_cache)
     g_autoptr(TsLoader) loader = ts_loader_new(path);
     ts_loader_set_use_cache(loader, use_cache);
     g_autoptr(TsTrace) trace = ts_loader_load(loader, NULL, NULL);
+    ts_keeper_finish();
     return ts_trace_count_events(trace);
 }
 
@@ -108,13 +112,13 @@ static void test_grown_file_is_not_kept(void)
     const char *path = ts_test_file("trace.txt", TWO_EVENTS, -1);
     g_autofree char *folder = ts_cache_folder();
     g_autofree char *helper = ts_private_path("timeslice-reader");
-    g_autofree char *key = ts_cache_key(path);
+    g_autoptr(TsCacheEntry) entry = ts_cache_entry_new(path);
     g_autoptr(TsWorkspace) workspace = ts_workspace_new(folder, NULL);
     g_assert_true(
         ts_decode(&(TsDecoding){helper, path, workspace->scratch, workspace->store_fd, 60000}, NULL, NULL));
     g_assert_cmpint(truncate(path, 1000), ==, 0);
-    ts_cache_keep(path, key, workspace->store_fd, TS_CACHE_LIMIT);
-    g_assert_cmpint(ts_cache_find(key), ==, -1);
+    g_assert_false(ts_cache_keep_store(entry, workspace->store_fd));
+    g_assert_null(ts_cache_find_store(entry, NULL));
 }
 
 static void test_key_covers_what_is_read(void)
@@ -239,6 +243,7 @@ static void test_progress_goes_on_after_decoding(void)
     g_signal_connect(loader, "notify::fraction", G_CALLBACK(note_fraction), fractions);
     g_autoptr(TsTrace) trace = ts_loader_load(loader, NULL, NULL);
     g_assert_nonnull(trace);
+    ts_keeper_finish();
     g_assert_cmpuint(fractions->len, >, 3);
     for (guint i = 1; i < fractions->len; i++)
         g_assert_cmpfloat(g_array_index(fractions, double, i), >, g_array_index(fractions, double, i - 1));
