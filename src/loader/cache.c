@@ -115,7 +115,8 @@ typedef struct {
 } Tenant;
 
 TS_DEFINE_ORDER(compare_newest_first, Tenant,
-                a->used.tv_sec != b->used.tv_sec ? TS_COMPARE(b->used.tv_sec, a->used.tv_sec) : TS_COMPARE(b->used.tv_nsec, a->used.tv_nsec))
+                a->used.tv_sec != b->used.tv_sec ? TS_COMPARE(b->used.tv_sec, a->used.tv_sec)
+                                                 : TS_COMPARE(b->used.tv_nsec, a->used.tv_nsec))
 
 static void clear_tenant(gpointer tenant)
 {
@@ -138,15 +139,16 @@ static GArray *list_others(const char *folder, const char *own_key)
             remove_part(key, MODEL_SUFFIX);
         } else if (is_store) {
             const guint64 size = store.st_size + status_of_part(key, MODEL_SUFFIX).st_size;
-            g_array_append_vals(others, &(Tenant){.key = g_steal_pointer(&key), .size = size, .used = store.st_mtim}, 1);
+            g_array_append_vals(
+                others, &(Tenant){.key = g_steal_pointer(&key), .size = size, .used = store.st_mtim}, 1);
         }
     }
     g_array_sort(others, compare_newest_first);
     return others;
 }
 
-/* For an entry that has `written` bytes on the disk, and is to have `more`. The cache leaves as much of the disk
- * free as it takes, since open traces need that too. FALSE, and no entry goes, if this one cannot fit. */
+/* For an entry that has `written` bytes on the disk, and is to have `more`. The cache leaves as much of the
+ * disk free as it takes, since open traces need that too. FALSE, and no entry goes, if this one cannot fit. */
 static gboolean make_room(const TsCacheEntry *entry, guint64 written, guint64 more)
 {
     g_autofree char *folder = ts_cache_folder();
@@ -184,7 +186,8 @@ gboolean ts_cache_keep_store(TsCacheEntry *entry, int fd)
 {
     g_autoptr(TsStore) store = ts_store_open(fd, NULL);
     TsSeal seal = store_seal(entry);
-    if (!store || !is_whole_trace(entry, store) || !make_room(entry, g_mapped_file_get_length(store->file), sizeof seal) ||
+    if (!store || !is_whole_trace(entry, store) ||
+        !make_room(entry, g_mapped_file_get_length(store->file), sizeof seal) ||
         !publish(fd, &seal, entry->key, STORE_SUFFIX))
         return FALSE;
     entry->store_sum = seal.sum;

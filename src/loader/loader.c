@@ -4,9 +4,9 @@
 #include "base/paths.h"
 #include "loader/cache.h"
 #include "loader/decoding.h"
-#include "loader/workspace.h"
 #include "loader/keeper.h"
 #include "loader/open-error.h"
+#include "loader/workspace.h"
 #include "model/image.h"
 
 #include <glib/gi18n-lib.h>
@@ -17,11 +17,11 @@
 
 enum {
     STALL_MS = 20 * 1000,
-    WORTH_KEEPING_US = G_USEC_PER_SEC, /* that opening again would save */
-    READ_BACK_BYTES_PER_US = 2000, /* a good disk's pace */
+    WORTH_KEEPING_US = G_USEC_PER_SEC,     /* that opening again would save */
+    READ_BACK_BYTES_PER_US = 2000,         /* a good disk's pace */
     FIRST_PICTURE_US = 2 * G_USEC_PER_SEC, /* in which the window has the processors to itself */
-    WORTH_LENDING_EVENTS = 200000, /* fewer are copied in a few milliseconds */
-    DECODING_PERMILLE = 700,       /* building the model is the rest */
+    WORTH_LENDING_EVENTS = 200000,         /* fewer are copied in a few milliseconds */
+    DECODING_PERMILLE = 700,               /* building the model is the rest */
 };
 
 struct _TsLoader {
@@ -30,7 +30,7 @@ struct _TsLoader {
     gboolean use_cache;
     gboolean may_lend;
     TsCacheEntry *entry; /* NULL if there is nothing to find or to keep */
-    int new_store_fd; /* of a store that was decoded in the cache folder; else -1 */
+    int new_store_fd;    /* of a store that was decoded in the cache folder; else -1 */
     gint permille;
     gint is_notification_pending;
     GMainContext *context; /* of an asynchronous load */
@@ -129,8 +129,7 @@ static void forget_cache(TsLoader *self)
         close(g_steal_fd(&self->new_store_fd));
 }
 
-static TsStore *decode_in(TsLoader *self, const char *folder, GCancellable *cancellable,
-                          GError **error)
+static TsStore *decode_in(TsLoader *self, const char *folder, GCancellable *cancellable, GError **error)
 {
     g_autoptr(TsWorkspace) workspace = ts_workspace_new(folder, error);
     if (!workspace)
@@ -144,7 +143,8 @@ static TsStore *decode_in(TsLoader *self, const char *folder, GCancellable *canc
         .stall_ms = STALL_MS,
         .gauge = {on_decoding_progress, self},
     };
-    TsStore *store = ts_decode(&decoding, cancellable, error) ? ts_store_open(workspace->store_fd, error) : NULL;
+    TsStore *store =
+        ts_decode(&decoding, cancellable, error) ? ts_store_open(workspace->store_fd, error) : NULL;
     if (store && self->entry)
         self->new_store_fd = g_steal_fd(&workspace->store_fd);
     return store;
@@ -205,7 +205,8 @@ static gboolean is_worth_keeping(const TsLoader *self, TsTrace *trace, gint64 sp
 {
     if (self->new_store_fd < 0)
         return TRUE;
-    const guint64 size = g_mapped_file_get_length(ts_trace_store(trace)->file) + ts_image_size(ts_trace_schedule(trace), ts_trace_ranking(trace));
+    const guint64 size = g_mapped_file_get_length(ts_trace_store(trace)->file) +
+                         ts_image_size(ts_trace_schedule(trace), ts_trace_ranking(trace));
     return spent_us - (gint64)(size / READ_BACK_BYTES_PER_US) >= WORTH_KEEPING_US;
 }
 
@@ -221,9 +222,11 @@ TsTrace *ts_loader_load(TsLoader *loader, GCancellable *cancellable, GError **er
     g_autoptr(GError) cause = NULL;
     g_autoptr(TsTrace) trace = load(loader, cancellable, &cause);
     const gint64 spent_us = g_get_monotonic_time() - started;
-    const gboolean is_open = trace ? settle_loan(loader, trace, cancellable, error) : ts_fail_to_open(loader->path, cause, cancellable, error);
+    const gboolean is_open = trace ? settle_loan(loader, trace, cancellable, error)
+                                   : ts_fail_to_open(loader->path, cause, cancellable, error);
     if (is_open && loader->entry && is_worth_keeping(loader, trace, spent_us))
-        ts_keeper_start(g_steal_pointer(&loader->entry), g_steal_fd(&loader->new_store_fd), trace, loader->context ? FIRST_PICTURE_US : 0);
+        ts_keeper_start(g_steal_pointer(&loader->entry), g_steal_fd(&loader->new_store_fd), trace,
+                        loader->context ? FIRST_PICTURE_US : 0);
     forget_cache(loader);
     if (!is_open)
         return NULL;
@@ -234,7 +237,12 @@ TsTrace *ts_loader_load(TsLoader *loader, GCancellable *cancellable, GError **er
 static void load_in_worker(GTask *task, gpointer loader, gpointer data, GCancellable *cancellable)
 {
     GError *error = NULL;
+    /* A shortage of memory cancels the current one: see base/room.h. */
+    if (cancellable)
+        g_cancellable_push_current(cancellable);
     TsTrace *trace = ts_loader_load(loader, cancellable, &error);
+    if (cancellable)
+        g_cancellable_pop_current(cancellable);
     if (trace)
         g_task_return_pointer(task, trace, g_object_unref);
     else

@@ -10,7 +10,8 @@ G_DECLARE_FINAL_TYPE(TsLoader, ts_loader, TS, LOADER, GObject)
 /* `path` is a file, a folder, or "-" for standard input. A loader loads once. */
 TsLoader *ts_loader_new(const char *path);
 
-/* Whether a store and its model may be taken from the cache, or kept in it. On unless turned off before loading. */
+/* Whether a store and its model may be taken from the cache, or kept in it. On unless turned off before
+ * loading. */
 void ts_loader_set_use_cache(TsLoader *loader, gboolean use_cache);
 
 /* Whether the trace may come with its records still in its own file, which is sooner. The caller then has to

@@ -32,7 +32,8 @@ static guint64 checksum(const char *bytes, gsize size, GCancellable *cancellable
 {
     const guint n_blocks = (size + BLOCK_SIZE - 1) / BLOCK_SIZE;
     g_autofree guint64 *sums = g_new0(guint64, n_blocks);
-    ts_parallel_for(n_blocks, sum_block, &(Blocks){.bytes = bytes, .size = size, .sums = sums, .cancellable = cancellable});
+    ts_parallel_for(n_blocks, sum_block,
+                    &(Blocks){.bytes = bytes, .size = size, .sums = sums, .cancellable = cancellable});
     return XXH3_64bits(sums, n_blocks * sizeof *sums);
 }
 

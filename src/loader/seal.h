@@ -11,5 +11,6 @@ typedef struct {
 /* Sets the sum of `seal` and appends it to the file. */
 gboolean ts_seal_append(int fd, TsSeal *seal);
 
-/* Maps the file and sets the sum of `seal`. NULL if the file has another origin or is damaged, or if cancelled. */
+/* Maps the file and sets the sum of `seal`. NULL if the file has another origin or is damaged, or if cancelled.
+ */
 GMappedFile *ts_seal_check(int fd, TsSeal *seal, GCancellable *cancellable);

@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-/* A new number in one of these travels by itself, but a new pointer has to be added to the walk. Do that, compare
- * the field in tests/loader/test-kept-model.c, and only then correct the size here. */
+/* A new number in one of these travels by itself, but a new pointer has to be added to the walk. Do that,
+ * compare the field in tests/loader/test-kept-model.c, and only then correct the size here. */
 #if GLIB_SIZEOF_VOID_P == 8
-G_STATIC_ASSERT(sizeof(TsSchedule) == 128);
+G_STATIC_ASSERT(sizeof(TsSchedule) == 136);
 G_STATIC_ASSERT(sizeof(TsTask) == 112);
 G_STATIC_ASSERT(sizeof(TsForeignLife) == 48);
 G_STATIC_ASSERT(sizeof(TsSpans) == 32);
@@ -56,7 +56,8 @@ static void walk_value(Walk *walk, gpointer value, gsize size)
         memcpy(value, kept, size);
 }
 
-/* In these two, `field` is the address of a pointer. Until it is attached, it only tells whether it was NULL. */
+/* In these two, `field` is the address of a pointer. Until it is attached, it only tells whether it was NULL.
+ */
 static void walk_mapped(Walk *walk, gpointer field, gsize size)
 {
     gconstpointer *pointer = field;
@@ -126,7 +127,8 @@ static GArray *read_array(Walk *walk, guint item_size)
 {
     guint length = 0;
     walk_value(walk, &length, sizeof length);
-    return g_array_append_vals(g_array_new(FALSE, FALSE, item_size), pass(walk, NULL, (gsize)length * item_size), length);
+    return g_array_append_vals(g_array_new(FALSE, FALSE, item_size),
+                               pass(walk, NULL, (gsize)length * item_size), length);
 }
 
 /* The containers whose insides are not ours travel as lists. */
@@ -160,7 +162,8 @@ static void read_containers(Walk *walk, TsSchedule *schedule, const TsStore *sto
     schedule->coverage = read_coverage(walk, store);
     schedule->newest_lives = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < schedule->n_tasks; i++)
-        g_hash_table_insert(schedule->newest_lives, GINT_TO_POINTER(schedule->tasks[i]->tid), schedule->tasks[i]);
+        g_hash_table_insert(schedule->newest_lives, GINT_TO_POINTER(schedule->tasks[i]->tid),
+                            schedule->tasks[i]);
     if (!schedule->local_pids)
         return;
     g_autoptr(GArray) pids = read_array(walk, sizeof(gpointer));

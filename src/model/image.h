@@ -1,4 +1,5 @@
-/* A finished schedule and its ranking as flat bytes, for the cache. Only the build that wrote an image can read it. */
+/* A finished schedule and its ranking as flat bytes, for the cache. Only the build that wrote an image can read
+ * it. */
 #pragma once
 
 #include "model/task-ranking.h"

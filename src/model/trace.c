@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "model/gap-notes.h"
+#include "model/image.h"
 #include "model/schedule/builder.h"
 #include "model/task-ranking.h"
 #include "model/warnings.h"
-#include "model/image.h"
 
 #include <glib/gi18n-lib.h>
 

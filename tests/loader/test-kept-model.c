@@ -18,7 +18,8 @@
 #include <unistd.h>
 
 #define assert_same(field) g_assert_cmpint(kept->field, ==, built->field)
-#define assert_same_items(field, n) g_assert_cmpmem(kept->field, (n) * sizeof *kept->field, built->field, (n) * sizeof *built->field)
+#define assert_same_items(field, n) \
+    g_assert_cmpmem(kept->field, (n) * sizeof *kept->field, built->field, (n) * sizeof *built->field)
 
 static guint64 stamp_without_plugins;
 
@@ -30,7 +31,8 @@ static TsCacheEntry *keep_store(const char *path)
     g_autoptr(TsWorkspace) workspace = ts_workspace_new(folder, NULL);
     TsCacheEntry *entry = ts_cache_entry_new(path);
     g_test_queue_destroy((GDestroyNotify)ts_cache_entry_free, entry);
-    g_assert_true(ts_decode(&(TsDecoding){helper, path, workspace->scratch, workspace->store_fd, 60000}, NULL, NULL));
+    g_assert_true(
+        ts_decode(&(TsDecoding){helper, path, workspace->scratch, workspace->store_fd, 60000}, NULL, NULL));
     g_assert_true(ts_cache_keep_store(entry, workspace->store_fd));
     return entry;
 }
@@ -69,7 +71,8 @@ static gboolean has_mapped_model(TsTrace *trace)
     g_auto(GStrv) lines = g_strsplit(maps, "\n", -1);
     for (guint i = 0; lines[i]; i++) {
         char *rest;
-        if (strstr(lines[i], ".model") && address >= g_ascii_strtoull(lines[i], &rest, 16) && address < g_ascii_strtoull(rest + 1, NULL, 16))
+        if (strstr(lines[i], ".model") && address >= g_ascii_strtoull(lines[i], &rest, 16) &&
+            address < g_ascii_strtoull(rest + 1, NULL, 16))
             return TRUE;
     }
     return FALSE;
@@ -79,7 +82,8 @@ static gboolean has_mapped_model(TsTrace *trace)
 static const char *copy_fixture(const char *name)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(ts_test_fixture("%s", name), FALSE, NULL);
-    const char *path = ts_test_file("trace", g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
+    const char *path =
+        ts_test_file("trace", g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
     utimensat(AT_FDCWD, path, (struct timespec[]){{1}, {1}}, 0);
     return path;
 }
@@ -152,19 +156,22 @@ static void assert_same_schedule(const TsSchedule *kept, const TsSchedule *built
     assert_same(n_contradictions);
     for (guint cpu = 0; cpu < built->n_cpus; cpu++) {
         assert_same_spans(&kept->cpus[cpu], &built->cpus[cpu]);
-        g_assert_cmpint(ts_coverage_covered_ns(kept->coverage, cpu, kept->begin, kept->end), ==, ts_coverage_covered_ns(built->coverage, cpu, built->begin, built->end));
+        g_assert_cmpint(ts_coverage_covered_ns(kept->coverage, cpu, kept->begin, kept->end), ==,
+                        ts_coverage_covered_ns(built->coverage, cpu, built->begin, built->end));
     }
     for (guint i = 0; i < built->n_tasks; i++) {
         const TsTask *task = built->tasks[i];
         assert_same_task(kept->tasks[i], task);
-        g_assert_true(ts_schedule_find_task(kept, task->tid, task->birth) == kept->tasks[ts_schedule_find_task(built, task->tid, task->birth)->index]);
+        g_assert_true(ts_schedule_find_task(kept, task->tid, task->birth) ==
+                      kept->tasks[ts_schedule_find_task(built, task->tid, task->birth)->index]);
     }
     assert_same_items(wakeups, built->n_wakeups);
     assert_same_items(unfinished, built->n_unfinished);
     assert_same_items(contradictions, built->n_contradictions);
     assert_same_gaps(kept->gaps, built->gaps);
     assert_same_gaps(ts_coverage_gaps(kept->coverage), ts_coverage_gaps(built->coverage));
-    g_assert_cmpuint(ts_coverage_count_unlisted(kept->coverage), ==, ts_coverage_count_unlisted(built->coverage));
+    g_assert_cmpuint(ts_coverage_count_unlisted(kept->coverage), ==,
+                     ts_coverage_count_unlisted(built->coverage));
     assert_same_local_pids(kept->local_pids, built->local_pids);
 }
 
@@ -200,7 +207,8 @@ typedef enum {
 
 static Parts parts_of(const TsSchedule *schedule)
 {
-    Parts parts = (schedule->local_pids ? PART_LOCAL_PIDS : 0) | (schedule->n_contradictions ? PART_CONTRADICTIONS : 0) |
+    Parts parts = (schedule->local_pids ? PART_LOCAL_PIDS : 0) |
+                  (schedule->n_contradictions ? PART_CONTRADICTIONS : 0) |
                   (schedule->n_unfinished ? PART_UNFINISHED : 0) | (schedule->evidence ? 0 : PART_NO_SWITCHES);
     TS_FOR_EACH (const TsGap, gap, schedule->gaps)
         parts |= gap->cause == TS_GAP_ONE_PROCESS ? PART_ONE_PROCESS : PART_GAPS;
@@ -228,17 +236,33 @@ static Parts assert_comes_back(const char *path)
 static void test_every_field(void)
 {
     static const char *const fixtures[] = {
-        "basic.dat", "cobalt/workload.dat", "cobalt/workload-mono-cobalt-only.dat", "cobalt/workload-wrapped.dat",
-        "coverage/hotplug.dat", "coverage/lost-midstream.dat", "coverage/lttng-snapshot.tar.xz", "coverage/perf-one-process.txt",
-        "coverage/skipped-hooks.tar.xz", "coverage/suspend-on-boot-clock.pftrace", "coverage/untraced-cpu.txt", "dat/instance.dat",
-        "evl/latmus-gaps.txt.xz", "evl/workload.dat", "identities/lttng-vtid", "identities/perf-in-container.txt",
-        "realtime/inversion-pi.dat", "text/pid-reuse.txt",
+        "basic.dat",
+        "cobalt/workload.dat",
+        "cobalt/workload-mono-cobalt-only.dat",
+        "cobalt/workload-wrapped.dat",
+        "coverage/hotplug.dat",
+        "coverage/lost-midstream.dat",
+        "coverage/lttng-snapshot.tar.xz",
+        "coverage/perf-one-process.txt",
+        "coverage/skipped-hooks.tar.xz",
+        "coverage/suspend-on-boot-clock.pftrace",
+        "coverage/untraced-cpu.txt",
+        "dat/instance.dat",
+        "evl/latmus-gaps.txt.xz",
+        "evl/workload.dat",
+        "identities/lttng-vtid",
+        "identities/perf-in-container.txt",
+        "realtime/inversion-pi.dat",
+        "text/pid-reuse.txt",
     };
     Parts parts = 0;
     for (guint i = 0; i < G_N_ELEMENTS(fixtures); i++)
         parts |= assert_comes_back(ts_test_fixture("%s", fixtures[i]));
-    parts |= assert_comes_back(ts_test_file("contradicted.txt", TS_SWITCH(0, 1.000000, idle, 0, R, a, 1) TS_SWITCH(0, 1.000050, b, 2, S, idle, 0), -1));
-    parts |= assert_comes_back(ts_test_file("no-switches.txt", "a-1 [000] 1.000000: cpu_idle: state=1 cpu_id=0\n", -1));
+    parts |= assert_comes_back(
+        ts_test_file("contradicted.txt",
+                     TS_SWITCH(0, 1.000000, idle, 0, R, a, 1) TS_SWITCH(0, 1.000050, b, 2, S, idle, 0), -1));
+    parts |= assert_comes_back(
+        ts_test_file("no-switches.txt", "a-1 [000] 1.000000: cpu_idle: state=1 cpu_id=0\n", -1));
     g_assert_cmphex(parts, ==, ALL_PARTS);
 }
 
@@ -312,8 +336,10 @@ static void test_race(void)
 {
     const char *path = copy_fixture("ab-after.dat");
     keep_store(path);
-    g_autofree char *script = g_strdup_printf("for i in 1 2 3 4; do timeslice report tasks '%s' >$i & done; wait\n"
-                        "timeslice report tasks '%s' --no-cache >0; cksum ? | cut -d' ' -f1 | uniq | wc -l", path, path);
+    g_autofree char *script =
+        g_strdup_printf("for i in 1 2 3 4; do timeslice report tasks '%s' >$i & done; wait\n"
+                        "timeslice report tasks '%s' --no-cache >0; cksum ? | cut -d' ' -f1 | uniq | wc -l",
+                        path, path);
     g_assert_cmpstr(ts_test_shell(ts_test_folder(), script)->out, ==, "1\n");
     g_assert_true(has_mapped_model(open_trace(path)));
 }
@@ -334,8 +360,9 @@ static void test_other_code(void)
 static void test_lender_has_moved(void)
 {
     const char *folder = ts_test_folder();
-    ts_test_shell(folder, "mkdir old given; cp \"$F/basic.dat\" old/t; touch -d yesterday old/t\n"
-                          "ln -s old way; ln -s ../way/t given/trace.dat");
+    ts_test_shell(folder,
+                  "mkdir old given; xz -dc \"$F/basic/trace-v6.dat.xz\" >old/t; touch -d yesterday old/t\n"
+                  "ln -s old way; ln -s ../way/t given/trace.dat");
     g_autofree char *path = g_build_filename(folder, "given", NULL);
     const TsCacheEntry *entry = keep_store(path);
     TsTrace *built = open_trace(path);
@@ -350,9 +377,10 @@ static void test_lender_has_moved(void)
 
 static void test_lender_is_recorded_over(void)
 {
-    const char *path = copy_fixture("basic.dat");
+    const char *path = copy_fixture("task-states/indexed-states.dat");
     TsCacheEntry *entry = keep_store(path);
     g_autoptr(TsTrace) lent = ts_trace_new(path, ts_cache_find_store(entry, NULL), (TsGauge){0}, NULL, NULL);
+    g_assert_nonnull(ts_trace_store(lent)->loan);
     g_autofree char *script = g_strdup_printf("cat \"$F/ab-after.dat\" >'%s'", path);
     ts_test_shell(ts_test_folder(), script);
     ts_cache_keep_model(entry, lent);

@@ -1,14 +1,14 @@
 /* The helper's failures, and the cache. */
 #include "base/files.h"
 #include "base/paths.h"
+#include "loader/cache-key.h"
 #include "loader/cache.h"
 #include "loader/decoding.h"
+#include "loader/keeper.h"
 #include "loader/loader.h"
 #include "loader/workspace.h"
 #include "support/lines.h"
 #include "support/programs.h"
-#include "loader/cache-key.h"
-#include "loader/keeper.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
