@@ -1,4 +1,5 @@
 /* Damaged traces of every format, and loads that are cancelled at any moment. */
+#include "base/paths.h"
 #include "loader/cache.h"
 #include "loader/loader.h"
 #include "query/lane.h"
