@@ -1,5 +1,7 @@
 #include "base/relay.h"
 
+#include "base/parallel.h"
+
 #include <gio/gio.h>
 
 enum {
@@ -21,6 +23,7 @@ typedef struct {
     TsRelayFunc take;
     gpointer data;
     GCancellable *cancellable;
+    gboolean may_start_thread;
     GThread *thread; /* or NULL */
 } Relay;
 
@@ -59,28 +62,30 @@ static gpointer take_batches(gpointer data)
     return NULL;
 }
 
-TsRelay *ts_relay_new(gsize item_size, TsRelayFunc take, gpointer data, gboolean is_parallel)
+TsRelay *ts_relay_new(gsize item_size, TsRelayFunc take, gpointer data)
 {
     Relay *self = g_aligned_alloc(1, sizeof *self, CACHE_LINES);
     *self = (Relay){
         .filling.item_size = item_size,
-        .batches = g_malloc_n(is_parallel ? N_BATCHES : 1, BATCH_ITEMS * item_size),
+        .batches = g_malloc_n(N_BATCHES, BATCH_ITEMS * item_size),
         .batch_size = BATCH_ITEMS * item_size,
         .take = take,
         .data = data,
+        .may_start_thread = ts_parallel_width() > 1,
         .cancellable = g_cancellable_get_current(),
     };
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);
     start_batch(self);
-    if (is_parallel)
-        self->thread = g_thread_try_new("ts-relay", take_batches, self, NULL);
     return &self->filling;
 }
 
 void ts_relay_hand_over(TsRelay *relay)
 {
     Relay *self = (Relay *)relay;
+    if (self->may_start_thread)
+        self->thread = g_thread_try_new("ts-relay", take_batches, self, NULL);
+    self->may_start_thread = FALSE;
     if (!self->thread) {
         ts_relay_catch_up(relay);
         return;

@@ -11,9 +11,9 @@ typedef struct {
     gsize item_size;
 } TsRelay;
 
-/* Without `is_parallel`, or if no thread can be had, the caller's thread runs `take` as well. The second thread
- * has the caller's current cancellable. */
-TsRelay *ts_relay_new(gsize item_size, TsRelayFunc take, gpointer data, gboolean is_parallel);
+/* With few items or one processor, the caller's thread runs `take` as well. The second thread has the caller's
+ * current cancellable. */
+TsRelay *ts_relay_new(gsize item_size, TsRelayFunc take, gpointer data);
 
 /* Catches up first. */
 void ts_relay_free(TsRelay *relay);

@@ -99,6 +99,10 @@ TsTrace *ts_trace_new(const char *path, TsStore *store, TsGauge gauge, GCancella
     ts_schedule_build(&self->schedule, store, gauge, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
+    if (self->schedule.n_tasks >= TS_NO_TASK) {
+        ts_fail(error, TS_ERROR_INPUT, _("it has more than %u tasks"), TS_NO_TASK - 1);
+        return NULL;
+    }
     self->ranking = ts_rank_tasks(&self->schedule);
     word_notes(self);
     return g_steal_pointer(&self);

@@ -160,7 +160,8 @@ static gboolean enter_chunk(TsStreamWriter *stream, TsChunkEntry *chunk, gsize s
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 
     if (writer->chunks->len == TS_MAX_CHUNKS - 1)
-        ts_fail(first_error(writer), TS_ERROR_INPUT, _("it has more events than Timeslice can number"));
+        ts_fail(first_error(writer), TS_ERROR_INPUT,
+                _("it has more events than Timeslice can number, which is about 4 billion"));
     if (writer->error)
         return FALSE;
     chunk->offset = reserve(writer, size);

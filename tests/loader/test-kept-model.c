@@ -9,6 +9,7 @@
 #include "model/task-ranking.h"
 #include "plugins/host/host.h"
 #include "support/lines.h"
+#include "support/models.h"
 #include "support/programs.h"
 #include "support/traces.h"
 
@@ -16,10 +17,6 @@
 #include <glib/gstdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#define assert_same(field) g_assert_cmpint(kept->field, ==, built->field)
-#define assert_same_items(field, n) \
-    g_assert_cmpmem(kept->field, (n) * sizeof *kept->field, built->field, (n) * sizeof *built->field)
 
 static guint64 stamp_without_plugins;
 
@@ -88,108 +85,6 @@ static const char *copy_fixture(const char *name)
     return path;
 }
 
-static void assert_same_spans(const TsSpans *kept, const TsSpans *built)
-{
-    assert_same(n);
-    assert_same_items(times, built->times ? built->n + 1 : 0);
-    assert_same_items(values, built->n);
-    g_assert_cmpint(ts_test_time_in(kept, TS_SPAN_RUN), ==, ts_test_time_in(built, TS_SPAN_RUN));
-}
-
-static void assert_same_counter(const TsCounter *kept, const TsCounter *built)
-{
-    g_assert_cmpint(!kept, ==, !built);
-    if (!kept || !built)
-        return;
-    assert_same(n);
-    assert_same(end);
-    assert_same_items(times, built->n);
-    assert_same_items(values, built->n);
-    ts_counter_prepare(kept);
-}
-
-static void assert_same_task(const TsTask *kept, const TsTask *built)
-{
-    assert_same(index);
-    assert_same(tid);
-    assert_same(tgid);
-    g_assert_cmpstr(kept->name, ==, built->name);
-    assert_same(birth);
-    assert_same(death);
-    assert_same(earlier_life);
-    assert_same(far_life);
-    assert_same(prio);
-    assert_same(waited_from);
-    assert_same_counter(kept->prios, built->prios);
-    assert_same_spans(&kept->states, &built->states);
-    g_assert_cmpint(!kept->foreign, ==, !built->foreign);
-    if (!kept->foreign || !built->foreign)
-        return;
-    assert_same(foreign->linux_prios.last);
-    assert_same_counter(kept->foreign->linux_prios.changes, built->foreign->linux_prios.changes);
-    assert_same_spans(&kept->foreign->states, &built->foreign->states);
-}
-
-static void assert_same_gaps(const GArray *kept, const GArray *built)
-{
-    g_assert_cmpmem(kept->data, kept->len * sizeof(TsGap), built->data, built->len * sizeof(TsGap));
-}
-
-static void assert_same_local_pids(GHashTable *kept, GHashTable *built)
-{
-    g_assert_cmpint(kept ? (int)g_hash_table_size(kept) : -1, ==, built ? (int)g_hash_table_size(built) : -1);
-    g_autoptr(GList) pids = built ? g_hash_table_get_keys(built) : NULL;
-    for (const GList *link = pids; link; link = link->next)
-        g_assert_true(g_hash_table_contains(kept, link->data));
-}
-
-static void assert_same_schedule(const TsSchedule *kept, const TsSchedule *built)
-{
-    assert_same(begin);
-    assert_same(end);
-    assert_same(kernel_end);
-    assert_same(evidence);
-    assert_same(n_cpus);
-    assert_same(n_tasks);
-    assert_same(n_wakeups);
-    assert_same(n_unfinished);
-    assert_same(n_contradictions);
-    for (guint cpu = 0; cpu < built->n_cpus; cpu++) {
-        assert_same_spans(&kept->cpus[cpu], &built->cpus[cpu]);
-        g_assert_cmpint(ts_coverage_covered_ns(kept->coverage, cpu, kept->begin, kept->end), ==,
-                        ts_coverage_covered_ns(built->coverage, cpu, built->begin, built->end));
-    }
-    for (guint i = 0; i < built->n_tasks; i++) {
-        const TsTask *task = built->tasks[i];
-        assert_same_task(kept->tasks[i], task);
-        g_assert_true(ts_schedule_find_task(kept, task->tid, task->birth) ==
-                      kept->tasks[ts_schedule_find_task(built, task->tid, task->birth)->index]);
-    }
-    assert_same_items(wakeups, built->n_wakeups);
-    assert_same_items(unfinished, built->n_unfinished);
-    assert_same_items(contradictions, built->n_contradictions);
-    assert_same_gaps(kept->gaps, built->gaps);
-    assert_same_gaps(ts_coverage_gaps(kept->coverage), ts_coverage_gaps(built->coverage));
-    g_assert_cmpuint(ts_coverage_count_unlisted(kept->coverage), ==,
-                     ts_coverage_count_unlisted(built->coverage));
-    assert_same_local_pids(kept->local_pids, built->local_pids);
-}
-
-static void assert_same_ranking(const TsRanking *kept, const TsRanking *built, guint n_tasks)
-{
-    assert_same(n_names);
-    assert_same_items(names, built->n_names);
-    assert_same_items(order, n_tasks);
-    assert_same_items(tasks, n_tasks);
-}
-
-static void assert_same_model(TsTrace *kept, TsTrace *built)
-{
-    assert_same_schedule(ts_trace_schedule(kept), ts_trace_schedule(built));
-    assert_same_ranking(ts_trace_ranking(kept), ts_trace_ranking(built), ts_trace_schedule(built)->n_tasks);
-    g_assert_cmpstrv(ts_trace_warnings(kept), ts_trace_warnings(built));
-}
-
 /* The rarer parts of a schedule. */
 typedef enum {
     PART_GAPS = 1 << 0,
@@ -229,7 +124,7 @@ static Parts assert_comes_back(const char *path)
     TsTrace *kept = open_trace(path);
     g_assert_false(has_mapped_model(built));
     g_assert_true(has_mapped_model(kept));
-    assert_same_model(kept, built);
+    ts_test_assert_same_model(kept, built);
     return parts_of(ts_trace_schedule(kept));
 }
 
@@ -295,7 +190,7 @@ static void assert_is_built_and_kept_again(const char *path, TsTrace *built)
 {
     TsTrace *again = open_trace(path);
     g_assert_false(has_mapped_model(again));
-    assert_same_model(again, built);
+    ts_test_assert_same_model(again, built);
     g_assert_true(has_mapped_model(open_trace(path)));
 }
 
@@ -447,7 +342,7 @@ static void test_finishing_cuts_the_delay(void)
     ts_keeper_finish();
     TsTrace *again = open_trace(path);
     g_assert_true(has_mapped_model(again));
-    assert_same_model(again, trace);
+    ts_test_assert_same_model(again, trace);
 }
 
 int main(int argc, char **argv)

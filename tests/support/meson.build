@@ -9,7 +9,8 @@ reader_support_dep = declare_dependency(
 
 support_deps = [core_dep, dependency('json-glib-1.0')]
 support_dep = declare_dependency(
-  link_with: static_library('support', 'files.c', 'pixels.c', 'programs.c', 'reports.c', 'rows.c', 'traces.c',
+  link_with: static_library('support',
+    'files.c', 'models.c', 'pixels.c', 'programs.c', 'reports.c', 'rows.c', 'traces.c',
     include_directories: support_includes, dependencies: support_deps),
   include_directories: support_includes,
   dependencies: support_deps,

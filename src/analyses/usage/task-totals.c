@@ -124,17 +124,21 @@ static void count_waits(TsTaskTotals *totals, guint n, const TsWait *worst)
     totals->n_waits += n;
 }
 
-/* `waits` is scratch. */
-static void add_waits(const Job *job, const TsQuery *query, TsTaskTotals *totals, GArray *waits)
+typedef struct {
+    const TsQuery *query;
+    TsTaskTotals *totals;
+} Tally;
+
+static void add_wait(gpointer state, const TsWait *wait)
 {
-    ts_waits_list(job->waits, totals->task->index, query->range, g_array_set_size(waits, 0));
-    TS_FOR_EACH (const TsWait, wait, waits) {
-        if (!ts_query_has_wait(query, wait))
-            continue;
-        count_waits(totals, 1, wait);
-        if (wait->is_open)
-            totals->worst_open_wait = MAX(totals->worst_open_wait, ts_range_overlap(wait->range, query->range));
-    }
+    const Tally *tally = state;
+    TsTaskTotals *totals = tally->totals;
+    if (!ts_query_has_wait(tally->query, wait))
+        return;
+    count_waits(totals, 1, wait);
+    if (wait->is_open)
+        totals->worst_open_wait =
+            MAX(totals->worst_open_wait, ts_range_overlap(wait->range, tally->query->range));
 }
 
 static void add_throttles(const Job *job, const TsQuery *query, TsTaskTotals *totals)
@@ -146,18 +150,16 @@ static void add_throttles(const Job *job, const TsQuery *query, TsTaskTotals *to
     }
 }
 
-static void total_some_tasks(guint first, gpointer data)
+static void total_some_tasks(const Job *job, guint first)
 {
-    const Job *job = data;
     g_autofree gint64 *cpu_ns = g_new0(gint64, job->schedule->n_cpus);
-    g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
     for (guint task = first; task < job->schedule->n_tasks; task += job->n_jobs) {
         TsQuery part;
         for (guint place = 0; job->firsts[task] < job->firsts[task + 1] &&
                               ts_query_next_stay(job->query, job->schedule->tasks[task], &place, &part);) {
             TsTaskTotals *totals = find_totals(job, task, part.range.begin);
             add_states(job, &part, totals, cpu_ns);
-            add_waits(job, &part, totals, waits);
+            ts_waits_visit(job->waits, task, part.range, (TsWaitSink){add_wait, &(Tally){&part, totals}});
             add_throttles(job, &part, totals);
         }
     }
@@ -189,6 +191,15 @@ static void add_wakeups(const Job *job)
         if (totals)
             totals->n_wakeups_left_out++;
     }
+}
+
+/* The wake-ups and the tracks fill different fields. */
+static void total_part(guint part, gpointer job)
+{
+    if (part == 0)
+        add_wakeups(job);
+    else
+        total_some_tasks(job, part - 1);
 }
 
 TS_DEFINE_ORDER(compare_busiest, TsTaskTotals, TS_COMPARE(ts_totals_running(b), ts_totals_running(a)))
@@ -241,8 +252,7 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgr
         own_query.cgroups = job.cgroups;
     for (guint task = 0; task < schedule->n_tasks; task++)
         list_task(&job, schedule->tasks[task]);
-    ts_parallel_for(job.n_jobs, total_some_tasks, &job);
-    add_wakeups(&job);
+    ts_parallel_for(job.n_jobs + 1, total_part, &job);
     if (query->cpus)
         drop_absent(totals);
     g_array_sort(totals, compare_busiest);

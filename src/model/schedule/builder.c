@@ -1,11 +1,6 @@
 /* Each fact has two halves here. A decoder's call notes it down, and the builder's own thread applies it. */
 #include "model/schedule/builder-private.h"
 
-#include "base/parallel.h"
-
-/* For fewer, a thread is not worth starting. */
-#define EVENTS_WORTH_A_THREAD 20000
-
 #define PREFETCH_DISTANCE 12
 
 typedef struct Fact Fact;
@@ -45,8 +40,7 @@ static void apply_facts(gconstpointer items, guint n, gpointer builder)
 
 void ts_builder_open(TsBuilder *builder)
 {
-    builder->facts = ts_relay_new(sizeof(Fact), apply_facts, builder,
-                                  ts_parallel_width() > 1 && builder->store->n_events >= EVENTS_WORTH_A_THREAD);
+    builder->facts = ts_relay_new(sizeof(Fact), apply_facts, builder);
 }
 
 void ts_builder_close(TsBuilder *builder)
