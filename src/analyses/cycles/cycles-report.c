@@ -67,9 +67,10 @@ static const TsColumn columns[] = {
 
 typedef struct {
     const TsPeriodicThread *thread;
-    const TsUsualCycle *usual; /* only while the causes are found */
+    TsUsualCycle **usual; /* its thread's, which is NULL until it is first wanted */
     const TsCycle *cycle;
-    int gravity;   /* a real-time thread's miss, another's, or none */
+    int gravity; /* a real-time thread's miss, another's, or none */
+    gboolean is_cause_pending;
     double excess; /* over the usual response, as a share of the deadline */
     TsCycleCause cause;
 } Row;
@@ -79,6 +80,10 @@ typedef struct {
     TsQuery *query;
     gint64 given_deadline;
     TsBulkArray *rows;
+    GPtrArray *usuals;
+    const TsPaths *paths;
+    gboolean defers_causes;
+    GMutex *lock; /* of the causes that are pending */
     /* While the causes are found. */
     TsPathGuesses guesses;
     guint n_jobs;
@@ -90,7 +95,27 @@ static void free_rows(gpointer data)
     Rows *rows = data;
     ts_query_free(rows->query);
     ts_bulk_array_free(rows->rows);
+    g_ptr_array_unref(rows->usuals);
+    g_mutex_clear(rows->lock);
+    g_free(rows->lock);
     g_free(rows);
+}
+
+static void find_cause(TsTrace *trace, Row *row, TsPathGuesses *guesses)
+{
+    if (g_once_init_enter(row->usual))
+        g_once_init_leave(row->usual, ts_usual_cycle_new(trace, row->thread, NULL));
+    row->cause = ts_cycle_cause(*row->usual, row->cycle, guesses);
+}
+
+static const Row *row_with_cause(const Rows *rows, guint index)
+{
+    Row *row = &g_array_index(rows->rows, Row, index);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(rows->lock);
+    if (row->is_cause_pending)
+        find_cause(rows->trace, row, NULL);
+    row->is_cause_pending = FALSE;
+    return row;
 }
 
 static TsCell blame_cell(TsTrace *trace, const Row *row, guint column)
@@ -157,7 +182,7 @@ static TsCell get_cell(gconstpointer data, guint index, guint column, GString *s
     case FROM_TIMER:
         return ts_cell_int(cycle->is_due_known);
     default:
-        return cause_cell(rows->trace, row, column, scratch);
+        return cause_cell(rows->trace, row_with_cause(rows, index), column, scratch);
     }
 }
 
@@ -178,7 +203,7 @@ static void add_charts(TsTable *table, guint index, gconstpointer data, GPtrArra
                         index == TS_NO_ROW ? NULL : row->cycle, charts);
 }
 
-static void add_rows(Rows *rows, const TsPeriodicThread *thread, const TsUsualCycle *usual)
+static void add_rows(Rows *rows, const TsPeriodicThread *thread, TsUsualCycle **usual)
 {
     const gint64 deadline = ts_deadline_of(thread, rows->given_deadline);
     TS_FOR_EACH (const TsCycle, cycle, thread->cycles) {
@@ -203,6 +228,15 @@ static gboolean is_deep_in_backlog(const Row *row)
            row->cycle[-DEEPEST_BACKLOG].woken > row->cycle->release;
 }
 
+static gboolean are_causes_costly(const Rows *rows)
+{
+    TsPathCost cost = {.trace = rows->trace};
+    TS_FOR_EACH (const Row, row, rows->rows)
+        if (!is_deep_in_backlog(row))
+            ts_path_cost_add(&cost, row->cycle->cpu, ts_cycle_range(row->cycle));
+    return ts_path_cost_outgrows_trace(&cost);
+}
+
 static void find_causes(guint job, gpointer data)
 {
     Rows *rows = data;
@@ -211,8 +245,14 @@ static void find_causes(guint job, gpointer data)
     for (guint i = (guint64)rows->rows->len * job / rows->n_jobs;
          i < end && !g_cancellable_is_cancelled(rows->cancellable); i++) {
         Row *row = &g_array_index(rows->rows, Row, i);
-        if (!is_deep_in_backlog(row))
-            row->cause = ts_cycle_cause(row->usual, row->cycle, &guesses);
+        if (is_deep_in_backlog(row))
+            continue;
+        row->is_cause_pending = rows->defers_causes;
+        if (rows->defers_causes)
+            guesses |=
+                ts_path_guesses(rows->paths, row->cycle->task, ts_cycle_range(row->cycle), rows->cancellable);
+        else
+            find_cause(rows->trace, row, &guesses);
     }
     g_atomic_int_or(&rows->guesses, guesses);
 }
@@ -231,7 +271,7 @@ static void explain_worst_of_backlog(Rows *rows, TsTable *table)
                               DEEPEST_BACKLOG, ALWAYS_EXPLAINED_ROWS);
             return;
         }
-        row->cause = ts_cycle_cause(row->usual, row->cycle, &rows->guesses);
+        find_cause(rows->trace, row, &rows->guesses);
     }
 }
 
@@ -248,16 +288,19 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (!ts_parse_deadline(query->options, &deadline, error))
         return FALSE;
     g_autoptr(GPtrArray) threads = ts_select_periodic_threads(trace, query, cancellable);
-    if (!threads || !ts_paths(trace, cancellable))
+    const TsPaths *paths = threads ? ts_paths(trace, cancellable) : NULL;
+    if (!paths)
         return FALSE;
     Rows *rows =
         TS_NEW(Rows, .trace = trace, .query = ts_query_copy(query), .given_deadline = deadline,
-               .rows = TS_BULK_ARRAY_OF(Row), .n_jobs = ts_parallel_width(), .cancellable = cancellable);
-    g_autoptr(GPtrArray) usuals = g_ptr_array_new_with_free_func((GDestroyNotify)ts_usual_cycle_free);
-    TS_FOR_EACH_POINTER (const TsPeriodicThread, thread, threads) {
-        g_ptr_array_add(usuals, ts_usual_cycle_new(trace, thread, NULL));
-        add_rows(rows, thread, usuals->pdata[usuals->len - 1]);
-    }
+               .rows = TS_BULK_ARRAY_OF(Row),
+               .usuals = g_ptr_array_new_with_free_func((GDestroyNotify)ts_usual_cycle_free), .paths = paths,
+               .lock = g_new(GMutex, 1), .n_jobs = ts_parallel_width(), .cancellable = cancellable);
+    g_mutex_init(rows->lock);
+    g_ptr_array_set_size(rows->usuals, (int)threads->len);
+    for (guint i = 0; i < threads->len; i++)
+        add_rows(rows, threads->pdata[i], (TsUsualCycle **)&rows->usuals->pdata[i]);
+    rows->defers_causes = are_causes_costly(rows);
     ts_parallel_for(rows->n_jobs, find_causes, rows);
     ts_bulk_array_sort(rows->rows, compare_rows);
     explain_worst_of_backlog(rows, table);

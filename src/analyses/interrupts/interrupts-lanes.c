@@ -15,9 +15,10 @@ static gboolean load_interrupts(TsLane *lane, GCancellable *cancellable)
 static void describe_interrupt(const TsLane *lane, guint item, GString *out)
 {
     const TsSlice *slice = &lane->slices->items[item];
-    const TsInterruptRun run = ts_interrupts_run(ts_interrupts(lane->trace, NULL), slice);
-    if (run.raise_delay >= 0 && run.event == slice->event) {
-        g_autofree char *delay = ts_format_duration(run.raise_delay);
+    const TsInterrupts *interrupts = ts_interrupts(lane->trace, NULL);
+    const TsInterruptRun run = ts_interrupts_run(interrupts, slice);
+    if (run.raise_event != TS_NO_EVENT && run.event == slice->event) {
+        g_autofree char *delay = ts_format_duration(ts_interrupts_raise_delay(interrupts, &run));
         g_string_append_printf(out, _("Raised %s earlier"), delay);
     }
     if (run.n_preemptions == 0 || run.is_unfinished)

@@ -34,8 +34,7 @@ typedef struct {
     gint64 begin;
     gint64 end;
     gint64 duration;     /* on the CPU: with the interrupts nested in it, without the tasks that preempted it */
-    gint64 raise_delay;  /* from a softirq's first raise to its entry; negative if the trace does not tell */
-    guint32 raise_event; /* that raise, or TS_NO_EVENT */
+    guint32 raise_event; /* a softirq's first raise, or TS_NO_EVENT */
     guint32 event;       /* its entry, which is the event of only its first slice */
     guint n_preemptions; /* the times that its task left the CPU, if only to wait for a lock */
     gboolean is_unfinished;
@@ -86,14 +85,18 @@ static inline TsInterruptRun ts_interrupts_run(const TsInterrupts *interrupts, c
         .begin = slice->begin,
         .end = slice->end,
         .duration = slice->end - slice->begin,
-        .raise_delay =
-            slice->argument == 0
-                ? -1
-                : slice->begin - ts_store_slot(interrupts->store, slice->event - slice->argument)->time,
         .raise_event = slice->argument == 0 ? TS_NO_EVENT : slice->event - slice->argument,
         .event = slice->event,
         .is_unfinished = slice->is_unfinished,
     };
+}
+
+/* From a softirq's first raise to its entry; negative if the trace does not tell. */
+static inline gint64 ts_interrupts_raise_delay(const TsInterrupts *interrupts, const TsInterruptRun *run)
+{
+    return run->raise_event == TS_NO_EVENT
+               ? -1
+               : run->begin - ts_store_slot(interrupts->store, run->raise_event)->time;
 }
 
 /* The innermost interrupt of one of these kinds in which an event was logged, or NULL. An exit is in the

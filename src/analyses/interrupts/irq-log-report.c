@@ -59,7 +59,7 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
     case DURATION:
         return ts_cell_int_if(!run.is_unfinished, run.duration);
     case RAISE_DELAY:
-        return ts_cell_int_if(run.raise_delay >= 0, run.raise_delay);
+        return ts_cell_int_if(run.raise_event != TS_NO_EVENT, ts_interrupts_raise_delay(log->interrupts, &run));
     default:
         return ts_cell_int_if(!run.is_unfinished, run.end - run.begin - run.duration);
     }

@@ -54,11 +54,12 @@ static void count_run(Row *row, guint cpu, const TsInterruptRun *run)
     row->total += run->duration;
 }
 
-static void keep_durations(Row *row, const TsInterruptRun *run)
+static void keep_durations(const TsInterrupts *interrupts, Row *row, const TsInterruptRun *run)
 {
+    const gint64 delay = ts_interrupts_raise_delay(interrupts, run);
     ts_bulk_array_append(row->durations, run->duration);
-    if (run->raise_delay >= 0)
-        ts_bulk_array_append(row->raise_delays, run->raise_delay);
+    if (delay >= 0)
+        ts_bulk_array_append(row->raise_delays, delay);
 }
 
 /* A Row for each source, the costliest first. A finding wants no durations. NULL only if cancelled. */
@@ -88,7 +89,7 @@ static GArray *count_sources(const TsInterrupts *interrupts, const TsQuery *quer
             Row *row = &g_array_index(rows, Row, slice->label);
             count_run(row, cpu, &run);
             if (wants_durations)
-                keep_durations(row, &run);
+                keep_durations(interrupts, row, &run);
         }
     }
     g_array_sort(rows, compare_rows);

@@ -117,14 +117,14 @@ static void follow_softirq_thread(Search *search, const Act *act, gboolean is_ti
         return;
     const TsInterruptRun run = act->context.interrupt
                                    ? ts_interrupts_run(search->paths->interrupts, act->context.interrupt)
-                                   : (TsInterruptRun){.raise_delay = -1};
+                                   : (TsInterruptRun){.raise_event = TS_NO_EVENT};
     /* One raise serves every timer that falls due until the softirq runs, so it dates none of them. */
     if (is_timer && has_deadline(act)) {
         const TsWakeup *called =
             ts_waits_wakeup_before(search->paths->waits, act->host->index, act->timer->handler, act->event);
         follow_host(search, MAX(act->timer->deadline, called ? called->time : G_MININT64), act);
-    } else if (!is_timer && run.raise_delay >= 0) {
-        follow_host(search, run.begin - run.raise_delay, act);
+    } else if (!is_timer && run.raise_event != TS_NO_EVENT) {
+        follow_host(search, run.begin - ts_interrupts_raise_delay(search->paths->interrupts, &run), act);
     }
 }
 
@@ -159,10 +159,11 @@ static guint32 explain_softirq(Search *search, const Act *act)
         return TS_NO_EVENT;
     }
     const Act raise = act_at(search, run.raise_event);
+    const gint64 raised = run.begin - ts_interrupts_raise_delay(search->paths->interrupts, &run);
     if (raise.context.kind == TS_CONTEXT_TASK && raise.host && raise.host == act->host)
-        follow_host(search, run.begin - run.raise_delay, act);
+        follow_host(search, raised, act);
     else
-        end_in(search, run.begin - run.raise_delay, TS_CAUSE_ASLEEP, name_of(search, act->context.interrupt));
+        end_in(search, raised, TS_CAUSE_ASLEEP, name_of(search, act->context.interrupt));
     return run.raise_event;
 }
 

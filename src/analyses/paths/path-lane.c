@@ -18,12 +18,17 @@ static gboolean have_one_cause(const TsPart *a, const TsPart *b)
     return ts_parts_share_cause(a, b) && a->throttle == b->throttle && a->is_preempted == b->is_preempted;
 }
 
+static void add_span(TsPathLane *lane, gint64 time, TsSpanKind kind, guint32 place)
+{
+    ts_spans_append(&lane->causes, time, (TsSpanValue){.kind = kind, .ref = TS_NO_REF});
+    ts_bulk_array_append(lane->places, place);
+}
+
 static void settle(Builder *builder)
 {
     for (; builder->n_settled < builder->stretches->len; builder->n_settled++) {
         const TsPart *part = &g_array_index(builder->stretches, TsPathStretch, builder->n_settled).part;
-        const TsSpanValue value = {.kind = TS_SPAN_RUN, .ref = MIN(builder->n_settled, TS_NO_REF)};
-        ts_spans_append(&builder->lane->causes, part->range.begin, value);
+        add_span(builder->lane, part->range.begin, TS_SPAN_RUN, builder->n_settled);
     }
 }
 
@@ -50,8 +55,7 @@ static void add_cause(Builder *builder, const TsPart *part)
     if (part->kind != TS_CAUSE_INTERRUPT)
         settle(builder);
     if (part->kind == TS_CAUSE_RUNNING)
-        ts_spans_append(&builder->lane->causes, part->range.begin,
-                        (TsSpanValue){.kind = TS_SPAN_NONE, .ref = TS_NO_REF});
+        add_span(builder->lane, part->range.begin, TS_SPAN_NONE, 0);
     else
         ts_bulk_array_append_many(builder->stretches, &(TsPathStretch){.part = *part}, 1);
 }
@@ -90,6 +94,7 @@ TsPathLane *ts_path_lane_new(TsTrace *trace, guint task, TsRange range, TsOption
     g_autoptr(TsPathLane) lane = g_atomic_rc_box_new0(TsPathLane);
     lane->slice_name = find_slice_name(markers, task, range);
     lane->stretches = TS_BULK_ARRAY_OF(TsPathStretch);
+    lane->places = TS_BULK_ARRAY_OF(guint32);
     Builder builder = {.lane = lane, .stretches = lane->stretches};
     lane->guesses = ts_path(paths, task, range, (TsPartSink){add_part, &builder}, cancellable);
     if (g_cancellable_is_cancelled(cancellable))
@@ -114,6 +119,7 @@ static void clear_lane(gpointer data)
     ts_spans_clear(&lane->owners);
     ts_spans_clear(&lane->causes);
     ts_bulk_array_free(lane->stretches);
+    ts_bulk_array_free(lane->places);
 }
 
 void ts_path_lane_unref(TsPathLane *lane)
@@ -123,6 +129,7 @@ void ts_path_lane_unref(TsPathLane *lane)
 
 const TsPathStretch *ts_path_lane_stretch(const TsPathLane *lane, guint span)
 {
-    const guint ref = lane->causes.values[span].ref;
-    return ref == TS_NO_REF ? NULL : &g_array_index(lane->stretches, TsPathStretch, ref);
+    if (lane->causes.values[span].kind == TS_SPAN_NONE)
+        return NULL;
+    return &g_array_index(lane->stretches, TsPathStretch, g_array_index(lane->places, guint32, span));
 }

@@ -16,8 +16,9 @@ typedef struct {
     char *slice_name; /* of the task's marker slice that has exactly this range, or NULL */
     TsPathGuesses guesses;
     TsSpans owners;         /* `ref` is the task */
-    TsSpans causes;         /* `ref` is the stretch; TS_SPAN_NONE where the task simply ran */
+    TsSpans causes;         /* TS_SPAN_NONE where the task simply ran */
     TsBulkArray *stretches; /* TsPathStretch */
+    TsBulkArray *places;    /* guint32: for each span of `causes` that has a stretch, its place among them */
 } TsPathLane;
 
 /* `options` are those of the markers. Slow: call it in a worker. NULL only if cancelled. */

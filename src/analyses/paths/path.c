@@ -2,9 +2,12 @@
 
 #include "analyses/interrupts/interrupt-events.h"
 #include "analyses/paths/origins.h"
+#include "model/tracks/search.h"
 
 /* Before a new task's first wake-up lie at most what was unknown, and its time since the fork. */
 #define MAX_SPANS_BEFORE_START 2
+
+#define MOST_TURNS_PER_EVENT 4
 
 static gpointer build_paths(TsTrace *trace, GCancellable *cancellable)
 {
@@ -55,8 +58,9 @@ static const TsWakeup *find_sleep(const TsPaths *paths, const TsLeg *leg, TsRang
     return wakeup;
 }
 
-TsPathGuesses ts_path(const TsPaths *paths, guint task, TsRange range, TsPartSink sink,
-                      GCancellable *cancellable)
+/* `sink` may be NULL. */
+static TsPathGuesses follow(const TsPaths *paths, guint task, TsRange range, const TsPartSink *sink,
+                            GCancellable *cancellable)
 {
     TsPathGuesses guesses = 0;
     /* The earliest is last. Chains may be thousands deep, so they stay off the call stack. */
@@ -67,22 +71,25 @@ TsPathGuesses ts_path(const TsPaths *paths, guint task, TsRange range, TsPartSin
     for (guint step = 0; legs->len > 0 && !ts_is_cancelled_at(step, cancellable); step++) {
         TsLeg leg = g_array_index(legs, TsLeg, legs->len - 1);
         g_array_set_size(legs, legs->len - 1);
+        if (!sink && (leg.wakeup || leg.kind != TS_CAUSE_RUNNING))
+            continue;
         if (leg.wakeup) {
-            ts_account_timer(paths->accounts, leg.wakeup, leg.range, sink);
+            ts_account_timer(paths->accounts, leg.wakeup, leg.range, *sink);
             continue;
         }
         if (leg.kind != TS_CAUSE_RUNNING) {
-            sink.add(sink.state, &(TsPart){.range = leg.range,
-                                           .task = leg.task,
-                                           .cpu = TS_NO_CPU,
-                                           .kind = leg.kind,
-                                           .culprit = TS_NO_TASK,
-                                           .name = leg.name});
+            sink->add(sink->state, &(TsPart){.range = leg.range,
+                                             .task = leg.task,
+                                             .cpu = TS_NO_CPU,
+                                             .kind = leg.kind,
+                                             .culprit = TS_NO_TASK,
+                                             .name = leg.name});
             continue;
         }
         TsRange sleep = {leg.range.end, leg.range.end};
         const TsWakeup *wakeup = find_sleep(paths, &leg, &sleep);
-        ts_account(paths->accounts, leg.task, (TsRange){leg.range.begin, sleep.begin}, sink);
+        if (sink)
+            ts_account(paths->accounts, leg.task, (TsRange){leg.range.begin, sleep.begin}, *sink);
         leg.range.begin = sleep.end;
         if (leg.range.end > leg.range.begin)
             g_array_append_val(legs, leg);
@@ -90,4 +97,30 @@ TsPathGuesses ts_path(const TsPaths *paths, guint task, TsRange range, TsPartSin
             guesses |= ts_explain_sleep(paths, wakeup, sleep, legs);
     }
     return guesses;
+}
+
+TsPathGuesses ts_path(const TsPaths *paths, guint task, TsRange range, TsPartSink sink,
+                      GCancellable *cancellable)
+{
+    return follow(paths, task, range, &sink, cancellable);
+}
+
+TsPathGuesses ts_path_guesses(const TsPaths *paths, guint task, TsRange range, GCancellable *cancellable)
+{
+    return follow(paths, task, range, NULL, cancellable);
+}
+
+void ts_path_cost_add(TsPathCost *cost, guint cpu, TsRange range)
+{
+    const TsSchedule *schedule = ts_trace_schedule(cost->trace);
+    if (cpu >= schedule->n_cpus)
+        return;
+    const TsSpans *owners = &schedule->cpus[cpu];
+    const guint first = ts_spans_seek(owners, range.begin);
+    cost->n_turns += ts_seek_near(owners->times, first, owners->n, 0, range.end) - first;
+}
+
+gboolean ts_path_cost_outgrows_trace(const TsPathCost *cost)
+{
+    return cost->n_turns / MOST_TURNS_PER_EVENT > ts_trace_store(cost->trace)->n_events;
 }

@@ -20,3 +20,17 @@ typedef enum {
 /* Gives parts that add up to `range`, unless it is cancelled. Slow for a long range. Any thread may call it. */
 TsPathGuesses ts_path(const TsPaths *paths, guint task, TsRange range, TsPartSink sink,
                       GCancellable *cancellable);
+
+/* What ts_path() returns, without the cost of its parts. */
+TsPathGuesses ts_path_guesses(const TsPaths *paths, guint task, TsRange range, GCancellable *cancellable);
+
+/* On a long run queue, each task's path passes the turns of all the others, so the paths of a whole table may
+ * cost far more than the trace. Such a table follows a row's path only when it is shown. */
+typedef struct {
+    TsTrace *trace;
+    guint64 n_turns;
+} TsPathCost;
+
+/* Counts a path over `range` that begins on `cpu`, which may be TS_NO_CPU. */
+void ts_path_cost_add(TsPathCost *cost, guint cpu, TsRange range);
+gboolean ts_path_cost_outgrows_trace(const TsPathCost *cost);

@@ -60,12 +60,43 @@ static const TsColumn pool_columns[] = {
 typedef struct {
     TsTrace *trace;
     TsBulkArray *slices;
-    TsCause *largest; /* of each one's path; zeroed if it has none */
+    TsCause *largest; /* of each one's path; zeroed if it has none, or if it is deferred and not yet wanted */
+    gboolean defers_causes;
+    GMutex *lock; /* of `largest`, if they are deferred */
     TsPathGuesses guesses;
     const TsPaths *paths;
     guint n_jobs;
     GCancellable *cancellable;
 } Slices;
+
+static void find_largest(const Slices *rows, guint row, TsPathGuesses *guesses, GCancellable *cancellable)
+{
+    const TsMarkerSlice *marked = &g_array_index(rows->slices, TsMarkerSlice, row);
+    g_autoptr(GArray) causes =
+        ts_path_causes(rows->paths, marked->task, ts_marker_slice_range(marked), guesses, cancellable);
+    if (causes->len > 0)
+        rows->largest[row] = g_array_index(causes, TsCause, 0);
+}
+
+/* NULL if it has none. */
+static const TsCause *largest_of(const Slices *rows, guint row)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(rows->lock);
+    if (rows->defers_causes && rows->largest[row].ns == 0 &&
+        g_array_index(rows->slices, TsMarkerSlice, row).has_path)
+        find_largest(rows, row, NULL, NULL);
+    return rows->largest[row].ns > 0 ? &rows->largest[row] : NULL;
+}
+
+static gboolean are_causes_costly(const Slices *rows)
+{
+    TsPathCost cost = {.trace = rows->trace};
+    TS_FOR_EACH (const TsMarkerSlice, marked, rows->slices)
+        if (marked->has_path)
+            ts_path_cost_add(&cost, ts_store_slot(ts_trace_store(rows->trace), marked->slice->event)->cpu,
+                             ts_marker_slice_range(marked));
+    return ts_path_cost_outgrows_trace(&cost);
+}
 
 static void follow_paths(guint job, gpointer data)
 {
@@ -76,10 +107,11 @@ static void follow_paths(guint job, gpointer data)
         const TsMarkerSlice *marked = &g_array_index(rows->slices, TsMarkerSlice, i);
         if (!marked->has_path)
             continue;
-        g_autoptr(GArray) causes = ts_path_causes(rows->paths, marked->task, ts_marker_slice_range(marked),
-                                                  &guesses, rows->cancellable);
-        if (causes->len > 0)
-            rows->largest[i] = g_array_index(causes, TsCause, 0);
+        if (rows->defers_causes)
+            guesses |=
+                ts_path_guesses(rows->paths, marked->task, ts_marker_slice_range(marked), rows->cancellable);
+        else
+            find_largest(rows, i, &guesses, rows->cancellable);
     }
     g_atomic_int_or(&rows->guesses, guesses);
 }
@@ -99,13 +131,22 @@ static TsCell state_cell(TsTrace *trace, const TsMarkerSlice *marked, guint colu
     return ts_cell_int_if(ts_has_paths(trace), column == RUNNABLE ? runnable : sleep);
 }
 
+static TsCell cause_cell(TsTrace *trace, const TsCause *cause, guint column, GString *scratch)
+{
+    if (!cause)
+        return ts_cell_null();
+    if (column == DESCRIPTION)
+        return ts_part_words_cell(trace, &cause->longest, ts_part_narrate, scratch);
+    return column == CAUSE_LENGTH ? ts_cell_int((gint64)cause->ns)
+                                  : ts_part_cell(trace, &cause->longest, column - CAUSE);
+}
+
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
 {
     const Slices *rows = data;
     const TsMarkerSlice *marked = &g_array_index(rows->slices, TsMarkerSlice, row);
     const TsTask *task =
         marked->task == TS_NO_TASK ? NULL : ts_trace_schedule(rows->trace)->tasks[marked->task];
-    const TsPart *part = rows->largest[row].ns > 0 ? &rows->largest[row].longest : NULL;
     switch (column) {
     case TIME:
         return ts_cell_int(marked->slice->begin);
@@ -122,14 +163,10 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
     case SLEEP:
     case UNKNOWN:
         return state_cell(rows->trace, marked, column);
-    case DESCRIPTION:
-        return ts_part_words_cell(rows->trace, part, ts_part_narrate, scratch);
-    case CAUSE_LENGTH:
-        return ts_cell_int_if(part != NULL, (gint64)rows->largest[row].ns);
     case OPEN:
         return ts_cell_int(marked->slice->is_unfinished);
     default:
-        return ts_part_cell(rows->trace, part, column - CAUSE);
+        return cause_cell(rows->trace, largest_of(rows, row), column, scratch);
     }
 }
 
@@ -143,6 +180,8 @@ static void free_slices(gpointer data)
     Slices *rows = data;
     ts_bulk_array_free(rows->slices);
     ts_bulk_free(rows->largest);
+    g_mutex_clear(rows->lock);
+    g_free(rows->lock);
     g_free(rows);
 }
 
@@ -159,7 +198,7 @@ static void chart_slice(TsTable *table, guint row, gconstpointer data, GPtrArray
         g_autoptr(GPtrArray) pools = ts_pool_slices(rows->slices);
         if (pools->len > 0)
             add_histogram(pools->pdata[0], charts);
-    } else if (rows->largest[row].ns > 0) {
+    } else if (largest_of(rows, row)) {
         const TsMarkerSlice *marked = &g_array_index(rows->slices, TsMarkerSlice, row);
         ts_path_add_chart(rows->trace, marked->task, ts_marker_slice_range(marked), marked->name, charts);
     }
@@ -173,7 +212,9 @@ static TsPathGuesses list_slices(TsTable *table, TsBulkArray *slices, GCancellab
     Slices *rows =
         TS_NEW(Slices, .trace = trace, .slices = slices, .largest = ts_bulk_new0(TsCause, slices->len),
                .paths = slices->len > 0 && ts_has_paths(trace) ? ts_paths(trace, cancellable) : NULL,
-               .n_jobs = ts_parallel_width(), .cancellable = cancellable);
+               .lock = g_new(GMutex, 1), .n_jobs = ts_parallel_width(), .cancellable = cancellable);
+    g_mutex_init(rows->lock);
+    rows->defers_causes = rows->paths && are_causes_costly(rows);
     if (rows->paths)
         ts_parallel_for(rows->n_jobs, follow_paths, rows);
     ts_table_set_rows(table, slices->len, &source, rows);

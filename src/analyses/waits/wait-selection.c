@@ -63,19 +63,6 @@ gboolean ts_select_every_wait(TsTrace *trace, const TsQuery *query, TsWaitSink s
     return !g_cancellable_is_cancelled(cancellable);
 }
 
-static void append_wait(gpointer out, const TsWait *wait)
-{
-    g_array_append_vals(out, wait, 1);
-}
-
-GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable)
-{
-    g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
-    return ts_select_every_wait(trace, query, (TsWaitSink){append_wait, waits}, cancellable)
-               ? g_steal_pointer(&waits)
-               : NULL;
-}
-
 typedef struct {
     gint64 ns;
     const TsWait *wait;

@@ -38,9 +38,6 @@ gboolean ts_select_every_wait(TsTrace *trace, const TsQuery *query, TsWaitSink s
 TsBulkArray *ts_longest_waits(TsWaitSelector select, TsTrace *trace, const TsQuery *query, gint64 min,
                               gint64 max, GCancellable *cancellable);
 
-/* As ts_select_every_wait(), on the heap. NULL only if cancelled. */
-GArray *ts_select_all_waits(TsTrace *trace, const TsQuery *query, GCancellable *cancellable);
-
 /* Those from `min` to `max` long, the longest first. */
 GArray *ts_rank_waits(const GArray *waits, gint64 min, gint64 max);
 

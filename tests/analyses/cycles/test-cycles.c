@@ -184,6 +184,40 @@ static void test_bad_deadline(void)
     ts_assert_fails(ts_test_run("compare", path, path, "--deadline", "soon", NULL), 2, "soon");
 }
 
+#define QUEUE_LINE "x-1 [000] d..2. 1.%06u: "
+
+/* Each of `n_tasks` runs for 100 µs within a slice, sleeps, and is woken at once by the next. */
+static TsTrace *load_long_queue(guint n_tasks, guint n_turns)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint turn = 0; turn < n_turns; turn++) {
+        const guint us = turn * 100;
+        const guint prev = 1000 + turn % n_tasks;
+        const guint next = 1000 + (turn + 1) % n_tasks;
+        g_string_append_printf(text,
+                               QUEUE_LINE "sched_switch: prev_comm=t prev_pid=%u prev_prio=120 prev_state=S "
+                                          "==> next_comm=t next_pid=%u next_prio=120\n" QUEUE_LINE
+                                          "sched_wakeup: comm=t pid=%u prio=120 target_cpu=000\n",
+                               us, prev, next, us + 1, prev);
+        g_string_append_printf(text, "t-%u [000] ..... 1.%06u: tracing_mark_write: %c|%u|turn\n", next, us + 2,
+                               turn / n_tasks % 2 ? 'E' : 'B', next);
+    }
+    return ts_test_load_text(text->str);
+}
+
+/* The whole table finds a cause only when it is shown, and that of one task finds all beforehand. */
+static void test_long_queue(gconstpointer report)
+{
+    TsTrace *trace = load_long_queue(50, 1000);
+    JsonObject *all = ts_test_where(ts_test_report(trace, "%s", (const char *)report), "tid=1007");
+    JsonObject *own = ts_test_report(trace, "%s --tid=1007", (const char *)report);
+    g_assert_cmpuint(ts_test_n_rows(own), >=, 10);
+    g_assert_cmpuint(ts_test_n_rows(all), ==, ts_test_n_rows(own));
+    for (guint i = 0; i < ts_test_n_rows(own); i++)
+        g_assert_true(json_object_equal(ts_test_row_at(all, i), ts_test_row_at(own, i)));
+    g_assert_cmpint(ts_test_sum(all, "cause_ns"), >, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -198,5 +232,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cycles/lane-and-chart", test_lane_and_chart);
     g_test_add_func("/cycles/compare", test_compare);
     g_test_add_func("/cycles/bad-deadline", test_bad_deadline);
+    g_test_add_data_func("/cycles/long-queue", "cycles", test_long_queue);
+    g_test_add_data_func("/cycles/long-queue-of-slices", "slices", test_long_queue);
     return g_test_run();
 }

@@ -211,6 +211,33 @@ static void test_against_the_definition(void)
     g_assert_cmpuint(n_wasteful, >, 100);
 }
 
+static gboolean has_task(const GArray *shares, guint task)
+{
+    TS_FOR_EACH (const TsShare, share, shares)
+        if (share->index == task)
+            return TRUE;
+    return FALSE;
+}
+
+static void test_chosen_task(void)
+{
+    TsTrace *trace = ts_test_load_fixture("ab-after.dat");
+    const TsWasted *wasted = ts_wasted(trace, NULL);
+    guint n_met = 0;
+    for (guint task = 0; task < wasted->schedule->n_tasks; task++) {
+        guint expected = 0;
+        for (guint i = 0; i < wasted->episodes->n; i++) {
+            const TsSlice *episode = &wasted->episodes->items[i];
+            g_autoptr(GArray) tasks = ts_wasted_waiting_tasks(wasted, episode->begin, episode->end);
+            expected += has_task(tasks, task);
+        }
+        const TsTable *table = ts_test_table(trace, "wasted --tid=%d", wasted->schedule->tasks[task]->tid);
+        g_assert_cmpuint(ts_table_n_rows(table), ==, expected);
+        n_met += expected;
+    }
+    g_assert_cmpuint(n_met, >, 10);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -224,5 +251,6 @@ int main(int argc, char **argv)
     g_test_add_func("/wasted/length-ends-at-a-gap", test_length_ends_at_a_gap);
     g_test_add_func("/wasted/picked-episode", test_picked_episode);
     g_test_add_func("/wasted/against-the-definition", test_against_the_definition);
+    g_test_add_func("/wasted/chosen-task", test_chosen_task);
     return g_test_run();
 }
