@@ -103,9 +103,9 @@ static Row *build_rows(const TsSlices *slices)
         TsSpans *row = &rows[slice->depth].spans;
         const gint64 begin = row->n ? MAX(slice->begin, row->times[row->n - 1]) : slice->begin;
         rows[slice->depth].indexes[row->n / 2] = i;
-        ts_spans_append(row, begin,
-                        (TsSpanValue){.kind = slice->is_unfinished ? TS_SPAN_OPEN_RUN : TS_SPAN_RUN,
-                                      .ref = MIN(i, TS_NO_REF)});
+        ts_spans_append(
+            row, begin,
+            (TsSpanValue){.kind = slice->is_unfinished ? TS_SPAN_OPEN_RUN : TS_SPAN_RUN, .ref = TS_NO_REF});
         ts_spans_append(row, MAX(slice->end, begin), (TsSpanValue){.kind = TS_SPAN_NONE, .ref = TS_NO_REF});
     }
     for (guint depth = 0; depth < slices->n_rows; depth++)

@@ -138,6 +138,18 @@ static void test_every_slice_is_in_its_row(void)
     }
 }
 
+static void test_many_labels(void)
+{
+    g_autoptr(TsLabels) labels = ts_labels_new();
+    const char *empty = ts_labels_name(labels, ts_labels_add(labels, ts_text_of("")));
+    for (guint i = 0; i < 6000; i++) {
+        g_autofree char *name = g_strdup_printf("frame %u", i % 3000);
+        g_assert_cmpuint(ts_labels_add(labels, ts_text_of(name)), ==, i % 3000 + 1);
+        g_assert_cmpstr(ts_labels_name(labels, i % 3000 + 1), ==, name);
+    }
+    g_assert_true(ts_labels_name(labels, 0) == empty);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -145,5 +157,6 @@ int main(int argc, char **argv)
     g_test_add_func("/tracks/counter", test_counter);
     g_test_add_func("/tracks/slices", test_slices);
     g_test_add_func("/tracks/every-slice-is-in-its-row", test_every_slice_is_in_its_row);
+    g_test_add_func("/tracks/many-labels", test_many_labels);
     return g_test_run();
 }
