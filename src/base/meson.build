@@ -3,3 +3,4 @@ base_sources = files(
   'holder.c', 'inputs.c', 'options.c', 'parallel.c', 'paths.c', 'relay.c', 'room.c',
   'saving.c', 'settings.c', 'sort.c', 'text-forms.c', 'text.c', 'units.c', 'work.c',
 )
+base_sources += files('shortage.c')

@@ -170,7 +170,7 @@ static gboolean tell_lane_of(TsInquiry *inquiry, TsSubject owner, const TsTarget
     const GPtrArray *lanes = list_lanes(inquiry, owner);
     TS_FOR_EACH_POINTER (TsLane, lane, lanes) {
         if (!(is_path ? lane->kind == TS_LANE_SLICES : g_str_equal(lane->name, target->lane)) ||
-            !ts_lane_load(lane, inquiry->cancellable))
+            !ts_catalogue_load(inquiry->view->sides[inquiry->side].catalogue, lane, inquiry->cancellable))
             continue;
         if (tell_item(inquiry, lane, ts_lane_find_item(lane, target)))
             return TRUE;
@@ -208,7 +208,8 @@ gboolean ts_tell_overlay_target(TsInquiry *inquiry, const TsTarget *target)
 {
     const GPtrArray *lanes = list_lanes(inquiry, ts_target_owner(inquiry->trace, target));
     TS_FOR_EACH_POINTER (TsLane, lane, lanes) {
-        if (lane->kind != TS_LANE_OVERLAY || !ts_lane_load(lane, inquiry->cancellable))
+        if (lane->kind != TS_LANE_OVERLAY ||
+            !ts_catalogue_load(inquiry->view->sides[inquiry->side].catalogue, lane, inquiry->cancellable))
             continue;
         const guint item = ts_lane_find_item(lane, target);
         if (tell_item(inquiry, lane,

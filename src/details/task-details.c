@@ -13,6 +13,8 @@
 #include "model/cgroups.h"
 #include "model/processes.h"
 
+#define N_LONGEST_WAITS 3
+
 void ts_tell_identity(TsInquiry *inquiry, const TsTask *task, gint64 time)
 {
     const TsTask *leader = ts_task_leader(inquiry->schedule, task);
@@ -201,18 +203,35 @@ static void tell_span(TsInquiry *inquiry, const TsTask *task, guint span)
     }
 }
 
+typedef struct {
+    guint n;
+    TsWait items[N_LONGEST_WAITS + 1]; /* the longest first; the last place is spare */
+} LongestWaits;
+
+static void keep_if_long(gpointer state, const TsWait *wait)
+{
+    LongestWaits *longest = state;
+    const gint64 length = ts_range_length(wait->range);
+    if (length <= 0)
+        return;
+    guint place = longest->n;
+    for (; place > 0 && ts_range_length(longest->items[place - 1].range) < length; place--)
+        longest->items[place] = longest->items[place - 1];
+    longest->items[place] = *wait;
+    longest->n = MIN(longest->n + 1, N_LONGEST_WAITS);
+}
+
 static void tell_life(TsInquiry *inquiry, const TsTask *task)
 {
     const TsRange life = {task->birth, task->death};
     g_autofree char *length = ts_format_duration(ts_range_length(life));
-    g_autoptr(GArray) waits = TS_ARRAY_OF(TsWait);
-    ts_waits_list(ts_waits(inquiry->trace, NULL), task->index, life, waits);
-    g_autoptr(GArray) ranked = ts_rank_waits(waits, 1, G_MAXINT64);
+    LongestWaits longest = {0};
+    ts_waits_visit(ts_waits(inquiry->trace, NULL), task->index, life, (TsWaitSink){keep_if_long, &longest});
     ts_tell_title(inquiry, ts_format_task(task), g_strdup_printf(_("In the trace for %s"), length));
     tell_account(inquiry, task, life);
     ts_tell_heading(inquiry, _("Longest waits"));
-    for (guint i = 0; i < MIN(ranked->len, 3); i++) {
-        const TsWait *wait = &g_array_index(ranked, TsWait, i);
+    for (guint i = 0; i < longest.n; i++) {
+        const TsWait *wait = &longest.items[i];
         g_autofree char *place = ts_format_place(wait->range.begin, TS_NO_CPU);
         tell_wait_link(inquiry, place, wait);
     }

@@ -11,9 +11,7 @@
 
 void ts_plot_activity(TsPlot *plot)
 {
-    const TsLane *lane = ts_row_loaded_lane(plot->row);
-    if (!lane)
-        return;
+    const TsLane *lane = plot->row->lane;
     const TsColumns *columns = plot->columns;
     const TsBand band = ts_row_body(plot->row);
     const TsColour colour = ts_colour_mix(plot->theme->dim_text, plot->theme->background, BAR_FADE);

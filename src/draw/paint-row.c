@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define MOST_STRIPES 8
+#define DOT_SPACING 4
 
 static void clear_plot(TsPlot *plot)
 {
@@ -81,6 +82,11 @@ static void write_note(const TsPlot *plot, const char *text, TsFont font, double
         (TsTextStyle){font, plot->theme->dim_text, .room = MAX(ts_frame_plot_width(plot->frame) - 12, 1)});
 }
 
+static const char *describe_lack(const TsPlot *plot)
+{
+    return plot->frame->view->failure ? plot->frame->view->failure : _("Loading…");
+}
+
 static void paint_request(const TsPlot *plot, const TsLane *lane)
 {
     const TsOptionSpec *option = lane->wanted_option;
@@ -126,7 +132,7 @@ static void paint_lane(TsPlot *plot)
 {
     const TsLane *lane = ts_row_loaded_lane(plot->row);
     if (!lane) {
-        write_note(plot, _("Loading…"), TS_FONT_TINY, plot->row->height / 2.0);
+        write_note(plot, describe_lack(plot), TS_FONT_TINY, plot->row->height / 2.0);
         return;
     }
     switch (lane->kind) {
@@ -156,13 +162,36 @@ static void paint_path(TsPlot *plot)
 {
     const TsRange own = plot->side->path.range;
     if (!plot->side->path_lane)
-        write_note(plot, _("Loading…"), TS_FONT_TINY, plot->row->height / 2.0);
+        write_note(plot, describe_lack(plot), TS_FONT_TINY, plot->row->height / 2.0);
     else if (own.end <= plot->side->range.begin || own.begin >= plot->side->range.end)
         write_note(plot, _("The path is outside the visible range."), TS_FONT_SMALL, plot->row->height / 2.0);
     else
         ts_plot_path(plot);
     ts_boxes_flush(&plot->boxes);
     ts_fill_rectangle(plot->cr, plot->theme->border, 0, plot->row->height - 1, plot->frame->width, 1);
+}
+
+/* A strip is too thin for words, so a dotted line keeps its place. */
+static void paint_awaited_strip(TsPlot *plot)
+{
+    const TsBand strip = ts_row_strip(plot->row);
+    const double top = floor((strip.top + strip.bottom) / 2);
+    const int dot = MAX((int)plot->boxes.scale, 1);
+    for (int x = 0; x + dot <= plot->boxes.width; x += DOT_SPACING * dot)
+        ts_boxes_add(&plot->boxes, plot->theme->neutral, x, x + dot, top, top + 1);
+    ts_boxes_flush(&plot->boxes);
+}
+
+/* The activity of a group, or the strip of a CPU or a task. */
+static void paint_own_lane(TsPlot *plot)
+{
+    const gboolean is_activity = ts_row_has_activity(plot->row);
+    if (ts_row_loaded_lane(plot->row))
+        (is_activity ? ts_plot_activity : ts_plot_strip)(plot);
+    else if (is_activity)
+        write_note(plot, describe_lack(plot), TS_FONT_TINY, plot->row->height / 2.0);
+    else
+        paint_awaited_strip(plot);
 }
 
 static void paint_row(TsPlot *plot, const TsRow *row)
@@ -178,10 +207,8 @@ static void paint_row(TsPlot *plot, const TsRow *row)
         ts_plot_task(plot);
     else if (row->kind == TS_ROW_PATH)
         paint_path(plot);
-    if (ts_row_has_activity(row))
-        ts_plot_activity(plot);
-    else if (row->kind != TS_ROW_LANE && ts_row_loaded_lane(row))
-        ts_plot_strip(plot);
+    if (row->kind != TS_ROW_LANE && row->lane)
+        paint_own_lane(plot);
     ts_plot_paint_captions(plot);
     ts_boxes_end(&plot->boxes);
     const gboolean follows_its_match = row->side != ts_frame_side(plot->frame);
@@ -225,8 +252,8 @@ static void paint_between(TsPainter *painter, cairo_t *cr, const TsFrame *frame,
     }
     for (guint i = 0; (row = ts_view_get_row(frame->view, frame->pane, i)) && row->kind == TS_ROW_PATH; i++)
         paint_row_between(&plot, row, top, bottom);
-    if (end == 0 && ts_view_is_loading(frame->view))
-        write_note(&plot, _("Loading…"), TS_FONT_SMALL, frame->height / 2.0);
+    if (end == 0 && (ts_view_is_loading(frame->view) || frame->view->failure))
+        write_note(&plot, describe_lack(&plot), TS_FONT_SMALL, frame->height / 2.0);
     cairo_restore(cr);
 }
 

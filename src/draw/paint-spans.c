@@ -1,6 +1,7 @@
 /* CPUs, tasks and slices. A span that is wide enough is a box; each other column shows its exact shares. */
 #include "draw/plot-notes.h"
 
+#include "view/cpu-digests.h"
 #include "view/throttle-tracks.h"
 
 #include <glib/gi18n-lib.h>
@@ -309,7 +310,7 @@ void ts_plot_cpu(TsPlot *plot)
                    paint_cpu_box,
                    paint_cpu_column,
                    ts_view_layout(plot->frame->view)->outlines[plot->row->side]};
-    track.digest = track.outline->digests->pdata[cpu];
+    track.digest = ts_cpu_digest_peek(plot->side->trace, track.outline, cpu);
     paint_track(&track);
     if (plot->side->picked_runs && ts_side_singled_out(plot->side) != TS_NO_TASK)
         paint_undimmed(track, cpu);

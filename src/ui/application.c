@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/settings.h"
+#include "base/shortage.h"
 #include "config.h"
 #include "plugins/host/host.h"
 #include "ui/feedback.h"
@@ -16,6 +17,7 @@
 #include <pthread.h>
 
 #define THREAD_STACK_BYTES (1 << 20)
+#define HEADROOM_FOR_GTK ((gsize)64 << 20)
 
 #define EXIT_USAGE 2
 #define MISPLACED_VS N_("--vs stands once, between the runs of A and those of B")
@@ -140,6 +142,10 @@ static int ts_application_handle_local_options(GApplication *application, GVaria
                    _("A window shows one trace or two, not more. Repeated runs are given as A… --vs B…"));
         return EXIT_USAGE;
     }
+    if (!ts_has_headroom(HEADROOM_FOR_GTK)) {
+        g_printerr("timeslice: %s\n", _("There is not enough memory for a window, or no thread may start."));
+        return EXIT_FAILURE;
+    }
     if (!gtk_init_check()) {
         g_printerr("timeslice: %s\n", _("There is no display to open a window on. “timeslice --help” lists the "
                                         "commands that need none."));
@@ -223,6 +229,7 @@ static void make_threads_frugal(void)
 TsApplication *ts_application_new(void)
 {
     make_threads_frugal();
+    ts_cancel_on_shortage();
     /* The lanes are painted on the CPU anyway, and emulated OpenGL makes a frame ten times slower. */
     g_setenv("GSK_RENDERER", "cairo", FALSE);
     g_set_prgname(TS_APP_ID);

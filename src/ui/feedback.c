@@ -24,6 +24,12 @@ void ts_toast(gpointer widget, const char *format, ...)
     gtk_widget_activate_action(widget, "win.toast", "s", printable);
 }
 
+void ts_tell_failure(gpointer widget, const char *message)
+{
+    g_autofree char *printable = ts_text_printable(message);
+    gtk_widget_activate_action(widget, "win.tell-failure", "s", printable);
+}
+
 void ts_copy_text(gpointer widget, const char *text)
 {
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);

@@ -9,6 +9,9 @@ void ts_label_set_printable(GtkLabel *label, const char *text);
 /* Plain text. It goes to the "win.toast" action of the widget's window. */
 void ts_toast(gpointer widget, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* For work that has failed and has no place of its own to say so. It goes to "win.tell-failure". */
+void ts_tell_failure(gpointer widget, const char *message);
+
 /* Puts text on the clipboard and says so. */
 void ts_copy_text(gpointer widget, const char *text);
 

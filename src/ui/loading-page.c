@@ -1,6 +1,10 @@
 #include "ui/loading-page.h"
 
+#include "base/shortage.h"
 #include "loader/loader.h"
+
+/* Each frame takes time from the reader. */
+#define PROGRESS_INTERVAL_US (100 * G_TIME_SPAN_MILLISECOND)
 
 struct _TsLoadingPage {
     AdwBin parent;
@@ -35,6 +39,10 @@ static void unref_if_set(gpointer trace)
 
 static void show_progress(TsLoader *loader, GParamSpec *property, GtkProgressBar *bar)
 {
+    const guint period = g_get_monotonic_time() / PROGRESS_INTERVAL_US;
+    if (period == GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(bar), "period")))
+        return;
+    g_object_set_data(G_OBJECT(bar), "period", GUINT_TO_POINTER(period));
     gtk_progress_bar_set_fraction(bar, ts_loader_get_fraction(loader));
 }
 
@@ -75,6 +83,8 @@ static void on_loaded(GObject *loader, GAsyncResult *result, gpointer data)
         g_cancellable_cancel(load->cancellable);
     if (--load->n_running > 0)
         return;
+    if (ts_cancel_cause(load->cancellable))
+        ts_cancel_with_cause(g_task_get_cancellable(task), ts_cancel_cause(load->cancellable));
     if (load->error)
         g_task_return_error(task, g_steal_pointer(&load->error));
     else
@@ -99,6 +109,7 @@ void ts_loading_page_load_async(TsLoadingPage *self, const char *const *paths, g
         g_ptr_array_add(load->traces, NULL);
         add_bar(self, loader, paths[load->n_running]);
         ts_loader_set_use_cache(loader, use_cache);
+        ts_loader_set_may_lend(loader, TRUE);
         ts_loader_load_async(loader, load->cancellable, on_loaded, g_object_ref(task));
     }
     gtk_widget_grab_focus(self->cancel);

@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(TsLoadingPage, ts_loading_page, TS, LOADING_PAGE, AdwBin)
 
 /* `paths` ends with NULL. The callback comes once every reader has ended, even after an error or a
- * cancellation. */
+ * cancellation. A shortage cancels with a cause (base/shortage.h). The traces may come with loans. */
 void ts_loading_page_load_async(TsLoadingPage *self, const char *const *paths, gboolean use_cache,
                                 GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
 

@@ -26,7 +26,7 @@ window_sources += files(
   'timeline/commands.c', 'timeline/hover-card.c', 'timeline/lane-area.c',
   'timeline/marker-editor.c', 'timeline/navigation.c', 'timeline/pointer-overview.c', 'timeline/pointer-wheel.c',
   'timeline/pointer.c', 'timeline/row-actions.c', 'timeline/strip.c', 'timeline/texture.c', 'timeline/timeline.c',
-  'trace-choice.c', 'window-files.c', 'window-opening.c', 'window.c',
+  'trace-choice.c', 'window-files.c', 'window-loans.c', 'window-opening.c', 'window-work.c', 'window.c',
 )
 window_sources += files('bars/legend-popover.c', 'panel/dialogs/lane-picker.c')
 window_sources += files('panel/pages/run-buttons.c', 'run-list.c', 'runs-dialog.c', 'runs-measuring.c', 'window-runs.c')

@@ -1,5 +1,6 @@
 #include "ui/picture-work.h"
 
+#include "base/error.h"
 #include "base/work.h"
 #include "ui/feedback.h"
 #include "ui/timeline/texture.h"
@@ -52,7 +53,23 @@ static void picture_clear(gpointer data)
     g_clear_error(&work->result.error);
 }
 
-static const TsWorkType picture_work = {picture_run, picture_done, picture_clear, sizeof(PictureWork)};
+static void picture_failed(gpointer widget, gpointer data, const char *message)
+{
+    PictureWork *work = data;
+    g_autoptr(GError) error = g_error_new_literal(TS_ERROR, TS_ERROR_OUTPUT, message);
+    work->done(widget, &(TsPictureResult){.error = error});
+}
+
+static void start(GtkWidget *widget, GCancellable **slot, const PictureWork *work)
+{
+    const TsWorkType type = {picture_run,
+                             picture_done,
+                             picture_clear,
+                             sizeof(PictureWork),
+                             .failed = picture_failed,
+                             .turn = work->path ? TS_TURN_LAST : TS_TURN_USUAL};
+    ts_work_start(slot, &type, work, widget);
+}
 
 void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
                                const TsDestination *destination, TsPictureDone done)
@@ -61,7 +78,7 @@ void ts_picture_save_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture
                               .path = g_strdup(destination->path),
                               .inputs = g_strdupv((GStrv)destination->inputs),
                               .done = done};
-    ts_work_start(slot, &picture_work, &work, widget);
+    start(widget, slot, &work);
 }
 
 void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture, TsPictureDone done)
@@ -72,8 +89,7 @@ void ts_picture_render_in_worker(GtkWidget *widget, GCancellable **slot, TsPictu
 void ts_picture_preview_in_worker(GtkWidget *widget, GCancellable **slot, TsPicture *picture,
                                   TsPictureDone done)
 {
-    ts_work_start(slot, &picture_work, &(PictureWork){.picture = picture, .is_preview = TRUE, .done = done},
-                  widget);
+    start(widget, slot, &(PictureWork){.picture = picture, .is_preview = TRUE, .done = done});
 }
 
 static void put_on_clipboard(GtkWidget *widget, const TsPictureResult *result)

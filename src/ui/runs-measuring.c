@@ -42,13 +42,15 @@ static void measure_in_worker(GTask *task, gpointer source, gpointer data, GCanc
 {
     Measuring *measuring = data;
     GError *error = NULL;
-    for (TsSide side = 0; side < TS_N_SIDES; side++) {
-        if (measuring->paths[side] && !measure_side(measuring, side, cancellable, &error)) {
-            g_task_return_error(task, error);
-            return;
-        }
-    }
-    g_task_return_boolean(task, TRUE);
+    g_cancellable_push_current(cancellable);
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        if (measuring->paths[side] && !measure_side(measuring, side, cancellable, &error))
+            break;
+    g_cancellable_pop_current(cancellable);
+    if (error)
+        g_task_return_error(task, error);
+    else
+        g_task_return_boolean(task, TRUE);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* From paths to traces in the view. */
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/shortage.h"
 #include "ui/recent.h"
 #include "ui/runs-measuring.h"
 #include "ui/trace-choice.h"
@@ -11,6 +12,9 @@
 #include "view/view-runs.h"
 
 #include <glib/gi18n-lib.h>
+
+/* For the widgets, frames and threads of a trace, and whatever grows with its tasks. */
+#define HEADROOM ((gsize)64 << 20)
 
 typedef struct {
     TsWindow *window;
@@ -112,6 +116,20 @@ static void end_opening(TsWindow *self)
     ts_window_update(self);
 }
 
+/* Unless it was the user who stopped it, the cause is shown. */
+static gboolean was_stopped(const Opening *opening)
+{
+    const char *cause = ts_cancel_cause(opening->cancellable);
+    if (cause && opening->window->opening == opening->cancellable) {
+        g_autoptr(GError) error = NULL;
+        /* Translators: %s is a clause, such as "there is not enough memory". */
+        ts_fail(&error, TS_ERROR_OUTPUT, _("It could not be read to its end: %s."), cause);
+        end_opening(opening->window);
+        ts_window_show_error(opening->window, _("Could Not Open the Trace"), error);
+    }
+    return g_cancellable_is_cancelled(opening->cancellable);
+}
+
 static void on_chosen(GObject *source, GAsyncResult *result, gpointer data)
 {
     g_autoptr(Opening) opening = data;
@@ -159,7 +177,7 @@ static void on_loaded(GObject *page, GAsyncResult *result, gpointer data)
 {
     g_autoptr(Opening) opening = data;
     g_autoptr(GPtrArray) traces = ts_loading_page_load_finish(TS_LOADING_PAGE(page), result, &opening->error);
-    if (g_cancellable_is_cancelled(opening->cancellable))
+    if (was_stopped(opening))
         return;
     if (!traces) {
         opening->asked = 0;
@@ -176,8 +194,13 @@ static void on_loaded(GObject *page, GAsyncResult *result, gpointer data)
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         if (opening->runs[side])
             ts_view_set_runs(self->view, side, opening->runs[side]);
+    /* The workers begin while the widgets are made. */
+    ts_window_prepare_picture(self);
     ts_view_end_change(self->view, NULL);
     apply_saved_view(opening);
+    /* Its options may have stopped the listing of lanes. */
+    if (opening->saved)
+        ts_window_prepare_picture(self);
     if (!opening->saved)
         ts_view_go_to_trigger(self->view);
     remember(opening->given);
@@ -202,7 +225,7 @@ static void on_measured(GObject *source, GAsyncResult *result, gpointer data)
     g_autoptr(Opening) opening = data;
     const char *typical[TS_N_SIDES];
     const gboolean is_measured = ts_measure_sides_finish(result, opening->runs, typical, &opening->error);
-    if (g_cancellable_is_cancelled(opening->cancellable))
+    if (was_stopped(opening))
         return;
     if (!is_measured) {
         end_opening(opening->window);
@@ -219,10 +242,28 @@ static void on_measured(GObject *source, GAsyncResult *result, gpointer data)
     load(g_steal_pointer(&opening));
 }
 
+static gboolean check_headroom(GError **error)
+{
+    static gboolean is_kept;
+    if (!ts_has_headroom(HEADROOM))
+        return ts_fail(error, TS_ERROR_OUTPUT,
+                       _("There is not enough memory left, or no further thread may start. Close other "
+                         "programs, or raise the limit that ulimit sets."));
+    if (!is_kept)
+        ts_keep_headroom(HEADROOM);
+    is_kept = TRUE;
+    return TRUE;
+}
+
 /* Takes `opening`. */
 static void start(Opening *opening)
 {
     TsWindow *self = opening->window;
+    if (!check_headroom(&opening->error)) {
+        ts_window_show_error(self, _("Could Not Open the Trace"), opening->error);
+        opening_free(opening);
+        return;
+    }
     ts_window_cancel_opening(self);
     self->opening = g_object_ref(opening->cancellable);
     ts_window_update(self);
@@ -287,5 +328,5 @@ void ts_window_open(TsWindow *self, const char *const *paths, TsOpenMode mode)
 
 gboolean ts_window_is_opening(TsWindow *self)
 {
-    return self->opening != NULL;
+    return self->opening || self->is_preparing;
 }

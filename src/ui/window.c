@@ -6,7 +6,6 @@
 #include "ui/bars/lane-search.h"
 #include "ui/bars/lanes-sidebar.h"
 #include "ui/bars/legend-popover.h"
-#include "ui/bars/warning-bar.h"
 #include "ui/details/details-split.h"
 #include "ui/look.h"
 #include "ui/panel/panel.h"
@@ -53,6 +52,11 @@ static void on_toast(GSimpleAction *action, GVariant *text, gpointer window)
     adw_toast_overlay_add_toast(self->toasts, self->toast);
 }
 
+static void on_tell_failure(GSimpleAction *action, GVariant *text, gpointer window)
+{
+    ts_warning_bar_tell(TS_WINDOW(window)->failure_bar, g_variant_get_string(text, NULL));
+}
+
 static void update_title(TsWindow *self)
 {
     TsTrace *a = ts_view_get_trace(self->view, TS_SIDE_A);
@@ -79,9 +83,10 @@ void ts_window_update(TsWindow *self)
         "copy-picture", "find-events",       "find-lanes",   "switch-focus", "close-traces",
         "show-legend",  "compare-recording", "record-again",
     };
-    const gboolean shows_trace = !self->opening && ts_view_count_sides(self->view) > 0;
+    const gboolean is_opening = ts_window_is_opening(self);
+    const gboolean shows_trace = !is_opening && ts_view_count_sides(self->view) > 0;
     const char *idle_page = shows_trace ? "trace" : "start";
-    gtk_stack_set_visible_child_name(self->pages, self->opening ? "loading" : idle_page);
+    gtk_stack_set_visible_child_name(self->pages, is_opening ? "loading" : idle_page);
     gtk_widget_set_visible(self->trace_tools, shows_trace);
     gtk_widget_set_visible(self->view_tools, shows_trace);
     for (guint i = 0; i < G_N_ELEMENTS(trace_actions); i++)
@@ -126,6 +131,8 @@ static void on_show_legend(GSimpleAction *action, GVariant *parameter, gpointer 
 static void on_cancel(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     ts_window_cancel_opening(self);
+    if (TS_WINDOW(self)->is_preparing)
+        ts_view_set_trace(ts_window_view(self), ts_view_count_sides(ts_window_view(self)) - 1, NULL);
     ts_window_update(self);
 }
 
@@ -175,6 +182,7 @@ static void add_actions(TsWindow *self)
         {"show-legend", on_show_legend},
         {"cancel", on_cancel},
         {"toast", on_toast, "s"},
+        {"tell-failure", on_tell_failure, "s"},
         {"close-traces", on_close_traces},
         {"find-events", on_find_events},
         {"find-lanes", on_find_lanes},
@@ -206,6 +214,8 @@ static void add_parts(TsWindow *self)
     self->recording_bar = ts_recording_bar_new(self->view);
     gtk_box_append(self->lanes, GTK_WIDGET(self->recording_bar));
     gtk_box_append(self->lanes, ts_warning_bar_new(self->view));
+    self->failure_bar = g_object_new(TS_TYPE_WARNING_BAR, NULL);
+    gtk_box_append(self->lanes, GTK_WIDGET(self->failure_bar));
     gtk_box_append(self->lanes, ts_compare_bar_new(self->view));
     gtk_box_append(self->lanes, self->search);
     gtk_box_append(self->lanes, self->split);
@@ -215,10 +225,10 @@ static void add_parts(TsWindow *self)
     g_signal_connect_swapped(self->sidebar, "notify::reveal-child", G_CALLBACK(on_sidebar_toggled), self);
 }
 
-/* Its height is known only once it has been laid out, which waits for the first trace. */
+/* It fills its parent's page, whose height is known before the first trace unless the window is new. */
 static gboolean share_height(GtkWidget *paned, GdkFrameClock *clock, gpointer data)
 {
-    const int height = gtk_widget_get_height(paned);
+    const int height = gtk_widget_get_height(gtk_widget_get_ancestor(paned, GTK_TYPE_STACK));
     if (height > 0)
         gtk_paned_set_position(GTK_PANED(paned),
                                (int)(height * g_settings_get_double(ts_settings(), "timeline-share")));
@@ -262,6 +272,16 @@ static gboolean ts_window_close_request(GtkWindow *window)
     return GTK_WINDOW_CLASS(ts_window_parent_class)->close_request(window);
 }
 
+/* Widgets read records too, so a frame counts only if the traces' files are the same after it. */
+static void ts_window_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    GtkSnapshot *own = gtk_snapshot_new();
+    GTK_WIDGET_CLASS(ts_window_parent_class)->snapshot(widget, own);
+    g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(own);
+    if (node && ts_window_check_loans(TS_WINDOW(widget)))
+        gtk_snapshot_append_node(snapshot, node);
+}
+
 static void ts_window_dispose(GObject *object)
 {
     TsWindow *self = TS_WINDOW(object);
@@ -272,6 +292,7 @@ static void ts_window_dispose(GObject *object)
     g_action_map_remove_action(G_ACTION_MAP(self), "show-details");
     g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
     ts_work_cancel(&self->copying);
+    ts_window_stop_supervising(self);
     g_clear_weak_pointer(&self->toast);
     G_OBJECT_CLASS(ts_window_parent_class)->dispose(object);
 }
@@ -289,6 +310,7 @@ static void ts_window_class_init(TsWindowClass *class)
     GTK_WINDOW_CLASS(class)->close_request = ts_window_close_request;
 
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    widget_class->snapshot = ts_window_snapshot;
     g_type_ensure(TS_TYPE_START_PAGE);
     g_type_ensure(TS_TYPE_LOADING_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/timeslice/Timeslice/window.ui");
@@ -325,6 +347,7 @@ static void ts_window_init(TsWindow *self)
     add_actions(self);
     ts_window_accept_drops(self);
     restore_size(self);
+    ts_window_supervise(self);
     g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     ts_window_update(self);
 }

@@ -1,5 +1,6 @@
 #include "view/activity.h"
 
+#include "base/bulk-array.h"
 #include "base/sort.h"
 
 #include <math.h>
@@ -16,13 +17,13 @@ static void free_activity(gpointer data)
     g_free(data);
 }
 
-static void add_runs(const TsSpans *states, TsRange range, GArray *begins, GArray *ends)
+static void add_runs(const TsSpans *states, TsRange range, TsBulkArray *begins, TsBulkArray *ends)
 {
     for (guint i = ts_spans_seek(states, range.begin); i < states->n && states->times[i] < range.end; i++) {
         const TsRange run = {MAX(states->times[i], range.begin), MIN(states->times[i + 1], range.end)};
         if (ts_span_is_running(states->values[i]) && run.begin < run.end) {
-            g_array_append_val(begins, run.begin);
-            g_array_append_val(ends, run.end);
+            ts_bulk_array_append(begins, run.begin);
+            ts_bulk_array_append(ends, run.end);
         }
     }
 }
@@ -52,8 +53,8 @@ static gboolean load(TsLane *lane, GCancellable *cancellable)
     Activity *activity = lane->data;
     const TsSchedule *schedule = ts_trace_schedule(lane->trace);
     const TsCgroups *cgroups = ts_cgroups(lane->trace, cancellable);
-    g_autoptr(GArray) begins = TS_ARRAY_OF(gint64);
-    g_autoptr(GArray) ends = TS_ARRAY_OF(gint64);
+    g_autoptr(TsBulkArray) begins = TS_BULK_ARRAY_OF(gint64);
+    g_autoptr(TsBulkArray) ends = TS_BULK_ARRAY_OF(gint64);
     TS_FOR_EACH (const guint, task, activity->members) {
         if (g_cancellable_is_cancelled(cancellable))
             return FALSE;

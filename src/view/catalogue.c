@@ -1,12 +1,15 @@
 #include "view/catalogue.h"
 
+#include "base/holder.h"
 #include "base/ordering.h"
 
 struct TsCatalogue {
     TsTrace *trace;
     TsOptions *options;
+    TsHolder *holder; /* of the layers that its lanes borrow */
     GMutex lock;
-    GTree *lanes; /* from an owner's code to a GPtrArray */
+    GTree *lanes;   /* from an owner's code to a GPtrArray */
+    GArray *owners; /* the TsSubjects that are listed */
 };
 
 /* The trace sorts first, then CPUs, then tasks. */
@@ -28,6 +31,8 @@ TsCatalogue *ts_catalogue_new(TsTrace *trace, TsOptions *options)
     catalogue->trace = g_object_ref(trace);
     catalogue->options = ts_options_copy(options);
     catalogue->lanes = g_tree_new_full(compare_codes, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    catalogue->holder = ts_holder_new();
+    catalogue->owners = TS_ARRAY_OF(TsSubject);
     g_mutex_init(&catalogue->lock);
     return catalogue;
 }
@@ -41,6 +46,8 @@ static void clear_catalogue(gpointer data)
 {
     TsCatalogue *catalogue = data;
     g_tree_unref(catalogue->lanes);
+    g_array_unref(catalogue->owners);
+    ts_holder_unref(catalogue->holder);
     g_hash_table_unref(catalogue->options);
     g_object_unref(catalogue->trace);
     g_mutex_clear(&catalogue->lock);
@@ -67,15 +74,43 @@ const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsSubject owner)
 const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsSubject owner, GCancellable *cancellable)
 {
     if (!ts_catalogue_peek(catalogue, owner)) {
+        TsHolder *before = ts_holder_swap(catalogue->holder);
         g_autoptr(GPtrArray) lanes = ts_lanes_list(catalogue->trace, owner, catalogue->options, cancellable);
+        ts_holder_swap(before);
         if (g_cancellable_is_cancelled(cancellable))
             return NULL;
         g_mutex_lock(&catalogue->lock);
-        if (!g_tree_lookup(catalogue->lanes, code_of(owner)))
+        if (!g_tree_lookup(catalogue->lanes, code_of(owner))) {
             g_tree_insert(catalogue->lanes, code_of(owner), g_steal_pointer(&lanes));
+            g_array_append_val(catalogue->owners, owner);
+        }
         g_mutex_unlock(&catalogue->lock);
     }
     return ts_catalogue_peek(catalogue, owner);
+}
+
+gboolean ts_catalogue_load(TsCatalogue *catalogue, TsLane *lane, GCancellable *cancellable)
+{
+    TsHolder *before = ts_holder_swap(catalogue->holder);
+    const gboolean is_loaded = ts_lane_load(lane, cancellable);
+    ts_holder_swap(before);
+    return is_loaded;
+}
+
+TsCatalogue *ts_catalogue_renew(TsCatalogue *catalogue, GHashTable *kept, GCancellable *cancellable)
+{
+    g_mutex_lock(&catalogue->lock);
+    g_autoptr(GArray) owners = g_array_copy(catalogue->owners);
+    g_mutex_unlock(&catalogue->lock);
+    TsCatalogue *renewed = ts_catalogue_new(catalogue->trace, catalogue->options);
+    TS_FOR_EACH (const TsSubject, owner, owners) {
+        const GPtrArray *before = ts_catalogue_peek(catalogue, *owner);
+        const GPtrArray *lanes = ts_catalogue_list(renewed, *owner, cancellable);
+        for (guint i = 0; lanes && i < MIN(lanes->len, before->len); i++)
+            if (g_hash_table_contains(kept, before->pdata[i]) && ts_lane_is_loaded(before->pdata[i]))
+                ts_catalogue_load(renewed, lanes->pdata[i], cancellable);
+    }
+    return renewed;
 }
 
 static gboolean collect_lanes(gpointer code, gpointer lanes, gpointer all)

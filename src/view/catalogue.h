@@ -19,5 +19,12 @@ const GPtrArray *ts_catalogue_peek(TsCatalogue *catalogue, TsSubject owner);
 /* Lists them if need be, which is slow. NULL only if cancelled. */
 const GPtrArray *ts_catalogue_list(TsCatalogue *catalogue, TsSubject owner, GCancellable *cancellable);
 
+/* As ts_lane_load(), for one of its lanes. The layers that the lane borrows last as long as the catalogue. */
+gboolean ts_catalogue_load(TsCatalogue *catalogue, TsLane *lane, GCancellable *cancellable);
+
+/* A new one with the same owners listed, where of the loaded lanes only those in the set `kept` are loaded
+ * again. Slow. */
+TsCatalogue *ts_catalogue_renew(TsCatalogue *catalogue, GHashTable *kept, GCancellable *cancellable);
+
 /* Every TsLane listed so far, owner after owner. Free the array alone. */
 GPtrArray *ts_catalogue_all(TsCatalogue *catalogue);

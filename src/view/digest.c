@@ -1,5 +1,7 @@
 #include "view/digest.h"
 
+#include "base/bulk.h"
+
 #include <math.h>
 
 #define COARSEST_LEVEL 8192 /* buckets */
@@ -61,15 +63,22 @@ static void fill_level(TsDigest *digest, const TsSpans *spans, guint level)
     }
 }
 
-TsDigest *ts_digest_new(const TsSpans *spans, TsRange extent)
+guint ts_digest_finest_level(const TsSpans *spans)
 {
-    const guint finest_level = 1U << (g_bit_storage(spans->n / LEAST_SPANS_PER_BUCKET) - 1);
+    return 1U << (g_bit_storage(spans->n / LEAST_SPANS_PER_BUCKET) - 1);
+}
+
+TsDigest *ts_digest_new(const TsSpans *spans, TsRange extent, guint most_buckets, GCancellable *cancellable)
+{
+    const guint finest_level = MIN(ts_digest_finest_level(spans), most_buckets);
     if (finest_level < COARSEST_LEVEL)
         return NULL;
-    TsDigest *digest = g_malloc(sizeof *digest + (start_of(finest_level) + finest_level) * sizeof(Bucket));
+    TsDigest *digest =
+        ts_bulk_resize(NULL, 1, sizeof *digest + (start_of(finest_level) + finest_level) * sizeof(Bucket));
     digest->extent = extent;
     digest->finest_level = finest_level;
-    for (guint level = COARSEST_LEVEL; level <= finest_level; level *= 2)
+    for (guint level = COARSEST_LEVEL; level <= finest_level && !g_cancellable_is_cancelled(cancellable);
+         level *= 2)
         fill_level(digest, spans, level);
     return digest;
 }

@@ -5,10 +5,15 @@
 #include "base/range.h"
 #include "model/tracks/spans.h"
 
+#include <gio/gio.h>
+
 typedef struct TsDigest TsDigest;
 
-/* NULL for a track that is too short to gain by it. Free with g_free(). */
-TsDigest *ts_digest_new(const TsSpans *spans, TsRange extent);
+/* The most buckets that are worth having for a track. */
+guint ts_digest_finest_level(const TsSpans *spans);
+
+/* NULL for a track that is too short to gain by it. Unusable if cancelled. Free with ts_bulk_free(). */
+TsDigest *ts_digest_new(const TsSpans *spans, TsRange extent, guint most_buckets, GCancellable *cancellable);
 
 /* As ts_spans_columns(), with each edge moved by at most an eighth of a column, and `first` and `last` set only
  * where that span fills a whole bucket. FALSE if the columns are too narrow for that, or `digest` is NULL. */

@@ -1,5 +1,6 @@
 #include "view/event-search.h"
 
+#include "base/error.h"
 #include "base/ordering.h"
 #include "base/work.h"
 #include "view/view-private.h"
@@ -75,6 +76,17 @@ static void search_done(gpointer view, gpointer data)
     ts_view_end_change(view, NULL);
 }
 
+static void search_failed(gpointer owner, gpointer data, const char *message)
+{
+    TsView *view = owner;
+    for (TsSide side = 0; side < ts_view_count_sides(view); side++) {
+        TsFilterProblem *problem = &view->sides[side].problem;
+        if (!problem->error)
+            *problem = (TsFilterProblem){.error = g_error_new_literal(TS_ERROR, TS_ERROR_OUTPUT, message)};
+    }
+    ts_view_emit(view, TS_CHANGED_MATCHES);
+}
+
 static void search_clear(gpointer data)
 {
     Search *search = data;
@@ -89,7 +101,8 @@ static void search_clear(gpointer data)
 
 void ts_view_search_events(TsView *view)
 {
-    static const TsWorkType work = {search_run, search_done, search_clear, sizeof(Search)};
+    static const TsWorkType work = {search_run, search_done, search_clear, sizeof(Search),
+                                    .failed = search_failed};
     const char *text = ts_view_get_filter(view);
     gboolean is_blank = text[strspn(text, " \t")] == '\0';
     Search search = {0};

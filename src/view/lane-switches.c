@@ -16,8 +16,11 @@ gboolean ts_lane_is_known_empty(const TsLane *lane)
 
 gboolean ts_view_lane_is_on(TsView *view, const TsLane *lane)
 {
-    /* Beside another trace, an empty lane tells something. */
-    const gboolean is_idle = ts_view_count_sides(view) == 1 && ts_lane_is_known_empty(lane);
+    /* Beside another trace, an empty lane tells something. One that was seen loading keeps its place too, or
+     * the rows below it would jump. */
+    const gboolean keeps_place =
+        view->room > 0 && ts_trace_is_slow(lane->trace) && lane->owner.task == TS_NO_TASK;
+    const gboolean is_idle = ts_view_count_sides(view) == 1 && ts_lane_is_known_empty(lane) && !keeps_place;
     return ts_choice_or(ts_row_settings_get_switch(view->settings, lane->name),
                         lane->is_default && !is_idle && !view->settings->omits_defaults);
 }

@@ -6,4 +6,4 @@ core_sources += files(
   'stepping.c', 'targets.c', 'throttle-tracks.c', 'view-options.c', 'view.c',
   'view-saving.c', 'visible-range.c',
 )
-core_sources += files('view-runs.c')
+core_sources += files('cpu-digests.c', 'preparing.c', 'tidying.c', 'view-runs.c')

@@ -1,10 +1,12 @@
 #include "view/outline.h"
 
+#include "base/bulk.h"
 #include "base/ordering.h"
 #include "base/parallel.h"
 #include "model/processes.h"
 #include "model/task-ranking.h"
 #include "view/activity.h"
+#include "view/cpu-digests.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -127,9 +129,7 @@ static void name_tasks(TsOutline *outline, const TsSchedule *schedule, const gui
         const TsTask *task = schedule->tasks[i];
         const char *title = keep(outline, ts_text_printable(task->name));
         outline->tasks[i] = (TsCaption){unique_key(outline, uses, "task", title), title};
-        add_owner(outline, outline->tasks[i].key, ts_task_subject(schedule->tasks[i]));
-        if (task->states.n > LONG_TRACK)
-            ts_spans_prepare(&task->states);
+        add_owner(outline, outline->tasks[i].key, ts_task_subject(task));
     }
 }
 
@@ -197,17 +197,42 @@ static void group_cgroups(TsOutline *outline, TsTrace *trace, const TsCgroups *c
     rank_groups(outline, outline->cgroups);
 }
 
-typedef struct {
-    TsTrace *trace;
-    GPtrArray *digests;
-} Preparation;
-
-static void prepare_cpu(guint cpu, gpointer data)
+static void name_and_group(TsOutline *outline, TsTrace *trace, GCancellable *cancellable)
 {
-    const Preparation *preparation = data;
-    const TsSpans *spans = &ts_trace_schedule(preparation->trace)->cpus[cpu];
-    ts_spans_prepare(spans);
-    preparation->digests->pdata[cpu] = ts_digest_new(spans, ts_trace_extent(preparation->trace));
+    name_cpus(outline, trace);
+    const guint *ranking = ts_trace_ranking(trace)->order;
+    name_tasks(outline, ts_trace_schedule(trace), ranking);
+    group_processes(outline, trace, ranking);
+    const TsCgroups *cgroups = ts_cgroups(trace, cancellable);
+    if (cgroups)
+        group_cgroups(outline, trace, cgroups, ranking);
+}
+
+typedef struct {
+    TsOutline *outline;
+    TsTrace *trace;
+    GCancellable *cancellable;
+} Building;
+
+/* The names are one job, and each CPU and each task is another. */
+static void build_part(guint job, gpointer data)
+{
+    const Building *building = data;
+    const TsSchedule *schedule = ts_trace_schedule(building->trace);
+    if (g_cancellable_is_cancelled(building->cancellable))
+        return;
+    if (job == 0) {
+        name_and_group(building->outline, building->trace, building->cancellable);
+    } else if (job <= schedule->n_cpus) {
+        const TsSpans *spans = &schedule->cpus[job - 1];
+        ts_spans_prepare(spans);
+        building->outline->digests->pdata[job - 1] =
+            ts_digest_new(spans, ts_trace_extent(building->trace), TS_COARSE_BUCKETS, building->cancellable);
+    } else {
+        const TsSpans *states = &schedule->tasks[job - 1 - schedule->n_cpus]->states;
+        if (states->n > LONG_TRACK)
+            ts_spans_prepare(states);
+    }
 }
 
 static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
@@ -217,9 +242,6 @@ static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
     g_autofree TsSpanColumn *columns = g_new(TsSpanColumn, TS_OVERVIEW_BUCKETS);
     for (guint i = 0; i <= TS_OVERVIEW_BUCKETS; i++)
         edges[i] = ts_range_at(ts_trace_extent(trace), (double)i / TS_OVERVIEW_BUCKETS);
-    outline->digests = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(outline->digests, (gint)schedule->n_cpus);
-    ts_parallel_for(schedule->n_cpus, prepare_cpu, &(Preparation){trace, outline->digests});
     for (guint cpu = 0; cpu < schedule->n_cpus; cpu++) {
         ts_spans_columns(&schedule->cpus[cpu], edges, TS_OVERVIEW_BUCKETS, columns);
         for (guint i = 0; i < TS_OVERVIEW_BUCKETS; i++) {
@@ -232,19 +254,17 @@ static void sum_up_cpus(TsOutline *outline, TsTrace *trace)
 
 static gpointer build_outline(TsTrace *trace, GCancellable *cancellable)
 {
-    TsOutline *outline =
-        TS_NEW(TsOutline, .strings = g_string_chunk_new(4096),
-               .owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free), .clusters = new_groups(),
-               .processes = new_groups(), .cgroups = new_groups(),
-               .groups = g_hash_table_new(g_str_hash, g_str_equal), .activities = ts_lanes_new());
-    name_cpus(outline, trace);
-    const guint *ranking = ts_trace_ranking(trace)->order;
-    name_tasks(outline, ts_trace_schedule(trace), ranking);
-    group_processes(outline, trace, ranking);
-    const TsCgroups *cgroups = ts_cgroups(trace, cancellable);
-    if (cgroups)
-        group_cgroups(outline, trace, cgroups, ranking);
-    sum_up_cpus(outline, trace);
+    TsOutline *outline = TS_NEW(
+        TsOutline, .strings = g_string_chunk_new(4096),
+        .owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free), .clusters = new_groups(),
+        .processes = new_groups(), .cgroups = new_groups(), .groups = g_hash_table_new(g_str_hash, g_str_equal),
+        .activities = ts_lanes_new(), .digests = g_ptr_array_new_with_free_func(ts_bulk_free));
+    const TsSchedule *schedule = ts_trace_schedule(trace);
+    g_ptr_array_set_size(outline->digests, (gint)schedule->n_cpus);
+    ts_parallel_for(1 + schedule->n_cpus + schedule->n_tasks, build_part,
+                    &(Building){outline, trace, cancellable});
+    if (!g_cancellable_is_cancelled(cancellable))
+        sum_up_cpus(outline, trace);
     return outline;
 }
 

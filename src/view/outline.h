@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     TsCaption *cpus;
-    GPtrArray *digests; /* a TsDigest or NULL for each CPU */
+    GPtrArray *digests; /* a coarse TsDigest or NULL for each CPU */
     TsCaption *tasks;   /* of several with one name, the busiest has the plain key */
 
     GArray *clusters;                /* TsGroup; empty unless there are several */

@@ -127,7 +127,8 @@ static Job new_job(TsView *view, TsSide side)
 
 void ts_view_request_culprits(TsView *view)
 {
-    static const TsWorkType work = {run_job, finish_job, clear_job, sizeof(Job)};
+    static const TsWorkType work = {
+        run_job, finish_job, clear_job, sizeof(Job), .failed = ts_view_fail, .has_own_holder = TRUE};
     for (TsSide side = 0; side < TS_N_SIDES && !view->blaming; side++) {
         if (lacks_culprits(&view->sides[side])) {
             const Job job = new_job(view, side);

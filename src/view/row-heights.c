@@ -45,7 +45,8 @@ int ts_natural_lane_height(const TsLane *lane)
     case TS_LANE_CURVES:
         return natural_curves_height(lane);
     case TS_LANE_HEAT_MAP: {
-        const int n = is_loaded && lane->curves ? (int)CLAMP(lane->curves->len, 1, 512) : 1;
+        const guint n_curves = is_loaded ? lane->curves->len : ts_trace_schedule(lane->trace)->n_cpus;
+        const int n = (int)CLAMP(n_curves, 1, 512);
         return MAX(6 + n * CLAMP(200 / n, 1, 10), 46);
     }
     case TS_LANE_NOTICE:

@@ -1,14 +1,16 @@
 /* Gets what the rows lack, in stages so that the CPUs show first: the outline, lists of lanes, their data,
- * and last the tasks' throttles. */
+ * and last the tasks' throttles and the CPUs' fine digests. */
 #include "view/view-private.h"
 
 #include "base/work.h"
+#include "view/cpu-digests.h"
 #include "view/throttle-tracks.h"
 
 typedef struct {
     TsCatalogue *catalogue; /* keeps the trace and the lanes alive */
     gboolean wants_outline;
     gboolean wants_throttles;
+    gboolean wants_digests;
     GArray *owners;   /* to list */
     GPtrArray *lanes; /* to load */
     guint task;       /* whose runs are wanted, or TS_NO_TASK */
@@ -62,6 +64,8 @@ static void want_rows(Job *job, TsView *view, guint pane, double top, double bot
         job->sides[row->side].wants_throttles |=
             row->kind == TS_ROW_TASK &&
             !ts_trace_peek_layer(ts_view_get_trace(view, row->side), &ts_throttle_tracks_layer);
+        job->sides[row->side].wants_digests |=
+            row->kind == TS_ROW_CPU && ts_lacks_fine_digest(ts_view_get_trace(view, row->side), row->owner.cpu);
         want_lane(&job->sides[row->side], row->lane);
         want_lane(&job->sides[ts_other_side(row->side)], row->twin);
     }
@@ -76,7 +80,7 @@ static gboolean has_work(const Job *job)
 {
     for (TsSide side = 0; side < job->n_sides; side++)
         if (has_listing(&job->sides[side]) || job->sides[side].lanes->len > 0 ||
-            job->sides[side].wants_throttles)
+            job->sides[side].wants_throttles || job->sides[side].wants_digests)
             return TRUE;
     return FALSE;
 }
@@ -95,8 +99,12 @@ static void run_job(gpointer data, GCancellable *cancellable)
             ts_catalogue_list(work->catalogue, g_array_index(work->owners, TsSubject, i), cancellable);
         for (guint i = 0;
              !has_listing(work) && i < work->lanes->len && !g_cancellable_is_cancelled(cancellable); i++)
-            ts_lane_load(work->lanes->pdata[i], cancellable);
-        if (work->wants_throttles && !has_listing(work) && work->lanes->len == 0)
+            ts_catalogue_load(work->catalogue, work->lanes->pdata[i], cancellable);
+        if (has_listing(work) || work->lanes->len > 0)
+            continue;
+        if (work->wants_digests)
+            ts_trace_layer(trace, &ts_fine_digests_layer, cancellable);
+        if (work->wants_throttles)
             ts_trace_layer(trace, &ts_throttle_tracks_layer, cancellable);
     }
 }
@@ -116,9 +124,11 @@ static void finish_job(gpointer owner, gpointer data)
 
 void ts_view_request_rows(TsView *view, guint pane, double top, double bottom)
 {
-    static const TsWorkType loading = {run_job, finish_job, clear_job, sizeof(Job)};
+    static const TsWorkType loading = {run_job, finish_job, clear_job, sizeof(Job), .failed = ts_view_fail};
     view->requested[pane].top = top;
     view->requested[pane].bottom = bottom;
+    if (view->failure)
+        return;
     ts_view_request_paths(view);
     ts_view_request_culprits(view);
     if (view->loading)

@@ -87,7 +87,7 @@ static Job new_job(TsView *view, TsSide side)
 
 void ts_view_request_paths(TsView *view)
 {
-    static const TsWorkType work = {run_job, finish_job, clear_job, sizeof(Job)};
+    static const TsWorkType work = {run_job, finish_job, clear_job, sizeof(Job), .failed = ts_view_fail};
     for (TsSide side = 0; side < TS_N_SIDES && !view->following; side++) {
         if (lacks_lane(&view->sides[side])) {
             const Job job = new_job(view, side);

@@ -10,6 +10,7 @@
 #include "view/shown-path.h"
 #include "view/view.h"
 
+#define TS_SLOW_EVENTS 200000
 #define TS_NO_RANGE ((TsRange){TS_NO_TIME, TS_NO_TIME})
 #define TS_NO_PATH ((TsShownPath){TS_NO_TASK, TS_NO_RANGE})
 
@@ -70,7 +71,11 @@ struct _TsView {
         double bottom;
     } requested[TS_N_SIDES]; /* the part of each pane that is on screen */
     GCancellable *loading;   /* the rows, while a worker does */
-    GCancellable *searching; /* likewise the events */
+    GCancellable *outlining; /* see preparing.c */
+    guint patience;
+    GCancellable *dropping;  /* see tidying.c */
+    char *failure;           /* see ts_view_get_failure() */
+    GCancellable *searching; /* the events, while a worker does */
     GCancellable *finding_trigger;
     GCancellable *following; /* likewise a path */
     gboolean has_inspected;
@@ -133,6 +138,16 @@ gint64 ts_view_shift_from(TsView *view, TsSide side);
  * take long and is often replaced. */
 void ts_view_request_paths(TsView *view);
 void ts_view_load_paths(TsView *view, GCancellable *cancellable);
+
+/* The `failed` of all work for the rows. */
+void ts_view_fail(gpointer view, gpointer data, const char *message);
+void ts_view_stop_preparing(TsView *view);
+
+/* Whether its lanes take long enough to be seen loading. */
+static inline gboolean ts_trace_is_slow(TsTrace *trace)
+{
+    return ts_trace_store(trace)->n_events >= TS_SLOW_EVENTS;
+}
 
 const TsLayout *ts_view_layout(TsView *view);
 TsLayout *ts_layout_new(TsView *view);

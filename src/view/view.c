@@ -47,6 +47,9 @@ static void ts_view_finalize(GObject *object)
     ts_work_cancel(&view->finding_trigger);
     ts_work_cancel(&view->following);
     ts_work_cancel(&view->blaming);
+    ts_work_cancel(&view->dropping);
+    ts_view_stop_preparing(view);
+    g_free(view->failure);
     g_clear_pointer(&view->layout, ts_layout_free);
     for (TsSide side = 0; side < TS_N_SIDES; side++)
         clear_side(&view->sides[side]);
@@ -105,6 +108,7 @@ void ts_view_emit(TsView *view, TsViewChanges changes)
         ts_work_cancel(&view->loading);
     if (changes & TS_CHANGED_TRACES) {
         ts_work_cancel(&view->searching);
+        ts_view_stop_preparing(view);
         ts_view_forget_places(view);
         changes |= TS_CHANGED_INSPECTED;
     }
@@ -112,8 +116,10 @@ void ts_view_emit(TsView *view, TsViewChanges changes)
         ts_work_cancel(&view->following);
     if (changes & (TS_CHANGED_TRACES | TS_CHANGED_PICK))
         ts_work_cancel(&view->blaming);
-    if (changes & TS_CHANGED_ROWS)
+    if (changes & TS_CHANGED_ROWS) {
         g_clear_pointer(&view->layout, ts_layout_free);
+        g_clear_pointer(&view->failure, g_free);
+    }
     ts_view_begin_change(view);
     view->untold |= changes;
     ts_view_end_change(view, NULL);

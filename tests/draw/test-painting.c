@@ -1,4 +1,5 @@
 /* Painted pixels, hits and hover text against a trace whose every moment is known. */
+#include "base/bulk.h"
 #include "details/hover.h"
 #include "draw/axis.h"
 #include "support/lines.h"
@@ -121,7 +122,7 @@ static void test_digest_agrees_with_track(void)
         ts_spans_append(&spans, time, (TsSpanValue){.kind = kind, .foreign = g_rand_boolean(random)});
     }
     ts_spans_close(&spans, extent.end);
-    g_autofree TsDigest *digest = ts_digest_new(&spans, extent);
+    ts_autobulk TsDigest *digest = ts_digest_new(&spans, extent, G_MAXUINT, NULL);
     for (gint64 length = extent.end; length >= extent.end / 16; length /= 2)
         assert_digest_agrees(digest, &spans, extent.end - length, length);
     TsSpanColumn column;

@@ -8,10 +8,11 @@ foreach name : [
   'desktop', 'figures', 'keys', 'option-words', 'panel-fit', 'repeated-runs', 'table-search',
   'choosers', 'comparing', 'dialogs', 'events-page', 'lanes', 'late-cycles', 'opening', 'pages', 'path', 'table', 'timeline',
   'balancing', 'curves', 'details', 'export-dialog', 'legend-popover', 'one-scale', 'shown-page',
+  'loans', 'memory',
 ]
   test('window-' + name, with_display,
     args: executable('test-' + name, 'test-' + name + '.c', 'quark-table.c',
-      link_with: driver_lib, dependencies: driver_deps),
+      link_with: driver_lib, dependencies: [driver_deps, name == 'loans' ? dat_support_dep : []]),
     env: test_env,
     protocol: 'tap',
     suite: 'ui',

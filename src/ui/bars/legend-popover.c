@@ -2,6 +2,7 @@
 
 #include "base/work.h"
 #include "draw/paint-legend.h"
+#include "ui/feedback.h"
 #include "ui/look.h"
 
 #include <adwaita.h>
@@ -124,6 +125,12 @@ static void collecting_done(gpointer popover, gpointer data)
     gtk_widget_child_focus(box, GTK_DIR_TAB_FORWARD);
 }
 
+static void collecting_failed(gpointer popover, gpointer data, const char *message)
+{
+    gtk_popover_popdown(popover);
+    ts_tell_failure(popover, message);
+}
+
 static void collecting_clear(gpointer data)
 {
     Collecting *collecting = data;
@@ -133,7 +140,8 @@ static void collecting_clear(gpointer data)
 
 static void update(TsLegendPopover *self)
 {
-    static const TsWorkType work = {collecting_run, collecting_done, collecting_clear, sizeof(Collecting)};
+    static const TsWorkType work = {collecting_run, collecting_done, collecting_clear, sizeof(Collecting),
+                                    .failed = collecting_failed};
     TsLaneArea *first = gtk_widget_get_mapped(GTK_WIDGET(self)) ? ts_timeline_area(self->timeline, 0) : NULL;
     if (!first || !ts_lane_area_is_live(first))
         return;

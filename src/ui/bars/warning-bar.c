@@ -26,11 +26,8 @@ static GStrv list_warnings(TsView *view)
     return g_strv_builder_end(list);
 }
 
-static void on_view_changed(TsWarningBar *self, TsViewChanges changes, gpointer origin, TsView *view)
+static void show(TsWarningBar *self, GStrv warnings)
 {
-    if (!(changes & TS_CHANGED_TRACES))
-        return;
-    g_auto(GStrv) warnings = list_warnings(view);
     const guint count = g_strv_length(warnings);
     g_autofree char *all = g_strjoinv("\n\n", warnings);
     g_autofree char *label = g_strdup_printf(ngettext("%u Warning", "%u Warnings", count), count);
@@ -38,6 +35,20 @@ static void on_view_changed(TsWarningBar *self, TsViewChanges changes, gpointer 
     gtk_label_set_text(self->all, all);
     gtk_menu_button_set_label(self->details, label);
     gtk_widget_set_visible(GTK_WIDGET(self), count > 0);
+}
+
+static void on_view_changed(TsWarningBar *self, TsViewChanges changes, gpointer origin, TsView *view)
+{
+    if (!(changes & TS_CHANGED_TRACES))
+        return;
+    g_auto(GStrv) warnings = list_warnings(view);
+    show(self, warnings);
+}
+
+void ts_warning_bar_tell(TsWarningBar *self, const char *warning)
+{
+    g_autofree char *printable = warning ? ts_text_printable(warning) : NULL;
+    show(self, (char *[]){printable, NULL});
 }
 
 static void ts_warning_bar_class_init(TsWarningBarClass *class)

@@ -9,3 +9,6 @@
 G_DECLARE_FINAL_TYPE(TsWarningBar, ts_warning_bar, TS, WARNING_BAR, AdwBin)
 
 GtkWidget *ts_warning_bar_new(TsView *view);
+
+/* For a bar that follows no view. NULL hides it. */
+void ts_warning_bar_tell(TsWarningBar *self, const char *warning);

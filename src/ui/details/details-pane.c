@@ -87,6 +87,12 @@ static void job_done(gpointer pane, gpointer data)
     show_details(self, *job->details->title ? job->details : NULL);
 }
 
+static void job_failed(gpointer pane, gpointer data, const char *message)
+{
+    show_details(pane, NULL);
+    ts_tell_failure(pane, message);
+}
+
 static void job_clear(gpointer data)
 {
     Job *job = data;
@@ -108,7 +114,8 @@ static void enable_actions(TsDetailsPane *self, const TsTarget *target)
 
 static void refresh(TsDetailsPane *self)
 {
-    static const TsWorkType work = {job_run, job_done, job_clear, sizeof(Job)};
+    static const TsWorkType work = {
+        job_run, job_done, job_clear, sizeof(Job), .failed = job_failed, .has_own_holder = TRUE};
     const TsInspected *inspected = ts_view_get_inspected(self->view);
     ts_work_cancel(&self->working);
     self->is_stale = inspected != NULL;

@@ -13,4 +13,8 @@ void ts_panel_find_events(GtkWidget *panel);
 
 /* The view must have a trace. */
 void ts_export_dialog_present(GtkWindow *parent, TsView *view);
+
+/* Closes the dialog, if that window has one. */
+void ts_export_dialog_dismiss(GtkWindow *parent);
+
 void ts_preferences_present(GtkWindow *parent);

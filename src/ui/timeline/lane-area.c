@@ -5,6 +5,7 @@
 #include "ui/look.h"
 #include "ui/timeline/hover-card.h"
 #include "ui/timeline/texture.h"
+#include "view/preparing.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
@@ -19,6 +20,7 @@ struct _TsLaneArea {
     TsPainter *painter;
     GskRenderNode *rows; /* NULL when they must be painted again */
     guint n_paints;
+    gboolean awaits_first_paint; /* of the present traces */
     guint tick;
     int height;                    /* as last allocated */
     GtkAdjustment *adjustments[2]; /* by GtkOrientation; only the vertical one moves */
@@ -325,6 +327,7 @@ static void restyle(TsLaneArea *self)
 static void on_view_changed(TsLaneArea *self, TsViewChanges changes)
 {
     if (changes & TS_CHANGED_TRACES) {
+        self->awaits_first_paint = TRUE;
         g_clear_pointer(&self->focus_key, g_free);
         ts_work_cancel(&self->walking);
         ts_work_cancel(&self->telling);
@@ -386,6 +389,7 @@ static void ts_lane_area_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                              frame.scroll + frame.height);
         self->rows = ts_paint_node(widget, ts_paint_rows_in_parallel, ts_lane_area_painter(self), &frame);
         self->n_paints++;
+        self->awaits_first_paint = FALSE;
     }
     gtk_snapshot_append_node(snapshot, self->rows);
     snapshot_overlay(self, snapshot, &frame);
@@ -400,6 +404,8 @@ static void ts_lane_area_size_allocate(GtkWidget *widget, int width, int height,
         gsk_render_node_get_bounds(self->rows, &painted);
     if (self->rows && ((int)painted.size.width != width || (int)painted.size.height != height))
         repaint_rows(self);
+    if (self->pane == 0 && self->awaits_first_paint)
+        ts_view_foresee_room(self->view, height);
     if (height != self->height)
         update_scrolling_soon(self);
     self->height = height;

@@ -312,6 +312,16 @@ void ts_export_dialog_present_charts(GtkWidget *origin, GPtrArray *charts)
     gtk_window_present(GTK_WINDOW(self));
 }
 
+void ts_export_dialog_dismiss(GtkWindow *parent)
+{
+    GListModel *windows = gtk_window_get_toplevels();
+    for (guint i = g_list_model_get_n_items(windows); i-- > 0;) {
+        g_autoptr(GtkWindow) window = g_list_model_get_item(windows, i);
+        if (TS_IS_EXPORT_DIALOG(window) && gtk_window_get_transient_for(window) == parent)
+            gtk_window_destroy(window);
+    }
+}
+
 static gboolean ts_export_dialog_close_request(GtkWindow *window)
 {
     remember_settings(TS_EXPORT_DIALOG(window));

@@ -93,6 +93,11 @@ static void ts_changes_page_refresh(TsPage *page)
     ts_page_start(page, &work, &comparison);
 }
 
+static void ts_changes_page_drop_content(TsPage *page, const char *message)
+{
+    ts_result_view_show_message(TS_CHANGES_PAGE(page)->result, message ? _("No Result") : NULL, message);
+}
+
 static void ts_changes_page_view_changed(TsPage *page, TsViewChanges changes, gboolean is_own)
 {
     if (changes & TS_CHANGED_OPTIONS)
@@ -138,6 +143,8 @@ static void ts_changes_page_class_init(TsChangesPageClass *klass)
     TS_PAGE_CLASS(klass)->set_up = ts_changes_page_set_up;
     TS_PAGE_CLASS(klass)->refresh = ts_changes_page_refresh;
     TS_PAGE_CLASS(klass)->view_changed = ts_changes_page_view_changed;
+    TS_PAGE_CLASS(klass)->drop_content = ts_changes_page_drop_content;
+    TS_PAGE_CLASS(klass)->holds_layers = TRUE;
     TS_PAGE_CLASS(klass)->follows_selection = TRUE;
     TS_PAGE_CLASS(klass)->shows_both_sides = TRUE;
 }

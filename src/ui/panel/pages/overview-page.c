@@ -2,6 +2,7 @@
 
 #include "analyses/overview/overview.h"
 #include "base/text.h"
+#include "ui/feedback.h"
 #include "ui/look.h"
 #include "ui/panel/pages/record-command.h"
 
@@ -10,6 +11,7 @@
 struct _TsOverviewPage {
     TsPage parent;
     GtkStack *stack;
+    GtkLabel *failure;
     GtkListBox *findings;
     GtkListBox *facts;
     GtkListBox *warnings;
@@ -133,6 +135,9 @@ static void survey_done(gpointer owner, gpointer data)
     fill(self, survey->overview);
     g_clear_pointer(&self->findings_shown, g_array_unref);
     self->findings_shown = g_array_ref(survey->overview->findings);
+    /* A lane's name may lie in a layer. */
+    TS_FOR_EACH (TsFinding, finding, self->findings_shown)
+        finding->target.lane = g_intern_string(finding->target.lane);
 }
 
 static void ts_overview_page_refresh(TsPage *page)
@@ -141,6 +146,12 @@ static void ts_overview_page_refresh(TsPage *page)
     gtk_stack_set_visible_child_name(TS_OVERVIEW_PAGE(page)->stack, "waiting");
     const Survey survey = {g_object_ref(ts_page_trace(page))};
     ts_page_start(page, &work, &survey);
+}
+
+static void ts_overview_page_drop_content(TsPage *page, const char *message)
+{
+    ts_label_set_printable(TS_OVERVIEW_PAGE(page)->failure, message);
+    gtk_stack_set_visible_child_name(TS_OVERVIEW_PAGE(page)->stack, "failure");
 }
 
 static void on_finding_activated(TsOverviewPage *self, GtkListBoxRow *row)
@@ -162,10 +173,12 @@ static void ts_overview_page_class_init(TsOverviewPageClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = ts_overview_page_dispose;
     TS_PAGE_CLASS(klass)->refresh = ts_overview_page_refresh;
+    TS_PAGE_CLASS(klass)->drop_content = ts_overview_page_drop_content;
     finding_activated_signal = g_signal_new("finding-activated", TS_TYPE_OVERVIEW_PAGE, G_SIGNAL_RUN_LAST, 0,
                                             NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
     gtk_widget_class_set_template_from_resource(widget_class, TS_PANEL_RESOURCE("overview-page.ui"));
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, failure);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, findings);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, facts);
     gtk_widget_class_bind_template_child(widget_class, TsOverviewPage, warnings);

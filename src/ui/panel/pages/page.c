@@ -1,5 +1,6 @@
 #include "ui/panel/pages/page.h"
 
+#include "base/shortage.h"
 #include "ui/look.h"
 
 /* A drag changes the selection on every frame. */
@@ -97,11 +98,19 @@ static void on_work_done(gpointer page, gpointer data)
     tell_busy(page);
 }
 
+static void on_work_failed(gpointer page, gpointer data, const char *message)
+{
+    TS_PAGE_GET_CLASS(page)->drop_content(page, message);
+    private_of(page)->is_stale = TRUE;
+    tell_busy(page);
+}
+
 void ts_page_start(gpointer page, const TsWorkType *type, gconstpointer data)
 {
+    const TsWorkType own = {
+        type->run, on_work_done, type->clear, type->size, .failed = on_work_failed, .has_own_holder = TRUE};
     private_of(page)->done = type->done;
-    ts_work_start(&private_of(page)->working, &(TsWorkType){type->run, on_work_done, type->clear, type->size},
-                  data, page);
+    ts_work_start(&private_of(page)->working, &own, data, page);
 }
 
 static void on_view_changed(TsPage *self, TsViewChanges changes, gpointer origin)
@@ -134,6 +143,11 @@ static void ts_page_unmap(GtkWidget *widget)
 {
     stop(TS_PAGE(widget));
     GTK_WIDGET_CLASS(ts_page_parent_class)->unmap(widget);
+    const TsPageClass *klass = TS_PAGE_GET_CLASS(widget);
+    if (klass->holds_layers && private_of(widget)->view && ts_budget_is_tight()) {
+        klass->drop_content(TS_PAGE(widget), NULL);
+        private_of(widget)->is_stale = TRUE;
+    }
 }
 
 static void ts_page_dispose(GObject *object)

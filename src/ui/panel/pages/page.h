@@ -18,6 +18,10 @@ struct _TsPageClass {
     void (*refresh)(TsPage *self);
     /* `is_own` if the page was the change's origin. May be NULL. */
     void (*view_changed)(TsPage *self, TsViewChanges changes, gboolean is_own);
+    /* After a failure, which `message` tells, or with NULL to give its memory back. Needed with
+     * ts_page_start(). */
+    void (*drop_content)(TsPage *self, const char *message);
+    gboolean holds_layers; /* so its content is dropped when it is out of sight and memory is short */
     gboolean follows_selection;
     gboolean shows_both_sides;
 };
@@ -38,6 +42,7 @@ GStrv ts_page_list_inputs(GtkWidget *widget);
 /* Cancels its work, and has it refreshed as soon as it is in sight. */
 void ts_page_invalidate(gpointer page);
 
-/* As ts_work_start(). If the page goes out of sight meanwhile, the work is cancelled and the page is stale. */
+/* As ts_work_start(), with a holder of its own. If the page goes out of sight meanwhile, the work is cancelled
+ * and the page is stale. */
 void ts_page_start(gpointer page, const TsWorkType *type, gconstpointer data);
 gboolean ts_page_is_busy(TsPage *self);

@@ -15,7 +15,7 @@
 
 struct _TsReportPage {
     TsPage parent;
-    TsResultView *result;
+    TsResultView *result; /* NULL, as are all its widgets, until they are first needed */
     GtkDropDown *chooser;
     GtkStringList *titles;
     GtkLabel *summary;
@@ -199,10 +199,17 @@ static void ts_report_page_refresh(TsPage *page)
     ts_page_start(self, &work, &run);
 }
 
+static void ts_report_page_drop_content(TsPage *page, const char *message)
+{
+    ts_result_view_show_message(TS_REPORT_PAGE(page)->result, message ? _("No Result") : NULL, message);
+}
+
 /* A table stays as it is when one of its own rows picks a task. */
 static void ts_report_page_view_changed(TsPage *page, TsViewChanges changes, gboolean is_own)
 {
     TsReportPage *self = TS_REPORT_PAGE(page);
+    if (!self->result)
+        return;
     const gboolean depends_on_pick = self->needs_task || gtk_check_button_get_active(self->only_picked);
     if ((changes & TS_CHANGED_PATH) && is_about_paths(self))
         ts_page_invalidate(self);
@@ -237,7 +244,7 @@ static void on_report_chosen(TsReportPage *self)
     ts_page_invalidate(self);
 }
 
-void ts_report_page_add(TsReportPage *self, const TsReport *report)
+static void add_controls(TsReportPage *self, const TsReport *report)
 {
     GtkWidget *bar = ts_option_bar_new(TS_PAGE(self), report->options);
     ts_option_bar_add_more(TS_OPTION_BAR(bar), &cpu_option);
@@ -246,9 +253,24 @@ void ts_report_page_add(TsReportPage *self, const TsReport *report)
         ts_option_bar_add_more(TS_OPTION_BAR(bar), &cgroup_option);
     }
     gtk_stack_add_named(self->option_bars, bar, report->name);
-    g_ptr_array_add(self->reports, (gpointer)report);
     gtk_string_list_append(self->titles, _(report->title));
+}
+
+/* Making those of every page would double the time from a trace to its first picture. */
+static void need_widgets(TsReportPage *self)
+{
+    if (self->result)
+        return;
+    gtk_widget_init_template(GTK_WIDGET(self));
+    TS_FOR_EACH_POINTER (const TsReport, report, self->reports)
+        add_controls(self, report);
     gtk_widget_set_visible(GTK_WIDGET(self->chooser), self->reports->len > 1);
+    follow_picked(self);
+}
+
+void ts_report_page_add(TsReportPage *self, const TsReport *report)
+{
+    g_ptr_array_add(self->reports, (gpointer)report);
 }
 
 gboolean ts_report_page_has(TsReportPage *self, const char *report)
@@ -259,14 +281,22 @@ gboolean ts_report_page_has(TsReportPage *self, const char *report)
 void ts_report_page_choose(TsReportPage *self, const char *report)
 {
     guint index;
+    need_widgets(self);
     if (g_ptr_array_find(self->reports, ts_report_find(report), &index))
         gtk_drop_down_set_selected(self->chooser, index);
 }
 
 void ts_report_page_go_to(TsReportPage *self, const TsTarget *target)
 {
+    need_widgets(self);
     ts_result_view_follow(self->result, target);
     gtk_widget_grab_focus(GTK_WIDGET(self->result));
+}
+
+static void ts_report_page_map(GtkWidget *widget)
+{
+    need_widgets(TS_REPORT_PAGE(widget));
+    GTK_WIDGET_CLASS(ts_report_page_parent_class)->map(widget);
 }
 
 static void ts_report_page_dispose(GObject *object)
@@ -275,7 +305,8 @@ static void ts_report_page_dispose(GObject *object)
     if (self->chooser)
         g_signal_handlers_disconnect_by_data(self->chooser, self);
     adw_bin_set_child(ADW_BIN(self), NULL);
-    gtk_widget_dispose_template(GTK_WIDGET(self), TS_TYPE_REPORT_PAGE);
+    if (self->result)
+        gtk_widget_dispose_template(GTK_WIDGET(self), TS_TYPE_REPORT_PAGE);
     g_clear_pointer(&self->reports, g_ptr_array_unref);
     G_OBJECT_CLASS(ts_report_page_parent_class)->dispose(object);
 }
@@ -284,8 +315,11 @@ static void ts_report_page_class_init(TsReportPageClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = ts_report_page_dispose;
+    widget_class->map = ts_report_page_map;
     TS_PAGE_CLASS(klass)->refresh = ts_report_page_refresh;
     TS_PAGE_CLASS(klass)->view_changed = ts_report_page_view_changed;
+    TS_PAGE_CLASS(klass)->drop_content = ts_report_page_drop_content;
+    TS_PAGE_CLASS(klass)->holds_layers = TRUE;
     TS_PAGE_CLASS(klass)->follows_selection = TRUE;
 
     g_type_ensure(TS_TYPE_RESULT_VIEW);
@@ -305,5 +339,4 @@ static void ts_report_page_class_init(TsReportPageClass *klass)
 static void ts_report_page_init(TsReportPage *self)
 {
     self->reports = g_ptr_array_new();
-    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -73,6 +73,7 @@ typedef struct {
 static void charting_run(gpointer data, GCancellable *cancellable)
 {
     Charting *charting = data;
+    ts_holder_swap(ts_table_holder(charting->table));
     if (charting->row != TS_NO_ROW)
         charting->row_charts = ts_table_charts(charting->table, charting->row);
     if (!charting->table_charts && !g_cancellable_is_cancelled(cancellable))
@@ -88,6 +89,12 @@ static void charting_done(gpointer owner, gpointer data)
     show_charts(self, charting->row_charts);
 }
 
+static void charting_failed(gpointer owner, gpointer data, const char *message)
+{
+    show_charts(owner, NULL);
+    ts_tell_failure(owner, message);
+}
+
 static void charting_clear(gpointer data)
 {
     Charting *charting = data;
@@ -98,7 +105,8 @@ static void charting_clear(gpointer data)
 
 static void update_charts(TsResultView *self)
 {
-    static const TsWorkType work = {charting_run, charting_done, charting_clear, sizeof(Charting)};
+    static const TsWorkType work = {charting_run, charting_done, charting_clear, sizeof(Charting),
+                                    .failed = charting_failed};
     TsTableGrid *grid = ts_result_view_get_grid(self);
     TsTable *table = ts_table_grid_get_table(grid);
     if (!table || ts_table_n_rows(table) == 0) {
@@ -154,9 +162,16 @@ static void select_followed(TsResultView *self)
     update_charts(self);
 }
 
+/* A lane's name may go with its table. */
+static void set_followed(TsResultView *self, TsTarget target)
+{
+    self->followed = target;
+    self->followed.lane = g_intern_string(target.lane);
+}
+
 void ts_result_view_follow(TsResultView *self, const TsTarget *target)
 {
-    self->followed = *target;
+    set_followed(self, *target);
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
         select_followed(self);
 }
@@ -182,7 +197,7 @@ static void on_table_shown(TsResultView *self)
 
 static void on_row_picked(TsResultView *self, TsTableGrid *grid)
 {
-    self->followed = ts_table_target(ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid));
+    set_followed(self, ts_table_target(ts_table_grid_get_table(grid), ts_table_grid_get_selected(grid)));
     update_charts(self);
     g_signal_emit(self, row_picked_signal, 0);
 }

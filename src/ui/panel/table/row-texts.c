@@ -15,6 +15,7 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
     TsRowTexts *texts =
         TS_NEW(TsRowTexts, first, count, n_columns, g_new0(TsCellText, (gsize)count * n_columns));
 
+    TsHolder *before = ts_holder_swap(ts_table_holder(table));
     ts_table_prefetch(table, first, count);
     g_autoptr(GString) scratch = g_string_new(NULL);
     TsCellText *out = texts->cells;
@@ -32,6 +33,7 @@ TsRowTexts *ts_row_texts_new(TsTable *table, guint first, guint count)
                 out->tint = tint_of(table, row, column, cell.text);
         }
     }
+    ts_holder_swap(before);
     return texts;
 }
 

@@ -53,7 +53,7 @@ static void save_done(gpointer widget, gpointer data)
 void ts_table_save(GtkWidget *widget, GCancellable **slot, TsTable *table, TsOutputFormat format,
                    gboolean with_details, const char *path)
 {
-    static const TsWorkType work = {save_run, save_done, saving_clear, sizeof(Saving)};
+    static const TsWorkType work = {save_run, save_done, saving_clear, sizeof(Saving), .turn = TS_TURN_LAST};
     const Saving saving = {
         ts_table_ref(table), {format, G_MAXUINT, with_details}, g_strdup(path), ts_page_list_inputs(widget)};
     ts_work_start(slot, &work, &saving, widget);

@@ -91,15 +91,28 @@ static void replace_table(Arrangement *arrangement, TsTable *table)
 static void arrange_run(gpointer data, GCancellable *cancellable)
 {
     Arrangement *work = data;
+    g_autoptr(TsHolder) holder = ts_holder_ref(ts_table_holder(work->table));
+    ts_holder_swap(holder);
     if (work->search)
         replace_table(work, ts_table_search(work->table, work->search, work->with_details, cancellable));
     if (work->column >= 0 && work->table)
         replace_table(work, ts_table_sorted(work->table, work->column, work->is_descending));
+    ts_holder_swap(NULL);
 }
 
 static void arrange_done(gpointer owner, gpointer data)
 {
     show(owner, ((Arrangement *)data)->table);
+}
+
+/* Rows in another order than the header's, or that the search has not kept, would mislead. */
+static void arrange_failed(gpointer owner, gpointer data, const char *message)
+{
+    TsTableView *self = owner;
+    g_clear_pointer(&self->sort_key, g_free);
+    show_order(self);
+    show(self, self->search ? NULL : self->table);
+    ts_tell_failure(self, message);
 }
 
 static void arrange_clear(gpointer data)
@@ -110,7 +123,8 @@ static void arrange_clear(gpointer data)
 
 static void arrange(TsTableView *self)
 {
-    static const TsWorkType work = {arrange_run, arrange_done, arrange_clear, sizeof(Arrangement)};
+    static const TsWorkType work = {arrange_run, arrange_done, arrange_clear, sizeof(Arrangement),
+                                    .failed = arrange_failed};
     ts_work_cancel(&self->arranging);
     int column = self->table && self->sort_key ? ts_table_find_column(self->table, self->sort_key) : -1;
     if (!self->table || (column < 0 && !self->search)) {
