@@ -6,13 +6,15 @@
 
 #define NO_WAIT G_MAXUINT32
 
-void ts_queue_waits_add(TsBulkArray *waits, TsRange range, guint task)
+void ts_queue_waits_add(TsBulkArray *waits, gint64 begin, gint64 end, guint task)
 {
-    const TsQueueWait *items = (const TsQueueWait *)waits->data;
-    TsQueueWait wait = {.begin = range.begin, .end = range.end, .task = task, .outlasted_by = waits->len - 1};
-    while (wait.outlasted_by != NO_WAIT && items[wait.outlasted_by].end <= range.end)
-        wait.outlasted_by = items[wait.outlasted_by].outlasted_by;
-    ts_bulk_array_append(waits, wait);
+    if (waits->len == waits->room)
+        ts_bulk_array_reserve(waits, ts_more_room(waits->room));
+    TsQueueWait *items = (TsQueueWait *)waits->data;
+    guint32 longer = waits->len - 1;
+    while (longer != NO_WAIT && items[longer].end <= end)
+        longer = items[longer].outlasted_by;
+    items[waits->len++] = (TsQueueWait){.begin = begin, .end = end, .task = task, .outlasted_by = longer};
 }
 
 typedef struct {
@@ -72,7 +74,7 @@ gboolean ts_queue_waits_gather(const TsSchedule *schedule, const TsThrottles *th
         TsRange wait = {entry.time, states->times[entry.position + 1]};
         if (gathering.throttles)
             wait.end = ts_unthrottled_until(throttles, entry.track, wait);
-        ts_queue_waits_add(cpus[states->values[entry.position].ref], wait, entry.track);
+        ts_queue_waits_add(cpus[states->values[entry.position].ref], wait.begin, wait.end, entry.track);
         entry.time = wait.end;
         if (seek_wait(&gathering, &entry))
             ts_time_heap_replace_first(heap, entry);

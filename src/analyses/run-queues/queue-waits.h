@@ -13,7 +13,7 @@ typedef struct {
 } TsQueueWait;
 
 /* Waits come by begin. */
-void ts_queue_waits_add(TsBulkArray *waits, TsRange range, guint task);
+void ts_queue_waits_add(TsBulkArray *waits, gint64 begin, gint64 end, guint task);
 
 /* Adds every wait to the array of its CPU, if that is below `n_cpus`. FALSE if cancelled. */
 gboolean ts_queue_waits_gather(const TsSchedule *schedule, const TsThrottles *throttles,

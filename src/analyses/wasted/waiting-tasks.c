@@ -138,7 +138,7 @@ TsChosenWaits *ts_chosen_waits_new(const TsWasted *wasted, const TsTaskSet *task
             if (wait->begin >= range.end)
                 break;
             if (wait->end > range.begin && ts_task_set_has(tasks, wait->task))
-                ts_queue_waits_add(queue.waits, (TsRange){wait->begin, wait->end}, wait->task);
+                ts_queue_waits_add(queue.waits, wait->begin, wait->end, wait->task);
         }
         if (queue.waits->len > 0)
             g_array_append_val(chosen->queues, queue);
