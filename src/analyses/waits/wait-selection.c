@@ -107,22 +107,6 @@ TsBulkArray *ts_longest_waits(TsWaitSelector select, TsTrace *trace, const TsQue
     return ranked;
 }
 
-GArray *ts_rank_waits(const GArray *waits, gint64 min, gint64 max)
-{
-    /* There may be millions, and small keys sort much faster than the waits themselves. */
-    g_autoptr(GArray) ranks = g_array_sized_new(FALSE, FALSE, sizeof(Rank), waits->len);
-    TS_FOR_EACH (const TsWait, wait, waits) {
-        const Rank rank = {ts_range_length(wait->range), wait};
-        if (rank.ns >= min && rank.ns <= max)
-            g_array_append_val(ranks, rank);
-    }
-    g_array_sort(ranks, compare_ranks);
-    GArray *ranked = g_array_set_size(TS_ARRAY_OF(TsWait), ranks->len);
-    for (guint i = 0; i < ranks->len; i++)
-        g_array_index(ranked, TsWait, i) = *g_array_index(ranks, Rank, i).wait;
-    return ranked;
-}
-
 gboolean ts_table_note_waits(TsTable *table, const TsQuery *query)
 {
     TsTrace *trace = ts_table_trace(table);

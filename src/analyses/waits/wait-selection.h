@@ -38,9 +38,6 @@ gboolean ts_select_every_wait(TsTrace *trace, const TsQuery *query, TsWaitSink s
 TsBulkArray *ts_longest_waits(TsWaitSelector select, TsTrace *trace, const TsQuery *query, gint64 min,
                               gint64 max, GCancellable *cancellable);
 
-/* Those from `min` to `max` long, the longest first. */
-GArray *ts_rank_waits(const GArray *waits, gint64 min, gint64 max);
-
 /* Says on the table which wake-ups ts_select_wakeup_waits() left out, and what --from timer lacks. Call it
  * after that. FALSE if the trace can have no such waits. */
 gboolean ts_table_note_waits(TsTable *table, const TsQuery *query);
