@@ -1,9 +1,11 @@
 #include "fuzz/reading.h"
 #include "readers/perfetto/perfetto-reader.h"
 
-static gboolean read_in_four_batches(const TsSource *source, TsStoreWriter *writer, GError **error)
+/* Starting threads takes longer than reading a small input, so only some inputs get them. */
+static gboolean read_some_in_batches(const TsSource *source, TsStoreWriter *writer, GError **error)
 {
-    return ts_read_perfetto(ts_source_text(source), source->size / 4 + 1, writer, error);
+    const gsize batch_size = source->size % 8 == 0 ? source->size / 4 : 0;
+    return ts_read_perfetto(ts_source_text(source), batch_size, writer, error);
 }
 
 int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
@@ -12,6 +14,6 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
     if (!size || data[0] != packet_tag)
         return -1;
     ts_rate_content(&(TsSource){.path = "/dev/null"}, data, size);
-    ts_fuzz_read(read_in_four_batches, data, size);
+    ts_fuzz_read(read_some_in_batches, data, size);
     return 0;
 }
