@@ -1,6 +1,7 @@
 #include "readers/ctf/ctf-events.h"
 
 #include "readers/ctf/ctf-values.h"
+#include "readers/ctf/word-names.h"
 
 #include <glib/gi18n.h>
 
@@ -23,6 +24,7 @@ typedef enum {
     COPY_INTEGER,
     COPY_REAL,
     COPY_STRING,
+    COPY_WORD_NAME,
     COPY_LABELS, /* of an enumeration */
     COPY_INTEGERS,
     COPY_KERNEL_CALLS, /* of perf's call chain */
@@ -114,6 +116,10 @@ static TsField text_field(const char *name, TsFieldFlags flags)
 
 static Step plan_member(const char *name, const bt_field_class *type)
 {
+    const char *word_name = ts_ctf_original_member_name(name, type);
+    if (word_name)
+        return (Step){.field = text_field(word_name, 0), .method = COPY_WORD_NAME};
+
     Step step = {.field = text_field(name, 0), .method = COPY_AS_TEXT, .kind = ts_ctf_kind_of(type)};
 
     if (ts_ctf_is_integer(step.kind)) {
@@ -307,6 +313,10 @@ static inline void copy_member(const Step *step, const bt_field *member, GString
         return;
     case COPY_STRING:
         append_string(member, record);
+        break;
+    case COPY_WORD_NAME:
+        locator.length = ts_ctf_read_word_name(member, extend(record, TS_CTF_NAME_SIZE));
+        resize(record, locator.offset + locator.length);
         break;
     case COPY_LABELS:
         ts_ctf_append_labels(member, step->kind, record);

@@ -5,6 +5,7 @@
 #include "readers/ctf/folders.h"
 #include "readers/ctf/repair.h"
 #include "readers/ctf/stream.h"
+#include "readers/ctf/word-names.h"
 #include "readers/folder.h"
 #include "readers/retry.h"
 
@@ -14,6 +15,7 @@
 enum {
     /* Each graph parses the metadata again, which a small trace does not repay. */
     MIN_BYTES_PER_GRAPH = 2 << 20,
+    MIN_BYTES_FOR_WORD_NAMES = 8 << 20,
     MIN_BYTES_FOR_SPARE_GRAPH = 32 << 20,
 };
 
@@ -126,6 +128,29 @@ static void repair_group(Reading *reading, Group *group)
     }
 }
 
+/* Puts a copy that is quicker to decode in place of each folder, and opens those. Returns NULL, and leaves the
+ * group as it was, if that cannot be done. */
+static TsCtfGraph *open_with_word_names(Reading *reading, Group *group)
+{
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    const guint number = reading->n_copies++;
+
+    TS_FOR_EACH_POINTER (const char, folder, group->folders) {
+        /* Streams that have no id are sorted by their paths, so a copy's path ends in the original. */
+        g_autofree char *original = g_canonicalize_filename(folder, NULL);
+        char *copy = g_strdup_printf("%s/ctf-%u%s", reading->source->scratch, number, original);
+        g_ptr_array_add(copies, copy);
+        if (!ts_ctf_copy_with_word_names(folder, copy))
+            return NULL;
+    }
+    TsCtfGraph *graph = ts_ctf_graph_new((char **)copies->pdata, copies->len);
+    if (graph) {
+        g_ptr_array_unref(group->folders);
+        group->folders = g_steal_pointer(&copies);
+    }
+    return graph;
+}
+
 /* With a graph more than threads, no thread idles while another reads the last stream. */
 static guint count_graphs(const Group *group, guint n_ports)
 {
@@ -138,7 +163,12 @@ static void read_group(Reading *reading, Group *group)
     const gboolean is_suspect =
         ts_is_retrying() || g_ptr_array_find_with_equal_func(group->folders, NULL, has_cut_stream, NULL);
     TsCtfGraph *graph = is_suspect ? NULL : open_group(group);
-    if (!graph) {
+    TsCtfGraph *quicker =
+        graph && group->n_bytes >= MIN_BYTES_FOR_WORD_NAMES ? open_with_word_names(reading, group) : NULL;
+    if (quicker) {
+        ts_ctf_graph_free(graph);
+        graph = quicker;
+    } else if (!graph) {
         repair_group(reading, group);
         graph = open_group(group);
     }

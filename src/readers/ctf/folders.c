@@ -7,6 +7,7 @@
 #include <babeltrace2/babeltrace.h>
 #include <glib/gi18n.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define METADATA_MAGIC 0x75d11d57U
 #define INDEX_MAGIC 0xc1f1dcc1U
@@ -93,7 +94,8 @@ gssize ts_ctf_find_cut(const char *stream)
     return stat(stream, &status) == 0 && last_indexed_offset(stream) >= status.st_size ? status.st_size : -1;
 }
 
-static gboolean has_whole_packets(TsText metadata)
+/* Appends what they hold to `text`, which may be NULL. */
+static gboolean has_whole_packets(TsText metadata, GString *text)
 {
     for (gsize at = 0; at < metadata.length;) {
         MetadataPacket packet;
@@ -105,6 +107,8 @@ static gboolean has_whole_packets(TsText metadata)
         const guint32 size = (swapped ? GUINT32_SWAP_LE_BE(packet.packet_bits) : packet.packet_bits) / 8;
         if (content < sizeof packet || content > size || content > metadata.length - at)
             return FALSE;
+        if (text)
+            g_string_append_len(text, metadata.bytes + at + sizeof packet, (gssize)(content - sizeof packet));
         at += size;
     }
     return TRUE;
@@ -144,7 +148,29 @@ gboolean ts_ctf_check_metadata(const char *folder, GError **error)
     const gboolean has_packets = ts_ctf_has_magic(metadata.bytes, metadata.length, METADATA_MAGIC);
     if (metadata.length == 0)
         return ts_fail(error, TS_ERROR_INPUT, _("its CTF metadata is empty"));
-    if (has_packets && !has_whole_packets(metadata))
+    if (has_packets && !has_whole_packets(metadata, NULL))
         return ts_fail(error, TS_ERROR_INPUT, _("its CTF metadata is cut short or damaged"));
     return check_version(metadata, has_packets, error);
+}
+
+char *ts_ctf_dup_metadata_text(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, TS_CTF_METADATA, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const TsText metadata = ts_mapped_text(file);
+    if (!ts_ctf_has_magic(metadata.bytes, metadata.length, METADATA_MAGIC))
+        return file ? g_strndup(metadata.bytes, metadata.length) : NULL;
+
+    /* Plain text has to begin with its version, which packets have in their headers. */
+    GString *text = g_string_new("/* CTF 1.8 */\n");
+    const gboolean is_whole = has_whole_packets(metadata, text) && strlen(text->str) == text->len;
+    return g_string_free(text, !is_whole);
+}
+
+gboolean ts_ctf_link_into(const char *folder, const char *original)
+{
+    g_autofree char *target = g_canonicalize_filename(original, NULL);
+    g_autofree char *name = g_path_get_basename(original);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return symlink(target, path) == 0;
 }

@@ -21,5 +21,11 @@ gssize ts_ctf_find_cut(const char *stream);
 /* Refuses, with the cause, metadata that libbabeltrace2 would refuse without one or would never finish. */
 gboolean ts_ctf_check_metadata(const char *folder, GError **error);
 
+/* The metadata as plain text, out of its packets. NULL if it cannot be read. Free with g_free(). */
+char *ts_ctf_dup_metadata_text(const char *folder);
+
+/* Puts a link of the same name as `original` in `folder`. FALSE with errno set. */
+gboolean ts_ctf_link_into(const char *folder, const char *original);
+
 /* Sorts a GPtrArray of strings so that "cpu2" comes before "cpu10". */
 void ts_ctf_sort_names(GPtrArray *names);

@@ -1,6 +1,6 @@
 reader_sources += files(
   'ctf-events.c', 'ctf-graph.c', 'ctf-reader.c', 'ctf-skips.c', 'ctf-values.c', 'folders.c', 'recordings.c', 'repair.c',
-  'stream.c',
+  'stream.c', 'word-names.c',
 )
 
 babeltrace_dep = dependency('babeltrace2', version: '>= 2.0')

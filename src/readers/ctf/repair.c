@@ -52,9 +52,7 @@ static char *in_copy(const Repair *repair, const char *prefix, const char *origi
 
 static gboolean link_file(const Repair *repair, const char *original, GError **error)
 {
-    g_autofree char *target = g_canonicalize_filename(original, NULL);
-    g_autofree char *path = in_copy(repair, "", original);
-    return symlink(target, path) == 0 || fail_to_copy(error);
+    return ts_ctf_link_into(repair->copy, original) || fail_to_copy(error);
 }
 
 /* Where packets may end, rising from 0: before each magic number, whole or cut, and one more packet's length

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "readers/ctf/stream.h"
+#include "readers/ctf/word-names.h"
 #include "readers/text/listing.h"
 
 #include <sys/mman.h>
@@ -352,6 +353,35 @@ static void test_graphs_change_nothing(void)
     g_assert_cmpstr(list_with_graphs(folder, 5), ==, expected);
 }
 
+static void assert_word_names_change_nothing(const char *folder)
+{
+    const char *copy = ts_test_ctf_path(ts_test_folder(), "copy");
+    g_assert_true(ts_ctf_copy_with_word_names(folder, copy));
+    const TsStore *original = ts_test_ctf_read(folder);
+    const TsStore *quicker = ts_test_ctf_read(copy);
+    g_assert_cmpstr(list_events(quicker), ==, list_events(original));
+    g_assert_cmpstr(list_losses(quicker), ==, list_losses(original));
+}
+
+static void test_word_names(void)
+{
+    static const char metadata[] =
+        "/* CTF 1.8 */\n"
+        "trace { major = 1; minor = 8; byte_order = be; };\n"
+        "event { name = named; fields := struct {\n"
+        "\t\tinteger { size = 8; align = 8; signed = 1; encoding = UTF8; base = 10; } _comm[16];\n"
+        "}; };\n";
+    static const char stream[] = "sixteen-letters!"
+                                 "short\0left-overs"
+                                 "\0all-left-overs!";
+    const char *top = ts_test_folder();
+    ts_test_ctf_put(top, "metadata", metadata, -1);
+    ts_test_ctf_put(top, "stream", stream, sizeof stream - 1);
+
+    assert_word_names_change_nothing(top);
+    assert_word_names_change_nothing(ts_test_fixture("lttng-analyses/kernel"));
+}
+
 int main(int argc, char **argv)
 {
     static const char *const recordings[] = {
@@ -364,6 +394,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/ctf/fixture", test_fixture);
     g_test_add_func("/ctf/graphs-change-nothing", test_graphs_change_nothing);
+    g_test_add_func("/ctf/word-names", test_word_names);
     g_test_add_func("/ctf/paths", test_paths);
     g_test_add_func("/ctf/overlapping-snapshots", test_overlapping_snapshots);
     g_test_add_func("/ctf/field-types", test_field_types);
