@@ -50,26 +50,36 @@ void ts_change_free(TsChange *change)
     g_free(change);
 }
 
-static void add_new_subjects(TsComparison *comparison, const TsMetric *metric, GHashTable *figures,
-                             GHashTable *seen)
+static gboolean is_in_earlier_run(const TsComparison *comparison, const TsRunDigest *run,
+                                  const TsFigure *figure)
 {
-    GHashTableIter iter;
-    g_hash_table_iter_init(&iter, figures);
-    for (gpointer key, figure; g_hash_table_iter_next(&iter, &key, &figure);)
-        if (g_hash_table_add(seen, key))
-            g_ptr_array_add(comparison->changes,
-                            new_change(comparison, metric, ((const TsFigure *)figure)->subject));
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        TS_FOR_EACH_POINTER (const TsRunDigest, earlier, comparison->runs[side]) {
+            if (earlier == run)
+                return FALSE;
+            if (ts_run_digest_find(earlier, ts_metric(figure->metric), figure->subject))
+                return TRUE;
+        }
+    return FALSE;
+}
+
+static void add_new_figures(TsComparison *comparison, const TsRunDigest *run)
+{
+    TS_FOR_EACH_POINTER (const TsSubjectFigures, subject, run->subjects)
+        for (guint i = 0; i < subject->n_figures; i++)
+            if (!is_in_earlier_run(comparison, run, &subject->figures[i]))
+                g_ptr_array_add(comparison->changes,
+                                new_change(comparison, ts_metric(subject->figures[i].metric), &subject->name));
 }
 
 void ts_list_changes(TsComparison *comparison)
 {
-    for (guint metric = 0; metric < ts_count_metrics(); metric++) {
-        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-        for (TsSide side = 0; side < TS_N_SIDES; side++)
-            TS_FOR_EACH_POINTER (const TsRunDigest, run, comparison->runs[side])
-                if (run->metrics[metric].figures)
-                    add_new_subjects(comparison, ts_metric(metric), run->metrics[metric].figures, seen);
-    }
+    /* One run may be on both sides. */
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (TsSide side = 0; side < TS_N_SIDES; side++)
+        TS_FOR_EACH_POINTER (TsRunDigest, run, comparison->runs[side])
+            if (g_hash_table_add(seen, run))
+                add_new_figures(comparison, run);
 }
 
 const TsFigure *ts_change_shown(const TsComparison *comparison, const TsChange *change, TsSide side)

@@ -75,8 +75,7 @@ static void note_lack(TsComparison *comparison, const TsMetric *metric)
     const char *lacks[TS_N_SIDES] = {0};
     for (TsSide side = 0; side < TS_N_SIDES; side++) {
         TS_FOR_EACH_POINTER (const TsRunDigest, run, comparison->runs[side]) {
-            is_told |= run->metrics[metric->index].figures &&
-                       g_hash_table_size(run->metrics[metric->index].figures) > 0;
+            is_told |= run->metrics[metric->index].has_figures;
             lacks[side] = lacks[side] ? lacks[side] : run->metrics[metric->index].lack;
         }
     }
@@ -92,7 +91,7 @@ static void note_lack(TsComparison *comparison, const TsMetric *metric)
 
 static gboolean tells_metric(const TsRunDigest *run, gconstpointer metric)
 {
-    return run->metrics[((const TsMetric *)metric)->index].figures != NULL;
+    return run->metrics[((const TsMetric *)metric)->index].is_told;
 }
 
 /* The owners that one side's runs have no rows of, though they have the report's events. */

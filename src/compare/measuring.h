@@ -24,7 +24,8 @@ const TsSubjectName *ts_measuring_plain_name(TsMeasuring *measuring, const char 
 /* Says that the run tells these metrics or, if `lack` is not NULL, which events it would need to. */
 void ts_measuring_declare(TsMeasuring *measuring, guint first_metric, guint n_metrics, const char *lack);
 
-/* Does nothing for a metric that the run does not tell. `detail` is read only for the whole run. */
+/* The figure's subject is from ts_measuring_name(), and has no other of this metric and window. Does nothing
+ * for a metric that the run does not tell. `detail` is read only for the whole run. */
 void ts_measuring_put(TsMeasuring *measuring, guint metric, const TsTimeWindow *window, TsFigure figure,
                       const TsFigureDetail *detail);
 

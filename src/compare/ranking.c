@@ -1,3 +1,4 @@
+#include "base/bulk-array.h"
 #include "base/ordering.h"
 #include "compare/change.h"
 
@@ -54,29 +55,47 @@ static double score(const TsChange *change)
                 as_outlier);
 }
 
-static int compare_changes(gconstpointer a, gconstpointer b)
+/* What a change is sorted by. Millions of changes do not fit the processor's caches, but these lie in order. */
+typedef struct {
+    gboolean is_notable;
+    double score;
+    const char *subject_key;
+    TsChange *change;
+} Rank;
+
+static int compare_ranks(gconstpointer a, gconstpointer b)
 {
-    const TsChange *x = *(const TsChange *const *)a;
-    const TsChange *y = *(const TsChange *const *)b;
-    if (ts_change_is_notable(x) != ts_change_is_notable(y))
-        return TS_COMPARE(ts_change_is_notable(y), ts_change_is_notable(x));
+    const Rank *x = a;
+    const Rank *y = b;
+    if (x->is_notable != y->is_notable)
+        return TS_COMPARE(y->is_notable, x->is_notable);
     if (x->score != y->score)
         return TS_COMPARE(y->score, x->score);
-    const int order = strcmp(x->subject->key, y->subject->key);
-    return order ? order : strcmp(y->metric->key, x->metric->key);
+    const int order = strcmp(x->subject_key, y->subject_key);
+    return order ? order : strcmp(y->change->metric->key, x->change->metric->key);
 }
 
 void ts_rank_changes(GPtrArray *changes)
 {
-    TS_FOR_EACH_POINTER (TsChange, change, changes)
-        change->score = score(change) * (change->subject->is_sum ? CROWDING : 1);
-    g_ptr_array_sort(changes, compare_changes);
+    g_autoptr(TsBulkArray) ranks = TS_BULK_ARRAY_OF(Rank);
+    ts_bulk_array_reserve(ranks, changes->len);
+    TS_FOR_EACH_POINTER (TsChange, change, changes) {
+        const Rank rank = {.is_notable = ts_change_is_notable(change),
+                           .score = score(change) * (change->subject->is_sum ? CROWDING : 1),
+                           .subject_key = change->subject->key,
+                           .change = change};
+        ts_bulk_array_append(ranks, rank);
+    }
+    ts_bulk_array_sort(ranks, compare_ranks);
 
     g_autoptr(GHashTable) rows_so_far = g_hash_table_new(g_str_hash, g_str_equal);
-    TS_FOR_EACH_POINTER (TsChange, change, changes) {
-        const guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(rows_so_far, change->subject->owner));
-        change->score *= pow(CROWDING, earlier);
-        g_hash_table_insert(rows_so_far, (gpointer)change->subject->owner, GUINT_TO_POINTER(earlier + 1));
+    TS_FOR_EACH (Rank, rank, ranks) {
+        const char *owner = rank->change->subject->owner;
+        const guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(rows_so_far, owner));
+        rank->change->score = rank->score *= pow(CROWDING, earlier);
+        g_hash_table_insert(rows_so_far, (gpointer)owner, GUINT_TO_POINTER(earlier + 1));
     }
-    g_ptr_array_sort(changes, compare_changes);
+    ts_bulk_array_sort(ranks, compare_ranks);
+    for (guint i = 0; i < ranks->len; i++)
+        changes->pdata[i] = g_array_index(ranks, Rank, i).change;
 }

@@ -24,14 +24,16 @@ char *ts_pooled_name(TsOptions *options, const char *name)
 const TsSubjectName *ts_measuring_name(TsMeasuring *measuring, const TsSubjectName *name)
 {
     TsRunDigest *digest = measuring->digest;
-    TsSubjectName *kept = g_hash_table_lookup(digest->subjects, name->key);
+    TsSubjectFigures *kept = g_hash_table_lookup(digest->subjects_by_key, name->key);
     if (kept)
-        return kept;
-    kept = TS_NEW(TsSubjectName, .key = g_string_chunk_insert_const(digest->strings, name->key),
-                  .title = g_string_chunk_insert_const(digest->strings, name->title),
-                  .owner = g_string_chunk_insert_const(digest->strings, name->owner), .is_sum = name->is_sum);
-    g_hash_table_insert(digest->subjects, (gpointer)kept->key, kept);
-    return kept;
+        return &kept->name;
+    kept = TS_NEW(TsSubjectFigures, .name = {.key = g_string_chunk_insert_const(digest->strings, name->key),
+                                             .title = g_string_chunk_insert_const(digest->strings, name->title),
+                                             .owner = g_string_chunk_insert_const(digest->strings, name->owner),
+                                             .is_sum = name->is_sum});
+    g_ptr_array_add(digest->subjects, kept);
+    g_hash_table_insert(digest->subjects_by_key, (gpointer)kept->name.key, kept);
+    return &kept->name;
 }
 
 const TsSubjectName *ts_measuring_plain_name(TsMeasuring *measuring, const char *name)
@@ -39,10 +41,21 @@ const TsSubjectName *ts_measuring_plain_name(TsMeasuring *measuring, const char 
     return ts_measuring_name(measuring, &(TsSubjectName){name, name, name});
 }
 
-static void free_figure(gpointer figure)
+static void free_subject(gpointer data)
 {
-    g_free(((TsFigure *)figure)->detail);
-    g_free(figure);
+    TsSubjectFigures *subject = data;
+    for (guint i = 0; i < subject->n_figures; i++)
+        g_free(subject->figures[i].detail);
+    g_free(subject->figures);
+    g_free(subject);
+}
+
+static const TsFigure *find_figure(const TsSubjectFigures *subject, guint metric)
+{
+    for (guint i = 0; subject && i < subject->n_figures; i++)
+        if (subject->figures[i].metric == metric)
+            return &subject->figures[i];
+    return NULL;
 }
 
 void ts_measuring_declare(TsMeasuring *measuring, guint first_metric, guint n_metrics, const char *lack)
@@ -52,7 +65,7 @@ void ts_measuring_declare(TsMeasuring *measuring, guint first_metric, guint n_me
         if (lack)
             metric->lack = g_string_chunk_insert_const(measuring->digest->strings, lack);
         else
-            metric->figures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_figure);
+            metric->is_told = TRUE;
     }
 }
 
@@ -65,11 +78,11 @@ static float window_value(const TsFigure *whole, double value, gboolean is_in_vi
 void ts_measuring_put(TsMeasuring *measuring, guint metric, const TsTimeWindow *window, TsFigure figure,
                       const TsFigureDetail *detail)
 {
-    GHashTable *figures = measuring->digest->metrics[metric].figures;
-    if (!figures || !isfinite(figure.value))
+    TsSubjectFigures *subject = (TsSubjectFigures *)figure.subject;
+    if (!measuring->digest->metrics[metric].is_told || !isfinite(figure.value))
         return;
     if (window->number != TS_WHOLE_RUN) {
-        const TsFigure *whole = g_hash_table_lookup(figures, figure.subject->key);
+        const TsFigure *whole = find_figure(subject, metric);
         if (whole)
             whole->detail->windows[window->number] =
                 window_value(whole, figure.value, !(figure.doubts & TS_DOUBT_GAP));
@@ -81,7 +94,10 @@ void ts_measuring_put(TsMeasuring *measuring, guint metric, const TsTimeWindow *
         figure.detail->windows[i] =
             window_value(&figure, is_amount && measuring->windows[i].awake_ns > 0 ? 0 : NAN,
                          measuring->windows[i].is_in_view);
-    g_hash_table_insert(figures, (gpointer)figure.subject->key, g_memdup2(&figure, sizeof figure));
+    figure.metric = metric;
+    subject->figures = g_renew(TsFigure, subject->figures, subject->n_figures + 1);
+    subject->figures[subject->n_figures++] = figure;
+    measuring->digest->metrics[metric].has_figures = TRUE;
 }
 
 TsDoubts ts_measuring_doubts(const TsMeasuring *measuring, const TsTimeWindow *window, const TsTask *task)
@@ -154,7 +170,8 @@ static TsRunDigest *new_empty(TsTrace *trace, const TsQuery *query, const TsTime
         .has_wakeups = whole->schedule->n_wakeups > 0,
         .has_waking = ts_store_has_event(store, "sched_waking"),
         .metrics = g_new0(TsMetricFigures, ts_count_metrics()),
-        .subjects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+        .subjects = g_ptr_array_new_with_free_func(free_subject),
+        .subjects_by_key = g_hash_table_new(g_str_hash, g_str_equal),
         .strings = g_string_chunk_new(4096),
         .populations = g_ptr_array_new_with_free_func((GDestroyNotify)ts_population_free),
     };
@@ -218,13 +235,12 @@ TsRunDigest *ts_run_digest_ref(TsRunDigest *digest)
 static void clear_digest(gpointer data)
 {
     TsRunDigest *digest = data;
-    for (guint i = 0; i < ts_count_metrics(); i++) {
-        g_clear_pointer(&digest->metrics[i].figures, g_hash_table_unref);
+    for (guint i = 0; i < ts_count_metrics(); i++)
         g_clear_pointer(&digest->metrics[i].owners, g_hash_table_unref);
-    }
     g_free(digest->metrics);
     g_ptr_array_unref(digest->populations);
-    g_hash_table_unref(digest->subjects);
+    g_hash_table_unref(digest->subjects_by_key);
+    g_ptr_array_unref(digest->subjects);
     g_string_chunk_free(digest->strings);
     g_hash_table_unref(digest->options);
     g_clear_object(&digest->trace);
@@ -241,14 +257,13 @@ void ts_run_digest_unref(TsRunDigest *digest)
 const TsFigure *ts_run_digest_find(const TsRunDigest *digest, const TsMetric *metric,
                                    const TsSubjectName *subject)
 {
-    GHashTable *figures = digest->metrics[metric->index].figures;
-    return figures ? g_hash_table_lookup(figures, subject->key) : NULL;
+    return find_figure(g_hash_table_lookup(digest->subjects_by_key, subject->key), metric->index);
 }
 
 gboolean ts_run_digest_tells(const TsRunDigest *digest, const TsMetric *metric, const TsSubjectName *subject)
 {
     const TsMetricFigures *own = &digest->metrics[metric->index];
-    return own->figures && (!own->owners || g_hash_table_contains(own->owners, subject->owner));
+    return own->is_told && (!own->owners || g_hash_table_contains(own->owners, subject->owner));
 }
 
 TsFigure ts_run_digest_figure(const TsRunDigest *digest, const TsMetric *metric, const TsSubjectName *subject)

@@ -34,6 +34,7 @@ typedef struct {
     const TsSubjectName *subject;
     double value; /* NaN if it is not known */
     guint64 samples;
+    guint metric; /* its index */
     TsDoubts doubts;
     gboolean misses_deadline; /* it is the response of a real-time thread's cycle that ended late */
     gboolean repeats_task;    /* it is of a process with one thread */
@@ -41,10 +42,18 @@ typedef struct {
 } TsFigure;
 
 typedef struct {
-    GHashTable *figures; /* by the subject's key; NULL if the run does not tell this metric */
-    GHashTable *owners;  /* if it tells only of some, the set of those; else NULL */
-    const char *lack;    /* the events for want of which it does not tell, or NULL */
+    gboolean is_told;
+    gboolean has_figures;
+    GHashTable *owners; /* if it tells only of some, the set of those; else NULL */
+    const char *lack;   /* the events for want of which it does not tell, or NULL */
 } TsMetricFigures;
+
+/* A subject's figures lie together, since there may be millions and they are used together. */
+typedef struct {
+    TsSubjectName name;
+    TsFigure *figures;
+    guint n_figures;
+} TsSubjectFigures;
 
 typedef struct {
     char *path;
@@ -61,7 +70,8 @@ typedef struct {
     gboolean has_wakeups;
     gboolean has_waking;
     TsMetricFigures *metrics; /* by index */
-    GHashTable *subjects;
+    GPtrArray *subjects;      /* TsSubjectFigures */
+    GHashTable *subjects_by_key;
     GStringChunk *strings;
 
     /* Only with detail. */

@@ -89,6 +89,9 @@ GPtrArray *ts_refit_runs(GPtrArray *runs, TsOptions *options, GCancellable *canc
     return ts_measure_runs((const char *const *)paths, &source, cancellable, error);
 }
 
+/* Two runs always lie equally far from their mean, and rounding must not choose between them. */
+#define ROUNDING 1e-9
+
 /* Adds how far each run lies from the mean, as a share of how far they all do. */
 static void add_distances(const GPtrArray *runs, const TsMetric *metric, const TsSubjectName *subject,
                           double *values, double *distances)
@@ -117,19 +120,14 @@ const TsRunDigest *ts_typical_run(const GPtrArray *runs)
     g_autofree double *values = g_new(double, runs->len);
     g_autofree double *distances = g_new0(double, runs->len);
     const TsRunDigest *first = runs->pdata[0];
-    for (guint metric = 0; metric < ts_count_metrics(); metric++) {
-        if (!first->metrics[metric].figures)
-            continue;
-        GHashTableIter iter;
-        g_hash_table_iter_init(&iter, first->metrics[metric].figures);
-        for (gpointer figure; g_hash_table_iter_next(&iter, NULL, &figure);)
-            add_distances(runs, ts_metric(metric), ((const TsFigure *)figure)->subject, values, distances);
-    }
+    TS_FOR_EACH_POINTER (const TsSubjectFigures, subject, first->subjects)
+        for (guint i = 0; i < subject->n_figures; i++)
+            add_distances(runs, ts_metric(subject->figures[i].metric), &subject->name, values, distances);
     const TsRunDigest *typical = NULL;
     double least = INFINITY;
     for (guint run = 0; run < runs->len; run++) {
         const TsRunDigest *digest = runs->pdata[run];
-        if (distances[run] < least && can_be_read_again(digest->path)) {
+        if (distances[run] < least * (1 - ROUNDING) && can_be_read_again(digest->path)) {
             least = distances[run];
             typical = digest;
         }
