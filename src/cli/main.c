@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "cli/command.h"
 #include "config.h"
+#include "loader/keeper.h"
 #include "plugins/host/host.h"
 #include "record/frames.h"
 #include "record/ssh-recording.h"
@@ -111,7 +112,7 @@ static TsExitStatus dispatch(int argc, char **argv, GError **error)
     return execute("timeslice-window", _("This build has no window; see “timeslice --help”"), argv, error);
 }
 
-static void on_file_too_large(int number)
+static void on_failed_write(int number)
 {
     /* The write then fails with a cause. Unlike an ignored signal, a handler does not pass to other programs.
      */
@@ -121,13 +122,15 @@ int main(int argc, char **argv)
 {
     ts_hold_standard_descriptors();
     ts_init_locale();
-    signal(SIGXFSZ, on_file_too_large);
+    signal(SIGXFSZ, on_failed_write);
+    signal(SIGPIPE, on_failed_write);
     g_autoptr(GError) error = NULL;
     const TsExitStatus status = dispatch(argc, argv, &error);
     if (!error)
         return status;
-    /* End quietly, as any program in a pipeline does. GLib ignores the signal once it has made a socket. */
+    /* End quietly, as any program in a pipeline does, once the cache is filled. */
     if (g_error_matches(error, TS_ERROR, TS_ERROR_READER_GONE)) {
+        ts_keeper_finish();
         signal(SIGPIPE, SIG_DFL);
         raise(SIGPIPE);
         return TS_EXIT_UNUSABLE;

@@ -120,37 +120,20 @@ static void put_pools(TsMeasuring *measuring, const Grouping *by, const TsTimeWi
     }
 }
 
-static gboolean is_blank(const TsTaskTotals *totals)
-{
-    return ts_totals_running(totals) == 0 && totals->ns[TS_SPAN_WAKING] == 0 &&
-           totals->ns[TS_SPAN_PREEMPTED] == 0 && totals->throttled_ns == 0 && totals->n_switch_ins == 0 &&
-           totals->n_wakeups == 0 && totals->n_waits == 0;
-}
-
-/* Of many tasks, most do nothing in a window. If that is in view, their figures in it are right from the start.
- */
-static GArray *list_telling(GArray *tasks, const TsTimeWindow *window)
-{
-    if (window->number == TS_WHOLE_RUN || !window->is_in_view)
-        return g_array_ref(tasks);
-    GArray *telling = TS_ARRAY_OF(TsTaskTotals);
-    TS_FOR_EACH (const TsTaskTotals, totals, tasks)
-        if (!is_blank(totals))
-            g_array_append_vals(telling, totals, 1);
-    return telling;
-}
-
 static void measure_window(TsMeasuring *measuring, const TsTimeWindow *window)
 {
     g_autoptr(TsQuery) query = ts_time_window_query(window, measuring->trace, measuring->query);
-    g_autoptr(GArray) all = ts_total_tasks(measuring->trace, query, FALSE, measuring->cancellable);
-    g_autoptr(GArray) tasks = all ? list_telling(all, window) : NULL;
+    /* Of many tasks, most sleep through a window. If that is in view, their figures in it start out right. */
+    const TsTotalsFlags flags =
+        window->number != TS_WHOLE_RUN && window->is_in_view ? TS_TOTALS_SKIP_SLEEPERS : TS_TOTALS_PLAIN;
+    g_autoptr(GArray) tasks = ts_total_tasks(measuring->trace, query, flags, measuring->cancellable);
     put_pools(measuring, &by_name, window, tasks);
     put_pools(measuring, &together, window, tasks);
     put_pools(measuring, &by_process, window, tasks);
     if (!measuring->digest->metrics[by_cgroup.family].is_told)
         return;
-    g_autoptr(GArray) stays = ts_total_tasks(measuring->trace, query, TRUE, measuring->cancellable);
+    g_autoptr(GArray) stays =
+        ts_total_tasks(measuring->trace, query, flags | TS_TOTALS_SPLIT_CGROUPS, measuring->cancellable);
     put_pools(measuring, &by_cgroup, window, stays);
 }
 

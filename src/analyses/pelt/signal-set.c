@@ -9,7 +9,7 @@ static guint hash_signal(gconstpointer key)
     const TsSignal *signal = key;
     const TsSubject *subject = &signal->subject;
     return (g_direct_hash(signal->name) * 31 + g_direct_hash(subject->cgroup)) * 8191 + subject->cpu +
-           (guint)subject->tid * 131071;
+           (guint)subject->tid * 131071 + subject->task * 524287;
 }
 
 static int compare_subjects(const TsSubject *a, const TsSubject *b)

@@ -13,6 +13,7 @@ typedef struct {
     const TsWaits *waits;
     const TsThrottles *throttles;
     gboolean splits_cgroups;
+    gboolean skips_sleepers;
     const gboolean *has_cpu;
     GArray *totals;
     guint *firsts; /* by task, and one more: where its totals start */
@@ -64,11 +65,21 @@ static TsTaskTotals *find_totals(const Job *job, guint task, gint64 time)
     return NULL;
 }
 
+static gboolean sleeps_through(const Job *job, const TsTask *task)
+{
+    const TsSpans *states = &task->states;
+    const TsRange range = job->query->range;
+    const guint span = ts_spans_at(states, range.begin);
+    return span != TS_NO_SPAN && states->times[span] < range.begin && states->times[span + 1] > range.end &&
+           states->values[span].kind == TS_SPAN_SLEEP &&
+           ts_throttles_of(job->throttles, task->index, range).n == 0;
+}
+
 static void list_task(const Job *job, const TsTask *task)
 {
     job->firsts[task->index + 1] = job->totals->len;
     if (task->birth > job->query->range.end || task->death < job->query->range.begin ||
-        !ts_query_has_task(job->query, task))
+        !ts_query_has_task(job->query, task) || (job->skips_sleepers && sleeps_through(job, task)))
         return;
     TsQuery part;
     for (guint place = 0; ts_query_next_stay(job->query, task, &place, &part);) {
@@ -225,7 +236,7 @@ static void drop_absent(GArray *list)
     g_array_set_size(list, n_kept);
 }
 
-GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgroups, GCancellable *cancellable)
+GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, TsTotalsFlags flags, GCancellable *cancellable)
 {
     const TsSchedule *schedule = ts_trace_schedule(trace);
     g_autoptr(GArray) totals = new_list();
@@ -240,7 +251,8 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgr
         .cgroups = ts_cgroups(trace, cancellable),
         .waits = ts_waits(trace, cancellable),
         .throttles = ts_throttles(trace, cancellable),
-        .splits_cgroups = splits_cgroups,
+        .splits_cgroups = (flags & TS_TOTALS_SPLIT_CGROUPS) != 0,
+        .skips_sleepers = (flags & TS_TOTALS_SKIP_SLEEPERS) != 0,
         .has_cpu = has_cpu,
         .totals = totals,
         .firsts = firsts,
@@ -248,7 +260,7 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgr
     };
     if (!job.cgroups || !job.waits || !job.throttles)
         return NULL;
-    if (splits_cgroups)
+    if (job.splits_cgroups)
         own_query.cgroups = job.cgroups;
     for (guint task = 0; task < schedule->n_tasks; task++)
         list_task(&job, schedule->tasks[task]);

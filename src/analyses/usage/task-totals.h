@@ -35,10 +35,15 @@ static inline long double ts_totals_running(const TsTaskTotals *totals)
     return totals->ns[TS_SPAN_RUN] + totals->ns[TS_SPAN_OPEN_RUN];
 }
 
-/* The TsTaskTotals of each task that the query keeps, the busiest first. With `splits_cgroups` a task has one
- * for each of its cgroups. Slow: call it in a worker. NULL only if cancelled. */
-GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, gboolean splits_cgroups,
-                       GCancellable *cancellable);
+typedef enum {
+    TS_TOTALS_PLAIN = 0,
+    TS_TOTALS_SPLIT_CGROUPS = 1 << 0, /* a task has one for each of its cgroups */
+    TS_TOTALS_SKIP_SLEEPERS = 1 << 1, /* one that sleeps through the whole range has none */
+} TsTotalsFlags;
+
+/* The TsTaskTotals of each task that the query keeps, the busiest first. Slow: call it in a worker. NULL only
+ * if cancelled. */
+GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, TsTotalsFlags flags, GCancellable *cancellable);
 
 /* Sums those that have equal keys, and again puts the busiest first. */
 typedef gconstpointer (*TsTotalsKeyFunc)(gconstpointer context, const TsTaskTotals *totals);

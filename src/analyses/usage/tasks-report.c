@@ -359,7 +359,8 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
 {
     TsTrace *trace = ts_table_trace(table);
     const Grouping by = read_grouping(query->options);
-    g_autoptr(GArray) tasks = ts_total_tasks(trace, query, by == BY_CGROUP, cancellable);
+    g_autoptr(GArray) tasks =
+        ts_total_tasks(trace, query, by == BY_CGROUP ? TS_TOTALS_SPLIT_CGROUPS : TS_TOTALS_PLAIN, cancellable);
     if (!tasks)
         return FALSE;
     g_autoptr(GArray) rows = list_rows(tasks, ts_trace_schedule(trace), by);

@@ -1,4 +1,5 @@
 /* Where tasks ran, and how they moved. */
+#include "analyses/usage/task-totals.h"
 #include "support/lines.h"
 #include "support/reports.h"
 
@@ -34,10 +35,40 @@ static void test_migration_after_gap(void)
     g_assert_true(ts_test_is_null(ts_test_row_at(table, 0), "from_cpu"));
 }
 
+static gconstpointer one_key(gconstpointer context, const TsTaskTotals *totals)
+{
+    return NULL;
+}
+
+static void test_skipping_sleepers(void)
+{
+    TsTrace *trace = ts_test_load_fixture("basic.dat");
+    const TsRange whole = {ts_trace_schedule(trace)->begin, ts_trace_schedule(trace)->end};
+    g_autoptr(TsQuery) query = ts_query_new(trace);
+    guint n_skipped = 0;
+    for (guint i = 0; i < 50; i++) {
+        ts_query_set_range(query, trace, ts_range_at(whole, i / 50.0), ts_range_at(whole, (i + 1) / 50.0));
+        g_autoptr(GArray) all = ts_total_tasks(trace, query, TS_TOTALS_PLAIN, NULL);
+        g_autoptr(GArray) awake = ts_total_tasks(trace, query, TS_TOTALS_SKIP_SLEEPERS, NULL);
+        g_autoptr(GArray) sum_of_all = ts_pool_totals(all, NULL, one_key, NULL, NULL);
+        g_autoptr(GArray) sum_of_awake = ts_pool_totals(awake, NULL, one_key, NULL, NULL);
+        const TsTaskTotals *a = &g_array_index(sum_of_all, TsTaskTotals, 0);
+        const TsTaskTotals *b = &g_array_index(sum_of_awake, TsTaskTotals, 0);
+        for (guint kind = 0; kind < TS_N_SPAN_KINDS; kind++)
+            g_assert_true(kind == TS_SPAN_SLEEP || a->ns[kind] == b->ns[kind]);
+        g_assert_cmpuint(a->n_switch_ins, ==, b->n_switch_ins);
+        g_assert_cmpuint(a->n_wakeups, ==, b->n_wakeups);
+        g_assert_cmpuint(a->n_waits, ==, b->n_waits);
+        n_skipped += all->len - awake->len;
+    }
+    g_assert_cmpuint(n_skipped, >, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/usage/placement", test_placement);
     g_test_add_func("/usage/migration-after-gap", test_migration_after_gap);
+    g_test_add_func("/usage/skipping-sleepers", test_skipping_sleepers);
     return g_test_run();
 }
