@@ -91,7 +91,8 @@ void ts_window_update(TsWindow *self)
     gtk_widget_set_visible(self->view_tools, shows_trace);
     for (guint i = 0; i < G_N_ELEMENTS(trace_actions); i++)
         enable_action(self, trace_actions[i], shows_trace);
-    update_title(self);
+    if (!self->is_preparing)
+        update_title(self);
     if (shows_trace)
         gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
 }

@@ -1,6 +1,8 @@
 /* Layers: built once for each key, and dropped when nothing holds them. */
 #include "base/holder.h"
 #include "loader/loader.h"
+#include "query/output.h"
+#include "query/report.h"
 #include "support/traces.h"
 
 #define N_THREADS 8
@@ -238,6 +240,51 @@ static void test_idle_among_threads(void)
     g_assert_cmpint(count_after_dropping(trace), ==, 0);
 }
 
+/* NULL if the report has no answer without a task or an option. */
+static TsTable *run_with_own_holder(const TsReport *report, TsTrace *trace)
+{
+    g_autoptr(TsHolder) holder = ts_holder_new();
+    ts_holder_swap(holder);
+    g_autoptr(TsQuery) query = ts_query_new(trace);
+    TsTable *table = ts_report_run(report, trace, query, NULL, NULL);
+    ts_holder_swap(NULL);
+    return table;
+}
+
+static char *write_table(const TsTable *table)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    ts_holder_swap(ts_table_holder(table));
+    g_assert_true(ts_table_write(table, &(TsOutput){.limit = 50, .all_columns = TRUE}, file, NULL));
+    ts_holder_swap(NULL);
+    fclose(file);
+    return text;
+}
+
+/* Each report finds some layers built by the one before, and keeps only those that it asked for. */
+static void test_reports_keep_their_layers(gconstpointer fixture)
+{
+    TsTrace *untouched = ts_test_load_fixture(fixture);
+    g_autoptr(TsLoader) loader = ts_loader_new(ts_trace_path(untouched));
+    g_autoptr(TsTrace) trace = ts_loader_load(loader, NULL, NULL);
+    g_autoptr(TsTable) before = NULL;
+    for (const GSList *link = ts_reports(); link; link = link->next) {
+        TsTable *table = ts_report_applies(link->data, trace) ? run_with_own_holder(link->data, trace) : NULL;
+        if (!table)
+            continue;
+        g_clear_pointer(&before, ts_table_unref);
+        before = table;
+        ts_trace_drop_idle_layers(trace);
+        g_autoptr(TsQuery) query = ts_query_new(untouched);
+        g_autoptr(TsTable) usual = ts_report_run(link->data, untouched, query, NULL, NULL);
+        g_autofree char *expected = write_table(usual);
+        g_autofree char *text = write_table(table);
+        g_assert_cmpstr(text, ==, expected);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -251,5 +298,17 @@ int main(int argc, char **argv)
     g_test_add_func("/layers/borrowed", test_borrowed);
     g_test_add_func("/layers/holder-outlasts-trace", test_holder_outlasts_trace);
     g_test_add_func("/layers/idle-among-threads", test_idle_among_threads);
+    static const char *const fixtures[] = {"basic.dat",
+                                           "balance/graph.dat",
+                                           "paths/chain.dat",
+                                           "pelt/kprobes.dat",
+                                           "realtime/inversion-pi.dat",
+                                           "realtime/timerlat.dat",
+                                           "throttling/quota.dat",
+                                           "waits/stacks.dat"};
+    for (guint i = 0; i < G_N_ELEMENTS(fixtures); i++) {
+        g_autofree char *path = g_strconcat("/layers/reports-keep-their-layers/", fixtures[i], NULL);
+        g_test_add_data_func(path, fixtures[i], test_reports_keep_their_layers);
+    }
     return g_test_run();
 }

@@ -6,11 +6,13 @@
 #include "view/shown-page.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define N_PAGES 2100
 #define EVENTS_PER_PAGE 100
+#define CHANGED "it changed while it was being read"
 #define LONG_AGO 1000000000
 
 static const char *write_trace(void)
@@ -53,11 +55,11 @@ static void open_until_lent(Driver *driver, const char *path, TsOpenMode mode)
     g_assert_nonnull(ts_trace_store(ts_view_get_trace(driver->view, before))->loan);
 }
 
-static gpointer wait_for_error(Driver *driver, guint n_left)
+static gpointer wait_for_error(Driver *driver, const char *cause, guint n_left)
 {
     WAIT_FOR(find_dialog(ADW_TYPE_MESSAGE_DIALOG));
     gpointer dialog = find_dialog(ADW_TYPE_MESSAGE_DIALOG);
-    g_assert_nonnull(find_text(dialog, "it changed while it was being read"));
+    g_assert_nonnull(find_text(dialog, cause));
     g_assert_cmpuint(ts_view_count_sides(driver->view), ==, n_left);
     g_assert_false(ts_window_is_opening(driver->window));
     return dialog;
@@ -77,7 +79,7 @@ static void test_cut_short_before_copy(Driver *driver, gconstpointer fixtures)
     const char *path = write_trace();
     open_until_lent(driver, path, TS_OPEN_INSTEAD);
     cut_short(path);
-    adw_message_dialog_response(wait_for_error(driver, 0), "close");
+    adw_message_dialog_response(wait_for_error(driver, CHANGED, 0), "close");
     driver_settle(driver);
     g_assert_nonnull(find_text(driver->window, "Try the Example"));
 }
@@ -87,7 +89,7 @@ static void test_overwritten_before_copy(Driver *driver, gconstpointer fixtures)
     const char *path = write_trace();
     open_until_lent(driver, path, TS_OPEN_INSTEAD);
     overwrite(path);
-    click_widget(find_text(wait_for_error(driver, 0), "Open Again"));
+    click_widget(find_text(wait_for_error(driver, CHANGED, 0), "Open Again"));
     WAIT_FOR(ts_view_count_sides(driver->view) == 1);
     assert_events_say(driver, "new");
 }
@@ -97,9 +99,20 @@ static void test_other_trace_stays(Driver *driver, gconstpointer fixtures)
     const char *path = write_trace();
     open_until_lent(driver, path, TS_OPEN_BESIDE);
     overwrite(path);
-    click_widget(find_text(wait_for_error(driver, 1), "Open Again"));
+    click_widget(find_text(wait_for_error(driver, CHANGED, 1), "Open Again"));
     WAIT_FOR(ts_view_count_sides(driver->view) == 2);
     driver_settle(driver);
+}
+
+static void test_no_room_for_copy(Driver *driver, gconstpointer fixtures)
+{
+    open_until_lent(driver, write_trace(), TS_OPEN_INSTEAD);
+    struct rlimit usual;
+    g_assert_no_errno(getrlimit(RLIMIT_FSIZE, &usual));
+    g_assert_no_errno(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 20, usual.rlim_max}));
+    gpointer dialog = wait_for_error(driver, "cannot keep a copy", 0);
+    g_assert_no_errno(setrlimit(RLIMIT_FSIZE, &usual));
+    adw_message_dialog_response(dialog, "close");
 }
 
 static void test_changed_after_copy(Driver *driver, gconstpointer fixtures)
@@ -132,6 +145,7 @@ int main(int argc, char **argv)
     driver_add("/loans/cut-short-before-copy", "", test_cut_short_before_copy);
     driver_add("/loans/overwritten-before-copy", "", test_overwritten_before_copy);
     driver_add("/loans/other-trace-stays", "text/pid-reuse.txt", test_other_trace_stays);
+    driver_add("/loans/no-room-for-copy", "", test_no_room_for_copy);
     driver_add("/loans/changed-after-copy", "", test_changed_after_copy);
     driver_add("/loans/copied-without-picture", "", test_copied_without_picture);
     return g_test_run();

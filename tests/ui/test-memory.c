@@ -8,6 +8,7 @@
 #include "ui/panel/pages/page.h"
 #include "view/shown-page.h"
 
+#include <pthread.h>
 #include <sys/resource.h>
 
 #define FIXTURE "text/pid-reuse.txt"
@@ -133,6 +134,21 @@ static void test_short_in_report(Driver *driver, gconstpointer fixtures)
     g_assert_nonnull(find_widget(driver->window, TS_TYPE_TABLE_GRID, NULL));
 }
 
+static void test_no_thread(Driver *driver, gconstpointer fixtures)
+{
+    pthread_attr_t usual;
+    pthread_attr_t impossible;
+    pthread_getattr_default_np(&usual);
+    pthread_attr_init(&impossible);
+    pthread_attr_setstacksize(&impossible, G_MAXSSIZE / 2);
+    pthread_setattr_default_np(&impossible);
+    show_page(driver, NAME);
+    pthread_setattr_default_np(&usual);
+    pthread_attr_destroy(&impossible);
+    pthread_attr_destroy(&usual);
+    g_assert_nonnull(find_label(find_widget(driver->window, TS_TYPE_PAGE, NULL), "no further thread"));
+}
+
 static void switch_lane(Driver *driver, gboolean is_shown)
 {
     ts_view_switch_lanes(driver->view, NAME, is_shown);
@@ -183,6 +199,7 @@ int main(int argc, char **argv)
     driver_add("/memory/short-in-load", "", test_short_in_load);
     driver_add("/memory/no-headroom", "", test_no_headroom);
     driver_add("/memory/short-in-report", FIXTURE, test_short_in_report);
+    driver_add("/memory/no-thread", FIXTURE, test_no_thread);
     driver_add("/memory/short-in-lane", FIXTURE, test_short_in_lane);
     driver_add("/memory/layers-go", FIXTURE, test_layers_go);
     return g_test_run();

@@ -3,6 +3,7 @@
 
 #include "query/lane.h"
 #include "query/report.h"
+#include "view/shown-page.h"
 
 static void assert_plain(const char *text)
 {
@@ -43,6 +44,9 @@ static guint check_fields(GtkWidget *widget)
 
 static void test_every_field(Driver *driver, gconstpointer fixtures)
 {
+    /* A page has no fields until it has been shown. */
+    for (const GSList *link = ts_reports(); link; link = link->next)
+        ts_view_set_page(driver->view, ((const TsReport *)link->data)->name);
     g_assert_cmpuint(check_fields(GTK_WIDGET(driver->window)), >, 50);
 }
 

@@ -178,7 +178,8 @@ gboolean ts_table_view_is_sorted(TsTableView *self)
 void ts_table_view_set_table(TsTableView *self, TsTable *table, const char *name)
 {
     TsTable *kept = table ? ts_table_ref(table) : NULL;
-    g_clear_pointer(&self->table, ts_table_unref);
+    if (self->table)
+        ts_work_discard(self->table, (GDestroyNotify)ts_table_unref);
     self->table = kept;
     if (name && g_strcmp0(name, self->name) != 0) {
         g_clear_pointer(&self->sort_key, g_free);
