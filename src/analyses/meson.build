@@ -42,7 +42,7 @@ analyses = {
   'waits': [
     'account.c', 'armed-timers.c', 'causes.c', 'explain-report.c', 'explain.c', 'hrtimers.c', 'inheritance-report.c',
     'inheritance.c', 'latency-report.c', 'lock-waits.c',
-    'priority-lanes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',
+    'priority-lanes.c', 'row-causes.c', 'sleeps-reports.c', 'stack-names.c', 'stacks.c',
     'timers.c', 'unfinished.c', 'wait-findings.c', 'wait-selection.c', 'waits-report.c', 'waits.c', 'wake-context.c',
     'wakeups-report.c', 'walk.c', 'yields.c',
   ],

@@ -1,12 +1,15 @@
 #include "compare/run-digest.h"
 
 #include "analyses/cycles/deadlines.h"
+#include "base/bulk.h"
 #include "compare/distributions.h"
 #include "compare/measuring.h"
 #include "model/gap-notes.h"
 #include "query/lane.h"
 
 #include <math.h>
+
+#define DETAILS_PER_BLOCK 900
 
 /* The end of "kworker/u8:2" or "pool-17", but not of "duty10". */
 #define WORKER_NUMBER "(?<=[-_/:#. ])u?[0-9][-_/:.0-9]*H?$"
@@ -44,8 +47,6 @@ const TsSubjectName *ts_measuring_plain_name(TsMeasuring *measuring, const char 
 static void free_subject(gpointer data)
 {
     TsSubjectFigures *subject = data;
-    for (guint i = 0; i < subject->n_figures; i++)
-        g_free(subject->figures[i].detail);
     g_free(subject->figures);
     g_free(subject);
 }
@@ -75,6 +76,16 @@ static float window_value(const TsFigure *whole, double value, gboolean is_in_vi
     return is_in_view || whole->doubts & TS_DOUBT_GAP ? (float)value : NAN;
 }
 
+static TsFigureDetail *keep_detail(TsRunDigest *digest, const TsFigureDetail *detail)
+{
+    const guint place = digest->n_details++ % DETAILS_PER_BLOCK;
+    if (place == 0)
+        g_ptr_array_add(digest->detail_blocks, ts_bulk_new(TsFigureDetail, DETAILS_PER_BLOCK));
+    TsFigureDetail *block = digest->detail_blocks->pdata[digest->detail_blocks->len - 1];
+    block[place] = *detail;
+    return &block[place];
+}
+
 void ts_measuring_put(TsMeasuring *measuring, guint metric, const TsTimeWindow *window, TsFigure figure,
                       const TsFigureDetail *detail)
 {
@@ -88,7 +99,7 @@ void ts_measuring_put(TsMeasuring *measuring, guint metric, const TsTimeWindow *
                 window_value(whole, figure.value, !(figure.doubts & TS_DOUBT_GAP));
         return;
     }
-    figure.detail = measuring->n_windows > 0 ? g_memdup2(detail, sizeof *detail) : NULL;
+    figure.detail = measuring->n_windows > 0 ? keep_detail(measuring->digest, detail) : NULL;
     const gboolean is_amount = ts_metric_is_amount(ts_metric(metric));
     for (guint i = 0; i < measuring->n_windows; i++)
         figure.detail->windows[i] =
@@ -173,6 +184,7 @@ static TsRunDigest *new_empty(TsTrace *trace, const TsQuery *query, const TsTime
         .subjects = g_ptr_array_new_with_free_func(free_subject),
         .subjects_by_key = g_hash_table_new(g_str_hash, g_str_equal),
         .strings = g_string_chunk_new(4096),
+        .detail_blocks = g_ptr_array_new_with_free_func(ts_bulk_free),
         .populations = g_ptr_array_new_with_free_func((GDestroyNotify)ts_population_free),
     };
     return digest;
@@ -239,6 +251,7 @@ static void clear_digest(gpointer data)
         g_clear_pointer(&digest->metrics[i].owners, g_hash_table_unref);
     g_free(digest->metrics);
     g_ptr_array_unref(digest->populations);
+    g_ptr_array_unref(digest->detail_blocks);
     g_hash_table_unref(digest->subjects_by_key);
     g_ptr_array_unref(digest->subjects);
     g_string_chunk_free(digest->strings);

@@ -76,6 +76,8 @@ typedef struct {
 
     /* Only with detail. */
     TsTrace *trace;
+    GPtrArray *detail_blocks; /* which hold the figures' details */
+    guint n_details;
     GPtrArray *populations; /* which own the distributions */
 } TsRunDigest;
 

@@ -1,10 +1,13 @@
 #include "query/output.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
+
+#define ROWS_PER_JOB 128
 
 typedef struct {
     const TsTable *table;
@@ -179,6 +182,36 @@ static void append_row(const Writer *writer, guint row)
     g_string_append(out, writer->format == TS_OUTPUT_JSON ? "}" : "\n");
 }
 
+typedef struct {
+    const Writer *writer;
+    guint first;
+    guint n_rows;
+    GString *parts[TS_PREFETCH_ROWS / ROWS_PER_JOB];
+} Batch;
+
+static void format_part(guint job, gpointer data)
+{
+    Batch *batch = data;
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    Writer writer = *batch->writer;
+    writer.scratch = scratch;
+    writer.out = batch->parts[job] = g_string_new(NULL);
+    for (guint i = job * ROWS_PER_JOB; i < MIN((job + 1) * ROWS_PER_JOB, batch->n_rows); i++)
+        append_row(&writer, batch->first + i);
+}
+
+/* On all cores, since cells may be worked out only now. */
+static void append_batch(const Writer *writer, guint first, guint n_rows)
+{
+    Batch batch = {.writer = writer, .first = first, .n_rows = n_rows};
+    const guint n_jobs = (n_rows + ROWS_PER_JOB - 1) / ROWS_PER_JOB;
+    ts_parallel_for(n_jobs, format_part, &batch);
+    for (guint job = 0; job < n_jobs; job++) {
+        g_string_append_len(writer->out, batch.parts[job]->str, (gssize)batch.parts[job]->len);
+        g_string_free(batch.parts[job], TRUE);
+    }
+}
+
 /* Only the first batch is measured, so that output can stream. */
 static void measure_columns(const Writer *writer, guint n_rows)
 {
@@ -273,13 +306,14 @@ gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file
     ts_table_prefetch(table, 0, n_rows);
     if (n_rows > 0 || output->format != TS_OUTPUT_MARKDOWN)
         append_heading(&writer, n_rows);
-    for (guint row = 0; row < n_rows && !ferror(file); row++) {
-        if (row > 0 && row % TS_PREFETCH_ROWS == 0) {
+    for (guint row = 0, count; row < n_rows && !ferror(file); row += count) {
+        count = MIN(n_rows - row, TS_PREFETCH_ROWS);
+        if (row > 0) {
             fwrite(out->str, 1, out->len, file);
             g_string_truncate(out, 0);
             ts_table_prefetch(table, row, n_rows - row);
         }
-        append_row(&writer, row);
+        append_batch(&writer, row, count);
     }
     if (output->format == TS_OUTPUT_JSON)
         g_string_append(out, "\n]}\n");

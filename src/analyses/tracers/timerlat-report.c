@@ -1,6 +1,7 @@
 /* `timerlat`: every sample with its largest cause, the worst first. */
 #include "analyses/tracers/tracer-causes.h"
 #include "analyses/tracers/tracer-findings.h"
+#include "analyses/waits/row-causes.h"
 #include "base/ordering.h"
 #include "query/durations.h"
 
@@ -36,19 +37,25 @@ static const TsColumn columns[] = {
 typedef struct {
     TsTrace *trace;
     TsBulkArray *samples;
+    TsRowCauses *causes;
 } Rows;
 
-static TsCell cause_cell(TsTrace *trace, const TsTimerSample *sample, guint column, GString *scratch)
+static GArray *list_causes(gconstpointer data, guint row)
 {
-    g_autoptr(GArray) causes = ts_sample_causes(trace, sample);
-    if (causes->len == 0)
+    const Rows *rows = data;
+    return ts_sample_causes(rows->trace, ts_samples_at(rows->samples, row));
+}
+
+static TsCell cause_cell(const Rows *rows, guint row, guint column, GString *scratch)
+{
+    TsCause most;
+    if (!ts_row_causes_largest(rows->causes, row, &most))
         return ts_cell_null();
-    const TsCause *most = &g_array_index(causes, TsCause, 0);
     if (column == CAUSE_LENGTH)
-        return ts_cell_total(most->ns);
+        return ts_cell_total(most.ns);
     if (column == DESCRIPTION)
-        return ts_part_words_cell(trace, &most->longest, ts_tracer_part_describe, scratch);
-    return ts_sample_part_cell(trace, sample, &most->longest, column - CAUSE);
+        return ts_part_words_cell(rows->trace, &most.longest, ts_tracer_part_describe, scratch);
+    return ts_sample_part_cell(rows->trace, ts_samples_at(rows->samples, row), &most.longest, column - CAUSE);
 }
 
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
@@ -72,7 +79,7 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
     case INTERRUPTED_COMM:
         return ts_cell_text(ts_sample_interrupted(rows->trace, sample).name);
     default:
-        return cause_cell(rows->trace, sample, column, scratch);
+        return cause_cell(rows, row, column, scratch);
     }
 }
 
@@ -85,6 +92,7 @@ static void free_rows(gpointer data)
 {
     Rows *rows = data;
     ts_bulk_array_free(rows->samples);
+    ts_row_causes_free(rows->causes);
     g_free(rows);
 }
 
@@ -95,7 +103,7 @@ static void add_charts(TsTable *table, guint row, gconstpointer data, GPtrArray 
         ts_samples_add_charts(rows->samples, charts);
         return;
     }
-    g_autoptr(GArray) causes = ts_sample_causes(rows->trace, ts_samples_at(rows->samples, row));
+    g_autoptr(GArray) causes = list_causes(rows, row);
     if (causes->len > 0)
         g_ptr_array_add(charts, ts_causes_chart(rows->trace, causes, TS_CHART_BREAKDOWN,
                                                 _("Why the sample was late"), ts_tracer_part_describe));
@@ -131,6 +139,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
                 ts_table_show_column(table, LATENCIES + TS_STAGE_USER);
         }
     ts_bulk_array_sort(rows->samples, compare_samples);
+    rows->causes = ts_row_causes_new(list_causes, rows);
     ts_table_set_rows(table, rows->samples->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
 

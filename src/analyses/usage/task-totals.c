@@ -70,8 +70,12 @@ static gboolean sleeps_through(const Job *job, const TsTask *task)
     const TsSpans *states = &task->states;
     const TsRange range = job->query->range;
     const guint span = ts_spans_at(states, range.begin);
-    return span != TS_NO_SPAN && states->times[span] < range.begin && states->times[span + 1] > range.end &&
-           states->values[span].kind == TS_SPAN_SLEEP &&
+    if (span == TS_NO_SPAN || states->times[span] >= range.begin || states->times[span + 1] <= range.end)
+        return FALSE;
+    const TsSpanValue value = states->values[span];
+    const gboolean is_yet_to_wake =
+        span == 0 && value.kind == TS_SPAN_UNKNOWN && task->waited_from == TS_NO_TIME;
+    return (ts_span_is_asleep(value) || is_yet_to_wake) &&
            ts_throttles_of(job->throttles, task->index, range).n == 0;
 }
 

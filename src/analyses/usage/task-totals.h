@@ -38,7 +38,7 @@ static inline long double ts_totals_running(const TsTaskTotals *totals)
 typedef enum {
     TS_TOTALS_PLAIN = 0,
     TS_TOTALS_SPLIT_CGROUPS = 1 << 0, /* a task has one for each of its cgroups */
-    TS_TOTALS_SKIP_SLEEPERS = 1 << 1, /* one that sleeps through the whole range has none */
+    TS_TOTALS_SKIP_SLEEPERS = 1 << 1, /* one that sleeps through the range, or first wakes after it, has none */
 } TsTotalsFlags;
 
 /* The TsTaskTotals of each task that the query keeps, the busiest first. Slow: call it in a worker. NULL only

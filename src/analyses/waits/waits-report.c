@@ -1,6 +1,7 @@
 /* `waits`: every runnable stretch with its largest cause, the longest first. */
 #include "analyses/interrupts/interrupts.h"
 #include "analyses/waits/explain.h"
+#include "analyses/waits/row-causes.h"
 #include "analyses/waits/wait-findings.h"
 #include "analyses/waits/wait-selection.h"
 #include "query/durations.h"
@@ -39,19 +40,25 @@ typedef struct {
     TsTrace *trace;
     const TsAccounts *accounts;
     TsBulkArray *waits;
+    TsRowCauses *causes;
 } Rows;
 
-static TsCell cause_cell(const Rows *rows, const TsWait *wait, guint column, GString *scratch)
+static GArray *list_causes(gconstpointer data, guint row)
 {
-    g_autoptr(GArray) causes = ts_wait_causes(rows->accounts, wait);
-    if (causes->len == 0)
+    const Rows *rows = data;
+    return ts_wait_causes(rows->accounts, &g_array_index(rows->waits, TsWait, row));
+}
+
+static TsCell cause_cell(const Rows *rows, guint row, guint column, GString *scratch)
+{
+    TsCause most;
+    if (!ts_row_causes_largest(rows->causes, row, &most))
         return ts_cell_null();
-    const TsCause *most = &g_array_index(causes, TsCause, 0);
     if (column == CAUSE_LENGTH)
-        return ts_cell_total(most->ns);
+        return ts_cell_total(most.ns);
     if (column == DESCRIPTION)
-        return ts_part_words_cell(rows->trace, &most->longest, ts_part_describe, scratch);
-    return ts_part_cell(rows->trace, &most->longest, TS_CAUSE_COLUMN_KIND + column - CAUSE);
+        return ts_part_words_cell(rows->trace, &most.longest, ts_part_describe, scratch);
+    return ts_part_cell(rows->trace, &most.longest, TS_CAUSE_COLUMN_KIND + column - CAUSE);
 }
 
 static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scratch)
@@ -77,7 +84,7 @@ static TsCell get_cell(gconstpointer data, guint row, guint column, GString *scr
     case CPU:
         return ts_cell_int_if(wait->cpu != TS_NO_CPU, wait->cpu);
     default:
-        return cause_cell(rows, wait, column, scratch);
+        return cause_cell(rows, row, column, scratch);
     }
 }
 
@@ -90,6 +97,7 @@ static void free_rows(gpointer data)
 {
     Rows *rows = data;
     ts_bulk_array_free(rows->waits);
+    ts_row_causes_free(rows->causes);
     g_free(rows);
 }
 
@@ -114,6 +122,7 @@ static gboolean run(const TsReport *report, TsTable *table, const TsQuery *query
     if (!waits)
         return FALSE;
     Rows *rows = TS_NEW(Rows, .trace = trace, .accounts = accounts, .waits = waits);
+    rows->causes = ts_row_causes_new(list_causes, rows);
     ts_table_set_rows(table, waits->len, &source, rows);
     ts_table_set_charts(table, add_charts, rows, NULL);
 

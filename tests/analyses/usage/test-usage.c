@@ -40,6 +40,12 @@ static gconstpointer one_key(gconstpointer context, const TsTaskTotals *totals)
     return NULL;
 }
 
+static TsTaskTotals sum_up(const GArray *tasks)
+{
+    g_autoptr(GArray) sums = ts_pool_totals(tasks, NULL, one_key, NULL, NULL);
+    return sums->len > 0 ? g_array_index(sums, TsTaskTotals, 0) : (TsTaskTotals){0};
+}
+
 static void test_skipping_sleepers(void)
 {
     TsTrace *trace = ts_test_load_fixture("basic.dat");
@@ -50,15 +56,14 @@ static void test_skipping_sleepers(void)
         ts_query_set_range(query, trace, ts_range_at(whole, i / 50.0), ts_range_at(whole, (i + 1) / 50.0));
         g_autoptr(GArray) all = ts_total_tasks(trace, query, TS_TOTALS_PLAIN, NULL);
         g_autoptr(GArray) awake = ts_total_tasks(trace, query, TS_TOTALS_SKIP_SLEEPERS, NULL);
-        g_autoptr(GArray) sum_of_all = ts_pool_totals(all, NULL, one_key, NULL, NULL);
-        g_autoptr(GArray) sum_of_awake = ts_pool_totals(awake, NULL, one_key, NULL, NULL);
-        const TsTaskTotals *a = &g_array_index(sum_of_all, TsTaskTotals, 0);
-        const TsTaskTotals *b = &g_array_index(sum_of_awake, TsTaskTotals, 0);
+        const TsTaskTotals a = sum_up(all);
+        const TsTaskTotals b = sum_up(awake);
         for (guint kind = 0; kind < TS_N_SPAN_KINDS; kind++)
-            g_assert_true(kind == TS_SPAN_SLEEP || a->ns[kind] == b->ns[kind]);
-        g_assert_cmpuint(a->n_switch_ins, ==, b->n_switch_ins);
-        g_assert_cmpuint(a->n_wakeups, ==, b->n_wakeups);
-        g_assert_cmpuint(a->n_waits, ==, b->n_waits);
+            g_assert_true(kind == TS_SPAN_SLEEP || kind == TS_SPAN_BLOCKED || kind == TS_SPAN_UNKNOWN ||
+                          a.ns[kind] == b.ns[kind]);
+        g_assert_cmpuint(a.n_switch_ins, ==, b.n_switch_ins);
+        g_assert_cmpuint(a.n_wakeups, ==, b.n_wakeups);
+        g_assert_cmpuint(a.n_waits, ==, b.n_waits);
         n_skipped += all->len - awake->len;
     }
     g_assert_cmpuint(n_skipped, >, 0);
