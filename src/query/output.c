@@ -300,7 +300,8 @@ gboolean ts_table_write(const TsTable *table, const TsOutput *output, FILE *file
     for (guint column = 0; column < ts_table_n_columns(table); column++)
         if (is_shown(ts_table_column(table, column), output))
             columns[writer.n_columns++] = column;
-    g_auto(GStrv) leads = writer.leads = list_json_leads(&writer);
+    g_auto(GStrv) leads = list_json_leads(&writer);
+    writer.leads = leads;
 
     const guint n_rows = MIN(ts_table_n_rows(table), output->limit);
     ts_table_prefetch(table, 0, n_rows);
