@@ -67,7 +67,7 @@ TsRelay *ts_relay_new(gsize item_size, TsRelayFunc take, gpointer data)
     Relay *self = g_aligned_alloc(1, sizeof *self, CACHE_LINES);
     *self = (Relay){
         .filling.item_size = item_size,
-        .batches = g_malloc_n(N_BATCHES, BATCH_ITEMS * item_size),
+        .batches = g_aligned_alloc(N_BATCHES, BATCH_ITEMS * item_size, CACHE_LINES),
         .batch_size = BATCH_ITEMS * item_size,
         .take = take,
         .data = data,
@@ -124,6 +124,6 @@ void ts_relay_free(TsRelay *relay)
         g_thread_join(self->thread);
     g_mutex_clear(&self->lock);
     g_cond_clear(&self->changed);
-    g_free(self->batches);
+    g_aligned_free(self->batches);
     g_aligned_free(self);
 }

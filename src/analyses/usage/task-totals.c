@@ -10,10 +10,11 @@ typedef struct {
     const TsSchedule *schedule;
     const TsQuery *query;
     const TsCgroups *cgroups;
-    const TsWaits *waits;
-    const TsThrottles *throttles;
+    TsTrace *trace;
+    GCancellable *cancellable;
     gboolean splits_cgroups;
     gboolean skips_sleepers;
+    const TsThrottles *throttles; /* only for that */
     const gboolean *has_cpu;
     GArray *totals;
     guint *firsts; /* by task, and one more: where its totals start */
@@ -156,28 +157,37 @@ static void add_wait(gpointer state, const TsWait *wait)
             MAX(totals->worst_open_wait, ts_range_overlap(wait->range, tally->query->range));
 }
 
-static void add_throttles(const Job *job, const TsQuery *query, TsTaskTotals *totals)
+static gboolean next_stay(const Job *job, guint task, guint *place, TsQuery *stay)
 {
-    const TsThrottleList throttles = ts_throttles_of(job->throttles, totals->task->index, query->range);
-    for (guint i = 0; i < throttles.n; i++) {
-        if (ts_query_has_cpu(query, throttles.items[i].cpu))
-            totals->throttled_ns += ts_range_overlap(throttles.items[i].range, query->range);
-    }
+    return job->firsts[task] < job->firsts[task + 1] &&
+           ts_query_next_stay(job->query, job->schedule->tasks[task], place, stay);
+}
+
+static void add_throttles(const Job *job)
+{
+    const TsThrottles *all = ts_throttles(job->trace, job->cancellable);
+    TsQuery part;
+    for (guint task = 0; all && task < job->schedule->n_tasks; task++)
+        for (guint place = 0; next_stay(job, task, &place, &part);) {
+            const TsThrottleList throttles = ts_throttles_of(all, task, part.range);
+            for (guint i = 0; i < throttles.n; i++)
+                if (ts_query_has_cpu(&part, throttles.items[i].cpu))
+                    find_totals(job, task, part.range.begin)->throttled_ns +=
+                        ts_range_overlap(throttles.items[i].range, part.range);
+        }
 }
 
 static void total_some_tasks(const Job *job, guint first)
 {
+    const TsWaits *waits = ts_waits(job->trace, job->cancellable);
     g_autofree gint64 *cpu_ns = g_new0(gint64, job->schedule->n_cpus);
-    for (guint task = first; task < job->schedule->n_tasks; task += job->n_jobs) {
-        TsQuery part;
-        for (guint place = 0; job->firsts[task] < job->firsts[task + 1] &&
-                              ts_query_next_stay(job->query, job->schedule->tasks[task], &place, &part);) {
+    TsQuery part;
+    for (guint task = first; waits && task < job->schedule->n_tasks; task += job->n_jobs)
+        for (guint place = 0; next_stay(job, task, &place, &part);) {
             TsTaskTotals *totals = find_totals(job, task, part.range.begin);
             add_states(job, &part, totals, cpu_ns);
-            ts_waits_visit(job->waits, task, part.range, (TsWaitSink){add_wait, &(Tally){&part, totals}});
-            add_throttles(job, &part, totals);
+            ts_waits_visit(waits, task, part.range, (TsWaitSink){add_wait, &(Tally){&part, totals}});
         }
-    }
 }
 
 static TsTaskTotals *totals_of_wakeup(const Job *job, const TsWakeup *wakeup)
@@ -208,13 +218,15 @@ static void add_wakeups(const Job *job)
     }
 }
 
-/* The wake-ups and the tracks fill different fields. */
+/* The throttles, the wake-ups and the tracks fill different fields, so none waits for another's layer. */
 static void total_part(guint part, gpointer job)
 {
     if (part == 0)
+        add_throttles(job);
+    else if (part == 1)
         add_wakeups(job);
     else
-        total_some_tasks(job, part - 1);
+        total_some_tasks(job, part - 2);
 }
 
 TS_DEFINE_ORDER(compare_busiest, TsTaskTotals, TS_COMPARE(ts_totals_running(b), ts_totals_running(a)))
@@ -253,8 +265,8 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, TsTotalsFlags flags
         .schedule = schedule,
         .query = &own_query,
         .cgroups = ts_cgroups(trace, cancellable),
-        .waits = ts_waits(trace, cancellable),
-        .throttles = ts_throttles(trace, cancellable),
+        .trace = trace,
+        .cancellable = cancellable,
         .splits_cgroups = (flags & TS_TOTALS_SPLIT_CGROUPS) != 0,
         .skips_sleepers = (flags & TS_TOTALS_SKIP_SLEEPERS) != 0,
         .has_cpu = has_cpu,
@@ -262,13 +274,16 @@ GArray *ts_total_tasks(TsTrace *trace, const TsQuery *query, TsTotalsFlags flags
         .firsts = firsts,
         .n_jobs = 8 * ts_parallel_width(),
     };
-    if (!job.cgroups || !job.waits || !job.throttles)
+    job.throttles = job.skips_sleepers ? ts_throttles(trace, cancellable) : NULL;
+    if (g_cancellable_is_cancelled(cancellable))
         return NULL;
     if (job.splits_cgroups)
         own_query.cgroups = job.cgroups;
     for (guint task = 0; task < schedule->n_tasks; task++)
         list_task(&job, schedule->tasks[task]);
-    ts_parallel_for(job.n_jobs + 1, total_part, &job);
+    ts_parallel_for(job.n_jobs + 2, total_part, &job);
+    if (g_cancellable_is_cancelled(cancellable))
+        return NULL;
     if (query->cpus)
         drop_absent(totals);
     g_array_sort(totals, compare_busiest);

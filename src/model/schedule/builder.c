@@ -6,6 +6,14 @@
 typedef struct Fact Fact;
 typedef void (*ApplyFunc)(TsBuilder *builder, const Fact *fact);
 
+/* A TsThread in less room. */
+typedef struct {
+    const char *name;
+    gint32 tid;
+    gint16 prio;
+    guint16 name_length;
+} Thread;
+
 /* It holds all that is needed of its event, whose record is in another processor's cache. */
 struct Fact {
     ApplyFunc apply;
@@ -15,9 +23,9 @@ struct Fact {
     guint16 cpu;
     guint8 scheduler; /* TsScheduler */
     guint8 manner;    /* TsLeaveState or TsWakeSteps */
-    TsThread thread;
+    Thread thread;
     union {
-        TsThread other;
+        Thread other;
         struct {
             gint64 from_cpu;
             gint64 to_cpu;
@@ -29,11 +37,12 @@ struct Fact {
     };
 };
 
+G_STATIC_ASSERT(sizeof(Fact) <= 64); /* a cache line */
+
 static void apply_facts(gconstpointer items, guint n, gpointer builder)
 {
     for (const Fact *fact = items; fact < (const Fact *)items + n; fact++) {
         __builtin_prefetch(fact + PREFETCH_DISTANCE);
-        __builtin_prefetch(&fact[PREFETCH_DISTANCE].other);
         fact->apply(builder, fact);
     }
 }
@@ -48,12 +57,24 @@ void ts_builder_close(TsBuilder *builder)
     g_clear_pointer(&builder->facts, ts_relay_free);
 }
 
-static inline void copy_thread(TsThread *copy, const TsThread *thread)
+static inline TsText name_of(const Thread *thread)
 {
+    return (TsText){thread->name, thread->name_length};
+}
+
+static inline void copy_thread(Thread *copy, const TsThread *thread)
+{
+    copy->name = thread->name.bytes;
     copy->tid = thread->tid;
     copy->prio = thread->prio;
-    copy->name.bytes = thread->name.bytes;
-    copy->name.length = thread->name.length > 0 && thread->name.bytes[0] ? thread->name.length : 0;
+    copy->name_length =
+        thread->name.length > 0 && thread->name.bytes[0] ? MIN(thread->name.length, G_MAXUINT16) : 0;
+}
+
+static inline void describe(TsLife *life, const Fact *fact, const Thread *thread)
+{
+    ts_life_describe(life, fact->scheduler, fact->time,
+                     &(TsThread){thread->tid, thread->prio, name_of(thread)});
 }
 
 static inline Fact *note(TsBuilder *builder, ApplyFunc apply, TsScheduler scheduler, gint64 time,
@@ -61,7 +82,6 @@ static inline Fact *note(TsBuilder *builder, ApplyFunc apply, TsScheduler schedu
 {
     Fact *fact = ts_relay_add(builder->facts);
     __builtin_prefetch(fact + PREFETCH_DISTANCE, TRUE);
-    __builtin_prefetch(&fact[PREFETCH_DISTANCE].other, TRUE);
     fact->apply = apply;
     fact->time = time;
     fact->scheduler = scheduler;
@@ -141,10 +161,10 @@ gint32 ts_builder_logger(TsBuilder *builder, const TsEvent *event)
     return running_tid(builder, event->cpu, event->time);
 }
 
-static inline TsLife *meet(TsBuilder *builder, const Fact *fact, const TsThread *thread)
+static inline TsLife *meet(TsBuilder *builder, const Fact *fact, const Thread *thread)
 {
     TsLife *life = ts_roster_find(&builder->roster, thread->tid, fact->time);
-    ts_life_describe(life, fact->scheduler, fact->time, thread);
+    describe(life, fact, thread);
     return life;
 }
 
@@ -160,8 +180,8 @@ static inline guint checked_cpu(const TsBuilder *builder, gint64 cpu)
 
 static void apply_switch(TsBuilder *builder, const Fact *fact)
 {
-    const TsThread *prev = &fact->thread;
-    const TsThread *next = &fact->other;
+    const Thread *prev = &fact->thread;
+    const Thread *next = &fact->other;
     if (G_UNLIKELY(fact->pid != prev->tid) && fact->pid >= 0 && prev->tid > 0 &&
         fact->scheduler == TS_SCHEDULER_LINUX)
         vote_on_logger(builder, fact->pid, FALSE);
@@ -290,7 +310,7 @@ static void apply_fork(TsBuilder *builder, const Fact *fact)
 {
     TsLife *life = ts_roster_fork(&builder->roster, fact->thread.tid, fact->time);
     const TsLife *parent = ts_roster_mention(&builder->roster, fact->other_tid);
-    ts_life_describe(life, TS_SCHEDULER_LINUX, fact->time, &fact->thread);
+    describe(life, fact, &fact->thread);
     if (life && fact->tgid > 0)
         life->task->tgid = fact->tgid;
     else if (life && parent)
@@ -374,7 +394,7 @@ static void apply_description(TsBuilder *builder, const Fact *fact)
     TsLife *life = ts_roster_mention(&builder->roster, fact->thread.tid);
     if (!life || life->is_dead)
         return;
-    ts_life_describe(life, fact->scheduler, fact->time, &fact->thread);
+    describe(life, fact, &fact->thread);
     if (fact->tgid > 0)
         life->task->tgid = fact->tgid;
 }
@@ -420,16 +440,17 @@ static void apply_rename(TsBuilder *builder, const Fact *fact)
     TsLife *life = ts_roster_mention(&builder->roster, fact->thread.tid);
     if (!life)
         return;
-    const TsText old_name = fact->other.name;
+    const TsText old_name = name_of(&fact->other);
     const TsText own = life->name_given.length ? life->name_given : life->name;
     if (own.length == 0 || old_name.length == 0 || names_equal(own, old_name))
-        life->name_given = fact->thread.name;
+        life->name_given = name_of(&fact->thread);
 }
 
 void ts_builder_rename_some_thread(TsBuilder *builder, const TsEvent *event, TsText old_name, TsText new_name)
 {
     const TsThread logger = {.tid = ts_builder_logger(builder, event), .name = new_name};
-    note(builder, apply_rename, TS_SCHEDULER_LINUX, event->time, &logger)->other.name = old_name;
+    Fact *fact = note(builder, apply_rename, TS_SCHEDULER_LINUX, event->time, &logger);
+    copy_thread(&fact->other, &(TsThread){.name = old_name});
 }
 
 static void apply_rename_confirmed(TsBuilder *builder, const Fact *fact)

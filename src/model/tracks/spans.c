@@ -6,6 +6,7 @@
 
 enum {
     BLOCK = 32, /* spans to an index entry */
+    MOST_TO_DOUBLE = 1 << 16,
     BATCH = 32, /* columns whose memory is fetched together */
 };
 
@@ -23,7 +24,8 @@ void ts_spans_reserve(TsSpans *spans, guint count)
 
 void ts_spans_grow(TsSpans *spans)
 {
-    ts_spans_reserve(spans, ts_more_room(spans->room));
+    /* Copying is much of the cost of a short track, and its unused room little. */
+    ts_spans_reserve(spans, spans->room < MOST_TO_DOUBLE ? 2 * spans->room + 4 : ts_more_room(spans->room));
 }
 
 void ts_spans_insert(TsSpans *spans, guint place, gint64 time, TsSpanValue value)
