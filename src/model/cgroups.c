@@ -438,6 +438,6 @@ static void free_cgroups(gpointer data)
 
 const TsCgroups *ts_cgroups(TsTrace *trace, GCancellable *cancellable)
 {
-    static const TsLayerType layer = {.build = build, .free = free_cgroups};
+    static const TsLayerType layer = {.build = build, .free = free_cgroups, .is_permanent = TRUE};
     return ts_trace_layer(trace, &layer, cancellable);
 }

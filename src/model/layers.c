@@ -24,11 +24,6 @@ struct TsLayers {
     GSList *all; /* the last built comes first, since a layer may borrow from older ones */
 };
 
-struct TsLayerHolder {
-    TsTrace *trace;
-    TsHolder *holder;
-};
-
 static void free_layer(gpointer data)
 {
     Layer *layer = data;
@@ -97,33 +92,26 @@ static void let_go(gpointer layer)
     g_atomic_rc_box_release(layer);
 }
 
-static void give_to(TsHolder *holder, Layer *layer)
+static void lend(Layer *layer)
 {
-    if (holder && ts_holder_add(holder, layer, let_go))
+    TsHolder *holder = ts_holder_current();
+    if (!holder)
+        layer->is_held_by_trace = TRUE;
+    else if (ts_holder_add(holder, layer, let_go))
         g_atomic_int_inc(&((Layer *)g_atomic_rc_box_acquire(layer))->n_holders);
 }
 
-/* `named` may be NULL. */
-static void lend(Layer *layer, const TsLayerHolder *named)
-{
-    give_to(ts_holder_current(), layer);
-    if (named)
-        give_to(named->holder, layer);
-    else if (!ts_holder_current())
-        layer->is_held_by_trace = TRUE;
-}
-
 /* A layer is held before it is built, so it cannot be dropped under those who build it or wait for it. */
-static Layer *hold(TsLayers *layers, gconstpointer type, const char *key, const TsLayerHolder *holder)
+static Layer *hold(TsLayers *layers, gconstpointer type, const char *key, gboolean is_permanent)
 {
     g_mutex_lock(&layers->lock);
     Layer *layer = find(layers, type, key);
     if (!layer) {
         layer = g_atomic_rc_box_new(Layer);
-        *layer = (Layer){.type = type, .key = g_strdup(key)};
+        *layer = (Layer){.type = type, .key = g_strdup(key), .is_held_by_trace = is_permanent};
         layers->all = g_slist_prepend(layers->all, layer);
     }
-    lend(layer, holder);
+    lend(layer);
     for (const GSList *link = layers->all; link; link = link->next) {
         Layer *other = link->data;
         if (other->type == type)
@@ -162,9 +150,10 @@ static gconstpointer build_once(TsTrace *trace, Layer *layer, const TsKeyedLayer
 }
 
 gconstpointer ts_trace_keyed_layer(TsTrace *trace, const TsKeyedLayerType *type, const char *key,
-                                   gconstpointer settings, TsLayerHolder *holder, GCancellable *cancellable)
+                                   gconstpointer settings, GCancellable *cancellable)
 {
-    return build_once(trace, hold(ts_trace_layers(trace), type, key, holder), type, settings, cancellable);
+    return build_once(trace, hold(ts_trace_layers(trace), type, key, type->is_permanent), type, settings,
+                      cancellable);
 }
 
 static gpointer build_plain(TsTrace *trace, gconstpointer type, GCancellable *cancellable)
@@ -175,7 +164,8 @@ static gpointer build_plain(TsTrace *trace, gconstpointer type, GCancellable *ca
 gconstpointer ts_trace_layer(TsTrace *trace, const TsLayerType *type, GCancellable *cancellable)
 {
     const TsKeyedLayerType plain = {build_plain, type->free};
-    return build_once(trace, hold(ts_trace_layers(trace), type, NULL, NULL), &plain, type, cancellable);
+    return build_once(trace, hold(ts_trace_layers(trace), type, NULL, type->is_permanent), &plain, type,
+                      cancellable);
 }
 
 gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type)
@@ -185,7 +175,7 @@ gconstpointer ts_trace_peek_layer(TsTrace *trace, const TsLayerType *type)
     Layer *layer = find(layers, type, NULL);
     if (!layer || !layer->data)
         return NULL;
-    lend(layer, NULL);
+    lend(layer);
     return layer->data;
 }
 
@@ -206,19 +196,4 @@ void ts_trace_drop_idle_layers(TsTrace *trace)
     do
         g_mutex_lock(&layers->lock);
     while (unlock_and_drop(layers, is_idle));
-}
-
-TsLayerHolder *ts_layer_holder_new(TsTrace *trace)
-{
-    return TS_NEW(TsLayerHolder, .trace = g_object_ref(trace), .holder = ts_holder_new());
-}
-
-void ts_layer_holder_free(TsLayerHolder *holder)
-{
-    TsLayers *layers = ts_trace_layers(holder->trace);
-    ts_holder_unref(holder->holder);
-    g_mutex_lock(&layers->lock);
-    unlock_and_drop(layers, is_superseded);
-    g_object_unref(holder->trace);
-    g_free(holder);
 }

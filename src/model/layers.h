@@ -15,6 +15,7 @@ typedef struct {
      * half a layer, which is freed. */
     gpointer (*build)(TsTrace *trace, GCancellable *cancellable);
     GDestroyNotify free;
+    gboolean is_permanent; /* it lasts as long as the trace, whoever gets it */
 } TsLayerType;
 
 /* Slow at first: call it in a worker. NULL only if cancelled. */
@@ -33,21 +34,13 @@ void ts_trace_drop_idle_layers(TsTrace *trace);
 typedef struct {
     gpointer (*build)(TsTrace *trace, gconstpointer settings, GCancellable *cancellable);
     GDestroyNotify free;
+    gboolean is_permanent;
 } TsKeyedLayerType;
 
-/* Keeps the keyed layers that were got through it, and their trace. Threads may share one. */
-typedef struct TsLayerHolder TsLayerHolder;
-
-TsLayerHolder *ts_layer_holder_new(TsTrace *trace);
-
-/* Drops the layers that nothing else holds. The one of each type that was last asked for stays until another
- * is, since the next question usually has the same settings. */
-void ts_layer_holder_free(TsLayerHolder *holder);
-
-/* `key` stands for all of `settings`. If `holder` is not NULL, it takes the trace's place in holding the
- * layer. Slow at first: call it in a worker. NULL only if cancelled. */
+/* As ts_trace_layer(), where `key` stands for all of `settings`. Idle layers of the type that have other keys
+ * are dropped. */
 gconstpointer ts_trace_keyed_layer(TsTrace *trace, const TsKeyedLayerType *type, const char *key,
-                                   gconstpointer settings, TsLayerHolder *holder, GCancellable *cancellable);
+                                   gconstpointer settings, GCancellable *cancellable);
 
 /* For TsTrace, which owns one. */
 typedef struct TsLayers TsLayers;

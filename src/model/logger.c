@@ -38,7 +38,8 @@ static gpointer build_noted_names(TsTrace *trace, GCancellable *cancellable)
 /* For a thread that no scheduling event knows. */
 static const char *find_noted_name(TsTrace *trace, gint32 tid)
 {
-    static const TsLayerType layer = {.build = build_noted_names, .free = (GDestroyNotify)g_hash_table_unref};
+    static const TsLayerType layer = {
+        .build = build_noted_names, .free = (GDestroyNotify)g_hash_table_unref, .is_permanent = TRUE};
     return g_hash_table_lookup((GHashTable *)ts_trace_layer(trace, &layer, NULL), GINT_TO_POINTER(tid));
 }
 

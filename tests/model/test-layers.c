@@ -41,36 +41,38 @@ static TsTrace *open_trace(void)
     return ts_test_load_fixture("text/pid-reuse.txt");
 }
 
-static const char *get(TsTrace *trace, const char *key, TsLayerHolder *holder)
+static const char *get(TsTrace *trace, const char *key, TsHolder *holder)
 {
-    const char *layer = ts_trace_keyed_layer(trace, &keyed, key, key, holder, NULL);
+    ts_holder_swap(holder);
+    const char *layer = ts_trace_keyed_layer(trace, &keyed, key, key, NULL);
+    ts_holder_swap(NULL);
     g_assert_cmpstr(layer, ==, key);
     return layer;
 }
 
 static void use_briefly(TsTrace *trace, const char *key)
 {
-    TsLayerHolder *holder = ts_layer_holder_new(trace);
+    TsHolder *holder = ts_holder_new();
     get(trace, key, holder);
-    ts_layer_holder_free(holder);
+    ts_holder_unref(holder);
 }
 
 /* Frees what the threads return, which are holders or NULL, once all have ended. */
 static void run_threads(GThreadFunc func, TsTrace *trace)
 {
     GThread *threads[N_THREADS];
-    TsLayerHolder *holders[N_THREADS];
+    TsHolder *holders[N_THREADS];
     for (guint i = 0; i < N_THREADS; i++)
         threads[i] = g_thread_new("asker", func, trace);
     for (guint i = 0; i < N_THREADS; i++)
         holders[i] = g_thread_join(threads[i]);
     for (guint i = 0; i < N_THREADS; i++)
-        g_clear_pointer(&holders[i], ts_layer_holder_free);
+        g_clear_pointer(&holders[i], ts_holder_unref);
 }
 
 static gpointer ask_for_three(gpointer trace)
 {
-    TsLayerHolder *holder = ts_layer_holder_new(trace);
+    TsHolder *holder = ts_holder_new();
     get(trace, "a", holder);
     get(trace, "b", holder);
     g_assert_cmpstr(ts_trace_layer(trace, &plain, NULL), ==, "plain");
@@ -102,16 +104,17 @@ static void test_dropped_and_rebuilt(void)
 static void test_held(void)
 {
     TsTrace *trace = open_trace();
-    TsLayerHolder *first = ts_layer_holder_new(trace);
-    TsLayerHolder *second = ts_layer_holder_new(trace);
+    TsHolder *first = ts_holder_new();
+    TsHolder *second = ts_holder_new();
     const char *held = get(trace, "held", first);
     const char *kept = get(trace, "kept", NULL);
     g_assert_true(get(trace, "held", second) == held);
+    ts_holder_unref(first);
     use_briefly(trace, "latest");
-    ts_layer_holder_free(first);
     g_assert_cmpint(n_alive, ==, 3);
     g_assert_cmpstr(held, ==, "held");
-    ts_layer_holder_free(second);
+    ts_holder_unref(second);
+    use_briefly(trace, "latest");
     g_assert_cmpint(n_alive, ==, 2);
     g_assert_true(get(trace, "kept", NULL) == kept);
     g_assert_cmpint(n_built, ==, 3);
@@ -126,7 +129,9 @@ static gpointer keep_changing_keys(gpointer trace)
 
 static void test_dropped_among_threads(void)
 {
-    run_threads(keep_changing_keys, open_trace());
+    TsTrace *trace = open_trace();
+    run_threads(keep_changing_keys, trace);
+    use_briefly(trace, "a");
     g_assert_cmpint(n_alive, ==, 1);
 }
 
@@ -168,6 +173,16 @@ static void test_idle(void)
 
     g_assert_cmpstr(get_for(NULL, trace, &plain), ==, "plain");
     g_assert_cmpint(n_built, ==, 2);
+    g_assert_cmpint(count_after_dropping(trace), ==, 1);
+}
+
+static void test_permanent(void)
+{
+    static const TsLayerType permanent = {build_plain, free_copy, .is_permanent = TRUE};
+    TsTrace *trace = open_trace();
+    TsHolder *holder = ts_holder_new();
+    get_for(holder, trace, &permanent);
+    ts_holder_unref(holder);
     g_assert_cmpint(count_after_dropping(trace), ==, 1);
 }
 
@@ -294,6 +309,7 @@ int main(int argc, char **argv)
     g_test_add_func("/layers/dropped-among-threads", test_dropped_among_threads);
     g_test_add_func("/layers/cancelled", test_cancelled);
     g_test_add_func("/layers/idle", test_idle);
+    g_test_add_func("/layers/permanent", test_permanent);
     g_test_add_func("/layers/peek-holds", test_peek_holds);
     g_test_add_func("/layers/borrowed", test_borrowed);
     g_test_add_func("/layers/holder-outlasts-trace", test_holder_outlasts_trace);

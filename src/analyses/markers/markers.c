@@ -349,7 +349,7 @@ const TsMarkers *ts_markers(TsTrace *trace, TsOptions *options, GCancellable *ca
     g_autofree char *key = names_both(options) ? g_strjoin("\n", ts_options_get(options, "begin-event", ""),
                                                            ts_options_get(options, "end-event", ""), NULL)
                                                : g_strdup("");
-    return ts_trace_keyed_layer(trace, &layer, key, options, NULL, cancellable);
+    return ts_trace_keyed_layer(trace, &layer, key, options, cancellable);
 }
 
 char *ts_describe_lack_of_slices(TsTrace *trace, TsOptions *options)

@@ -41,8 +41,7 @@ typedef struct {
     {"end-event", TS_OPTION_TEXT, N_("End event"), N_("The event with which it ends that slice"), "GLOB", N_("e.g. app:end")}
 // clang-format on
 
-/* `options` are the above, or NULL. It lasts as long as the trace. Slow at first: call it in a worker. NULL
- * only if cancelled. */
+/* `options` are the above, or NULL. Slow at first: call it in a worker. NULL only if cancelled. */
 const TsMarkers *ts_markers(TsTrace *trace, TsOptions *options, GCancellable *cancellable);
 
 /* A sentence on why the options give no slices, or on how to use them; or NULL. Free with g_free(). */

@@ -9,7 +9,7 @@ typedef struct {
     guint32 last_event;
     guint32 queued_by; /* of a work item: the event that queued it, or TS_NO_EVENT */
     guint32 outer;     /* of a timer: the place of the one that it interrupted, plus one */
-    const char *name;  /* the timer's function or the disk's number, or NULL; lasts as long as the trace */
+    const char *name;  /* the timer's function or the disk's number, or NULL; lasts as long as its layer */
 } TsJob;
 
 typedef struct TsJobs TsJobs;

@@ -33,5 +33,5 @@ const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *s
 {
     static const TsKeyedLayerType layer = {build, (GDestroyNotify)ts_signal_set_free};
     const char *own = settings ? settings->spellings : NULL;
-    return ts_trace_keyed_layer(trace, &layer, own, own, own ? settings->holder : NULL, cancellable);
+    return ts_trace_keyed_layer(trace, &layer, own, own, cancellable);
 }

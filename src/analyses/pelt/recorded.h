@@ -3,8 +3,8 @@
 
 #include "analyses/pelt/signal-settings.h"
 
-/* They last as long as `settings`; for NULL, they are those of the built-in spellings and last as long as the
- * trace. Slow at first: call it in a worker. NULL only if cancelled. */
+/* For NULL `settings`, they are those of the built-in spellings. Slow at first: call it in a worker. NULL only
+ * if cancelled. */
 const TsSignalSet *ts_recorded_signals(TsTrace *trace, const TsSignalSettings *settings,
                                        GCancellable *cancellable);
 

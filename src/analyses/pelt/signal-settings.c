@@ -11,7 +11,6 @@ static void clear_settings(gpointer data)
     TsSignalSettings *settings = data;
     g_free(settings->capacities);
     g_free(settings->spellings);
-    ts_layer_holder_free(settings->holder);
 }
 
 TsSignalSettings *ts_signal_settings_ref(TsSignalSettings *settings)
@@ -49,7 +48,6 @@ static TsSignalSettings *parse_options(TsTrace *trace, TsOptions *options, GErro
     if (!ts_options_check(options, specs, error))
         return NULL;
     g_autoptr(TsSignalSettings) settings = g_atomic_rc_box_new0(TsSignalSettings);
-    settings->holder = ts_layer_holder_new(trace);
     settings->half_life = ts_signal_half_life(options);
 
     const char *capacities = ts_options_get(options, "capacity", "");

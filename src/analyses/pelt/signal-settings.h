@@ -19,10 +19,9 @@
 // clang-format on
 
 typedef struct {
-    guint half_life;       /* in the kernel's periods of 1024 × 1024 ns */
-    guint *capacities;     /* of each CPU; NULL if they are not known */
-    char *spellings;       /* the text of a key file that ts_spellings_parse() accepts, or NULL */
-    TsLayerHolder *holder; /* of the signals that were got with these settings */
+    guint half_life;   /* in the kernel's periods of 1024 × 1024 ns */
+    guint *capacities; /* of each CPU; NULL if they are not known */
+    char *spellings;   /* the text of a key file that ts_spellings_parse() accepts, or NULL */
 } TsSignalSettings;
 
 /* Of options that have been checked. */

@@ -564,7 +564,7 @@ const TsSignalSet *ts_simulated_signals(TsTrace *trace, const TsSignalSettings *
     g_string_printf(key, "%u", settings->half_life);
     for (guint cpu = 0; settings->capacities && cpu < ts_trace_schedule(trace)->n_cpus; cpu++)
         g_string_append_printf(key, " %u", settings->capacities[cpu]);
-    return ts_trace_keyed_layer(trace, &layer, key->str, settings, settings->holder, cancellable);
+    return ts_trace_keyed_layer(trace, &layer, key->str, settings, cancellable);
 }
 
 gboolean ts_can_simulate(TsTrace *trace, TsSubject subject, const char *name)

@@ -4,8 +4,8 @@
 
 #include "analyses/pelt/signal-settings.h"
 
-/* Empty without switches, or if it needs capacities. It lasts as long as `settings`. Slow at first: call
- * it in a worker. NULL only if cancelled. */
+/* Empty without switches, or if it needs capacities. Slow at first: call it in a worker. NULL only if
+ * cancelled. */
 const TsSignalSet *ts_simulated_signals(TsTrace *trace, const TsSignalSettings *settings,
                                         GCancellable *cancellable);
 

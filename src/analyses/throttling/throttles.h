@@ -30,7 +30,7 @@ typedef struct {
     guint task;
     guint cpu; /* or TS_NO_CPU */
     TsThrottleKind kind;
-    const char *kind_name; /* "quota", "real-time", "deadline" or a plugin's; lasts as long as the trace */
+    const char *kind_name; /* "quota", "real-time", "deadline" or a plugin's; lasts as long as its layer */
     const char *cgroup;    /* whose quota it was, or NULL; likewise */
     gboolean is_inferred;
     gboolean is_open; /* the trace does not show its end */

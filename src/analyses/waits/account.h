@@ -26,7 +26,7 @@ typedef enum {
 /* An interrupt or a switch that is put off for this long was held off; less may be the way to it. */
 #define TS_SHORTEST_HOLD_OFF_NS 50000
 
-/* A stretch of one task with one cause. What it points at lasts as long as the trace. */
+/* A stretch of one task with one cause. What it points at lasts as long as the accounts. */
 typedef struct {
     TsRange range;
     guint task; /* whose time it was */

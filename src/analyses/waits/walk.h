@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     TsWakerKind kind;
     guint task;       /* of TS_WAKER_TASK; else TS_NO_TASK */
-    const char *name; /* of the task or the interrupt, or NULL; lasts as long as the trace */
+    const char *name; /* of the task or the interrupt, or NULL; lasts as long as its layer */
     gboolean
         is_inferred; /* the task had the CPU, but an interrupt that the trace cannot show may have done it */
 } TsWaker;

@@ -64,11 +64,11 @@ static gpointer build_analysis(TsTrace *trace, gconstpointer data, GCancellable 
 
 const TsAnalysis *ts_analysis(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable)
 {
-    static const TsKeyedLayerType layer = {build_analysis, free_analysis};
+    static const TsKeyedLayerType layer = {build_analysis, free_analysis, .is_permanent = TRUE};
     if (!ts_store_has_event(ts_trace_store(trace), plugin->events))
         return NULL;
     g_autofree char *key = g_strdup_printf("%p", (gconstpointer)plugin);
-    return ts_trace_keyed_layer(trace, &layer, key, plugin, NULL, cancellable);
+    return ts_trace_keyed_layer(trace, &layer, key, plugin, cancellable);
 }
 
 static gpointer build_conclusion(TsTrace *trace, gconstpointer data, GCancellable *cancellable)
@@ -84,12 +84,12 @@ static gpointer build_conclusion(TsTrace *trace, gconstpointer data, GCancellabl
 
 const TsAnalysis *ts_conclusion(const TsPlugin *plugin, TsTrace *trace, GCancellable *cancellable)
 {
-    static const TsKeyedLayerType layer = {build_conclusion, free_analysis};
+    static const TsKeyedLayerType layer = {build_conclusion, free_analysis, .is_permanent = TRUE};
     /* An older module's TsPlugin ends before that member. */
     if (plugin->revision < 2 || !plugin->conclude || !ts_store_has_event(ts_trace_store(trace), plugin->events))
         return NULL;
     g_autofree char *key = g_strdup_printf("%p", (gconstpointer)plugin);
-    return ts_trace_keyed_layer(trace, &layer, key, plugin, NULL, cancellable);
+    return ts_trace_keyed_layer(trace, &layer, key, plugin, cancellable);
 }
 
 TsTarget ts_target_of_place(TsTrace *trace, TsPluginPlace place)
