@@ -101,6 +101,10 @@ gboolean ts_decode(const TsDecoding *decoding, GCancellable *cancellable, GError
         return TRUE;
     if (cause->len > 0)
         return ts_fail(error, could_not_write(helper) ? TS_ERROR_OUTPUT : TS_ERROR_INPUT, "%s", cause->str);
+    /* The end of a mapped file has gone. */
+    if (g_subprocess_get_if_signaled(helper) && g_subprocess_get_term_sig(helper) == SIGBUS)
+        return ts_fail(error, TS_ERROR_INPUT,
+                       _("it was cut short while it was being read, or its disk failed"));
     if (g_subprocess_get_if_signaled(helper))
         return ts_fail(error, TS_ERROR_INPUT,
                        _("the decoder died (%s); the trace is damaged, or memory ran out"),

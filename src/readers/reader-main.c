@@ -3,6 +3,7 @@
  * EX_CANTCREAT if the store or SCRATCH cannot be written. */
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/room.h"
 #include "readers/folder.h"
 #include "readers/helper.h"
 #include "readers/retry.h"
@@ -43,6 +44,18 @@ static gpointer watch(gpointer data)
     _exit(EXIT_FAILURE);
 }
 
+static void print_cause(const char *cause)
+{
+    g_autofree char *printable = ts_text_printable(cause);
+    dprintf(STDOUT_FILENO, "error %s\n", printable);
+}
+
+static void end_for_shortage(const char *cause)
+{
+    print_cause(cause);
+    _exit(EXIT_FAILURE);
+}
+
 static int list_choices(const char *folder)
 {
     g_auto(GStrv) choices = ts_list_folder_choices(folder);
@@ -61,6 +74,7 @@ int main(int argc, char **argv)
         return 2;
     }
     ts_retry_init(argc, argv);
+    ts_on_shortage(end_for_shortage);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
@@ -87,7 +101,6 @@ int main(int argc, char **argv)
     if (was_read && ts_store_writer_finish(writer, &error))
         return EXIT_SUCCESS;
 
-    g_autofree char *cause = ts_text_printable(error->message);
-    dprintf(STDOUT_FILENO, "error %s\n", cause);
+    print_cause(error->message);
     return g_error_matches(error, TS_ERROR, TS_ERROR_OUTPUT) ? EX_CANTCREAT : EXIT_FAILURE;
 }

@@ -31,6 +31,7 @@ static void assert_helper_fails(const char *script, guint stall_ms, const char *
 static void test_helper_dies(void)
 {
     assert_helper_fails("kill -KILL $$", 60000, "the decoder died");
+    assert_helper_fails("ulimit -c 0; kill -BUS $$", 60000, "cut short while it was being read");
 }
 
 static void test_helper_stalls(void)
