@@ -70,7 +70,7 @@ static void test_shortage(void)
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){.rlim_cur = 20 * MIB, .rlim_max = usual.rlim_max});
     ts_on_shortage(tell);
-    ts_autobulk char *block = ts_bulk_new0(char, 32 * MIB);
+    ts_autobulk guint8 *block = ts_bulk_new0(guint8, 32 * MIB);
     setrlimit(RLIMIT_FSIZE, &usual);
     g_assert_nonnull(strstr(told, "File too large"));
     g_assert_cmpint(block[32 * MIB - 1], ==, 0);
