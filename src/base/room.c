@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/memory-size.h"
 #include "base/paths.h"
 
 #include <errno.h>
@@ -29,7 +30,7 @@ static gsize work_out_budget(void)
         return mib << 20;
     struct rlimit data = {.rlim_cur = RLIM_INFINITY};
     getrlimit(RLIMIT_DATA, &data);
-    const guint64 memory = (guint64)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    const guint64 memory = ts_memory_size("/");
     return MIN(LARGEST_BUDGET, MIN(memory / 8, data.rlim_cur / 4));
 }
 

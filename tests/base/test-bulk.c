@@ -1,7 +1,9 @@
 #include "base/bulk-array.h"
 #include "base/containers.h"
+#include "base/memory-size.h"
 #include "base/ordering.h"
 #include "base/room.h"
+#include "support/files.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -77,6 +79,27 @@ static void test_shortage(void)
     g_free(told);
 }
 
+static void put(const char *root, const char *name, const char *text)
+{
+    g_autofree char *path = g_build_filename(root, name, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+}
+
+static void test_limit_of_a_container(void)
+{
+    const char *root = ts_test_folder();
+    g_assert_cmpuint(ts_memory_size(root), >, 9000);
+    put(root, "proc/self/cgroup", "4:memory:/old\n1:cpu:/other\n0::/user/app\n");
+    put(root, "sys/fs/cgroup/user/app/memory.max", "max\n");
+    put(root, "sys/fs/cgroup/user/memory.max", "9000\n");
+    put(root, "sys/fs/cgroup/other/memory.max", "1\n");
+    g_assert_cmpuint(ts_memory_size(root), ==, 9000);
+    put(root, "sys/fs/cgroup/memory/memory.limit_in_bytes", "8000\n");
+    g_assert_cmpuint(ts_memory_size(root), ==, 8000);
+}
+
 typedef struct {
     guint key;
     guint place;
@@ -106,6 +129,7 @@ int main(int argc, char **argv)
     g_test_add_func("/bulk/past-the-budget", test_past_the_budget);
     g_test_add_func("/bulk/blocks-keep-their-bytes", test_blocks_keep_their_bytes);
     g_test_add_func("/bulk/shortage", test_shortage);
+    g_test_add_func("/bulk/limit-of-a-container", test_limit_of_a_container);
     g_test_add_func("/bulk/sort-is-stable", test_sort_is_stable);
     return g_test_run();
 }
