@@ -77,6 +77,10 @@ static void test_wait_and_its_links(Driver *driver, gconstpointer fixtures)
     g_assert_cmpint(ts_view_get_range(driver->view, TS_SIDE_A).begin, ==, before.begin);
     xdotool("click 9");
     wait_for_detail(driver, "indexer ran");
+    /* After a side button, GTK 4.18 keeps its grab until the next click, and warns if the window closes first.
+     */
+    xdotool("click 1");
+    wait_for_detail(driver, "janitor waited");
 }
 
 static void test_run_and_sleep(Driver *driver, gconstpointer fixtures)

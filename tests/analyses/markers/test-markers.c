@@ -66,14 +66,16 @@ static void test_user_space(void)
         "trace { major = 1; minor = 8; byte_order = le; };\n"
         "env { domain = \"ust\"; };\n"
         "clock { name = c; freq = 1000000000; };\n"
-        "stream { event.header := struct {\n"
+        "stream { packet.context := struct {\n"
+        "  integer { size = 8; map = clock.c.value; } timestamp_begin, timestamp_end; };\n"
+        "  event.header := struct {\n"
         "  integer { size = 8; } id; integer { size = 8; map = clock.c.value; } timestamp; }; };\n"
         "event { id = 1; name = \"lttng_ust_statedump:start\"; };\n"
         "event { id = 2; name = \"shop:order\"; fields := struct { string item; }; };\n";
     const char *session = ts_test_folder();
     g_autofree char *script =
         g_strdup_printf("cp -r \"$F/lttng-analyses/kernel\" . && mkdir ust && cp '%s' ust && "
-                        "printf '\\1\\1\\2\\2tea\\0' >ust/stream",
+                        "printf '\\0\\3\\1\\1\\2\\2tea\\0' >ust/stream",
                         ts_test_file("metadata", metadata, -1));
     g_assert_cmpint(ts_test_shell(session, script)->status, ==, 0);
 
