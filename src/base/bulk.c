@@ -160,7 +160,8 @@ gpointer ts_bulk_resize(gpointer block, gsize count, gsize item_size)
     gsize size;
     if (!g_size_checked_mul(&size, count, item_size) || size > G_MAXSSIZE)
         g_error("%zu items of %zu bytes have no address", count, item_size);
-    size += sizeof(Header);
+    /* Even an empty block's address lies within it, or a leak check would find nothing that points there. */
+    size = MAX(size, 1) + sizeof(Header);
     if (!block)
         return take(size) + 1;
 
