@@ -5,6 +5,7 @@
 #include "record/receiver.h"
 #include "record/request-frame.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 
@@ -53,12 +54,12 @@ static gboolean on_waited_enough(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-static gboolean on_abandon(GCancellable *abandon, gpointer run)
+static gboolean on_abandon(int fd, GIOCondition condition, gpointer run)
 {
     return on_waited_enough(run);
 }
 
-static gboolean on_stop(GCancellable *stop, gpointer data)
+static gboolean on_stop(int fd, GIOCondition condition, gpointer data)
 {
     Run *run = data;
     run->is_over |= !run->receiver.is_greeted;
@@ -139,11 +140,17 @@ static void on_exited(GObject *process, GAsyncResult *result, gpointer data)
     ((Run *)data)->n_under_way--;
 }
 
+/* GLib leaks a cancellable's own source if that goes while another thread is still cancelling it. */
+static GSource *watch(GCancellable *cancellable)
+{
+    return g_unix_fd_source_new(g_cancellable_get_fd(cancellable), G_IO_IN);
+}
+
 static void converse(Run *run)
 {
     GMainContext *context = g_main_context_get_thread_default();
-    add_source(run, g_cancellable_source_new(run->client->stop), G_SOURCE_FUNC(on_stop));
-    add_source(run, g_cancellable_source_new(run->client->abandon), G_SOURCE_FUNC(on_abandon));
+    add_source(run, watch(run->client->stop), G_SOURCE_FUNC(on_stop));
+    add_source(run, watch(run->client->abandon), G_SOURCE_FUNC(on_abandon));
     read_more(run, g_subprocess_get_stdout_pipe(run->process), on_stream_read);
     if (run->client->print)
         read_more(run, g_subprocess_get_stderr_pipe(run->process), on_messages_read);
@@ -154,6 +161,9 @@ static void converse(Run *run)
     g_cancellable_cancel(run->closing);
     while (run->n_under_way > 0)
         g_main_context_iteration(context, TRUE);
+    g_ptr_array_set_size(run->sources, 0);
+    g_cancellable_release_fd(run->client->stop);
+    g_cancellable_release_fd(run->client->abandon);
 }
 
 static int exit_status(GSubprocess *process)
